@@ -1,0 +1,1 @@
+"""What is known: the rules, the map, and the enemy as last seen."""

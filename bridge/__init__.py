@@ -1,0 +1,1 @@
+"""The wire protocol, and the two games that speak it."""

@@ -1,0 +1,104 @@
+"""What it takes to play one match, on either game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from bridge.commands import Command
+from bridge.messages import GameEnd, GameState, Hello, Result
+
+FACTIONS = ("england", "france", "germany", "russia", "ukraine")
+STOCK_BOTS = ("normal", "rush", "turtle", "naval")
+AGENT = "stavka"
+"""The bot whose orders come from an agent."""
+MAX_TICKS = 54_000
+
+
+class Agent(Protocol):
+    """One player's end of the bridge. The bridge asks for the extensions, and adds each `ack`."""
+
+    def hello(self, hello: Hello) -> None: ...
+
+    def step(self, state: GameState) -> Sequence[Command]: ...
+
+    def end(self, end: GameEnd) -> None: ...
+
+
+@dataclass(frozen=True)
+class Seat:
+    bot: str
+    """One of `STOCK_BOTS`, or `AGENT`."""
+    faction: str
+    spawn: int
+    """From 1."""
+    team: int
+    address: str | None = None
+    """The socket of an agent that runs elsewhere."""
+
+
+@dataclass(frozen=True)
+class Placed:
+    """An actor that a scenario adds."""
+
+    seat: int
+    """From 0; -1 is neutral."""
+    type: str
+    x: int
+    y: int
+    health: int = 100
+    tick: int = 0
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """Extras on top of the usual start, for tests and skirmishes."""
+
+    actors: tuple[Placed, ...] = ()
+    cash: int | None = None
+    charged_powers: bool = False
+
+
+@dataclass(frozen=True)
+class MatchSpec:
+    map: str
+    seed: int
+    seats: tuple[Seat, ...]
+    max_ticks: int = MAX_TICKS
+    scenario: Scenario = field(default_factory=Scenario)
+    tick_ms: int = 0
+    """0 plays in lockstep. Otherwise the game keeps this pace and waits for nobody."""
+
+
+@dataclass(frozen=True)
+class SeatOutcome:
+    result: Result
+    faction: str
+    spawn: int
+    kills_value: int = 0
+    losses_value: int = 0
+    earned: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    ticks: int
+    seats: tuple[SeatOutcome, ...]
+    engine_seconds: float = 0.0
+    decode_seconds: float = 0.0
+    """Spent turning frames into messages and commands into frames, on the agents' side."""
+    sync_hash: int = 0
+    error: str = ""
+
+
+class Engine(Protocol):
+    """A game that plays matches one after another."""
+
+    name: str
+
+    def maps(self) -> Mapping[str, int]:
+        """The number of spawn points of each map, by name."""
+
+    def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
+        """Play to the end, with `agents` in the seats of those indices. A crash of the game is an `error` outcome."""
+
+    def close(self) -> None: ...

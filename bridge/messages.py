@@ -1,0 +1,151 @@
+"""What the game tells an agent. A field with a default may be missing, as it is from the base mod."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from bridge.rules import ActorType, MapInfo, MapSide, Report
+
+SUBCELLS = 1024
+"""Steps of `px` and `py` to a cell."""
+
+Result = Literal["win", "loss", "timeout", "error"]
+Int32 = Annotated[int, Field(ge=-(2**31), lt=2**32)]
+
+
+class Terrain(Report):
+    """The base protocol's coarse map: 0 land, 1 water, 2 rock, 3 bridge."""
+
+    cols: MapSide
+    rows: MapSide
+    cell_w: MapSide
+    cell_h: MapSide
+    grid: list[int]
+
+
+class Party(Report):
+    player: str
+    faction: str = ""
+
+
+class Hello(Report):
+    player: str
+    faction: str
+    protocol: int = 0
+    """0 is the base protocol, and 1 has our extensions."""
+    terrain: Terrain | None = None
+    opponents: list[Party] = []
+    allies: list[Party] = []
+    map: MapInfo | None = None
+    catalogue: list[ActorType] = []
+
+
+class Player(Report):
+    name: str = ""
+    cash: int = 0
+    resources: int = 0
+    resource_capacity: int = 0
+    power_provided: int = 0
+    power_drained: int = 0
+    power_state: str = "Normal"
+    earned: int | None = None
+    kills_cost: int | None = None
+    deaths_cost: int | None = None
+    units_killed: int = 0
+    units_dead: int = 0
+    buildings_killed: int = 0
+    buildings_dead: int = 0
+    army_value: int = 0
+    assets_value: int = 0
+
+
+class Actor(Report):
+    id: Int32
+    type: str
+    x: Int32
+    y: Int32
+    """The cell, or a building's top left cell."""
+    hp: Int32 = 0
+    max_hp: Int32 = 0
+    px: Int32 = -1
+    py: Int32 = -1
+    """A unit's exact position, in `SUBCELLS`; -1 if not told."""
+
+
+class Building(Actor):
+    repairing: bool | None = None
+
+
+class Unit(Actor):
+    idle: bool = False
+    cargo_count: Int32 = 0
+    activity: str = ""
+    """idle, move, attack_move, attack, harvest, resupply, enter or other; empty if not told."""
+    target: Int32 = 0
+    reload: Int32 = 0
+    ammo: Int32 = -1
+    passengers: tuple[int, ...] = ()
+
+
+class Foreign(Actor):
+    owner: str = ""
+    cost: int = 0
+
+
+class Queue(Report):
+    type: str
+    items: list[str] = Field(default_factory=list)
+    buildable: list[str] = Field(default_factory=list)
+    current_item: str = ""
+    current_progress: int = 0
+    done: bool | None = None
+    paused: bool = False
+
+
+class Power(Report):
+    key: str
+    ready: bool = False
+    remaining_ticks: int = 0
+    total_ticks: int = 0
+
+
+class Refusal(Report):
+    command: str
+    reason: str
+    subject: str = ""
+    """The item, the power or the one actor that the command named."""
+
+
+class GameState(Report):
+    tick: Int32
+    player: Player
+    map_width: MapSide
+    map_height: MapSide
+    buildings: list[Building] = Field(default_factory=list)
+    units: list[Unit] = Field(default_factory=list)
+    enemies: list[Foreign] = Field(default_factory=list)
+    allies: list[Foreign] = Field(default_factory=list)
+    capturables: list[Foreign] = Field(default_factory=list)
+    production_queues: list[Queue] = Field(default_factory=list)
+    support_powers: list[Power] = Field(default_factory=list)
+    ore: list[tuple[int, int, int]] = Field(default_factory=list)
+    """Cells in sight whose credits have changed since they were last told."""
+    refusals: list[Refusal] = Field(default_factory=list)
+    visible: str = ""
+    """As `MapInfo.explored`; empty if not told."""
+
+
+class GameEnd(Report):
+    winner: str = ""
+    result: Result | None = None
+    tick: int = 0
+    player: Player | None = None
+
+
+class Envelope(Report):
+    type: str = ""
+    data: Any = None
+
+
+Message = Hello | GameState | GameEnd
+MESSAGES: dict[str, type[Message]] = {"hello": Hello, "game_state": GameState, "game_end": GameEnd}

@@ -1,0 +1,1 @@
+"""Real OpenRA: our C# mod and headless host, and their launcher."""

@@ -1,0 +1,143 @@
+using System;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Threading;
+using OpenRA;
+using OpenRA.FileSystem;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Network;
+using OpenRA.Primitives;
+using OpenRA.Support;
+using OpenRA.Traits;
+
+namespace Stavka.Host
+{
+	[Desc("Seeds the unsynchronised generator that bots draw on, before any player exists, so that a match repeats exactly.")]
+	[TraitLocation(SystemActors.World)]
+	public sealed class StavkaSeederInfo : TraitInfo
+	{
+		public override object Create(ActorInitializer init)
+		{
+			Internals.SeedLocalRandom(init.World, init.World.LobbyInfo.GlobalSettings.RandomSeed);
+			return new StavkaSeeder();
+		}
+	}
+
+	public sealed class StavkaSeeder { }
+
+	/// <summary>One match, from its lobby to its result. An engine exception ends the process.</summary>
+	public sealed class Match
+	{
+		readonly JsonObject request;
+		readonly JsonObject[] seats;
+
+		public Match(JsonObject request)
+		{
+			this.request = request;
+			seats = request.Objects("seats");
+		}
+
+		public string Play()
+		{
+			var map = LoadMap(request.Text("map_path"));
+			using var manager = new OrderManager(new EchoConnection());
+			Internals.SetOrderManager(manager);
+			Internals.SkipSyncHashes(manager);
+			FillLobby(manager.LobbyInfo, map);
+			Game.CosmeticRandom = new MersenneTwister(request.Int("seed"));
+
+			var world = manager.World = Internals.NewWorld(map.Uid, manager);
+			using var renderer = Internals.NewWorldRenderer(world);
+			world.LoadComplete(renderer);
+			manager.StartGame();
+			world.PostLoadComplete(renderer);
+
+			var players = seats.Select((_, i) => world.Players.Single(p => p.Playable && p.ClientIndex == ClientIndex(i))).ToArray();
+			var scenario = new Scenario(request.Object("scenario"), players);
+			var clock = Stopwatch.StartNew();
+			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0);
+			while (world.WorldTick < maxTicks && !Decided(players))
+			{
+				scenario.Tick(world);
+				Sync.RunUnsynced(world, manager.TickImmediate);
+				if (manager.TryTick())
+					world.Tick();
+				if (pace > 0)
+					Thread.Sleep((int)Math.Max(0, (long)world.WorldTick * pace - clock.ElapsedMilliseconds));
+			}
+
+			return Finish(world, players, clock.Elapsed);
+		}
+
+		static int ClientIndex(int seat) => seat + 2;
+
+		static bool Decided(Player[] players)
+		{
+			var first = Array.Find(players, p => p.WinState != WinState.Lost);
+			return Array.TrueForAll(players, p => p.WinState == WinState.Lost || p.AlliedPlayersMask.Overlaps(first.PlayerMask));
+		}
+
+		static string Result(Player player, Player[] players) =>
+			players.Where(p => p.AlliedPlayersMask.Overlaps(player.PlayerMask)).All(p => p.WinState == WinState.Lost) ? "loss"
+				: Decided(players) ? "win" : "timeout";
+
+		static string Finish(World world, Player[] players, TimeSpan elapsed)
+		{
+			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", world.SyncHash());
+			json.Each("seats", players, player =>
+			{
+				var bridge = player.PlayerActor.Trait<StavkaBridge>();
+				var stats = player.PlayerActor.Trait<PlayerStatistics>();
+				bridge.End(player, Result(player, players));
+				elapsed -= bridge.Waited;
+				json.Object().Put("result", Result(player, players)).Put("faction", player.Faction.InternalName).Put("spawn", player.SpawnPoint)
+					.Put("kills_value", stats.KillsCost).Put("losses_value", stats.DeathsCost)
+					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).EndObject();
+			});
+			return json.Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
+		}
+
+		static MapPreview LoadMap(string path)
+		{
+			var cache = Game.ModData.MapCache;
+			var folder = new Folder(Path.GetDirectoryName(path));
+			using var package = folder.OpenPackage(Path.GetFileName(path), Game.ModData.ModFiles);
+			var uid = Map.ComputeUID(package);
+			cache.LoadMap(Path.GetFileName(path), folder, MapClassification.System, Game.ModData.Manifest.Get<MapGrid>(), null);
+			return cache[uid];
+		}
+
+		void FillLobby(Session lobby, MapPreview map)
+		{
+			lobby.GlobalSettings.Map = map.Uid;
+			lobby.GlobalSettings.RandomSeed = request.Int("seed");
+			var options = map.PlayerActorInfo.TraitInfos<ILobbyOptions>().Concat(map.WorldActorInfo.TraitInfos<ILobbyOptions>());
+			foreach (var option in options.SelectMany(o => o.LobbyOptions(map)))
+				lobby.GlobalSettings.LobbyOptions[option.Id] = new() { Value = option.DefaultValue, PreferredValue = option.DefaultValue, IsLocked = option.IsLocked };
+
+			var slots = map.Players.Players.Values.Where(p => p.Playable).ToArray();
+			foreach (var slot in slots)
+				lobby.Slots[slot.Name] = new Session.Slot { PlayerReference = slot.Name, AllowBots = true };
+
+			var host = new Session.Client { Index = 1, Name = "Host", Faction = "Random", IsAdmin = true, State = Session.ClientState.Ready };
+			lobby.Clients.Add(host);
+			StavkaBridge.Seats.Clear();
+			for (var i = 0; i < seats.Length; i++)
+			{
+				var seat = seats[i];
+				var colour = Color.FromAhsv(i / 8f % 1, 0.8f, 0.9f);
+				lobby.Clients.Add(new Session.Client
+				{
+					Index = ClientIndex(i), Name = seat.Text("bot"), Bot = seat.Text("bot"), BotControllerClientIndex = host.Index,
+					Slot = slots[i].Name, Faction = seat.Text("faction"), SpawnPoint = seat.Int("spawn"), Team = seat.Int("team"),
+					Color = colour, PreferredColor = colour, State = Session.ClientState.Ready,
+				});
+				StavkaBridge.Seats[ClientIndex(i)] = new Seat
+				{
+					Address = seat.Text("address", null), Lockstep = request.Int("tick_ms", 0) == 0, AckTimeout = seat.Int("ack_timeout_ms", 0),
+				};
+			}
+		}
+	}
+}

@@ -1,0 +1,87 @@
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using OpenRA;
+using OpenRA.Mods.Common;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Traits;
+
+namespace Stavka
+{
+	/// <summary>The first message: who plays, the rules, and the map as its lobby preview shows it.</summary>
+	public static class Hello
+	{
+		const int Zones = 32;
+
+		public static string Write(Player player, Sight sight)
+		{
+			var world = player.World;
+			var json = JsonWriter.Message("hello")
+				.Put("player", player.InternalName).Put("faction", player.Faction.InternalName).Put("protocol", StavkaBridge.Protocol);
+
+			var others = world.Players.Where(p => p != player && p.Playable && !p.NonCombatant).ToLookup(player.IsAlliedWith);
+			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").EndObject());
+			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName).EndObject());
+			WriteZones(json, world.Map);
+			WriteMap(json, player, sight);
+			json.Each("catalogue", Catalogue.Types(world.Map.Rules), type => Catalogue.Write(json, type, world.Map.Rules));
+			return json.EndMessage();
+		}
+
+		/// <summary>The base protocol's coarse terrain.</summary>
+		static void WriteZones(JsonWriter json, Map map)
+		{
+			int width = (map.MapSize.X + Zones - 1) / Zones, height = (map.MapSize.Y + Zones - 1) / Zones;
+			var zones = map.AllCells.Where(map.Contains).ToLookup(c => c.Y / height * Zones + c.X / width, c => map.GetTerrainInfo(c).Type);
+			json.Object("terrain").Put("cols", Zones).Put("rows", Zones).Put("cellW", width).Put("cellH", height);
+			json.Each("grid", Enumerable.Range(0, Zones * Zones), i =>
+			{
+				var types = zones[i].ToList();
+				bool Half(params string[] names) => types.Count > 0 && 2 * types.Count(names.Contains) >= types.Count;
+				json.Put(null, types.Contains("Bridge") ? 3 : Half("Water") ? 1 : Half("Rock", "Tree", "Wall") ? 2 : 0);
+			});
+			json.EndObject();
+		}
+
+		static void WriteMap(JsonWriter json, Player player, Sight sight)
+		{
+			var map = player.World.Map;
+			var placed = map.ActorDefinitions.Select(n => new ActorReference(n.Value.Value, n.Value.ToDictionary()))
+				.Where(a => a.Contains<LocationInit>())
+				.Select(a => (Info: map.Rules.Actors[a.Type.ToLowerInvariant()], Cell: a.GetValue<LocationInit, CPos>())).ToList();
+			var obstacles = placed.Where(a => !a.Info.HasTraitInfo<BridgeInfo>())
+				.SelectMany(a => a.Info.TraitInfoOrDefault<BuildingInfo>()?.OccupiedTiles(a.Cell) ?? Enumerable.Empty<CPos>()).ToHashSet();
+
+			json.Object("map").Put("name", Path.GetFileNameWithoutExtension(map.Package.Name)).Put("width", map.MapSize.X).Put("height", map.MapSize.Y);
+			json.List("bounds").Put(null, map.Bounds.Left).Put(null, map.Bounds.Top).Put(null, map.Bounds.Right).Put(null, map.Bounds.Bottom).EndList();
+			json.Each("cells", Enumerable.Range(0, map.MapSize.Y), y =>
+				json.Put(null, new string(Enumerable.Range(0, map.MapSize.X).Select(x => Ground(map, new CPos(x, y), obstacles)).ToArray())));
+			json.Each("ore", sight.KnownOre, o => WriteOre(json, o));
+			json.Each("mines", placed.Where(a => Internals.Trait(a.Info, "SeedsResource") != null), a => json.Pair(null, a.Cell.X, a.Cell.Y));
+			json.Each("spawns", placed.Where(a => a.Info.Name == "mpspawn"), a => json.Pair(null, a.Cell.X, a.Cell.Y));
+			json.Each("sites", placed.Where(a => a.Info.HasTraitInfo<CapturableInfo>() && a.Info.HasTraitInfo<BuildingInfo>()),
+				a => json.Object().Put("type", a.Info.Name).Put("x", a.Cell.X).Put("y", a.Cell.Y).EndObject());
+			json.Pair("home", player.HomeLocation.X, player.HomeLocation.Y).Put("explored", sight.ExploredCells).EndObject();
+		}
+
+		public static void WriteOre(JsonWriter json, KeyValuePair<CPos, int> ore) =>
+			json.List().Put(null, ore.Key.X).Put(null, ore.Key.Y).Put(null, ore.Value).EndList();
+
+		/// <summary>The map file's own tile, so that ore and fallen bridges under fog give nothing away.</summary>
+		static char Ground(Map map, CPos cell, HashSet<CPos> obstacles)
+		{
+			if (!map.Contains(cell) || obstacles.Contains(cell))
+				return '#';
+
+			var terrain = map.Rules.TerrainInfo;
+			return terrain.TerrainTypes[terrain.GetTerrainIndex(map.Tiles[cell])].Type switch
+			{
+				"Clear" or "Road" => '.',
+				"Rough" or "Bridge" or "Ore" or "Gems" => ':',
+				"Beach" => 'b',
+				"Water" => '~',
+				_ => '#',
+			};
+		}
+	}
+}

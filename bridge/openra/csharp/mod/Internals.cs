@@ -1,0 +1,61 @@
+using System;
+using System.Linq;
+using System.Reflection;
+using OpenRA;
+using OpenRA.GameRules;
+using OpenRA.Graphics;
+using OpenRA.Mods.Common.Activities;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Network;
+using OpenRA.Support;
+using OpenRA.Traits;
+
+namespace Stavka
+{
+	/// <summary>Every reach into what the engine keeps private. A new engine version starts here.</summary>
+	public static class Internals
+	{
+		const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
+
+		static readonly FieldInfo AttackTargetField = Field(typeof(Attack), "target");
+
+		public static TraitInfo Trait(ActorInfo type, string name) =>
+			type.TraitInfos<TraitInfo>().FirstOrDefault(t => t.GetType().Name == name + "Info");
+
+		public static bool IsChronoshift(SupportPowerInfo power) => power.GetType().Name == "ChronoshiftPowerInfo";
+
+		public static WeaponInfo DeathBlast(ActorInfo type) =>
+			type.TraitInfos<FireWarheadsOnDeathInfo>().FirstOrDefault(d => d.EnabledByDefault && d.Chance == 100)?.WeaponInfo;
+
+		/// <summary>Shots in a volley, and ticks from one volley to the next. A Tesla coil counts its own charges.</summary>
+		public static (int Shots, int Ticks) Volley(AttackBaseInfo attack, WeaponInfo weapon) =>
+			attack.GetType().Name == "AttackTeslaInfo"
+				? (Get<int>(attack, "MaxCharges"), Get<int>(attack, "ReloadDelay") + Get<int>(attack, "InitialChargeDelay"))
+				: (weapon.Burst, weapon.ReloadDelay + Enumerable.Range(0, weapon.Burst - 1).Sum(i => weapon.BurstDelays[i % weapon.BurstDelays.Length]));
+
+		/// <summary>Whom a unit without a turret is attacking, on its own or by order.</summary>
+		public static Actor AttackTarget(Actor unit) =>
+			unit.CurrentActivity?.ActivitiesImplementing<Attack>().LastOrDefault() is Attack attack ? ((Target)AttackTargetField.GetValue(attack)).Actor : null;
+
+		public static void SetMods(InstalledMods mods) => typeof(Game).GetProperty(nameof(Game.Mods)).SetValue(null, mods);
+
+		public static void SetOrderManager(OrderManager manager) => Field(typeof(Game), "OrderManager").SetValue(null, manager);
+
+		/// <summary>Stops hashing the whole world at each net frame, which only a replay or a second machine needs.</summary>
+		public static void SkipSyncHashes(OrderManager manager) => Field(typeof(OrderManager), "GameSaveLastSyncFrame").SetValue(manager, int.MaxValue);
+
+		public static World NewWorld(string mapUid, OrderManager manager) => New<World>(mapUid, Game.ModData, manager, WorldType.Regular);
+
+		public static WorldRenderer NewWorldRenderer(World world) => New<WorldRenderer>(Game.ModData, world);
+
+		public static void SeedLocalRandom(World world, int seed) => Field(typeof(World), "LocalRandom").SetValue(world, new MersenneTwister(seed));
+
+		public static void Charge(SupportPowerInstance power) => Field(typeof(SupportPowerInstance), "remainingSubTicks").SetValue(power, 0);
+
+		static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.FullName, name);
+
+		static T Get<T>(object owner, string name) => (T)Field(owner.GetType(), name).GetValue(owner);
+
+		static T New<T>(params object[] arguments) => (T)Activator.CreateInstance(typeof(T), Any, null, arguments, null);
+	}
+}

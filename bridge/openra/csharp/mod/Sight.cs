@@ -1,0 +1,95 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using OpenRA;
+using OpenRA.Mods.Common;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Traits;
+
+namespace Stavka
+{
+	/// <summary>What a person in this player's seat can see. Everything reported or ordered passes through here.</summary>
+	public sealed class Sight
+	{
+		readonly Player player;
+		readonly Map map;
+		readonly IResourceLayer resources;
+		readonly Dictionary<string, int> prices;
+		readonly byte[] visible;
+		readonly HashSet<CPos> unreportedOre = new();
+		readonly Dictionary<CPos, int> knownOre = new();
+
+		public Sight(Player player)
+		{
+			this.player = player;
+			map = player.World.Map;
+			resources = player.World.WorldActor.Trait<IResourceLayer>();
+			prices = player.PlayerActor.Info.TraitInfo<PlayerResourcesInfo>().ResourceValues;
+			visible = Bitmap(c => player.Shroud.IsVisible(c));
+			foreach (var cell in map.AllCells.Where(c => OreAt(c) > 0))
+				knownOre[cell] = OreAt(cell);
+
+			player.Shroud.OnShroudChanged += p => Set(visible, p.U, p.V, player.Shroud.IsVisible(p));
+			resources.CellChanged += (cell, _) => unreportedOre.Add(cell);
+		}
+
+		/// <summary>Credits of ore in each cell: as at the start, or as last seen.</summary>
+		public IEnumerable<KeyValuePair<CPos, int>> KnownOre => knownOre.Where(o => o.Value > 0);
+		public string VisibleCells => Convert.ToBase64String(visible);
+		public string ExploredCells => Convert.ToBase64String(Bitmap(c => player.Shroud.IsExplored(c)));
+
+		public bool Sees(Actor actor)
+		{
+			if (actor == null || actor.IsDead || !actor.IsInWorld || actor.OccupiesSpace == null)
+				return false;
+
+			return actor.Owner.IsAlliedWith(player)
+				|| (actor.CanBeViewedByPlayer(player) && actor.EffectiveOwner?.Disguised != true && !actor.Info.HasTraitInfo<AlwaysVisibleInfo>());
+		}
+
+		/// <summary>A building as it was last seen under fog, whether or not it still stands.</summary>
+		public FrozenActor Remembered(uint id) =>
+			player.FrozenActorLayer.FromID(id) is FrozenActor frozen && frozen.IsValid && frozen.Visible && !frozen.Shrouded && !frozen.Hidden
+				? frozen : null;
+
+		/// <summary>Changes to ore in the cells that are in sight now. The others wait until they are.</summary>
+		public List<KeyValuePair<CPos, int>> TakeOreChanges()
+		{
+			var seen = unreportedOre.Where(c => Get(visible, c.X, c.Y)).Select(c => KeyValuePair.Create(c, OreAt(c))).ToList();
+			foreach (var (cell, credits) in seen)
+			{
+				unreportedOre.Remove(cell);
+				knownOre[cell] = credits;
+			}
+
+			return seen;
+		}
+
+		int OreAt(CPos cell)
+		{
+			var contents = resources.GetResource(cell);
+			return contents.Type == null ? 0 : contents.Density * prices.GetValueOrDefault(contents.Type);
+		}
+
+		byte[] Bitmap(Func<CPos, bool> isSet)
+		{
+			var bits = new byte[(map.MapSize.X * map.MapSize.Y + 7) / 8];
+			foreach (var cell in map.AllCells)
+				Set(bits, cell.X, cell.Y, isSet(cell));
+			return bits;
+		}
+
+		bool Get(byte[] bits, int x, int y)
+		{
+			var i = y * map.MapSize.X + x;
+			return (bits[i >> 3] & (0x80 >> (i & 7))) != 0;
+		}
+
+		void Set(byte[] bits, int x, int y, bool value)
+		{
+			var i = y * map.MapSize.X + x;
+			var mask = 0x80 >> (i & 7);
+			bits[i >> 3] = (byte)(value ? bits[i >> 3] | mask : bits[i >> 3] & ~mask);
+		}
+	}
+}

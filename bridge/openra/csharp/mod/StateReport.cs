@@ -1,0 +1,209 @@
+using System.Collections.Generic;
+using System.Linq;
+using OpenRA;
+using OpenRA.Activities;
+using OpenRA.Mods.Common.Activities;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Traits;
+
+namespace Stavka
+{
+	/// <summary>Writes game_state and game_end for one player.</summary>
+	public sealed class StateReport
+	{
+		/// <summary>An actor's traits, looked up once: states are written many times a second.</summary>
+		sealed class Parts
+		{
+			public Actor Actor;
+			public Health Health;
+			public Cargo Cargo;
+			public Armament[] Armaments;
+			public AmmoPool Ammo;
+			public RepairableBuilding Repair;
+			public AttackFollow Turret;
+			public Aircraft Aircraft;
+			public bool Building, Capturable, Wreck;
+			public int Cost;
+		}
+
+		readonly Player player;
+		readonly Sight sight;
+		readonly Orders orders;
+		readonly SortedDictionary<uint, Parts> actors = new();
+		JsonWriter json;
+		bool extended;
+
+		public StateReport(Player player, Sight sight, Orders orders)
+		{
+			(this.player, this.sight, this.orders) = (player, sight, orders);
+			var listed = Catalogue.Types(player.World.Map.Rules).ToHashSet();
+			void Add(Actor a)
+			{
+				if (listed.Contains(a.Info))
+					actors[a.ActorID] = Look(a);
+			}
+
+			foreach (var actor in player.World.Actors)
+				Add(actor);
+			player.World.ActorAdded += Add;
+			player.World.ActorRemoved += a => actors.Remove(a.ActorID);
+		}
+
+		static Parts Look(Actor a) => new()
+		{
+			Actor = a,
+			Health = a.Trait<Health>(),
+			Cargo = a.TraitsImplementing<Cargo>().FirstOrDefault(),
+			Armaments = a.TraitsImplementing<Armament>().ToArray(),
+			Ammo = a.TraitsImplementing<AmmoPool>().FirstOrDefault(),
+			Repair = a.TraitOrDefault<RepairableBuilding>(),
+			Turret = a.TraitsImplementing<AttackFollow>().FirstOrDefault(),
+			Aircraft = a.TraitOrDefault<Aircraft>(),
+			Building = !a.Info.HasTraitInfo<IPositionableInfo>(),
+			Capturable = a.Info.HasTraitInfo<CapturableInfo>(),
+			Wreck = a.Info.HasTraitInfo<HuskInfo>() || a.Info.HasTraitInfo<FallsToEarthInfo>(),
+			Cost = a.Info.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0,
+		};
+
+		public string Write(bool withExtensions)
+		{
+			var world = player.World;
+			extended = withExtensions;
+			json = JsonWriter.Message("game_state").Put("tick", world.WorldTick).Put("mapWidth", world.Map.MapSize.X).Put("mapHeight", world.Map.MapSize.Y);
+			WritePlayer("player");
+
+			var seen = actors.Values.Where(p => !p.Wreck && sight.Sees(p.Actor)).ToList();
+			var foreign = seen.Where(p => p.Actor.Owner != player).ToList();
+			json.Each("buildings", seen.Where(p => p.Actor.Owner == player && p.Building), WriteBuilding);
+			json.Each("units", seen.Where(p => p.Actor.Owner == player && !p.Building), WriteUnit);
+			json.Each("enemies", foreign.Where(p => Relation(p) == PlayerRelationship.Enemy), WriteForeign);
+			json.Each("capturables", foreign.Where(p => p.Capturable && (!extended || (p.Building && p.Cost == 0))), WriteForeign);
+			json.Each("productionQueues", player.PlayerActor.TraitsImplementing<ProductionQueue>().Where(q => q.Enabled), WriteQueue);
+			json.Each("supportPowers", player.PlayerActor.Trait<SupportPowerManager>().Powers.Values.Where(p => !p.Disabled), p =>
+				json.Object().Put("key", p.Key).Put("ready", p.Ready).Put("remainingTicks", p.RemainingTicks).Put("totalTicks", p.TotalTicks).EndObject());
+
+			var refusals = orders.TakeRefusals();
+			if (extended)
+			{
+				json.Each("allies", foreign.Where(p => Relation(p) == PlayerRelationship.Ally), WriteForeign);
+				json.Each("ore", sight.TakeOreChanges(), o => Hello.WriteOre(json, o));
+				json.Each("refusals", refusals, r => json.Object().Put("command", r.Command).Put("reason", r.Reason).Put("subject", r.Subject).EndObject());
+				json.Put("visible", sight.VisibleCells);
+			}
+
+			return json.EndMessage();
+		}
+
+		public string WriteEnd(string result)
+		{
+			var winner = result == "win" ? player : player.World.Players.FirstOrDefault(p => p.Playable && !p.IsAlliedWith(player) && p.WinState != WinState.Lost);
+			json = JsonWriter.Message("game_end").Put("winner", result == "timeout" ? "" : winner?.InternalName ?? "")
+				.Put("result", result).Put("tick", player.World.WorldTick);
+			WritePlayer("player");
+			return json.EndMessage();
+		}
+
+		PlayerRelationship Relation(Parts p) => player.RelationshipWith(p.Actor.Owner);
+
+		void WritePlayer(string key)
+		{
+			var money = player.PlayerActor.Trait<PlayerResources>();
+			var power = player.PlayerActor.Trait<PowerManager>();
+			var stats = player.PlayerActor.Trait<PlayerStatistics>();
+			json.Object(key).Put("name", player.InternalName).Put("cash", money.Cash).Put("resources", money.Resources)
+				.Put("resourceCapacity", money.ResourceCapacity).Put("earned", money.Earned)
+				.Put("powerProvided", power.PowerProvided).Put("powerDrained", power.PowerDrained).Put("powerState", power.PowerState.ToString())
+				.Put("unitsKilled", stats.UnitsKilled).Put("unitsDead", stats.UnitsDead)
+				.Put("buildingsKilled", stats.BuildingsKilled).Put("buildingsDead", stats.BuildingsDead)
+				.Put("killsCost", stats.KillsCost).Put("deathsCost", stats.DeathsCost)
+				.Put("armyValue", stats.ArmyValue).Put("assetsValue", stats.AssetsValue).EndObject();
+		}
+
+		void WriteQueue(ProductionQueue queue)
+		{
+			var item = queue.CurrentItem();
+			json.Object().Put("type", queue.Info.Type).Put("items", queue.AllQueued().Select(i => i.Item))
+				.Put("buildable", queue.BuildableItems().Select(b => b.Name))
+				.Put("currentProgress", item == null ? 0 : 100 - item.RemainingTime * 100 / item.TotalTime);
+			if (item != null)
+				json.Put("currentItem", item.Item);
+			if (item != null && extended)
+				json.Put("done", item.Done).Put("paused", item.Paused);
+			json.EndObject();
+		}
+
+		void OpenActor(Parts p)
+		{
+			var a = p.Actor;
+			json.Object().Put("id", a.ActorID).Put("type", a.Info.Name).Put("x", a.Location.X).Put("y", a.Location.Y)
+				.Put("hp", p.Health.HP).Put("maxHp", p.Health.MaxHP);
+			if (extended && !p.Building)
+				json.Put("px", a.CenterPosition.X).Put("py", a.CenterPosition.Y);
+		}
+
+		void WriteBuilding(Parts p)
+		{
+			OpenActor(p);
+			if (extended && p.Repair != null && p.Repair.Repairers.Contains(player))
+				json.Put("repairing", true);
+			json.EndObject();
+		}
+
+		void WriteForeign(Parts p)
+		{
+			OpenActor(p);
+			json.Put("owner", p.Actor.Owner.InternalName).Put("cost", p.Cost).EndObject();
+		}
+
+		void WriteUnit(Parts p)
+		{
+			var activity = ActivityName(p.Actor.CurrentActivity);
+			var rested = p.Aircraft != null && activity == "resupply" && p.Ammo?.HasFullAmmo != false;
+			OpenActor(p);
+			json.Put("idle", activity == "idle" || rested).Put("cargoCount", p.Cargo?.PassengerCount ?? 0);
+			if (extended)
+			{
+				json.Put("activity", activity);
+				if (p.Armaments.Length > 0)
+					WriteGuns(p);
+				if (p.Ammo != null)
+					json.Put("ammo", p.Ammo.CurrentAmmoCount);
+				if (p.Cargo?.PassengerCount > 0)
+					json.Each("passengers", p.Cargo.Passengers, a => json.Put(null, a.ActorID));
+			}
+
+			json.EndObject();
+		}
+
+		void WriteGuns(Parts p)
+		{
+			var reload = 0;
+			foreach (var armament in p.Armaments)
+				reload = System.Math.Max(reload, armament.FireDelay);
+			if (reload > 0)
+				json.Put("reload", reload);
+
+			var target = p.Turret != null ? p.Turret.RequestedTarget.Actor ?? p.Turret.OpportunityTarget.Actor : Internals.AttackTarget(p.Actor);
+			if (sight.Sees(target))
+				json.Put("target", target.ActorID);
+		}
+
+		static string ActivityName(Activity activity)
+		{
+			// A cancelled activity runs on to the next cell; what the unit was last told is the one after it.
+			while (activity != null && activity.IsCanceling)
+				activity = activity.NextActivity;
+
+			return activity switch
+			{
+				null or FlyIdle => "idle",
+				AttackMoveActivity => "attack_move",
+				Move or Fly => "move",
+				FindAndDeliverResources or MoveToDock => "harvest",
+				Resupply or ReturnToBase => "resupply",
+				Enter => "enter",
+				_ => activity.GetType().Name.Contains("Attack") ? "attack" : "other",
+			};
+		}
+	}
+}

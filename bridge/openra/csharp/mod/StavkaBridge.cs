@@ -1,0 +1,177 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Threading.Tasks;
+using OpenRA;
+using OpenRA.Mods.Common.Traits;
+using OpenRA.Traits;
+
+namespace Stavka
+{
+	/// <summary>How one player reaches its agent.</summary>
+	public sealed class Seat
+	{
+		public string Address;
+		public bool Lockstep;
+
+		/// <summary>In lockstep, the longest wait for an ack, in milliseconds; 0 waits for as long as the agent stays connected.</summary>
+		public int AckTimeout;
+	}
+
+	[Desc("Reports the game to an agent over a socket, and queues the agent's orders on the bot.")]
+	[TraitLocation(SystemActors.Player)]
+	public sealed class StavkaBridgeInfo : TraitInfo
+	{
+		public override object Create(ActorInitializer init) => new StavkaBridge();
+	}
+
+	public sealed class StavkaBridge : IBotTick, INotifyActorDisposing
+	{
+		public const string BotType = "stavka";
+		public const int Protocol = 1;
+		const int BaseInterval = 10, ExtendedInterval = 6, RetryTicks = 25, MostMissedAcks = 3, MostCommandsPerTick = 2000;
+
+		/// <summary>Set by the headless host, by lobby client. Other Stavka bots play in real time at STAVKA_SOCKET.</summary>
+		public static readonly Dictionary<int, Seat> Seats = new();
+
+		Seat seat;
+		Task<Link> connecting;
+		Link link;
+		Sight sight;
+		Orders orders;
+		StateReport report;
+		bool extended, ended;
+		int interval, unacked, nextAttempt;
+
+		public TimeSpan Waited => waiting.Elapsed;
+		readonly Stopwatch waiting = new();
+
+		void IBotTick.BotTick(IBot bot)
+		{
+			var player = bot.Player;
+			if (player.BotType != BotType || ended)
+				return;
+
+			if (seat == null)
+			{
+				seat = Seats.GetValueOrDefault(player.ClientIndex) ?? new Seat { Address = Environment.GetEnvironmentVariable("STAVKA_SOCKET") };
+				sight = new Sight(player);
+				orders = new Orders(bot, sight);
+				report = new StateReport(player, sight, orders);
+			}
+
+			try
+			{
+				if (player.WinState != WinState.Undefined)
+					End(player, player.WinState == WinState.Won ? "win" : "loss");
+				else if (link != null || Connect(player))
+					Exchange(player.World.WorldTick);
+			}
+			catch (IOException e) when (!seat.Lockstep)
+			{
+				Log.Write("debug", $"Stavka: {e.Message}");
+				Disconnect();
+				nextAttempt = player.World.WorldTick + RetryTicks;
+			}
+		}
+
+		/// <summary>Connects off the game's thread, which only a lockstep game waits for.</summary>
+		bool Connect(Player player)
+		{
+			if (seat.Address == null || player.World.WorldTick < nextAttempt)
+				return false;
+
+			connecting ??= Task.Run(() => new Link(seat.Address));
+			if (!seat.Lockstep && !connecting.IsCompleted)
+				return false;
+
+			var attempt = connecting;
+			connecting = null;
+			link = attempt.GetAwaiter().GetResult();
+			(extended, interval, unacked) = (false, BaseInterval, 0);
+			if (link.Token != null)
+				link.Send(JsonWriter.Message("token").Put("token", link.Token).EndMessage());
+
+			Tell(Hello.Write(player, sight));
+			return true;
+		}
+
+		void Exchange(int tick)
+		{
+			if (tick % interval == 0 && !link.Backlogged)
+			{
+				orders.EndBlindPursuits();
+				Tell(report.Write(extended));
+			}
+
+			if (!seat.Lockstep || unacked > 0)
+				for (var n = 0; n < MostCommandsPerTick && link.Receive(0) is JsonObject message; n++)
+					Obey(message);
+		}
+
+		void Tell(string json)
+		{
+			link.Send(json);
+			if (!seat.Lockstep)
+				return;
+
+			unacked++;
+			var clock = Stopwatch.StartNew();
+			waiting.Start();
+			while (unacked > 0 && (seat.AckTimeout == 0 || clock.ElapsedMilliseconds < seat.AckTimeout))
+				if (link.Receive(50) is JsonObject message)
+					Obey(message);
+
+			waiting.Stop();
+			if (unacked >= MostMissedAcks)
+				throw new IOException($"the agent left {unacked} messages without an ack, for {seat.AckTimeout} ms each");
+		}
+
+		void Obey(JsonObject message)
+		{
+			var type = "";
+			var data = message.Object("data");
+			try
+			{
+				type = message.Text("type");
+				if (type == "ack")
+					unacked = Math.Max(0, unacked - 1);
+				else if (type == "configure")
+					(extended, interval) = (true, Math.Clamp(data.Int("state_interval", ExtendedInterval), 1, 1000));
+				else
+					orders.Obey(type, data);
+			}
+			catch (FormatException e)
+			{
+				orders.Refuse(type, e.Message, "");
+			}
+		}
+
+		public void End(Player player, string result)
+		{
+			if (ended)
+				return;
+
+			ended = true;
+			try
+			{
+				link?.Send(report.WriteEnd(result));
+			}
+			catch (IOException e)
+			{
+				Log.Write("debug", $"Stavka: the result was not delivered: {e.Message}");
+			}
+
+			Disconnect();
+		}
+
+		void Disconnect()
+		{
+			link?.Dispose();
+			link = null;
+		}
+
+		void INotifyActorDisposing.Disposing(Actor self) => Disconnect();
+	}
+}

@@ -1,0 +1,1 @@
+"""Turns a directive and the state of the battle into doctrine."""

@@ -1,0 +1,1 @@
+"""Bundled data that every layer may read, and the readers for it."""

@@ -1,0 +1,1 @@
+"""The commander that wires the layers, and everything users call."""

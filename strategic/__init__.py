@@ -1,0 +1,1 @@
+"""Compiles doctrine into behaviour trees for the base and for each squad."""

@@ -1,0 +1,1 @@
+"""Scores targets and tiles for each unit in contact."""
