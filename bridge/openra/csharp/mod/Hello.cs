@@ -49,8 +49,8 @@ namespace Stavka
 			var placed = map.ActorDefinitions.Select(n => new ActorReference(n.Value.Value, n.Value.ToDictionary()))
 				.Where(a => a.Contains<LocationInit>())
 				.Select(a => (Info: map.Rules.Actors[a.Type.ToLowerInvariant()], Cell: a.GetValue<LocationInit, CPos>())).ToList();
-			var obstacles = placed.Where(a => !a.Info.HasTraitInfo<BridgeInfo>())
-				.SelectMany(a => a.Info.TraitInfoOrDefault<BuildingInfo>()?.OccupiedTiles(a.Cell) ?? Enumerable.Empty<CPos>()).ToHashSet();
+			var obstacles = new HashSet<CPos>(placed.Where(a => !a.Info.HasTraitInfo<BridgeInfo>())
+				.SelectMany(a => a.Info.TraitInfoOrDefault<BuildingInfo>()?.OccupiedTiles(a.Cell) ?? Enumerable.Empty<CPos>()));
 
 			json.Object("map").Put("name", Path.GetFileNameWithoutExtension(map.Package.Name)).Put("width", map.MapSize.X).Put("height", map.MapSize.Y);
 			json.List("bounds").Put(null, map.Bounds.Left).Put(null, map.Bounds.Top).Put(null, map.Bounds.Right).Put(null, map.Bounds.Bottom).EndList();

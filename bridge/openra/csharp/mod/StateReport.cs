@@ -36,7 +36,7 @@ namespace Stavka
 		public StateReport(Player player, Sight sight, Orders orders)
 		{
 			(this.player, this.sight, this.orders) = (player, sight, orders);
-			var listed = Catalogue.Types(player.World.Map.Rules).ToHashSet();
+			var listed = new HashSet<ActorInfo>(Catalogue.Types(player.World.Map.Rules));
 			void Add(Actor a)
 			{
 				if (listed.Contains(a.Info))
