@@ -1,0 +1,37 @@
+"""Array types, and positions: a position is the complex number x + iy, in cells."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+Places = NDArray[np.complex128]
+
+
+def centre_of(x: int, y: int) -> complex:
+    return complex(x + 0.5, y + 0.5)
+
+
+def cell_of(place: complex) -> tuple[int, int]:
+    return int(place.real), int(place.imag)
+
+
+def gaps(these: Places, those: Places) -> Floats:
+    """The distance from each of these (rows) to each of those (columns)."""
+    return np.abs(these[:, None] - those)
+
+
+def nearest(places: Places, place: complex) -> int:
+    return int(np.abs(places - place).argmin())
+
+
+def middle(places: Places) -> complex:
+    """The member nearest to the rest: unlike their mean, a place where somebody can stand."""
+    near = places[nearest(places, places.sum() / len(places))]
+    pull = 1 / (np.abs(places - near) + 3)
+    return complex(places[nearest(places, (places * pull).sum() / pull.sum())])
+
+
+def toward(start: complex, goal: complex, cells: float) -> complex:
+    return start + (goal - start) * cells / max(abs(goal - start), 1e-6)

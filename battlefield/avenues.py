@@ -1,0 +1,50 @@
+"""Distinct land routes between two bases, found from the map alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from battlefield.arrays import Places, gaps
+from battlefield.terrain import Surface
+
+MOST_AVENUES = 3
+_LONGEST_DETOUR = 1.8
+_APART = 9.0
+"""How far a route must keep from the others, over a third of its length, to count as another."""
+
+
+@dataclass(frozen=True, eq=False)
+class Avenue:
+    path: Places
+    """Cell by cell, from our base to theirs."""
+
+    @property
+    def goal(self) -> complex:
+        return complex(self.path[-1])
+
+    def at(self, share: float) -> complex:
+        return complex(self.path[round(share * (len(self.path) - 1))])
+
+
+def find_avenues(land: Surface, home: complex, goal: complex, prizes: Places) -> list[Avenue]:
+    """The most direct first. Each leans toward the `prizes` (ore and tech buildings) on its way. None, if no land joins them."""
+    if land.zone_at(home) != land.zone_at(goal):
+        return []
+
+    def near(places: Places, cells: float) -> np.ndarray:
+        away = np.ones(land.passable.size, bool)
+        away[land.indices(places)] = False
+        return np.asarray(ndimage.distance_transform_edt(away.reshape(land.passable.shape))).ravel() < cells
+
+    toll = 1 - 0.15 * near(prizes, 6) if len(prizes) else np.ones(land.passable.size)
+    target = np.array([land.index(land.snap(goal))])
+    found: list[Avenue] = []
+    for _ in range(MOST_AVENUES + 1):
+        path = land.places(np.array(land.follow(land.spread_from(target, toll)[1], home)))
+        if found and len(path) > _LONGEST_DETOUR * len(found[0].path):
+            break
+        if all((gaps(path, other.path).min(axis=1) > _APART).mean() > 1 / 3 for other in found):
+            found.append(Avenue(path))
+        toll = toll + 2 * near(path, _APART + 3)
+    return found[:MOST_AVENUES]

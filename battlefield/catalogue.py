@@ -1,0 +1,108 @@
+"""The rules as arrays. A *kind* is a type's index in them."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from battlefield.arrays import Mask
+from battlefield.roles import ARMS, arm_of, roles_of
+from bridge.rules import ActorType, Warhead, Weapon
+from seeds import FOLDER
+
+_SORTIE_TICKS = 150
+"""An aircraft's whole load counts as spread over this long."""
+_MAUL_TICKS = 40
+"""The least time between the kills of a weapon that has no projectile and no blast."""
+
+
+@cache
+def bundled_types() -> list[ActorType]:
+    """The stock rules, as our bridge reports them."""
+    return TypeAdapter(list[ActorType]).validate_json((FOLDER / "catalogue.json").read_bytes())
+
+
+def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
+    return not set(weapon.targets).isdisjoint(target.target_types) and set(weapon.spares).isdisjoint(
+        target.target_types
+    )
+
+
+def _radius(actor: ActorType) -> float:
+    if actor.footprint:
+        return 0.5 * min(len(actor.footprint[0]), sum(bool(row.strip("=_")) for row in actor.footprint))
+    return 0.125 if actor.shares_cell else 0.4
+
+
+class Catalogue:
+    """Figures by kind. Matrices are indexed [shooter, target]."""
+
+    def __init__(self, types: Sequence[ActorType]) -> None:
+        self.types = list(types)
+        self.kind = {actor.name: kind for kind, actor in enumerate(types)}
+        self.role = roles_of(types)
+        self.arm = np.array([ARMS.index(arm_of(actor)) for actor in types])
+        self.cost = np.array([actor.cost for actor in types], float)
+        self.hp = np.array([max(actor.hp, 1) for actor in types], float)
+        self.speed = np.array([actor.speed for actor in types])
+        self.sight = np.array([actor.sight for actor in types])
+        self.radius = np.array([_radius(actor) for actor in types])
+        self.fixed = np.array([actor.domain == "fixed" for actor in types])
+        self.vital = np.array([actor.vital for actor in types])
+        self.crushes = np.array([actor.crushes for actor in types])
+        self.indirect = np.array([actor.indirect for actor in types])
+        self.turret = np.array(["turret" in actor.abilities for actor in types])
+        self.ammo = np.array([actor.ammo for actor in types])
+        self.offset = np.array([self._centre(actor) for actor in types])
+        """From an actor's cell to its centre."""
+
+        shape = (len(types), len(types))
+        self.volley = np.zeros(shape)
+        """Damage that one volley can be expected to do."""
+        self.dps = np.zeros(shape)
+        """Damage a tick, kept up, with what splashes on to the target's neighbours."""
+        self.reach = np.zeros(shape)
+        self.min_reach = np.zeros(len(types))
+        self.splash = np.zeros(len(types))
+        for kind, actor in enumerate(types):
+            for weapon in actor.weapons:
+                self._add_weapon(kind, weapon)
+        self.armed = self.dps.any(axis=1)
+        self.range = self.reach[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
+        """The longest reach against anything on the surface."""
+        self._masks: dict[tuple[str, ...], Mask] = {}
+
+    @staticmethod
+    def _centre(actor: ActorType) -> complex:
+        if not actor.footprint:
+            return 0.5 + 0.5j
+        return complex(len(actor.footprint[0]), len([row for row in actor.footprint if row.strip("=")])) / 2
+
+    def _add_weapon(self, kind: int, weapon: Weapon) -> None:
+        shooter = self.types[kind]
+        spread = max((head.spread for head in weapon.warheads), default=0)
+        self.splash[kind] = max(self.splash[kind], spread)
+        self.min_reach[kind] = max(self.min_reach[kind], weapon.min_range)
+        cycle = max(
+            weapon.reload_ticks, 1 if spread else _MAUL_TICKS, _SORTIE_TICKS * weapon.shots / (shooter.ammo or np.inf)
+        )
+        for other, target in enumerate(self.types):
+            if not _affects(weapon, target):
+                continue
+            heads = [head for head in weapon.warheads if _affects(head, target)]
+            shot = sum(head.damage * head.versus.get(target.armor, 100) / 100 for head in heads)
+            if shot <= 0:
+                continue
+            aim = 1 / (1 + 0.5 * (weapon.scatter / (self.radius[other] + 2 * spread)) ** 2)
+            volley = min(shot * aim, self.hp[other]) * weapon.shots
+            self.volley[kind, other] += volley
+            self.dps[kind, other] += volley / cycle * (1 + 10 * spread**2 if target.shares_cell else 1)
+            self.reach[kind, other] = max(self.reach[kind, other], weapon.range)
+
+    def of(self, *names: str) -> Mask:
+        """By kind, whether it has one of these roles or arms."""
+        if names not in self._masks:
+            arms = [ARMS.index(name) for name in names if name in ARMS]
+            self._masks[names] = np.isin(self.role, names) | np.isin(self.arm, arms)
+        return self._masks[names]

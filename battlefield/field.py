@@ -1,0 +1,213 @@
+"""Everything that is known, brought up to date by each state."""
+
+from collections import deque
+from functools import cached_property
+
+import numpy as np
+
+from battlefield.actors import ACTIVITY, CARGO, ENTER, NOBODY, OWNER, SEEN, Actors, Reader
+from battlefield.arrays import Floats, Ints, Mask, Places, centre_of
+from battlefield.avenues import Avenue, find_avenues
+from battlefield.catalogue import Catalogue
+from battlefield.forecast import odds
+from battlefield.ground import Ground
+from battlefield.memory import Memory
+from battlefield.regions import OreField, Regions, ore_fields
+from battlefield.techtree import TechTree
+from battlefield.terrain import Terrain
+from battlefield.threat import Grids, Threats
+from bridge.messages import GameState, Hello, Player, Queue
+
+_INCOME_TICKS = 1200
+_HARVESTER_INCOME = 0.6
+"""Credits a tick, assumed where the game does not say what was earned."""
+_HEAT_HALF_LIFE = 1000
+_HEAT_INTERVAL = 48
+_BASE_RADIUS = 22
+
+
+class Battlefield:
+    def __init__(self, hello: Hello) -> None:
+        assert hello.map, "the bridge completes a base-protocol hello"
+        self.hello = hello
+        self.catalogue = Catalogue(hello.catalogue)
+        self.tech = TechTree(self.catalogue, hello.faction)
+        self.terrain = Terrain(hello.map)
+        self.land = self.terrain.land
+        self.home = centre_of(*hello.map.home)
+        self.ore: Floats = np.zeros(self.land.passable.shape)
+        """Credits in each cell, as last seen."""
+        self._learn_ore(hello.map.ore)
+        self.ore_fields: list[OreField] = ore_fields(self.terrain, self.ore)
+        self.regions = Regions(self.terrain, self.ore_fields)
+        self.memory = Memory(self.catalogue, self.land, hello.map.explored)
+        self.threats = Threats(self.catalogue, self.land)
+        self.ground = Ground(self.catalogue, self.land)
+        self.heat: Floats = np.zeros(len(self.regions))
+        """By region, the credits of enemy units lately seen there."""
+        self.hotspots: Places = self.regions.centres.copy()
+        """By region, where they were."""
+        self.enemy_kinds_seen: dict[int, int] = {}
+        """The kind of every enemy ever seen, by id."""
+
+        self.state = GameState(tick=0, player=Player(), map_width=hello.map.width, map_height=hello.map.height)
+        self.tick = 0
+        self.units = self.buildings = self.enemies = self.allies = NOBODY
+        self.row: dict[int, int] = {}
+        """By id, the row in `units`."""
+        self.aboard: dict[int, int] = {}
+        """The kinds of our units inside transports, by id."""
+        self.queues: dict[str, Queue] = {}
+        self.counts: Ints = np.zeros(len(self.catalogue.types), np.int64)
+        """By kind, how many we have."""
+        self._reader = Reader(self.catalogue)
+        self._owners = {party.player: index for index, party in enumerate(hello.opponents)}
+        self._earnings: deque[tuple[int, int]] = deque()
+        self._avenues: dict[int, list[Avenue]] = {}
+        self._heated = 0
+
+    def update(self, state: GameState) -> None:
+        previous, before = self.tick, (self.units, self.buildings)
+        for name in ("danger", "everyone", "in_sight"):
+            self.__dict__.pop(name, None)
+        self.state, self.tick = state, state.tick
+        self.units = self._reader.units(state.units, state.tick)
+        self.buildings = self._reader.others(state.buildings, state.tick)
+        self.allies = self._reader.others(state.allies, state.tick)
+        self.row = {unit: row for row, unit in enumerate(self.units.ids)}
+        self.queues = {queue.type: queue for queue in state.production_queues}
+        self._learn_ore(state.ore)
+        self._note_losses(*before)
+        self.memory.look(state.tick, state.visible, (self.units, self.buildings))
+        in_sight = self._reader.others(state.enemies, state.tick, self._owners)
+        self.memory.update(state.tick, previous, in_sight, before[0])
+        self.enemies = self.memory.enemies
+        self.enemy_kinds_seen.update(zip(in_sight.ids, in_sight.kind.tolist(), strict=True))
+        kinds = np.concatenate((self.units.kind, self.buildings.kind, np.fromiter(self.aboard.values(), np.int64)))
+        self.counts = np.bincount(kinds, minlength=len(self.counts))
+        if state.tick - self._heated >= _HEAT_INTERVAL:
+            self._warm(in_sight)
+            self._note_earnings(state)
+
+    def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
+        for x, y, credits in changes:
+            self.ore.flat[self.land.index(complex(x, y))] = credits
+
+    def _note_losses(self, units: Actors, buildings: Actors) -> None:
+        """Those who boarded a transport or deployed have not been lost."""
+        listed = {rider for unit in self.state.units if unit.cargo_count for rider in unit.passengers}
+        self.aboard = {rider: kind for rider, kind in self.aboard.items() if rider in listed}
+        standing = set(self.buildings.ids)
+        gone = [row for row, unit in enumerate(units.ids) if unit not in self.row]
+        fallen = [row for row, building in enumerate(buildings.ids) if building not in standing]
+        if not gone and not fallen:
+            return
+        missing = units[gone] + buildings[fallen]
+        self.aboard |= {
+            unit: kind for unit, kind in zip(missing.ids, missing.kind.tolist(), strict=True) if unit in listed
+        }
+        boarded = np.array([unit in listed for unit in missing.ids]) | (missing.column(ACTIVITY) == ENTER)
+        if not self.hello.protocol and len(carriers := self.units[self.units.column(CARGO) > 0]):
+            boarded |= np.abs(missing.pos[:, None] - carriers.pos).min(axis=1) < 2
+        deployed = self.catalogue.of("mcv")[missing.kind] & (len(self.buildings) > len(buildings))
+        self.memory.record(self.tick, missing[~boarded & ~deployed], self.enemies, is_ours=True)
+
+    def _warm(self, in_sight: Actors) -> None:
+        self.heat *= 0.5 ** ((self.tick - self._heated) / _HEAT_HALF_LIFE)
+        self._heated = self.tick
+        movers = in_sight.having(~self.catalogue.fixed)
+        regions = self.regions.at(movers.pos)
+        self.heat = np.maximum(self.heat, np.bincount(regions, self.catalogue.cost[movers.kind], len(self.heat)))
+        self.hotspots[regions] = movers.pos
+
+    def _note_earnings(self, state: GameState) -> None:
+        if state.player.earned is not None:
+            self._earnings.append((state.tick, state.player.earned))
+            while state.tick - self._earnings[0][0] > _INCOME_TICKS:
+                self._earnings.popleft()
+
+    @property
+    def money(self) -> int:
+        return self.state.player.cash + self.state.player.resources
+
+    @property
+    def income(self) -> float:
+        """Credits a tick, lately."""
+        if len(self._earnings) < 2:
+            return _HARVESTER_INCOME * self.count("harvester")
+        (then, had), (now, have) = self._earnings[0], self._earnings[-1]
+        return (have - had) / max(1, now - then)
+
+    @property
+    def opponents(self) -> int:
+        return max(1, len(self.hello.opponents))
+
+    def count(self, *roles: str) -> int:
+        """How many we have in these roles or arms."""
+        return int(self.counts @ self.catalogue.of(*roles))
+
+    def value(self, actors: Actors) -> float:
+        return float(self.catalogue.cost[actors.kind].sum())
+
+    def odds(self, ours: Actors, theirs: Actors) -> float:
+        return odds(self.catalogue, ours, theirs)
+
+    @cached_property
+    def everyone(self) -> Actors:
+        """Our units and buildings."""
+        return self.units + self.buildings
+
+    @cached_property
+    def in_sight(self) -> Actors:
+        return self.enemies[self.enemies.column(SEEN) == self.tick]
+
+    @cached_property
+    def danger(self) -> Grids:
+        return self.threats.grids(self.enemies)
+
+    def recent(self, ticks: float) -> Actors:
+        """Enemy buildings, and the units seen this lately."""
+        enemies = self.enemies
+        return enemies[self.catalogue.fixed[enemies.kind] | (enemies.column(SEEN) >= self.tick - ticks)]
+
+    @property
+    def enemy_bases(self) -> Actors:
+        """The known buildings, and construction vehicles, that keep an opponent in the game."""
+        return self.enemies[self.catalogue.vital[self.enemies.kind] & (self.enemies.column(OWNER) >= 0)]
+
+    def explored(self, places: Places) -> Mask:
+        return self.memory.last_seen[self.land.indices(places)] >= 0
+
+    @cached_property
+    def other_spawns(self) -> Places:
+        spawns = np.array([centre_of(*spawn) for spawn in self.terrain.info.spawns], complex)
+        return spawns[np.abs(spawns - self.home) > 1]
+
+    def enemy_spawns(self) -> Places:
+        """The spawn points where an opponent is known to be, or else may be."""
+        spawns = self.other_spawns
+        if len(self.allies):
+            spawns = spawns[
+                np.abs(spawns[:, None] - self.allies.having(self.catalogue.fixed).pos).min(axis=1, initial=99) > 8
+            ]
+        bases = self.enemy_bases.having(self.catalogue.fixed)
+        held = np.zeros(len(spawns), bool)
+        if len(bases) and len(spawns):
+            apart = np.abs(bases.pos[:, None] - spawns)
+            held[apart.argmin(axis=1)[apart.min(axis=1) < _BASE_RADIUS]] = True
+        return spawns[held | (~self.explored(spawns) & (held.sum() < self.opponents))]
+
+    def avenues(self, goal: complex) -> list[Avenue]:
+        """The routes from our base to the region of `goal`."""
+        region = int(self.regions.of_cell[self.land.index(goal)])
+        if region not in self._avenues:
+            prizes = [field.centre for field in self.ore_fields] + [
+                centre_of(s.x, s.y) for s in self.terrain.info.sites
+            ]
+            self._avenues[region] = find_avenues(
+                self.land, self.home, self.regions.all[region].centre, np.array(prizes, complex)
+            )
+        return self._avenues[region]
+
+    def ore_left(self, field: OreField) -> float:
+        return float(self.ore.flat[field.cells].sum())

@@ -1,0 +1,81 @@
+"""What is remembered under fog, and the record of who killed what."""
+
+import base64
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from battlefield.actors import NOBODY, SEEN, Actors
+from battlefield.arrays import Mask
+from battlefield.catalogue import Catalogue
+from battlefield.terrain import Surface
+
+_UNIT_MEMORY = 900
+"""Ticks for which a unit is assumed to be where it was last seen."""
+_AROUND = np.array([0, 1, -1, 1j, -1j])
+_KEPT_CASUALTIES = 2000
+
+
+class Casualty(NamedTuple):
+    tick: int
+    ours: bool
+    kind: int
+    place: complex
+    killer: int
+    """The kind most likely to have done it; -1 if none was in sight."""
+
+
+def unpack(bitmap: str, cells: int) -> Mask:
+    return np.unpackbits(np.frombuffer(base64.b64decode(bitmap), np.uint8), count=cells).view(bool)
+
+
+class Memory:
+    def __init__(self, catalogue: Catalogue, surface: Surface, explored: str) -> None:
+        self._catalogue = catalogue
+        self._surface = surface
+        self.visible: Mask = np.zeros(surface.passable.size, bool)
+        self.last_seen = np.full(surface.passable.size, -1, np.int32)
+        """By flat index, the tick at which a cell was last in sight; -1 if never."""
+        if explored:
+            self.last_seen[unpack(explored, len(self.visible))] = 0
+        self.enemies = NOBODY
+        """Those in sight first, then the rest as last seen."""
+        self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)
+
+    def look(self, tick: int, bitmap: str, ours: tuple[Actors, ...]) -> None:
+        self.visible = unpack(bitmap, len(self.visible)) if bitmap else self._sight_of(ours)
+        np.putmask(self.last_seen, self.visible, tick)
+
+    def _sight_of(self, ours: tuple[Actors, ...]) -> Mask:
+        """For a game that does not say what is in sight: the square that each actor surely sees."""
+        seen = np.zeros(self._surface.passable.shape, bool)
+        for actors in ours:
+            for place, sight in zip(actors.pos.tolist(), self._catalogue.sight[actors.kind].tolist(), strict=True):
+                x, y, half = int(place.real), int(place.imag), int(sight * 0.7)
+                seen[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1] = True
+        return seen.ravel()
+
+    def update(self, tick: int, previous_tick: int, in_sight: Actors, ours: Actors) -> None:
+        """Forget those whose place is in plain sight without them, and units not seen for long."""
+        present = set(in_sight.ids)
+        missing = [row for row, actor in enumerate(self.enemies.ids) if actor not in present]
+        if not missing:
+            self.enemies = in_sight
+            return
+        old = self.enemies[missing]
+        fixed, seen = self._catalogue.fixed[old.kind], old.column(SEEN)
+        sight = self.visible[self._surface.indices(old.pos[:, None] + _AROUND)]
+        gone = np.where(fixed, sight[:, 0], sight.all(axis=1))
+        if gone.any():
+            hurt = old.hp < self._catalogue.hp[old.kind]
+            frail = self._catalogue.of("infantry")[old.kind]
+            self.record(tick, old[gone & (fixed | ((seen == previous_tick) & (hurt | frail)))], ours, is_ours=False)
+        self.enemies = in_sight + old[~gone & (fixed | (tick - seen < _UNIT_MEMORY))]
+
+    def record(self, tick: int, dead: Actors, suspects: Actors, *, is_ours: bool) -> None:
+        for kind, place in zip(dead.kind.tolist(), dead.pos.tolist(), strict=True):
+            reach = self._catalogue.reach[suspects.kind, kind] + 2
+            blame = self._catalogue.dps[suspects.kind, kind] * (np.abs(suspects.pos - place) <= reach)
+            killer = int(np.bincount(suspects.kind, blame).argmax()) if blame.any() else -1
+            self.casualties.append(Casualty(tick, is_ours, kind, place, killer))

@@ -1,0 +1,130 @@
+"""The map in parts that can be named: ore fields, regions round them, and the narrows between regions."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+from scipy.sparse.csgraph import dijkstra
+
+from battlefield.arrays import Floats, Ints, Places, centre_of, middle
+from battlefield.terrain import Surface, Terrain
+
+_MOST_REGIONS = 20
+_REGION_SPACING = 15.0
+_NARROW = 4.0
+_LEAST_FIELD = 1500
+
+
+@dataclass(frozen=True, eq=False)
+class OreField:
+    centre: complex
+    cells: Ints
+    """Flat indices of where its ore lies or may grow."""
+    mines: int
+    land: Surface
+
+    @cached_property
+    def distance(self) -> Floats:
+        """By flat index, the drive to the field's heart and to its edge, averaged: a field is eaten from the edge."""
+        edge = self.land.spread_from(self.cells[np.abs(self.land.places(self.cells) - self.centre) < 9])[0]
+        return (edge + self.land.spread_from(np.array([self.land.index(self.centre)]))[0]) / 2
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    centre: complex
+
+
+@dataclass(frozen=True)
+class Chokepoint:
+    place: complex
+    width: float
+    regions: tuple[int, int]
+
+
+def ore_fields(terrain: Terrain, ore: Floats) -> list[OreField]:
+    land = terrain.land
+    labels, count = ndimage.label(ndimage.binary_dilation(ore > 0) & land.passable)
+    mines = np.array([centre_of(*mine) for mine in terrain.info.mines], complex)
+    fields = []
+    for label in range(1, count + 1):
+        cells = np.flatnonzero((labels == label) & (ore > 0))
+        if ore.flat[cells].sum() >= _LEAST_FIELD:
+            places = land.places(cells)
+            fed_by = sum(bool(np.abs(places - mine).min() < 3) for mine in mines)
+            fields.append(OreField(middle(places), cells, fed_by, land))
+    return fields
+
+
+class Regions:
+    """Every cell belongs to the region whose centre is the shortest walk away."""
+
+    def __init__(self, terrain: Terrain, fields: list[OreField]) -> None:
+        self._land = land = terrain.land
+        centres = self._centres(terrain, fields)
+        self.all = [Region(name, centre) for name, centre in zip(self._names(terrain, centres), centres, strict=True)]
+        self.centres: Places = np.array(centres)
+        sources = land.indices(self.centres)
+        origin = dijkstra(land.graph, indices=sources, min_only=True, return_predecessors=True)[2]
+        by_source = np.zeros(land.passable.size, np.int64)
+        by_source[sources] = np.arange(len(sources))
+        unreached = (origin < 0).reshape(land.passable.shape)
+        y, x = np.asarray(ndimage.distance_transform_edt(unreached, return_distances=False, return_indices=True))
+        self.of_cell: Ints = by_source[origin[(y * land.width + x).ravel()]]
+        """By flat index, the region."""
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def at(self, places: Places) -> Ints:
+        return self.of_cell[self._land.indices(places)]
+
+    def named(self, name: str) -> int | None:
+        return next((index for index, region in enumerate(self.all) if region.name == name), None)
+
+    @cached_property
+    def chokepoints(self) -> list[Chokepoint]:
+        """The widest spot of each narrow stretch of border."""
+        land = self._land
+        grid = np.where(land.passable, self.of_cell.reshape(land.passable.shape), -1)
+        beyond = ndimage.maximum_filter(grid, 3)
+        labels, count = ndimage.label(land.passable & (beyond > grid), np.ones((3, 3)))
+        found = []
+        for label in range(1, count + 1):
+            cells = np.flatnonzero(labels == label)
+            widest = int(cells[land.clearance[cells].argmax()])
+            if land.clearance[widest] <= _NARROW:
+                sides = (int(grid.flat[widest]), int(beyond.flat[widest]))
+                found.append(Chokepoint(land.place(widest), 2 * float(land.clearance[widest]) - 1, sides))
+        return found
+
+    @staticmethod
+    def _centres(terrain: Terrain, fields: list[OreField]) -> list[complex]:
+        info, land = terrain.info, terrain.land
+        spacing = max(_REGION_SPACING, float(np.sqrt(land.passable.sum() / _MOST_REGIONS)))
+        centres = [land.snap(centre_of(*spawn)) for spawn in info.spawns or [info.home]][:_MOST_REGIONS]
+        landmarks = [field.centre for field in fields] + [centre_of(site.x, site.y) for site in info.sites]
+        open_ground = land.places(np.flatnonzero(land.clearance >= 3)[::7])
+        for places, least in ((np.array(landmarks, complex), spacing), (open_ground, 1.4 * spacing)):
+            while len(places) and len(centres) < _MOST_REGIONS:
+                room = np.abs(places[:, None] - np.array(centres)).min(axis=1)
+                if room.max() < least:
+                    break
+                centres.append(land.snap(complex(places[room.argmax()])))
+        return centres
+
+    @staticmethod
+    def _names(terrain: Terrain, centres: list[complex]) -> list[str]:
+        left, top, right, bottom = terrain.info.bounds
+        taken: Counter[str] = Counter()
+        names = []
+        for centre in centres:
+            row = ("north", "", "south")[min(2, max(0, int(3 * (centre.imag - top) / max(1, bottom - top))))]
+            column = ("west", "", "east")[min(2, max(0, int(3 * (centre.real - left) / max(1, right - left))))]
+            name = "-".join(filter(None, (row, column))) or "centre"
+            names.append(f"{name}-{chr(ord('a') + taken[name])}" if taken[name] else name)
+            taken[name] += 1
+        return names

@@ -1,0 +1,131 @@
+"""The ground: where things can go, and how far it is. Grids are indexed [y, x]; flat indices run row by row."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import ndimage
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from battlefield.arrays import Floats, Ints, Mask, Places
+from bridge.rules import MapInfo
+
+_KEPT_FIELDS = 64
+_GOAL_GRAIN = 3
+"""Goals this close share one distance field."""
+
+
+class Surface:
+    """The cells that one way of moving can use."""
+
+    def __init__(self, passable: Mask) -> None:
+        self.passable = passable
+        self.height, self.width = passable.shape
+        self.zone: Ints = ndimage.label(passable, np.ones((3, 3)))[0].ravel().astype(np.int64)
+        """By flat index, which connected area a cell is in; 0 where impassable."""
+        self._fields: dict[int, tuple[Floats, Ints]] = {}
+        self._shores: dict[int, Ints] = {}
+
+    def index(self, place: complex) -> int:
+        x, y = min(max(int(place.real), 0), self.width - 1), min(max(int(place.imag), 0), self.height - 1)
+        return y * self.width + x
+
+    def indices(self, places: Places) -> Ints:
+        x = np.minimum(np.maximum(places.real.astype(np.int64), 0), self.width - 1)
+        return np.minimum(np.maximum(places.imag.astype(np.int64), 0), self.height - 1) * self.width + x
+
+    def place(self, index: int) -> complex:
+        return complex(index % self.width + 0.5, index // self.width + 0.5)
+
+    def places(self, indices: Ints) -> Places:
+        return (indices % self.width + 0.5) + 1j * (indices // self.width + 0.5)
+
+    @cached_property
+    def clearance(self) -> Floats:
+        """By flat index, the distance to the nearest impassable cell."""
+        return np.asarray(ndimage.distance_transform_edt(self.passable), float).ravel()
+
+    @cached_property
+    def graph(self) -> csr_array:
+        """Steps between neighbouring cells, a little dearer along walls so that routes keep to the open."""
+        cells = np.arange(self.passable.size).reshape(self.passable.shape)
+        toll = 1 + 0.3 * (self.clearance < 2)
+        starts, ends, costs = [], [], []
+        for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
+            here = (slice(0, self.height - dy), slice(max(0, -dx), self.width - max(0, dx)))
+            there = (slice(dy, None), slice(max(0, dx), self.width - max(0, -dx)))
+            open_ = self.passable[here] & self.passable[there]
+            a, b = cells[here][open_], cells[there][open_]
+            starts += [a, b]
+            ends += [b, a]
+            costs += [np.hypot(dx, dy) * (toll[a] + toll[b]) / 2] * 2
+        pairs = (np.concatenate(starts).astype(np.int32), np.concatenate(ends).astype(np.int32))
+        return csr_array((np.concatenate(costs), pairs), shape=(cells.size, cells.size))
+
+    def shore(self, zone: int = 0) -> Ints:
+        """By flat index, the nearest cell of a zone, or of any zone."""
+        if zone not in self._shores:
+            wanted = (self.zone == zone if zone else self.zone > 0).reshape(self.passable.shape)
+            y, x = np.asarray(ndimage.distance_transform_edt(~wanted, return_distances=False, return_indices=True))
+            self._shores[zone] = np.maximum(y * self.width + x, 0).ravel().astype(np.int64)
+        return self._shores[zone]
+
+    def zone_at(self, place: complex) -> int:
+        return int(self.zone[self.shore()[self.index(place)]])
+
+    def snap(self, place: complex, zone: int = 0) -> complex:
+        return self.place(int(self.shore(zone)[self.index(place)]))
+
+    def spread_from(self, sources: Ints, toll: Floats | None = None) -> tuple[Floats, Ints]:
+        """By flat index, the distance to the nearest source and the next cell on the way. `toll` scales each step."""
+        graph = self.graph
+        if toll is not None:
+            graph = csr_array((graph.data * toll[graph.indices], graph.indices, graph.indptr), shape=graph.shape)
+        distance, following, _ = dijkstra(graph, indices=sources, min_only=True, return_predecessors=True)
+        return distance, following.astype(np.int64)
+
+    def field(self, goal: complex, zone: int = 0) -> tuple[Floats, Ints]:
+        """`spread_from` the cell of a zone that is nearest to a goal, remembered."""
+        grain = complex(goal.real // _GOAL_GRAIN + 0.5, goal.imag // _GOAL_GRAIN + 0.5) * _GOAL_GRAIN
+        shore = self.shore(zone or self.zone_at(goal))
+        source = int(shore[self.index(grain if self.passable.flat[self.index(grain)] else goal)])
+        found = self._fields.pop(source, None) or self.spread_from(np.array([source]))
+        self._fields[source] = found
+        if len(self._fields) > _KEPT_FIELDS:
+            del self._fields[next(iter(self._fields))]
+        return found
+
+    def distances(self, origin: complex, places: Places) -> Floats:
+        """The walk from `origin` to the nearest cell of its zone to each place."""
+        zone = self.zone_at(origin)
+        return self.field(origin, zone)[0][self.shore(zone)[self.indices(places)]]
+
+    def follow(self, following: Ints, start: complex, steps: int = 1 << 20) -> list[int]:
+        """The cells from `start` along a field's way."""
+        path = [int(self.shore()[self.index(start)])]
+        while len(path) <= steps and (step := following.item(path[-1])) >= 0:
+            path.append(step)
+        return path
+
+    def ahead(self, start: complex, goal: complex, steps: int) -> complex:
+        """Where so many steps from `start` lead on the way to `goal`, or to as near as can be reached."""
+        return self.place(self.follow(self.field(goal, self.zone_at(start))[1], start, steps)[-1])
+
+
+class Terrain:
+    def __init__(self, info: MapInfo) -> None:
+        self.info = info
+        cells = np.frombuffer("".join(info.cells).encode(), "S1").reshape(info.height, info.width)
+        self.buildable: Mask = cells == b"."
+        self.beach: Mask = cells == b"b"
+        self.land = Surface(self.buildable | self.beach | (cells == b":"))
+        self.sea = Surface(cells == b"~")
+        self.shallows = Surface(self.sea.passable | self.beach)
+        """Where landing craft go."""
+        playable = np.zeros(cells.shape, bool)
+        left, top, right, bottom = info.bounds
+        playable[top:bottom, left:right] = True
+        self.sky = Surface(playable)
+
+    def surface(self, domain: str) -> Surface:
+        return {"sea": self.sea, "air": self.sky}.get(domain, self.land)

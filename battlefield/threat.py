@@ -1,0 +1,64 @@
+"""Grids of the damage that a set of enemies can deal to each cell."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from battlefield.actors import Actors
+from battlefield.arrays import Floats, Ints, Places
+from battlefield.catalogue import Catalogue
+from battlefield.terrain import Surface
+
+LAYERS = ("infantry", "light", "heavy", "air", "ship")
+AIR = LAYERS.index("air")
+_FRINGE = 2.0
+"""Danger fades to nothing over this many cells beyond a weapon's reach."""
+_PAD = 24
+
+Grids = NDArray[np.float32]
+
+
+class Threats:
+    """One grid for each kind of victim, in damage a tick."""
+
+    def __init__(self, catalogue: Catalogue, surface: Surface) -> None:
+        self._catalogue = catalogue
+        self._surface = surface
+        heavy = np.array([actor.armor == "Heavy" for actor in catalogue.types])
+        choices = [catalogue.of("infantry"), catalogue.of("air"), catalogue.of("naval"), heavy]
+        self.layer: Ints = np.select(choices, [0, AIR, 4, 2], 1)
+        """By kind, the grid that it reads."""
+        fighters = catalogue.armed & ~catalogue.fixed & (catalogue.cost > 0)
+        self._victims = [np.flatnonzero(fighters & (self.layer == layer)) for layer in range(len(LAYERS))]
+        self._stamps: dict[int, Grids] = {}
+
+    def _stamp(self, kind: int) -> Grids:
+        catalogue = self._catalogue
+        figures = [
+            (np.median(catalogue.dps[kind, victims]), np.median(catalogue.reach[kind, victims]))
+            if len(victims)
+            else (0, 0)
+            for victims in self._victims
+        ]
+        dps, reach = np.array(figures).T[:, :, None, None]
+        radius = min(_PAD, int(reach.max() + _FRINGE))
+        span = np.arange(-radius, radius + 1)
+        fade = np.clip((reach + _FRINGE - np.hypot(span[:, None], span)) / _FRINGE, 0, 1)
+        self._stamps[kind] = stamp = (dps * fade).astype(np.float32).transpose(1, 2, 0).copy()
+        return stamp
+
+    def grids(self, enemies: Actors) -> Grids:
+        """Indexed [y, x, layer]."""
+        height, width = self._surface.passable.shape
+        grids = np.zeros((height + 2 * _PAD, width + 2 * _PAD, len(LAYERS)), np.float32)
+        armed = enemies.having(self._catalogue.armed)
+        for kind, cell in zip(armed.kind.tolist(), self._surface.indices(armed.pos).tolist(), strict=True):
+            stamp = self._stamps[kind] if kind in self._stamps else self._stamp(kind)
+            size = len(stamp)
+            y, x = cell // width + _PAD - size // 2, cell % width + _PAD - size // 2
+            grids[y : y + size, x : x + size] += stamp
+        return grids[_PAD:-_PAD, _PAD:-_PAD]
+
+    def at(self, grids: Grids, places: Places, kinds: Ints | int) -> Floats:
+        """The danger to units of these kinds in these places."""
+        y, x = np.divmod(self._surface.indices(places), self._surface.width)
+        return grids[y, x, self.layer[kinds]].astype(float)
