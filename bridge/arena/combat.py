@@ -1,0 +1,170 @@
+"""Picks targets, fires, lands the shots and counts the dead."""
+
+import numpy as np
+
+from bridge.arena.kinds import Array
+from bridge.arena.world import (
+    ATTACK,
+    ATTACK_ANYTHING,
+    ATTACK_MOVE,
+    DEFEND,
+    HOLD_FIRE,
+    IDLE,
+    MOVE,
+    SHELL,
+    STEP,
+    World,
+)
+
+FALLOFF = (1.0, 0.37, 0.14, 0.05, 0.0)
+"""The share of the damage at each multiple of a warhead's spread."""
+AIM_TICKS = 6
+"""To turn to a new target."""
+PRONE_TICKS = 50
+EXPOSED_TICKS = 25
+
+
+def _gap(offset: Array, extent: Array) -> Array:
+    """The distance to a box of this half size."""
+    x, y = np.maximum(abs(offset.real) - extent.real, 0), np.maximum(abs(offset.imag) - extent.imag, 0)
+    return np.asarray(np.sqrt(x * x + y * y))
+
+
+def fight(world: World) -> None:
+    _pursue(world)
+    _choose(world)
+    _fire(world)
+    _land(world)
+    np.maximum(world.actors.reload - STEP, 0, out=world.actors.reload)
+
+
+def _pursue(world: World) -> None:
+    """Follow an ordered target while it is in sight, and then go to where it was last seen."""
+    actors = world.actors
+    rows = np.flatnonzero(actors.order == ATTACK)
+    quarry = world.row[actors.target[rows]]
+    seen = world.seen[actors.team[rows], actors.target[rows]] & (quarry >= 0)
+    actors.goal[rows[seen]], actors.arrived[rows] = actors.place[quarry[seen]], False
+    over = (quarry < 0) | world.kinds.fixed[actors.kind[rows]]
+    actors.order[rows[~seen]] = np.where(over[~seen], IDLE, ATTACK_MOVE)
+
+
+def _choose(world: World) -> None:
+    """Aim at the ordered target, or else keep the last one, or else take the nearest in range."""
+    actors, kinds = world.actors, world.kinds
+    order, kind = actors.order, actors.kind
+    dark = np.array([side.drained > side.provided for side in world.sides])[actors.owner]
+    able = kinds.armed[kind] & ~(dark & kinds.can["needs_power"][kind]) & ((actors.ammo >= 1) | (kinds.ammo[kind] == 0))
+    watchful = (order == IDLE) | ((order == MOVE) & kinds.can["turret"][kind])
+    free = (order == ATTACK_MOVE) | (watchful & (actors.stance >= DEFEND))
+    aim = np.zeros_like(actors.aim)
+    for team in range(world.teams):
+        foes = np.flatnonzero(world.seen[team, actors.id] & (actors.team != team))
+        rows = np.flatnonzero(able & (actors.team == team) & (free | (order == ATTACK)))
+        if not foes.size or not rows.size:
+            continue
+        weapon = kinds.weapon[kind[rows, None], kind[foes]]
+        gap = _gap(actors.place[rows, None] - actors.place[foes], kinds.extent[kind[foes]])
+        harmless = kinds.fixed[kind[foes]] & ~kinds.armed[kind[foes]]
+        wanted = np.where(
+            free[rows, None],
+            ~harmless | (actors.stance[rows, None] == ATTACK_ANYTHING) | actors.assault[rows, None],
+            actors.target[rows, None] == actors.id[foes],
+        )
+        valid = wanted & (weapon > 0) & (gap <= kinds.range[weapon]) & (gap >= kinds.min_range[weapon])
+        best = np.where(valid, gap * (actors.aim[rows, None] != actors.id[foes]), np.inf).argmin(axis=1)
+        aim[rows] = actors.id[foes[best]] * valid.any(axis=1)
+    turning = (aim > 0) & (aim != actors.aim)
+    actors.reload[turning] = np.maximum(actors.reload[turning], AIM_TICKS)
+    shelling = able & (order == SHELL)
+    if shelling.any():
+        weapon, gap = kinds.ground_weapon[kind], abs(actors.goal - actors.place)
+        shelling &= gap <= kinds.range[weapon]
+        order[shelling & (gap < kinds.min_range[weapon])] = IDLE
+    actors.aim[:], actors.engaged[:] = aim, ((aim > 0) & (order != MOVE)) | (shelling & (order == SHELL))
+
+
+def _fire(world: World) -> None:
+    actors, kinds = world.actors, world.kinds
+    rows = np.flatnonzero(((actors.aim > 0) | actors.engaged) & (actors.reload < STEP))
+    if not rows.size:
+        return
+    victim, kind = world.row[actors.aim[rows]], actors.kind[rows]
+    aimed = victim >= 0
+    weapon = np.where(aimed, kinds.weapon[kind, actors.kind[victim]], kinds.ground_weapon[kind])
+    place = np.where(aimed, actors.place[victim], actors.goal[rows])
+    volleys = np.ceil((STEP - actors.reload[rows]) / kinds.reload[weapon]).astype(int)
+    shots = volleys * kinds.shots[weapon]
+    shots = np.where(kinds.ammo[kind] > 0, np.minimum(shots, actors.ammo[rows].astype(int)), shots)
+    actors.reload[rows] += volleys * kinds.reload[weapon]
+    actors.ammo[rows] = np.maximum(actors.ammo[rows] - shots, 0)
+    actors.exposed[rows[aimed]], actors.exposed_to[rows[aimed]] = world.tick + EXPOSED_TICKS, actors.team[victim[aimed]]
+    rows, weapon, place = rows.repeat(shots), weapon.repeat(shots), place.repeat(shots)
+    distance, speed, scatter = abs(place - actors.place[rows]), kinds.shot_speed[weapon], kinds.scatter[weapon]
+    miss = world.rng.triangular(-1, 0, 1, 2 * rows.size).view(complex) * scatter * distance / kinds.range[weapon]
+    world.shots.add(
+        rows.size,
+        due=world.tick + distance / np.where(speed > 0, speed, np.inf),
+        weapon=weapon,
+        owner=actors.owner[rows],
+        shooter=actors.id[rows],
+        target=actors.aim[rows] * (scatter == 0),
+        place=place + miss,
+    )
+
+
+def _land(world: World) -> None:
+    """A shot that does not scatter follows its target. Splash spares nobody."""
+    actors, kinds, shots = world.actors, world.kinds, world.shots
+    due = shots.due < world.tick + STEP
+    if not due.any():
+        return
+    weapon, owner, target, shooter = shots.weapon[due], shots.owner[due], shots.target[due], shots.shooter[due]
+    place = np.where(world.row[target] >= 0, actors.place[world.row[target]], shots.place[due])
+    shots.keep(~due)
+    near = place[:, None] - actors.place
+    shot, row = np.nonzero((abs(near.real) < 4) & (abs(near.imag) < 4))
+    kind = actors.kind[row]
+    gap = _gap(near[shot, row], kinds.extent[kind]) - kinds.radius[kind]
+    damage = kinds.damage[weapon[shot], kind] * np.interp(gap / kinds.spread[weapon[shot]], range(5), FALLOFF)
+    by_size = np.argsort(damage, kind="stable")[np.count_nonzero(damage <= 0) :]
+    shot, row, damage = shot[by_size], row[by_size], damage[by_size]
+    worst, culprit = np.zeros(len(actors.id)), np.zeros(len(actors.id), int)
+    worst[row], culprit[row], actors.hurt_by[row] = damage, shooter[shot], owner[shot]
+    total = np.bincount(row, damage, len(actors.id))
+    # Infantry take the first hit standing, and half of the rest lying down.
+    on_foot = kinds.on_foot[actors.kind]
+    actors.hp[:] -= np.where(on_foot, (total + worst * (actors.prone <= world.tick)) / 2, total)
+    actors.prone[on_foot & (total > 0)] = world.tick + PRONE_TICKS
+    _answer(world, np.flatnonzero(world.row[culprit] >= 0), culprit)
+
+
+def _answer(world: World, rows: Array, culprit: Array) -> None:
+    """An idle unit turns on whoever hit it."""
+    actors, kinds = world.actors, world.kinds
+    for row, foe in zip(rows.tolist(), world.row[culprit[rows]].tolist(), strict=True):
+        kind, team = actors.kind[row], actors.team[row]
+        if actors.team[foe] == team:
+            continue
+        if kinds.fixed[kind] or not kinds.armed[kind]:
+            world.sides[actors.owner[row]].alarm = actors.place[foe]
+        elif actors.order[row] == IDLE and not actors.aim[row] and actors.stance[row] != HOLD_FIRE:
+            weapon = kinds.weapon[kind, actors.kind[foe]]
+            near = abs(actors.place[foe] - actors.place[row]) <= kinds.range[weapon]
+            if weapon and world.seen[team, actors.id[foe]] and (near or actors.stance[row] == ATTACK_ANYTHING):
+                world.send(row, ATTACK, actors.place[foe], actors.id[foe])
+
+
+def bury(world: World) -> None:
+    actors, kinds = world.actors, world.kinds
+    dead = np.flatnonzero(actors.hp < 1)
+    for row in dead.tolist():
+        kind, loser, killer = actors.kind[row], world.sides[actors.owner[row]], world.sides[actors.hurt_by[row]]
+        group, cost = "buildings" if kinds.fixed[kind] else "units", int(kinds.cost[kind])
+        loser.tally.update({f"{group}_dead": 1, "deaths_cost": cost})
+        if killer.team != loser.team:
+            killer.tally.update({f"{group}_killed": 1, "kills_cost": cost})
+        if kinds.blast[kind]:
+            world.shots.add(1, weapon=kinds.blast[kind], owner=killer.index, place=actors.place[row])
+    if dead.size:
+        world.remove(dead)

@@ -1,0 +1,167 @@
+"""Plays a match: checks its spec, steps the world, and talks to the agents."""
+
+import time
+import zlib
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack, closing
+from typing import TypeVar
+
+import numpy as np
+
+from bridge.arena import combat, movement, production, upkeep
+from bridge.arena.kinds import offered
+from bridge.arena.maps import LAYOUTS, generate
+from bridge.arena.opponents import Opponent
+from bridge.arena.orders import Orders
+from bridge.arena.remote import RemoteAgent, RemoteFailure
+from bridge.arena.reports import Reports
+from bridge.arena.world import STEP, Side, World
+from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome
+from bridge.messages import Result
+from bridge.rules import MapInfo
+from seeds.problems import InputError, suggestion
+
+M = TypeVar("M")
+R = TypeVar("R")
+
+
+class Arena:
+    """The practice game. `extra_maps` adds to the generated ones, such as a map from another game's `hello`."""
+
+    name = "arena"
+
+    def __init__(self, extra_maps: Iterable[MapInfo] = ()) -> None:
+        self._extra = {info.name: info for info in extra_maps}
+
+    def maps(self) -> Mapping[str, int]:
+        generated = {name: layout.players for name, layout in LAYOUTS.items()}
+        return generated | {name: len(info.spawns) for name, info in self._extra.items()}
+
+    def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
+        _known("arena map", spec.map, self.maps())
+        seed = spec.seed % 2**64
+        info = self._extra.get(spec.map) or generate(spec.map, seed)
+        _check(spec, info, agents)
+        with ExitStack() as sockets:
+            remote = {
+                index: sockets.enter_context(closing(RemoteAgent(seat.address)))
+                for index, seat in enumerate(spec.seats)
+                if seat.address and index not in agents
+            }
+            try:
+                return Match(spec, World(info, spec, np.random.default_rng(seed)), {**remote, **agents}).play()
+            except RemoteFailure as failure:
+                return Outcome(
+                    0, tuple(SeatOutcome("error", s.faction, s.spawn) for s in spec.seats), error=str(failure)
+                )
+
+    def close(self) -> None:
+        """The arena holds nothing between matches."""
+
+
+def _known(what: str, name: str, known: Iterable[str]) -> None:
+    if name not in known:
+        raise InputError(f"Unknown {what} {name[:80]!r}. {suggestion(name, known)}")
+
+
+def _check(spec: MatchSpec, info: MapInfo, agents: Mapping[int, Agent]) -> None:
+    spawns = [seat.spawn for seat in spec.seats]
+    if len(set(spawns) & set(range(1, len(info.spawns) + 1))) < len(spawns):
+        raise InputError(f"Each player needs a spawn point of its own, from 1 to {len(info.spawns)} on {info.name}.")
+    if len({seat.team or -1 - i for i, seat in enumerate(spec.seats)}) < 2:
+        raise InputError("A match needs two teams or more.")
+    for index, seat in enumerate(spec.seats):
+        _known("faction", seat.faction, FACTIONS)
+        _known("bot", seat.bot, (*STOCK_BOTS, AGENT))
+        if (seat.bot == AGENT) != (index in agents or bool(seat.address)):
+            raise InputError(f"Seat {index} must have an agent or an address if, and only if, its bot is {AGENT!r}.")
+    if spec.scenario.charged_powers:
+        raise InputError("The arena has no support powers to charge.")
+    for placed in spec.scenario.actors:
+        _known("arena actor type", placed.type, offered().index)
+        if not 0 <= placed.seat < len(spec.seats):
+            raise InputError(f"The {placed.type} needs one of the match's seats: the arena has no neutral actors.")
+        if not (0 <= placed.x < info.width and 0 <= placed.y < info.height):
+            raise InputError(f"The {placed.type} at {placed.x}, {placed.y} lies off the map.")
+
+
+class Match:
+    def __init__(self, spec: MatchSpec, world: World, agents: Mapping[int, Agent]) -> None:
+        self.spec, self.world, self.agents = spec, world, dict(sorted(agents.items()))
+        self.orders = [Orders(world, side) for side in world.sides]
+        self.reports = {index: Reports(world, world.sides[index]) for index in self.agents}
+        self.bots = [Opponent(seat.bot, self.orders[i]) for i, seat in enumerate(spec.seats) if seat.bot != AGENT]
+        self._arrivals = sorted(spec.scenario.actors, key=lambda placed: placed.tick)
+        self._waited = 0.0
+
+    def play(self) -> Outcome:
+        world, started = self.world, time.perf_counter()
+        for index, agent in self.agents.items():
+            self._wait(agent.hello, self.reports[index].hello())
+        while world.tick < self.spec.max_ticks and len(self._standing()) > 1:
+            self._step()
+            self._talk()
+            if self.spec.tick_ms:
+                self._wait(time.sleep, max(0, started + world.tick * self.spec.tick_ms / 1000 - time.perf_counter()))
+        for index, agent in self.agents.items():
+            self._wait(agent.end, self.reports[index].end(self._result(world.sides[index])))
+        seats = tuple(
+            SeatOutcome(
+                self._result(side),
+                seat.faction,
+                seat.spawn,
+                *(side.tally[k] for k in ("kills_cost", "deaths_cost", "earned")),
+            )
+            for side, seat in zip(world.sides, self.spec.seats, strict=True)
+        )
+        digest = zlib.crc32(world.actors.place.tobytes() + world.actors.hp.tobytes() + world.ground.ore.tobytes())
+        return Outcome(world.tick, seats, time.perf_counter() - started - self._waited, sync_hash=digest)
+
+    def _step(self) -> None:
+        world = self.world
+        for bot in self.bots:
+            bot.think()
+        while self._arrivals and self._arrivals[0].tick <= world.tick:
+            placed = self._arrivals.pop(0)
+            world.create(world.sides[placed.seat], placed.type, complex(placed.x, placed.y), placed.health / 100)
+        for orders in self.orders:
+            orders.resume()
+        if world.seen.shape[1] < len(world.row):
+            world.look()
+        combat.fight(world)
+        movement.move(world)
+        combat.bury(world)
+        production.take_stock(world)
+        upkeep.harvest(world)
+        upkeep.grow_ore(world)
+        upkeep.service(world)
+        production.produce(world)
+        for side in world.sides:
+            if not side.lost and not world.own(side, world.kinds.vital).size:
+                side.lost = True
+                world.remove(world.own(side))
+        world.tick = min(world.tick + STEP, self.spec.max_ticks)
+        world.look()
+
+    def _talk(self) -> None:
+        """Every agent is told the same moment, before any of them is obeyed."""
+        playing = [index for index in self.agents if not self.world.sides[index].lost]
+        states = [self.reports[index].state(self.orders[index].refusals) for index in playing]
+        for index, state in zip(playing, states, strict=True):
+            self.orders[index].refusals = []
+            for command in self._wait(self.agents[index].step, state):
+                self.orders[index].obey(command)
+
+    def _wait(self, call: Callable[[M], R], message: M) -> R:
+        """Call something whose time is not the engine's."""
+        started = time.perf_counter()
+        answer = call(message)
+        self._waited += time.perf_counter() - started
+        return answer
+
+    def _standing(self) -> set[int]:
+        return {side.team for side in self.world.sides if not side.lost}
+
+    def _result(self, side: Side) -> Result:
+        standing = self._standing()
+        return "loss" if side.team not in standing else "win" if len(standing) == 1 else "timeout"

@@ -1,0 +1,206 @@
+"""Carries out one player's commands, allowing only what a person could click."""
+
+import numpy as np
+
+from bridge import commands as c
+from bridge.arena import production, upkeep
+from bridge.arena.kinds import AIR, SEA, Array
+from bridge.arena.world import ATTACK, ATTACK_MOVE, HARVEST, IDLE, MOVE, RESUPPLY, SHELL, STANCES, Side, World
+from bridge.messages import Refusal
+
+MOST_REFUSALS, MOST_QUEUED, SEARCH_RADIUS = 100, 999, 20
+NOT_MODELLED = "the arena does not model that"
+NOT_TAKEN = "it does not take that order"
+UNKNOWN_TARGET = "no such target in sight"
+"""The same words for a hidden, a dead and a made-up target, so that a refusal gives nothing away."""
+
+
+class Refused(Exception):
+    """The message goes to the agent."""
+
+
+class Orders:
+    def __init__(self, world: World, side: Side) -> None:
+        self.world, self.side = world, side
+        self.refusals: list[Refusal] = []
+        self._later: dict[int, list[c.Order]] = {}
+
+    def obey(self, command: c.Command) -> None:
+        try:
+            if isinstance(command, c.QueueCommand):
+                self._queue(command)
+            elif isinstance(command, c.RepairBuilding):
+                row = self._only(self._own(command.actor_id), self.world.kinds.can["self_repair"])
+                self.world.actors.repairing[row] ^= True
+            elif isinstance(command, c.Order):
+                self._order(command, self._own(*command.actor_ids))
+            elif not isinstance(command, c.Ack | c.Configure):
+                raise Refused(NOT_MODELLED)
+        except Refused as refused:
+            subject = next((getattr(command, k) for k in ("actor_id", "item", "power_key") if hasattr(command, k)), "")
+            if len(self.refusals) < MOST_REFUSALS:
+                self.refusals.append(Refusal(command=command.type, reason=str(refused), subject=str(subject)))
+
+    def resume(self) -> None:
+        """Give each unit that has fallen idle the next of its queued orders."""
+        for actor, waiting in list(self._later.items()):
+            row = self.world.row[actor]
+            if row < 0 or not waiting:
+                del self._later[actor]
+            elif self.world.actors.order[row] == IDLE:
+                del self._later[actor]
+                self.obey(waiting[0].model_copy(update={"actor_ids": (actor,), "queued": False}))
+                self._later[actor] = waiting[1:]
+
+    def _queue(self, command: c.QueueCommand) -> None:
+        world, side, item = self.world, self.side, command.item
+        if command.queue not in side.buildable:
+            raise Refused("no such queue is working")
+        line = side.lines[command.queue]
+        if isinstance(command, c.Produce):
+            if item not in side.buildable[command.queue]:
+                raise Refused("that cannot be built now")
+            index = world.kinds.index[item]
+            built = int((world.actors.kind[world.own(side)] == index).sum())
+            limit = world.kinds.types[index].limit
+            if (space := (limit - built if limit else MOST_QUEUED) - line.items.count(item)) <= 0:
+                raise Refused("no more of those can be built")
+            line.items += [item] * min(max(command.count, 1), space)
+        elif item not in line.items:
+            raise Refused("that is not in the queue")
+        elif isinstance(command, c.CancelProduction):
+            production.cancel(side, line, item, max(command.count, 1))
+        elif isinstance(command, c.PauseProduction):
+            line.paused = command.paused if item == line.items[0] else line.paused
+        elif isinstance(command, c.PlaceBuilding):
+            if item != line.items[0] or line.progress < 1:
+                raise Refused("that is not ready to place")
+            if (corner := self._site(command)) is None:
+                side.cash += line.paid
+            else:
+                world.create(side, item, corner)
+            production.finish(line)
+
+    def _site(self, command: c.PlaceBuilding) -> complex | None:
+        world = self.world
+        corners = world.ground.middle[production.room(world, self.side, command.item)] - 0.5 - 0.5j
+        if command.x is not None:
+            if (corner := self._place(command.x, command.y or 0) - 0.5 - 0.5j) not in corners:
+                raise Refused("it does not fit there")
+            return corner
+        if command.hint_x and command.hint_y:
+            hint = self._place(command.hint_x, command.hint_y) - 0.5 - 0.5j
+        else:
+            hint = world.corner(world.own(self.side, world.kinds.fixed)).mean()
+        corners = corners[abs(corners - hint) <= SEARCH_RADIUS]
+        return complex(corners[np.argmin(abs(corners - hint))]) if corners.size else None
+
+    def _order(self, command: c.Order, rows: Array) -> None:
+        world, actors, kinds = self.world, self.world.actors, self.world.kinds
+        match command:
+            case c.SetStance():
+                actors.stance[self._only(rows, kinds.armed)] = STANCES.index(command.stance)
+            case c.SetRally():
+                factories = self._only(rows, kinds.column(lambda t: bool(t.produces and t.doors)))
+                actors.goal[factories] = self._place(command.x, command.y)
+            case c.SetPrimary():
+                actors.primary[self._only(rows, kinds.column(lambda t: bool(t.produces)))] = world.tick + 1
+            case c.Sell():
+                rows = self._only(rows, kinds.fixed)
+                self.side.cash += int((kinds.cost[actors.kind] * actors.hp // (2 * kinds.hp[actors.kind]))[rows].sum())
+                world.remove(rows)
+            case _:
+                if command.queued or isinstance(command, c.Deploy):
+                    for actor in actors.id[rows[actors.order[rows] != IDLE]].tolist():
+                        self._later.setdefault(actor, []).append(command)
+                    rows = rows[actors.order[rows] == IDLE]
+                if rows.size:
+                    ids = actors.id[rows].tolist()
+                    self._task(command, rows)
+                    for actor in ids:
+                        self._later.pop(actor, None)
+        if self.side.stale:
+            production.take_stock(world)
+
+    def _task(self, command: c.Order, rows: Array) -> None:
+        """Replace what these actors are doing."""
+        world, actors, kinds = self.world, self.world.actors, self.world.kinds
+        match command:
+            case c.Move() | c.AttackMove():
+                rows = self._only(rows, ~kinds.fixed)
+                slack = float(np.sqrt((kinds.elbow_room[actors.kind[rows[1:]]] ** 2).sum())) + 0.1
+                order = MOVE if isinstance(command, c.Move) else ATTACK_MOVE
+                world.send(rows, order, self._place(command.x, command.y), slack=slack)
+                actors.assault[rows] = isinstance(command, c.AttackMove) and command.assault
+            case c.Attack():
+                self._attack(self._only(rows, kinds.armed), command.target_id)
+            case c.ForceFire():
+                world.send(self._only(rows, kinds.ground_weapon > 0), SHELL, self._place(command.x, command.y))
+            case c.Harvest():
+                rows = self._only(rows, kinds.can["harvest"])
+                world.send(rows, HARVEST, self._place(command.x, command.y))
+                actors.patch[rows] = actors.goal[rows]
+            case c.Stop():
+                world.send(rows, IDLE, actors.goal[rows])
+            case c.Scatter():
+                rows = self._only(rows, kinds.domain < AIR)
+                aside = actors.place[rows] + 1j ** world.rng.integers(4, size=rows.size)
+                world.send(rows, MOVE, world.ground.middle[world.ground.cell(aside)])
+            case c.ReturnToBase():
+                upkeep.resupply(world, self._only(rows, kinds.ammo > 0))
+            case c.RepairUnit():
+                (depot,) = self._only(self._own(command.repair_building_id), kinds.can["repair_units"])
+                afloat = kinds.types[actors.kind[depot]].on_water
+                rows = self._only(rows, ~kinds.fixed & ~kinds.on_foot & ((kinds.domain == SEA) == afloat))
+                world.send(rows, RESUPPLY, actors.place[depot], actors.id[depot], slack=1.0)
+            case c.Deploy():
+                for actor in actors.id[self._only(rows, kinds.column(lambda t: bool(t.transforms_into)))].tolist():
+                    self._deploy(int(world.row[actor]))
+            case _:
+                raise Refused(NOT_MODELLED)
+
+    def _attack(self, rows: Array, target: int) -> None:
+        world, actors, kinds = self.world, self.world.actors, self.world.kinds
+        victim = world.row[target] if 0 < target < world.seen.shape[1] else -1
+        if victim >= 0 and world.seen[self.side.team, target]:
+            if actors.team[victim] == self.side.team:
+                raise Refused("that is not an enemy")
+            world.send(self._only(rows, kinds.weapon[:, actors.kind[victim]] > 0), ATTACK, actors.place[victim], target)
+        elif target in self.side.remembered:
+            rows, place = self._only(rows, ~kinds.fixed), self.side.remembered[target]
+            indirect = kinds.column(lambda t: t.indirect)[actors.kind[rows]]
+            world.send(rows[indirect], SHELL, place)
+            world.send(rows[~indirect], ATTACK_MOVE, place)
+            actors.assault[rows] = True
+        else:
+            raise Refused(UNKNOWN_TARGET)
+
+    def _deploy(self, row: int) -> None:
+        world, actors = self.world, self.world.actors
+        kind = world.kinds.types[actors.kind[row]]
+        cell = int(world.ground.cell(actors.place[row] - 1 - 1j))
+        if not production.room(world, self.side, kind.transforms_into, row)[cell]:
+            raise Refused("it does not fit there")
+        world.create(self.side, kind.transforms_into, world.ground.middle[cell] - 0.5 - 0.5j, actors.hp[row] / kind.hp)
+        world.remove(np.array([row]))
+
+    def _own(self, *ids: int) -> Array:
+        rows: Array = self.world.row[sorted({i for i in ids if 0 < i < len(self.world.row)})]
+        rows = rows[(rows >= 0) & (self.world.actors.owner[rows] == self.side.index)]
+        if not rows.size:
+            raise Refused("no such actor of ours")
+        return rows
+
+    def _only(self, rows: Array, kinds: Array) -> Array:
+        rows = rows[kinds[self.world.actors.kind[rows]]]
+        if not rows.size:
+            raise Refused(NOT_TAKEN)
+        return rows
+
+    def _place(self, x: int, y: int) -> complex:
+        """The middle of this cell, or of the nearest playable one."""
+        info = self.world.ground.info
+        if not (0 <= x < info.width and 0 <= y < info.height):
+            raise Refused("that cell is off the map")
+        left, top, right, bottom = info.bounds
+        return complex(min(max(x, left), right - 1) + 0.5, min(max(y, top), bottom - 1) + 0.5)

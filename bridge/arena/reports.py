@@ -1,0 +1,136 @@
+"""The messages for one player, holding only what its team sees."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from bridge.arena.kinds import Array
+from bridge.arena.world import ATTACK, IDLE, Side, World
+from bridge.messages import SUBCELLS, GameEnd, GameState, Hello, Party, Player, Refusal, Result, Terrain
+
+ZONES = 32
+ACTIVITIES = ("idle", "move", "attack_move", "attack", "attack", "harvest", "resupply")
+
+
+class Reports:
+    def __init__(self, world: World, side: Side) -> None:
+        self.world, self.side = world, side
+        self._told_ore = world.ground.ore.copy()
+
+    def hello(self) -> Hello:
+        world, side = self.world, self.side
+        home = (int(side.home.real), int(side.home.imag))
+        return Hello(
+            player=side.name,
+            faction=side.faction,
+            protocol=1,
+            terrain=self._terrain(),
+            opponents=[Party(player=other.name) for other in world.sides if other.team != side.team],
+            allies=[Party(player=s.name, faction=s.faction) for s in world.sides if s.team == side.team and s != side],
+            map=world.ground.info.model_copy(update={"home": home, "explored": self._visible()}),
+            catalogue=world.kinds.types,
+        )
+
+    def state(self, refusals: list[Refusal]) -> GameState:
+        world, side, ground = self.world, self.side, self.world.ground
+        changed = np.flatnonzero((ground.ore != self._told_ore) & world.visible[side.team])
+        self._told_ore[changed] = ground.ore[changed]
+        queues = [
+            {
+                "type": queue,
+                "items": line.items,
+                "buildable": side.buildable[queue],
+                "currentItem": line.items[0] if line.items else "",
+                "currentProgress": int(line.progress * 100),
+                "done": line.progress >= 1 if line.items else None,
+                "paused": line.paused,
+            }
+            for queue, line in side.lines.items()
+            if queue in side.buildable
+        ]
+        return GameState.model_validate(
+            {
+                "tick": world.tick,
+                "player": self._player(),
+                "mapWidth": ground.width,
+                "mapHeight": ground.height,
+                "productionQueues": queues,
+                "ore": np.array([changed % ground.width, changed // ground.width, ground.ore[changed]]).T.tolist(),
+                "refusals": refusals,
+                "visible": self._visible(),
+                **self._actors(),
+            }
+        )
+
+    def end(self, result: Result) -> GameEnd:
+        standing = [self.side] if result == "win" else [s for s in self.world.sides if not s.lost]
+        winner = "" if result == "timeout" or not standing else standing[0].name
+        return GameEnd(winner=winner, result=result, tick=self.world.tick, player=self._player())
+
+    def _actors(self) -> dict[str, list[dict[str, Any]]]:
+        world, side, actors, kinds = self.world, self.side, self.world.actors, self.world.kinds
+        seen = world.seen[side.team]
+        rows = np.flatnonzero(seen[actors.id])
+        fixed = kinds.fixed[actors.kind]
+        place = np.where(fixed, actors.place - kinds.body[actors.kind] / 2, actors.place) * SUBCELLS
+        order = np.where((actors.order == IDLE) & actors.engaged, ATTACK, actors.order)
+        target = np.where(actors.order == ATTACK, actors.target, actors.aim)
+        target = target * seen[target]
+        columns = (actors.id, actors.kind, actors.owner, place.real, place.imag, actors.hp, actors.repairing)
+        table: Array = np.array([*columns, order, target, actors.reload, actors.ammo])[:, rows].astype(int)
+        lists: dict[str, list[dict[str, Any]]] = {"buildings": [], "units": [], "enemies": [], "allies": []}
+        for actor, index, owner, px, py, hp, repairing, doing, aim, reload, ammo in table.T.tolist():
+            kind = kinds.types[index]
+            told = {
+                "id": actor,
+                "type": kind.name,
+                "x": px // SUBCELLS,
+                "y": py // SUBCELLS,
+                "hp": hp,
+                "maxHp": kind.hp,
+            }
+            if not kind.footprint:
+                told["px"], told["py"] = px, py
+            if owner != side.index:
+                told["owner"], told["cost"] = world.sides[owner].name, kind.cost
+                group = "allies" if world.sides[owner].team == side.team else "enemies"
+                if kind.footprint and group == "enemies":
+                    side.remembered[actor] = actors.place[world.row[actor]]
+            elif kind.footprint:
+                group, told["repairing"] = "buildings", bool(repairing) or None
+            else:
+                group, told["idle"], told["activity"] = "units", doing == IDLE, ACTIVITIES[doing]
+                told["target"], told["reload"], told["ammo"] = aim, reload, ammo if kind.ammo else -1
+            lists[group].append(told)
+        return lists
+
+    def _player(self) -> Player:
+        side, kinds = self.side, self.world.kinds
+        owned = self.world.actors.kind[self.world.own(side)]
+        short = "Critical" if side.provided <= side.drained // 2 else "Low"
+        return Player.model_validate(
+            {"earned": 0, "kills_cost": 0, "deaths_cost": 0, **side.tally}
+            | {
+                "name": side.name,
+                "cash": side.cash,
+                "resources": side.ore,
+                "resource_capacity": side.storage,
+                "power_provided": side.provided,
+                "power_drained": side.drained,
+                "power_state": "Normal" if side.provided >= side.drained else short,
+                "army_value": int((kinds.cost * kinds.armed * ~kinds.fixed)[owned].sum()),
+                "assets_value": int(kinds.cost[owned].sum()),
+            }
+        )
+
+    def _visible(self) -> str:
+        return base64.b64encode(np.packbits(self.world.visible[self.side.team]).tobytes()).decode()
+
+    def _terrain(self) -> Terrain:
+        ground = self.world.ground
+        width, height = -(-ground.width // ZONES), -(-ground.height // ZONES)
+        zone = (ground.middle.imag // height * ZONES + ground.middle.real // width).astype(int)
+        cells = np.maximum(np.bincount(zone, minlength=ZONES**2), 1)
+        water, rock = (2 * np.bincount(zone, ground.letters == letter, ZONES**2) >= cells for letter in "~#")
+        return Terrain(cols=ZONES, rows=ZONES, cell_w=width, cell_h=height, grid=np.where(water, 1, 2 * rock).tolist())

@@ -1,0 +1,187 @@
+"""The state of a match: the actors as parallel arrays, the players, and what each team sees."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bridge.arena.ground import Ground
+from bridge.arena.kinds import AIR, DATA, Array, offered
+from bridge.match import MatchSpec
+from bridge.rules import MapInfo
+
+STEP = 6
+"""Ticks that pass at once."""
+START_CASH = 5000
+IDLE, MOVE, ATTACK_MOVE, ATTACK, SHELL, HARVEST, RESUPPLY = range(7)
+STANCES = ("hold_fire", "return_fire", "defend", "attack_anything")
+HOLD_FIRE, RETURN_FIRE, DEFEND, ATTACK_ANYTHING = range(4)
+
+
+class Table:
+    """Parallel arrays, one for each name."""
+
+    def __init__(self, **columns: type) -> None:
+        vars(self).update({name: np.zeros(0, dtype) for name, dtype in columns.items()})
+
+    def __getattr__(self, name: str) -> Array:
+        raise AttributeError(name)
+
+    def add(self, count: int, **values: object) -> None:
+        """Append rows, with zero in the columns not given."""
+        for name, column in vars(self).items():
+            vars(self)[name] = np.concatenate([column, np.full(count, values.get(name, 0), column.dtype)])
+
+    def keep(self, rows: Array) -> None:
+        vars(self).update({name: column[rows] for name, column in vars(self).items()})
+
+
+@dataclass
+class Line:
+    """A production queue. Only its first item makes progress."""
+
+    items: list[str] = field(default_factory=list)
+    progress: float = 0.0
+    paid: int = 0
+    paused: bool = False
+
+
+@dataclass
+class Side:
+    """One player."""
+
+    index: int
+    name: str
+    faction: str
+    team: int
+    home: complex
+    cash: int
+    ore: int = 0
+    storage: int = 0
+    provided: int = 0
+    drained: int = 0
+    lost: bool = False
+    alarm: complex | None = None
+    """Where the last attacker of a building or an unarmed unit stood."""
+    tally: Counter[str] = field(default_factory=Counter)
+    """Statistics, under the names that `Player` gives them."""
+    lines: dict[str, Line] = field(default_factory=dict)
+    buildable: dict[str, list[str]] = field(default_factory=dict)
+    """By queue, for the queues that have a factory."""
+    factories: Counter[str] = field(default_factory=Counter)
+    stale: bool = True
+    """Whether `buildable` has to be worked out again."""
+    remembered: dict[int, complex] = field(default_factory=dict)
+    """Where each enemy building that it has seen stood."""
+
+    def pay(self, price: int) -> bool:
+        if price > self.cash + self.ore:
+            return False
+        from_ore = min(price, self.ore)
+        self.ore, self.cash = self.ore - from_ore, self.cash - price + from_ore
+        return True
+
+
+class World:
+    def __init__(self, info: MapInfo, spec: MatchSpec, rng: np.random.Generator) -> None:
+        self.kinds, self.ground, self.rng, self.tick = offered(), Ground(info), rng, 0
+        self.actors = Table(
+            **dict.fromkeys(("id", "kind", "owner", "team", "order", "stance", "load", "hurt_by"), int),
+            # Ids: what it was sent to, and what it has its guns on.
+            **dict.fromkeys(("target", "aim"), int),
+            # Ticks until which these last. A shot exposes the shooter to the team `exposed_to`.
+            **dict.fromkeys(("busy", "prone", "exposed", "exposed_to", "primary"), int),
+            **dict.fromkeys(("hp", "reload", "ammo", "slack"), float),
+            # A building's goal is its rally point, and `patch` is where a harvester last dug.
+            **dict.fromkeys(("place", "goal", "patch"), complex),
+            **dict.fromkeys(("engaged", "arrived", "assault", "repairing"), bool),
+        )
+        self.shots = Table(due=int, weapon=int, owner=int, shooter=int, target=int, place=complex)
+        self.row = np.full(1, -1)
+        """Of each id ever given; -1 once the actor is gone, and for id 0."""
+        alliances = [seat.team or -1 - i for i, seat in enumerate(spec.seats)]
+        self.teams = len(set(alliances))
+        cash = START_CASH if spec.scenario.cash is None else spec.scenario.cash
+        self.sides: list[Side] = []
+        for i, seat in enumerate(spec.seats):
+            team, home = sorted(set(alliances)).index(alliances[i]), complex(*info.spawns[seat.spawn - 1])
+            self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash))
+            self.create(self.sides[i], DATA["start"], home)
+        self.look()
+
+    def create(self, side: Side, name: str, corner: complex, health: float = 1.0) -> int:
+        """Add an actor with its top left cell at `corner`, and any unit that comes with it. Returns its row."""
+        kinds, index = self.kinds, self.kinds.index[name]
+        kind, row, new_id = kinds.types[index], len(self.actors.id), len(self.row)
+        place = corner + kinds.body[index] / 2
+        self.actors.add(
+            1,
+            id=new_id,
+            kind=index,
+            owner=side.index,
+            team=side.team,
+            hp=max(1, kind.hp * health),
+            ammo=kind.ammo,
+            place=place,
+            goal=place,
+            patch=place,
+            arrived=True,
+            order=HARVEST if kinds.can["harvest"][index] else IDLE,
+            stance=HOLD_FIRE if kinds.domain[index] == AIR else ATTACK_ANYTHING,
+        )
+        self.row = np.append(self.row, row)
+        side.stale |= bool(kind.footprint or kind.limit)
+        if kind.footprint:
+            self.ground.stamp(kind, corner, new_id)
+        if kind.free_unit:
+            self.create(side, kind.free_unit, corner + complex(*kind.doors[0]))
+        return row
+
+    def corner(self, rows: Array | int) -> Array:
+        return np.asarray(self.actors.place[rows] - self.kinds.body[self.actors.kind[rows]] / 2)
+
+    def door(self, rows: Array | int) -> Array:
+        return np.asarray(self.corner(rows) + self.kinds.door[self.actors.kind[rows]])
+
+    def remove(self, rows: Array) -> None:
+        actors = self.actors
+        for row in rows.tolist():
+            kind = self.kinds.types[actors.kind[row]]
+            self.sides[actors.owner[row]].stale |= bool(kind.footprint or kind.limit)
+            if kind.footprint:
+                self.ground.stamp(kind, complex(self.corner(row)), 0)
+        self.row[actors.id[rows]] = -1
+        actors.keep(self.row[actors.id] >= 0)
+        self.row[actors.id] = np.arange(len(actors.id))
+
+    def own(self, side: Side, kinds: Array | None = None) -> Array:
+        """The rows of a player's actors, or of those whose kind is marked."""
+        mine = self.actors.owner == side.index
+        return np.flatnonzero(mine if kinds is None else mine & kinds[self.actors.kind])
+
+    def send(self, rows: Array | int, order: int, goal: Array | complex, target: int = 0, slack: float = 0.1) -> None:
+        """Replace what these actors are doing. They have arrived once within `slack` of the goal."""
+        actors = self.actors
+        actors.order[rows], actors.goal[rows], actors.target[rows] = order, goal, target
+        actors.slack[rows], actors.arrived[rows] = slack, False
+
+    def look(self) -> None:
+        """Work out which cells are `visible` to each team, and which actors are `seen` by it."""
+        actors, kinds, ground = self.actors, self.kinds, self.ground
+        area = ground.letters.size
+        exposed = np.flatnonzero(actors.exposed > self.tick)
+        cell = ground.cell(actors.place)
+        y, x = np.divmod(cell[:, None], ground.width)
+        y, reach = y + kinds.sight_rows, kinds.sight_width[actors.kind]
+        lit = (reach >= 0) & (y >= 0) & (y < ground.height)
+        start = actors.team[:, None] * area + y * ground.width
+        first, last = start + np.maximum(x - reach, 0), start + np.minimum(x + reach + 1, ground.width)
+        edges = np.bincount(first[lit], minlength=self.teams * area + 1)
+        edges -= np.bincount(last[lit], minlength=self.teams * area + 1)
+        self.visible = (edges.cumsum()[:-1] > 0).reshape(self.teams, area)
+        self.visible[actors.exposed_to[exposed], cell[exposed]] = True
+        extent = kinds.extent[actors.kind]
+        corners = ground.cell(actors.place + np.array([0 * extent, extent, -extent, extent.conj(), -extent.conj()]))
+        self.seen = np.zeros((self.teams, len(self.row)), bool)
+        """By team and id."""
+        self.seen[:, actors.id] = self.visible[:, corners].any(axis=1)
