@@ -1,14 +1,17 @@
 """The doctrine: all that the operational layer tells the layers below."""
 
+import re
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from seeds import bundled
 from seeds.problems import spelling
 
 _SEED = bundled("doctrines/balanced")
 _Spelt = BeforeValidator(lambda name: spelling(name) if isinstance(name, str) else name)
+_Listed = BeforeValidator(lambda roles: re.findall(r"[^,\s][^,]*", roles) if isinstance(roles, str) else roles or ())
+_Hyphenated = AfterValidator(lambda name: spelling(name).replace("_", "-"))
 
 InfantryRole = Literal["rifleman", "rocket_soldier", "flamethrower", "shock_trooper", "medic", "engineer", "tanya"]
 VehicleRole = Literal[
@@ -17,6 +20,9 @@ VehicleRole = Literal[
 AircraftRole = Literal["basic_aircraft", "advanced_aircraft"]
 NavalRole = Literal["submarine", "gunboat", "destroyer", "cruiser"]
 Stance = Literal["produce", "expand", "upgrade"]
+
+ARMY_ARMS = ("infantry", "vehicle", "air", "naval")
+BEATEN_BY: dict[Stance, Stance] = {"expand": "produce", "upgrade": "expand", "produce": "upgrade"}
 
 
 def _seeded(key: str, low: float, high: float, description: str) -> Any:
@@ -36,7 +42,9 @@ class Offensive(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    region: str = Field(default="", max_length=60, description="A region of the report; empty lets headquarters pick")
+    region: Annotated[str, _Hyphenated] = Field(
+        default="", max_length=60, description="A region of the report; empty lets headquarters pick"
+    )
     share: float = Field(default=0.75, gt=0, le=1, description="How much of the region's worth to take")
     deadline: int = Field(ge=0, le=10_000_000, description="The tick by which to have it")
 
@@ -67,15 +75,28 @@ class Doctrine(BaseModel):
     ground_attack_group_size: int = _seeded("ground_attack_group_size", 3, 15, "Fewest ground units that attack")
     air_attack_group_size: int = _seeded("air_attack_group_size", 1, 8, "Fewest aircraft that strike together")
     naval_attack_group_size: int = _seeded("naval_attack_group_size", 2, 10, "Fewest ships that attack together")
-    preferred_infantry: tuple[Annotated[InfantryRole, _Spelt], ...] = _preference("Infantry")
-    preferred_vehicle: tuple[Annotated[VehicleRole, _Spelt], ...] = _preference("Vehicle")
-    preferred_aircraft: tuple[Annotated[AircraftRole, _Spelt], ...] = _preference("Aircraft")
-    preferred_naval: tuple[Annotated[NavalRole, _Spelt], ...] = _preference("Naval")
+    preferred_infantry: Annotated[tuple[Annotated[InfantryRole, _Spelt], ...], _Listed] = _preference("Infantry")
+    preferred_vehicle: Annotated[tuple[Annotated[VehicleRole, _Spelt], ...], _Listed] = _preference("Vehicle")
+    preferred_aircraft: Annotated[tuple[Annotated[AircraftRole, _Spelt], ...], _Listed] = _preference("Aircraft")
+    preferred_naval: Annotated[tuple[Annotated[NavalRole, _Spelt], ...], _Listed] = _preference("Naval")
     stance: Annotated[Stance, _Spelt] = Field(
         default=_SEED["stance"], description="Produce beats expand, expand beats upgrade, upgrade beats produce"
     )
     offensive: Offensive | None = Field(default=None, description="A region to take by a deadline")
     spread: float = _weight("spread", "One fist when low, a broad front over the avenues when high")
+
+    def amended(self, **changes: Any) -> "Doctrine":
+        """A validated copy with these fields changed."""
+        return Doctrine.model_validate(dict(self) | changes)
+
+    def differences(self, other: "Doctrine") -> dict[str, Any]:
+        """Our value of each field that `other` sets otherwise, the name and rationale aside."""
+        return {key: value for key, value in self if key not in ("name", "rationale") and value != getattr(other, key)}
+
+    def share(self, arm: str) -> float:
+        """The part of the army's budget that goes to one of `ARMY_ARMS`."""
+        weights: dict[str, float] = {name: getattr(self, f"{name}_weight") for name in ARMY_ARMS}
+        return weights[arm] / (sum(weights.values()) or 1)
 
 
 SEED_DOCTRINE = Doctrine.model_validate(_SEED)

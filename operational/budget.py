@@ -1,0 +1,38 @@
+"""Counts what a match spends on a model, and paces it so that it lasts."""
+
+from operational.config import BudgetConfig
+from operational.records import ModelCall, Usage
+
+
+class Budget:
+    def __init__(self) -> None:
+        self.usage = Usage()
+        self._most_tokens = 0
+        self._most_cost = 0.0
+
+    def charge(self, call: ModelCall) -> None:
+        used = self.usage
+        self.usage = Usage(
+            calls=used.calls + 1,
+            tokens=used.tokens + call.tokens,
+            cost=used.cost + call.cost,
+            failures=used.failures + bool(call.error),
+        )
+        self._most_tokens = max(self._most_tokens, call.tokens)
+        self._most_cost = max(self._most_cost, call.cost)
+
+    def cap_reached(self, config: BudgetConfig) -> str:
+        """The key of the cap that one more call could break, if any."""
+        caps = {
+            "most_calls": self.usage.calls >= config.most_calls,
+            "most_tokens": self._tokens_after_a_call(config) > config.most_tokens,
+            "most_dollars": self.usage.cost + self._most_cost > config.most_dollars,
+        }
+        return next((key for key, reached in caps.items() if reached), "")
+
+    def affords(self, tick: int, config: BudgetConfig, *, urgent: bool) -> bool:
+        earned = config.opening_tokens + config.tokens_per_tick * tick
+        return self._tokens_after_a_call(config) + (0 if urgent else config.event_tokens) <= earned
+
+    def _tokens_after_a_call(self, config: BudgetConfig) -> int:
+        return self.usage.tokens + max(config.call_tokens, self._most_tokens)

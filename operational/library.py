@@ -1,0 +1,36 @@
+"""The ready doctrines, and the user's own."""
+
+from pathlib import Path
+
+from operational.doctrine import Doctrine
+from seeds import FOLDER, bundled
+from seeds.files import read_table, validated
+from seeds.problems import InputError, choose, spelling
+
+VERSION = 1
+"""Of the doctrine file. A file that states none is of this first version."""
+_ALIASES = {"armor": "armour"}
+
+
+def ready_names() -> list[str]:
+    return sorted(path.stem for path in (FOLDER / "doctrines").glob("*.toml"))
+
+
+def load_doctrine(name_or_path: str | Path) -> Doctrine:
+    """A ready doctrine by its name, or the one in a TOML or JSON file."""
+    path = Path(name_or_path)
+    if not path.suffix and len(path.parts) <= 1:
+        name = choose("doctrine", _ALIASES.get(spelling(path.name), path.name), ready_names())
+        return Doctrine.model_validate(bundled(f"doctrines/{name}"))
+    written = read_table(path.expanduser())
+    table = {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
+    if len(table) < len(written):
+        raise InputError(f"{path}: a key is given twice, in different spellings.")
+    if (version := table.pop("version", VERSION)) != VERSION:
+        raise InputError(f"{path}: version is {version!r}, but this release of Stavka reads version {VERSION}.")
+    if not table:
+        raise InputError(f"{path}: holds no doctrine. It needs at least one key, such as aggression.")
+    for key, value in table.items():
+        if isinstance(value, bool):
+            raise InputError(f"{path}: {key[:80]} cannot be true or false. A weight is a number from 0 to 1.")
+    return validated(Doctrine, {"name": path.stem[:80]} | table, str(path))

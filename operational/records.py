@@ -1,0 +1,74 @@
+"""What the operational layer keeps of a match. Each is plain JSON, for recordings."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from operational.doctrine import Doctrine
+
+Source = Literal["seed", "file", "offline", "llm"]
+EventKind = Literal[
+    "first_contact",
+    "enemy_base_found",
+    "phase_change",
+    "key_building_lost",
+    "army_devastated",
+    "economy_crisis",
+    "countered",
+    "superweapon_ready",
+    "offensive_won",
+    "offensive_overdue",
+    "directive_changed",
+    "notice",
+]
+"""A notice is for the user, and asks nothing of the staff."""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Event(Record):
+    tick: int
+    kind: EventKind
+    text: str
+    subject: str = ""
+    """The arm, role, phase, region or directive that it is about."""
+    cause: str = ""
+    """The arm that did the harm, if one was seen."""
+
+
+class DoctrineChange(Record):
+    tick: int
+    doctrine: Doctrine
+    source: Source
+    trigger: str
+    """`start`, `timer`, or the kinds of the events that asked for it, joined by commas."""
+    notes: tuple[str, ...] = ()
+
+
+class ModelCall(Record):
+    tick: int
+    """When it was asked."""
+    model: str = ""
+    trigger: str = ""
+    prompt: str = ""
+    reply: str = ""
+    latency: float = 0.0
+    """In seconds."""
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+    cost: float = 0.0
+    """In US dollars; 0 where the price is not known."""
+    error: str = ""
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+
+class Usage(Record):
+    calls: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    failures: int = 0

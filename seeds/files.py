@@ -1,0 +1,168 @@
+"""Reads the TOML and JSON files that people write, and says what is wrong with them in their own terms."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal, TypeVar, get_args, get_origin
+
+from pydantic import BaseModel, ValidationError
+from pydantic.fields import FieldInfo
+
+from seeds.problems import InputError, suggestion
+
+MOST_BYTES = 100_000
+MOST_NESTING = 16
+_MOST_FAULTS = 8
+_TOO_DEEP = f"is nested more than {MOST_NESTING} levels deep"
+_DEEP_KEY = re.compile(rf"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MOST_NESTING}}}""")
+"""Looked for before parsing, since the parser's time grows with the square of a dotted key's length."""
+_BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
+_OUT_OF_RANGE = ("greater_than", "greater_than_equal", "less_than", "less_than_equal", "finite_number")
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_table(path: Path | str) -> dict[str, Any]:
+    """The keys and values of a `.toml` or `.json` file."""
+    path = Path(path)
+    parse = {".toml": _toml, ".json": _json}.get(path.suffix.casefold())
+    if parse is None:
+        raise InputError(f"{path}: the name must end in .toml or .json.")
+    try:
+        table = parse(_text(path))
+        if not isinstance(table, dict):
+            raise ValueError("must hold one object of keys and values")
+        if _deeper_than(table, MOST_NESTING):
+            raise ValueError(_TOO_DEEP)
+    except RecursionError:
+        raise InputError(f"{path}: {_TOO_DEEP}.") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}.") from None
+    return table
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(MOST_BYTES + 1)
+    except UnicodeDecodeError:
+        raise ValueError("is not UTF-8 text. Save it as UTF-8") from None
+    if len(text) > MOST_BYTES:
+        raise ValueError(f"is larger than the limit of {MOST_BYTES // 1000} kB")
+    return text
+
+
+def _toml(text: str) -> Any:
+    if _DEEP_KEY.search(text):
+        raise ValueError(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        found = re.fullmatch(r"(.*) \(at (?:line (\d+).*|end of document)\)", str(error), re.DOTALL)
+        if not found:
+            raise
+        reason = found[1].replace("Cannot overwrite a value", "this key is given twice")
+        raise ValueError(_at_line(text, int(found[2] or text.rstrip().count("\n") + 1), reason)) from None
+
+
+def _json(text: str) -> Any:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, count in Counter(key for key, _ in pairs).items():
+            if count > 1:
+                last = text.rfind(json.dumps(key, ensure_ascii=False))
+                raise ValueError(_at_line(text, text.count("\n", 0, last) + 1, f"{key[:80]!r} is given twice"))
+        return dict(pairs)
+
+    try:
+        return json.loads(text, object_pairs_hook=once_each)
+    except json.JSONDecodeError as error:
+        raise ValueError(_at_line(text, error.lineno, error.msg)) from None
+
+
+def _at_line(text: str, number: int, reason: str) -> str:
+    line = text.split("\n")[number - 1].strip()
+    return f"line {number}: {reason[:200]}" + (f", in {line[:80]!r}" if line else "")
+
+
+def _deeper_than(value: Any, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    parts = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_deeper_than(part, levels - 1) for part in parts)
+
+
+def validated(model: type[Model], data: Any, source: str) -> Model:
+    """`data` as a `model`. Otherwise an error with a line for each fault: the source, the key and how to mend it."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        faults = [f"{source}: {_explained(model, fault)}" for fault in error.errors()[:_MOST_FAULTS]]
+        if (more := error.error_count() - _MOST_FAULTS) > 0:
+            faults.append(f"{source}: and {more} more.")
+        raise InputError("\n".join(faults)) from None
+
+
+def _explained(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
+    path = [part for part in fault["loc"] if isinstance(part, str)]
+    key, given = ".".join(path)[:120], fault["input"]
+    section, field = _locate(model, path)
+    if fault["type"] == "extra_forbidden":
+        elsewhere = [other for other in _keys(model) if other.rpartition(".")[2] == path[-1]]
+        hint = f"Did you mean {' or '.join(elsewhere)}?" if elsewhere else suggestion(path[-1], section.model_fields)
+        return f"unknown key {key!r}. {hint}"
+    if fault["type"] == "missing":
+        return f"{key} is missing."
+    shown = repr(given)[:80]
+    if field and fault["type"] == "literal_error":
+        literals = [part for part in _parts(field.annotation) if get_origin(part) is Literal]
+        choices = [str(choice) for literal in literals for choice in get_args(literal)]
+        return f"{key} cannot be {shown}. {suggestion(str(given), choices)}"
+    if field and fault["type"] in _OUT_OF_RANGE and (allowed := _range(field)):
+        return f"{key} is {shown}, but must be {allowed}."
+    if fault["type"] == "model_type":
+        return f"{key or 'the whole'} is {shown}, but must be a table of keys and values."
+    reason = fault["msg"].removeprefix("Value error, ")
+    return f"{key}: {reason}." if isinstance(given, dict) else f"{key} is {shown}: {reason}."
+
+
+def _parts(annotation: Any) -> Iterator[Any]:
+    yield annotation
+    for part in get_args(annotation):
+        yield from _parts(part)
+
+
+def _section(field: FieldInfo) -> type[BaseModel] | None:
+    classes = (part for part in _parts(field.annotation) if get_origin(part) is None and isinstance(part, type))
+    return next((part for part in classes if issubclass(part, BaseModel)), None)
+
+
+def _locate(model: type[BaseModel], path: Sequence[str]) -> tuple[type[BaseModel], FieldInfo | None]:
+    """The table that holds the last key of the path, and that key's field if it has one."""
+    for key in path[:-1]:
+        if key in model.model_fields:
+            model = _section(model.model_fields[key]) or model
+    return model, model.model_fields.get(path[-1]) if path else None
+
+
+def _keys(model: type[BaseModel]) -> Iterator[str]:
+    for name, field in model.model_fields.items():
+        yield name
+        if section := _section(field):
+            yield from (f"{name}.{key}" for key in _keys(section))
+
+
+def bounds(field: FieldInfo) -> dict[str, float]:
+    """A number's limits, under the keys `gt`, `ge`, `lt` and `le`."""
+    return {name: getattr(rule, name) for rule in field.metadata for name in _BOUNDS if hasattr(rule, name)}
+
+
+def _range(field: FieldInfo) -> str:
+    limits = bounds(field)
+    if set(limits) == {"ge", "le"}:
+        return f"from {limits['ge']} to {limits['le']}"
+    return " and ".join(f"{_BOUNDS[name]} {limit}" for name, limit in limits.items())
