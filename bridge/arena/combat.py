@@ -39,13 +39,19 @@ def fight(world: World) -> None:
 
 
 def _pursue(world: World) -> None:
-    """Follow an ordered target while it is in sight, and then go to where it was last seen."""
-    actors = world.actors
+    """Follow an ordered target while it is in sight, backing off if too near, and then go to where it was last seen."""
+    actors, kinds = world.actors, world.kinds
     rows = np.flatnonzero(actors.order == ATTACK)
+    if not rows.size:
+        return
     quarry = world.row[actors.target[rows]]
     seen = world.seen[actors.team[rows], actors.target[rows]] & (quarry >= 0)
-    actors.goal[rows[seen]], actors.arrived[rows] = actors.place[quarry[seen]], False
-    over = (quarry < 0) | world.kinds.fixed[actors.kind[rows]]
+    away = actors.place[rows] - actors.place[quarry]
+    least = kinds.min_range[kinds.weapon[actors.kind[rows], actors.kind[quarry]]]
+    too_near = _gap(away, kinds.extent[actors.kind[quarry]]) < least
+    retreat = world.ground.middle[world.ground.cell(actors.place[rows] + 2 * np.exp(1j * np.angle(away)))]
+    actors.goal[rows[seen]], actors.arrived[rows] = np.where(too_near, retreat, actors.place[quarry])[seen], False
+    over = quarry < 0
     actors.order[rows[~seen]] = np.where(over[~seen], IDLE, ATTACK_MOVE)
 
 
@@ -82,6 +88,7 @@ def _choose(world: World) -> None:
         shelling &= gap <= kinds.range[weapon]
         order[shelling & (gap < kinds.min_range[weapon])] = IDLE
     actors.aim[:], actors.engaged[:] = aim, ((aim > 0) & (order != MOVE)) | (shelling & (order == SHELL))
+    order[kinds.fixed[kind] & ~actors.engaged] = IDLE
 
 
 def _fire(world: World) -> None:

@@ -40,9 +40,11 @@ def _steer(world: World, rows: Array, heading: Array) -> None:
     """Turn those with no straight way to the next cell of their path. One that can get no nearer has arrived."""
     actors, ground = world.actors, world.ground
     domain, place = world.kinds.domain[actors.kind[rows]], actors.place[rows]
-    along = np.linspace(0, 1, int(1.5 * abs(heading[rows]).max()) + 3)
+    along = np.linspace(0, 1, int(abs(heading[rows]).max()) + 2)
     line = ground.cell(place[:, None] + heading[rows, None] * along)
-    blocked = np.flatnonzero(~ground.open[domain[:, None], line].all(axis=1))
+    sideways = np.diff(line % ground.width)
+    swept = np.hstack([line, line[:, :-1] + sideways, line[:, 1:] - sideways])
+    blocked = np.flatnonzero(~ground.open[domain[:, None], swept].all(axis=1))
     if not blocked.size:
         return
     rows, domain, here, goal = rows[blocked], domain[blocked], line[blocked, 0], line[blocked, -1]

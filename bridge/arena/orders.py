@@ -192,10 +192,10 @@ class Orders:
         return rows
 
     def _only(self, rows: Array, kinds: Array) -> Array:
-        rows = rows[kinds[self.world.actors.kind[rows]]]
-        if not rows.size:
+        able: Array = rows[kinds[self.world.actors.kind[rows]]]
+        if not able.size:
             raise Refused(NOT_TAKEN)
-        return rows
+        return able
 
     def _place(self, x: int, y: int) -> complex:
         """The middle of this cell, or of the nearest playable one."""

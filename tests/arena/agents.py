@@ -118,6 +118,22 @@ class PlainScript(Builder):
         self.known = {building: cell for building, cell in self.known.items() if not reached(cell)}
         if self.known:
             return next(iter(self.known.values()))
-        places = [spawn for spawn in board.spawns if spawn != board.home] + board.mines[::-1]
+        around = [0] + [radius * 1j ** (turn / 2) for radius in (7, 12) for turn in range(8)]
+        places = [complex(*spawn) + offset for spawn in board.spawns if spawn != board.home for offset in around]
+        places = [(int(p.real), int(p.imag)) for p in places if board.cells[int(p.imag)][int(p.real)] == "."]
         self.sweeps += reached(places[self.sweeps % len(places)])
         return places[self.sweeps % len(places)]
+
+
+def at(tick, commands):
+    """A plan that gives `commands(state)` once."""
+    return lambda state: commands(state) if state.tick == tick else []
+
+
+def one(actors, kind):
+    (actor,) = (actor for actor in actors if actor.type == kind)
+    return actor
+
+
+def line(state, name):
+    return next(queue for queue in state.production_queues if queue.type == name)
