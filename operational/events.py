@@ -60,7 +60,7 @@ class Watch:
 
     def _discoveries(self, field: Battlefield) -> Iterator[Event]:
         def where(place: complex) -> str:
-            return field.regions.all[field.regions.of_cell[field.land.index(place)]].name
+            return field.regions.all[int(field.regions.of_cell[field.land.index(place)])].name
 
         if ("first_contact", "") not in self._fired and field.enemy_kinds_seen:
             place = f" in {where(field.enemies.pos[0])}" if len(field.enemies) else ""

@@ -54,13 +54,14 @@ class Ledger:
     def update(self, field: Battlefield, window: int) -> list[Entry]:
         """Enter, and return, the casualties since the last update."""
         catalogue, player = field.catalogue, field.state.player
+        fighters = catalogue.armed & ~catalogue.fixed
         fresh = [
             Entry(
                 tick,
                 ours,
                 catalogue.role[kind],
                 ARMS[catalogue.arm[kind]],
-                bool(catalogue.armed[kind] and not catalogue.fixed[kind]),
+                bool(fighters[kind]),
                 float(catalogue.cost[kind]),
                 catalogue.role[killer] if killer >= 0 else UNSEEN,
                 ARMS[catalogue.arm[killer]] if killer >= 0 else "",
@@ -73,7 +74,7 @@ class Ledger:
             self._seen[entry.ours] += entry.value
         self.now = Sample(
             field.tick,
-            float(field.counts @ (catalogue.cost * (catalogue.armed & ~catalogue.fixed))),
+            float(field.counts @ (catalogue.cost * fighters)),
             self._seen[False] if player.kills_cost is None else player.kills_cost,
             self._seen[True] if player.deaths_cost is None else player.deaths_cost,
         )

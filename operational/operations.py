@@ -7,6 +7,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from battlefield.field import Battlefield
+from operational.briefing import Briefing, Spell
 from operational.budget import Budget
 from operational.config import OperationalConfig
 from operational.dispatches import OffensiveStatus
@@ -15,7 +16,7 @@ from operational.events import Watch
 from operational.ledger import Sample
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
 from operational.situation import Situation, assess
-from operational.staff.base import Advice, Briefing, Spell, Staff
+from operational.staff.base import Advice, Staff
 from seeds.problems import InputError
 
 MOST_DIRECTIVE_CHARACTERS = 1000
@@ -239,6 +240,7 @@ class Operations:
                 return None
             if not wait([question.answer], self.config.model.timeout_seconds + _GRACE_SECONDS).done:
                 question.abandoned = True
+                self._tell("The staff has not answered in time. Play goes on, and its answer will be dropped.")
         if not question.answer.done():
             return None
         self._question = None

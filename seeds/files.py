@@ -119,9 +119,7 @@ def _explained(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
         return f"{key} is missing."
     shown = repr(given)[:80]
     if field and fault["type"] == "literal_error":
-        literals = [part for part in _parts(field.annotation) if get_origin(part) is Literal]
-        choices = [str(choice) for literal in literals for choice in get_args(literal)]
-        return f"{key} cannot be {shown}. {suggestion(str(given), choices)}"
+        return f"{key} cannot be {shown}. {suggestion(str(given), choices(field))}"
     if field and fault["type"] in _OUT_OF_RANGE and (allowed := _range(field)):
         return f"{key} is {shown}, but must be {allowed}."
     if fault["type"] == "model_type":
@@ -159,6 +157,12 @@ def _keys(model: type[BaseModel]) -> Iterator[str]:
 def bounds(field: FieldInfo) -> dict[str, float]:
     """A number's limits, under the keys `gt`, `ge`, `lt` and `le`."""
     return {name: getattr(rule, name) for rule in field.metadata for name in _BOUNDS if hasattr(rule, name)}
+
+
+def choices(field: FieldInfo) -> list[str]:
+    """The values that a field, or each item of it, may take; none if it is not a choice."""
+    literals = [part for part in _parts(field.annotation) if get_origin(part) is Literal]
+    return [str(choice) for literal in literals for choice in get_args(literal)]
 
 
 def _range(field: FieldInfo) -> str:

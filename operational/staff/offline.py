@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from operational.briefing import Briefing
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import PHASES
 from operational.library import ready_names
-from operational.staff.base import Advice, Briefing, Staff
+from operational.staff.base import Advice, Staff
 from operational.staff.directive import read_directive
 from operational.staff.remedies import RULES, Case
 

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from operational.briefing import Briefing
 from operational.config import OfflineConfig
 from operational.doctrine import BEATEN_BY, Doctrine
 from operational.doctrine import SEED_DOCTRINE as SEED
 from operational.situation import Situation
-from operational.staff.base import Briefing
 from seeds.files import bounds
 
 Changes = dict[str, Any]

@@ -1,0 +1,47 @@
+"""What a staff is told."""
+
+from dataclasses import dataclass
+
+from operational.config import OperationalConfig
+from operational.doctrine import Doctrine
+from operational.records import Event
+from operational.situation import Situation
+
+
+@dataclass(frozen=True)
+class Spell:
+    """How one doctrine fared, in credits."""
+
+    name: str
+    start: int
+    end: int
+    destroyed: float
+    lost: float
+
+
+@dataclass(frozen=True)
+class Briefing:
+    directive: str
+    doctrine: Doctrine
+    """The one in force."""
+    config: OperationalConfig
+    situation: Situation | None = None
+    """None before the battle."""
+    events: tuple[Event, ...] = ()
+    """Those that the staff has not yet answered."""
+    earlier_events: tuple[Event, ...] = ()
+    spells: tuple[Spell, ...] = ()
+    """The last doctrines, the one in force last."""
+    first: bool = False
+    """Whether the staff has yet to give its first answer."""
+
+    @property
+    def tick(self) -> int:
+        return self.situation.tick if self.situation else 0
+
+    @property
+    def trigger(self) -> str:
+        return ",".join(dict.fromkeys(event.kind for event in self.events)) or ("start" if self.first else "timer")
+
+    def happened(self, *kinds: str) -> list[Event]:
+        return [event for event in self.events if event.kind in kinds]

@@ -1,0 +1,64 @@
+"""The staff that asks a language model, and the one that repeats what a model once said."""
+
+import time
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import asdict, replace
+
+from operational.briefing import Briefing
+from operational.config import OperationalConfig, default_config
+from operational.records import ModelCall, Source
+from operational.staff.base import Advice, Staff
+from operational.staff.client import Client
+from operational.staff.prompt import instructions, must_write, question, reply_schema
+from operational.staff.reply import advice_from
+
+
+class LlmStaff(Staff):
+    """`model` is any litellm name. One staff can serve many matches in turn; `config` is for `check`."""
+
+    source: Source = "llm"
+
+    def __init__(self, model: str, api_base: str | None = None, config: OperationalConfig | None = None) -> None:
+        self.model = model
+        self._config = config or default_config()
+        self._client = Client(model, api_base)
+        self._checked = False
+
+    def check(self) -> None:
+        if not self._checked:
+            self._client.check(self._config.model)
+            self._checked = True
+
+    def advise(self, briefing: Briefing) -> Advice:
+        asked, schema = question(briefing), reply_schema(may_keep=not must_write(briefing))
+        began = time.monotonic()
+        completion = self._client.ask(instructions(), asked, schema, briefing.config.model)
+        call = ModelCall(
+            tick=briefing.tick,
+            model=self.model,
+            trigger=briefing.trigger,
+            prompt=f"{instructions()}\n\n{asked}",
+            latency=time.monotonic() - began,
+            **asdict(completion),
+        )
+        return advice_from(call, briefing)
+
+
+class ReplayStaff(Staff):
+    """Gives a match's kept calls again, failures too. In lockstep the match then repeats exactly, with no model."""
+
+    source: Source = "llm"
+
+    def __init__(self, calls: Iterable[ModelCall]) -> None:
+        self._calls = deque(calls)
+
+    def advise(self, briefing: Briefing) -> Advice:
+        if not self._calls:
+            return Advice(warning="The kept replies have run out, so the last doctrine stays.")
+        call = self._calls.popleft()
+        advice = advice_from(call, briefing)
+        if call.tick != briefing.tick:
+            warning = f"This is not the match that was kept: a reply from tick {call.tick} came at {briefing.tick}."
+            return replace(advice, warning=warning)
+        return advice

@@ -1,0 +1,154 @@
+"""Turns what a model wrote into a doctrine. What is unambiguous is mended, with a note; the rest stays as it was."""
+
+import json
+import math
+import re
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+from pydantic.fields import FieldInfo
+
+from operational.briefing import Briefing
+from operational.doctrine import Doctrine, Offensive
+from operational.records import ModelCall
+from operational.staff.base import Advice
+from seeds.files import bounds, choices
+from seeds.problems import spelling
+
+MOST_REPLY_CHARACTERS = 20_000
+_MOST_NOTES = 12
+_OVERSHOOT = 2
+"""A weight above this may be out of ten or a percentage, so its meaning is not known."""
+_NUMBER = TypeAdapter(float)
+
+
+class Unusable(ValueError):
+    """A reply, or one value of it, that cannot be mended."""
+
+
+def plain(text: str, most: int) -> str:
+    """One line with no control characters, safe to print and to store."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * most]).split())[:most]
+
+
+def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
+    """Depends on nothing but its arguments, so that a kept call gives the same advice again."""
+    if not call.error:
+        try:
+            doctrine, notes = read_reply(call.reply, briefing)
+        except Unusable as fault:
+            call = call.model_copy(update={"error": f"unusable reply: {fault}"})
+        else:
+            return Advice(doctrine, tuple(notes[:_MOST_NOTES]), call=call)
+    keeping = " Play goes on under the last doctrine." if briefing.situation else ""
+    return Advice(warning=f"The model failed with {call.error.rstrip('.')}.{keeping}", failed=True, call=call)
+
+
+def read_reply(text: str, briefing: Briefing) -> tuple[Doctrine | None, list[str]]:
+    """The doctrine, or None if the model keeps the one in force, and notes on what was mended."""
+    notes: list[str] = []
+    reply = {spelling(key): value for key, value in _object_in(text, notes).items()}
+    written = reply.pop("doctrine") if "doctrine" in reply else reply
+    if written is None:
+        return None, notes
+    if not isinstance(written, dict):
+        raise Unusable("its doctrine is not an object")
+    given = reply | {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
+    changes: dict[str, Any] = {"rationale": "", "offensive": None}
+    understood = set()
+    for key, value in given.items():
+        try:
+            changes[key] = _mended(key, value, briefing, notes)
+            understood.add(key)
+        except Unusable as fault:
+            notes.append(f"Ignored {plain(key, 40)}: {fault}.")
+    if not understood - {"name", "rationale"}:
+        raise Unusable("it sets no field of a doctrine")
+    if missing := [key for key in Doctrine.model_fields if key not in given and key not in changes]:
+        notes.append(f"Left as they were, since the reply lacks them: {', '.join(missing)}.")
+    doctrine = briefing.doctrine.amended(**changes)
+    return doctrine if briefing.first or doctrine.differences(briefing.doctrine) else None, notes
+
+
+def _object_in(text: str, notes: list[str]) -> dict[str, Any]:
+    answer = text.rpartition("</think>")[2].strip()
+    start = answer.find("{", max(0, answer.find("```json")))
+    if start < 0:
+        raise Unusable("it holds no JSON object")
+    tidied = re.sub(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*+[}\]])', r"\1", answer[start:])
+    try:
+        found, end = json.JSONDecoder(strict=False).raw_decode(tidied)
+    except (ValueError, RecursionError):
+        raise Unusable("its JSON is cut off or broken") from None
+    if re.search(r'\{\s*"', tidied[end:]):
+        raise Unusable("it holds more than one JSON object")
+    if start or end < len(tidied):
+        notes.append("Took the JSON out of the text around it.")
+    if tidied != answer[start:]:
+        notes.append("Removed a trailing comma.")
+    return dict(found)
+
+
+def _mended(key: str, value: Any, briefing: Briefing, notes: list[str]) -> Any:
+    field = Doctrine.model_fields.get(key)
+    if field is None:
+        raise Unusable("a doctrine has no such field")
+    if key == "offensive":
+        return _offensive(value, briefing, notes) if value else None
+    if field.annotation in (int, float):
+        return _number(key, value, field, notes)
+    if field.default == ():
+        return _roles(key, value, field, notes)
+    if not isinstance(value, str):
+        raise Unusable("it is not text")
+    if options := choices(field):
+        if spelling(value) not in options:
+            raise Unusable(f"{plain(value, 40)!r} is not one of {', '.join(options)}")
+        return value
+    return plain(value, field.metadata[0].max_length) or field.default
+
+
+def _number(key: str, value: Any, field: FieldInfo, notes: list[str]) -> float:
+    try:
+        number = math.nan if isinstance(value, bool) else _NUMBER.validate_python(value)
+    except ValidationError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise Unusable("it is not a number")
+    if field.annotation is float and number >= _OVERSHOOT:
+        raise Unusable(f"{number:g} is on some other scale than 0 to 1")
+    limits = bounds(field)
+    mended = min(max(round(number) if field.annotation is int else number, limits.get("ge", 0)), limits["le"])
+    if mended != number:
+        notes.append(f"Mended {key} from {number:g} to {mended:g}.")
+    return mended
+
+
+def _roles(key: str, value: Any, field: FieldInfo, notes: list[str]) -> tuple[str, ...]:
+    names = value.split(",") if isinstance(value, str) else value or []
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise Unusable("it is not a list of roles")
+    known = {spelt: role for role in choices(field) for spelt in (role, f"{role}s")}
+    spelt = [spelling(name) for name in names if name.strip()]
+    if unknown := [name for name in spelt if name not in known]:
+        notes.append(f"Dropped unknown roles from {key}: {plain(', '.join(unknown), 120)}.")
+    return tuple(dict.fromkeys(known[name] for name in spelt if name in known))
+
+
+def _offensive(value: Any, briefing: Briefing, notes: list[str]) -> Offensive:
+    if not isinstance(value, dict) or "deadline" not in value:
+        raise Unusable("it has no deadline")
+    numbers = {
+        key: _number(f"the offensive's {key}", value[key], Offensive.model_fields[key], notes)
+        for key in ("share", "deadline")
+        if key in value
+    }
+    if numbers["deadline"] <= briefing.tick:
+        raise Unusable("its deadline has passed")
+    if numbers.get("share") == 0:
+        raise Unusable("it takes no share of the region")
+    region = spelling(str(value.get("region") or "")).replace("center", "centre").replace("_", "")
+    known = {view.name.replace("-", ""): view.name for view in briefing.situation.regions} if briefing.situation else {}
+    if region and region not in known:
+        notes.append(f"There is no region {plain(str(value['region']), 40)!r}, so headquarters picks one.")
+    return Offensive.model_validate(numbers | {"region": known.get(region, "")})
