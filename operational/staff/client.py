@@ -110,7 +110,8 @@ class Client:
             kind = "no connection" if _unreachable(error) else f"status {_status(error)}"
             return Completion(error=f"{kind}: {self._said(error)}")
         text, usage = str(choice.message.content or ""), getattr(response, "usage", None)
-        refusal = (getattr(choice.message, "provider_specific_fields", None) or {}).get("refusal")
+        message = choice.message.model_dump()
+        refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
         fault = ""
         if len(text) > MOST_REPLY_CHARACTERS:
             fault = f"an overlong reply: {len(text)} characters, where the limit is {MOST_REPLY_CHARACTERS}"

@@ -37,7 +37,7 @@ def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
         try:
             doctrine, notes = read_reply(call.reply, briefing)
         except Unusable as fault:
-            call = call.model_copy(update={"error": f"unusable reply: {fault}"})
+            call = call.model_copy(update={"error": f"an unusable reply: {fault}"})
         else:
             return Advice(doctrine, tuple(notes[:_MOST_NOTES]), call=call)
     keeping = " Play goes on under the last doctrine." if briefing.situation else ""

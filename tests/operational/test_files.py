@@ -1,0 +1,102 @@
+"""Doctrine and config files as people write them."""
+
+import pytest
+import tomlkit
+from hypothesis import given, settings
+
+from operational.config import OperationalConfig
+from operational.doctrine import SEED_DOCTRINE
+from operational.library import load_doctrine, ready_names
+from seeds import bundled
+from seeds.files import read_table, validated
+from seeds.problems import InputError
+from tests.operational.doctrines import doctrines
+
+CLEAN = SEED_DOCTRINE.amended(name="mine", rationale="", aggression=1.0, preferred_vehicle=["light_tank", "apc"])
+
+
+def test_the_ready_doctrines_load_by_name_in_any_case_and_differ():
+    assert ready_names() == sorted(
+        ["balanced", "rush", "turtle", "armour", "air", "naval", "superweapon", "raider", "capture"]
+    )
+    assert [load_doctrine(name.title()).name for name in ready_names()] == ready_names()
+    assert len({str(load_doctrine(name).differences(SEED_DOCTRINE)) for name in ready_names()}) == 9
+    with pytest.raises(InputError, match="Did you mean turtle"):
+        load_doctrine("turtel")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("mine.toml", 'aggression = 1.0\npreferred_vehicle = ["light_tank", "apc"]\n'),
+        ("mine.TOML", '\ufeffversion = 1\r\naggression = 1\r\npreferred_vehicle = ["Light Tank", "APC"]\r\n'),
+        ("mine.toml", 'Aggression = "1"\npreferred-vehicle = "light-tank, apc"'),
+        (
+            "mine.json",
+            '\ufeff{"aggression": 1,\r\n"preferred_vehicle": ["Light Tank", "apc"], "preferred_naval": null}',
+        ),
+    ],
+)
+def test_untidy_files_give_the_clean_doctrine(tmp_path, name, text):
+    (tmp_path / name).write_bytes(text.encode())
+    assert load_doctrine(tmp_path / name) == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "said"),
+    [
+        ("d.toml", "agression = 1", "unknown key 'agression'. Did you mean aggression"),
+        ("d.toml", "aggression = 70", "aggression is 70, but must be from 0 to 1"),
+        ("d.toml", "aggression = nan", "aggression is nan, but must be from 0 to 1"),
+        ("d.toml", "aggression = true", "aggression cannot be true or false"),
+        ("d.toml", "spread = 0\naggression = 0,5", "line 2: .* in 'aggression = 0,5'"),
+        ("d.toml", "spread = 0\nspread = 1\n", "line 2: this key is given twice"),
+        ("d.toml", "spread = 0\nSpread = 1\n", "given twice"),
+        ("d.json", '{"spread": 0,\n"spread": 1}', "line 2: 'spread' is given twice"),
+        ("d.toml", 'preferred_vehicle = ["lite tank"]', "Did you mean light_tank"),
+        ("d.toml", "[offensive]\ndeadline = 5\nshare = 75", "offensive.share is 75, but must be above 0 and at most 1"),
+        ("d.toml", "[offensive]\ndeadline = 5\naggression = 1", "'offensive.aggression'. Did you mean aggression"),
+        ("d.toml", "[offensive]\nshare = 1", "offensive.deadline is missing"),
+        ("d.toml", "version = 2\nspread = 1", "reads version 1"),
+        ("d.toml", "", "holds no doctrine"),
+        ("d.json", "[1]", "one object"),
+        ("d.json", '{"spread": ', "line 1"),
+        ("d.yaml", "spread: 1", "must end in .toml or .json"),
+        ("d.toml", "spread = 1".encode("utf-16"), "Save it as UTF-8"),
+        ("d.toml", "#" * 200_000, "larger than the limit"),
+        ("d.json", "[" * 90_000, "nested"),
+        ("d.toml", "a = " + "[" * 90_000, "nested"),
+        ("d.toml", "a." * 40_000 + "a = 1", "nested"),
+        ("d.json", '{"a":' * 20 + "1" + "}" * 20, "nested"),
+        ("missing.toml", None, "cannot be read"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, name, content, said):
+    if content is not None:
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    with pytest.raises(InputError, match=f"{name}: .*{said}"):
+        load_doctrine(tmp_path / name)
+
+
+def test_every_fault_of_a_nested_table_is_named():
+    table = bundled("operational")
+    table["timing"] |= {"reveiw_ticks": 900, "quiet_ticks": -1}
+    with pytest.raises(InputError) as refusal:
+        validated(OperationalConfig, table | {"most_calls": 3, "stance": 4}, "operational.toml")
+    assert set(str(refusal.value).splitlines()) == {
+        "operational.toml: timing.quiet_ticks is -1, but must be from 0 to 3000.",
+        "operational.toml: unknown key 'timing.reveiw_ticks'. Did you mean review_ticks or reply_ticks or watch_ticks?",
+        "operational.toml: unknown key 'most_calls'. Did you mean budget.most_calls?",
+        "operational.toml: stance is 4, but must be a table of keys and values.",
+    }
+
+
+@settings(max_examples=40, derandomize=True, deadline=None)
+@given(doctrines)
+def test_any_doctrine_comes_back_from_either_kind_of_file(tmp_path_factory, doctrine):
+    folder = tmp_path_factory.getbasetemp()
+    (folder / "any.json").write_text(doctrine.model_dump_json(), encoding="utf-8")
+    table = {key: value for key, value in read_table(folder / "any.json").items() if value is not None}
+    (folder / "any.toml").write_text(tomlkit.dumps(table), encoding="utf-8")
+    assert load_doctrine(folder / "any.json") == load_doctrine(folder / "any.toml") == doctrine

@@ -1,0 +1,124 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from operational.config import default_config
+from operational.dispatches import OffensiveStatus
+from operational.doctrine import SEED_DOCTRINE as SEED
+from operational.library import load_doctrine, ready_names
+from operational.operations import doctrine_for
+from operational.staff import OfflineStaff
+from tests.operational.battle import Battle
+
+FOOT = SEED.amended(
+    name="foot", infantry_weight=1, vehicle_weight=0, aggression=1, ground_attack_group_size=3, capture_priority=0.77
+)
+
+
+def read(directive):
+    return doctrine_for(directive, OfflineStaff(), default_config())
+
+
+@pytest.mark.parametrize("name", ready_names())
+def test_each_ready_doctrine_answers_to_its_name(name):
+    assert read(name.upper()).doctrine == load_doctrine(name)
+
+
+@pytest.mark.parametrize(
+    ("directive", "plan"),
+    [
+        ("swarm them early", "rush"),
+        ("Turtle, then finish with superweapons", "turtle, then superweapon"),
+        ("tanks and helicopters", "armour + air"),
+        ("Don\N{RIGHT SINGLE QUOTATION MARK}t rush; rule the skies", "air + no rush"),
+        ("no tanks or ships, just soldiers", "balanced + no armour + no naval + infantry"),
+        ("lots of anti-air", "balanced + anti-air"),
+        ("harrass their harvesters", "raider"),
+        ("Оборона, потом ТАНКИ", "turtle, then armour"),
+        ("先防守然后用核弹", "turtle, then superweapon"),
+        ("\N{FULLWIDTH LATIN CAPITAL LETTER A}ir power", "air"),
+    ],
+)
+def test_it_says_how_it_read_the_directive(directive, plan):
+    assert read(directive).notes == (f"The offline staff read the directive as: {plan}.",)
+
+
+def test_a_blend_has_both_arms_and_a_refusal_removes_one():
+    doctrine = read("tanks and planes, but no infantry").doctrine
+    assert doctrine.infantry_weight == 0 and doctrine.air_weight > 0.5 and doctrine.preferred_vehicle
+
+
+def test_it_says_when_it_understood_nothing():
+    battle = Battle(directive="repair the chairs this season")
+    assert (battle.operations.start().source, battle.doctrine) == ("seed", SEED)
+    assert len(battle.run(7200).events("notice")) == 1 and "understood nothing" in battle.events("notice")[0].text
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(st.text(max_size=8) | st.sampled_from([*ready_names(), "no", "then", "eco", ","]), max_size=30))
+def test_any_text_gives_a_doctrine_and_a_word_about_it(words):
+    change = read("x " + " ".join(words))
+    assert change.notes and change.source in ("seed", "offline")
+
+
+def test_the_next_stage_begins_with_the_next_phase_and_a_new_directive_starts_over():
+    battle = Battle(directive="turtle, then finish with superweapons")
+    assert battle.run(5760).doctrine == load_doctrine("turtle")
+    assert battle.run(480).doctrine == load_doctrine("superweapon")
+    battle.operations.set_directive("raid, then tanks")
+    assert battle.run(24).doctrine == load_doctrine("raider")
+    assert battle.run(8160).doctrine == load_doctrine("armour")
+
+
+def test_infantry_dying_to_towers_gets_armour_and_bigger_groups_and_the_rest_is_kept():
+    battle = Battle(opening=FOOT)
+    battle.enemy("pbox", 3)
+    after = battle.bleed("e1", 10).doctrine
+    assert after.share("vehicle") > 0.2 and after.ground_attack_group_size > 6 and after.aggression < 1
+    assert after.capture_priority == 0.77 and after.name == "foot (adapted)"
+    change = battle.operations.history[-1]
+    assert change.source == "offline" and "countered" in change.trigger and "vehicle_weight" in change.notes[0]
+
+
+def test_a_doctrine_that_wins_is_left_alone():
+    battle = Battle(opening=FOOT).bleed("e1", 10, waves=8, victims=("e1", 15))
+    assert battle.run(3000).doctrine == FOOT
+
+
+def test_infantry_that_screens_winning_tanks_is_left_alone():
+    battle = Battle()
+    battle.add("4tnk", 30)
+    assert battle.bleed("e1", 10, victims=("2tnk", 3)).events("countered")
+    assert battle.doctrine == SEED
+
+
+def test_aircraft_dying_to_anti_air_give_way_to_a_ground_army():
+    battle = Battle(opening=SEED.amended(air_weight=1, infantry_weight=0, vehicle_weight=0))
+    battle.enemy("agun", 3)
+    assert battle.bleed("yak", 2).doctrine.share("air") < 0.25
+
+
+def test_a_navy_with_nothing_to_do_is_given_up_but_not_at_once():
+    battle = Battle(directive="navy")
+    assert battle.run(6000).doctrine.share("naval") > 0.4
+    assert battle.run(3600).doctrine.share("naval") < 0.25
+
+
+def test_a_starved_economy_is_fed():
+    battle = Battle(opening=SEED.amended(economy_priority=0))
+    battle.income = 0.5
+    assert battle.run(4200).doctrine.differences(SEED) == {}
+
+
+def test_a_strong_idle_army_is_sent_out_and_a_weak_one_is_not():
+    timid = SEED.amended(aggression=0)
+    weak, strong = Battle(opening=timid), Battle(opening=timid)
+    strong.add("3tnk", 12)
+    assert (weak.run(12_600).doctrine.aggression, strong.run(12_600).doctrine.aggression) == (0, SEED.aggression)
+
+
+def test_a_finished_offensive_is_taken_off_the_doctrine():
+    battle = Battle(opening=SEED.amended(offensive={"deadline": 900}))
+    assert battle.run(480).doctrine.offensive
+    battle.offensive = OffensiveStatus("east", 0.8, 0.75, 900, "won")
+    assert battle.run(96).doctrine.offensive is None
