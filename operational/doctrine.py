@@ -52,7 +52,7 @@ class Offensive(BaseModel):
 class Doctrine(BaseModel):
     """What to spend on and how to fight. A field left out takes the seed doctrine's value."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True)
 
     name: str = Field(default="custom", max_length=80, description="A short title")
     rationale: str = Field(default="", max_length=2000, description="Why it suits the directive and the battle")

@@ -128,6 +128,7 @@ class Operations:
             self.start()
             self._next_look = tick + self.config.timing.watch_ticks
             self._note(self._watch.look(field))
+            self._check_region(field)
             if self._should_ask():
                 self._ask(field, offensive)
         return self._hear(self._question) if self._question else None
@@ -170,6 +171,13 @@ class Operations:
             self._told.add(gist)
             self.events.append(Event(tick=self._tick, kind="notice", text=warning))
             log.warning("%s", warning)
+
+    def _check_region(self, field: Battlefield) -> None:
+        """A doctrine file is written before the map is known."""
+        name = self.doctrine.offensive.region if self.doctrine.offensive else ""
+        if name and field.regions.named(name) is None:
+            known = ", ".join(region.name for region in field.regions.all)
+            self._tell(f"This map has no region {name!r}, so headquarters picks the offensive's. It has: {known}.")
 
     def _take_directive(self, text: str) -> None:
         if text == self.directive:

@@ -81,7 +81,9 @@ def _json(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=once_each)
     except json.JSONDecodeError as error:
-        raise ValueError(_at_line(text, error.lineno, error.msg)) from None
+        dangling = text[: error.pos].rstrip().endswith(",") and text[error.pos :].startswith(("}", "]"))
+        reason = "JSON allows no comma before a closing bracket" if dangling else error.msg
+        raise ValueError(_at_line(text, error.lineno, reason)) from None
 
 
 def _at_line(text: str, number: int, reason: str) -> str:

@@ -59,6 +59,7 @@ def test_untidy_files_give_the_clean_doctrine(tmp_path, name, text):
         ("d.toml", "[offensive]\nshare = 1", "offensive.deadline is missing"),
         ("d.toml", "version = 2\nspread = 1", "reads version 1"),
         ("d.toml", "", "holds no doctrine"),
+        ("d.json", '{"spread": 1,\n}', "line 2: JSON allows no comma"),
         ("d.json", "[1]", "one object"),
         ("d.json", '{"spread": ', "line 1"),
         ("d.yaml", "spread: 1", "must end in .toml or .json"),

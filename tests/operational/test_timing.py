@@ -117,6 +117,11 @@ def test_a_broken_staff_does_not_stop_play(advise):
     assert battle.doctrine == SEED_DOCTRINE and len(battle.events("notice")) == 1
 
 
+def test_a_region_that_the_map_lacks_is_told_once():
+    battle = Battle(opening=SEED_DOCTRINE.amended(offensive={"region": "Far Side", "deadline": 9000})).run(480)
+    assert ["no region 'far-side'" in event.text for event in battle.events("notice")] == [True]
+
+
 def test_an_overlong_directive_is_refused():
     with pytest.raises(InputError, match="limit is 1000"):
         Battle(directive="go " * 1000)
