@@ -51,11 +51,10 @@ def _opening(advice: Advice, staff: Staff, opening: Doctrine | None) -> Doctrine
     return DoctrineChange(tick=0, doctrine=doctrine, source=source, trigger="start", notes=advice.notes)
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Question:
     briefing: Briefing
     answer: Future[Advice]
-    abandoned: bool = False
 
 
 class Operations:
@@ -90,6 +89,8 @@ class Operations:
         self._directives: deque[str] = deque(maxlen=1)
         self._unanswered: list[Event] = []
         self._question: _Question | None = None
+        self._straggler: Future[Advice] | None = None
+        """An answer that lockstep gave up waiting for. The staff is busy until it comes."""
         self._marks = [Sample(0, 0, 0, 0)]
         """The score at each change of doctrine."""
         self._told: set[str] = set()
@@ -155,11 +156,7 @@ class Operations:
         self.frozen = True
         if question := self._question:
             self._question = None
-            if question.answer.done():
-                self._charge(question.answer.result().call)
-            elif self.staff.source == "llm":
-                briefing = question.briefing
-                self._charge(ModelCall(tick=briefing.tick, trigger=briefing.trigger, error="the match ended first"))
+            self._charge(self._answer(question.briefing, question.answer, "the match ended first").call)
 
     def _note(self, events: list[Event]) -> None:
         self.events += events
@@ -223,6 +220,8 @@ class Operations:
         self._question = _Question(briefing, answer)
         if self.staff.instant:
             answer.set_result(self._advise(briefing))
+        elif self._straggler and not self._straggler.done():
+            answer.set_result(self._answer(briefing, answer, "the last question is still open"))
         else:  # A daemon, unlike an executor's thread, does not hold up the program's exit.
             threading.Thread(
                 target=lambda: answer.set_result(self._advise(briefing)), name="staff", daemon=True
@@ -243,19 +242,18 @@ class Operations:
     def _hear(self, question: _Question) -> DoctrineChange | None:
         briefing, timing = question.briefing, self.config.timing
         age = self._tick - briefing.tick
-        if self._lockstep and not self.staff.instant and not question.abandoned:
+        if self._lockstep and not self.staff.instant:
             if age < timing.reply_ticks:
                 return None
             if not wait([question.answer], self.config.model.timeout_seconds + _GRACE_SECONDS).done:
-                question.abandoned = True
-                self._tell("The staff has not answered in time. Play goes on, and its answer will be dropped.")
-        if not question.answer.done():
+                self._straggler = question.answer
+        elif not question.answer.done():
             return None
         self._question = None
-        advice = question.answer.result()
+        advice = self._answer(briefing, question.answer, "its time ran out")
         self._charge(advice.call)
         self._tell(advice.warning)
-        if question.abandoned or (not self._lockstep and age > timing.stale_ticks):
+        if not self._lockstep and age > timing.stale_ticks and not advice.failed:
             self._tell(f"A reply came too late and was dropped: it was {age} ticks old.")
         elif briefing.directive != self.directive:
             self._next_look = 0
@@ -265,6 +263,14 @@ class Operations:
         self._quiet_until = self._tick + min(timing.most_backoff_ticks, timing.backoff_ticks * 2**self._failures)
         self._failures += 1
         return None
+
+    def _answer(self, briefing: Briefing, answer: Future[Advice], why_not: str) -> Advice:
+        """The answer if it has come. Otherwise a failure, kept as a call so that a replay fails there too."""
+        if answer.done():
+            return answer.result()
+        call = ModelCall(tick=briefing.tick, trigger=briefing.trigger, error=f"no answer: {why_not}")
+        warning = f"The staff gave {call.error}. Play goes on under the last doctrine."
+        return Advice(warning=warning, failed=True, call=call if self.staff.source == "llm" else None)
 
     def _charge(self, call: ModelCall | None) -> None:
         if call:

@@ -74,6 +74,16 @@ def test_a_reply_to_the_old_directive_is_dropped_and_the_new_one_is_asked():
     assert [change.doctrine.name for change in battle.run(24).operations.history] == ["balanced", "two"]
 
 
+def test_lockstep_gives_up_on_a_staff_that_hangs_and_asks_again_once_it_is_free(monkeypatch):
+    monkeypatch.setattr("operational.operations._GRACE_SECONDS", 0)
+    staff = Slow()
+    battle = Battle(staff, configured(model={"timeout_seconds": 0.2}), directive="one").run(1200)
+    assert len(staff.briefings) == 1 and len(battle.events("notice")) == 1 and battle.doctrine == SEED_DOCTRINE
+    staff.answer()
+    staff.let.release()
+    assert battle.run(1200).doctrine.name == "one"
+
+
 def test_the_timer_asks_at_its_pace_and_can_be_changed_in_play():
     staff = Listening()
     battle = Battle(staff).run(4800)
