@@ -18,8 +18,10 @@ from bridge.arena.world import (
 
 FALLOFF = (1.0, 0.37, 0.14, 0.05, 0.0)
 """The share of the damage at each multiple of a warhead's spread."""
-AIM_TICKS = 6
+AIM_TICKS = 12
 """To turn to a new target."""
+OVERRUN = 1.0
+"""A marching vehicle rolls on by up to this many cells before it halts to fire, each by its own share."""
 PRONE_TICKS = 50
 EXPOSED_TICKS = 25
 
@@ -63,6 +65,8 @@ def _choose(world: World) -> None:
     able = kinds.armed[kind] & ~(dark & kinds.can["needs_power"][kind]) & ((actors.ammo >= 1) | (kinds.ammo[kind] == 0))
     watchful = (order == IDLE) | ((order == MOVE) & kinds.can["turret"][kind])
     free = (order == ATTACK_MOVE) | (watchful & (actors.stance >= DEFEND))
+    marching = (order == ATTACK_MOVE) & ~actors.engaged & ~kinds.on_foot[kind]
+    overrun = marching * OVERRUN * (actors.id * 0.618 % 1)
     aim = np.zeros_like(actors.aim)
     for team in range(world.teams):
         foes = np.flatnonzero(world.seen[team, actors.id] & (actors.team != team))
@@ -77,7 +81,12 @@ def _choose(world: World) -> None:
             ~harmless | (actors.stance[rows, None] == ATTACK_ANYTHING) | actors.assault[rows, None],
             actors.target[rows, None] == actors.id[foes],
         )
-        valid = wanted & (weapon > 0) & (gap <= kinds.range[weapon]) & (gap >= kinds.min_range[weapon])
+        valid = (
+            wanted
+            & (weapon > 0)
+            & (gap <= kinds.range[weapon] - overrun[rows, None])
+            & (gap >= kinds.min_range[weapon])
+        )
         best = np.where(valid, gap * (actors.aim[rows, None] != actors.id[foes]), np.inf).argmin(axis=1)
         aim[rows] = actors.id[foes[best]] * valid.any(axis=1)
     turning = (aim > 0) & (aim != actors.aim)
@@ -142,7 +151,7 @@ def _land(world: World) -> None:
     # Infantry take the first hit standing, and half of the rest lying down.
     on_foot = kinds.on_foot[actors.kind]
     actors.hp[:] -= np.where(on_foot, (total + worst * (actors.prone <= world.tick)) / 2, total)
-    actors.prone[on_foot & (total > 0)] = world.tick + PRONE_TICKS
+    actors.prone[on_foot & (total > 0)] = world.tick + PRONE_TICKS + STEP
     _answer(world, np.flatnonzero(world.row[culprit] >= 0), culprit)
 
 

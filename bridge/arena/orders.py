@@ -185,11 +185,11 @@ class Orders:
         world.remove(np.array([row]))
 
     def _own(self, *ids: int) -> Array:
-        rows: Array = self.world.row[sorted({i for i in ids if 0 < i < len(self.world.row)})]
-        rows = rows[(rows >= 0) & (self.world.actors.owner[rows] == self.side.index)]
-        if not rows.size:
+        rows = self.world.row[sorted({i for i in ids if 0 < i < len(self.world.row)})]
+        ours: Array = rows[(rows >= 0) & (self.world.actors.owner[rows] == self.side.index)]
+        if not ours.size:
             raise Refused("no such actor of ours")
-        return rows
+        return ours
 
     def _only(self, rows: Array, kinds: Array) -> Array:
         able: Array = rows[kinds[self.world.actors.kind[rows]]]
