@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import mean
 
 from bridge.arena import Arena
+from bridge.arena.maps import generate
 from bridge.commands import AttackMove, Produce
 from bridge.match import AGENT, FACTIONS, Engine, MatchSpec, Placed, Scenario, Seat
 from bridge.openra.host import OpenRA
@@ -116,12 +117,22 @@ def measure(engine: Engine, seeds: int) -> Figures:
 
 
 def speed() -> str:
-    """Four scripts on the largest map, so that the arena writes four states a step."""
-    agents = {i: PlainScript() for i in range(4)}
-    seats = tuple(Seat(AGENT, FACTIONS[i], i + 1, i + 1) for i in agents)
-    outcome = Arena().play(MatchSpec("crossroads", 1, seats, 12_000, Scenario(cash=20_000)), agents)
-    actors = sum(len(state.units) + len(state.buildings) for agent in agents.values() for state in agent.states)
-    return f"{outcome.ticks:,} ticks with {actors * 6 / outcome.ticks:.0f} actors on average: {outcome.engine_seconds:.1f} s"
+    """Four scripts on the largest map, each with 60 riflemen to start, so that the arena writes four states a step."""
+    counts = []
+
+    class Forgetful(PlainScript):
+        def step(self, state):
+            self.states.clear()
+            counts.append(len(state.units) + len(state.buildings))
+            return super().step(state)
+
+    spawns = generate("crossroads", 1).spawns
+    rifles = [Placed(i, "e1", x - 9 + n % 2, y + n // 6) for i, (x, y) in enumerate(spawns) for n in range(60)]
+    seats = tuple(Seat(AGENT, FACTIONS[i], i + 1, i + 1) for i in range(4))
+    spec = MatchSpec("crossroads", 1, seats, 12_000, Scenario(tuple(rifles), cash=20_000))
+    outcome = Arena().play(spec, {i: Forgetful() for i in range(4)})
+    actors = sum(counts) * 6 / outcome.ticks
+    return f"{outcome.ticks:,} ticks, {actors:.0f} actors on average: {outcome.engine_seconds:.1f} s"
 
 
 def table(real: Figures, arena: Figures) -> str:

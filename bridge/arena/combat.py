@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bridge.arena.kinds import Array
+from bridge.arena.kinds import AIR, Array
 from bridge.arena.world import (
     ATTACK,
     ATTACK_ANYTHING,
@@ -65,7 +65,7 @@ def _choose(world: World) -> None:
     able = kinds.armed[kind] & ~(dark & kinds.can["needs_power"][kind]) & ((actors.ammo >= 1) | (kinds.ammo[kind] == 0))
     watchful = (order == IDLE) | ((order == MOVE) & kinds.can["turret"][kind])
     free = (order == ATTACK_MOVE) | (watchful & (actors.stance >= DEFEND))
-    marching = (order == ATTACK_MOVE) & ~actors.engaged & ~kinds.on_foot[kind]
+    marching = (order == ATTACK_MOVE) & ~actors.engaged & ~kinds.on_foot[kind] & (kinds.domain[kind] != AIR)
     overrun = marching * OVERRUN * (actors.id * 0.618 % 1)
     aim = np.zeros_like(actors.aim)
     for team in range(world.teams):

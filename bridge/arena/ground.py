@@ -6,11 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
-from bridge.arena.kinds import LAND, Array, cells_of
+from bridge.arena.kinds import AIR, LAND, Array, cells_of
 from bridge.rules import ActorType, MapInfo
 
 BARRIER = 1000.0
 """The cost of a blocked cell. It is finite, so that the way to an unreachable place leads as near as it can."""
+NEARBY = 14.0
 
 
 class Ground:
@@ -19,8 +20,8 @@ class Ground:
         self.letters = np.array(list("".join(info.cells)))
         y, x = np.divmod(np.arange(self.letters.size), self.width)
         self.middle = x + 0.5 + 1j * (y + 0.5)
-        self.open = np.array([np.isin(self.letters, [".", ":", "b"]), self.letters == "~"])
-        """By domain, land or sea."""
+        self.open = np.array([np.isin(self.letters, [".", ":", "b"]), self.letters == "~", self.letters != ""])
+        """By domain: land, sea and air."""
         self._terrain = self.open.copy()
         self.building = np.zeros(self.letters.size, int)
         """The id of the building on each cell."""
@@ -45,7 +46,7 @@ class Ground:
             for cells in (cells_of(kind), cells_of(kind, "xX"))
         )
         self.building[whole] = building
-        self.open[:, solid] = False if building else self._terrain[:, solid]
+        self.open[:AIR, solid] = False if building else self._terrain[:AIR, solid]
         self.ways.cache_clear()
         self._graph.cache_clear()
 
@@ -56,10 +57,19 @@ class Ground:
         free = self.open[domain]
         to, beside, below = self._neighbours
         cost = self._lengths * np.where(free[:, None] & free[to] & free[beside] & free[below], 1, BARRIER)
-        return csr_array((cost.ravel(), to.ravel(), np.arange(0, to.size + 1, 8)), shape=(free.size, free.size))
+        starts = np.arange(0, to.size + 1, 8, dtype=np.int32)
+        return csr_array((cost.ravel(), to.ravel().astype(np.int32), starts), shape=(free.size, free.size))
 
-    def _ways(self, domain: int, goal: int) -> tuple[Array, Array]:
-        """From each cell, the distance to the goal and the next cell on the way."""
-        (distance,), (onward,) = dijkstra(self._graph(domain), indices=[goal], return_predecessors=True)
+    def next_cell(self, domain: int, here: int, goal: int) -> int:
+        """On the shortest way. A short search does for most steps in a fight, and costs far less."""
+        if abs(self.middle[here] - self.middle[goal]) < NEARBY / 2:
+            onward = self.ways(domain, goal, NEARBY)[1][here]
+            if onward >= 0:
+                return int(onward)
+        return int(self.ways(domain, goal)[1][here])
+
+    def _ways(self, domain: int, goal: int, limit: float = np.inf) -> tuple[Array, Array]:
+        """From each cell within `limit`, the distance to the goal and the next cell on the way."""
+        (distance,), (onward,) = dijkstra(self._graph(domain), indices=[goal], return_predecessors=True, limit=limit)
         onward[goal] = goal
         return distance, onward

@@ -27,9 +27,7 @@ def move(world: World) -> None:
     if (rows := np.flatnonzero(moving & (domain < AIR))).size:
         _steer(world, rows, heading)
     wanted = actors.place + heading / np.maximum(abs(heading), 1e-9) * stride
-    flying = domain == AIR
-    actors.place[flying] = wanted[flying]
-    rows = np.flatnonzero(domain < AIR)
+    rows = np.flatnonzero(domain <= AIR)
     _advance(world, rows, wanted[rows])
     jostled = _crowd(world, rows, moving[rows], held[rows])
     actors.arrived[moving & (abs(actors.goal - actors.place) <= actors.slack + jostled)] = True
@@ -48,8 +46,8 @@ def _steer(world: World, rows: Array, heading: Array) -> None:
     if not blocked.size:
         return
     rows, domain, here, goal = rows[blocked], domain[blocked], line[blocked, 0], line[blocked, -1]
-    trips = zip(domain.tolist(), goal.tolist(), here.tolist(), strict=True)
-    onward = np.array([ground.ways(over, to)[1][at] for over, to, at in trips])
+    trips = zip(domain.tolist(), here.tolist(), goal.tolist(), strict=True)
+    onward = np.array([ground.next_cell(*trip) for trip in trips])
     stuck = ground.open[domain, here] & ~ground.open[domain, onward]
     heading[rows] = np.where(stuck, 0, ground.middle[onward] - actors.place[rows])
     actors.arrived[rows[stuck]] = True
@@ -58,17 +56,20 @@ def _steer(world: World, rows: Array, heading: Array) -> None:
 def _advance(world: World, rows: Array, wanted: Array) -> None:
     """Go to the wanted places, or slide along whatever is in the way."""
     ground, place = world.ground, world.actors.place[rows]
+    wanted = wanted.real.clip(0, ground.width - 0.01) + 1j * wanted.imag.clip(0, ground.height - 0.01)
     options = np.array([wanted, wanted.real + 1j * place.imag, place.real + 1j * wanted.imag, place])
     free = ground.open[world.kinds.domain[world.actors.kind[rows]], ground.cell(options)]
     world.actors.place[rows] = options[free.argmax(axis=0), np.arange(rows.size)]
 
 
 def _crowd(world: World, rows: Array, moving: Array, held: Array) -> Array:
-    """Push overlapping units apart, and run infantry over. Returns which actors touched another."""
+    """Push overlapping units of a domain apart, and run infantry over. Returns which actors touched another."""
     actors, kinds = world.actors, world.kinds
     place, kind = actors.place[rows], actors.kind[rows]
     jostled = np.zeros(len(actors.id), bool)
-    pairs = KDTree(place.view(float).reshape(-1, 2)).query_pairs(1.0, output_type="ndarray")
+    pairs = KDTree(np.column_stack([place.real, place.imag, 2 * kinds.domain[kind]])).query_pairs(
+        1.0, output_type="ndarray"
+    )
     one, other = np.concatenate([pairs, pairs[:, ::-1]]).T
     apart = place[one] - place[other] + 1e-3 * (one - other) * np.exp(1j * (one + other))
     overlap = kinds.elbow_room[kind[one]] + kinds.elbow_room[kind[other]] - abs(apart)

@@ -18,7 +18,7 @@ THINK_TICKS, SQUAD_TICKS, RUSH_TICKS = 30, 90, 600
 LEAST_CASH = 500
 SQUAD_BONUS = 30
 """A squad waits for up to this many more units than its least size."""
-GUARD_RADIUS, STRAGGLE = 20, 8
+BASE_RADIUS, STRAGGLE = 20, 8
 
 
 class Opponent:
@@ -46,7 +46,8 @@ class Opponent:
                     if owned[kind.name] < self.manner["limits"].get(kind.name, np.inf)
                     and world.tick >= self.manner["delays"].get(kind.name, 0)
                 ]
-                if choice := self._building(options) or self._unit(options):
+                world.rng.shuffle(options)
+                if choice := self._building(options, owned) or self._unit(options, owned):
                     self.orders.obey(c.Produce(queue=queue, item=choice.name))
         if world.tick % SQUAD_TICKS == 0 and (world.actors.team != side.team).any():
             buildings = world.own(side, kinds.fixed)
@@ -59,7 +60,7 @@ class Opponent:
     def _count(self, kinds: Array) -> int:
         return self.world.own(self.side, kinds).size
 
-    def _building(self, options: list[ActorType]) -> ActorType | None:
+    def _building(self, options: list[ActorType], owned: Counter[str]) -> ActorType | None:
         world, side, kinds = self.world, self.side, self.world.kinds
         options = [kind for kind in options if kind.footprint]
         if not options:
@@ -69,38 +70,48 @@ class Opponent:
         reserve = min(60 + 40 * (built // 4), self.manner["spare_power"])
         if plant and spare < reserve:
             return plant
-        refineries = self._count(kinds.can["refine"])
-        has_barracks = any(kinds.on_foot[kinds.index[name]] for names in side.buildable.values() for name in names)
         for kind in options:
-            if "refine" in kind.abilities and refineries < 1 + has_barracks:
+            if "refine" in kind.abilities and self._short_of_refineries():
                 return kind
             if kind.storage and not kind.free_unit and side.ore > 0.8 * side.storage:
                 return kind
-        for kind in (options[i] for i in world.rng.permutation(len(options))):
-            have = self._count(np.arange(len(kinds.types)) == kinds.index[kind.name])
-            wanted = kind.name in self.manner["buildings"] and 100 * have <= self.manner["buildings"][kind.name] * built
+        for kind in options:
+            wanted = 100 * owned[kind.name] <= self.manner["buildings"].get(kind.name, -1) * built
             if wanted and (not kind.on_water or production.room(world, side, kind.name).any()):
                 return plant if spare + kind.power < 0 else kind
         return None
 
-    def _unit(self, options: list[ActorType]) -> ActorType | None:
+    def _short_of_refineries(self) -> bool:
+        """While it has a yard, it wants one refinery, and a second once it has a factory."""
         kinds = self.world.kinds
+        yards = kinds.column(lambda t: t.base_radius > 0)
+        factories = self._count(kinds.column(lambda t: bool(t.produces)) & ~yards)
+        return self._count(yards) > 0 and self._count(kinds.can["refine"]) < 1 + (factories > 0)
+
+    def _unit(self, options: list[ActorType], owned: Counter[str]) -> ActorType | None:
+        """A harvester for each refinery, and then anything that is under its share of the army."""
+        kinds, shares = self.world.kinds, self.manner["units"]
+        options = [kind for kind in options if not kind.footprint]
+        if not options or self._short_of_refineries():
+            return None
         for kind in options:
             if "harvest" in kind.abilities and self._count(kinds.can["harvest"]) < self._count(kinds.can["refine"]):
                 return kind
-        pads = kinds.column(lambda t: any(t.name in kind.rearm_at for kind in options))
-        grounded = self._count(kinds.domain == AIR) >= self._count(pads)
-        weights = np.array([self.manner["units"].get(k.name, 0) * (not (k.rearm_at and grounded)) for k in options])
-        return options[self.world.rng.choice(len(options), p=weights / weights.sum())] if weights.any() else None
+        army = max(self._count(~kinds.fixed), 1)
+        for kind in options:
+            has_pad = not kind.rearm_at or sum(owned[pad] for pad in kind.rearm_at) > self._count(kinds.domain == AIR)
+            if has_pad and 100 * owned[kind.name] < shares.get(kind.name, 0) * army:
+                return kind
+        return None
 
     def _place(self, queue: str, name: str) -> None:
-        """Refineries go by ore, defences towards the enemy, and the rest anywhere near."""
+        """Refineries go towards ore, defences towards the enemy, and the rest anywhere near."""
         world, side, ground = self.world, self.side, self.world.ground
         kind = world.kinds.types[world.kinds.index[name]]
         hint = side.home + complex(*world.rng.uniform(-8, 8, 2))
-        if "refine" in kind.abilities and ground.ore.any():
-            ore = ground.middle[ground.ore > 0]
-            hint = ore[np.argmin(abs(ore - hint))]
+        ore = ground.middle[(ground.ore > 0) & (abs(ground.middle - side.home) < BASE_RADIUS)]
+        if "refine" in kind.abilities and ore.size:
+            hint = (hint + world.rng.choice(ore)) / 2
         elif kind.weapons:
             away = min((other.home - side.home for other in world.sides if other.team != side.team), key=abs)
             hint += 8 * away / abs(away)
@@ -116,7 +127,7 @@ class Opponent:
             self._attackers = actors.id[army[domain == LAND]].tolist()
             self._bonus = world.rng.integers(SQUAD_BONUS)
         elif side.alarm is not None:
-            self._attack_move(waiting[abs(actors.place[waiting] - side.alarm) < GUARD_RADIUS], side.alarm)
+            self._attack_move(waiting[abs(actors.place[waiting] - side.alarm) < BASE_RADIUS], side.alarm)
         side.alarm = None
         loaded = (actors.order[army] != RESUPPLY) & (actors.ammo[army] >= 1)
         for group in squad, army[domain == SEA], army[(domain == AIR) & loaded]:

@@ -80,7 +80,7 @@ class Builder(Recorder):
 
 
 class PlainScript(Builder):
-    """Builds an economy, trains rifles, rockets and tanks, and attack-moves once the army is worth 9,000."""
+    """Builds an economy, trains rifles, rockets and tanks, and attack-moves once the army is worth 12,000."""
 
     def __init__(self):
         base = "powr proc barr|tent proc powr weap proc powr fix proc powr"
@@ -94,14 +94,14 @@ class PlainScript(Builder):
         have, commands = Counter(actor.type for actor in state.units + state.buildings), []
         wishes = {
             "Infantry": ["e1" if have["e1"] <= 2 * have["e3"] else "e3"] * (have["proc"] >= 2),
-            "Vehicle": ["harv"] if have["harv"] < 5 else ["2tnk", "3tnk"],
+            "Vehicle": ["harv"] if have["harv"] < 7 else ["2tnk", "3tnk"],
         }
         for queue in state.production_queues:
             if not queue.items:
                 wanted = [item for item in wishes.get(queue.type, ()) if item in queue.buildable]
                 commands += [Produce(queue=queue.type, item=item) for item in wanted]
         army = [unit for unit in state.units if self.types[unit.type].weapons]
-        self.attacking = state.player.army_value >= (3000 if self.attacking else 9000)
+        self.attacking = state.player.army_value >= (5000 if self.attacking else 12_000)
         if army and state.tick % 150 == 0 and (goal := self.goal(state, army)):
             commands.append(AttackMove(actor_ids=[unit.id for unit in army], x=goal[0], y=goal[1], assault=True))
         return commands

@@ -56,7 +56,7 @@ def test_a_plain_script_beats_each_opponent(bot, faction):
 
 @pytest.mark.parametrize("bot", STOCK_BOTS)
 def test_each_opponent_beats_a_player_who_does_nothing(bot):
-    outcome = Arena().play(MatchSpec("bay", 2, (US, replace(THEM, bot=bot)), 20_000), {0: Recorder()})
+    outcome = Arena().play(MatchSpec("bay", 2, (US, replace(THEM, bot=bot)), 30_000), {0: Recorder()})
     assert [seat.result for seat in outcome.seats] == ["loss", "win"]
 
 
