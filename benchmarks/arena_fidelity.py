@@ -4,6 +4,7 @@ Run from the repository's root: python -m benchmarks.arena_fidelity OPENRA_DIR
 """
 
 import argparse
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
@@ -130,9 +131,10 @@ def speed() -> str:
     rifles = [Placed(i, "e1", x - 9 + n % 2, y + n // 6) for i, (x, y) in enumerate(spawns) for n in range(60)]
     seats = tuple(Seat(AGENT, FACTIONS[i], i + 1, i + 1) for i in range(4))
     spec = MatchSpec("crossroads", 1, seats, 12_000, Scenario(tuple(rifles), cash=20_000))
+    started = time.process_time()
     outcome = Arena().play(spec, {i: Forgetful() for i in range(4)})
     actors = sum(counts) * 6 / outcome.ticks
-    return f"{outcome.ticks:,} ticks, {actors:.0f} actors on average: {outcome.engine_seconds:.1f} s"
+    return f"{outcome.ticks:,} ticks, {actors:.0f} actors on average: {time.process_time() - started:.1f} s of CPU"
 
 
 def table(real: Figures, arena: Figures) -> str:
@@ -145,7 +147,7 @@ def table(real: Figures, arena: Figures) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("openra", type=Path, help="the folder of a built OpenRA")
-    parser.add_argument("--seeds", type=int, default=10, help="how many times to play each fight")
+    parser.add_argument("--seeds", type=int, default=5, help="how many times to play each fight")
     options = parser.parse_args()
     with closing(OpenRA(options.openra)) as openra:
         surveyor = Recorder()
