@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.distance import cdist
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -19,7 +20,7 @@ def cell_of(place: complex) -> tuple[int, int]:
 
 def gaps(these: Places, those: Places) -> Floats:
     """The distance from each of these (rows) to each of those (columns)."""
-    return np.abs(these[:, None] - those)
+    return cdist(these[:, None].view(float), those[:, None].view(float))
 
 
 def nearest(places: Places, place: complex) -> int:

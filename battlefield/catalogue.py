@@ -68,7 +68,9 @@ class Catalogue:
         for kind, actor in enumerate(types):
             for weapon in actor.weapons:
                 self._add_weapon(kind, weapon)
+        self.power_kinds = {power.key: power.kind for actor in types for power in actor.powers}
         self.armed = self.dps.any(axis=1)
+        self.best_dps = self.dps[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         self.range = self.reach[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         """The longest reach against anything on the surface."""
         self._masks: dict[tuple[str, ...], Mask] = {}

@@ -68,13 +68,10 @@ class Battlefield:
 
     def update(self, state: GameState) -> None:
         previous, before = self.tick, (self.units, self.buildings)
-        for name in ("danger", "everyone", "in_sight"):
-            self.__dict__.pop(name, None)
-        self.state, self.tick = state, state.tick
-        self.units = self._reader.units(state.units, state.tick)
-        self.buildings = self._reader.others(state.buildings, state.tick)
+        self.state = state
+        units, buildings = self._reader.units(state.units, state.tick), self._reader.others(state.buildings, state.tick)
+        self.restore(state.tick, units, buildings, self.enemies)
         self.allies = self._reader.others(state.allies, state.tick)
-        self.row = {unit: row for row, unit in enumerate(self.units.ids)}
         self.queues = {queue.type: queue for queue in state.production_queues}
         self._learn_ore(state.ore)
         self._note_losses(*before)
@@ -88,6 +85,13 @@ class Battlefield:
         if state.tick - self._heated >= _HEAT_INTERVAL:
             self._warm(in_sight)
             self._note_earnings(state)
+
+    def restore(self, tick: int, units: Actors, buildings: Actors, enemies: Actors) -> None:
+        """Set the actors outright. With recorded tables, this is enough to score that moment again."""
+        for name in ("danger", "everyone", "in_sight", "enemy_bases"):
+            self.__dict__.pop(name, None)
+        self.tick, self.units, self.buildings, self.enemies = tick, units, buildings, enemies
+        self.row = {unit: row for row, unit in enumerate(units.ids)}
 
     def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
         for x, y, credits in changes:
@@ -170,7 +174,7 @@ class Battlefield:
         enemies = self.enemies
         return enemies[self.catalogue.fixed[enemies.kind] | (enemies.column(SEEN) >= self.tick - ticks)]
 
-    @property
+    @cached_property
     def enemy_bases(self) -> Actors:
         """The known buildings, and construction vehicles, that keep an opponent in the game."""
         return self.enemies[self.catalogue.vital[self.enemies.kind] & (self.enemies.column(OWNER) >= 0)]

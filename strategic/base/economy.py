@@ -1,0 +1,161 @@
+"""Harvesters, the ore that they work, and the construction vehicles that open more of it."""
+
+import numpy as np
+
+from battlefield.actors import ACTIVITY, IDLE
+from battlefield.arrays import gaps, nearest, toward
+from battlefield.ground import cells_of
+from battlefield.regions import OreField
+from bridge.commands import Deploy, Harvest, Move
+from strategic.orders import ESCAPE
+from strategic.post import Post
+
+_WORKED = 16.0
+"""Cells from a refinery within which harvesters find ore on their own."""
+_FLEE_TICKS = 200
+
+
+def wanted_harvesters(post: Post) -> float:
+    """Grows with time and with the odds against us, as far as the ore allows."""
+    field, economy = post.field, post.brief.config.economy
+    wanted = post.brief.by("economy_priority", "economy.harvesters").value
+    wanted += economy.harvesters_per_opponent * (field.opponents - 1 + post.situation.cut_off)
+    wanted += 2 * post.brief.doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
+    wanted += post.brief.doctrine.stance == "expand"
+    if field.ore_fields and field.count("refinery"):
+        wanted = min(wanted, max(3.0, ore_in_reach(post, 2 * _WORKED) / economy.ore_per_harvester))
+    return int(min(wanted, economy.most_harvesters))
+
+
+def ore_in_reach(post: Post, cells: float = _WORKED) -> float:
+    field = post.field
+    refineries = field.buildings.having(field.catalogue.of("refinery"))
+    return sum(field.ore_left(ore) for ore in field.ore_fields if len(refineries.within(cells, ore.centre)))
+
+
+def ore_per_harvester(post: Post) -> float:
+    return ore_in_reach(post) / max(1, post.field.count("harvester")) if post.field.ore_fields else np.inf
+
+
+def _safe_fields(post: Post) -> list[OreField]:
+    field = post.field
+    armed, zone = field.recent(600).having(field.catalogue.armed), field.land.zone_at(post.situation.home)
+    return [
+        ore
+        for ore in field.ore_fields
+        if field.land.zone_at(ore.centre) == zone and not len(armed.within(11, ore.centre))
+    ]
+
+
+def expansion_site(post: Post) -> complex | None:
+    """Beside the richest near field that no yard of ours can build at, and that is nearer to us than to the enemy."""
+    field, situation = post.field, post.situation
+    yards = field.buildings.having(field.catalogue.of("yard"))
+    rivals = np.concatenate((situation.enemy_spawns, field.enemy_bases.pos))
+    best, site = 0.0, None
+    for ore in _safe_fields(post):
+        away = float(ore.distance[field.land.shore()[field.land.index(situation.home)]])
+        theirs = np.abs(rivals - ore.centre).min(initial=99)
+        worth = field.ore_left(ore) / (15 + away) * min(1, theirs / 45) ** 2
+        if worth > best and not len(yards.within(_WORKED, ore.centre)) and theirs > 20 and field.ore_left(ore) > 6000:
+            best, site = worth, toward(ore.centre, situation.home, 7)
+    return site
+
+
+def deploy(post: Post) -> bool:
+    """The first yard goes up where its vehicle stands, or as near as there is room; later ones by fresh ore."""
+    field = post.field
+    vehicles = field.units.having(field.catalogue.of("mcv"))
+    for unit, kind, place, activity in zip(
+        vehicles.ids, vehicles.kind, vehicles.pos, vehicles.column(ACTIVITY), strict=True
+    ):
+        post.mark("expanded")
+        if activity != IDLE:
+            continue
+        if post.orders.failures(unit):
+            post.works.placer.shun((int(place.real), int(place.imag)))
+        site = (expansion_site(post) if field.count("yard") else None) or place
+        spot = _room_to_deploy(post, unit, kind, place if abs(site - place) < 6 else site)
+        if abs(spot - place) < 0.7:
+            post.orders.tell([unit], Deploy)
+        else:
+            post.orders.go([unit], Move, spot)
+    return len(vehicles) > 0
+
+
+def _room_to_deploy(post: Post, unit: int, kind: int, near: complex) -> complex:
+    field, land = post.field, post.field.land
+    yard = field.catalogue.types[field.catalogue.kind[field.catalogue.types[kind].transforms_into]]
+    free = (field.terrain.buildable & (field.ore == 0)).ravel() & ~field.ground.of(
+        field.buildings, field.enemies, field.allies
+    ).built
+    free[land.indices((field.units[field.units.id != unit] + field.in_sight).pos)] = False
+    steps = np.arange(-8, 9)
+    cells = land.indices((near + steps[:, None] + 1j * steps).ravel())
+    spots = land.places(cells)
+    fits = free[land.indices(spots[:, None] + cells_of(yard.footprint, "xX=+") - (1 + 1j))].all(axis=1)
+    fits = (fits | (not field.hello.protocol)) & ~post.works.placer.shunned(cells)
+    return complex(spots[fits][nearest(spots[fits], near)]) if fits.any() else near
+
+
+class Harvesting:
+    """The game's harvesters find ore on their own. These are the cases where they do not."""
+
+    def __init__(self) -> None:
+        self._stood: dict[int, tuple[complex, int]] = {}
+        self._fled: dict[int, int] = {}
+
+    def flee(self, post: Post) -> bool:
+        """Hurt, under fire and with no help near: back to the base, then to other ore."""
+        field, catalogue = post.field, post.field.catalogue
+        if not len(post.situation.intruders):
+            return False
+        harvesters = field.units.having(catalogue.of("harvester"))
+        hurt = harvesters[harvesters.hp < 0.7 * catalogue.hp[harvesters.kind]]
+        for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
+            raiders = post.situation.intruders.within(6, place)
+            if (
+                len(raiders)
+                and abs(place - post.situation.home) > 8
+                and field.odds(field.everyone.within(10, place), raiders) < 1.5
+            ):
+                post.orders.go([unit], Move, field.land.snap(post.situation.home + 3j), ESCAPE)
+                self._fled[unit] = field.tick
+        return bool(self._fled)
+
+    def resume(self, post: Post) -> bool:
+        """Send the idle and the stalled to the nearest safe field that has ore."""
+        field, acted = post.field, False
+        harvesters = field.units.having(field.catalogue.of("harvester"))
+        self._fled = {unit: tick for unit, tick in self._fled.items() if field.tick - tick < _FLEE_TICKS}
+        stood, self._stood = self._stood, {}
+        for unit, place, activity in zip(
+            harvesters.ids, harvesters.pos.tolist(), harvesters.column(ACTIVITY).tolist(), strict=True
+        ):
+            was, since = stood.get(unit, (place, field.tick))
+            since = since if was == place else field.tick
+            limit = 36 if activity == IDLE else post.brief.config.economy.stalled_ticks
+            if field.tick - since > limit and unit not in self._fled:
+                since, acted = field.tick, True
+                post.orders.forget(unit)
+                post.orders.go([unit], Harvest, self._fresh_ore(post, place))
+            self._stood[unit] = (place, since)
+        return acted
+
+    @staticmethod
+    def _fresh_ore(post: Post, place: complex) -> complex:
+        field, land = post.field, post.field.land
+        fields = [ore for ore in _safe_fields(post) if field.ore_left(ore) > 500]
+        if not fields:
+            return land.snap(place + complex(post.random.uniform(-12, 12), post.random.uniform(-12, 12)))
+        refineries = field.buildings.having(field.catalogue.of("refinery"))
+        docks = land.shore()[land.indices(np.append(refineries.pos + 1j, place))]
+        best = max(
+            fields,
+            key=lambda ore: (
+                min(field.ore_left(ore), 8000)
+                / (8 + ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + 50)) ** 2
+            ),
+        )
+        cells = land.places(best.cells[field.ore.flat[best.cells] > 0])
+        return complex(cells[gaps(cells, land.places(docks)).min(axis=1).argmin()])

@@ -1,0 +1,185 @@
+"""The strategic layer's settings.
+
+A pair of keys that end in `_low` and `_high` gives a value at each end of the doctrine weight that the description names.
+"""
+
+from seeds.settings import Section, knob, switch
+
+
+class Gates(Section):
+    """The doctrine weight from which the compiler includes each subtree."""
+
+    arm: float = knob(0, 1, "Any arm's weight: its factory and its production", tune=False)
+    siege: float = knob(0, 1, "vehicle_weight: artillery", tune=False)
+    repair: float = knob(0, 1, "vehicle_weight: trips to the depot", tune=False)
+    scout: float = knob(0, 1, "scout_priority: scouts", tune=False)
+    specialists: float = knob(0, 1, "specialized_infantry_weight: elite infantry", tune=False)
+    towers: float = knob(0, 1, "ground_defense_priority and air_defense_priority: defences", tune=False)
+    escort: float = knob(0, 1, "ground_defense_priority: harvester escorts", tune=False)
+    mines: float = knob(0, 1, "ground_defense_priority: a minelayer", tune=False)
+    tech: float = knob(0, 1, "tech_priority: the tech centre", tune=False)
+    superweapon: float = knob(0, 1, "superweapon_priority: superweapons", tune=False)
+    capture: float = knob(0, 1, "capture_priority: engineers", tune=False)
+    capture_transport: float = knob(0, 1, "capture_priority: transports for engineers", tune=False)
+    transport_assault: float = knob(0, 1, "transport_assault: infantry that ride into the enemy base", tune=False)
+    raid: float = knob(0, 1, "spread: raids on harvesters", tune=False)
+
+
+class Attention(Section):
+    """How much the commander can do at once. The difficulty levels turn these down."""
+
+    ticks_between_decisions: int = knob(0, 600, "The least time between two rounds of orders", tune=False)
+    orders_per_decision: int = knob(1, 200, "The most orders to units in one round; the urgent go first", tune=False)
+    army_cap: int = knob(500, 200_000, "Credits of army beyond which no more is built", tune=False)
+    base_ticks: int = knob(6, 120, "Ticks between two runs of the base tree", tune=False)
+    quiet_ticks: int = knob(6, 120, "Ticks between two runs of a squad's tree while it is not in contact", tune=False)
+    retry_ticks: int = knob(12, 300, "Ticks before an order without effect is given again; it doubles", tune=False)
+
+
+class Treasury(Section):
+    """Shares of spending, against 1 for the whole army."""
+
+    economy_low: float = knob(0.05, 3, "The economy's share, by economy_priority")
+    economy_high: float = knob(0.5, 12, "The economy's share, by economy_priority")
+    defence: float = knob(0.1, 3, "The defences' share at a priority of 1")
+    tech: float = knob(0.1, 3, "The share of tech and superweapons at a priority of 1")
+    special: float = knob(0.1, 3, "The share of what squads ask for: scouts, engineers and transports")
+    stance: float = knob(1, 4, "How many times its usual share the stance gives to the army, the economy or tech")
+    alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
+    horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
+
+
+class Economy(Section):
+    """Harvesters, refineries and expansion."""
+
+    harvesters_low: float = knob(1, 6, "Harvesters wanted at first, by economy_priority")
+    harvesters_high: float = knob(4, 16, "Harvesters wanted at first, by economy_priority")
+    harvesters_per_opponent: float = knob(0, 5, "More harvesters for each further opponent")
+    growth_ticks: int = knob(500, 6000, "One more harvester is wanted every so many ticks, once the first stand")
+    growth_from: int = knob(2000, 15000, "The tick from which that growth counts")
+    most_harvesters: int = knob(4, 30, "The most harvesters")
+    per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
+    ore_per_harvester: int = knob(500, 8000, "With fewer credits of ore than this near refineries, the base expands")
+    stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
+
+
+class Construction(Section):
+    """The order of building."""
+
+    refineries_before_barracks: int = knob(0, 3, "Refineries that come before the first barracks")
+    refineries_before_factory: int = knob(1, 6, "Refineries that come before the first war factory")
+    spare_power: int = knob(0, 100, "Power to keep in hand")
+    idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
+    most_barracks: int = knob(1, 7, "The most barracks")
+    most_factories: int = knob(1, 4, "The most war factories")
+    tech_tick_low: int = knob(4000, 30000, "The tick from which the depot and radar are built, by tech_priority")
+    tech_tick_high: int = knob(0, 8000, "The tick from which the depot and radar are built, by tech_priority")
+    tech_step_ticks: int = knob(500, 8000, "Ticks after that from which the tech centre is built")
+    towers: float = knob(2, 30, "Towers wanted by tick 10,000 at a ground_defense_priority of 1")
+    anti_air_towers: float = knob(1, 12, "Anti-air towers wanted by tick 10,000 at an air_defense_priority of 1")
+    aircraft_per_pad: int = knob(1, 5, "Aircraft that share one airfield or helipad")
+    repair_health: float = knob(0.3, 1, "Buildings are repaired under this share of their health", tune=False)
+
+
+class Mix(Section):
+    """Each role's part of its arm's value, where the doctrine states no preference."""
+
+    rifleman: float = knob(0.1, 3, "Riflemen")
+    rocket_soldier: float = knob(0.1, 3, "Rocket soldiers")
+    medic: float = knob(0, 0.5, "Medics")
+    elite: float = knob(0, 6, "Flamethrowers, shock troopers and Tanya, at a specialized_infantry_weight of 1")
+    scout_car: float = knob(0, 3, "Rangers or flak trucks")
+    light_tank: float = knob(0, 3, "Light tanks or APCs")
+    medium_tank: float = knob(0.1, 3, "Main tanks")
+    heavy_tank: float = knob(0, 3, "Mammoth tanks")
+    siege: float = knob(0, 4, "Artillery or V2 launchers")
+    lead: float = knob(1, 4, "The first preferred role gets this many times all the rest; each next one half as much")
+    counter: float = knob(0, 1.5, "Credits of counter that a squad asks for, for each credit of armour or aircraft met")
+
+
+class Assault(Section):
+    """When and how the army goes forward."""
+
+    army_low: int = knob(6000, 40000, "Credits of army that the first attack waits for, by aggression")
+    army_high: int = knob(500, 8000, "Credits of army that the first attack waits for, by aggression")
+    army_per_opponent: float = knob(0, 2, "That much more army, as a share, for each further opponent")
+    odds_to_stay_low: float = knob(0.5, 2, "A squad withdraws under these odds, by aggression")
+    odds_to_stay_high: float = knob(0.2, 1.5, "A squad withdraws under these odds, by aggression")
+    odds_to_return: float = knob(1, 3, "After withdrawing, it waits for this many times those odds")
+    withdraw_cells: int = knob(6, 40, "How far a squad withdraws")
+    patience_ticks: int = knob(300, 6000, "The longest that it then waits for reinforcements")
+    form_up_ticks: int = knob(0, 600, "The longest that a front waits for the rest in one fight")
+    rally_cells: int = knob(6, 40, "How far toward the enemy new units gather")
+    bound_cells: int = knob(6, 24, "How far ahead a marching squad is sent")
+    max_spread: float = knob(3, 20, "Near the enemy, a squad regroups when strung out over more cells than this")
+    reinforcement: int = knob(300, 6000, "Credits of reinforcements that travel together")
+    detour: float = knob(1, 3, "A free route may be this many times as long as a contested one")
+    stuck_ticks: int = knob(100, 1500, "A straggler that has not moved for this long is dropped", tune=False)
+    hunters: int = knob(2, 16, "The most groups that search for the last buildings")
+
+
+class Defence(Section):
+    """Answering attacks on the base."""
+
+    radius: float = knob(6, 24, "Enemies within this many cells of a building or harvester are intruders")
+    intruders_low: int = knob(1, 6, "Intruders that it takes to scramble, by ground_defense_priority", tune=False)
+    intruders_high: int = knob(1, 6, "Intruders that it takes to scramble, by ground_defense_priority", tune=False)
+    odds: float = knob(1.2, 8, "The odds that defenders are drafted up to")
+    recall_cells: int = knob(0, 120, "An assault this near to the intruders turns back, if the base is outmatched")
+    escort: int = knob(1, 12, "Units that escort the most exposed harvester", tune=False)
+
+
+class Offensive(Section):
+    """Which region to attack, and the help that an attack gets."""
+
+    presence: float = knob(0, 3, "Weight, in a region's score, of the enemy buildings there")
+    odds: float = knob(0, 3, "Weight of our odds there")
+    defences: float = knob(0, 3, "Weight against its defences, less our siege guns")
+    at_risk: float = knob(0, 3, "Weight of our own buildings there")
+    distance: float = knob(0, 5, "Weight against its distance")
+    blitz: bool = switch("Keep a fast unit back, to throw at a contested objective when the deadline is near")
+    blitz_ticks: int = knob(100, 3000, "How long before the deadline that is, besides the drive", tune=False)
+    held_back: float = knob(0, 0.6, "The share of siege guns and aircraft kept for calls for support", tune=False)
+    call_odds: float = knob(0.5, 3, "A squad calls for support under these odds", tune=False)
+
+
+class Detachments(Section):
+    """The small squads."""
+
+    scouts: float = knob(1, 6, "Scouts at a scout_priority of 1")
+    scout_ticks: int = knob(300, 8000, "Ticks before a lost scout is replaced, at a scout_priority of 1")
+    capture_reach_low: float = knob(0.3, 0.7, "Share of the way to the enemy that engineers go, by capture_priority")
+    capture_reach_high: float = knob(0.4, 1, "Share of the way to the enemy that engineers go, by capture_priority")
+    engineers: int = knob(1, 6, "The most engineers at a time")
+    raiders: int = knob(2, 10, "Vehicles in a raiding party", tune=False)
+    repair_health: float = knob(0.1, 0.8, "Vehicles near a depot go for repair under this share of their health")
+    landing_craft: int = knob(1, 8, "Landing craft, when the enemy cannot be reached by land", tune=False)
+    air_risk: float = knob(0.05, 2, "Aircraft strike where they expect to lose at most this share of their health")
+    search_ticks: int = knob(0, 6000, "Ticks of fruitless search after which aircraft are built to help")
+
+
+class Powers(Section):
+    """Credits of enemy that a power must catch, by superweapon_priority."""
+
+    nuke_low: int = knob(1000, 20000, "The nuke", tune=False)
+    nuke_high: int = knob(500, 10000, "The nuke", tune=False)
+    nuke_radius: float = knob(
+        3, 8, "Cells within which the nuke counts its catch; ours must be twice as far", tune=False
+    )
+    strike: int = knob(200, 6000, "Credits that parabombs, the Iron Curtain or the Chronosphere must cover", tune=False)
+
+
+class StrategicConfig(Section):
+    """What is built, who is in which squad, and where each squad goes."""
+
+    gates: Gates
+    attention: Attention
+    treasury: Treasury
+    economy: Economy
+    construction: Construction
+    mix: Mix
+    assault: Assault
+    defence: Defence
+    offensive: Offensive
+    detachments: Detachments
+    powers: Powers

@@ -1,0 +1,171 @@
+"""The gauges and actions that every kind of squad is drilled in."""
+
+import time
+
+import numpy as np
+
+from battlefield.actors import ACTIVITY, IDLE, TARGET
+from battlefield.arrays import gaps, nearest
+from bridge.commands import Attack, AttackMove, CellOrder, Move, Stop
+from strategic.orders import COMBAT, ESCAPE, ROUTINE
+from strategic.squad import Squad
+from strategic.tree import gauge
+from tactical.decide import Act, Decisions, decide
+from tactical.fight import Fight, Intent
+
+_REPLAN_TICKS = 240
+_DANGER_TOLL = 0.2
+_MOST_TOLL = 30.0
+
+
+@gauge
+def in_contact(squad: Squad) -> float:
+    return len(squad.foes)
+
+
+@gauge
+def armed_foes(squad: Squad) -> float:
+    """Those near that can hurt any member."""
+    foes = squad.foes
+    return int(squad.field.catalogue.dps[foes.kind][:, squad.units.kind].any(axis=1).sum()) if len(foes) else 0
+
+
+@gauge
+def odds(squad: Squad) -> float:
+    return squad.odds
+
+
+@gauge
+def size(squad: Squad) -> float:
+    return len(squad.units)
+
+
+@gauge
+def health(squad: Squad) -> float:
+    return float(squad.units.hp.sum() / squad.field.catalogue.hp[squad.units.kind].sum())
+
+
+def engage(squad: Squad) -> bool:
+    """Hand every member to the tactical layer. False if there is nothing to shoot and nothing to fear."""
+    post, started = squad.post, time.perf_counter()
+    patient = squad.waited < post.brief.config.assault.form_up_ticks
+    intent = Intent(squad.centre if squad.objective is None else squad.objective, patient)
+    fight = Fight(squad.field, squad.units, squad.foes, intent, post.tactics)
+    decisions = decide(fight)
+    post.tactical_seconds += time.perf_counter() - started
+    if (decisions.quarry < 0).all():
+        return False
+    squad.intent, squad.waypoint = intent, None
+    elapsed = min(squad.field.tick - squad.ticked, 24)
+    if not (decisions.reason == 1).any():
+        squad.waited = max(0, squad.waited - elapsed // 3) if patient or fight.margin.min() > 0 else squad.waited
+    elif not fight.towers_besieged:
+        squad.waited += elapsed
+    _carry_out(squad, fight, decisions)
+    return True
+
+
+def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
+    orders, units = squad.post.orders, squad.units
+    targets = fight.foes.id[decisions.quarry].tolist()
+    leaders = units.pos[decisions.quarry >= 0]
+    front = complex(leaders[nearest(leaders, squad.centre)])
+    if squad.heading_for is None or abs(front - squad.heading_for) > 3:
+        squad.heading_for = front
+    shooting, activity = units.column(TARGET).tolist(), units.column(ACTIVITY).tolist()
+    for row, (unit, act) in enumerate(zip(units.ids, decisions.act.tolist(), strict=True)):
+        if act == Act.ATTACK:
+            if shooting[row] != targets[row] or orders.told(unit) is Move:
+                orders.tell((unit,), Attack, COMBAT, target_id=targets[row])
+        elif act == Act.MOVE:
+            if orders.told(unit) is not Move or activity[row] == IDLE or orders.age(unit) > 18:
+                orders.go((unit,), Move, decisions.place[row], ESCAPE)
+        elif act == Act.HOLD:
+            if activity[row] != IDLE and orders.told(unit) is not Move:
+                orders.tell((unit,), Stop, COMBAT)
+        elif abs(units.pos[row] - squad.heading_for) > 3:
+            orders.go((unit,), AttackMove, squad.heading_for)
+
+
+def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> None:
+    """Send to a place whoever is not yet about it."""
+    units = squad.units
+    away = np.abs(units.pos - place) > 1.5 + 0.4 * np.sqrt(len(units))
+    squad.post.orders.go(units.id[away].tolist(), order, place, urgency)
+
+
+def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove) -> None:
+    """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
+    surface, bound = squad.surface, squad.post.brief.config.assault.bound_cells
+    turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
+    if (
+        squad.waypoint is None
+        or turned
+        or abs(squad.waypoint - squad.centre) < bound / 2
+        or squad.field.tick - squad.planned > _REPLAN_TICKS
+    ):
+        if turned:
+            squad.detour = None
+        if squad.detour is None and abs(goal - squad.centre) < bound / 2:
+            squad.waypoint = surface.snap(goal, surface.zone_at(squad.centre))
+        else:
+            way = surface.field(goal, surface.zone_at(squad.centre))[1] if squad.detour is None else squad.detour
+            squad.waypoint = surface.place(surface.follow(way, squad.centre, bound)[-1])
+        squad.heading_for, squad.planned = goal, squad.field.tick
+    gather(squad, squad.waypoint, order)
+
+
+def blockers(squad: Squad, goal: complex) -> np.ndarray:
+    """By known enemy, whether it covers the direct way, short of the goal's own surroundings."""
+    field, surface = squad.field, squad.surface
+    way = surface.places(
+        np.array(surface.follow(surface.field(goal, surface.zone_at(squad.centre))[1], squad.centre)[::3])
+    )
+    way = way[np.abs(way - goal) > 10]
+    reach = field.catalogue.reach[field.enemies.kind][:, squad.units.kind].max(axis=1, initial=0)
+    return np.asarray((reach > 0) & (gaps(field.enemies.pos, way).min(axis=1, initial=np.inf) < reach + 1))
+
+
+def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
+    """Take a way round what is known of the enemy, if it is at most so many times as long as the direct one."""
+    field, surface = squad.field, squad.surface
+    zone = surface.zone_at(squad.centre)
+    danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].ravel().astype(float)
+    source = np.array([surface.shore(zone)[surface.index(goal)]])
+    way = surface.spread_from(source, 1 + np.minimum(_DANGER_TOLL * danger, _MOST_TOLL))[1]
+    direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))
+    short = len(surface.follow(way, squad.centre)) <= longest * direct
+    squad.detour, squad.heading_for, squad.waypoint = way if short else None, goal, None
+    return short
+
+
+def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move) -> None:
+    """March, keeping out of harm's way where the ground allows."""
+    turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
+    if (turned or squad.field.tick - squad.scouted > _REPLAN_TICKS) and len(squad.field.enemies):
+        squad.scouted = squad.field.tick
+        if not (blockers(squad, goal).any() and find_detour(squad, goal, 3.0)):
+            squad.detour = None
+    march(squad, goal, order)
+
+
+def flee(squad: Squad) -> None:
+    squad.waypoint = None
+    home = squad.post.situation.home if squad.surface is not squad.field.land else squad.post.situation.rally
+    if squad.refuge is None or abs(squad.refuge - squad.centre) < 4 or squad.phase != "fleeing":
+        squad.refuge = squad.surface.ahead(squad.centre, home, squad.post.brief.config.assault.withdraw_cells)
+    squad.enter("fleeing")
+    gather(squad, squad.refuge, Move, ESCAPE)
+
+
+def drop_the_stuck(squad: Squad) -> None:
+    """A member far from the rest that has not moved for long is left to the reserve, so that nobody waits for it."""
+    units, tick = squad.units, squad.field.tick
+    far = np.abs(units.pos - squad.centre) > 12
+    anchors = {}
+    for unit, place in zip(units.id[far].tolist(), units.pos[far].tolist(), strict=True):
+        was, since = squad.anchors.get(unit, (place, tick))
+        anchors[unit] = (was, since) if abs(was - place) < 1.5 else (place, tick)
+    limit = squad.post.brief.config.assault.stuck_ticks
+    squad.anchors = {unit: anchor for unit, anchor in anchors.items() if tick - anchor[1] <= limit}
+    squad.post.roster.join("stranded", [unit for unit in anchors if unit not in squad.anchors])

@@ -1,0 +1,108 @@
+"""Headquarters' reading of the battlefield, renewed a few times a second."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from battlefield.actors import NOBODY
+from battlefield.arrays import Places, gaps, middle, nearest
+from strategic.treasury import ARM_WEIGHTS
+
+if TYPE_CHECKING:
+    from strategic.post import Post
+
+_INTRUDER_MEMORY = 150
+_NAVAL_REACH = 22.0
+"""Water leads somewhere useful if it comes this near to both bases."""
+_LEAST_SEA = 120
+_ISLAND_ARMS = {"infantry": 0.35, "vehicle": 0.5, "naval": 0.25}
+
+
+class Situation:
+    def __init__(self, post: "Post") -> None:
+        self._post = post
+        self.home = self.rally = self.enemy = post.field.home
+        self.enemy_spawns: Places = post.field.other_spawns
+        self.intruders = NOBODY
+        """Armed enemies near our buildings or harvesters."""
+        self.alarm = False
+        """Whether the intruders outmatch what we have near them."""
+        self.cut_off = False
+        """Whether no enemy can be reached by land."""
+        self.sea_zone = 0
+        """The water that joins our base to the enemy's, if any does."""
+        self.arms: dict[str, float] = {}
+        """The weights of the arms that are of use here."""
+
+    def renew(self) -> None:
+        post, field = self._post, self._post.field
+        self._find_intruders()
+        if not post.due("survey", 120):
+            return
+        yards = field.buildings.having(field.catalogue.of("yard", "barracks", "factory"))
+        if len(yards) and not len(yards.within(20, self.home)):
+            self.home = middle(yards.pos)
+        self.enemy_spawns = field.enemy_spawns()
+        bases = field.enemy_bases.having(field.catalogue.fixed)
+        places = np.concatenate((self.enemy_spawns, bases.pos))
+        if len(places):
+            self.enemy = complex(places[nearest(places, self.home)])
+        elif self.enemy == field.home:
+            self.enemy = complex(field.land.width, field.land.height) - field.home
+        zone = field.land.zone_at(self.home)
+        ashore = np.abs(field.land.places(field.land.shore(zone)[field.land.indices(places)]) - places) < 12
+        self.cut_off = bool(len(places) and not ashore.any())
+        self.sea_zone = self._shared_water(places)
+        self._place_rally()
+        self._weigh_arms()
+
+    def _find_intruders(self) -> None:
+        post, field, catalogue = self._post, self._post.field, self._post.field.catalogue
+        enemies = field.recent(_INTRUDER_MEMORY)
+        enemies = enemies.having((catalogue.armed | catalogue.of("engineer", "demo_truck")) & ~catalogue.fixed)
+        assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))
+        radius = np.maximum(post.brief.config.defence.radius, catalogue.range[enemies.kind] + 1)
+        self.intruders = enemies[gaps(enemies.pos, assets.pos).min(axis=1, initial=np.inf) < radius]
+        ground = self.intruders.having(catalogue.of("infantry", "vehicle"))
+        self.alarm = len(ground) > 2 and field.odds(field.everyone.within(30, middle(ground.pos)), ground) < 1.2
+
+    def _shared_water(self, enemies: Places) -> int:
+        sea = self._post.field.terrain.sea
+        sizes = np.bincount(sea.zone)
+        for zone in np.argsort(-sizes, kind="stable").tolist():
+            if zone and sizes[zone] >= _LEAST_SEA and len(enemies):
+                places = np.append(enemies, self.home)
+                away = np.abs(sea.places(sea.shore(zone)[sea.indices(places)]) - places)
+                if away[-1] < _NAVAL_REACH and away[:-1].min() < _NAVAL_REACH * (2 if self.cut_off else 1):
+                    return int(zone)
+        return 0
+
+    def _place_rally(self) -> None:
+        """On the way to the enemy, clear of our own doors and of the ore."""
+        field, land = self._post.field, self._post.field.land
+        zone = land.zone_at(self.home)
+        way = land.follow(land.field(self.enemy, zone)[1], self.home)
+        spot = land.place(way[min(self._post.brief.config.assault.rally_cells, len(way) * 2 // 5)])
+        steps = np.arange(-6, 7)
+        cells = land.indices((spot + steps[:, None] + 1j * steps).ravel())
+        cells = cells[land.zone[cells] == zone]
+        places = land.places(cells)
+        room = np.minimum(gaps(places, field.buildings.pos).min(axis=1, initial=6), 6) + np.minimum(
+            land.clearance[cells], 3
+        )
+        best = complex(places[(room - 2 * (field.ore.flat[cells] > 0) - 0.4 * np.abs(places - spot)).argmax()])
+        if abs(best - self.rally) > 3:
+            self.rally = best
+
+    def _weigh_arms(self) -> None:
+        """An arm that is of no use here gives its budget to the others."""
+        brief = self._post.brief
+        self.arms = {arm: brief.weight(field).value for arm, field in ARM_WEIGHTS.items() if brief.opens(field, "arm")}
+        if self.cut_off:
+            self.arms |= {arm: max(self.arms.get(arm, 0), least) for arm, least in _ISLAND_ARMS.items()}
+        if not self.sea_zone:
+            self.arms.pop("naval", None)
+            if self.cut_off:
+                self.arms["air"] = max(self.arms.get("air", 0), sum(self.arms.values()))
+        if not self.arms:
+            self.arms = {"infantry": 1.0}

@@ -1,0 +1,77 @@
+"""The tactical layer's settings."""
+
+from functools import cache
+from typing import Any
+
+from pydantic import Field, create_model
+
+from seeds.settings import Section, knob
+from tactical.terms import TARGET_TERMS, TILE_TERMS, Term
+
+
+class Contact(Section):
+    """Which enemies a squad fights, and how it closes with them."""
+
+    radius: float = knob(7, 16, "An enemy this many cells from any member puts a squad in contact")
+    memory_ticks: int = knob(0, 900, "Ticks for which an enemy unit that left our sight still counts in a fight")
+    front_depth: float = knob(2, 9, "Units within this many cells of the enemy's reach count as the front")
+    front_share: float = knob(0, 0.95, "The front waits outside the enemy's reach until it is this share of the squad")
+    front_odds: float = knob(1, 8, "The front waits for nobody when its own odds are this good")
+    wait_margin: float = knob(0.5, 5, "Cells outside the enemy's reach at which a waiting unit stops")
+    siege_guns: int = knob(1, 8, "With this many siege guns in range of a tower, the others leave it to them")
+
+
+class Fire(Section):
+    """How fire is shared out."""
+
+    overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
+    walk_ticks: float = knob(5, 120, "A walk of this many ticks halves a target's appeal")
+    harmless: float = knob(0.01, 1, "The threat, in credits a tick, that even an unarmed target counts as")
+
+
+class Footwork(Section):
+    """When a unit moves rather than shoots."""
+
+    kite_margin: float = knob(0, 4, "A unit that outranges its enemy backs off within this many cells of their reach")
+    kite_edge: float = knob(0.3, 4, "The cells of extra range that make kiting worth it")
+    crush_cells: float = knob(0, 5, "A tank runs over infantry this near; 0 never does")
+    dodge_cells: float = knob(0, 4, "Reloading infantry step away from a tank this near; 0 never does")
+    spread_crowd: int = knob(2, 12, "Reloading units spread out under shellfire when this many share a cell")
+    infantry_health: float = knob(0, 0.9, "Infantry fall back under this share of their health")
+    tank_health: float = knob(0, 0.9, "Armoured vehicles fall back under this share of their health")
+    light_health: float = knob(0, 0.9, "Light vehicles, siege guns and ships fall back under this share of health")
+    worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
+
+
+class TacticalConfig(Section):
+    """Use `with_terms()`: the weights depend on which score terms are registered."""
+
+    contact: Contact
+    fire: Fire
+    footwork: Footwork
+    target: Section
+    tile: Section
+
+    @staticmethod
+    def with_terms() -> type["TacticalConfig"]:
+        return _model(tuple(TARGET_TERMS.values()), tuple(TILE_TERMS.values()))
+
+
+def _weights(name: str, summary: str, terms: tuple[Term[Any], ...]) -> type[Section]:
+    fields: dict[str, Any] = {
+        term.name: (float, Field(term.weight, ge=0, le=4, description=term.reason, json_schema_extra={"tune": True}))
+        for term in terms
+    }
+    return create_model(name, __base__=Section, __doc__=summary, **fields)
+
+
+@cache
+def _model(targets: tuple[Term[Any], ...], tiles: tuple[Term[Any], ...]) -> type[TacticalConfig]:
+    summary = "The power to which each term of a {}'s score is raised; 0 switches it off."
+    return create_model(
+        "TacticalConfig",
+        __base__=TacticalConfig,
+        __doc__="Whom each unit shoots, and where it stands.",
+        target=(_weights("Target", summary.format("target"), targets), ...),
+        tile=(_weights("Tile", summary.format("tile"), tiles), ...),
+    )

@@ -1,0 +1,137 @@
+"""What each unit of a fight does now: shoot, move to its best tile, hold, or close up."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from battlefield.actors import RELOAD
+from battlefield.arrays import Ints, Mask, Places
+from tactical.fight import FAR, Fight, Tiles
+from tactical.scoring import share_out, target_scores, tile_scores
+
+_TIME_TO_STEP = 24
+"""Ticks of reload in which a unit can take a step and lose no shot."""
+_SHELL_SPLASH = 0.3
+
+
+class Act(IntEnum):
+    FOLLOW = 0
+    """Nothing to shoot: keep up with the front."""
+    ATTACK = 1
+    MOVE = 2
+    HOLD = 3
+
+
+REASONS = ("", "waiting for the rest", "spreading out", "dodging a tank", "kiting", "falling back", "crushing")
+"""Why a unit does not simply shoot. A later reason outranks an earlier one."""
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """By unit."""
+
+    act: Ints
+    quarry: Ints
+    """The row of the foe that it shoots or would shoot; -1 for none."""
+    place: Places
+    reason: Ints
+    """An index into `REASONS`."""
+
+
+def decide(fight: Fight) -> Decisions:
+    quarry = share_out(fight, target_scores(fight))
+    act = np.where(quarry >= 0, Act.ATTACK, Act.FOLLOW)
+    place = fight.ours.pos.copy()
+    reason = np.zeros(len(act), np.int64)
+    if fight.margin.min() == FAR:
+        return Decisions(act, quarry, place, reason)
+
+    firing = (quarry >= 0) & (fight.walk[np.arange(len(act)), quarry] == 0)
+    urges = (_waiting(fight, firing), _crowded(fight), _dodging(fight), _kiting(fight, firing), _falling_back(fight))
+    for code, urge in enumerate(urges, 1):
+        reason[urge] = code
+    if len(rows := np.flatnonzero(reason)):
+        tiles = Tiles(fight, rows, quarry[rows])
+        scores = tile_scores(tiles)
+        best = scores.argmax(axis=1)
+        better = scores.max(axis=1) > scores[:, 0] * fight.config.footwork.worth_moving
+        better &= (reason[rows] != 1) | (fight.margin[rows] < 1)
+        act[rows] = np.where(better, Act.MOVE, np.where(firing[rows], Act.ATTACK, Act.HOLD))
+        place[rows] = tiles.places[np.arange(len(rows)), best]
+    _crush(fight, act, place, reason)
+    return Decisions(act, quarry, place, reason)
+
+
+def _waiting(fight: Fight, firing: Mask) -> Mask:
+    """The front stays outside the enemy's reach until enough have come up, and while siege guns clear the towers."""
+    contact, ours = fight.config.contact, fight.ours
+    mobile_margin = np.where(fight.fixed, FAR, fight.margins).min(axis=1)
+    able: Mask = (fight.margin < contact.wait_margin) & (mobile_margin > 0) & ~fight.catalogue.indirect[ours.kind]
+    if not fight.intent.patient or not able.any():
+        return np.zeros(len(ours), bool)
+    if fight.towers_besieged and mobile_margin.min() > contact.wait_margin:
+        return able
+    front = fight.margin < contact.front_depth
+    cost = fight.catalogue.cost[ours.kind]
+    if cost[front].sum() >= contact.front_share * cost.sum() or (mobile_margin <= 0).sum() > len(ours) / 6:
+        return np.zeros(len(ours), bool)
+    return able & ~(firing & (fight.margin > 0)) & (fight.field.odds(ours[front], fight.foes) < contact.front_odds)
+
+
+def _between_shots(fight: Fight) -> Mask:
+    return fight.ours.column(RELOAD) > _TIME_TO_STEP
+
+
+def _crowded(fight: Fight) -> Mask:
+    shells = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH
+    if not shells.any():
+        return np.zeros(len(fight.ours), bool)
+    cells = fight.surface.indices(fight.ours.pos)
+    packed = np.bincount(cells)[cells] >= fight.config.footwork.spread_crowd
+    crowded: Mask = packed & (fight.margins[:, shells].min(axis=1) < 0) & _between_shots(fight)
+    return crowded
+
+
+def _dodging(fight: Fight) -> Mask:
+    tanks = fight.catalogue.crushes[fight.foes.kind] & (fight.gap < fight.config.footwork.dodge_cells)
+    dodging: Mask = tanks.any(axis=1) & fight.catalogue.of("infantry")[fight.ours.kind] & _between_shots(fight)
+    return dodging
+
+
+def _kiting(fight: Fight, firing: Mask) -> Mask:
+    """Those who outrange the nearest threat, and can keep away from it or are too frail to stand."""
+    catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
+    rows, nearest = np.arange(len(kinds)), fight.margins.argmin(axis=1)
+    edge = fight.reach[rows, nearest] - fight.their_reach[rows, nearest]
+    guns = catalogue.indirect[kinds]
+    nimble = catalogue.speed[kinds] >= catalogue.speed[fight.foes.kind[nearest]]
+    free = catalogue.turret[kinds] | _between_shots(fight) | (guns & ~firing)
+    kiting: Mask = (fight.margin < footwork.kite_margin) & free & (guns | (nimble & (edge >= footwork.kite_edge)))
+    return kiting & ~catalogue.of("air")[kinds] & ~(fight.fixed[nearest] & (fight.margin > 0.5))
+
+
+def _falling_back(fight: Fight) -> Mask:
+    """The unarmed, and the wounded while healthier friends can take their place."""
+    catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
+    by_layer = np.array(
+        [footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health]
+    )
+    wounded = fight.ours.hp < by_layer[fight.field.threats.layer[kinds]] * catalogue.hp[kinds]
+    if 2 * wounded.sum() > len(kinds):
+        wounded[:] = False
+    falling: Mask = (wounded | ~catalogue.armed[kinds]) & (fight.margin < fight.config.contact.wait_margin)
+    return falling
+
+
+def _crush(fight: Fight, act: Ints, place: Places, reason: Ints) -> None:
+    """A tank keeps firing as it drives over the nearest soldier."""
+    catalogue = fight.catalogue
+    tanks = np.flatnonzero(catalogue.crushes[fight.ours.kind] & catalogue.turret[fight.ours.kind] & (reason == 0))
+    if not len(tanks):
+        return
+    gap = np.where(catalogue.of("infantry")[fight.foes.kind] & fight.allowed[tanks], fight.gap[tanks], FAR)
+    close = gap.min(axis=1) < fight.config.footwork.crush_cells
+    tanks = tanks[close]
+    act[tanks], reason[tanks] = Act.MOVE, REASONS.index("crushing")
+    place[tanks] = fight.foes.pos[gap[close].argmin(axis=1)]
