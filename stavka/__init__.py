@@ -1,1 +1,56 @@
-"""The commander that wires the layers, and everything users call."""
+"""Stavka plays OpenRA Red Alert through three command layers.
+
+These names are the public API. Each is imported when it is first used.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from operational.doctrine import Doctrine as Doctrine
+    from operational.library import load_doctrine as load_doctrine
+    from operational.staff import Advice as Advice
+    from operational.staff import Briefing as Briefing
+    from operational.staff import Staff as Staff
+    from seeds.problems import InputError as InputError
+    from stavka.config import Config as Config
+    from stavka.config import setting as setting
+    from stavka.match import Match as Match
+    from stavka.player import Player as Player
+    from stavka.player import Watcher as Watcher
+    from stavka.plugins import load_plugin as load_plugin
+    from stavka.plugins import staff as staff
+    from stavka.referee import play as play
+    from stavka.results import MatchResult as MatchResult
+    from tactical.fight import Fight as Fight
+    from tactical.fight import Tiles as Tiles
+    from tactical.terms import Scores as Scores
+    from tactical.terms import target_term as target_term
+    from tactical.terms import tile_term as tile_term
+
+_HOMES = {
+    "operational.doctrine": ("Doctrine",),
+    "operational.library": ("load_doctrine",),
+    "operational.staff": ("Advice", "Briefing", "Staff"),
+    "seeds.problems": ("InputError",),
+    "stavka.config": ("Config", "setting"),
+    "stavka.match": ("Match",),
+    "stavka.player": ("Player", "Watcher"),
+    "stavka.plugins": ("load_plugin", "staff"),
+    "stavka.referee": ("play",),
+    "stavka.results": ("MatchResult",),
+    "tactical.fight": ("Fight", "Tiles"),
+    "tactical.terms": ("Scores", "target_term", "tile_term"),
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(home), name)
+        raise AttributeError(f"module 'stavka' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,169 @@
+"""Speed and memory, as ratios from one run. Run it on an idle machine.
+
+python benchmarks/speed.py --openra auto                # all parts
+python benchmarks/speed.py --parts share,crowd,help     # some, in the arena
+"""
+
+import argparse
+import gc
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+import psutil
+
+from bridge.commands import Command
+from bridge.match import AGENT, Engine, Scenario
+from bridge.messages import GameState
+from operational.library import load_doctrine, ready_names
+from operational.records import DoctrineChange
+from stavka.engines import Engines
+from stavka.match import Match
+from stavka.player import Billing, Player
+from stavka.referee import play_settled
+from stavka.results import MatchResult
+from stavka.skirmish import Charge, deployed, survey
+
+TICK_MS = 40
+USUAL_ACTORS = 120
+CROWD_TICKS = 600
+SWAPS = 1000
+
+
+def share(match: Match, engine: Engine, given: argparse.Namespace) -> None:
+    """The commander's part of whole matches, decoding included."""
+    play_settled(match.but(max_ticks=12), engine)
+    started = time.perf_counter()
+    results = [play_settled(match.but(seed=seed), engine) for seed in range(1, given.seeds + 1)]
+    wall = time.perf_counter() - started
+    ours, slowest = sum(one.commander_seconds for one in results), max(one.decision_ms_p99 for one in results)
+    print(f"Commander's share of wall time: {ours / wall:.0%} ({ours:.1f} of {wall:.1f} s, {len(results)} matches)")
+    print(f"Slowest decisions (p99, worst match): {slowest / TICK_MS:.2f} of a game tick ({slowest:.1f} ms)")
+
+
+class Watch:
+    """Counts the actors of each state, and swaps the doctrine at each of them if it is given doctrines."""
+
+    def __init__(self, doctrines: Sequence[str] = ()) -> None:
+        self.actors: list[int] = []
+        self.memory: list[float] = []
+        self._doctrines = cycle([load_doctrine(name) for name in doctrines])
+
+    def begin(self, player: Player) -> None:
+        pass
+
+    def observe(
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        self.actors.append(len(state.units) + len(state.buildings) + len(state.enemies))
+        if doctrine := next(self._doctrines, None):
+            player.commander.adopt(doctrine)
+            if len(self.actors) % (SWAPS // 10) == 0:
+                self.memory.append(megabytes())
+
+    def finish(self, player: Player, result: MatchResult) -> None:
+        pass
+
+
+def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
+    """Two armies fight between the bases of the largest map, and then ten times as many."""
+    match = match.but(map=given.largest or largest_map(engine), max_ticks=CROWD_TICKS)
+    spec = match.spec(engine)
+    field = survey(spec, engine)
+    enemy = complex(*field.terrain.info.spawns[spec.seats[1].spawn - 1])
+    kinds = [one.name for one, role in zip(field.catalogue.types, field.catalogue.role, strict=True) if one.queue and role in ("rifleman", "rocket_soldier", "medium_tank")]  # fmt: skip
+    costs = []
+    for actors in (USUAL_ACTORS, 10 * USUAL_ACTORS):
+        # The first army is nearly all in the state; of the second, what the first can see.
+        sizes = {14: actors * 2 // 3, 24: actors * 2 // 3}
+        draw = random.Random(1)
+        armies = [(field.land.ahead(field.home, enemy, steps), draw.choices(kinds, k=n)) for steps, n in sizes.items()]
+        seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
+        watch = Watch()
+        player = Player(match, Billing(engine.name), [watch])
+        staged = replace(spec, seats=seats, scenario=Scenario(deployed(field, armies)))
+        result = player.finish(engine.play(staged, {0: player, 1: Charge(field.terrain.info.home)}))
+        if result.error:
+            raise SystemExit(result.error)
+        costs.append((statistics.fmean(watch.actors), 1000 * result.commander_seconds / len(watch.actors)))
+    (few, quick), (many, slow) = costs
+    print(
+        f"A decision with {many / few:.1f} times the actors takes {slow / quick:.1f} times as long "
+        f"({few:.0f} actors {quick:.1f} ms, {many:.0f} actors {slow:.1f} ms; means, in battle, on {match.map})"
+    )
+
+
+def largest_map(engine: Engine) -> str:
+    """Among those with the most spawn points, by playable area."""
+    rooms = engine.maps()
+    roomy = [name for name in rooms if rooms[name] >= min(8, max(rooms.values()))]
+    return max(roomy, key=lambda name: survey(Match(map=name).spec(engine), engine).terrain.sky.passable.sum())
+
+
+def megabytes() -> float:
+    gc.collect()
+    return psutil.Process().memory_info().rss / 1e6
+
+
+def memory(match: Match, engine: Engine, given: argparse.Namespace) -> None:
+    """Of this process, which holds the commander and, for the arena, the game."""
+    sizes = []
+    for seed in range(given.matches):
+        play_settled(match.but(seed=seed, max_ticks=given.match_ticks), engine)
+        sizes.append(megabytes())
+    warm = len(sizes) // 10
+    print(
+        f"Memory after {len(sizes)} matches of up to {given.match_ticks:,} ticks: {sizes[-1] / sizes[warm]:.2f} times "
+        f"that after {warm + 1} ({sizes[-1]:.0f} MB; at most {max(sizes):.0f} MB; litellm: {'litellm' in sys.modules})"
+    )
+    watch = Watch(ready_names())
+    play_settled(match.but(max_ticks=6 * SWAPS, opponent="turtle"), engine, [watch])
+    print(
+        f"Memory after {len(watch.actors)} doctrine swaps: {watch.memory[-1] / watch.memory[0]:.2f} times "
+        f"that after {SWAPS // 10} ({watch.memory[-1]:.0f} MB)"
+    )
+
+
+def help_time(match: Match, engine: Engine, given: argparse.Namespace) -> None:
+    def median_seconds(*arguments: str) -> float:
+        times = []
+        for _ in range(7):
+            started = time.perf_counter()
+            subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+            times.append(time.perf_counter() - started)
+        return statistics.median(times)
+
+    ours, bare = median_seconds("-m", "stavka", "--help"), median_seconds("-c", "")
+    print(f"stavka --help: {ours / bare:.1f} times a bare Python's start ({ours:.2f} s)")
+
+
+PARTS = {"memory": memory, "share": share, "crowd": crowd, "help": help_time}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--openra", type=Path, help="a folder or `auto`; by default the arena")
+    parser.add_argument("--parts", default=",".join(PARTS))
+    parser.add_argument("--map")
+    parser.add_argument("--largest", help="the map for the crowd; by default it is searched for")
+    parser.add_argument("--seeds", type=int, default=3, help="whole matches for the share")
+    parser.add_argument("--matches", type=int, default=100, help="matches for the memory")
+    parser.add_argument("--match-ticks", type=int, default=3000, help="their length")
+    given = parser.parse_args()
+    match = Match(openra=given.openra, map=given.map)
+    with Engines() as engines:
+        engine = engines.of(match)
+        match = match.settled(engine)
+        print(f"Engine: {engine.name}. Map: {match.map}.")
+        for name in given.parts.split(","):
+            PARTS[name](match, engine, given)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+from stavka.cli import main
+
+main()

@@ -1,0 +1,88 @@
+"""How our side is set up, whatever game it then plays."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict
+
+from operational.doctrine import Doctrine
+from operational.library import load_doctrine
+from operational.operations import clean_directive
+from operational.staff import OfflineStaff, Staff
+from seeds.problems import InputError, choose
+from stavka.config import Config, Table
+from stavka.difficulty import FULL_STRENGTH, difficulty_named
+from stavka.plugins import STAFFS, Plugin
+
+_Read = BeforeValidator(lambda plugin: Plugin.read(plugin) if isinstance(plugin, str | Path) else plugin)
+
+
+class Brief(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    directive: str = ""
+    model: str | None = None
+    """Any litellm name."""
+    api_base: str | None = None
+    staff: str | None = None
+    """The name of a staff that a plugin has registered."""
+    doctrine: Doctrine | str | Path | None = None
+    """Frozen for the match."""
+    opening: Doctrine | str | Path | None = None
+    """The first doctrine, which the staff then adapts."""
+    config: Path | None = None
+    settings: dict[str, Table] = {}
+    """By layer, changes on top of `config`."""
+    difficulty: str = FULL_STRENGTH
+    history: Path | None = None
+    """Where `adaptive` keeps its results, if not in the user's data folder."""
+    plugins: tuple[Annotated[Plugin, _Read], ...] = ()
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_validate(dict(self) | changes)
+
+    def loaded(self) -> Self:
+        """Checked, with its files read into it, so that it means the same later and on another machine."""
+        if self.doctrine and (clash := [key for key in ("opening", "directive", "model", "staff") if dict(self)[key]]):
+            raise InputError(
+                f"--doctrine is frozen for the match, so --{clash[0]} would do nothing. "
+                "For a doctrine that the staff then adapts, use --opening alone."
+            )
+        if self.model and self.staff:
+            raise InputError("--model and --staff each name who writes the doctrine. Give one.")
+        if self.api_base and not self.model:
+            raise InputError("--api-base needs --model, such as openai/NAME for an OpenAI-compatible server.")
+        settings = self.load_config().tables()
+        if self.staff and not STAFFS:
+            raise InputError(f"No plugin has registered the staff {self.staff!r}. Give its file with --plugin.")
+        return self.but(
+            directive=clean_directive(self.directive),
+            staff=self.staff and choose("staff", self.staff, STAFFS),
+            doctrine=_doctrine(self.doctrine),
+            opening=_doctrine(self.opening),
+            config=None,
+            settings=settings,
+            difficulty=difficulty_named(self.difficulty),
+        )
+
+    def load_config(self) -> Config:
+        for plugin in self.plugins:
+            plugin.load()
+        return Config.load(self.config).changed(self.settings)
+
+    @property
+    def first_doctrine(self) -> Doctrine | None:
+        return _doctrine(self.doctrine or self.opening)
+
+    def new_staff(self) -> Staff:
+        if self.model:
+            from operational.staff.llm import LlmStaff
+
+            return LlmStaff(self.model, self.api_base, self.load_config().operational)
+        if self.staff and self.staff not in STAFFS:
+            raise InputError(f"This process has no staff {self.staff!r}. Give the file that registers it as a plugin.")
+        return STAFFS[self.staff]() if self.staff else OfflineStaff()
+
+
+def _doctrine(given: Doctrine | str | Path | None) -> Doctrine | None:
+    return load_doctrine(given) if isinstance(given, str | Path) else given

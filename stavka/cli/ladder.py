@@ -1,0 +1,104 @@
+"""`stavka ladder`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from seeds.problems import InputError
+from stavka.cli.options import Game, Json, Many, Side, listed, option, seeds_in
+
+if TYPE_CHECKING:
+    from bridge.match import Engine
+    from stavka.match import Match
+    from stavka.results import MatchResult
+
+
+def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str]) -> Sequence[str | None]:
+    if text is None:
+        return [None]
+    if text.casefold() != "all":
+        return listed(text, "--maps")
+    players = 2 + max(opponent.count("+") for opponent in opponents)
+    return [name for name, room in engine.maps().items() if room >= players] or [None]
+
+
+def ladder(
+    many: Many,
+    side: Side,
+    game: Game,
+    out: Annotated[Path | None, option("FILE", "Add each result to this file, and skip those already there.")] = None,
+    compare: Annotated[
+        str | None, option("DIR|FILE", "A baseline on the same seeds: a config, `defaults`, or an earlier --out.")
+    ] = None,
+    report: Annotated[Path | None, option("FILE", "Write an HTML report with plots.")] = None,
+    keep_losses: Annotated[Path | None, option("DIR", "Keep recordings of the matches not won.")] = None,
+    record: Annotated[Path | None, option("DIR", "Keep recordings of all matches.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play every combination of maps, opponents and seeds."""
+    from stavka.cli.screen import progress, say, show_result
+    from stavka.engines import Engines
+    from stavka.ladder.ledger import Ledger, read
+    from stavka.ladder.report import claim
+    from stavka.ladder.run import Recordings, climb, combinations
+    from stavka.workers import Workers
+
+    if record and keep_losses:
+        raise InputError("--record keeps every recording, and --keep-losses only some. Give one.")
+    template, opponents, seeds = game.match(side), listed(many.opponents, "--opponents"), seeds_in(many.seeds)
+    baseline: list[MatchResult] = [*read(Path(compare))] if compare and _is_results(Path(compare)) else []
+    with Engines() as engines:
+        engine = engines.of(template)
+        grid = (engine, maps_in(many.maps, engine, opponents), opponents, seeds)
+        matches = combinations(template, *grid)
+        others: list[Match] = []
+        if compare and not baseline:
+            others = combinations(template.but(config=None if compare == "defaults" else compare), *grid)
+    matches[0].new_staff().check()
+    if report:
+        claim(report)
+    ledger = Ledger(out) if out else None
+    if ledger and (known := sum(match.fingerprint() in ledger.played for match in (*matches, *others))):
+        say(f"{known} of the {len(matches) + len(others)} matches are already in {out}.")
+    folder = record or keep_losses
+    recordings = Recordings(folder, keep_wins=bool(record)) if folder else None
+
+    results: dict[int, MatchResult] = {}
+    with Workers(many.jobs, many.cluster) as workers, progress() as bar:
+        task = bar.add_task("matches", total=len(matches) + len(others))
+        for index, result in climb(matches, workers, ledger, recordings):
+            results[index] = result
+            show_result(result, as_json)
+            bar.update(task, advance=1, description=f"{sum(one.result == 'win' for one in results.values())} won")
+        for _, result in climb(others, workers, ledger):
+            baseline.append(result)
+            show_result(result.model_copy(update={"baseline": True}), as_json)
+            bar.update(task, advance=1, description="baseline")
+    _conclude([results[index] for index in sorted(results)], baseline, report, as_json)
+    raise typer.Exit(any(one.result == "error" for one in (*results.values(), *(baseline if others else ()))))
+
+
+def _is_results(path: Path) -> bool:
+    return path.is_file() and path.suffix.casefold() != ".toml"
+
+
+def _conclude(results: list["MatchResult"], baseline: list["MatchResult"], report: Path | None, stderr: bool) -> None:
+    from stavka.cli.screen import say, show_table
+    from stavka.ladder.report import html_report
+    from stavka.ladder.standings import COLUMNS, Comparison, Standing, paired, standings
+
+    pairs = paired(results, baseline)
+    totals = {"all": Standing.of(results)} | ({"baseline": Standing.of([pair[1] for pair in pairs])} if pairs else {})
+    for by, more in (("map", {}), ("opponent", totals)):
+        rows = [(name, *standing.cells) for name, standing in (*standings(results, by).items(), *more.items())]
+        show_table((by.capitalize(), *COLUMNS), rows, stderr=stderr)
+    comparison = Comparison.of(pairs) if pairs else None
+    if comparison:
+        show_table(("Less the baseline", "Difference (95% interval)"), comparison.rows, stderr=stderr)
+    elif baseline:
+        say("The baseline has no match with the same map, opponent, seed, faction and spawn points to compare with.")
+    if report:
+        report.write_text(html_report(results, comparison), encoding="utf-8")
+        say(f"Wrote {report}.")

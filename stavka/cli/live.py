@@ -1,0 +1,89 @@
+"""`stavka serve` and `stavka launch`: games that the user plays in, or watches."""
+
+import contextlib
+from collections.abc import Callable
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from seeds.problems import InputError
+from stavka.cli.options import Installed, Json, Record, Seed, Side, Watching, option
+
+if TYPE_CHECKING:
+    from bridge.match import Agent
+    from stavka.player import Watcher
+
+
+def _players(
+    side: Side, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
+) -> Callable[[], "Agent"]:
+    """Makes a player for each game. Everything that can be wrong is found before the first."""
+    from stavka.cli.screen import Commentary, show_result
+    from stavka.player import Billing, Player
+
+    brief = side.brief().loaded()
+    brief.new_staff().check()
+    Player(brief, Billing())
+    if record and record.exists():
+        raise InputError(f"{record} exists. Choose another name for the recording.")
+    live = None
+    if watching.watch:
+        from stavka.visualiser import Live
+
+        live = Live(side.config, watching.port, not watching.no_browser)
+    games = count()
+
+    def new_player() -> Player:
+        watchers: list[Watcher] = [Commentary(), *filter(None, [live])]
+        if record:
+            from stavka.recording import Recorder
+
+            names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
+            watchers.append(Recorder(next(name for name in names if not name.exists())))
+        billing = Billing(seed=seed + next(games))
+        return Player(brief, billing, watchers, lockstep=lockstep, on_end=lambda result: show_result(result, as_json))
+
+    return new_player
+
+
+def serve(
+    side: Side,
+    watching: Watching,
+    socket: Annotated[Path, option("PATH", "Where to listen. The base mod connects to /tmp/vimy.sock.")],
+    lockstep: Annotated[
+        bool, option(None, "The game waits for us, as a headless one does; so wait for the model.", "--lockstep")
+    ] = False,
+    seed: Seed = 1,
+    record: Record = None,
+    as_json: Json = False,
+) -> None:
+    """Play the games that connect to a socket, until Ctrl-C."""
+    from bridge import dialect, server
+    from stavka.cli.screen import say
+
+    def ready() -> None:
+        say("If the game has the base mod and not Stavka's own:" + "".join(f"\n- {one}" for one in dialect.LIMITS))
+        say(f"Listening on {socket}. Ctrl-C stops.")
+
+    new_player = _players(side, watching, seed, record, as_json, lockstep)
+    with contextlib.suppress(KeyboardInterrupt):
+        server.serve(socket.expanduser(), new_player, ready=ready)
+
+
+def launch(
+    side: Side,
+    watching: Watching,
+    openra: Installed = None,
+    seed: Seed = 1,
+    record: Record = None,
+    as_json: Json = False,
+) -> None:
+    """Start OpenRA in a window, with Stavka among the lobby's bots."""
+    from bridge.openra.launch import play_live
+
+    from stavka.cli.screen import say
+    from stavka.engines import openra_folder
+
+    new_player = _players(side, watching, seed, record, as_json)
+    say("Starting OpenRA. In a skirmish lobby, give a slot to the bot named Stavka.")
+    play_live(openra_folder(openra), new_player)

@@ -1,0 +1,133 @@
+"""The options that commands share."""
+
+import inspect
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from seeds.problems import InputError
+
+if TYPE_CHECKING:
+    from stavka.brief import Brief
+    from stavka.match import Match
+
+MOST_SEED = 2**31 - 1
+_MOST_SEEDS = 100_000
+
+
+def option(metavar: str | None, text: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, **more)
+
+
+def grouped(command: Callable[..., None]) -> Callable[..., None]:
+    """The command with each of its dataclass parameters spread out into that class's options."""
+    own = inspect.signature(command).parameters
+    groups: dict[str, Any] = {name: one.annotation for name, one in own.items() if is_dataclass(one.annotation)}
+    fields = {name: inspect.signature(group).parameters for name, group in groups.items()}
+    flat = [one for name, one in own.items() if name not in groups]
+    flat += [field for group in fields.values() for field in group.values()]
+
+    @wraps(command)
+    def spread(**given: Any) -> None:
+        built = {name: group(**{key: given.pop(key) for key in fields[name]}) for name, group in groups.items()}
+        command(**given, **built)
+
+    vars(spread)["__signature__"] = inspect.Signature([one.replace(kind=one.KEYWORD_ONLY) for one in flat])
+    spread.__annotations__ = {one.name: one.annotation for one in flat}
+    return spread
+
+
+Plugins = Annotated[
+    list[Path] | None, option("FILE", "Python that adds score terms, squads or staffs. May be repeated.", "--plugin")
+]
+Json = Annotated[bool, option(None, "Print one JSON object a match; the rest goes to standard error.", "--json")]
+Seed = Annotated[int, option("N", "Decides all that is random.", min=0, max=MOST_SEED)]
+Installed = Annotated[Path | None, option("DIR", "OpenRA's folder. By default OPENRA_DIR, or the usual places.")]
+Model = Annotated[str | None, option("NAME", "A language model to write doctrine, by its litellm name.")]
+ApiBase = Annotated[str | None, option("URL", "Where the model's server is.")]
+Record = Annotated[Path | None, option("FILE", "Record the match in a new file, for `stavka view`.")]
+Port = Annotated[int, option("N", "The visualiser's port; 0 takes a free one.", min=0, max=65535)]
+NoBrowser = Annotated[bool, option(None, "Print the visualiser's address, and open no browser.", "--no-browser")]
+
+
+@dataclass(frozen=True)
+class Steering:
+    directive: Annotated[str, option("TEXT", "How to play, in plain words.", show_default=False)] = ""
+    model: Model = None
+    api_base: ApiBase = None
+    staff: Annotated[str | None, option("NAME", "A staff that a plugin registers, to write doctrine.")] = None
+    doctrine: Annotated[str | None, option("NAME|FILE", "A doctrine, frozen for the match.")] = None
+    opening: Annotated[str | None, option("NAME|FILE", "The first doctrine, which the staff then adapts.")] = None
+    config: Annotated[Path | None, option("DIR", "A folder of config files; see `stavka config init`.")] = None
+    plugins: Plugins = None
+
+    def brief(self) -> "Brief":
+        from stavka.brief import Brief
+        from stavka.plugins import Plugin
+
+        return Brief(**vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]})
+
+
+@dataclass(frozen=True)
+class Side(Steering):
+    difficulty: Annotated[str, option("LEVEL", "easy, medium, hard, brutal or adaptive.")] = "brutal"
+    history: Annotated[Path | None, option("FILE", "Where adaptive keeps its results.")] = None
+
+
+@dataclass(frozen=True)
+class Game:
+    openra: Annotated[
+        Path | None, option("DIR|auto", "Play on this OpenRA, or on the installed one, and not in the arena.")
+    ] = None
+    faction: Annotated[str | None, option("NAME", "england, france, germany, russia or ukraine; else drawn.")] = None
+    spawns: Annotated[str | None, option("1,4", "Our spawn point, then each opponent's; else drawn.")] = None
+    max_ticks: Annotated[int, option("N", "Ticks until a timeout.", min=1, max=10_000_000)] = 54_000
+
+    def match(self, side: Steering, **more: Any) -> "Match":
+        from stavka.match import Match
+
+        spawns = re.split(r"[,\s]+", self.spawns.strip(", ")) if self.spawns else []
+        if not all(re.fullmatch(r"\d{1,3}", spawn) for spawn in spawns):
+            raise InputError(f"--spawns takes numbers such as 1,4, not {self.spawns!r}.")
+        return Match(**dict(side.brief()) | vars(self) | {"spawns": [int(spawn) for spawn in spawns]} | more)
+
+
+@dataclass(frozen=True)
+class Watching:
+    watch: Annotated[bool, option(None, "Open the visualiser on the running match.", "--watch")] = False
+    port: Port = 0
+    no_browser: NoBrowser = False
+
+
+@dataclass(frozen=True)
+class Many:
+    maps: Annotated[str | None, option("a,b", "The maps, or `all`.", "--maps", "--map")] = None
+    opponents: Annotated[str, option("a,b", "The opponents, as for `play`.", "--opponents", "--opponent")] = "normal"
+    seeds: Annotated[str, option("1-5,9", "The seeds.", "--seeds", "--seed")] = "1-5"
+    jobs: Annotated[int | None, option("N", "Matches at a time; by default one a core.", min=1, max=1024)] = None
+    cluster: Annotated[str | None, option("ADDRESS", "Play on the workers of this Dask scheduler.")] = None
+
+
+def listed(text: str, name: str) -> list[str]:
+    if not (items := [item.strip() for item in text.split(",") if item.strip()]):
+        raise InputError(f"{name} names nothing.")
+    return items
+
+
+def seeds_in(text: str, name: str = "--seeds") -> list[int]:
+    seeds: list[int] = []
+    for item in listed(text, name):
+        if not (span := re.fullmatch(r"(\d{1,10})(?:\s*(?:[-\u2013]|\.\.)\s*(\d{1,10}))?", item)):
+            raise InputError(f"{name} takes numbers and ranges such as 1-5,9, not {item[:40]!r}.")
+        first, last = int(span[1]), int(span[2] or span[1])
+        if not first <= last <= MOST_SEED:
+            raise InputError(f"{name}: a range runs upward, to at most {MOST_SEED}; {item!r} does not.")
+        if len(seeds) + last - first >= _MOST_SEEDS:
+            raise InputError(f"{name} names more than {_MOST_SEEDS:,} seeds.")
+        seeds += range(first, last + 1)
+    return list(dict.fromkeys(seeds))

@@ -1,0 +1,50 @@
+"""`stavka play` and `stavka view`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stavka.cli.options import Game, Json, NoBrowser, Port, Record, Seed, Side, Watching, option
+
+if TYPE_CHECKING:
+    from stavka.player import Watcher
+
+
+def play(
+    side: Side,
+    game: Game,
+    watching: Watching,
+    map: Annotated[str | None, option("NAME", "By default, the first small map with room for everyone.")] = None,
+    opponent: Annotated[
+        str, option("NAME", "normal, rush, turtle, naval, doctrine:NAME or socket:PATH. Join a team with +.")
+    ] = "normal",
+    seed: Seed = 1,
+    record: Record = None,
+    replay: Annotated[Path | None, option("FILE", "With --openra, save an .orarep for the game's own viewer.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play one match, in the arena or on headless OpenRA."""
+    from stavka import referee
+    from stavka.cli.screen import Commentary, show_result
+
+    match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
+    watchers: list[Watcher] = [Commentary(match.max_ticks)]
+    if watching.watch:
+        from stavka.visualiser import Live
+
+        watchers.append(Live(side.config, watching.port, not watching.no_browser))
+    result = referee.play(match, watchers)
+    show_result(result, as_json)
+    raise typer.Exit(result.result == "error")
+
+
+def view(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
+    port: Port = 0,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Open a recording in the visualiser."""
+    from stavka import visualiser
+
+    visualiser.view(file, port, not no_browser)

@@ -1,0 +1,112 @@
+"""What the commands show. Results go to standard output, and progress to standard error."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from bridge.commands import Command
+from bridge.messages import GameState
+from operational.records import DoctrineChange
+from stavka.difficulty import ADAPTIVE
+from stavka.player import Player
+from stavka.results import MatchResult
+
+_REFRESH_TICKS = 120
+_PIPE_WIDTH = 160
+
+
+def printable(text: str) -> str:
+    """Without the control characters by which a map's name or a model's words could drive the terminal."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+def say(text: str) -> None:
+    print(printable(text), file=sys.stderr, flush=True)
+
+
+def progress() -> Progress:
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    console = Console(stderr=True)
+    return Progress(
+        *columns,
+        console=console,
+        transient=True,
+        refresh_per_second=4,
+        redirect_stdout=sys.stdout.isatty(),
+        disable=not console.is_terminal,
+    )
+
+
+def show_table(columns: Sequence[str], rows: Iterable[Sequence[str]], *, stderr: bool) -> None:
+    table = Table(box=None, pad_edge=False)
+    for place, column in enumerate(columns):
+        table.add_column(column, justify="right" if place else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    console = Console(stderr=stderr)
+    console.print()
+    Console(stderr=stderr, width=None if console.is_terminal else _PIPE_WIDTH).print(table)
+
+
+def summary(result: MatchResult) -> str:
+    where = "the arena" if result.engine == "arena" else "OpenRA"
+    text = (
+        f"{result.result.capitalize()} at tick {result.ticks:,} as {result.faction or 'an unknown faction'} "
+        f"against {result.opponent}, on {result.map} in {where}, seed {result.seed}: "
+        f"destroyed {result.kills_value:,} credits and lost {result.losses_value:,}."
+    )
+    if result.usage.calls:
+        text += (
+            f" The model had {result.usage.calls} calls and {result.usage.tokens:,} tokens (${result.usage.cost:.4f})."
+        )
+    if result.faults:
+        text += f" Squad trees raised {result.faults} exceptions."
+    return f"{text}\n{result.error}".strip()
+
+
+def show_result(result: MatchResult, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.model_dump(mode="json", include=set(MatchResult.model_fields))), flush=True)
+    print(printable(summary(result)), file=sys.stderr if as_json else sys.stdout, flush=True)
+
+
+class Commentary:
+    """A watcher that tells of each doctrine, and keeps a progress bar if it is given the match's length."""
+
+    def __init__(self, max_ticks: int | None = None) -> None:
+        self._bar = progress() if max_ticks else None
+        self._task = self._bar.add_task("", total=max_ticks) if self._bar else None
+        self._next_refresh = 0
+
+    def begin(self, player: Player) -> None:
+        billing = player.billing
+        say(f"Playing {billing.map or 'a match'} as {player.hello_message.faction} against {billing.opponent}.")
+        if player.brief.difficulty == ADAPTIVE:
+            say(f"The adaptive level is {player.level:g}, where easy is 1 and brutal is 4.")
+        self._tell(player.operations.history[0])
+        if self._bar:
+            self._bar.start()
+
+    def observe(
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        if change:
+            self._tell(change)
+        if self._bar and self._task is not None and state.tick >= self._next_refresh:
+            self._next_refresh = state.tick + _REFRESH_TICKS
+            ours = state.player
+            text = f"army {ours.army_value:,}, destroyed {ours.kills_cost or 0:,}, lost {ours.deaths_cost or 0:,}"
+            self._bar.update(self._task, completed=state.tick, description=text)
+
+    def finish(self, player: Player, result: MatchResult) -> None:
+        if self._bar:
+            self._bar.stop()
+
+    @staticmethod
+    def _tell(change: DoctrineChange) -> None:
+        say(" ".join((f"Tick {change.tick:,}: doctrine {change.doctrine.name} ({change.source}).", *change.notes)))

@@ -1,0 +1,105 @@
+"""The commands that play no match: `doctrine`, `config` and `doctor`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from seeds.problems import InputError
+from stavka.cli.options import ApiBase, Installed, Model, Plugins, Steering, option
+
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The config folder.")]
+
+
+def doctrine(
+    side: Steering,
+    tree: Annotated[bool, option(None, "Print the trees that it compiles to.", "--tree")] = False,
+    as_json: Annotated[bool, option(None, "The doctrine is JSON in any case.", "--json", hidden=True)] = False,
+) -> None:
+    """Print the doctrine that a directive, a name or a file yields."""
+    from operational.operations import doctrine_for
+    from stavka.cli.screen import printable, say
+
+    brief = side.brief().loaded()
+    config, chosen = brief.load_config(), brief.first_doctrine
+    if not chosen or not brief.doctrine:
+        staff = brief.new_staff()
+        staff.check()
+        change = doctrine_for(brief.directive, staff, config.operational, chosen)
+        chosen = change.doctrine
+        for note in change.notes:
+            say(note)
+    if not tree:
+        print(json.dumps(chosen.model_dump(mode="json"), indent=2))
+        return
+    from py_trees.display import ascii_tree
+
+    from strategic.compiler import compile_plan
+
+    for name, root in compile_plan(chosen, config.strategic).trees().items():
+        print(printable(f"== {name} ==\n{ascii_tree(root)}"))
+
+
+def init(
+    folder: Folder,
+    plugins: Plugins = None,
+    force: Annotated[bool, option(None, "Replace files that are there.", "--force")] = False,
+) -> None:
+    """Write the three files, with every default and what it means."""
+    from stavka.config_text import write_files
+
+    for path in write_files(Steering(plugins=plugins).brief().load_config(), folder, force):
+        print(f"Wrote {path}")
+
+
+def check(folder: Folder, plugins: Plugins = None) -> None:
+    """Check the files, and list what they change."""
+    from stavka.config import Config, files_in
+    from stavka.config_text import settings_of
+
+    config, defaults = Steering(config=folder, plugins=plugins).brief().load_config(), Config.load()
+    for layer, path in files_in(folder).items():
+        print(f"{path} is valid.")
+        for ours, usual in zip(settings_of(getattr(config, layer)), settings_of(getattr(defaults, layer)), strict=True):
+            if ours.value != usual.value:
+                print(f"  {ours.name} = {ours.written} (default {usual.written})")
+
+
+def manual(plugins: Plugins = None) -> None:
+    """Print every setting, with its default, range and meaning, as a Markdown page."""
+    from stavka.config_text import as_markdown
+
+    print(as_markdown(Steering(plugins=plugins).brief().load_config()), end="")
+
+
+def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = None) -> None:
+    """Check OpenRA, the C# toolchain and the model, and say how to mend each."""
+    from bridge.openra.doctor import Check, checks
+
+    from stavka import referee
+    from stavka.cli.screen import printable
+    from stavka.engines import openra_folder
+    from stavka.match import Match
+
+    brief = Steering(model=model, api_base=api_base).brief().loaded()
+    trial = referee.play(Match(max_ticks=60))
+    found = [Check("Arena", not trial.error, trial.error or f"played {trial.ticks} ticks", "")]
+    found += checks(openra_folder(openra))
+    if model:
+        from operational.operations import doctrine_for
+
+        try:
+            staff = brief.new_staff()
+            staff.check()
+            doctrine_for("Play to win.", staff, brief.load_config().operational)
+            found.append(Check("Model", True, f"{model} wrote a doctrine"))
+        except InputError as error:
+            found.append(Check("Model", False, str(error), "Check --model, --api-base and the provider's key."))
+    else:
+        found.append(Check("Model", True, "none, so the offline staff writes doctrine", "To check one, add --model."))
+    for one in found:
+        print(printable(f"{'ok  ' if one.ok else 'FAIL'}  {one.name}: {one.detail}"))
+        if one.mend:
+            print(f"      {one.mend}")
+    raise typer.Exit(not all(one.ok for one in found))

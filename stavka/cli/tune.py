@@ -1,0 +1,98 @@
+"""`stavka tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from seeds.problems import InputError, choose
+from stavka.cli.ladder import maps_in
+from stavka.cli.options import MOST_SEED, Game, Many, Steering, listed, option, seeds_in
+
+
+def tune(
+    many: Many,
+    side: Steering,
+    game: Game,
+    layer: Annotated[str, option("NAME", "operational, strategic or tactical.")],
+    out: Annotated[Path, option("DIR", "Where to write the layer's TOML, if it proves better.")] = Path("tuned"),
+    trials: Annotated[int, option("N", "Trials in all, those of an earlier run included.", min=1)] = 40,
+    sampler: Annotated[str, option("NAME", "tpe or evolution.")] = "tpe",
+    only: Annotated[str | None, option("a,b", "Search only these sections or settings.")] = None,
+    reach: Annotated[
+        float, option("SHARE", "How far from the present values to look: 1 is up to the bounds.", min=0.01, max=1)
+    ] = 0.3,
+    whole_matches: Annotated[
+        bool, option(None, "Tune the tactical layer on whole matches, not on skirmishes.", "--whole-matches")
+    ] = False,
+    study: Annotated[Path | None, option("DIR", "Keeps the search, to resume. By default OUT/LAYER-study.")] = None,
+    check_maps: Annotated[str | None, option("a,b", "Maps for the final check; by default, unused ones.")] = None,
+    check_seeds: Annotated[str | None, option("6-20", "Seeds for the final check; by default, the next ones.")] = None,
+    confidence: Annotated[
+        float, option("SHARE", "Of the interval that must lie above no gain.", min=0.01, max=0.999)
+    ] = 0.8,
+    force: Annotated[bool, option(None, "Replace the layer's file in OUT.", "--force")] = False,
+) -> None:
+    """Search one layer's settings, and write its TOML if that is better."""
+    from stavka.cli.screen import progress, say
+    from stavka.config import LAYERS
+    from stavka.config_text import as_toml
+    from stavka.engines import Engines
+    from stavka.ladder.run import combinations
+    from stavka.tuning.space import tunable
+    from stavka.tuning.tuner import SAMPLERS, Tuner
+    from stavka.workers import Workers
+
+    layer, sampler = choose("layer", layer, LAYERS), choose("sampler", sampler, SAMPLERS)
+    if (file := out / f"{layer}.toml").exists() and not force:
+        raise InputError(f"{file} exists. Choose another folder with --out, or add --force.")
+    if layer == "operational" and side.doctrine:
+        raise InputError("With --doctrine the operational layer does nothing, so there is nothing to tune.")
+    template = game.match(side, skirmish=layer == "tactical" and not whole_matches)
+    opponents, seeds = listed(many.opponents, "--opponents"), seeds_in(many.seeds)
+    first_fresh = max(seeds) + 1
+    fresh_seeds = (
+        seeds_in(check_seeds, "--check-seeds")
+        if check_seeds
+        else [seed % MOST_SEED for seed in range(first_fresh, first_fresh + 2 * len(seeds))]
+    )
+    if used := set(seeds) & set(fresh_seeds):
+        raise InputError(f"Seed {min(used)} is among --seeds, so it is not fresh enough for --check-seeds.")
+    with Engines() as engines:
+        engine = engines.of(template)
+        matches = combinations(template, engine, maps_in(many.maps, engine, opponents), opponents, seeds)
+        rooms, met = engine.maps(), sorted({match.map or "" for match in matches})
+        unmet = [name for name in rooms if name not in met and rooms[name] == max(rooms[one] for one in met)]
+        fresh_maps = maps_in(check_maps, engine, opponents) if check_maps else unmet[: len(met)] or met
+        fresh = combinations(template, engine, fresh_maps, opponents, fresh_seeds)
+    if len(fresh) < 2:
+        raise InputError("The final check needs two matches or more. Give more --check-seeds.")
+    matches[0].new_staff().check()
+    settings = tunable(matches[0].load_config(), layer, listed(only, "--only") if only else ())
+    kind = "skirmishes" if template.skirmish else "matches"
+    say(f"Tuning {len(settings)} settings on {len(matches)} {kind} a trial.")
+
+    with Workers(many.jobs, many.cluster) as workers, progress() as bar:
+        tuner = Tuner(layer, settings, matches, workers, study or out / f"{layer}-study", sampler=sampler, reach=reach)
+        if tuner.done > 0:
+            say(f"Resuming after trial {tuner.done}.")
+        task = bar.add_task("trials", total=trials, completed=max(0, tuner.done))
+        while tuner.done < trials:
+            if (trial := tuner.run_trial()).number:
+                early = ", stopped early" if trial.stopped_early else ""
+                say(f"Trial {trial.number}: margin {trial.gain:+.3f} over {trial.matches} {kind}{early}.")
+            bar.update(task, completed=trial.number, description=f"best {tuner.study.best_value:+.3f}")
+        if tuner.study.best_value <= 0:
+            print("No trial beat the present settings, so nothing was written.")
+            return
+        bar.update(task, description="checking the best")
+        gain = tuner.check(fresh, confidence)
+    where = ", ".join(sorted({match.map or "" for match in fresh}))
+    finding = (
+        f"On {len(fresh)} fresh {kind} ({template.engine_name}: {where}), with a {confidence:.0%} interval, "
+        f"the margin changed by {gain.written('+.3f')}."
+    )
+    if gain.low <= 0:
+        print(f"{finding} That is not clearly better, so nothing was written.")
+        return
+    out.mkdir(parents=True, exist_ok=True)
+    file.write_text(as_toml(tuner.best, layer, f"The best of {tuner.done} trials of `stavka tune`. {finding}"), "utf-8")
+    print(f"{finding} Wrote {file}.")

@@ -1,0 +1,88 @@
+"""Weaker opponents for people: limits on attention and ambition, and a level that follows their results."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, Field
+
+from bridge.messages import Result
+from seeds import bundled
+from seeds.problems import choose
+from stavka.config import Config
+from stavka.config_text import nested, settings_of
+from stavka.lines import append_line, read_lines
+
+FULL_STRENGTH, ADAPTIVE = "brutal", "adaptive"
+LEVELS = {"easy": 1, "medium": 2, "hard": 3, FULL_STRENGTH: 4}
+"""Level 0 is weaker still, and only `adaptive` goes there."""
+_TOP = LEVELS[FULL_STRENGTH]
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return bundled("difficulty")
+
+
+def difficulty_named(name: str) -> str:
+    return choose("difficulty", name, [*LEVELS, ADAPTIVE])
+
+
+def level_of(name: str) -> float:
+    return LEVELS[difficulty_named(name)]
+
+
+def handicapped(config: Config, level: float) -> Config:
+    """The config within the limits of a level. Between two levels, numbers are blended in proportion."""
+    if level >= _TOP:
+        return config
+    lower, part = int(level), level % 1
+    changes = {}
+    for setting in settings_of(config.strategic):
+        if steps := _table()["strategic"].get(setting.name):
+            weaker, stronger = [*steps, setting.value][lower : lower + 2]
+            if isinstance(weaker, bool):
+                changes[setting.name] = (stronger if part >= 0.5 else weaker) and setting.value
+            else:
+                blend = (1 + weaker) ** (1 - part) * (1 + stronger) ** part - 1
+                # A user's own stricter limit stays.
+                blend = (max if steps[0] > steps[-1] else min)(blend, setting.value)
+                changes[setting.name] = round(blend) if setting.whole else blend
+    return config.changed({"strategic": nested(changes)}, "the difficulty")
+
+
+class Meeting(BaseModel):
+    version: Literal[1] = 1
+    opponent: str
+    level: float = Field(ge=0, le=_TOP)
+    result: Result
+
+
+class History:
+    """A file with a line for each `adaptive` match. It only sets the level at which a match starts."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self.path = path or user_data_path("stavka") / "adaptive.jsonl"
+        self._read()
+
+    def _read(self) -> list[Meeting]:
+        return read_lines(self.path, Meeting, "a past adaptive match") if self.path.exists() else []
+
+    def level_against(self, opponent: str) -> float:
+        """A step down after a win and up after a loss. Steps shrink each time the direction turns."""
+        rules = _table()["adaptive"]
+        level, turns, last = rules["first_level"], 0, 0
+        for meeting in self._read():
+            if meeting.opponent == opponent:
+                way = -1 if meeting.result == "win" else 1
+                turns, last = turns + (way == -last), way
+                step = max(rules["least_step"], rules["first_step"] / math.sqrt(1 + turns))
+                level = min(_TOP, max(0, meeting.level + way * step))
+        return round(float(level), 3)
+
+    def add(self, opponent: str, level: float, result: Result) -> None:
+        """A timeout counts as not won. An error says nothing of strength."""
+        if result != "error":
+            append_line(self.path, Meeting(opponent=opponent, level=level, result=result))

@@ -1,0 +1,1 @@
+"""Many matches: playing them, keeping their results, and what the results show."""

@@ -1,0 +1,48 @@
+"""A ladder's results as one HTML page, with no scripts and nothing to fetch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from seeds.problems import InputError
+from stavka.ladder.standings import COLUMNS, Comparison, Standing, standings
+from stavka.results import MatchResult
+
+_MARK = b'<meta name="generator" content="stavka ladder">'
+
+
+@dataclass(frozen=True)
+class Dot:
+    """A match on the plot of trade against length. Both run from 0 to 1."""
+
+    x: float
+    y: float
+    match: MatchResult
+
+
+def claim(path: Path) -> None:
+    """Before any match is played: a report replaces only an earlier report."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if path.exists():
+        with path.open("rb") as file:
+            if (head := file.read(400)) and _MARK not in head:
+                raise InputError(f"{path} exists and is not a ladder's report. Choose another name.")
+
+
+def html_report(results: Sequence[MatchResult], comparison: Comparison | None = None) -> str:
+    longest = 4000 * (1 + max(result.ticks for result in results) // 4000)
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
+    )
+    return environment.get_template("report.html").render(
+        engines=" and ".join(sorted({"OpenRA" if one.engine == "openra" else "the arena" for one in results})),
+        columns=COLUMNS,
+        overall=Standing.of(results),
+        groups={by: standings(results, by) for by in ("opponent", "map")},
+        comparison=comparison,
+        longest=longest,
+        dots=[Dot(result.ticks / longest, (result.trade + 1) / 2, result) for result in results],
+        setbacks=[result for result in results if result.result != "win"],
+    )

@@ -1,0 +1,57 @@
+"""Plays a list of matches, less those that an earlier run has played."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, product
+from pathlib import Path
+
+from bridge.match import Engine
+from seeds.problems import InputError
+from stavka.ladder.ledger import Ledger
+from stavka.match import Match
+from stavka.results import MatchResult
+from stavka.workers import Workers
+
+MOST_MATCHES = 100_000
+
+
+def combinations(
+    template: Match, engine: Engine, maps: Sequence[str | None], opponents: Sequence[str], seeds: Sequence[int]
+) -> list[Match]:
+    """Every combination once, checked and ready for workers. Seeds change slowest, so a part is a fair sample."""
+    if (total := len(maps) * len(opponents) * len(seeds)) > MOST_MATCHES:
+        raise InputError(f"That makes {total:,} matches, and the most in one run is {MOST_MATCHES:,}.")
+    settings = [template.but(map=name, opponent=rival).settled(engine) for name, rival in product(maps, opponents)]
+    distinct = {(match.map, match.opponent): match for match in settings}.values()
+    return [match.but(seed=seed) for seed in dict.fromkeys(seeds) for match in distinct]
+
+
+@dataclass(frozen=True)
+class Recordings:
+    folder: Path
+    keep_wins: bool
+
+    def path_for(self, match: Match) -> Path:
+        """A name that no file has yet."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        stem = re.sub(r"[^\w+-]+", "-", f"{match.map}-{match.opponent[:60]}-{match.seed}-{match.fingerprint()[:6]}")
+        names = (f"{stem}{f'-{attempt}' if attempt else ''}.stavka" for attempt in count())
+        return next(path for name in names if not (path := self.folder.resolve() / name).exists())
+
+
+def climb(
+    matches: Sequence[Match], workers: Workers, ledger: Ledger | None = None, recordings: Recordings | None = None
+) -> Iterator[tuple[int, MatchResult]]:
+    """Each match's place in `matches` and its result: first those that the ledger holds, then the rest as they end."""
+    setups = [match.fingerprint() for match in matches]
+    played = ledger.played if ledger else {}
+    left = [index for index, setup in enumerate(setups) if setup not in played]
+    yield from ((index, played[setup]) for index, setup in enumerate(setups) if setup in played)
+    asked = [matches[i].but(record=recordings.path_for(matches[i])) if recordings else matches[i] for i in left]
+    for place, result in workers.play(asked):
+        if ledger:
+            ledger.add(setups[left[place]], result)
+        if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):
+            file.unlink(missing_ok=True)
+        yield left[place], result

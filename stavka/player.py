@@ -1,0 +1,202 @@
+"""The agent for one match: the operational layer above the commander, the score of both, and whoever is watching."""
+
+import time
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Protocol
+
+import numpy as np
+
+from bridge.commands import Command
+from bridge.framing import payload_of
+from bridge.match import Outcome, SeatOutcome
+from bridge.messages import GameEnd, GameState, Hello
+from bridge.messages import Player as Accounts
+from operational.operations import Operations
+from operational.records import DoctrineChange
+from stavka.brief import Brief
+from stavka.commander import Commander
+from stavka.config import Config
+from stavka.difficulty import ADAPTIVE, History, handicapped, level_of
+from stavka.results import DoctrineUse, MatchResult
+
+
+class Watcher(Protocol):
+    """Called on the game's thread. It may block, which pauses a lockstep match, and may steer the player."""
+
+    def begin(self, player: "Player") -> None:
+        """After the game's hello, before its first state."""
+
+    def observe(
+        self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        """After each step. `change` is the doctrine that the next step will follow, if that is a new one."""
+
+    def finish(self, player: "Player", result: MatchResult) -> None:
+        """Once, however the match ends, if it began."""
+
+
+@dataclass(frozen=True)
+class Billing:
+    """What a match is listed as. Where `map` and `opponent` are empty, the game's hello fills them in."""
+
+    engine: str = "openra"
+    map: str = ""
+    opponent: str = ""
+    seed: int = 1
+
+
+class Player:
+    """With `on_end`, it finishes when the game says so. Otherwise whoever runs the match calls `finish`."""
+
+    hello_message: Hello
+    commander: Commander
+    """These two exist once the game has said hello."""
+
+    def __init__(
+        self,
+        brief: Brief,
+        billing: Billing,
+        watchers: Iterable[Watcher] = (),
+        *,
+        lockstep: bool = True,
+        on_end: Callable[[MatchResult], object] | None = None,
+    ) -> None:
+        self.brief, self.billing, self.lockstep = brief, billing, lockstep
+        self.watchers = list(watchers)
+        self.config = brief.load_config()
+        """In force, with the difficulty's limits once the match has begun."""
+        self.operations = Operations(
+            self.config.operational,
+            brief.new_staff(),
+            brief.directive,
+            opening=brief.first_doctrine,
+            frozen=brief.doctrine is not None,
+            lockstep=lockstep,
+        )
+        self.level: float | None = None
+        self.begun = False
+        self.timings: dict[str, float] = {}
+        """Seconds by layer, in the last step."""
+        self._on_end = on_end
+        self._history = History(brief.history) if brief.difficulty == ADAPTIVE else None
+        self._seconds = array("f")
+        self._digest = sha256()
+        self._tick = 0
+        self._accounts = Accounts()
+
+    def hello(self, hello: Hello) -> None:
+        self.hello_message = hello
+        self.billing = replace(
+            self.billing,
+            map=self.billing.map or (hello.map.name if hello.map else ""),
+            opponent=self.billing.opponent or "+".join(sorted(party.player for party in hello.opponents)),
+        )
+        self.level = self._history.level_against(self._rival) if self._history else level_of(self.brief.difficulty)
+        config = self.config = handicapped(self.config, self.level)
+        self.operations.reconfigure(config.operational)
+        doctrine = self.operations.start().doctrine
+        self.commander = Commander(hello, config.strategic, config.tactical, doctrine, self.billing.seed)
+        self.begun = True
+        for watcher in self.watchers:
+            watcher.begin(self)
+
+    def step(self, state: GameState) -> Sequence[Command]:
+        started = time.perf_counter()
+        commands = self.commander.step(state)
+        commanded = time.perf_counter()
+        change = self.operations.update(self.commander.field, self.commander.offensive)
+        if change:
+            self.commander.adopt(change.doctrine)
+        for command in commands:
+            self._digest.update(b"%d%b" % (state.tick, payload_of(command)))
+        ended = time.perf_counter()
+        self._seconds.append(ended - started)
+        self._tick, self._accounts = state.tick, state.player
+        if self.watchers:
+            self.timings = {**self.commander.timings, "operational": ended - commanded}
+        for watcher in self.watchers:
+            watcher.observe(self, state, commands, change)
+        return commands
+
+    def end(self, end: GameEnd) -> None:
+        self._tick, self._accounts = max(self._tick, end.tick), end.player or self._accounts
+        self.operations.close()
+        if self._on_end and self.begun:
+            outcome = self.unfinished("" if end.result else "The game ended without saying who won.")
+            if end.result:
+                seat = replace(outcome.seats[0], result=end.result)
+                outcome = replace(outcome, seats=(seat,), error="The connection broke." * (end.result == "error"))
+            self._on_end(self.finish(outcome))
+
+    def set_directive(self, text: str) -> None:
+        """From any thread. Raises `InputError` if it is too long."""
+        self.operations.set_directive(text)
+
+    def reconfigure(self, config: Config) -> None:
+        """Between two steps, as from `Watcher.observe`. The difficulty's limits still hold."""
+        assert self.level is not None, "the match has not begun"
+        self.config = handicapped(config, self.level)
+        self.operations.reconfigure(self.config.operational)
+        self.commander.reconfigure(self.config.strategic, self.config.tactical)
+
+    def unfinished(self, error: str) -> Outcome:
+        """As much of an outcome as the player knows by itself."""
+        ours, faction = self._accounts, self.hello_message.faction if self.begun else ""
+        seat = SeatOutcome("error", faction, 0, ours.kills_cost or 0, ours.deaths_cost or 0, ours.earned or 0)
+        return Outcome(self._tick, (seat,), error=error)
+
+    def finish(self, outcome: Outcome) -> MatchResult:
+        """The result for the outcome's first seat. The watchers are told of it."""
+        self.operations.close()
+        result = self._result(outcome)
+        if self.begun:
+            if self._history and self.level is not None:
+                self._history.add(self._rival, self.level, result.result)
+            for watcher in self.watchers:
+                watcher.finish(self, result)
+        return result
+
+    @property
+    def _rival(self) -> str:
+        return f"{self.billing.engine}/{self.billing.opponent}"
+
+    def _result(self, outcome: Outcome) -> MatchResult:
+        ours, *theirs = outcome.seats
+        steps = np.array(self._seconds or [0.0])
+        result = MatchResult(
+            **vars(self.billing),
+            faction=ours.faction,
+            result=ours.result,
+            ticks=outcome.ticks,
+            kills_value=ours.kills_value,
+            losses_value=ours.losses_value,
+            earned=ours.earned,
+            doctrines=[
+                DoctrineUse(tick=change.tick, name=change.doctrine.name, source=change.source)
+                for change in self.operations.history
+            ],
+            usage=self.operations.usage,
+            spawns=[seat.spawn for seat in outcome.seats if seat.spawn],
+            opponent_factions=[seat.faction for seat in theirs],
+            level=self.level,
+            commander_seconds=round(float(steps.sum()) + outcome.decode_seconds, 3),
+            engine_seconds=round(outcome.engine_seconds, 3),
+            decision_ms_p99=round(1000 * (float(np.percentile(steps, 99)) + outcome.decode_seconds / len(steps)), 2),
+            digest=self._digest.hexdigest()[:16],
+            error=outcome.error,
+        )
+        if not self.begun:
+            return result
+        tally = self.commander.tally
+        return result.model_copy(
+            update={
+                "built": dict(sorted(tally.built.items())),
+                "spent": {account: round(credits) for account, credits in sorted(tally.spent.items())},
+                "powers_used": dict(tally.powers_used),
+                "first_attack_tick": tally.first_attack_tick,
+                "faults": len(self.commander.faults),
+            }
+        )

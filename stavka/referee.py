@@ -1,0 +1,47 @@
+"""Plays one match, from its options to its result."""
+
+import traceback
+from collections.abc import Iterable
+from dataclasses import replace
+
+from bridge.match import Agent, Engine
+from seeds.problems import InputError
+from stavka.brief import Brief
+from stavka.engines import Engines
+from stavka.match import Match
+from stavka.player import Billing, Player, Watcher
+from stavka.results import MatchResult
+from stavka.skirmish import staged
+
+
+def play(match: Match | None = None, watchers: Iterable[Watcher] = ()) -> MatchResult:
+    """Play a match to its end. Bad input raises `InputError`; a crash gives a result of `error`, with the cause."""
+    match = match or Match()
+    with Engines() as engines:
+        match = match.settled(engines.of(match))
+        match.new_staff().check()
+        return play_settled(match, engines.of(match), watchers)
+
+
+def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ()) -> MatchResult:
+    spec = match.spec(engine)
+    billing = Billing(engine.name, spec.map, match.opponent, match.seed)
+    if match.record:
+        from stavka.recording import Recorder
+
+        watchers = [Recorder(match.record), *watchers]
+    player = Player(match, billing, watchers)
+    others: dict[int, Agent] = {
+        seat: Player(Brief(doctrine=doctrine), replace(billing, seed=match.seed + seat))
+        for seat, doctrine in match.rival_doctrines().items()
+    }
+    try:
+        if match.skirmish:
+            spec, others = staged(spec, engine)
+        outcome = engine.play(spec, {0: player, **others})
+    except (InputError, KeyboardInterrupt) as stop:
+        player.finish(player.unfinished(str(stop) or "The match was interrupted."))
+        raise
+    except Exception:
+        outcome = player.unfinished(traceback.format_exc())
+    return player.finish(outcome)

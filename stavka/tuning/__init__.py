@@ -1,0 +1,1 @@
+"""Searches one layer's settings with Optuna."""

@@ -1,0 +1,68 @@
+import math
+import random
+from pathlib import Path
+
+import pytest
+
+import stavka as api
+from seeds.problems import InputError
+from stavka.config import Config
+from stavka.difficulty import History, handicapped
+
+
+def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
+    config = Config.load()
+    limits = [handicapped(config, level / 4).strategic.attention for level in range(17)]
+    for key, sign in (("ticks_between_decisions", -1), ("orders_per_decision", 1), ("army_cap", 1)):
+        values = [sign * getattr(attention, key) for attention in limits]
+        assert values == sorted(values) and len(set(values[::4])) == 5
+    assert handicapped(config, 4) == config
+    assert not handicapped(config, 1).strategic.offensive.blitz
+
+
+def test_a_level_never_loosens_the_users_own_limits():
+    config = Config.load().changed({"strategic": {"attention": {"army_cap": 2000}, "offensive": {"blitz": False}}})
+    hard = handicapped(config, 3).strategic
+    assert (hard.attention.army_cap, hard.offensive.blitz) == (2000, False)
+
+
+def test_easy_gives_fewer_orders_than_brutal():
+    class Count:
+        orders = 0
+        begin = finish = lambda *_: None
+
+        def observe(self, player, state, commands, change):
+            self.orders += len(commands)
+
+    easy, brutal = Count(), Count()
+    for level, count in (("easy", easy), ("brutal", brutal)):
+        api.play(api.Match(difficulty=level, skirmish=True, max_ticks=600), [count])
+    assert 0 < easy.orders < brutal.orders / 2
+
+
+@pytest.mark.parametrize("skill", [0.7, 2.0, 3.4])
+def test_adaptive_settles_near_a_half_against_a_steady_opponent(skill):
+    history, draw, wins = History(), random.Random(1), []
+    for _ in range(80):
+        level = history.level_against("someone")
+        wins.append(draw.random() < 1 / (1 + math.exp(3 * (skill - level))))
+        history.add("someone", level, "win" if wins[-1] else "loss")
+    assert 0.4 <= sum(wins[10:]) / 70 <= 0.6 and abs(level - skill) < 0.7
+    assert history.level_against("someone else") == 2
+
+
+def test_adaptive_takes_its_level_from_earlier_matches_against_that_opponent(stavka):
+    options = ("play", "--difficulty", "adaptive", "--max-ticks", 30, "--json", "--opponent")
+    levels = [stavka(*options, opponent).results[0]["level"] for opponent in ("rush", "rush", "turtle")]
+    assert levels[0] == levels[2] < levels[1]
+
+
+def test_a_history_survives_a_cut_off_line_and_never_takes_over_another_file():
+    history = History(Path("history"))
+    history.add("a", 3, "win")
+    Path("history").write_text(Path("history").read_text() + '{"version":1,"opp')
+    history.add("a", history.level_against("a"), "win")
+    assert history.level_against("a") < 2
+    Path("notes").write_text("mine")
+    with pytest.raises(InputError, match="notes, line 1"):
+        History(Path("notes"))
