@@ -18,6 +18,10 @@ class Command(BaseModel):
         if "type" in vars(cls):
             COMMANDS[cls.type] = cls
 
+    def on_wire(self) -> tuple[str, str]:
+        """Its name, and its data as JSON."""
+        return self.type, self.model_dump_json(exclude_defaults=True)
+
 
 class Ack(Command):
     type = "ack"

@@ -35,7 +35,7 @@ def frame(payload: bytes) -> bytes:
 
 def payload_of(item: Command | Message) -> bytes:
     if isinstance(item, Command):
-        name, data = item.type, item.model_dump_json(exclude_defaults=True)
+        name, data = item.on_wire()
     else:
         name, data = _NAMES[type(item)], item.model_dump_json(exclude_none=True)
     return f'{{"type":"{name}","data":{data}}}'.encode()
@@ -52,7 +52,8 @@ def decode(payload: bytes) -> Message | Envelope:
         return message
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
-        raise ProtocolError(f"invalid message: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        where = ".".join(map(str, first["loc"]))[:200]
+        raise ProtocolError(f"invalid message{f' at {where!r}' if where else ''}: {first['msg']}") from None
 
 
 class FrameReader:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Protocol
 
 from bridge.commands import Command
@@ -67,6 +68,8 @@ class MatchSpec:
     scenario: Scenario = field(default_factory=Scenario)
     tick_ms: int = 0
     """0 plays in lockstep. Otherwise the game keeps this pace and waits for nobody."""
+    replay: Path | None = None
+    """A new file in which real OpenRA saves an `.orarep`."""
 
 
 @dataclass(frozen=True)

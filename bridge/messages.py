@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import FailFast, Field
 
-from bridge.rules import ActorType, MapInfo, MapSide, Report
+from bridge.rules import ActorType, Many, MapInfo, MapSide, Report
 
 SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
@@ -20,7 +20,7 @@ class Terrain(Report):
     rows: MapSide
     cell_w: MapSide
     cell_h: MapSide
-    grid: list[int]
+    grid: Many[int]
 
 
 class Party(Report):
@@ -34,10 +34,10 @@ class Hello(Report):
     protocol: int = 0
     """0 is the base protocol, and 1 has our extensions."""
     terrain: Terrain | None = None
-    opponents: list[Party] = []
-    allies: list[Party] = []
+    opponents: Many[Party] = Field(default_factory=list)
+    allies: Many[Party] = Field(default_factory=list)
     map: MapInfo | None = None
-    catalogue: list[ActorType] = []
+    catalogue: Many[ActorType] = Field(default_factory=list, max_length=4096)
 
 
 class Player(Report):
@@ -84,7 +84,7 @@ class Unit(Actor):
     target: Int32 = 0
     reload: Int32 = 0
     ammo: Int32 = -1
-    passengers: tuple[int, ...] = ()
+    passengers: Annotated[tuple[int, ...], FailFast()] = ()
 
 
 class Foreign(Actor):
@@ -94,8 +94,8 @@ class Foreign(Actor):
 
 class Queue(Report):
     type: str
-    items: list[str] = Field(default_factory=list)
-    buildable: list[str] = Field(default_factory=list)
+    items: Many[str] = Field(default_factory=list)
+    buildable: Many[str] = Field(default_factory=list)
     current_item: str = ""
     current_progress: int = 0
     done: bool | None = None
@@ -121,16 +121,16 @@ class GameState(Report):
     player: Player
     map_width: MapSide
     map_height: MapSide
-    buildings: list[Building] = Field(default_factory=list)
-    units: list[Unit] = Field(default_factory=list)
-    enemies: list[Foreign] = Field(default_factory=list)
-    allies: list[Foreign] = Field(default_factory=list)
-    capturables: list[Foreign] = Field(default_factory=list)
-    production_queues: list[Queue] = Field(default_factory=list)
-    support_powers: list[Power] = Field(default_factory=list)
-    ore: list[tuple[int, int, int]] = Field(default_factory=list)
+    buildings: Many[Building] = Field(default_factory=list)
+    units: Many[Unit] = Field(default_factory=list)
+    enemies: Many[Foreign] = Field(default_factory=list)
+    allies: Many[Foreign] = Field(default_factory=list)
+    capturables: Many[Foreign] = Field(default_factory=list)
+    production_queues: Many[Queue] = Field(default_factory=list)
+    support_powers: Many[Power] = Field(default_factory=list)
+    ore: Many[tuple[int, int, int]] = Field(default_factory=list)
     """Cells in sight whose credits have changed since they were last told."""
-    refusals: list[Refusal] = Field(default_factory=list)
+    refusals: Many[Refusal] = Field(default_factory=list)
     visible: str = ""
     """As `MapInfo.explored`; empty if not told."""
 

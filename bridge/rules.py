@@ -1,12 +1,17 @@
 """What `hello` says of the rules and the map. Distances are in cells and times in ticks."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, FailFast, Field, TypeAdapter, model_validator
 from pydantic.alias_generators import to_camel
+
+import seeds
 
 MAX_MAP_SIDE = 512
 
+T = TypeVar("T")
+Many = Annotated[list[T], FailFast()]
+"""A list that is refused at its first bad item: a frame of nothing but faults would take a gigabyte to describe."""
 Cell = tuple[int, int]
 MapSide = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
 
@@ -21,10 +26,10 @@ class Warhead(Report):
     damage: int
     """At the point of impact, before armour. Negative heals."""
     spread: float = 0.0
-    targets: list[str] = []
-    spares: list[str] = []
-    damage_types: list[str] = []
-    versus: dict[str, int] = {}
+    targets: Many[str] = []
+    spares: Many[str] = []
+    damage_types: Many[str] = []
+    versus: Annotated[dict[str, int], FailFast()] = {}
     """Percent of the damage that each armour takes; 100 where not listed."""
 
 
@@ -37,17 +42,17 @@ class Weapon(Report):
     speed: float = 0.0
     """Of the projectile; 0 hits at once."""
     scatter: float = 0.0
-    targets: list[str] = []
-    spares: list[str] = []
-    warheads: list[Warhead] = []
+    targets: Many[str] = []
+    spares: Many[str] = []
+    warheads: Many[Warhead] = []
 
 
 class Provision(Report):
     """A prerequisite that an actor meets for these factions (all, if none) while `requires` are met."""
 
     name: str
-    factions: list[str] = []
-    requires: list[str] = []
+    factions: Many[str] = []
+    requires: Many[str] = []
 
 
 PowerKind = Literal["nuke", "airstrike", "recon", "paratroopers", "shield", "chronoshift", "other"]
@@ -65,8 +70,8 @@ class ActorType(Report):
     hp: int = 0
     armor: str = ""
     sight: float = 0.0
-    abilities: list[str] = []
-    target_types: list[str] = []
+    abilities: Many[str] = []
+    target_types: Many[str] = []
     vital: bool = False
     """A player loses when no vital actor is left."""
 
@@ -80,14 +85,14 @@ class ActorType(Report):
     built_at: str = ""
     build_ticks: int = 0
     limit: int = 0
-    prerequisites: list[str] = []
+    prerequisites: Many[str] = []
     """As the game writes them: `~` hides the item while unmet, and `!` wants the prerequisite absent."""
-    provides: list[Provision] = []
-    produces: list[str] = []
+    provides: Many[Provision] = []
+    produces: Many[str] = []
 
-    footprint: list[str] = []
+    footprint: Many[str] = []
     """Rows of cells: `x` and `X` are solid, `=` and `+` can be driven over, `_` is not part of the building."""
-    doors: list[Cell] = []
+    doors: Many[Cell] = []
     """Exits and docks, from the top left cell."""
     on_water: bool = False
     adjacent: int = 0
@@ -98,17 +103,22 @@ class ActorType(Report):
     free_unit: str = ""
     transforms_into: str = ""
 
-    weapons: list[Weapon] = []
+    weapons: Many[Weapon] = []
     death_blast: Weapon | None = None
     indirect: bool = False
     """Can shell a place that it does not see."""
     ammo: int = 0
-    rearm_at: list[str] = []
+    rearm_at: Many[str] = []
     seats: int = 0
-    carries: list[str] = []
-    captures: list[str] = []
-    capturable_as: list[str] = []
-    powers: list[PowerType] = []
+    carries: Many[str] = []
+    captures: Many[str] = []
+    capturable_as: Many[str] = []
+    powers: Many[PowerType] = []
+
+
+def bundled_catalogue() -> list[ActorType]:
+    """Stock Red Alert's rules, as our mod reports them."""
+    return TypeAdapter(list[ActorType]).validate_json((seeds.FOLDER / "catalogue.json").read_bytes())
 
 
 class Site(Report):
@@ -125,13 +135,13 @@ class MapInfo(Report):
     height: MapSide
     bounds: tuple[int, int, int, int]
     """Left, top, right and bottom of the playable area; right and bottom lie outside it."""
-    cells: list[str]
+    cells: Many[str]
     """Rows of `.` (land to build on), `:` (other land), `b` (beach), `~` (water) and `#` (blocked)."""
-    ore: list[tuple[int, int, int]] = []
+    ore: Many[tuple[int, int, int]] = []
     """x, y and credits."""
-    mines: list[Cell] = []
-    spawns: list[Cell] = []
-    sites: list[Site] = []
+    mines: Many[Cell] = []
+    spawns: Many[Cell] = []
+    sites: Many[Site] = []
     home: Cell
     explored: str = ""
     """One bit a cell, row by row, high bit first, in base64."""

@@ -1,96 +1,175 @@
-"""The socket on which an agent listens, and its connections."""
+"""Listens for games, and gives each to an agent."""
 
 import logging
 import selectors
 import socket
 import time
 from collections.abc import Callable
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 
-from bridge.commands import Ack, Command, Configure
-from bridge.framing import FrameReader, ProtocolError, decode, frame, payload_of
+from bridge.connection import Connection
+from bridge.framing import MAX_FRAME, ProtocolError
+from bridge.listener import Listener
 from bridge.match import Agent
-from bridge.messages import GameEnd, GameState, Hello
+from bridge.messages import Result
 
 log = logging.getLogger(__name__)
 
-_ACK = frame(payload_of(Ack(status="ok")))
-
-
-class Connection:
-    """One game talking to one agent."""
-
-    def __init__(self, peer: socket.socket, agent: Agent) -> None:
-        self.peer = peer
-        self.agent = agent
-        self.decode_seconds = 0.0
-        self._reader = FrameReader()
-
-    def read(self) -> bool:
-        """Answer what has arrived. False once the game has hung up."""
-        try:
-            data = self.peer.recv(1 << 20)
-            for payload in self._reader.feed(data):
-                self._answer(payload)
-        except ConnectionError:
-            return False
-        if not data and self._reader.midway:
-            raise ProtocolError("the game hung up in the middle of a frame")
-        return bool(data)
-
-    def _answer(self, payload: bytes) -> None:
-        started = time.perf_counter()
-        message = decode(payload)
-        self.decode_seconds += time.perf_counter() - started
-        commands: list[Command] = []
-        if isinstance(message, GameState):
-            commands += self.agent.step(message)
-        elif isinstance(message, Hello):
-            self.agent.hello(message)
-            commands += [Configure()] if message.protocol else []
-        elif isinstance(message, GameEnd):
-            self.agent.end(message)
-        else:
-            log.warning("Ignored a message of unknown type %r", message.type[:80])
-            return
-        self.peer.sendall(b"".join(frame(payload_of(command)) for command in commands) + _ACK)
+MOST_CONNECTIONS = 64
+MOST_UNSENT = 4 * MAX_FRAME
+"""Bytes of replies that a game may leave unread."""
+SILENT_SECONDS = 60.0
+"""The time that a client has for its first message. After that it may be quiet, as a paused game is."""
+_POLL_SECONDS = 0.2
 
 
 class Server:
-    """Listens on Unix sockets, and gives each connection to an agent."""
+    """With `forgiving`, a fault of a game or its agent is logged and costs that connection. Else it is raised."""
 
-    def __init__(self) -> None:
-        self.connections: list[Connection] = []
+    def __init__(self, *, forgiving: bool = False) -> None:
+        self.connections: dict[socket.socket, Connection] = {}
+        self.decode_seconds = 0.0
+        """Of the connections that have closed."""
+        self.tick = 0
+        """Of the latest state."""
         self.selector = selectors.DefaultSelector()
+        self._forgiving = forgiving
+        self._listeners: list[Listener] = []
+        self._deadlines: dict[socket.socket, float] = {}
 
     def listen(self, path: Path, new_agent: Callable[[], Agent]) -> str:
         """Start listening. Returns the address to give the game."""
-        listener = socket.socket(socket.AF_UNIX)
-        listener.bind(str(path))
-        listener.listen()
-
-        def accept() -> None:
-            connection = Connection(listener.accept()[0], new_agent())
-            self.connections.append(connection)
-            self.selector.register(connection.peer, selectors.EVENT_READ, lambda: self._read(connection))
-
-        self.selector.register(listener, selectors.EVENT_READ, accept)
+        listener = Listener(path)
+        self._listeners.append(listener)
+        self.selector.register(listener.socket, selectors.EVENT_READ, partial(self._accept, listener, new_agent))
         return str(path)
 
     def poll(self, timeout: float) -> bool:
         """Handle whatever arrives within `timeout` seconds. False if nothing did."""
         ready = self.selector.select(timeout)
+        now = time.monotonic()
         for key, _ in ready:
             key.data()
+        for peer in [peer for peer, deadline in self._deadlines.items() if deadline < now]:
+            self._drop(peer, f"it sent no message in {SILENT_SECONDS:.0f} s")
         return bool(ready)
 
-    def _read(self, connection: Connection) -> None:
-        if not connection.read():
-            self.selector.unregister(connection.peer)
-            connection.peer.close()
+    def finish(self, result: Result | None = None) -> None:
+        """Tell the agents whose games have not ended that there is no more."""
+        for connection in self.connections.values():
+            connection.finish(result)
 
     def close(self) -> None:
-        for key in list(self.selector.get_map().values()):
-            if isinstance(key.fileobj, socket.socket):
-                key.fileobj.close()
+        for listener in self._listeners:
+            listener.close()
+        for peer in self.connections:
+            peer.close()
         self.selector.close()
+
+    def _accept(self, listener: Listener, new_agent: Callable[[], Agent]) -> None:
+        try:
+            peer = listener.socket.accept()[0]
+        except (BlockingIOError, ConnectionError):
+            return
+        if len(self.connections) >= MOST_CONNECTIONS:
+            spare = next((old for old, connection in self.connections.items() if not connection.agent), None)
+            if spare is None:
+                log.warning("Refused a connection: %d games are being played", MOST_CONNECTIONS)
+                peer.close()
+                return
+            self._drop(spare, f"it plays no game, and all {MOST_CONNECTIONS} places are taken")
+        peer.setblocking(False)
+        if listener.token:
+            peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.connections[peer] = Connection(new_agent, listener.token)
+        self._deadlines[peer] = time.monotonic() + SILENT_SECONDS
+        self.selector.register(peer, selectors.EVENT_READ, partial(self._attend, peer))
+
+    def _attend(self, peer: socket.socket) -> None:
+        if peer not in self.connections:
+            return
+        try:
+            self._exchange(peer, self.connections[peer])
+        except ProtocolError as error:
+            if not self._forgiving:
+                raise
+            self._drop(peer, str(error))
+        except Exception:
+            if not self._forgiving:
+                raise
+            log.exception("Closed a connection: its agent failed")
+            self._forget(peer)
+
+    def _exchange(self, peer: socket.socket, connection: Connection) -> None:
+        data = _read(peer)
+        if data == b"":
+            connection.hung_up()
+            connection.finish(None if self._forgiving else "error")
+            self._forget(peer)
+            return
+        if data:
+            connection.receive(data)
+            self.tick = max(self.tick, connection.tick)
+        if connection.has_spoken:
+            self._deadlines.pop(peer, None)
+        _write(peer, connection.outbox)
+        if len(connection.outbox) > MOST_UNSENT:
+            raise ProtocolError("it does not read its replies")
+        events = selectors.EVENT_READ | (selectors.EVENT_WRITE if connection.outbox else 0)
+        self.selector.modify(peer, events, self.selector.get_key(peer).data)
+
+    def _drop(self, peer: socket.socket, why: str) -> None:
+        log.warning("Closed a connection: %s", why)
+        try:
+            self.connections[peer].finish("error")
+        except Exception:
+            log.exception("Its agent failed at the end")
+        self._forget(peer)
+
+    def _forget(self, peer: socket.socket) -> None:
+        self.decode_seconds += self.connections.pop(peer).decode_seconds
+        self._deadlines.pop(peer, None)
+        self.selector.unregister(peer)
+        peer.close()
+
+
+def serve(
+    path: Path,
+    new_agent: Callable[[], Agent],
+    *,
+    until: Callable[[], bool] = lambda: False,
+    ready: Callable[[], object] = lambda: None,
+) -> None:
+    """Play every game that connects at `path`, each with its own agent, until `until()` or an interrupt.
+
+    `ready` is called once the path is listening. Every agent that has not failed is told of its end.
+    """
+    with closing(Server(forgiving=True)) as server:
+        server.listen(path, new_agent)
+        try:
+            ready()
+            while not until():
+                server.poll(_POLL_SECONDS)
+        finally:
+            server.finish()
+
+
+def _read(peer: socket.socket) -> bytes | None:
+    """Empty once the game has hung up, and None if nothing has come."""
+    try:
+        return peer.recv(MAX_FRAME)
+    except BlockingIOError:
+        return None
+    except ConnectionError:
+        return b""
+
+
+def _write(peer: socket.socket, outbox: bytearray) -> None:
+    try:
+        del outbox[: peer.send(outbox) if outbox else 0]
+    except BlockingIOError:
+        pass
+    except ConnectionError:
+        outbox.clear()  # The game has gone, but its last words may still be there to read.

@@ -1,66 +1,79 @@
 """Compiles our C# against an OpenRA's assemblies, into the user's cache."""
 
 import hashlib
-import os
-import re
-import shlex
+import json
+import logging
 import shutil
 import subprocess
 import tempfile
 from pathlib import Path
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
-from bridge.openra.install import Install
+from bridge.openra import toolchain, version
+from bridge.openra.install import GAME, Install
 from seeds.problems import InputError
+
+log = logging.getLogger(__name__)
 
 SOURCES = Path(__file__).parent / "csharp"
 ASSEMBLY = "Stavka.dll"
-_ENGINE = ("OpenRA.Game.dll", "OpenRA.Mods.Common.dll", "Eluant.dll", "System.Collections.Immutable.dll")
-_MONO = ("mscorlib", "System", "System.Core", "System.Xml", "System.Xml.Linq", "System.Runtime.Serialization")
+_COMPILE_SECONDS = 900
+_FLAGS = ("-nologo", "-nostdlib", "-optimize", "-langversion:9", "-nowarn:1701,1702")
+_RUNTIME_OPTIONS = {
+    "framework": {"name": "Microsoft.NETCore.App", "version": f"{version.DOTNET}.0.0"},
+    "rollForward": "Major",
+    "configProperties": {
+        "System.GC.Concurrent": False,
+        "System.Globalization.Invariant": True,
+        "System.Globalization.PredefinedCulturesOnly": False,
+    },
+}
 
 
 def build(install: Install) -> Path:
-    """The folder that holds our assembly for this OpenRA, compiled on first use."""
+    """The folder that holds our assembly for this OpenRA. The first process to ask compiles it, and others wait."""
     sources = sorted(SOURCES.rglob("*.cs"))
-    engine = [install.assemblies / name for name in _ENGINE]
+    engine = [install.assemblies / name for name in (GAME, *version.MOD_ASSEMBLIES)]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, *engine])).hexdigest()[:16]
-    folder = user_cache_path("stavka", ensure_exists=True) / f"build-{digest}"
+    cache = user_cache_path("stavka")
+    folder = cache / f"build-{digest}"
     if (folder / ASSEMBLY).is_file():
         return folder
-    mono = Path(shutil.which("mono") or "").resolve().parent.parent / "lib" / "mono" / "4.5"
-    references = [*engine, *(mono / f"{name}.dll" for name in _MONO), mono / "Facades" / "netstandard.dll"]
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        flags = ["-nologo", "-noconfig", "-nostdlib", "-optimize", "-langversion:9", "-nowarn:1701,1702"]
-        flags += [f"-out:{scratch}/{ASSEMBLY}", *(f"-r:{path}" for path in references)]
-        done = subprocess.run(
-            [*shlex.split(os.environ["STAVKA_CSC"]), *flags, *map(str, sources)], capture_output=True, text=True
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "lock"):
+            if not (folder / ASSEMBLY).is_file():
+                _compile(install, sources, folder)
+    except OSError as error:
+        raise InputError(f"Stavka's C# could not be built in {cache}: {error}") from None
+    return folder
+
+
+def _compile(install: Install, sources: list[Path], folder: Path) -> None:
+    references, compiler = toolchain.references(install), toolchain.compiler()
+    log.info("Compiling Stavka's C# for the OpenRA in %s. This happens once.", install.root)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        # Only in a response file can a path be quoted, and so hold a comma.
+        lines = [*_FLAGS, f"-out:{ASSEMBLY}", *(f'-r:"{path}"' for path in references), *(f'"{s}"' for s in sources)]
+        Path(scratch, "flags.rsp").write_text("\n".join(lines), encoding="utf-8-sig")
+        try:
+            done = subprocess.run(
+                [*compiler, "-noconfig", "@flags.rsp"], cwd=scratch, capture_output=True, timeout=_COMPILE_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise InputError(f"The C# compiler, {compiler[0]}, was not done after {_COMPILE_SECONDS} s.") from None
+        if done.returncode or not Path(scratch, ASSEMBLY).is_file():
+            said = (done.stdout + done.stderr).decode(errors="replace").strip()[:3000]
+            raise InputError(
+                f"Stavka's C# did not compile against the OpenRA in {install.root} ({install.version}). "
+                f"It is written for {version.RELEASE}, in C# 9.\n{said}"
+            )
+        # The engine looks for mod assemblies beside the program, and its YAML could not hold every path.
+        for name in version.MOD_ASSEMBLIES:
+            shutil.copyfile(install.assemblies / name, folder / name)
+        (folder / ASSEMBLY).with_suffix(".runtimeconfig.json").write_text(
+            json.dumps({"runtimeOptions": _RUNTIME_OPTIONS})
         )
-        if done.returncode:
-            raise InputError(f"Our C# did not compile against {install.root}:\n{done.stdout}{done.stderr}")
-        folder.mkdir(exist_ok=True)
         Path(scratch, ASSEMBLY).replace(folder / ASSEMBLY)
-    return folder
-
-
-_BOT_RULES = "Player:\n\tModularBot@Stavka:\n\t\tName: Stavka\n\t\tType: stavka\n\tStavkaBridge:\n"
-_HEADLESS_RULES = "World:\n\tStavkaSeeder:\n\t-LoadWidgetAtGameStart:\n"
-
-
-def write_mod(install: Install, built: Path, parent: Path) -> Path:
-    """A mod that is the player's own Red Alert plus our bot."""
-    folder = parent / "stavka"
-    folder.mkdir()
-    manifest = (install.root / "mods" / "ra" / "mod.yaml").read_text(encoding="utf-8")
-    paths = [install.assemblies / "OpenRA.Mods.Common.dll", install.assemblies / "OpenRA.Mods.Cnc.dll", built / ASSEMBLY]
-    for key, value in {
-        "Assemblies": ", ".join(map(str, paths)),
-        "SpriteSequenceFormat": "BlankSequence",
-        "SpriteFormats": "Blank, ShpD2, ShpTD, TmpRA, TmpTD, ShpTS",
-    }.items():
-        manifest = re.sub(rf"^{key}:.*$", f"{key}: {value}", manifest, flags=re.M)
-    manifest = manifest.replace("\t\t$ra: ra\n", "\t\t$ra: ra\n\t\t$stavka: stavka\n")
-    manifest = re.sub(r"^Rules:\n(\t.*\n)+", r"\g<0>\tstavka|rules.yaml\n", manifest, flags=re.M)
-    (folder / "mod.yaml").write_text(manifest, encoding="utf-8")
-    (folder / "rules.yaml").write_text(_BOT_RULES + _HEADLESS_RULES, encoding="utf-8")
-    return folder

@@ -1,105 +1,164 @@
 """Plays matches on a headless OpenRA, in a child process that serves many of them."""
 
 import dataclasses
-import json
-import os
+import logging
 import selectors
-import subprocess
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bridge.framing import ProtocolError
-from bridge.match import Agent, MatchSpec, Outcome, SeatOutcome
-from bridge.openra.build import ASSEMBLY, build, write_mod
+from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, Scenario, SeatOutcome
+from bridge.openra import toolchain, version
+from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
+from bridge.openra.process import EngineFailure, HostProcess
 from bridge.server import Server
+from seeds.problems import InputError, choose
+
+log = logging.getLogger(__name__)
 
 HANG_SECONDS = 120.0
 ACK_TIMEOUT_MS = 10_000
-
-
-class EngineFailure(Exception):
-    """The engine crashed or hung."""
+"""In lockstep, the wait for each ack of an agent that runs elsewhere."""
 
 
 class OpenRA:
     name = "openra"
+    bots: tuple[str, ...] = (*STOCK_BOTS, AGENT)
 
-    def __init__(self, folder: Path) -> None:
-        self.install = Install.at(folder)
-        self._built = build(self.install)
+    def __init__(self, folder: Path | None = None, *, art: bool = True) -> None:
+        """With `art=False`, blanks stand in even for art that is installed."""
+        self.install = Install.find(folder)
+        self.art = self.install.art if art else None
+        self.hang_seconds = HANG_SECONDS
+        self._command = [toolchain.runtime(self.install), str(build(self.install) / ASSEMBLY)]
         self._scratch = tempfile.TemporaryDirectory(prefix="stavka-")
         self._folder = Path(self._scratch.name)
-        self._mod = write_mod(self.install, self._built, self._folder)
-        self._process: subprocess.Popen[bytes] | None = None
+        self.mod = self._folder / version.MOD
+        version.write_mod(self.mod, self.install.manifest, ASSEMBLY, self.art, headless=True)
+        self._process: HostProcess | None = None
+        self._ticks = 0
+
+    @property
+    def pid(self) -> int | None:
+        """Of the engine's process, while there is one."""
+        return self._process.pid if self._process else None
 
     def maps(self) -> Mapping[str, int]:
         return {name: file.spawns for name, file in self.install.maps.items()}
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
-        server = Server()
-        try:
-            with tempfile.TemporaryDirectory(prefix="stavka-") as sockets:
-                request = dataclasses.asdict(spec) | {"map_path": str(self.install.maps[spec.map].path)}
-                for index, seat in enumerate(request["seats"]):
-                    if index in agents:
-                        seat["address"] = server.listen(Path(sockets, str(index)), lambda i=index: agents[i])
-                    else:
-                        seat["ack_timeout_ms"] = ACK_TIMEOUT_MS
-                answer = self._ask(request, server)
-        except (EngineFailure, ProtocolError) as failure:
-            self._stop()
+        request = self._request(spec, agents)
+        with self._replay_file(spec), tempfile.TemporaryDirectory(prefix="stavka-") as sockets:
+            with closing(Server()) as server:
+                for index in agents:
+                    address = server.listen(Path(sockets, str(index)), partial(agents.__getitem__, index))
+                    request["seats"][index].update(address=address, ack_timeout_ms=0)
+                outcome = self._ask(request, server)
+            if not outcome.error:
+                return outcome
+            if spec.replay:
+                spec.replay.unlink()
             seats = tuple(SeatOutcome("error", seat.faction, seat.spawn) for seat in spec.seats)
-            return Outcome(0, seats, error=str(failure))
-        except BaseException:
-            self._stop()
-            raise
+            return dataclasses.replace(outcome, seats=seats)
+
+    def play_back(self, replay: Path) -> Outcome:
+        """Run a replay to its end as the game's viewer would. The outcome has its ticks and sync hash, and no seats."""
+        if not replay.is_file():
+            raise InputError(f"There is no replay at {replay}.")
+        try:
+            with closing(Server()) as server:
+                return self._ask({"play_back": replay.resolve()}, server)
         finally:
-            server.close()
-        answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
-        return Outcome(**answer, decode_seconds=sum(connection.decode_seconds for connection in server.connections))
-
-    def _ask(self, request: dict[str, Any], server: Server) -> dict[str, Any]:
-        process = self._process or self._start()
-        assert process.stdin and process.stdout
-        process.stdin.write(json.dumps(request).encode() + b"\n")
-        lines: list[bytes] = []
-        server.selector.register(process.stdout, selectors.EVENT_READ, lambda: lines.append(process.stdout.readline()))
-        while not lines or b'"ready"' in lines[-1]:
-            if not server.poll(HANG_SECONDS):
-                raise EngineFailure(f"OpenRA hung: nothing came from it for {HANG_SECONDS:.0f} s")
-        if not lines[-1]:
-            status = process.wait()
-            said = (self._folder / "engine.log").read_text(errors="replace").strip()
-            raise EngineFailure(f"OpenRA ended with status {status}: {said[-4000:]}")
-        server.selector.unregister(process.stdout)
-        while server.poll(0):
-            pass
-        answer: dict[str, Any] = json.loads(lines[-1])["data"]
-        return answer
-
-    def _start(self) -> subprocess.Popen[bytes]:
-        folders = (self.install.assemblies, self.install.root, self._mod, self._folder)
-        with (self._folder / "engine.log").open("wb") as log:
-            self._process = subprocess.Popen(
-                ["mono", str(self._built / ASSEMBLY), *map(str, folders)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=log,
-                bufsize=0,
-                cwd=self._folder,
-                env={"MONO_GC_PARAMS": "nursery-size=32m", **os.environ},
-            )
-        return self._process
-
-    def _stop(self) -> None:
-        if self._process:
-            self._process.kill()
-            self._process.communicate()
-            self._process = None
+            self._stop()  # The viewer's code keeps its world, which a later match must not meet.
 
     def close(self) -> None:
         self._stop()
         self._scratch.cleanup()
+
+    def _request(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> dict[str, Any]:
+        name = choose("map", spec.map, self.install.maps)
+        file = self.install.maps[name]
+        spawns = [seat.spawn for seat in spec.seats]
+        if len(spawns) < 2 or len(set(spawns)) < len(spawns) or not all(1 <= n <= file.spawns for n in spawns):
+            raise InputError(f"{name} takes 2 to {file.spawns} players, each on its own spawn point; not {spawns}.")
+        request = dataclasses.asdict(spec)
+        request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve())
+        for index, seat in enumerate(request["seats"]):
+            seat["bot"] = choose("bot", seat["bot"], self.bots)
+            seat["faction"] = choose("faction", seat["faction"], FACTIONS)
+            seat["address"] = seat["address"] and Path(seat["address"]).expanduser().absolute()
+            seat["ack_timeout_ms"] = ACK_TIMEOUT_MS
+            if index in agents and seat["bot"] != AGENT:
+                raise InputError(f"Seat {index} is the {seat['bot']} bot's, so an agent cannot take it.")
+        return request
+
+    @contextmanager
+    def _replay_file(self, spec: MatchSpec) -> Iterator[None]:
+        """Claims the name before the match, and leaves no half-written file."""
+        if spec.replay is None:
+            yield
+            return
+        if spec.scenario != Scenario():
+            raise InputError("A match with a scenario cannot be saved as a replay, which holds only orders.")
+        try:
+            spec.replay.parent.mkdir(parents=True, exist_ok=True)
+            spec.replay.touch(exist_ok=False)
+        except OSError as error:
+            raise InputError(f"Cannot save a replay as {spec.replay}: {error.strerror}.") from None
+        if not self.art:
+            log.warning("This replay is made without the game's art, so the game's viewer may lose sync with it.")
+        try:
+            yield
+        except BaseException:
+            spec.replay.unlink(missing_ok=True)
+            raise
+
+    def _ask(self, request: dict[str, Any], server: Server) -> Outcome:
+        self._ticks = 0
+        try:
+            answer = self._converse(request, server)
+        except (EngineFailure, ProtocolError) as failure:
+            self._stop()
+            server.finish("error")
+            return Outcome(max(self._ticks, server.tick), (), error=str(failure))
+        except BaseException:
+            self._stop()
+            raise
+        answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
+        return Outcome(**answer, decode_seconds=server.decode_seconds)
+
+    def _converse(self, request: dict[str, Any], server: Server) -> dict[str, Any]:
+        process = self._running()
+        answer: dict[str, Any] = {}
+
+        def listen() -> None:
+            for message in process.read():
+                self._ticks = message["data"]["ticks"]
+                if message["type"] == "outcome":
+                    answer.update(message["data"])
+
+        server.selector.register(process.output, selectors.EVENT_READ, listen)
+        process.ask(request)
+        # The agents' last messages may come after the outcome.
+        while not answer or server.connections:
+            if not server.poll(self.hang_seconds):
+                raise EngineFailure(f"OpenRA hung: it made no progress for {self.hang_seconds:g} s.")
+        return answer
+
+    def _running(self) -> HostProcess:
+        if self._process and not self._process.alive:
+            self._stop()
+        if not self._process:
+            folders = (self.install.assemblies, self.install.root, self.mod, self._folder)
+            self._process = HostProcess([*self._command, *map(str, folders)], self._folder)
+        return self._process
+
+    def _stop(self) -> None:
+        if self._process:
+            self._process.stop()
+            self._process = None

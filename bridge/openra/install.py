@@ -1,12 +1,18 @@
 """Where the parts of an OpenRA are."""
 
+import os
+import platform
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from bridge.openra import version
 from seeds.problems import InputError
+
+GAME = "OpenRA.Game.dll"
 
 
 @dataclass(frozen=True)
@@ -23,18 +29,75 @@ class Install:
     assemblies: Path
 
     @classmethod
+    def find(cls, folder: Path | None = None) -> "Install":
+        """The OpenRA in `folder`, or else in `OPENRA_DIR`, or else in one of the usual places."""
+        if folder or os.environ.get("OPENRA_DIR"):
+            return cls.at(folder or Path(os.environ["OPENRA_DIR"]))
+        places = usual_places()
+        refusals = []
+        for place in filter(Path.is_dir, places):
+            try:
+                return cls.at(place)
+            except InputError as refusal:
+                refusals.append(refusal)
+        if refusals:
+            raise refusals[0]
+        raise InputError(f"No OpenRA was found in OPENRA_DIR or in {', '.join(map(str, places))}. {version.ADVICE}")
+
+    @classmethod
     def at(cls, folder: Path) -> "Install":
-        root = folder.expanduser().resolve()
-        if not (root / "bin" / "OpenRA.Game.dll").is_file() or not (root / "mods" / "ra" / "mod.yaml").is_file():
-            raise InputError(f"{folder} is not a built OpenRA: it needs bin/OpenRA.Game.dll and mods/ra/mod.yaml.")
-        return cls(root, root / "bin")
+        """The OpenRA in this folder: a built source tree, an extracted AppImage, a Windows folder or a macOS app."""
+        top = folder.expanduser().resolve()
+        for root, assemblies in _layouts(top):
+            if (assemblies / GAME).is_file() and (root / "mods" / "ra" / "mod.yaml").is_file():
+                install = cls(root, assemblies)
+                version.check(root, install.version, install.dotnet, install.manifest)
+                if missing := [name for name in version.MOD_ASSEMBLIES if not (assemblies / name).is_file()]:
+                    raise InputError(f"The OpenRA in {root} is not whole: {assemblies} has no {missing[0]}.")
+                return install
+        raise InputError(f"{folder} is not an OpenRA with Red Alert: {_what_is_wrong(top)}")
+
+    @cached_property
+    def version(self) -> str:
+        file = self.root / "VERSION"
+        name = file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
+        return "a source build" if name in ("", "{DEV_VERSION}") else name
+
+    @cached_property
+    def manifest(self) -> str:
+        return (self.root / "mods" / "ra" / "mod.yaml").read_text(encoding="utf-8-sig")
+
+    @cached_property
+    def dotnet(self) -> int | None:
+        """The major version of .NET that it was built for, or None if it was built for Mono."""
+        game = (self.assemblies / GAME).read_bytes()
+        if stated := re.search(rb"\.NETCoreApp,Version=v(\d+)", game):
+            return int(stated[1])
+        return version.DOTNET if b"\0System.Runtime.Loader\0" in game else None
+
+    @property
+    def support(self) -> Path:
+        """Where the player's own game keeps its art, maps and settings."""
+        home, system = Path.home(), platform.system()
+        if system == "Windows":
+            folders = [Path(os.environ.get("APPDATA", home), "OpenRA"), home / "Documents" / "OpenRA"]
+        elif system == "Darwin":
+            folders = [home / "Library" / "Application Support" / "OpenRA"]
+        else:
+            folders = [Path(os.environ.get("XDG_CONFIG_HOME") or home / ".config", "openra"), home / ".openra"]
+        return next(filter(Path.is_dir, [self.root / "Support", *folders]), folders[0])
+
+    @property
+    def art(self) -> Path | None:
+        """The support folder, if the game's art is installed there."""
+        return self.support if version.has_art(self.manifest, self.support) else None
 
     @cached_property
     def maps(self) -> dict[str, MapFile]:
         """The maps that have spawn points, by file name without the ending."""
         found = {}
         for path in sorted((self.root / "mods" / "ra" / "maps").iterdir()):
-            package = zipfile.Path(path) if path.suffix == ".oramap" else path
+            package = zipfile.Path(path) if zipfile.is_zipfile(path) else path
             if not (package / "map.yaml").is_file():
                 continue
             text = (package / "map.yaml").read_text(encoding="utf-8")
@@ -42,3 +105,35 @@ class Install:
             if spawns > 1:
                 found[path.stem] = MapFile(path, spawns, bool(re.search(r"^Categories:.*Conquest", text, re.M)))
         return found
+
+
+def usual_places() -> list[Path]:
+    home, system = Path.home(), platform.system()
+    if system == "Windows":
+        return [
+            Path(os.environ[name], "OpenRA") for name in ("PROGRAMFILES", "PROGRAMFILES(X86)") if name in os.environ
+        ]
+    if system == "Darwin":
+        return [folder / "Applications" / "OpenRA - Red Alert.app" for folder in (Path("/"), home)]
+    return [Path("/usr/local/lib/openra"), Path("/usr/lib/openra"), home / "OpenRA"]
+
+
+def _layouts(top: Path) -> Iterator[tuple[Path, Path]]:
+    """Where `mods` and the assemblies would be, for each way in which OpenRA is packaged."""
+    yield top, top / "bin"
+    yield top.parent, top
+    for flat in (top, top / "usr/lib/openra", top / "squashfs-root/usr/lib/openra"):
+        yield flat, flat
+    native = "arm64" if platform.machine() == "arm64" else "x86_64"
+    for build in (native, "mono"):
+        yield top / "Contents" / "Resources", top / "Contents" / "MacOS" / build
+
+
+def _what_is_wrong(top: Path) -> str:
+    if not top.exists():
+        return "there is no such folder."
+    if top.suffix.lower() == ".appimage":
+        return "run it once with --appimage-extract, and give the squashfs-root folder that this makes."
+    if (top / "OpenRA.sln").is_file():
+        return "this source tree has not been built. Run `make` in it."
+    return f"it needs {GAME} and mods/ra/mod.yaml. {version.ADVICE}"

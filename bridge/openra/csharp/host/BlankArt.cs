@@ -28,9 +28,11 @@ namespace Stavka.Host
 		public void Dispose() { }
 	}
 
-	/// <summary>Reads a blank file as more one-pixel frames than any tile or cursor asks for.</summary>
+	/// <summary>Reads a blank file as more one-pixel frames than any tile, cursor or animation asks for.</summary>
 	public sealed class BlankLoader : ISpriteLoader, ISpriteFrame
 	{
+		const int Frames = 1024;
+
 		public SpriteFrameType Type => SpriteFrameType.Indexed8;
 		public Size Size => new(1, 1);
 		public Size FrameSize => Size;
@@ -41,7 +43,7 @@ namespace Stavka.Host
 		public bool TryParseSprite(Stream s, string filename, out ISpriteFrame[] frames, out TypeDictionary metadata)
 		{
 			metadata = null;
-			frames = s is BlankFiles.Blank ? Enumerable.Repeat<ISpriteFrame>(this, 256).ToArray() : null;
+			frames = s is BlankFiles.Blank ? Enumerable.Repeat<ISpriteFrame>(this, Frames).ToArray() : null;
 			return frames != null;
 		}
 	}

@@ -41,13 +41,17 @@ namespace Stavka.Host
 		public string Play()
 		{
 			var map = LoadMap(request.Text("map_path"));
-			using var manager = new OrderManager(new EchoConnection());
+			var replay = request.Has("replay") ? new Replay(request.Text("replay")) : null;
+			using var manager = new OrderManager((IConnection)replay ?? new EchoConnection());
 			Internals.SetOrderManager(manager);
 			Internals.SkipSyncHashes(manager);
 			FillLobby(manager.LobbyInfo, map);
 			Game.CosmeticRandom = new MersenneTwister(request.Int("seed"));
 
 			var world = manager.World = Internals.NewWorld(map.Uid, manager);
+			if (replay != null)
+				replay.World = world;
+
 			using var renderer = Internals.NewWorldRenderer(world);
 			world.LoadComplete(renderer);
 			manager.StartGame();
@@ -60,13 +64,14 @@ namespace Stavka.Host
 			while (world.WorldTick < maxTicks && !Decided(players))
 			{
 				scenario.Tick(world);
-				Sync.RunUnsynced(world, manager.TickImmediate);
-				if (manager.TryTick())
-					world.Tick();
+				Headless.Step(manager);
+				if (world.Paused && !Decided(players))
+					throw new InvalidOperationException("the map stopped the game before it was decided");
 				if (pace > 0)
 					Thread.Sleep((int)Math.Max(0, (long)world.WorldTick * pace - clock.ElapsedMilliseconds));
 			}
 
+			replay?.Finish(p => Result(p, players) switch { "win" => WinState.Won, "loss" => WinState.Lost, _ => WinState.Undefined });
 			return Finish(world, players, clock.Elapsed);
 		}
 
@@ -84,7 +89,7 @@ namespace Stavka.Host
 
 		static string Finish(World world, Player[] players, TimeSpan elapsed)
 		{
-			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", world.SyncHash());
+			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", Replay.StockSyncHash(world));
 			json.Each("seats", players, player =>
 			{
 				var bridge = player.PlayerActor.Trait<StavkaBridge>();

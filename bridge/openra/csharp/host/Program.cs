@@ -2,6 +2,7 @@ using System;
 using System.Collections;
 using System.IO;
 using System.Reflection;
+using System.Runtime.CompilerServices;
 using System.Security.Cryptography;
 
 namespace Stavka.Host
@@ -12,12 +13,10 @@ namespace Stavka.Host
 		/// <param name="args">The folders of the engine's assemblies, of its mods folder, of our mod, and for its logs.</param>
 		public static void Main(string[] args)
 		{
-			var status = 1;
 			try
 			{
 				LoadEngine(args[0]);
 				Serve(args);
-				status = 0;
 			}
 			catch (Exception e)
 			{
@@ -25,10 +24,10 @@ namespace Stavka.Host
 			}
 
 			// The engine's logging thread would keep the process alive.
-			Environment.Exit(status);
+			Environment.Exit(1);
 		}
 
-		[System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
+		[MethodImpl(MethodImplOptions.NoInlining)]
 		static void Serve(string[] args) => Headless.Serve(args[1], args[2], args[3]);
 
 		static void LoadEngine(string folder)

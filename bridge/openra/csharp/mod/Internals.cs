@@ -1,10 +1,12 @@
 using System;
+using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using OpenRA;
 using OpenRA.GameRules;
 using OpenRA.Graphics;
 using OpenRA.Mods.Common.Activities;
+using OpenRA.Mods.Common.Scripting;
 using OpenRA.Mods.Common.Traits;
 using OpenRA.Network;
 using OpenRA.Support;
@@ -51,6 +53,29 @@ namespace Stavka
 		public static void SeedLocalRandom(World world, int seed) => Field(typeof(World), "LocalRandom").SetValue(world, new MersenneTwister(seed));
 
 		public static void Charge(SupportPowerInstance power) => Field(typeof(SupportPowerInstance), "remainingSubTicks").SetValue(power, 0);
+
+		/// <summary>An exception that the engine has caught and only noted: in a map's script, or in reading an order.</summary>
+		public static string HushedFault(World world)
+		{
+			if (world.WorldActor.TraitOrDefault<LuaScript>()?.FatalErrorOccurred == true)
+				return "the map's script failed";
+
+			var notes = TextNotificationsManager.Notifications;
+			var dropped = notes.Count > 0 && notes.Any(n => n.Text.Contains("malformed order"));
+			if (notes.Count > 0)
+				TextNotificationsManager.Clear();
+
+			return dropped ? "the engine dropped an order that it could not read" : null;
+		}
+
+		/// <summary>The traits of an actor that are off now, and would be on under these conditions.</summary>
+		public static IEnumerable<IDisabledTrait> TraitsEnabledBy(Actor actor, Dictionary<string, int> conditions) =>
+			actor.TraitsImplementing<IDisabledTrait>().Where(t => t.IsTraitDisabled
+				&& t.GetType().GetField("Info")?.GetValue(t) is ConditionalTraitInfo info && info.RequiresCondition?.Evaluate(conditions) == true);
+
+		/// <summary>Sets the flag alone, without waking the trait.</summary>
+		public static void MarkDisabled(IDisabledTrait trait, bool disabled) =>
+			trait.GetType().GetField("Info").DeclaringType.GetProperty(nameof(trait.IsTraitDisabled)).SetValue(trait, disabled);
 
 		static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.FullName, name);
 

@@ -4,50 +4,59 @@ using System.IO;
 using System.Net;
 using System.Net.Sockets;
 using System.Text;
+using System.Threading;
 using System.Xml;
 
 namespace Stavka
 {
 	/// <summary>Length-prefixed frames over a non-blocking socket. Any failure throws <see cref="IOException"/>.</summary>
-	public sealed class Link : IDisposable
+	public sealed class Link
 	{
 		public const int MaxFrame = 1 << 20;
+		const int LingerMicroseconds = 10_000_000;
 
 		readonly Socket socket;
 		readonly Queue<byte[]> unsent = new();
-		readonly byte[] inbox = new byte[MaxFrame + 4];
+		readonly byte[] inbox;
+		readonly int chunk;
 		int sentOfHead, readFrom, readTo;
 
 		/// <summary>The secret that a TCP agent expects in the first frame; null on a Unix socket.</summary>
 		public readonly string Token;
 
-		/// <param name="address">A Unix socket's path, or tcp:PORT:TOKEN for a loopback port.</param>
+		/// <param name="address">The path of a Unix socket, or of a file that holds tcp:PORT:TOKEN for a loopback port.</param>
 		public Link(string address)
 		{
-			EndPoint endPoint;
-			if (address.StartsWith("tcp:", StringComparison.Ordinal))
-			{
-				var parts = address.Split(':');
-				endPoint = new IPEndPoint(IPAddress.Loopback, int.Parse(parts[1]));
-				Token = parts[2];
-				socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
-			}
-			else
-			{
-				endPoint = new UnixDomainSocketEndPoint(address);
-				socket = new Socket(AddressFamily.Unix, SocketType.Stream, ProtocolType.Unspecified);
-			}
-
 			try
 			{
+				EndPoint endPoint;
+				if (new FileInfo(address).Length > 0)
+				{
+					var parts = File.ReadAllText(address).Trim().Split(':');
+					if (parts.Length != 3 || parts[0] != "tcp")
+						throw new FormatException("that file is not a socket");
+
+					endPoint = new IPEndPoint(IPAddress.Loopback, ushort.Parse(parts[1]));
+					Token = parts[2];
+					socket = new Socket(AddressFamily.InterNetwork, SocketType.Stream, ProtocolType.Tcp) { NoDelay = true };
+				}
+				else
+				{
+					endPoint = new UnixDomainSocketEndPoint(address);
+					socket = new Socket(AddressFamily.Unix, SocketType.Stream, ProtocolType.Unspecified);
+				}
+
 				socket.Connect(endPoint);
 				socket.Blocking = false;
+				chunk = Math.Max(1024, socket.SendBufferSize / 4);
 			}
-			catch (SocketException e)
+			catch (Exception e) when (e is SocketException or IOException or UnauthorizedAccessException or ArgumentException or FormatException or OverflowException)
 			{
-				socket.Dispose();
-				throw new IOException($"no agent is listening: {e.Message}");
+				socket?.Dispose();
+				throw new IOException($"no agent is listening at {address}: {e.Message}");
 			}
+
+			inbox = new byte[MaxFrame + 4];
 		}
 
 		/// <summary>Whether the agent has yet to take an earlier frame.</summary>
@@ -107,21 +116,43 @@ namespace Stavka
 
 		void Flush()
 		{
-			while (unsent.TryPeek(out var frame))
+			// Mono's Send does not return until all is sent, blocking or not, so it is given only what is sure to fit.
+			while (unsent.TryPeek(out var frame) && socket.Poll(0, SelectMode.SelectWrite))
 			{
-				var count = socket.Send(frame, sentOfHead, frame.Length - sentOfHead, SocketFlags.None, out var error);
-				if (error != SocketError.Success && error != SocketError.WouldBlock)
+				var count = socket.Send(frame, sentOfHead, Math.Min(chunk, frame.Length - sentOfHead), SocketFlags.None, out var error);
+				if (error == SocketError.WouldBlock)
+					return;
+				if (error != SocketError.Success)
 					throw new IOException("the agent closed the connection");
 
-				sentOfHead += Math.Max(0, count);
+				sentOfHead += count;
 				if (sentOfHead < frame.Length)
-					return;
+					continue;
 
 				unsent.Dequeue();
 				sentOfHead = 0;
 			}
 		}
 
-		public void Dispose() => socket.Dispose();
+		/// <summary>Hangs up off the game's thread, once the agent has taken what is left: a reset could lose it the result.</summary>
+		public void Close() => new Thread(() =>
+		{
+			try
+			{
+				while (Backlogged && socket.Poll(LingerMicroseconds, SelectMode.SelectWrite))
+					Flush();
+
+				socket.Shutdown(SocketShutdown.Send);
+				while (socket.Poll(LingerMicroseconds, SelectMode.SelectRead) && socket.Receive(inbox) > 0) { }
+			}
+			catch (Exception e) when (e is IOException or SocketException)
+			{
+				OpenRA.Log.Write("debug", $"Stavka: while hanging up: {e.Message}");
+			}
+			finally
+			{
+				socket.Dispose();
+			}
+		}) { IsBackground = true }.Start();
 	}
 }

@@ -17,7 +17,7 @@ namespace Stavka
 	/// <summary>Turns the agent's commands into engine orders, allowing only what a person could click.</summary>
 	public sealed class Orders
 	{
-		const int MostRefusals = 100;
+		const int MostRefusals = 100, LongestEcho = 80;
 
 		/// <summary>The same words for a hidden, a dead and a made-up target, so that a refusal gives nothing away.</summary>
 		const string UnknownTarget = "no such target in sight";
@@ -26,13 +26,15 @@ namespace Stavka
 		readonly Player player;
 		readonly Sight sight;
 		readonly ProductionOrders production;
-		readonly Dictionary<Actor, (Actor Quarry, CPos LastSeen)> pursuits = new();
 		List<(string Command, string Reason, string Subject)> refusals = new();
+
+		public readonly Pursuits Pursuits;
 
 		public Orders(IBot bot, Sight sight)
 		{
 			(this.bot, this.sight, player) = (bot, sight, bot.Player);
 			production = new ProductionOrders(player);
+			Pursuits = new Pursuits(bot);
 		}
 
 		public void Obey(string command, JsonObject data)
@@ -40,42 +42,43 @@ namespace Stavka
 			try
 			{
 				foreach (var order in Translate(command, data))
+				{
 					bot.QueueOrder(order);
+					Pursuits.Note(order);
+				}
 			}
 			catch (Refusal refusal)
 			{
-				Refuse(command, refusal.Message, data.Has("actor_id") ? $"{data.Id("actor_id")}" : data.Text("item", data.Text("power_key", "")));
+				Refuse(command, refusal.Message, Subject(data));
 			}
 		}
+
+		/// <summary>The item, the power or the one actor that a command names.</summary>
+		static string Subject(JsonObject data)
+		{
+			if (!data.Has("actor_ids") && !data.Has("actor_id"))
+				return data.Text("item", data.Text("power_key", ""));
+
+			var ids = ActorIds(data);
+			return ids.Length == 1 ? $"{ids[0]}" : "";
+		}
+
+		static uint[] ActorIds(JsonObject data) => data.Has("actor_ids") ? data.Ids("actor_ids").Distinct().ToArray() : new[] { data.Id("actor_id") };
 
 		public void Refuse(string command, string reason, string subject)
 		{
 			if (refusals.Count < MostRefusals)
-				refusals.Add((command, reason, subject));
+				refusals.Add((Clipped(command), reason, Clipped(subject)));
 		}
+
+		/// <summary>The agent's own words come back in a state, which has to fit in a frame.</summary>
+		static string Clipped(string text) => text.Length > LongestEcho ? text.Substring(0, LongestEcho) : text;
 
 		public List<(string Command, string Reason, string Subject)> TakeRefusals()
 		{
 			var taken = refusals;
 			refusals = new();
 			return taken;
-		}
-
-		/// <summary>The engine lets a bot's units follow a target through fog. Ours go to where it was last seen, as a person's do.</summary>
-		public void EndBlindPursuits()
-		{
-			foreach (var (hunter, (quarry, lastSeen)) in pursuits.OrderBy(p => p.Key.ActorID).ToList())
-			{
-				if (hunter.IsDead || quarry.IsDead || hunter.Owner != player)
-					pursuits.Remove(hunter);
-				else if (sight.Sees(quarry))
-					pursuits[hunter] = (quarry, quarry.Location);
-				else
-				{
-					pursuits.Remove(hunter);
-					bot.QueueOrder(new Order("AttackMove", hunter, Target.FromCell(player.World, lastSeen), false));
-				}
-			}
 		}
 
 		IEnumerable<Order> Translate(string command, JsonObject data)
@@ -124,10 +127,6 @@ namespace Stavka
 			if (actors.Length == 0)
 				throw new Refusal("it does not take that order");
 
-			if (!queued && name != "SetUnitStance")
-				foreach (var actor in actors)
-					pursuits.Remove(actor);
-
 			return actors.Length == 1 ? new Order(name, actors[0], target, queued) : new Order(name, null, target, queued, groupedActors: actors);
 		}
 
@@ -135,13 +134,7 @@ namespace Stavka
 		{
 			var victim = player.World.GetActorById(id);
 			if (sight.Sees(victim))
-			{
-				var order = Group("Attack", attackers, Target.FromActor(victim), queued);
-				if (!victim.Info.HasTraitInfo<BuildingInfo>())
-					foreach (var attacker in attackers)
-						pursuits[attacker] = (victim, victim.Location);
-				return One(order);
-			}
+				return One(Group("Attack", attackers, Target.FromActor(victim), queued));
 
 			// Aim at the place, not the actor: the engine would drop a bot's order at once if the building were gone.
 			var place = Target.FromPos((sight.Remembered(id) ?? throw new Refusal(UnknownTarget)).CenterPosition);
@@ -190,8 +183,7 @@ namespace Stavka
 
 		Actor[] Own(JsonObject data)
 		{
-			var ids = data.Has("actor_ids") ? data.Ids("actor_ids") : new[] { data.Id("actor_id") };
-			var actors = ids.Distinct().Select(player.World.GetActorById).Where(IsOwn).ToArray();
+			var actors = ActorIds(data).Select(player.World.GetActorById).Where(IsOwn).ToArray();
 			return actors.Length > 0 ? actors : throw new Refusal("no such actor of ours");
 		}
 

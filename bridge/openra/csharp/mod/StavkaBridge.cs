@@ -30,7 +30,7 @@ namespace Stavka
 	{
 		public const string BotType = "stavka";
 		public const int Protocol = 1;
-		const int BaseInterval = 10, ExtendedInterval = 6, RetryTicks = 25, MostMissedAcks = 3, MostCommandsPerTick = 2000;
+		const int BaseInterval = 10, ExtendedInterval = 6, RetryTicks = 25, GreetingTicks = 50, MostMissedAcks = 3, MostCommandsPerTick = 2000;
 
 		/// <summary>Set by the headless host, by lobby client. Other Stavka bots play in real time at STAVKA_SOCKET.</summary>
 		public static readonly Dictionary<int, Seat> Seats = new();
@@ -42,7 +42,7 @@ namespace Stavka
 		Orders orders;
 		StateReport report;
 		bool extended, ended;
-		int interval, unacked, nextAttempt;
+		int interval, unacked, nextAttempt, firstState;
 
 		public TimeSpan Waited => waiting.Elapsed;
 		readonly Stopwatch waiting = new();
@@ -90,6 +90,10 @@ namespace Stavka
 			connecting = null;
 			link = attempt.GetAwaiter().GetResult();
 			(extended, interval, unacked) = (false, BaseInterval, 0);
+			orders.TakeRefusals();
+
+			// Until the agent has answered hello, it is not known which kind of state it wants.
+			firstState = player.World.WorldTick + GreetingTicks;
 			if (link.Token != null)
 				link.Send(JsonWriter.Message("token").Put("token", link.Token).EndMessage());
 
@@ -99,10 +103,11 @@ namespace Stavka
 
 		void Exchange(int tick)
 		{
-			if (tick % interval == 0 && !link.Backlogged)
+			if (tick % interval == 0)
 			{
-				orders.EndBlindPursuits();
-				Tell(report.Write(extended));
+				orders.Pursuits.EndBlindOnes();
+				if (tick >= firstState && !link.Backlogged)
+					Tell(report.Write(extended));
 			}
 
 			if (!seat.Lockstep || unacked > 0)
@@ -136,7 +141,7 @@ namespace Stavka
 			{
 				type = message.Text("type");
 				if (type == "ack")
-					unacked = Math.Max(0, unacked - 1);
+					(unacked, firstState) = (Math.Max(0, unacked - 1), 0);
 				else if (type == "configure")
 					(extended, interval) = (true, Math.Clamp(data.Int("state_interval", ExtendedInterval), 1, 1000));
 				else
@@ -168,7 +173,7 @@ namespace Stavka
 
 		void Disconnect()
 		{
-			link?.Dispose();
+			link?.Close();
 			link = null;
 		}
 

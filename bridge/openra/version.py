@@ -1,0 +1,68 @@
+"""What depends on OpenRA's version, on the Python side. On the C# side it is `Internals.cs`."""
+
+import re
+from pathlib import Path
+
+from seeds.problems import InputError
+
+RELEASE = "release-20250330"
+DOTNET = 6
+"""The major version of .NET that this release is built for."""
+MOD_ASSEMBLIES = ("OpenRA.Mods.Common.dll", "OpenRA.Mods.Cnc.dll")
+MOD = "stavka"
+
+_DATES = range(20250101, 20250330 + 1)
+_CONTENT = "Content/ra/v2"
+_FILE_SYSTEM = "FileSystem: ContentInstallerFileSystem"
+_BOT_RULES = "Player:\n\tModularBot@Stavka:\n\t\tName: Stavka\n\t\tType: stavka\n\tStavkaBridge:\n"
+_HEADLESS_RULES = "World:\n\tStavkaSeeder:\n\t-LoadWidgetAtGameStart:\n"
+
+ADVICE = f"Install {RELEASE} from openra.net, or build that tag from source, and give its folder with --openra."
+
+
+def check(root: Path, name: str, dotnet: int | None, manifest: str) -> None:
+    """Refuse an OpenRA that we were not written for. A source tree has no date, so its files are looked at."""
+    dated = re.fullmatch(r"(?:release|playtest)-(\d{8}).*", name)
+    if dated and int(dated[1]) not in _DATES:
+        found = name
+    elif dotnet not in (None, DOTNET):
+        found = f"{name}, built for .NET {dotnet}"
+    elif _FILE_SYSTEM not in manifest or "\nAssemblies: " not in manifest:
+        found = f"{name}, with a mods/ra/mod.yaml of another time"
+    else:
+        return
+    raise InputError(f"The OpenRA in {root} is {found}, which Stavka does not support. {ADVICE}")
+
+
+def has_art(manifest: str, support: Path) -> bool:
+    """Whether a support folder holds every package of art that the game insists on."""
+    packages = re.findall(r"^\t\tcontent\|(\S+\.mix)", manifest, flags=re.M)
+    return all((support / _CONTENT / package).exists() for package in packages)
+
+
+def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, headless: bool) -> None:
+    """Write the player's own Red Alert plus our bot. `art` is the support folder to read art and maps from."""
+    # Our loader mounts the player's folder. A hidden mod is not entered in the player's list of installed mods.
+    loader = "FileSystem: StavkaFiles" + (f"\n\tPlayerFolder: {_escaped(str(art))}" if art else "")
+    edits = {
+        rf"^{_FILE_SYSTEM}$": loader,
+        r"\^SupportDir\|": "player|",
+        r"^Metadata:$": "{}\n\tHidden: true",
+        r"^\t\t\$ra: ra$": f"{{}}\n\t\t${MOD}: {MOD}",
+        r"^Rules:(\n\t.*)+": f"{{}}\n\t{MOD}|rules.yaml",
+        r"^Assemblies: .*": f"{{}}, {_escaped(assembly)}",
+        r"^SpriteFormats: ": "{}Blank, ",
+    }
+    if not art:
+        edits[r"^SpriteSequenceFormat: .*"] = "SpriteSequenceFormat: BlankSequence"
+    for pattern, text in edits.items():
+        kept = r"\g<0>" if text.startswith("{}") else ""
+        manifest = re.sub(pattern, kept + text.removeprefix("{}").replace("\\", r"\\"), manifest, flags=re.M)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "mod.yaml").write_text(manifest, encoding="utf-8")
+    (folder / "rules.yaml").write_text(_BOT_RULES + (_HEADLESS_RULES if headless else ""), encoding="utf-8")
+
+
+def _escaped(value: str) -> str:
+    """In the game's YAML, `#` starts a comment."""
+    return value.replace("#", r"\#")
