@@ -32,7 +32,7 @@ from stavka.skirmish import Charge, deployed, survey
 
 TICK_MS = 40
 USUAL_ACTORS = 120
-CROWD_TICKS = 600
+CROWD_TICKS = 300
 SWAPS = 1000
 
 
@@ -77,13 +77,13 @@ def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
     spec = match.spec(engine)
     field = survey(spec, engine)
     enemy = complex(*field.terrain.info.spawns[spec.seats[1].spawn - 1])
-    kinds = [one.name for one, role in zip(field.catalogue.types, field.catalogue.role, strict=True) if one.queue and role in ("rifleman", "rocket_soldier", "medium_tank")]  # fmt: skip
+    fighters = field.catalogue.of("rifleman", "rocket_soldier", "medium_tank")
+    kinds = [one.name for one, fights in zip(field.catalogue.types, fighters, strict=True) if fights and one.queue]
     costs = []
     for actors in (USUAL_ACTORS, 10 * USUAL_ACTORS):
-        # The first army is nearly all in the state; of the second, what the first can see.
-        sizes = {14: actors * 2 // 3, 24: actors * 2 // 3}
-        draw = random.Random(1)
-        armies = [(field.land.ahead(field.home, enemy, steps), draw.choices(kinds, k=n)) for steps, n in sizes.items()]
+        # A state holds all of our army, and about half of theirs.
+        names = random.Random(1).choices(kinds, k=actors * 2 // 3)
+        armies = [(field.land.ahead(field.home, enemy, steps), names) for steps in (14, 34)]
         seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
         watch = Watch()
         player = Player(match, Billing(engine.name), [watch])
