@@ -73,7 +73,7 @@ class Match(Brief):
             kind, _, detail = opponent.partition(":")
             address = str(Path(detail).expanduser()) if kind == "socket" else None
             seats.append(Seat(AGENT if detail else kind, factions[index], spawns[index], 2, address))
-        return MatchSpec(self.map, self.seed, tuple(seats), self.max_ticks, self.scenario)  # REPLAY
+        return MatchSpec(self.map, self.seed, tuple(seats), self.max_ticks, self.scenario, replay=self.replay)
 
     def rival_doctrines(self) -> dict[int, Doctrine]:
         """By seat, of a settled match."""

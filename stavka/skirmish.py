@@ -46,7 +46,7 @@ class Charge:
 def survey(spec: MatchSpec, engine: Engine) -> Battlefield:
     """The map and the rules as the first seat is told them, from a match that ends at once."""
     scout = Charge()
-    outcome = engine.play(replace(spec, max_ticks=12), {0: scout})
+    outcome = engine.play(replace(spec, max_ticks=12, replay=None), {0: scout})
     if outcome.error:
         raise RuntimeError(outcome.error)
     return Battlefield(scout.greeting)
