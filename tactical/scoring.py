@@ -42,7 +42,7 @@ def share_out(fight: Fight, scores: Floats) -> Ints:
     choices = np.argsort(-scores, axis=1, kind="stable")[:, :_CHOICES]
     appeal = scores[rows, choices]
     picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
-    blows = (fight.volley_damage[rows, choices] * (fight.walk[rows, choices] < 1)).tolist()
+    blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
     worthwhile = (appeal > _SECOND_BEST * appeal[:, :1]).sum(axis=1).tolist()
     health = (fight.foes.hp * fight.config.fire.overkill).tolist()
     listed = choices.tolist()

@@ -44,7 +44,7 @@ def ask_for_reach(post: Post) -> None:
     largest, bases = max(squads, key=lambda squad: len(squad.units)), field.enemy_bases
     if not len(largest.units):
         return
-    if any(squad.phase != "hunting" for squad in squads) and len(bases):
+    if any(squad.phase != "hunting" for squad in squads):
         post.mark("had an objective")
     post.marks.setdefault("had an objective", field.tick)
     offshore = len(bases) and not post.objectives.within_reach(largest, bases).all()

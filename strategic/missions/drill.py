@@ -4,9 +4,9 @@ import time
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, IDLE, TARGET
+from battlefield.actors import ACTIVITY, IDLE, SEEN, TARGET
 from battlefield.arrays import gaps, nearest
-from bridge.commands import Attack, AttackMove, CellOrder, Move, Stop
+from bridge.commands import Attack, AttackMove, CellOrder, ForceFire, Move, Stop
 from strategic.orders import COMBAT, ESCAPE, ROUTINE
 from strategic.squad import Squad
 from strategic.tree import gauge
@@ -68,13 +68,17 @@ def engage(squad: Squad) -> bool:
 def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
     orders, units = squad.post.orders, squad.units
     targets = fight.foes.id[decisions.quarry].tolist()
+    hidden = (fight.foes.column(SEEN)[decisions.quarry] < squad.field.tick).tolist()
     leaders = units.pos[decisions.quarry >= 0]
     front = complex(leaders[nearest(leaders, squad.centre)])
     if squad.heading_for is None or abs(front - squad.heading_for) > 3:
         squad.heading_for = front
     shooting, activity = units.column(TARGET).tolist(), units.column(ACTIVITY).tolist()
     for row, (unit, act) in enumerate(zip(units.ids, decisions.act.tolist(), strict=True)):
-        if act == Act.ATTACK:
+        if act == Act.ATTACK and hidden[row]:
+            gun = squad.field.catalogue.indirect[units.kind[row]] and squad.field.hello.protocol
+            orders.go((unit,), ForceFire if gun else Move, fight.foes.pos[decisions.quarry[row]], COMBAT)
+        elif act == Act.ATTACK:
             if shooting[row] != targets[row] or orders.told(unit) is Move:
                 orders.tell((unit,), Attack, COMBAT, target_id=targets[row])
         elif act == Act.MOVE:
