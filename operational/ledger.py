@@ -49,6 +49,8 @@ class Ledger:
         self.entries: deque[Entry] = deque()
         self.samples: deque[Sample] = deque()
         self.now = Sample(-1, 0, 0, 0)
+        self.fielded: dict[str, int] = {}
+        """By arm, the tick of its first fighter."""
         self._seen = {True: 0.0, False: 0.0}
 
     def update(self, field: Battlefield, window: int) -> list[Entry]:
@@ -78,6 +80,9 @@ class Ledger:
             self._seen[False] if player.kills_cost is None else player.kills_cost,
             self._seen[True] if player.deaths_cost is None else player.deaths_cost,
         )
+        for arm in ARMY_ARMS:
+            if arm not in self.fielded and field.counts @ (fighters & catalogue.of(arm)):
+                self.fielded[arm] = field.tick
         self.entries.extend(fresh)
         self.samples.append(self.now)
         for kept in (self.entries, self.samples):

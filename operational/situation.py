@@ -48,6 +48,8 @@ class Situation:
     power_drained: int
     army: dict[str, float]
     """By arm."""
+    fielded: dict[str, int]
+    """By arm, the tick of its first fighter, if it has had one."""
     units: dict[str, int]
     buildings: dict[str, int]
     queues: dict[str, tuple[str, ...]]
@@ -97,6 +99,7 @@ def assess(field: Battlefield, watch: Watch, offensive: OffensiveStatus | None, 
         power_provided=player.power_provided,
         power_drained=player.power_drained,
         army={arm: field.value(field.units.having(fighters & catalogue.of(arm))) for arm in ARMY_ARMS},
+        fielded=dict(ledger.fielded),
         units=roles_of(field.units),
         buildings=roles_of(field.buildings),
         queues={

@@ -8,9 +8,7 @@ from operational.events import PHASES
 from operational.library import ready_names
 from operational.staff.base import Advice, Staff
 from operational.staff.directive import read_directive
-from operational.staff.remedies import RULES, Case
-
-_ADAPTED = " (adapted)"
+from operational.staff.remedies import ADAPTED, RULES, Case
 
 
 class OfflineStaff(Staff):
@@ -29,7 +27,7 @@ class OfflineStaff(Staff):
                     doctrine = amended
         if not notes:
             return advice
-        name = doctrine.name.removesuffix(_ADAPTED)[: 80 - len(_ADAPTED)] + _ADAPTED
+        name = doctrine.name.removesuffix(ADAPTED)[: 80 - len(ADAPTED)] + ADAPTED
         doctrine = doctrine.amended(name=name, rationale=" ".join(notes)[:2000])
         return replace(advice, doctrine=doctrine, notes=tuple(notes))
 

@@ -18,6 +18,8 @@ Changes = dict[str, Any]
 Remedies = Iterator[tuple[str, Changes]]
 """Each is a reason, and the changes that it calls for."""
 
+ADAPTED = " (adapted)"
+"""Ends the name of a doctrine that these rules have changed."""
 _PREFERENCE = {"infantry": "preferred_infantry", "vehicle": "preferred_vehicle"}
 
 
@@ -101,13 +103,17 @@ def no_ground_army(case: Case) -> Remedies:
 
 
 def idle_arm(case: Case) -> Remedies:
+    """An arm gets time to be built and time to fight, counted from when the plan that wants it was taken up."""
     situation, config = case.situation, case.config
-    tried = case.briefing.spells[-1] if case.briefing.spells else None
-    fair_trial = not tried or tried.end - tried.start >= case.briefing.config.events.window_ticks
-    if situation.land_route and situation.tick >= config.idle_tick and fair_trial:
-        for arm in ("air", "naval"):
-            if case.doctrine.share(arm) >= config.idle_share and situation.exchanges[arm].destroyed < config.idle_kills:
-                yield f"The {arm} arm takes much of the budget and finds little to destroy", case.given_up(arm)
+    if not situation.land_route or (situation.enemy_buildings_destroyed and not case.losing):
+        return
+    planned = max((spell.start for spell in case.briefing.spells if not spell.name.endswith(ADAPTED)), default=0)
+    for arm in ("air", "naval"):
+        fielded = situation.fielded.get(arm)
+        due = planned + config.build_ticks if fielded is None else max(planned, fielded) + config.trial_ticks
+        costly = case.doctrine.share(arm) >= config.idle_share
+        if costly and situation.tick >= due and situation.exchanges[arm].destroyed < config.idle_kills:
+            yield f"The {arm} arm takes much of the budget and finds little to destroy", case.given_up(arm)
 
 
 def never_attacking(case: Case) -> Remedies:

@@ -100,8 +100,16 @@ def test_aircraft_dying_to_anti_air_give_way_to_a_ground_army():
 
 def test_a_navy_with_nothing_to_do_is_given_up_but_not_at_once():
     battle = Battle(directive="navy")
-    assert battle.run(6000).doctrine.share("naval") > 0.4
-    assert battle.run(3600).doctrine.share("naval") < 0.25
+    battle.run(4800).add("ss")
+    assert battle.run(4800).doctrine.share("naval") > 0.4
+    assert battle.run(1920).doctrine.share("naval") < 0.25
+
+
+def test_aircraft_ordered_late_get_their_time_to_be_built():
+    battle = Battle().run(9600)
+    battle.operations.set_directive("air power")
+    assert battle.run(8400).doctrine == load_doctrine("air")
+    assert battle.run(2400).doctrine.share("air") < 0.25
 
 
 def test_a_starved_economy_is_fed():
