@@ -8,8 +8,9 @@ from battlefield.arrays import Ints, Mask, Places
 from battlefield.catalogue import Catalogue
 from bridge.messages import SUBCELLS, Actor, Foreign, Unit
 
-COLUMNS = ("id", "kind", "px", "py", "hp", "seen", "owner", "activity", "target", "reload", "ammo", "cargo")
-ID, KIND, PX, PY, HP, SEEN, OWNER, ACTIVITY, TARGET, RELOAD, AMMO, CARGO = range(len(COLUMNS))
+COLUMNS = ("id", "kind", "px", "py", "hp", "seen", "owner", "activity", "target", "reload", "ammo", "cargo", "hurt")
+ID, KIND, PX, PY, HP, SEEN, OWNER, ACTIVITY, TARGET, RELOAD, AMMO, CARGO, HURT = range(len(COLUMNS))
+"""SEEN and HURT are the ticks at which it was last seen, and last lost health."""
 
 ACTIVITIES = ("idle", "other", "move", "attack_move", "attack", "harvest", "resupply", "enter")
 IDLE, OTHER, MOVE, ATTACK_MOVE, ATTACK, HARVEST, RESUPPLY, ENTER = range(len(ACTIVITIES))
@@ -72,7 +73,7 @@ class Reader:
             if known := self._kinds.get(unit.type):
                 x, y = (unit.px, unit.py) if unit.px >= 0 else self._centre(unit, known)
                 activity = _ACTIVITY.get(unit.activity, IDLE if unit.idle else OTHER)
-                flat += (unit.id, known[0], x, y, unit.hp, tick, 0, activity, unit.target, unit.reload, unit.ammo, unit.cargo_count)  # fmt: skip
+                flat += (unit.id, known[0], x, y, unit.hp, tick, 0, activity, unit.target, unit.reload, unit.ammo, unit.cargo_count, 0)  # fmt: skip
         return self._table(flat)
 
     def others(self, actors: Sequence[Actor], tick: int, owners: Mapping[str, int] | None = None) -> Actors:
@@ -81,7 +82,7 @@ class Reader:
             if actor.max_hp and (known := self._kinds.get(actor.type)):
                 x, y = (actor.px, actor.py) if actor.px >= 0 else self._centre(actor, known)
                 owner = owners.get(actor.owner, -1) if owners and isinstance(actor, Foreign) else 0
-                flat += (actor.id, known[0], x, y, actor.hp, tick, owner, OTHER, 0, 0, -1, 0)
+                flat += (actor.id, known[0], x, y, actor.hp, tick, owner, OTHER, 0, 0, -1, 0, 0)
         return self._table(flat)
 
     @staticmethod

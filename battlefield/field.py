@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, CARGO, ENTER, NOBODY, OWNER, SEEN, Actors, Reader
+from battlefield.actors import ACTIVITY, CARGO, ENTER, HP, HURT, ID, NOBODY, OWNER, SEEN, Actors, Reader
 from battlefield.arrays import Floats, Ints, Mask, Places, centre_of
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
@@ -70,6 +70,7 @@ class Battlefield:
         previous, before = self.tick, (self.units, self.buildings)
         self.state = state
         units, buildings = self._reader.units(state.units, state.tick), self._reader.others(state.buildings, state.tick)
+        self._note_wounds(units, state.tick)
         self.restore(state.tick, units, buildings, self.enemies)
         self.allies = self._reader.others(state.allies, state.tick)
         self.queues = {queue.type: queue for queue in state.production_queues}
@@ -96,6 +97,11 @@ class Battlefield:
     def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
         for x, y, credits in changes:
             self.ore.flat[self.land.index(complex(x, y))] = credits
+
+    def _note_wounds(self, units: Actors, tick: int) -> None:
+        if len(self.units):
+            before = self.units.table[[self.row.get(unit, -1) for unit in units.ids]]
+            units.table[:, HURT] = np.where(units.hp < before[:, HP], tick, before[:, HURT]) * (before[:, ID] == units.id)
 
     def _note_losses(self, units: Actors, buildings: Actors) -> None:
         """Those who boarded a transport or deployed have not been lost."""

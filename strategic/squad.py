@@ -37,6 +37,8 @@ class Squad:
         self.via: complex | None = None
         """A place to pass on the way to the objective."""
         self.waypoint: complex | None = None
+        self.places: dict[int, complex] = {}
+        """By member, its place in line at the waypoint."""
         self.heading_for: complex | None = None
         self.detour: Ints | None = None
         self.phase = ""

@@ -34,12 +34,13 @@ class Footwork(Section):
 
     kite_margin: float = knob(0, 4, "A unit that outranges its enemy backs off within this many cells of their reach")
     kite_edge: float = knob(0.3, 4, "The cells of extra range that make kiting worth it")
-    crush_cells: float = knob(0, 5, "A tank runs over infantry this near; 0 never does")
+    crush_cells: float = knob(0, 8, "A tank runs over infantry this near; 0 never does")
     dodge_cells: float = knob(0, 4, "Reloading infantry step away from a tank this near; 0 never does")
     spread_crowd: int = knob(2, 12, "Reloading units spread out under shellfire when this many share a cell")
     infantry_health: float = knob(0, 0.9, "Infantry fall back under this share of their health")
     tank_health: float = knob(0, 0.9, "Armoured vehicles fall back under this share of their health")
     light_health: float = knob(0, 0.9, "Light vehicles, siege guns and ships fall back under this share of health")
+    shaken_ticks: int = knob(6, 150, "Ticks after its last wound for which a unit keeps falling back")
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
 
 

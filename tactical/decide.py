@@ -5,14 +5,15 @@ from enum import IntEnum
 
 import numpy as np
 
-from battlefield.actors import RELOAD
-from battlefield.arrays import Ints, Mask, Places
+from battlefield.actors import HURT, RELOAD
+from battlefield.arrays import Ints, Mask, Places, gaps
 from tactical.fight import FAR, Fight, Tiles
 from tactical.scoring import share_out, target_scores, tile_scores
 
 _TIME_TO_STEP = 24
 """Ticks of reload in which a unit can take a step and lose no shot."""
 _SHELL_SPLASH = 0.3
+_HEALTHIER = 0.1
 
 
 class Act(IntEnum):
@@ -59,7 +60,7 @@ def decide(fight: Fight) -> Decisions:
         better &= (reason[rows] != 1) | (fight.margin[rows] < 1)
         act[rows] = np.where(better, Act.MOVE, np.where(firing[rows], Act.ATTACK, Act.HOLD))
         place[rows] = tiles.places[np.arange(len(rows)), best]
-    _crush(fight, act, place, reason)
+    _crush(fight, quarry, act, place, reason)
     return Decisions(act, quarry, place, reason)
 
 
@@ -112,26 +113,29 @@ def _kiting(fight: Fight, firing: Mask) -> Mask:
 
 
 def _falling_back(fight: Fight) -> Mask:
-    """The unarmed, and the wounded while healthier friends can take their place."""
-    catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
-    by_layer = np.array(
-        [footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health]
-    )
-    wounded = fight.ours.hp < by_layer[fight.field.threats.layer[kinds]] * catalogue.hp[kinds]
-    if 2 * wounded.sum() > len(kinds):
-        wounded[:] = False
-    falling: Mask = (wounded | ~catalogue.armed[kinds]) & (fight.margin < fight.config.contact.wait_margin)
+    """The unarmed, and the wounded who are being shot at, until the enemy turns on somebody healthier."""
+    catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
+    by_layer = np.array([footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health])
+    health = ours.hp / catalogue.hp[ours.kind]
+    wounded = health < by_layer[fight.field.threats.layer[ours.kind]]
+    shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
+    relieved = health < health[catalogue.armed[ours.kind]].max(initial=0) - _HEALTHIER
+    falling: Mask = (wounded & shot_at & relieved & (fight.margin < 1)) | (~catalogue.armed[ours.kind] & (fight.margin < 1))
     return falling
 
 
-def _crush(fight: Fight, act: Ints, place: Places, reason: Ints) -> None:
-    """A tank keeps firing as it drives over the nearest soldier."""
-    catalogue = fight.catalogue
-    tanks = np.flatnonzero(catalogue.crushes[fight.ours.kind] & catalogue.turret[fight.ours.kind] & (reason == 0))
-    if not len(tanks):
+def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
+    """A tank whose target is a soldier drives through the thickest of them, firing as it goes."""
+    catalogue, ours, foes = fight.catalogue, fight.ours, fight.foes
+    soldiers = catalogue.of("infantry")[foes.kind]
+    able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (reason == 0) & (quarry >= 0) & soldiers[quarry]
+    if not able.any():
         return
-    gap = np.where(catalogue.of("infantry")[fight.foes.kind] & fight.allowed[tanks], fight.gap[tanks], FAR)
-    close = gap.min(axis=1) < fight.config.footwork.crush_cells
-    tanks = tanks[close]
+    tanks = np.flatnonzero(able)
+    crowd = (gaps(foes.pos, foes.pos) < 1) @ (soldiers * catalogue.cost[foes.kind])
+    gap = fight.gap[tanks]
+    appeal = crowd * (soldiers & fight.allowed[tanks] & (gap < fight.config.footwork.crush_cells)) / (1 + gap) ** 2
+    tanks, victims = tanks[appeal.any(axis=1)], foes.pos[appeal.argmax(axis=1)[appeal.any(axis=1)]]
+    way = victims - ours.pos[tanks]
     act[tanks], reason[tanks] = Act.MOVE, REASONS.index("crushing")
-    place[tanks] = fight.foes.pos[gap[close].argmin(axis=1)]
+    place[tanks] = victims + way / np.maximum(np.abs(way), 0.1)

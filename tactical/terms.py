@@ -157,7 +157,7 @@ def objective(tiles: Tiles) -> Scores:
 def danger(tiles: Tiles) -> Scores:
     """Shun tiles by the share of the unit's health that they could cost, and by how near the enemy they are."""
     closer = np.abs(tiles.places[:, :1] - tiles.enemy_centre) - np.abs(tiles.places - tiles.enemy_centre)
-    return np.exp(-0.06 * closer * (tiles.danger[:, :1] > 0)) / (
+    return np.exp(-0.2 * closer * (tiles.danger[:, :1] > 0)) / (
         1 + 150 * tiles.danger / tiles.units.hp.clip(1)[:, None]
     )
 
@@ -166,7 +166,7 @@ def danger(tiles: Tiles) -> Scores:
 def crowding(tiles: Tiles) -> Scores:
     """Shun tiles where friends already stand."""
     fight = tiles.fight
-    room = np.where(fight.catalogue.of("infantry")[fight.ours.kind], 0.15, 0.6)
+    room = np.where(fight.catalogue.of("infantry")[fight.ours.kind], 0.15, 2.0)
     taken = np.bincount(fight.surface.indices(fight.ours.pos), room, fight.surface.passable.size)[tiles.cells]
     taken[:, 0] -= room[tiles.rows]
     return 1 / (1 + taken)

@@ -113,7 +113,9 @@ def advance(squad: Squad) -> None:
         abs(squad.via - squad.centre) < 8 or abs(squad.objective - squad.centre) < abs(squad.objective - squad.via)
     ):
         squad.via = None
-    march(squad, squad.objective if squad.via is None else squad.via)
+    rivals = np.append(squad.field.enemies.having(squad.field.catalogue.armed).pos, squad.objective)
+    near = np.abs(rivals - squad.centre).min() < squad.post.brief.config.assault.line_cells
+    march(squad, squad.objective if squad.via is None else squad.via, abreast=near)
     drop_the_stuck(squad)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from battlefield.actors import ACTIVITY, IDLE, SEEN, TARGET
 from battlefield.arrays import gaps, nearest
 from bridge.commands import Attack, AttackMove, CellOrder, ForceFire, Move, Stop
+from strategic.missions.formation import line_abreast
 from strategic.orders import COMBAT, ESCAPE, ROUTINE
 from strategic.squad import Squad
 from strategic.tree import gauge
@@ -98,25 +99,28 @@ def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, ur
     squad.post.orders.go(units.id[away].tolist(), order, place, urgency)
 
 
-def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove) -> None:
+def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> None:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
-    surface, bound = squad.surface, squad.post.brief.config.assault.bound_cells
+    surface, config, centre = squad.surface, squad.post.brief.config.assault, squad.centre
+    bound = config.line_bound_cells if abreast else config.bound_cells
     turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
-    if (
-        squad.waypoint is None
-        or turned
-        or abs(squad.waypoint - squad.centre) < bound / 2
-        or squad.field.tick - squad.planned > _REPLAN_TICKS
-    ):
+    stale = squad.field.tick - squad.planned > _REPLAN_TICKS
+    if squad.waypoint is None or turned or stale or abs(squad.waypoint - centre) < bound / 2:
         if turned:
             squad.detour = None
-        if squad.detour is None and abs(goal - squad.centre) < bound / 2:
-            squad.waypoint = surface.snap(goal, surface.zone_at(squad.centre))
+        if squad.detour is None and abs(goal - centre) < bound / 2:
+            waypoint = surface.snap(goal, surface.zone_at(centre))
         else:
-            way = surface.field(goal, surface.zone_at(squad.centre))[1] if squad.detour is None else squad.detour
-            squad.waypoint = surface.place(surface.follow(way, squad.centre, bound)[-1])
-        squad.heading_for, squad.planned = goal, squad.field.tick
-    gather(squad, squad.waypoint, order)
+            way = surface.field(goal, surface.zone_at(centre))[1] if squad.detour is None else squad.detour
+            waypoint = surface.place(surface.follow(way, centre, bound)[-1])
+        if waypoint != squad.waypoint:
+            squad.places = line_abreast(squad, waypoint, waypoint - centre) if abreast else {}
+        squad.waypoint, squad.heading_for, squad.planned = waypoint, goal, squad.field.tick
+    if not squad.places:
+        return gather(squad, squad.waypoint, order)
+    for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
+        if abs(place - (post := squad.places.get(unit, squad.waypoint))) > 1.5:
+            squad.post.orders.go((unit,), order, post)
 
 
 def blockers(squad: Squad, goal: complex) -> np.ndarray:
