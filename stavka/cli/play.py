@@ -30,12 +30,15 @@ def play(
 
     match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
     watchers: list[Watcher] = [Commentary(match.max_ticks)]
+    live = None
     if watching.watch:
         from stavka.visualiser import Live
 
-        watchers.append(Live(side.config, watching.port, not watching.no_browser))
+        watchers.append(live := Live(side.config, watching.port, not watching.no_browser))
     result = referee.play(match, watchers)
     show_result(result, as_json)
+    if live:
+        live.linger()
     raise typer.Exit(result.result == "error")
 
 

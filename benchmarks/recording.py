@@ -1,0 +1,88 @@
+"""What a recording costs to write, and how fast it opens and seeks. Times are in CPU seconds.
+
+python benchmarks/recording.py [--openra DIR] [--map NAME] [--opponent NAME] [--seed N] [--max-ticks N] [--file FILE]
+
+"""
+
+import argparse
+import random
+import resource
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from stavka import Match, play
+from stavka.recording import Recorder, Recording
+from stavka.recording.schema import encoded
+from stavka.visualiser.viewer import Query, Viewer
+
+SEEKS = 200
+
+
+class Timed:
+    """A watcher that times another."""
+
+    def __init__(self, watcher: Recorder) -> None:
+        self._watcher, self.seconds = watcher, 0.0
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        def call(*arguments: Any) -> None:
+            started = time.thread_time()
+            getattr(self._watcher, name)(*arguments)
+            self.seconds += time.thread_time() - started
+
+        return call
+
+
+def cpu_seconds() -> float:
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+
+def write(match: Match, path: Path) -> None:
+    recorder, started = Timed(Recorder(path)), cpu_seconds()
+    result = play(match, [recorder])
+    rest = cpu_seconds() - started - recorder.seconds
+    print(f"{result.engine}, {result.map} against {result.opponent}: {result.result} at tick {result.ticks:,}")
+    print(f"recording: {recorder.seconds:.2f} s on top of {rest:.2f} s, or {recorder.seconds / rest:.1%}")
+
+
+def read(path: Path) -> None:
+    started = time.thread_time()
+    with Recording(path) as recording:
+        viewer = Viewer(recording)
+        for topic in ("news", "match", "moment"):
+            encoded(viewer.answer(topic, Query()))
+        print(f"{recording.ticks[-1]:,} ticks in {path.stat().st_size / 1e6:.2f} MB")
+        print(f"open: {time.thread_time() - started:.2f} s")
+        ticks = random.Random(1).choices(recording.ticks, k=SEEKS)
+        squads = {tick: [squad["members"] for squad in recording.moment(tick).squads] for tick in ticks}
+        for name, chosen in (("seek", False), ("seek with a unit's scores and the threat layer", True)):
+            times = []
+            for tick in ticks:
+                unit = (max(squads[tick], key=len, default=[]) or [0])[0] if chosen else 0
+                started = time.thread_time()
+                encoded(viewer.answer("moment", Query(tick=tick, unit=unit, threat=chosen)))
+                times.append(1000 * (time.thread_time() - started))
+            median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-2]
+            print(f"{name}: median {median:.0f} ms, 98th percentile {slow:.0f} ms, slowest {max(times):.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--file", type=Path, help="Read this recording. If it does not exist, it is recorded first.")
+    for option in ("--openra", "--map", "--opponent", "--doctrine", "--directive", "--seed"):
+        parser.add_argument(option, default=argparse.SUPPRESS)
+    parser.add_argument("--max-ticks", default=12_000)
+    options = vars(parser.parse_args())
+    with tempfile.TemporaryDirectory() as folder:
+        path = options.pop("file") or Path(folder) / "match.stavka"
+        if not path.exists():
+            write(Match(**options), path)
+        read(path)
+
+
+if __name__ == "__main__":
+    main()

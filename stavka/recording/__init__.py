@@ -1,0 +1,6 @@
+"""Recordings: written as a match goes, and shown without playing it again. docs/recordings.md gives the format."""
+
+from stavka.recording.reader import Recording
+from stavka.recording.recorder import Recorder
+
+__all__ = ["Recorder", "Recording"]

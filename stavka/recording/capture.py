@@ -1,0 +1,196 @@
+"""Reads a player after each step, and gathers the next records. It changes nothing that the player decides by."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from battlefield.actors import COLUMNS, SEEN
+from battlefield.arrays import Ints
+from battlefield.roles import ARMS
+from bridge.commands import Command
+from bridge.messages import GameState
+from stavka.recording import container
+from stavka.recording.schema import BASE, Frame, Header, Notes, SquadState, Table, encoded, place
+from stavka.recording.trees import TreeLog
+from strategic.squad import Squad
+
+if TYPE_CHECKING:
+    from stavka.player import Player
+
+_SAMPLE_TICKS = 60
+_PRIVATE_OPTIONS = {"api_base", "config", "history", "openra", "plugins", "record", "replay"}
+"""They tell of the user's machine, and a recording is made to be passed round."""
+
+
+def header_of(player: "Player") -> bytes:
+    field, billing = player.commander.field, player.billing
+    catalogue = field.catalogue
+    header: Header = {
+        "release": version("stavka"),
+        "engine": billing.engine,
+        "map": billing.map,
+        "opponent": billing.opponent,
+        "seed": billing.seed,
+        "lockstep": player.lockstep,
+        "options": player.brief.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
+        "plugins": [Path(plugin.path).name for plugin in player.brief.plugins],
+        "hello": player.hello_message,
+        "columns": list(COLUMNS),
+        "kinds": [
+            {"role": str(role), "arm": ARMS[arm], "centre": place(offset)}
+            for role, arm, offset in zip(catalogue.role, catalogue.arm, catalogue.offset, strict=True)
+        ],
+        "regions": [{"name": region.name, "centre": place(region.centre)} for region in field.regions.all],
+        "region_of_cell": field.regions.of_cell.tolist(),
+    }
+    return container.pack(container.HEADER, encoded(header))
+
+
+def _squad_state(squad: Squad) -> SquadState:
+    asked = vars(squad.intent) if squad.intent else {}
+    intent = {key: place(value) if isinstance(value, complex) else value for key, value in asked.items()}
+    return {
+        "number": squad.number,
+        "mission": squad.mission,
+        "phase": squad.phase,
+        "members": list(squad.members),
+        "objective": None if squad.objective is None else place(squad.objective),
+        "waypoint": None if squad.waypoint is None else place(squad.waypoint),
+        "intent": intent or None,
+    }
+
+
+class Capture:
+    def __init__(self, player: "Player") -> None:
+        self._player = player
+        self._notes: Notes = {}
+        self._trees = TreeLog(self._notes)
+        self._frames: list[Frame] = []
+        self._tables: list[Ints] = []
+        self._grids: list[bytes] = []
+        self._plan: object = None
+        self._config: object = None
+        self._directive: str | None = None
+        self._logged = {"doctrines": 0, "events": 0, "calls": 0}
+        self._tick = -1
+        self._sampled = -_SAMPLE_TICKS
+        self._timings: list[dict[str, float]] = []
+        self._fighting = 0
+        self._note_changes(0)
+
+    def __len__(self) -> int:
+        """The frames that wait to be written."""
+        return len(self._frames)
+
+    def add(self, state: GameState, commands: Sequence[Command]) -> None:
+        if state.tick <= self._tick:
+            return
+        tick = self._tick = state.tick
+        commander = self._player.commander
+        field, squads, first = commander.field, commander.post.roster.squads, not self._frames
+        if first:
+            self._grids = [field.ore.clip(0, 65535).astype("<u2").tobytes()]
+            self._grids.append(np.packbits(field.memory.last_seen >= 0).tobytes())
+        self._grids.append(np.packbits(field.memory.visible).tobytes())
+        units, buildings, enemies, allies = field.units, field.buildings, field.enemies, field.allies
+        self._tables += (units.table, buildings.table, enemies.table, allies.table)
+        trees = [(BASE, commander.headquarters.base), *[(squad.number, squad.tree) for squad in squads]]
+        frame: Frame = {
+            "rows": (len(units), len(buildings), len(enemies), len(allies)),
+            "squads": [_squad_state(squad) for squad in squads],
+            "orders": [{"type": command.type, **vars(command)} for command in commands],
+            "ore": state.ore,
+            "readings": self._trees.look(tick, trees, everything=first),
+        }
+        self._frames.append(frame)
+        self._notes.setdefault("ticks", []).append(tick)
+        self._timings.append(self._player.timings)
+        self._fighting = max(self._fighting, sum([len(squad.members) for squad in squads if squad.intent]))
+        due = tick - self._sampled >= _SAMPLE_TICKS
+        if due:
+            self._sample(state)
+        if due or first:
+            frame["outlook"] = self._outlook(state)
+        self._note_changes(tick)
+
+    def end(self, result: Table) -> None:
+        if self._timings:
+            self._sample(self._player.commander.field.state)
+        self._note_changes(max(0, self._tick))
+        self._notes["results"] = [result]
+
+    def drain(self) -> bytes:
+        """The records of all that was gathered since the last time."""
+        records = b""
+        if self._frames:
+            table = np.concatenate(self._tables, dtype="<i4", casting="unsafe")
+            table[:, SEEN] -= np.repeat(self._notes["ticks"], [sum(frame["rows"]) for frame in self._frames])
+            parts = (encoded(self._frames), b"\n", *self._grids, table.tobytes())
+            records = container.pack(container.FRAMES, b"".join(parts))
+            self._frames, self._tables = [], []
+        if self._notes:
+            records += container.pack(container.NOTES, encoded(self._notes))
+            cast(Table, self._notes).clear()
+        return records
+
+    def _note(self, key: str, entry: Any) -> None:
+        cast(Table, self._notes).setdefault(key, []).append(entry)
+
+    def _note_changes(self, tick: int) -> None:
+        player = self._player
+        operations, plan = player.operations, player.commander.headquarters.plan
+        if plan is not self._plan:
+            self._plan = plan
+            self._trees.add_plan(tick, plan.trees())
+        if player.config is not self._config:
+            self._config = player.config
+            self._note("settings", {"tick": tick, "layers": player.config.tables()})
+        if operations.directive != self._directive:
+            self._directive = operations.directive
+            self._note("directives", {"tick": tick, "text": operations.directive})
+        for key, log in (("doctrines", operations.history), ("events", operations.events), ("calls", operations.calls)):
+            for entry in log[self._logged[key] :]:
+                self._note(key, entry)
+            self._logged[key] = len(log)
+
+    def _sample(self, state: GameState) -> None:
+        commander, timings = self._player.commander, self._timings
+        field = commander.field
+        sample = {
+            "tick": self._tick,
+            "money": field.money,
+            "income": round(field.income, 3),
+            "army": field.value(field.units.having(field.catalogue.armed)),
+            "kills": state.player.kills_cost,
+            "losses": state.player.deaths_cost,
+            "spent": dict(commander.tally.spent),
+            "milliseconds": {
+                layer: round(1000 * sum([step[layer] for step in timings]) / len(timings), 3) for layer in timings[0]
+            },
+            "fighting": self._fighting,
+        }
+        self._note("samples", sample)
+        self._sampled, self._timings, self._fighting = self._tick, [], 0
+
+    def _outlook(self, state: GameState) -> Table:
+        commander = self._player.commander
+        field, situation = commander.field, commander.post.situation
+        return {
+            "rally": place(situation.rally),
+            "enemy": place(situation.enemy),
+            "alarm": situation.alarm,
+            "offensive": commander.offensive,
+            "requests": list(commander.post.requests),
+            "hotspots": [
+                [*place(field.hotspots[region]), round(field.heat[region])]
+                for region in np.flatnonzero(field.heat > 50)
+            ],
+            "queues": [
+                {"type": queue.type, "items": queue.items, "progress": queue.current_progress}
+                for queue in state.production_queues
+                if queue.items
+            ],
+        }

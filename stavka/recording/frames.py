@@ -1,0 +1,77 @@
+"""One frames record, unpacked, and the moments in it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from battlefield.actors import COLUMNS, KIND, SEEN, Actors
+from battlefield.arrays import Mask
+from stavka.recording.container import Damage
+from stavka.recording.schema import FRAMES_TYPE, SIDES, Header, Reading, SquadState, Table, decoded
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What the commander knew at a tick, and what it did about it. Grids are by flat index."""
+
+    tick: int
+    actors: dict[str, Actors]
+    """By `SIDES`. The enemies include those remembered."""
+    visible: Mask
+    explored: Mask
+    ore: NDArray[np.uint16]
+    squads: list[SquadState]
+    orders: list[Table]
+    readings: dict[int, Reading]
+    outlook: Table
+
+
+class Frames:
+    def __init__(self, content: bytes, ticks: list[int], header: Header) -> None:
+        text, _, arrays = content.partition(b"\n")
+        self.ticks, self.frames = ticks, decoded(FRAMES_TYPE, text)
+        self.size = len(content)
+        columns, info = header["columns"], header["hello"].map
+        assert info, "the reader has checked the header"
+        self._width, self._cells = info.width, info.width * info.height
+        self._ends = np.cumsum([0, *(rows for frame in self.frames for rows in frame["rows"])])
+        rows, bitmap = int(self._ends[-1]), (self._cells + 7) // 8
+        tables_at = 2 * self._cells + (1 + len(ticks)) * bitmap
+        if len(self.frames) != len(ticks) or len(arrays) != tables_at + 4 * rows * len(columns):
+            raise Damage("a record's arrays are of the wrong size")
+        self._ore = np.frombuffer(arrays, "<u2", self._cells)
+        self._bitmaps = np.frombuffer(arrays[2 * self._cells : tables_at], np.uint8).reshape(-1, bitmap)
+        stored = np.frombuffer(arrays[tables_at:], "<i4").reshape(rows, len(columns))
+        self._table = np.zeros((rows, len(COLUMNS)), np.int32)
+        for index, name in enumerate(COLUMNS):
+            if name in columns:
+                self._table[:, index] = stored[:, columns.index(name)]
+        if ((self._table[:, KIND] < 0) | (self._table[:, KIND] >= len(header["kinds"]))).any():
+            raise Damage("an actor is of no known kind")
+
+    def moment(self, index: int) -> Moment:
+        tick, so_far = self.ticks[index], self.frames[: index + 1]
+        actors = {}
+        for at, side in enumerate(SIDES, len(SIDES) * index):
+            table = self._table[self._ends[at] : self._ends[at + 1]].astype(np.int64)
+            table[:, SEEN] += tick
+            actors[side] = Actors(table)
+        ore = self._ore.copy()
+        for frame in so_far:
+            for x, y, credits in frame["ore"]:
+                ore[(y * self._width + x) % self._cells] = min(max(credits, 0), 65535)
+        return Moment(
+            tick,
+            actors,
+            visible=self._mask(self._bitmaps[index + 1]),
+            explored=self._mask(np.bitwise_or.reduce(self._bitmaps[: index + 2])),
+            ore=ore,
+            squads=so_far[-1]["squads"],
+            orders=so_far[-1]["orders"],
+            readings={reading["owner"]: reading for frame in so_far for reading in frame["readings"]},
+            outlook=next((frame["outlook"] for frame in reversed(so_far) if "outlook" in frame), {}),
+        )
+
+    def _mask(self, bitmap: NDArray[np.uint8]) -> Mask:
+        return np.unpackbits(bitmap, count=self._cells).view(bool)

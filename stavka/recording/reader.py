@@ -1,0 +1,167 @@
+"""Opens a recording, whole, cut off or still growing. Only the notes are kept in memory."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, Self, cast
+
+from seeds.problems import InputError
+from stavka.recording import container
+from stavka.recording.container import Damage, Record
+from stavka.recording.frames import Frames, Moment
+from stavka.recording.schema import HEADER_TYPE, NOTES_TYPE, Header, Node, Notes, Run, Table, decoded
+
+_MOST_SEARCHED_BYTES = 32 << 20
+_FREE_NOTE_BYTES = 4 << 20
+_MOST_NOTE_BYTES = 64 << 20
+_MOST_SWELLING = 50
+"""Beyond the free bytes, the notes may unpack to this many times the file's size. Real ones come to about 3."""
+
+
+class Recording:
+    """For one thread at a time. Raises `InputError` if nothing of the file can be shown."""
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.notes: dict[str, list[Any]] = {key: [] for key in Notes.__annotations__}
+        """Every notes record so far, joined."""
+        self.ticks: list[int] = self.notes["ticks"]
+        self.shapes: list[list[Node]] = self.notes["shapes"]
+        self.runs: dict[int, list[Run]] = defaultdict(list)
+        """By owner."""
+        self.damage = ""
+        """What is wrong with the file, if it could be read only in part."""
+        self._starts: list[int] = []
+        self._offsets: list[int] = []
+        """For each frames record, its first index in `ticks` and its place in the file."""
+        self._offset = len(container.START)
+        self._waiting: int | None = None
+        self._note_bytes = 0
+        self._frames = lru_cache(8)(self._load_frames)
+        if not self.path.is_file():
+            raise InputError(f"{self.path} {'is not a file' if self.path.exists() else 'does not exist'}.")
+        try:
+            self._file = self.path.open("rb", buffering=0)
+        except OSError as error:
+            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
+        try:
+            container.check_start(self._file, str(self.path))
+            self.header = self._read_header()
+            self.refresh()
+            if self.damage and not self.ticks:
+                raise InputError(self.damage)
+        except InputError:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._file.close()
+
+    @property
+    def result(self) -> Table | None:
+        """None while the match goes on, and if the recording was cut off."""
+        return self.notes["results"][-1] if self.notes["results"] else None
+
+    def refresh(self) -> None:
+        """Take in what has been written since."""
+        try:
+            while not self.damage and (record := container.read_record(self._file, self._offset)):
+                if record.kind == container.FRAMES:
+                    self._waiting = self._offset
+                elif record.kind == container.NOTES:
+                    self._take(self._notes_in(record))
+                self._offset = record.end
+        except Damage as damage:
+            where = f"after tick {self.ticks[-1]:,}" if self.ticks else "before its first state"
+            self.damage = f"{self.path.name} is damaged {where}: {damage}."
+
+    def moment(self, tick: int) -> Moment:
+        """The last at or before this tick, or else the first."""
+        if not self.ticks:
+            raise InputError(f"{self.path.name} holds no state.")
+        frames, index = self._locate(max(0, bisect_right(self.ticks, tick) - 1))
+        return frames.moment(index)
+
+    def orders(self, since: int, until: int) -> Iterator[tuple[int, Table]]:
+        """Each with its tick, the latest first. Both ends count. A search ends early rather than unpack too much."""
+        searched = 0
+        for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, until))):
+            frames, index = self._locate(at)
+            for order in reversed(frames.frames[index]["orders"]):
+                yield self.ticks[at], order
+            if index == 0 and (searched := searched + frames.size) > _MOST_SEARCHED_BYTES:
+                return
+
+    def in_force(self, key: str, tick: int) -> Any:
+        """Of the notes under `key`, the last made by this tick; None if there is none."""
+        return next((note for note in reversed(self.notes[key]) if note["tick"] <= tick), None)
+
+    def _read_header(self) -> Header:
+        try:
+            record = container.read_record(self._file, self._offset)
+            if not record:
+                raise InputError(f"{self.path} was cut off before the match began, so there is nothing to show.")
+            header = decoded(HEADER_TYPE, record.unpacked())
+            if not header["hello"].map or len(header["kinds"]) != len(header["hello"].catalogue):
+                raise Damage("its header lacks the map or the rules")
+        except Damage as damage:
+            raise InputError(f"{self.path} is damaged at its start: {damage}.") from None
+        self._offset = record.end
+        return header
+
+    def _notes_in(self, record: Record) -> Notes:
+        content = record.unpacked()
+        self._note_bytes += len(content)
+        if self._note_bytes > min(_MOST_NOTE_BYTES, _FREE_NOTE_BYTES + _MOST_SWELLING * record.end):
+            raise Damage("its notes unpack to more than a match's could")
+        return decoded(NOTES_TYPE, content)
+
+    def _take(self, notes: Notes) -> None:
+        self._check(notes)
+        if notes.get("ticks") and self._waiting is not None:
+            self._starts.append(len(self.ticks))
+            self._offsets.append(self._waiting)
+        self._waiting = None
+        for key, entries in cast(Table, notes).items():
+            self.notes[key] += entries
+        for run in notes.get("runs", []):
+            self.runs[run["owner"]].append(run)
+
+    def _check(self, notes: Notes) -> None:
+        ticks, fresh = notes.get("ticks", []), notes.get("shapes", [])
+        if ticks and (self._waiting is None or any(a >= b for a, b in pairwise(self.ticks[-1:] + ticks))):
+            raise Damage("its states are missing or out of order")
+        if not all(min(0, row - 1) <= node["parent"] < row for shape in fresh for row, node in enumerate(shape)):
+            raise Damage("a tree's nodes are out of order")
+        known = len(self.shapes)
+        used = [run["shape"] for run in notes.get("runs", [])]
+        if any(
+            n >= known + len(fresh) for n in used + [n for p in notes.get("plans", []) for n in p["shapes"].values()]
+        ):
+            raise Damage("a tree's shape is missing")
+        for run, number in zip(notes.get("runs", []), used, strict=True):
+            if len(run["statuses"]) != len(self.shapes[number] if number < known else fresh[number - known]):
+                raise Damage("a tree's statuses do not fit its shape")
+
+    def _locate(self, at: int) -> tuple[Frames, int]:
+        number = bisect_right(self._starts, at) - 1
+        return self._frames(number), at - self._starts[number]
+
+    def _load_frames(self, number: int) -> Frames:
+        start, end = [*self._starts[number : number + 2], len(self.ticks)][:2]
+        try:
+            record = container.read_record(self._file, self._offsets[number])
+            if not record:
+                raise Damage("it has become shorter since it was opened")
+            return Frames(record.unpacked(), self.ticks[start:end], self.header)
+        except Damage as damage:
+            raise InputError(f"{self.path.name} is damaged at tick {self.ticks[start]:,}: {damage}.") from None

@@ -1,0 +1,181 @@
+"""What the records hold. A key added later must be `NotRequired`; doctrines and configs are plain tables."""
+
+import json
+from typing import Annotated, Any, Literal, NotRequired, TypeVar
+
+import numpy as np
+from pydantic import Field, TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError, to_json, to_jsonable_python
+from typing_extensions import TypedDict
+
+from bridge.messages import Hello
+from stavka.recording.container import Damage
+
+Table = dict[str, Any]
+Count = Annotated[int, Field(ge=0, lt=2**32)]
+Place = tuple[float, float]
+Parsed = TypeVar("Parsed")
+
+BASE = 0
+"""The owner of the base's tree. Any other owner is a squad's number."""
+SIDES = ("units", "buildings", "enemies", "allies")
+
+
+class Kind(TypedDict):
+    role: str
+    arm: str
+    centre: Place
+    """From its top left cell."""
+
+
+class Region(TypedDict):
+    name: str
+    centre: Place
+
+
+class Header(TypedDict):
+    release: str
+    engine: str
+    map: str
+    opponent: str
+    seed: int
+    lockstep: bool
+    options: Table
+    plugins: list[str]
+    hello: Hello
+    columns: Annotated[list[str], Field(min_length=12, max_length=64)]
+    kinds: Annotated[list[Kind], Field(max_length=1000)]
+    regions: list[Region]
+    region_of_cell: list[int]
+
+
+class Node(TypedDict):
+    id: str
+    name: str
+    type: Literal["first_of", "sequence", "parallel", "condition", "action"]
+    parent: int
+    sign: NotRequired[str]
+    source: NotRequired[str]
+    threshold: NotRequired[float]
+    """Absent where it is measured too."""
+
+
+class Run(TypedDict):
+    """A tree's statuses from this tick on, a letter a node."""
+
+    tick: Count
+    owner: Count
+    shape: Count
+    statuses: Annotated[str, Field(pattern="^[RSFI]*$")]
+
+
+class Plan(TypedDict):
+    """By name, the shape of each tree that a doctrine and a config compile to."""
+
+    tick: Count
+    shapes: dict[str, Count]
+
+
+class Change(TypedDict):
+    tick: Count
+    doctrine: Table
+    source: str
+    trigger: str
+    notes: list[str]
+
+
+class Settings(TypedDict):
+    tick: Count
+    layers: dict[str, Table]
+
+
+class Directive(TypedDict):
+    tick: Count
+    text: str
+
+
+class Sample(TypedDict):
+    tick: Count
+    money: float
+    income: float
+    army: float
+    kills: float | None
+    losses: float | None
+    spent: dict[str, float]
+    milliseconds: dict[str, float]
+    """By layer, the mean for a state since the last sample."""
+    fighting: int
+    """The most units under tactical command at once, since the last sample."""
+
+
+class Notes(TypedDict, total=False):
+    """All that the timeline needs. `ticks` are those of the frames record before it."""
+
+    ticks: list[Count]
+    shapes: list[Annotated[list[Node], Field(min_length=1, max_length=5000)]]
+    runs: list[Run]
+    plans: list[Plan]
+    doctrines: list[Change]
+    settings: list[Settings]
+    directives: list[Directive]
+    events: list[Table]
+    calls: list[Table]
+    samples: list[Sample]
+    results: list[Table]
+
+
+class SquadState(TypedDict):
+    number: Count
+    mission: str
+    phase: str
+    members: list[int]
+    objective: Place | None
+    waypoint: Place | None
+    intent: Table | None
+
+
+class Reading(TypedDict):
+    """Of a tree's conditions, in the order of its nodes."""
+
+    owner: Count
+    values: list[Any]
+    thresholds: list[Any]
+    """Numbers, unless a plugin's gauge is at fault."""
+
+
+class Frame(TypedDict):
+    rows: tuple[Count, Count, Count, Count]
+    """By `SIDES`."""
+    squads: list[SquadState]
+    orders: list[Table]
+    ore: list[tuple[int, int, int]]
+    readings: list[Reading]
+    """In a record's first frame, of every tree; then of those that ran."""
+    outlook: NotRequired[Table]
+    """In a record's first frame, and then from time to time."""
+
+
+HEADER_TYPE, NOTES_TYPE, FRAMES_TYPE = TypeAdapter(Header), TypeAdapter(Notes), TypeAdapter(list[Frame])
+
+
+def _plain(value: object) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
+def encoded(content: object) -> bytes:
+    try:
+        return to_json(content, inf_nan_mode="strings", fallback=_plain)
+    except PydanticSerializationError:  # Half a surrogate pair, as in a model's reply that was cut short.
+        plain = to_jsonable_python(content, inf_nan_mode="strings", fallback=_plain)
+        return json.dumps(plain, ensure_ascii=False).encode(errors="replace")
+
+
+def decoded(adapter: TypeAdapter[Parsed], text: bytes) -> Parsed:
+    try:
+        return adapter.validate_json(text)
+    except ValidationError:
+        raise Damage("a record does not hold what its kind should") from None
+
+
+def place(point: complex) -> Place:
+    return point.real, point.imag

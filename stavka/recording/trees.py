@@ -1,0 +1,86 @@
+"""Turns running trees into data: their shapes once, their statuses when they change."""
+
+from collections.abc import Iterable
+
+from py_trees.behaviour import Behaviour
+from py_trees.composites import Parallel, Selector
+
+from stavka.recording.schema import Node, Notes, Reading, encoded
+from strategic.tree import Condition, Limit, Tree, walk
+
+
+def shape_of(nodes: list[tuple[str, Behaviour]]) -> list[Node]:
+    rows = {id(node): row for row, (_, node) in enumerate(nodes)}
+    shape = []
+    for path, node in nodes:
+        entry: Node = {"id": path, "name": node.name, "type": "action", "parent": rows.get(id(node.parent), -1)}
+        if isinstance(node, Condition):
+            entry["type"], entry["sign"], entry["source"] = "condition", node.sign, node.source
+            if isinstance(node.limit, Limit):
+                entry["threshold"] = node.limit.value
+        elif node.children:
+            entry["type"] = (
+                "first_of" if isinstance(node, Selector) else "parallel" if isinstance(node, Parallel) else "sequence"
+            )
+        shape.append(entry)
+    return shape
+
+
+class _Followed:
+    def __init__(self, owner: int, tree: Tree, shape: int) -> None:
+        self.tree, self.shape = tree, shape
+        self.nodes = [node for _, node in tree.nodes]
+        self.conditions = [node for node in self.nodes if isinstance(node, Condition)]
+        self.runs = 0
+        self.statuses = ""
+        self.reading: Reading = {"owner": owner, "values": [], "thresholds": []}
+
+
+class TreeLog:
+    """Adds to `notes`, which whoever writes them out empties."""
+
+    def __init__(self, notes: Notes) -> None:
+        self._notes = notes
+        self._shapes: dict[bytes, int] = {}
+        self._followed: dict[int, _Followed] = {}
+
+    def add_plan(self, tick: int, trees: dict[str, Behaviour]) -> None:
+        shapes = {name: self._number(walk(root)) for name, root in trees.items()}
+        self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes})
+
+    def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[Reading]:
+        """The readings of the trees that have run since the last look. An old tree stands until its heir has run."""
+        before, self._followed = self._followed, {}
+        readings = []
+        for owner, tree in trees:
+            followed = before.get(owner)
+            if tree and tree.runs and not (followed and followed.tree is tree):
+                followed = _Followed(owner, tree, self._number(tree.nodes))
+            if followed:
+                self._followed[owner] = followed
+                ran = followed.runs != followed.tree.runs
+                if ran:
+                    self._read(tick, owner, followed)
+                if ran or everything:
+                    readings.append(followed.reading)
+        return readings
+
+    def _read(self, tick: int, owner: int, followed: _Followed) -> None:
+        followed.runs = followed.tree.runs
+        followed.reading = {
+            "owner": owner,
+            "values": [node.value for node in followed.conditions],
+            "thresholds": [node.threshold for node in followed.conditions],
+        }
+        statuses = "".join([node.status._value_[0] for node in followed.nodes])  # `value` is five times slower.
+        if statuses != followed.statuses:
+            followed.statuses = statuses
+            runs = self._notes.setdefault("runs", [])
+            runs.append({"tick": tick, "owner": owner, "shape": followed.shape, "statuses": statuses})
+
+    def _number(self, nodes: list[tuple[str, Behaviour]]) -> int:
+        shape = shape_of(nodes)
+        if (key := encoded(shape)) not in self._shapes:
+            self._shapes[key] = len(self._shapes)
+            self._notes.setdefault("shapes", []).append(shape)
+        return self._shapes[key]

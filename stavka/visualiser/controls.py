@@ -1,0 +1,103 @@
+"""What the page may ask of a running match: a new directive, a pause, a step and a pace."""
+
+import threading
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from seeds.problems import InputError
+from stavka.recording.schema import Table
+
+if TYPE_CHECKING:
+    from stavka.player import Player
+
+TICK_SECONDS = 0.04
+"""At the game's normal speed."""
+PAGE_SECONDS = 5.0
+"""A page that has been silent this long is taken to be closed, and holds the match back no more."""
+_NAP_SECONDS = 0.1
+
+
+class Wish(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    directive: str | None = None
+    paused: bool | None = None
+    step: bool = False
+    pace: int | None = Field(default=None, ge=0, le=64)
+    """In times the game's normal speed; 0 is as fast as it goes."""
+
+
+class Controls:
+    def __init__(self, pace: int = 0) -> None:
+        self.player: Player | None = None
+        """Of the match on show, while it runs."""
+        self.config_error = ""
+        self.paused = False
+        self.pace = pace
+        self.visited = False
+        self._heard = -PAGE_SECONDS - 1
+        self._steps = 0
+        self._released = (0, 0.0)
+        """The tick and the time at which the game last went on."""
+        self._changed = threading.Condition()
+
+    @property
+    def page_is_open(self) -> bool:
+        return self.visited and time.monotonic() - self._heard < PAGE_SECONDS
+
+    def heard_from_page(self) -> Table:
+        """The state of the controls, for the page that asked."""
+        self.visited, self._heard = True, time.monotonic()
+        player = self.player
+        return {
+            "running": player is not None,
+            "lockstep": bool(player and player.lockstep),
+            "paused": self.paused,
+            "pace": self.pace,
+            "config_error": self.config_error,
+        }
+
+    def grant(self, wish: Wish) -> Table:
+        if not (player := self.player):
+            raise InputError("No match is running.")
+        if (wish.paused or wish.step or wish.pace) and not player.lockstep:
+            raise InputError("This game waits for nobody, so it cannot be paused or slowed from here.")
+        if wish.directive is not None:
+            player.set_directive(wish.directive)
+        with self._changed:
+            self.paused = wish.step or (self.paused if wish.paused is None else wish.paused)
+            self._steps = self._steps + wish.step if self.paused else 0
+            self.pace = self.pace if wish.pace is None else wish.pace
+            state = self.heard_from_page()
+            self._changed.notify_all()
+        return state
+
+    def release(self) -> None:
+        """The match on show is over, or is shown no more."""
+        with self._changed:
+            self.player, self.paused, self._steps = None, False, 0
+            self._changed.notify_all()
+
+    def hold(self, tick: int, meanwhile: Callable[[], None]) -> None:
+        """On the game's thread: wait while the match is paused or ahead of its pace."""
+        while (seconds := self._seconds_to_wait(tick)) > 0:
+            meanwhile()
+            with self._changed:
+                self._changed.wait(min(seconds, self._seconds_to_wait(tick)))
+        with self._changed:
+            self._steps = max(0, self._steps - 1)
+        self._released = (tick, time.monotonic())
+
+    def _seconds_to_wait(self, tick: int) -> float:
+        with self._changed:
+            if not (self.page_is_open and self.player):
+                self.paused = False
+                return 0
+            if self.paused:
+                return 0 if self._steps else _NAP_SECONDS
+            then, when = self._released
+            due = when + (tick - then) * TICK_SECONDS / self.pace if self.pace else 0
+            return min(_NAP_SECONDS, due - time.monotonic())

@@ -1,0 +1,112 @@
+"""Shows a running match. The game only writes a recording, and the page follows that as it grows."""
+
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from bridge.commands import Command
+from bridge.messages import GameState
+from operational.records import DoctrineChange
+from seeds.problems import InputError
+from stavka.config import Config
+from stavka.recording import Recorder, Recording
+from stavka.visualiser.config_watch import ConfigWatch
+from stavka.visualiser.controls import Controls
+from stavka.visualiser.server import Server
+from stavka.visualiser.viewer import Viewer
+
+if TYPE_CHECKING:
+    from stavka.player import Player
+    from stavka.results import MatchResult
+
+_WRITE_SECONDS = 0.15
+_WATCHING_PACE = 4
+_OPENING_SECONDS = 15.0
+
+
+class Live:
+    """A watcher for any number of matches. The page shows the one that began last.
+
+    A lockstep match is over in seconds, so one for which a browser is opened starts at a pace that can be watched.
+    """
+
+    def __init__(self, config_dir: Path | str | None = None, port: int = 0, open_browser: bool = True) -> None:
+        self._controls = Controls(_WATCHING_PACE if open_browser else 0)
+        self._server = Server(port, controls=self._controls)
+        self.url = self._server.url
+        self._watch = ConfigWatch(Path(config_dir)) if config_dir else None
+        self._configs: WeakKeyDictionary[Player, Config] = WeakKeyDictionary()
+        self._folder = TemporaryDirectory(prefix="stavka-", ignore_cleanup_errors=True)
+        self._numbers = count(1)
+        self._recorders: dict[Player, Recorder] = {}
+        self._expected_until = time.monotonic() + _OPENING_SECONDS * (open_browser or sys.stderr.isatty())
+        self._server.announce(open_browser)
+
+    def begin(self, player: "Player") -> None:
+        recorder = Recorder(Path(self._folder.name) / f"match-{next(self._numbers)}.stavka", _WRITE_SECONDS)
+        recorder.begin(player)
+        self._recorders[player] = recorder
+        with suppress(InputError):  # The disk is full, and the recorder has said so.
+            self._show(Viewer(Recording(recorder.path)))
+            self._controls.player = player
+
+    def observe(
+        self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        recorder = self._recorders[player]
+
+        def meanwhile() -> None:
+            if self._controls.paused:
+                recorder.flush()
+            self._follow_config(player)
+
+        if player is self._controls.player:
+            recorder.observe(player, state, commands, change)
+            if player.lockstep:
+                self._controls.hold(state.tick, meanwhile)
+        self._follow_config(player)
+
+    def finish(self, player: "Player", result: "MatchResult") -> None:
+        if recorder := self._recorders.pop(player, None):
+            recorder.finish(player, result)
+        if player is self._controls.player:
+            self._controls.release()
+
+    def linger(self) -> None:
+        """After the last match: go on serving until the page is closed, or Ctrl-C. Then close."""
+        with suppress(KeyboardInterrupt):
+            if self._wanted():
+                print("The visualiser stays up until its page is closed, or Ctrl-C.", file=sys.stderr, flush=True)
+            while self._wanted():
+                time.sleep(0.2)
+        self.close()
+
+    def close(self) -> None:
+        self._controls.release()
+        self._server.server_close()
+        self._show(None)
+        self._folder.cleanup()
+
+    def _wanted(self) -> bool:
+        return self._controls.page_is_open if self._controls.visited else time.monotonic() < self._expected_until
+
+    def _show(self, viewer: Viewer | None) -> None:
+        old, self._server.viewer = self._server.viewer, viewer
+        if old:
+            old.close()
+            with suppress(OSError):
+                old.recording.path.unlink()
+
+    def _follow_config(self, player: "Player") -> None:
+        if watch := self._watch:
+            watch.look()
+            self._controls.config_error = watch.error
+            if watch.config and self._configs.get(player) is not watch.config:
+                self._configs[player] = watch.config
+                player.reconfigure(watch.config)

@@ -1,0 +1,51 @@
+// A recorded tree as nested nodes, with what each read and how it is worded.
+
+import { figure } from "./format.js";
+
+export const STATUSES = { R: "running", S: "success", F: "failure", I: "not reached" };
+const GOES_ON_AFTER = { first_of: "F", sequence: "S" };
+
+/** Every node, parents first. A node that the last run did not reach has no status, whatever it had before. */
+export function nodesOf(tree) {
+  const nodes = [];
+  let conditions = 0;
+  tree.nodes.forEach((shape, row) => {
+    const parent = nodes[shape.parent];
+    const elder = parent?.children.at(-1);
+    const reached = parent?.status !== "I" && (!elder || parent.type === "parallel" || elder.status === GOES_ON_AFTER[parent.type]);
+    const status = reached ? tree.statuses[row] : "I";
+    const node = { ...shape, parent, children: [], status, ticks: tree.ticks[row], flips: tree.flips[row], label: shape.name };
+    if (node.type === "condition") describe(node, tree.values?.[conditions], tree.thresholds?.[conditions++]);
+    parent?.children.push(node);
+    nodes.push(node);
+  });
+  return nodes;
+}
+
+function describe(node, value, threshold) {
+  const [gauge, against] = node.name.split(` ${node.sign} `);
+  const read = node.status !== "I";
+  if (against === undefined && node.threshold === 0) {
+    node.reading = read ? (node.status === "S" ? "yes" : "no") : "";
+    return;
+  }
+  const measured = node.threshold === undefined;
+  node.label = measured ? node.name : gauge;
+  const limit = figure(node.threshold ?? threshold);
+  node.reading = read ? `${figure(value)} ${node.sign} ${limit}` : measured ? "" : `${node.sign} ${limit}`;
+}
+
+export const runningLeaves = (nodes) => nodes.filter((node) => node.status === "R" && !node.children.length);
+
+export const wording = ({ label, reading }) => (["yes", "no"].includes(reading) ? label : `${label} ${reading}`);
+
+/** The actions that are running; and for one alone, the conditions that let it. */
+export function runningPath(tree) {
+  const leaves = runningLeaves(nodesOf(tree));
+  if (leaves.length !== 1) return leaves.map((leaf) => leaf.label).join(", ");
+  const reasons = [];
+  for (let above = leaves[0].parent; above; above = above.parent) {
+    reasons.unshift(...above.children.filter((node) => node.status === "S" && node.type === "condition"));
+  }
+  return leaves[0].label + (reasons.length ? ` · ${reasons.map(wording).join(", ")}` : "");
+}

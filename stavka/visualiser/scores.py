@@ -1,0 +1,94 @@
+"""Works out again, with this release's code, what a recording does not hold: scores, threat and avenues."""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from pydantic import ValidationError
+
+from battlefield.field import Battlefield
+from bridge.messages import Hello
+from seeds import bundled
+from stavka.config import model_of
+from stavka.recording.frames import Moment
+from stavka.recording.schema import SquadState, Table, place
+from tactical.config import TacticalConfig
+from tactical.explain import explain
+from tactical.fight import Fight, Intent, foes_of
+from tactical.terms import TARGET_TERMS, TILE_TERMS
+
+_MOST_ACTORS = 3000
+_MOST_ARMS = 3000
+
+
+def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
+    """The recorded settings that this release knows, and the names of the recorded terms that it lacks.
+
+    A term that the match did not have is switched off, and any other setting takes its default.
+    """
+    model: Any = model_of("tactical")
+    table: Table = model.model_validate(bundled("tactical")).model_dump()
+    missing = []
+    for section, terms in (("target", TARGET_TERMS), ("tile", TILE_TERMS)):
+        table[section] = dict.fromkeys(terms, 0.0)
+        missing += [name for name, weight in recorded.get(section, {}).items() if weight and name not in terms]
+    for section, settings in table.items():
+        for key in settings.keys() & recorded.get(section, {}).keys():
+            default, settings[key] = settings[key], recorded[section][key]
+            try:
+                model.model_fields[section].annotation.model_validate(settings)
+            except ValidationError:
+                settings[key] = default
+    return model.model_validate(table), missing
+
+
+def _intent(recorded: Table) -> Intent:
+    known: Table = {key.name: recorded[key.name] for key in fields(Intent) if key.name in recorded}
+    known |= {key: complex(*value) for key, value in known.items() if isinstance(value, list | tuple)}
+    return Intent(**known)
+
+
+class Scorer:
+    def __init__(self, hello: Hello) -> None:
+        if sum(1 + len(weapon.warheads) for actor in hello.catalogue for weapon in actor.weapons) > _MOST_ARMS:
+            raise ValueError(f"the rules have more than {_MOST_ARMS} weapons and warheads")
+        self._field = Battlefield(hello)
+
+    def unit(self, moment: Moment, squad: SquadState, unit: int, settings: Table) -> Table:
+        """Empty if no enemy is near enough for there to be anything to score."""
+        field = self._restored(moment)
+        config, missing = tactics_from(settings)
+        ours = field.units[[field.row[member] for member in dict.fromkeys(squad["members"]) if member in field.row]]
+        foes = foes_of(field, ours, config)
+        if not len(foes):
+            return {}
+        intent = _intent(squad["intent"] or {"objective": squad["objective"] or place(ours.pos.mean())})
+        terms = {
+            section: {
+                name: {"reason": term.reason, "weight": getattr(getattr(config, section), name)}
+                for name, term in registry.items()
+            }
+            for section, registry in (("target", TARGET_TERMS), ("tile", TILE_TERMS))
+        }
+        return vars(explain(Fight(field, ours, foes, intent, config), unit)) | {"terms": terms, "missing": missing}
+
+    def threat(self, moment: Moment, unit: int) -> list[Any]:
+        """Cells and the damage a tick that could be dealt there: to this unit, or else to the worst off on land."""
+        field = self._restored(moment)
+        kinds = field.units.kind[field.units.id == unit]
+        layers = field.threats.layer[kinds if len(kinds) else field.catalogue.of("infantry", "vehicle")]
+        grid = field.danger[:, :, np.unique(layers)].max(axis=2).ravel()
+        cells = np.flatnonzero(grid)
+        return [cells.tolist(), np.ceil(grid[cells]).tolist()]
+
+    def avenues(self, moment: Moment) -> list[list[tuple[float, float]]]:
+        goal = complex(*moment.outlook["enemy"])
+        return [[place(point) for point in avenue.path[::2].tolist()] for avenue in self._field.avenues(goal)]
+
+    def _restored(self, moment: Moment) -> Battlefield:
+        actors = moment.actors
+        if sum(map(len, actors.values())) > _MOST_ACTORS:
+            raise ValueError(f"there are more than {_MOST_ACTORS} actors")
+        self._field.restore(moment.tick, actors["units"], actors["buildings"], actors["enemies"])
+        self._field.allies = actors["allies"]
+        return self._field
