@@ -56,6 +56,7 @@ class OfflineConfig(Section):
     idle_kills: float = knob(0, 10_000, "Credits that they must have destroyed lately to be of use")
     passive_tick: int = knob(3000, 40_000, "The tick from which a timid doctrine is made to attack")
     passive_army: float = knob(2000, 60_000, "Credits of army that it must have by then")
+    thin_income: float = knob(0, 15, "Credits a tick that are too few after the opening, unless the attack gains")
     thin_ground_share: float = knob(0, 1, "A ground army with less of the budget than this cannot hold the base")
 
 

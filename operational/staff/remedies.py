@@ -84,14 +84,18 @@ def reckless_attacks(case: Case) -> Remedies:
 
 
 def starved_economy(case: Case) -> Remedies:
-    if case.situation.economy_in_crisis:
+    situation = case.situation
+    stalled = situation.phase != "opening" and not situation.enemy_buildings_destroyed
+    if situation.economy_in_crisis or (stalled and situation.income < case.config.thin_income):
         yield "The income is too small to fight on", case.at_least_seed("economy_priority")
 
 
 def base_in_danger(case: Case) -> Remedies:
     for event in case.briefing.happened("key_building_lost") if case.losing else ():
-        key = "air_defense_priority" if event.cause == "air" else "ground_defense_priority"
-        yield event.text, case.raised(key, case.config.step) if event.cause == "air" else case.at_least_seed(key)
+        if event.cause == "air":
+            yield event.text, case.raised("air_defense_priority", case.config.step)
+        else:
+            yield event.text, case.at_least_seed("ground_defense_priority", "infantry_weight")
 
 
 def no_ground_army(case: Case) -> Remedies:

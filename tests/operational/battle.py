@@ -55,7 +55,7 @@ class Battle:
         self.field = Battlefield(_hello())
         self.operations = Operations(config or default_config(), staff or OfflineStaff(), **options)
         self.operations.start()
-        self.tick, self.earned, self.income, self.money = 0, 0, 3.0, 500
+        self.tick, self.earned, self.income, self.money = 0, 0, 6.0, 500
         self.ours, self.theirs, self.ready, self.offensive = {}, {}, [], None
         self.front = complex(self.field.other_spawns[0])
         self._ids = itertools.count(1)

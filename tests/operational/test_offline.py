@@ -118,6 +118,21 @@ def test_a_starved_economy_is_fed():
     assert battle.run(4200).doctrine.differences(SEED) == {}
 
 
+def test_a_rush_that_has_gained_nothing_by_the_middle_game_gets_an_economy():
+    battle = Battle(directive="rush")
+    battle.income = 3.0
+    assert battle.run(5760).doctrine == load_doctrine("rush")
+    assert battle.run(480).doctrine.differences(load_doctrine("rush")) == {"economy_priority": SEED.economy_priority}
+
+
+def test_a_base_that_is_overrun_gets_towers_and_infantry():
+    battle = Battle(opening=SEED.amended(infantry_weight=0, ground_defense_priority=0))
+    refinery = battle.add("proc")
+    battle.enemy("2tnk")
+    battle.run(480).kill(refinery)
+    assert battle.run(480).doctrine.differences(SEED) == {}
+
+
 def test_a_strong_idle_army_is_sent_out_and_a_weak_one_is_not():
     timid = SEED.amended(aggression=0)
     weak, strong = Battle(opening=timid), Battle(opening=timid)
