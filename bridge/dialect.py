@@ -211,7 +211,9 @@ def _map(terrain: Terrain | None, state: GameState) -> MapInfo:
         for y in range(height)
     ]
     home = own[0] if own else (width // 2, height // 2)
-    return MapInfo(name="", width=width, height=height, bounds=(1, 1, width - 1, height - 1), cells=cells, home=home)
+    return MapInfo(
+        name="unknown", width=width, height=height, bounds=(1, 1, width - 1, height - 1), cells=cells, home=home
+    )
 
 
 def _likeliest_faction(state: GameState) -> str:
