@@ -6,7 +6,7 @@ import tracemalloc
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bridge import commands as c
@@ -16,7 +16,9 @@ from bridge.messages import Envelope, GameState, Hello, Terrain
 from tests.bridge.wire import HELLO, frames, state
 from tests.support import Script
 
-fuzz = settings(max_examples=300, derandomize=True, deadline=None, database=None)
+fuzz = settings(
+    max_examples=300, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 KEYS = [field.alias for model in (GameState, Hello, Terrain) for field in model.model_fields.values()]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),

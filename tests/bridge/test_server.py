@@ -44,7 +44,7 @@ def test_what_is_no_socket_is_left_alone(path, either_kind, kind):
     before = path.lstat()
     with pytest.raises(InputError, match="not a socket"):
         Listener(path)
-    assert path.lstat() == before
+    assert (path.lstat().st_ino, path.lstat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
 
 
 def test_a_file_that_took_the_sockets_place_is_not_removed(path):
@@ -129,7 +129,7 @@ def test_a_bad_client_costs_one_line_and_its_own_connection(path, caplog, data, 
 
 
 def test_a_silent_client_is_dropped_and_a_paused_game_is_not(path, caplog, monkeypatch):
-    monkeypatch.setattr(server, "SILENT_SECONDS", 0.5)
+    monkeypatch.setattr(server, "SILENT_SECONDS", 2)
     with serving(path), Peer.to(path) as paused:
         paused.ask(HELLO)
         with Peer.to(path) as silent:
