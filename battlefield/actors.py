@@ -27,7 +27,7 @@ class Actors:
         self.id: Ints = table[:, ID]
         self.kind: Ints = table[:, KIND]
         self.hp: Ints = table[:, HP]
-        self.pos: Places = (table[:, PX] + 1j * table[:, PY]) / SUBCELLS if pos is None else pos
+        self.pos: Places = (table[:, PX : PY + 1] / SUBCELLS).view(complex)[:, 0] if pos is None else pos
 
     def __len__(self) -> int:
         return len(self.table)
@@ -73,7 +73,8 @@ class Reader:
             if known := self._kinds.get(unit.type):
                 x, y = (unit.px, unit.py) if unit.px >= 0 else self._centre(unit, known)
                 activity = _ACTIVITY.get(unit.activity, IDLE if unit.idle else OTHER)
-                flat += (unit.id, known[0], x, y, unit.hp, tick, 0, activity, unit.target, unit.reload, unit.ammo, unit.cargo_count, 0)  # fmt: skip
+                flat += (unit.id, known[0], x, y, unit.hp, tick, 0)
+                flat += (activity, unit.target, unit.reload, unit.ammo, unit.cargo_count, 0)
         return self._table(flat)
 
     def others(self, actors: Sequence[Actor], tick: int, owners: Mapping[str, int] | None = None) -> Actors:

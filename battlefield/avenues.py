@@ -28,7 +28,7 @@ class Avenue:
 
 
 def find_avenues(land: Surface, home: complex, goal: complex, prizes: Places) -> list[Avenue]:
-    """The most direct first. Each leans toward the `prizes` (ore and tech buildings) on its way. None, if no land joins them."""
+    """The most direct first, each leaning toward the `prizes` (ore and tech buildings). None if no land joins them."""
     if land.zone_at(home) != land.zone_at(goal):
         return []
 

@@ -1,26 +1,17 @@
 """The rules as arrays. A *kind* is a type's index in them."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
-from pydantic import TypeAdapter
 
 from battlefield.arrays import Mask
 from battlefield.roles import ARMS, arm_of, roles_of
 from bridge.rules import ActorType, Warhead, Weapon
-from seeds import FOLDER
 
 _SORTIE_TICKS = 150
 """An aircraft's whole load counts as spread over this long."""
 _MAUL_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
-
-
-@cache
-def bundled_types() -> list[ActorType]:
-    """The stock rules, as our bridge reports them."""
-    return TypeAdapter(list[ActorType]).validate_json((FOLDER / "catalogue.json").read_bytes())
 
 
 def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
@@ -69,7 +60,7 @@ class Catalogue:
             for weapon in actor.weapons:
                 self._add_weapon(kind, weapon)
         self.power_kinds = {power.key: power.kind for actor in types for power in actor.powers}
-        self.armed = self.dps.any(axis=1)
+        self.armed: Mask = self.dps.sum(axis=1) > 0
         self.best_dps = self.dps[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         self.range = self.reach[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         """The longest reach against anything on the surface."""

@@ -101,7 +101,9 @@ class Battlefield:
     def _note_wounds(self, units: Actors, tick: int) -> None:
         if len(self.units):
             before = self.units.table[[self.row.get(unit, -1) for unit in units.ids]]
-            units.table[:, HURT] = np.where(units.hp < before[:, HP], tick, before[:, HURT]) * (before[:, ID] == units.id)
+            units.table[:, HURT] = np.where(units.hp < before[:, HP], tick, before[:, HURT]) * (
+                before[:, ID] == units.id
+            )
 
     def _note_losses(self, units: Actors, buildings: Actors) -> None:
         """Those who boarded a transport or deployed have not been lost."""

@@ -48,7 +48,7 @@ def survey(field: Battlefield) -> Survey:
     army = catalogue.armed & ~catalogue.fixed
     return Survey(
         ore=np.bincount(regions.of_cell, field.ore.ravel(), len(regions)).astype(float),
-        sites=SITE_WORTH * np.bincount(regions.at(sites), minlength=len(regions)),
+        sites=SITE_WORTH * np.bincount(regions.at(sites), minlength=len(regions)).astype(float),
         enemy_buildings=total(field.enemies.having(catalogue.of("building"))),
         enemy_defences=total(field.enemies.having(catalogue.of("defence"))),
         enemy_army=total(field.enemies.having(army)),

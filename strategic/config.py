@@ -1,6 +1,6 @@
 """The strategic layer's settings.
 
-A pair of keys that end in `_low` and `_high` gives a value at each end of the doctrine weight that the description names.
+Keys that end in `_low` and `_high` give a value at each end of the doctrine weight that their description names.
 """
 
 from seeds.settings import Section, knob, switch

@@ -129,7 +129,7 @@ class Objectives:
         return (reach > 0) & (self.standoff(squad, targets.pos) <= reach + catalogue.radius[targets.kind] - 0.5)
 
     def for_squad(self, squad: "Squad") -> complex | None:
-        """The nearest prize of the offensive, or else the nearest known building or possible base in the chosen region."""
+        """The offensive's nearest prize, or else the nearest known building or possible base in the chosen region."""
         field = self._field
         places = self.prizes[self.standoff(squad, self.prizes) < _HOLDING]
         if not len(places):

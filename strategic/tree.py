@@ -80,7 +80,7 @@ class Action(Leaf):
         return Status.FAILURE if self.act(self.context) is False else Status.RUNNING
 
 
-def do(act: Callable[[Context], bool | None], name: str = "") -> Action:
+def do(act: Callable[[Any], bool | None], name: str = "") -> Action:
     return Action(name or act.__name__.replace("_", " "), act)
 
 

@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from battlefield.actors import HURT, RELOAD
-from battlefield.arrays import Ints, Mask, Places, gaps
+from battlefield.arrays import Floats, Ints, Mask, Places, gaps
 from tactical.fight import FAR, Fight, Tiles
 from tactical.scoring import share_out, target_scores, tile_scores
 
@@ -115,12 +115,16 @@ def _kiting(fight: Fight, firing: Mask) -> Mask:
 def _falling_back(fight: Fight) -> Mask:
     """The unarmed, and the wounded who are being shot at, until the enemy turns on somebody healthier."""
     catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
-    by_layer = np.array([footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health])
+    by_layer = np.array(
+        [footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health]
+    )
     health = ours.hp / catalogue.hp[ours.kind]
     wounded = health < by_layer[fight.field.threats.layer[ours.kind]]
     shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
     relieved = health < health[catalogue.armed[ours.kind]].max(initial=0) - _HEALTHIER
-    falling: Mask = (wounded & shot_at & relieved & (fight.margin < 1)) | (~catalogue.armed[ours.kind] & (fight.margin < 1))
+    falling: Mask = (wounded & shot_at & relieved & (fight.margin < 1)) | (
+        ~catalogue.armed[ours.kind] & (fight.margin < 1)
+    )
     return falling
 
 
@@ -134,8 +138,11 @@ def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -
     tanks = np.flatnonzero(able)
     crowd = (gaps(foes.pos, foes.pos) < 1) @ (soldiers * catalogue.cost[foes.kind])
     gap = fight.gap[tanks]
-    appeal = crowd * (soldiers & fight.allowed[tanks] & (gap < fight.config.footwork.crush_cells)) / (1 + gap) ** 2
-    tanks, victims = tanks[appeal.any(axis=1)], foes.pos[appeal.argmax(axis=1)[appeal.any(axis=1)]]
+    appeal: Floats = (
+        crowd * (soldiers & fight.allowed[tanks] & (gap < fight.config.footwork.crush_cells)) / (1 + gap) ** 2
+    )
+    near = appeal.max(axis=1) > 0
+    tanks, victims = tanks[near], foes.pos[appeal.argmax(axis=1)[near]]
     way = victims - ours.pos[tanks]
     act[tanks], reason[tanks] = Act.MOVE, REASONS.index("crushing")
     place[tanks] = victims + way / np.maximum(np.abs(way), 0.1)

@@ -37,7 +37,7 @@ def tile_scores(tiles: Tiles) -> Floats:
 
 
 def share_out(fight: Fight, scores: Floats) -> Ints:
-    """By unit, the foe to shoot, or -1. The keenest choose first, and the rest pass over a foe that is as good as dead."""
+    """By unit, the foe to shoot, or -1. The keenest choose first; the rest pass over one as good as dead."""
     rows = np.arange(len(scores))[:, None]
     choices = np.argsort(-scores, axis=1, kind="stable")[:, :_CHOICES]
     appeal = scores[rows, choices]

@@ -62,7 +62,7 @@ def right_weapon(fight: Fight) -> Scores:
 @target_term
 def finishing_blow(fight: Fight) -> Scores:
     """Favour a target that one volley kills: the dead stop shooting."""
-    return 1.0 + (fight.volley_damage >= fight.foes.hp)
+    return np.where(fight.volley_damage >= fight.foes.hp, 2.0, 1.0)
 
 
 @target_term

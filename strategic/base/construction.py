@@ -1,6 +1,7 @@
 """What is built next, as two prioritised lists: one for each of the yard's queues."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from py_trees.behaviour import Behaviour
@@ -13,6 +14,8 @@ from strategic.treasury import ARM_WEIGHTS
 from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
 
 _FAIR_YIELD = 0.45
+_UNSEEN_SHARE = 0.15
+"""For each credit of enemy seen, the credits of each common type that are assumed besides."""
 _FULL_DEFENCES_TICK = 10_000
 
 
@@ -36,12 +39,12 @@ def build(role: str, account: str, urgent: bool = False) -> Behaviour:
     return do(act, f"build {role}")
 
 
-def _unlock(post: Post, roles: list[str], account: str) -> bool:
+def _unlock(post: Post, roles: Sequence[str], account: str) -> bool:
     kinds = (kind for role in roles if (kind := post.field.tech.nearest(role)) is not None)
     return any((step := post.works.missing_for(kind)) is not None and post.works.build(step, account) for kind in kinds)
 
 
-def unlock(name: str, roles: list[str], account: str) -> Behaviour | None:
+def unlock(name: str, roles: Sequence[str], account: str) -> Behaviour | None:
     """Put up whatever these roles still need."""
     return do(lambda post: _unlock(post, roles, account), f"unlock {name}") if roles else None
 
@@ -196,7 +199,8 @@ def build_tower(post: Post) -> bool:
     kinds = [kind for kind in field.tech.kinds("tower") if post.works.buildable(kind)]
     ground = catalogue.of("infantry", "vehicle") & catalogue.armed & (catalogue.cost > 50)
     seen = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(ground))
-    worth = ground * (seen + 0.05) * catalogue.cost
+    worth = ground * seen * catalogue.cost
+    worth = worth + (worth.sum() + 1) * catalogue.of("rifleman", "medium_tank") * (catalogue.cost > 50) * _UNSEEN_SHARE
     harm = catalogue.dps * catalogue.cost / catalogue.hp
     standing = (field.counts * catalogue.of("tower")) @ harm + 0.5
     best = max(kinds, key=lambda kind: worth @ np.log1p(harm[kind] / standing) / catalogue.cost[kind], default=None)

@@ -15,6 +15,7 @@ Aim = tuple[complex, complex | None]
 _BLAST = 2.5
 _FIELD = 1.5
 """The radius, in cells, of the Iron Curtain and the Chronosphere."""
+_FIGHTING, _REAR = 7.0, 20.0
 _HELD_TICKS = 750
 """How long a strike is kept for a call for support before it goes to soften the objective."""
 
@@ -63,26 +64,35 @@ def _paratroopers(post: Post) -> Aim | None:
     return land.snap(toward(complex(bases.pos[danger.argmin()]), post.situation.enemy, -3)), None
 
 
-def _armour(post: Post, fighting: bool) -> tuple[complex, float]:
-    field, catalogue = post.field, post.field.catalogue
-    tanks = field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
-    near = gaps(tanks.pos, field.in_sight.having(catalogue.armed).pos).min(axis=1, initial=np.inf) < 7
-    spared = field.in_sight + field.units.having(catalogue.of("demo_truck"))
-    return _richest(post, tanks[near == fighting], _FIELD, spared, _FIELD + 0.5)
+def _tanks(post: Post) -> Actors:
+    catalogue = post.field.catalogue
+    return post.field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
+
+
+def _thickest(post: Post, tanks: Actors) -> complex | None:
+    """Clear of enemies, who would gain by it too, and of demolition trucks, which would go off."""
+    field = post.field
+    spared = field.in_sight + field.units.having(field.catalogue.of("demo_truck"))
+    place, caught = _richest(post, tanks, _FIELD, spared, _FIELD + 0.5)
+    return place if caught >= post.brief.config.powers.strike else None
 
 
 def _shield(post: Post) -> Aim | None:
-    place, caught = _armour(post, fighting=True)
-    return (place, None) if caught >= post.brief.config.powers.strike else None
+    tanks, armed = _tanks(post), post.field.in_sight.having(post.field.catalogue.armed)
+    place = _thickest(post, tanks[gaps(tanks.pos, armed.pos).min(axis=1, initial=np.inf) < _FIGHTING])
+    return None if place is None else (place, None)
 
 
 def _chronoshift(post: Post) -> Aim | None:
-    """Idle armour, to a squad that calls for support or is at the enemy's buildings."""
-    source, caught = _armour(post, fighting=False)
-    front = post.open_call() or next((squad.centre for squad in post.roster.of("assault") if len(squad.foes)), None)
-    if front is None or caught < post.brief.config.powers.strike or abs(front - source) < 20:
+    """Armour from the rear, to a squad that calls for support or is at the enemy's buildings."""
+    front = post.open_call() or next(
+        (squad.centre for squad in post.roster.of("assault") if len(squad.units) and len(squad.foes)), None
+    )
+    if front is None:
         return None
-    return post.field.land.snap(toward(front, source, 3)), source
+    tanks = _tanks(post)
+    source = _thickest(post, tanks[np.abs(tanks.pos - front) > _REAR])
+    return None if source is None else (post.field.land.snap(toward(front, source, 3)), source)
 
 
 _AIMS: dict[str, Callable[[Post], Aim | None]] = {

@@ -10,7 +10,7 @@ from battlefield.catalogue import Catalogue
 from strategic.brief import Brief
 from strategic.missions.assault import assault, nerve
 from strategic.missions.counters import ask_for_counters, ask_for_reach
-from strategic.missions.drill import engage, flee, gather, in_contact, march, odds
+from strategic.missions.drill import engage, flee, flush_out, gather, in_contact, march, odds, shot_from_the_dark, size
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad
@@ -48,7 +48,11 @@ def take_in(post: Post) -> None:
     home = ashore & (gaps(loose.pos, np.append(field.buildings.pos, post.situation.home)).min(axis=1) < _AT_HOME)
     roster.join("reserve", loose.id[home].tolist())
     for unit in loose.id[~home].tolist():
-        roster.form("reinforcement" if roster.of("assault") and not post.situation.cut_off else "assault", [unit])
+        squad = roster.form(
+            "reinforcement" if roster.of("assault") and not post.situation.cut_off else "assault", [unit]
+        )
+        if post.situation.cut_off and not roster.of("hunt"):
+            squad.needs, squad.refuge = army_needed(post), field.land.ahead(squad.centre, post.situation.enemy, 4)
 
 
 def _ready(post: Post, reserve: Squad) -> bool:
@@ -95,9 +99,8 @@ def _send_forward(post: Post) -> None:
         for column in roster.of("reinforcement"):
             column.become("assault")
     for reserve in roster.of("reserve"):
-        if post.situation.cut_off or len(
-            reserve.foes.having(post.field.catalogue.armed & ~post.field.catalogue.of("air", "naval"))
-        ):
+        pressed = post.field.value(reserve.foes.having(line_units(post.field.catalogue))) > reserve.value / 4
+        if post.situation.cut_off or pressed:
             continue
         gathered = reserve.units.within(_JOINING, post.situation.rally)
         if not out and _ready(post, reserve):
@@ -148,7 +151,12 @@ def reserve_tree(brief: Brief) -> Behaviour:
         """Shoot what comes near, but do not be drawn away."""
         return abs(squad.centre - squad.post.situation.rally) < _AT_HOME / 2 and engage(squad)
 
-    return first_of("reserve", when(holds(in_contact), do(stand)), do(mass_at_the_rally_point))
+    return first_of(
+        "reserve",
+        when(holds(in_contact), do(stand)),
+        when(holds(shot_from_the_dark), size > 4, do(flush_out)),
+        do(mass_at_the_rally_point),
+    )
 
 
 def join_the_assault(squad: Squad) -> bool:

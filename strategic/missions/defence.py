@@ -6,7 +6,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import Actors
 from battlefield.arrays import nearest, toward
 from strategic.brief import Brief
-from strategic.missions.drill import engage, gather, in_contact, odds
+from strategic.missions.drill import engage, flush_out, gather, in_contact, odds, shot_from_the_dark
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad
@@ -98,6 +98,7 @@ def guard_tree(brief: Brief) -> Behaviour:
         "guard",
         when(holds(in_contact), odds < 0.7, cells_from_cover > 7, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
+        when(holds(shot_from_the_dark), do(flush_out)),
         do(defend),
     )
 

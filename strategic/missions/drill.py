@@ -4,7 +4,7 @@ import time
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, IDLE, SEEN, TARGET
+from battlefield.actors import ACTIVITY, HURT, IDLE, SEEN, TARGET
 from battlefield.arrays import gaps, nearest
 from bridge.commands import Attack, AttackMove, CellOrder, ForceFire, Move, Stop
 from strategic.missions.formation import line_abreast
@@ -15,6 +15,7 @@ from tactical.decide import Act, Decisions, decide
 from tactical.fight import Fight, Intent
 
 _REPLAN_TICKS = 240
+_SMARTING_TICKS = 100
 _DANGER_TOLL = 0.2
 _MOST_TOLL = 30.0
 
@@ -90,6 +91,33 @@ def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
                 orders.tell((unit,), Stop, COMBAT)
         elif abs(units.pos[row] - squad.heading_for) > 3:
             orders.go((unit,), AttackMove, squad.heading_for)
+
+
+@gauge
+def shot_from_the_dark(squad: Squad) -> float:
+    """Members lately hurt by something that nobody sees."""
+    field = squad.field
+    hurt = squad.units[field.tick - squad.units.column(HURT) < _SMARTING_TICKS]
+    if not len(hurt) or field.tick < _SMARTING_TICKS:
+        return 0
+    shooters = field.in_sight.having(field.catalogue.armed)
+    return int((gaps(hurt.pos, shooters.pos) > field.catalogue.range[shooters.kind] + 2).all(axis=1).sum())
+
+
+def flush_out(squad: Squad) -> None:
+    """Close on where the shooter was last seen, or else on the enemy's side of the wounded."""
+    field, units = squad.field, squad.units
+    if squad.phase != "flushing" or squad.phase_ticks > _SMARTING_TICKS:
+        wounded = complex(units.pos[units.column(HURT).argmax()])
+        suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval")).within(14, wounded)
+        guess = (
+            suspects.pos[nearest(suspects.pos, wounded)]
+            if len(suspects)
+            else squad.surface.ahead(wounded, squad.post.situation.enemy, 7)
+        )
+        squad.waypoint = squad.surface.snap(complex(guess), squad.surface.zone_at(squad.centre))
+        squad.phase, squad.phase_tick, squad.places = "flushing", field.tick, {}
+    gather(squad, squad.waypoint or squad.centre)
 
 
 def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> None:

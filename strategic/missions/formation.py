@@ -9,13 +9,15 @@ _LONG_WAY_ROUND = 3.0
 
 
 def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, complex]:
-    """By member, its place in a line across `centre`. A place that the ground does not allow closes in on the middle."""
+    """By member, its place in a line across `centre`. Where the ground is narrow, the line closes in."""
     field, units, surface = squad.field, squad.units, squad.surface
     catalogue, config = field.catalogue, squad.post.brief.config.assault
     facing /= max(abs(facing), 1e-6)
     foot = catalogue.of("infantry")[units.kind]
     frail = catalogue.hp[units.kind] < 20 * catalogue.cost[units.kind]
-    depths = np.where(catalogue.indirect[units.kind], -4.0, np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap)))
+    depths = np.where(
+        catalogue.indirect[units.kind], -4.0, np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap))
+    )
     across = ((units.pos - centre) / facing).imag
     from_home = surface.field(field.home, surface.zone_at(centre))[0]
     places: dict[int, complex] = {}
@@ -27,7 +29,10 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
             offset = facing * complex(depth, (file - (files - 1) / 2) * config.file_gap)
             for share in (1, 0.5, 0):
                 place = centre + share * offset
-                if abs(from_home[surface.index(place)] - from_home[surface.index(centre)]) <= abs(offset) + _LONG_WAY_ROUND:
+                if (
+                    abs(from_home[surface.index(place)] - from_home[surface.index(centre)])
+                    <= abs(offset) + _LONG_WAY_ROUND
+                ):
                     break
             places |= dict.fromkeys(units.id[rows].tolist(), place)
     return places

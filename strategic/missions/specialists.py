@@ -25,17 +25,20 @@ def _one_each(post: Post, mission: str, role: str) -> None:
 
 
 def demolish(squad: Squad) -> bool:
-    """The nearest building in sight that nothing armed covers."""
+    """The nearest building that nothing armed covers."""
     field = squad.field
-    buildings = field.in_sight.having(field.catalogue.of("building") & ~field.catalogue.of("wall", "mine")).within(
+    buildings = field.enemies.having(field.catalogue.of("building") & ~field.catalogue.of("wall", "mine")).within(
         12, squad.centre
     )
     buildings = buildings[field.threats.at(field.danger, buildings.pos, squad.units.kind[0]) == 0]
-    if len(buildings):
-        squad.post.orders.tell(
-            squad.units.ids, Demolish, COMBAT, target_id=int(buildings.id[nearest(buildings.pos, squad.centre)])
-        )
-    return len(buildings) > 0
+    if not len(buildings):
+        return False
+    best = nearest(buildings.pos, squad.centre)
+    if buildings.id[best] in field.in_sight.id:
+        squad.post.orders.tell(squad.units.ids, Demolish, COMBAT, target_id=int(buildings.id[best]))
+    else:
+        squad.post.orders.go(squad.units.ids, Move, complex(buildings.pos[best]))
+    return True
 
 
 def follow_the_army(squad: Squad) -> None:

@@ -45,9 +45,9 @@ def _hello():
 
     seats = (Seat(AGENT, "russia", 1, 1), Seat("normal", "england", 2, 2))
     Arena().play(MatchSpec(next(iter(Arena().maps())), 1, seats, max_ticks=6), {0: Listener()})
-    from battlefield.catalogue import bundled_types
+    from bridge.rules import bundled_catalogue
 
-    return heard[0].model_copy(update={"catalogue": bundled_types()})
+    return heard[0].model_copy(update={"catalogue": bundled_catalogue()})
 
 
 class Battle:

@@ -1,0 +1,129 @@
+"""Equal-cost fights on real OpenRA: tactical scoring against plain attack-move, with the same armies and seeds.
+
+python -m benchmarks.fights OPENRA_DIR [--seeds 4] [--set tuned|fresh|all]
+"""
+
+import argparse
+from collections.abc import Sequence
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+
+from battlefield.arrays import cell_of
+from battlefield.field import Battlefield
+from bridge.commands import Command
+from bridge.match import AGENT, Engine, MatchSpec, Scenario, Seat
+from bridge.messages import GameEnd, GameState, Hello
+from bridge.openra.host import OpenRA
+from operational.doctrine import SEED_DOCTRINE
+from stavka.commander import Commander
+from stavka.config import Config
+from stavka.skirmish import Charge, deployed, survey
+from strategic.missions.drill import engage, march
+
+Army = dict[str, int]
+
+TUNED: dict[str, tuple[Army, Army]] = {
+    "rifles": ({"e1": 30}, {"e1": 30}),
+    "mixed infantry": ({"e1": 21, "e3": 7}, {"e1": 21, "e3": 7}),
+    "medium tanks": ({"2tnk": 7}, {"2tnk": 7}),
+    "light against heavy tanks": ({"1tnk": 8}, {"3tnk": 5}),
+    "infantry against tanks": ({"e1": 15, "e3": 12}, {"2tnk": 6}),
+    "tanks against infantry": ({"3tnk": 4}, {"e1": 25, "e3": 7}),
+    "combined arms": ({"2tnk": 3, "e1": 16, "e3": 6}, {"2tnk": 3, "e1": 16, "e3": 6}),
+    "artillery behind tanks": ({"2tnk": 4, "arty": 2}, {"e1": 27, "e3": 8}),
+    "V2s and flak": ({"v2rl": 2, "ftrk": 2, "3tnk": 2}, {"2tnk": 3, "e1": 15, "e3": 4}),
+    "infantry against artillery": ({"e1": 24, "e3": 6, "jeep": 1}, {"arty": 2, "1tnk": 2, "e1": 16}),
+    "infantry against towers": ({"e1": 18, "e3": 8}, {"pbox": 2, "ftur": 2, "e1": 12, "e3": 2}),
+    "siege": ({"arty": 2, "jeep": 1, "e1": 11, "e3": 3}, {"tsla": 1, "pbox": 2, "gun": 1, "e1": 10}),
+}
+FRESH: dict[str, tuple[Army, Army]] = {
+    "Mammoths": ({"4tnk": 3}, {"2tnk": 5, "e3": 6}),
+    "flak trucks": ({"ftrk": 6}, {"e1": 24, "e3": 4}),
+    "flames and rockets": ({"e4": 6, "e3": 6, "e1": 6}, {"apc": 2, "e2": 8, "e1": 13}),
+    "rangers and light tanks": ({"jeep": 4, "1tnk": 4}, {"ftrk": 3, "v2rl": 2, "e1": 12}),
+    "shock troopers": ({"shok": 10, "3tnk": 1}, {"1tnk": 3, "e1": 16, "e3": 3}),
+    "rifles with medics": ({"e1": 24, "medi": 3}, {"e1": 22, "dog": 4}),
+}
+
+MAP, OURS, THEIRS, TICKS = "green-belt", 77.5 + 81.5j, 47.5 + 81.5j, 1400
+SEATS = (Seat(AGENT, "england", 1, 1), Seat(AGENT, "russia", 2, 2))
+
+
+class Scored:
+    """One squad that marches on the enemy, with the tactical layer in charge from contact."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config
+
+    def hello(self, hello: Hello) -> None:
+        self.post = Commander(hello, self.config.strategic, self.config.tactical, SEED_DOCTRINE, 0).post
+
+    def step(self, state: GameState) -> Sequence[Command]:
+        post = self.post
+        post.field.update(state)
+        post.roster.call_roll()
+        post.roster.join(
+            "fight", post.roster.free("infantry", "vehicle", drawing_on=()).having(~post.field.catalogue.vital).ids
+        )
+        for squad in post.roster.of("fight"):
+            squad.objective = THEIRS
+            if not len(squad.foes) or not engage(squad):
+                march(squad, THEIRS, abreast=True)
+            squad.ticked = state.tick
+        return post.orders.flush(self.config.strategic.attention)
+
+    def end(self, end: GameEnd) -> None:
+        """The outcome has the score."""
+
+
+def fight(engine: Engine, armies: tuple[Army, Army], seeds: range, config: Config | None) -> tuple[int, int]:
+    """Credits destroyed and lost over these seeds; with no config, by attack-move. Towers' guards stay by them."""
+    field = _ground(engine)
+    names = [[name for name, count in army.items() for _ in range(count)] for army in armies]
+    dug_in = any(field.catalogue.fixed[field.catalogue.kind[name]] for name in armies[1])
+    kills = losses = 0
+    for seed in seeds:
+        actors = deployed(field, [(OURS, names[0]), (THEIRS + (seed % 3 - 1) * 2j, names[1])])
+        agents = {
+            0: Scored(config) if config else Charge(cell_of(THEIRS)),
+            1: Charge(None if dug_in else cell_of(OURS)),
+        }
+        outcome = engine.play(MatchSpec(MAP, seed, SEATS, TICKS, Scenario(actors, cash=0)), agents)
+        assert not outcome.error, outcome.error
+        kills, losses = kills + outcome.seats[0].kills_value, losses + outcome.seats[0].losses_value
+    return kills, losses
+
+
+@cache
+def _ground(engine: Engine) -> Battlefield:
+    return survey(MatchSpec(MAP, 0, SEATS), engine)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("openra", type=Path)
+    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--set", choices=("tuned", "fresh", "all"), default="all")
+    options = parser.parse_args()
+    seeds = range(101, 101 + options.seeds)
+    with closing(OpenRA(options.openra)) as engine:
+        for title, kinds in (("tuned", TUNED), ("fresh", FRESH)):
+            if options.set not in (title, "all"):
+                continue
+            print(f"| Fight ({title}) | Attack-move | Scoring | Ratio |\n|---|---|---|---|")
+            totals = [0, 0, 0, 0]
+            for name, armies in kinds.items():
+                row = [*fight(engine, armies, seeds, None), *fight(engine, armies, seeds, Config.load())]
+                totals = [total + figure for total, figure in zip(totals, row, strict=True)]
+                print(_line(name, row), flush=True)
+            print(_line("**All**", totals))
+
+
+def _line(name: str, row: list[int]) -> str:
+    plain, scored = row[0] / max(row[1], 1), row[2] / max(row[3], 1)
+    return f"| {name} | {plain:.2f} | {scored:.2f} | {scored / plain:.1f} |"
+
+
+if __name__ == "__main__":
+    main()
