@@ -24,7 +24,7 @@ from bridge.messages import GameState
 from operational.library import load_doctrine, ready_names
 from operational.records import DoctrineChange
 from stavka.engines import Engines
-from stavka.match import Match
+from stavka.match import Match, usual_maps
 from stavka.player import Billing, Player
 from stavka.referee import play_settled
 from stavka.results import MatchResult
@@ -101,7 +101,7 @@ def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
 
 def largest_map(engine: Engine) -> str:
     """Among those with the most spawn points, by playable area."""
-    rooms = engine.maps()
+    rooms = usual_maps(engine)
     roomy = [name for name in rooms if rooms[name] >= min(8, max(rooms.values()))]
     return max(roomy, key=lambda name: survey(Match(map=name).spec(engine), engine).terrain.sky.passable.sum())
 

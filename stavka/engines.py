@@ -27,5 +27,8 @@ class Engines:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         while self._open:
             self._open.popitem()[1].close()

@@ -10,6 +10,7 @@ from typing import Self
 from pydantic import Field
 
 from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSpec, Scenario, Seat
+from bridge.openra.host import OpenRA
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
 from seeds.problems import InputError, choose
@@ -111,9 +112,15 @@ def _opponent(written: str) -> str:
     return f"{kind.casefold()}:{detail}"
 
 
+def usual_maps(engine: Engine) -> dict[str, int]:
+    """The spawn points of each map on which the usual game is played: OpenRA also has mini-games."""
+    rooms = engine.maps()
+    return {name: rooms[name] for name in rooms if not isinstance(engine, OpenRA) or engine.install.maps[name].conquest}
+
+
 def _map(written: str | None, engine: Engine, players: int) -> str:
     rooms = engine.maps()
-    roomy = sorted((name for name in rooms if rooms[name] >= players), key=rooms.__getitem__)
+    roomy = sorted((name for name in usual_maps(engine) if rooms[name] >= players), key=rooms.__getitem__)
     if not roomy:
         raise InputError(f"That makes {players} players, and no map of the {engine.name} engine has room for them.")
     try:
@@ -121,6 +128,6 @@ def _map(written: str | None, engine: Engine, players: int) -> str:
     except InputError as error:
         hint = " These are the arena's maps; OpenRA's need --openra." if engine.name == "arena" else ""
         raise InputError(f"{error}{hint}") from None
-    if name not in roomy:
+    if rooms[name] < players:
         raise InputError(f"{name} has room for {rooms[name]} players, not {players}. Try {', '.join(roomy[:5])}.")
     return name

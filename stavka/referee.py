@@ -18,9 +18,14 @@ def play(match: Match | None = None, watchers: Iterable[Watcher] = ()) -> MatchR
     """Play a match to its end. Bad input raises `InputError`; a crash gives a result of `error`, with the cause."""
     match = match or Match()
     with Engines() as engines:
-        match = match.settled(engines.of(match))
-        match.new_staff().check()
-        return play_settled(match, engines.of(match), watchers)
+        return play_settled(cleared(match, engines.of(match)), engines.of(match), watchers)
+
+
+def cleared(match: Match, engine: Engine) -> Match:
+    """Settled, and with a staff that is known to work."""
+    match = match.settled(engine)
+    match.new_staff().check()
+    return match
 
 
 def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ()) -> MatchResult:

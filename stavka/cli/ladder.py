@@ -16,12 +16,14 @@ if TYPE_CHECKING:
 
 
 def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str]) -> Sequence[str | None]:
+    from stavka.match import usual_maps
+
     if text is None:
         return [None]
     if text.casefold() != "all":
         return listed(text, "--maps")
     players = 2 + max(opponent.count("+") for opponent in opponents)
-    return [name for name, room in engine.maps().items() if room >= players] or [None]
+    return [name for name, room in usual_maps(engine).items() if room >= players] or [None]
 
 
 def ladder(

@@ -1,12 +1,11 @@
 """`stavka serve` and `stavka launch`: games that the user plays in, or watches."""
 
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from seeds.problems import InputError
 from stavka.cli.options import Installed, Json, Record, Seed, Side, Watching, option
 
 if TYPE_CHECKING:
@@ -14,36 +13,29 @@ if TYPE_CHECKING:
     from stavka.player import Watcher
 
 
+@contextlib.contextmanager
 def _players(
     side: Side, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
-) -> Callable[[], "Agent"]:
+) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
     from stavka.cli.screen import Commentary, show_result
     from stavka.player import Billing, Player
+    from stavka.recording import Recorder
 
     brief = side.brief().loaded()
-    brief.new_staff().check()
-    Player(brief, Billing())
-    if record and record.exists():
-        raise InputError(f"{record} exists. Choose another name for the recording.")
-    live = None
-    if watching.watch:
-        from stavka.visualiser import Live
-
-        live = Live(side.config, watching.port, not watching.no_browser)
-    games = count()
+    Player(brief, Billing(), [Recorder(record)] if record else []).operations.staff.check()
+    seeds = count(seed)
 
     def new_player() -> Player:
-        watchers: list[Watcher] = [Commentary(), *filter(None, [live])]
+        watchers: list[Watcher] = [Commentary(), *live]
         if record:
-            from stavka.recording import Recorder
-
             names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
-            watchers.append(Recorder(next(name for name in names if not name.exists())))
-        billing = Billing(seed=seed + next(games))
+            watchers.insert(0, Recorder(next(name for name in names if not name.exists())))
+        billing = Billing(seed=next(seeds))
         return Player(brief, billing, watchers, lockstep=lockstep, on_end=lambda result: show_result(result, as_json))
 
-    return new_player
+    with watching.opened(side.config) as live:
+        yield new_player
 
 
 def serve(
@@ -65,8 +57,8 @@ def serve(
         say("If the game has the base mod and not Stavka's own:" + "".join(f"\n- {one}" for one in dialect.LIMITS))
         say(f"Listening on {socket}. Ctrl-C stops.")
 
-    new_player = _players(side, watching, seed, record, as_json, lockstep)
-    with contextlib.suppress(KeyboardInterrupt):
+    players = _players(side, watching, seed, record, as_json, lockstep)
+    with contextlib.suppress(KeyboardInterrupt), players as new_player:
         server.serve(socket.expanduser(), new_player, ready=ready)
 
 
@@ -80,10 +72,9 @@ def launch(
 ) -> None:
     """Start OpenRA in a window, with Stavka among the lobby's bots."""
     from bridge.openra.launch import play_live
-
     from stavka.cli.screen import say
     from stavka.engines import openra_folder
 
-    new_player = _players(side, watching, seed, record, as_json)
-    say("Starting OpenRA. In a skirmish lobby, give a slot to the bot named Stavka.")
-    play_live(openra_folder(openra), new_player)
+    with _players(side, watching, seed, record, as_json) as new_player:
+        say("Starting OpenRA. In a skirmish lobby, give a slot to the bot named Stavka.")
+        play_live(openra_folder(openra), new_player)

@@ -2,7 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
 from functools import wraps
 from pathlib import Path
@@ -15,6 +16,7 @@ from seeds.problems import InputError
 if TYPE_CHECKING:
     from stavka.brief import Brief
     from stavka.match import Match
+    from stavka.player import Watcher
 
 MOST_SEED = 2**31 - 1
 _MOST_SEEDS = 100_000
@@ -102,6 +104,22 @@ class Watching:
     watch: Annotated[bool, option(None, "Open the visualiser on the running match.", "--watch")] = False
     port: Port = 0
     no_browser: NoBrowser = False
+
+    @contextmanager
+    def opened(self, config: Path | None) -> Iterator[list["Watcher"]]:
+        """The visualiser, if it was asked for. Unless an error or Ctrl-C ends the block, it stays while it is read."""
+        if not self.watch:
+            yield []
+            return
+        from stavka.visualiser import Live
+
+        live = Live(config, self.port, not self.no_browser)
+        try:
+            yield [live]
+        except BaseException:
+            live.close()
+            raise
+        live.linger()
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,11 @@
 """`stavka play` and `stavka view`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from stavka.cli.options import Game, Json, NoBrowser, Port, Record, Seed, Side, Watching, option
-
-if TYPE_CHECKING:
-    from stavka.player import Watcher
 
 
 def play(
@@ -27,18 +24,15 @@ def play(
     """Play one match, in the arena or on headless OpenRA."""
     from stavka import referee
     from stavka.cli.screen import Commentary, show_result
+    from stavka.engines import Engines
 
     match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
-    watchers: list[Watcher] = [Commentary(match.max_ticks)]
-    live = None
-    if watching.watch:
-        from stavka.visualiser import Live
-
-        watchers.append(live := Live(side.config, watching.port, not watching.no_browser))
-    result = referee.play(match, watchers)
-    show_result(result, as_json)
-    if live:
-        live.linger()
+    with Engines() as engines:
+        match = referee.cleared(match, engines.of(match))
+        with watching.opened(side.config) as live:
+            result = referee.play_settled(match, engines.of(match), [Commentary(match.max_ticks), *live])
+            engines.close()
+            show_result(result, as_json)
     raise typer.Exit(result.result == "error")
 
 

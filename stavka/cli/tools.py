@@ -76,7 +76,6 @@ def manual(plugins: Plugins = None) -> None:
 def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = None) -> None:
     """Check OpenRA, the C# toolchain and the model, and say how to mend each."""
     from bridge.openra.doctor import Check, checks
-
     from stavka import referee
     from stavka.cli.screen import printable
     from stavka.engines import openra_folder

@@ -37,6 +37,7 @@ def tune(
     from stavka.config_text import as_toml
     from stavka.engines import Engines
     from stavka.ladder.run import combinations
+    from stavka.match import usual_maps
     from stavka.tuning.space import tunable
     from stavka.tuning.tuner import SAMPLERS, Tuner
     from stavka.workers import Workers
@@ -60,7 +61,9 @@ def tune(
         engine = engines.of(template)
         matches = combinations(template, engine, maps_in(many.maps, engine, opponents), opponents, seeds)
         rooms, met = engine.maps(), sorted({match.map or "" for match in matches})
-        unmet = [name for name in rooms if name not in met and rooms[name] == max(rooms[one] for one in met)]
+        unmet = [
+            name for name in usual_maps(engine) if name not in met and rooms[name] == max(rooms[one] for one in met)
+        ]
         fresh_maps = maps_in(check_maps, engine, opponents) if check_maps else unmet[: len(met)] or met
         fresh = combinations(template, engine, fresh_maps, opponents, fresh_seeds)
     if len(fresh) < 2:

@@ -1,6 +1,7 @@
 import json
 import random
 import signal
+import time
 from pathlib import Path
 
 import psutil
@@ -129,12 +130,25 @@ def interrupt(start, *options):
 
 
 def test_ctrl_c_keeps_the_results_and_leaves_no_process(start):
-    interrupt(start, "--jobs", 2)
+    interrupt(start)
 
 
 @pytest.mark.openra
 def test_ctrl_c_leaves_no_engine(start, openra):
     interrupt(start, "--openra", "auto")
+
+
+@pytest.mark.openra
+def test_a_crashed_engine_costs_one_match(start, openra):
+    options = ("--openra", "auto", "--seeds", "1-3", "--max-ticks", 1500, "--jobs", 1, "--json")
+    ladder = start("-m", "stavka", "ladder", *options)
+    ladder.stdout.readline()
+    time.sleep(0.3)
+    (worker,) = psutil.Process(ladder.pid).children()
+    worker.children()[0].kill()
+    crashed, after = map(json.loads, ladder.communicate(timeout=60)[0].splitlines())
+    assert (ladder.returncode, crashed["result"], after["result"]) == (1, "error", "timeout")
+    assert "OpenRA" in crashed["error"]
 
 
 def test_a_cluster_plays_the_same_matches(stavka):
