@@ -77,7 +77,7 @@ def test_names_ignore_case_and_a_timeout_is_no_failure(stavka):
         ("--doctrine rush --directive turtle", "frozen"),
         ("--doctrine missing.toml", "missing.toml"),
         ("--difficulty hrad", "Did you mean hard"),
-        ("--api-base http://127.0.0.1:1", "needs --model"),
+        ("--api-base URL", "needs --model"),
         ("--staff mine", "--plugin"),
         ("--plugin missing.py", "missing.py"),
         ("--replay a.orarep", "needs --openra"),
