@@ -10,7 +10,7 @@ import stavka
 def starve(fight: stavka.Fight) -> stavka.Scores:
     """Favour harvesters, the more the nearer they are to death."""
     harvester = fight.catalogue.of("harvester")[fight.foes.kind]
-    damage = 1 - fight.foes.hp / fight.catalogue.hp[fight.foes.kind]
+    damage: stavka.Scores = 1 - fight.foes.hp / fight.catalogue.hp[fight.foes.kind]
     return 1.0 + harvester * (2 + 4 * damage)
 
 
