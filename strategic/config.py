@@ -46,6 +46,7 @@ class Treasury(Section):
     special: float = knob(0.1, 3, "The share of what squads ask for: scouts, engineers and transports")
     stance: float = knob(1, 4, "How many times its usual share the stance gives to the army, the economy or tech")
     alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
+    lead: int = knob(500, 10000, "Credits by which one arm may run ahead of its share of the army's budget")
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
 
 
@@ -102,6 +103,7 @@ class Assault(Section):
 
     army_low: int = knob(6000, 40000, "Credits of army that the first attack waits for, by aggression")
     army_high: int = knob(500, 8000, "Credits of army that the first attack waits for, by aggression")
+    await_superweapon: float = knob(0.3, 1.1, "From this superweapon_priority, the army waits for the nuke", tune=False)
     army_per_opponent: float = knob(0, 2, "That much more army, as a share, for each further opponent")
     odds_to_stay_low: float = knob(0.5, 2, "A squad withdraws under these odds, by aggression")
     odds_to_stay_high: float = knob(0.2, 1.5, "A squad withdraws under these odds, by aggression")

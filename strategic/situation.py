@@ -12,9 +12,13 @@ if TYPE_CHECKING:
     from strategic.post import Post
 
 _INTRUDER_MEMORY = 150
-_NAVAL_REACH = 22.0
+_NAVAL_REACH = 28.0
 """Water leads somewhere useful if it comes this near to both bases."""
 _LEAST_SEA = 120
+_OUR_GROUND = 20.0
+"""A harvester that strays further than this from our buildings is not followed by the guard."""
+_MARCH_TICKS = 1500
+_LAST_WAIT_TICK = 36_000
 _ISLAND_ARMS = {"infantry": 0.35, "vehicle": 0.5, "naval": 0.25}
 
 
@@ -56,11 +60,37 @@ class Situation:
         self._place_rally()
         self._weigh_arms()
 
+    @property
+    def army_needed(self) -> float:
+        """Credits that an attack waits for. An offensive with a deadline cannot wait as long."""
+        post, config = self._post, self._post.brief.config
+        needed = post.brief.by("aggression", "assault.army").value
+        needed *= 1 + config.assault.army_per_opponent * (post.field.opponents - 1)
+        if post.objectives.status and len(post.objectives.prizes):
+            needed *= np.clip(
+                (post.objectives.status.deadline - post.field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0, 1
+            )
+        return min(needed, 0.7 * config.attention.army_cap)
+
+    @property
+    def awaiting_superweapon(self) -> bool:
+        """A doctrine that stakes this much on the nuke holds its base until that has fallen."""
+        post = self._post
+        if (
+            post.brief.doctrine.superweapon_priority < post.brief.config.assault.await_superweapon
+            or post.tally.powers_used["nuke"]
+        ):
+            return False
+        types = post.field.catalogue.types
+        exists = any(types[kind].powers[0].kind == "nuke" for kind in post.field.tech.kinds("superweapon"))
+        return exists and post.field.tick < _LAST_WAIT_TICK and not post.brief.doctrine.offensive
+
     def _find_intruders(self) -> None:
         post, field, catalogue = self._post, self._post.field, self._post.field.catalogue
         enemies = field.recent(_INTRUDER_MEMORY)
         enemies = enemies.having((catalogue.armed | catalogue.of("engineer", "demo_truck")) & ~catalogue.fixed)
         assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))
+        assets = assets[gaps(assets.pos, np.append(field.buildings.pos, self.home)).min(axis=1) < _OUR_GROUND]
         radius = np.maximum(post.brief.config.defence.radius, catalogue.range[enemies.kind] + 1)
         self.intruders = enemies[gaps(enemies.pos, assets.pos).min(axis=1, initial=np.inf) < radius]
         ground = self.intruders.having(catalogue.of("infantry", "vehicle"))

@@ -45,6 +45,8 @@ class Treasury:
     def __init__(self, field: Battlefield) -> None:
         self._field = field
         self.spent: Counter[str] = Counter()
+        self._army: Counter[str] = Counter()
+        self._arms: dict[str, float] = {}
         self._debt = dict.fromkeys(ACCOUNTS, 0.0)
         self._clock = 0.0
         """The highest debt at which anything has been granted."""
@@ -71,12 +73,26 @@ class Treasury:
                 granted.append(wish)
                 actor = catalogue.types[wish.kind]
                 self._paying[actor.queue] = wish.account
-                self.spent[wish.account] += actor.cost
+                self._book(wish)
                 self._debt[wish.account] += actor.cost / share[wish.account]
                 running.append(self._debt[wish.account])
                 self._clock = max(self._clock, debt)
             slack -= outlay
         return granted
+
+    def _book(self, wish: Wish) -> None:
+        """An arm's buildings draw on its account, but only its units count as what was spent on it."""
+        actor = self._field.catalogue.types[wish.kind]
+        for_an_arm = wish.account in ARM_WEIGHTS
+        self.spent["factories" if for_an_arm and actor.domain == "fixed" else wish.account] += actor.cost
+        if for_an_arm and actor.domain != "fixed":
+            self._army[wish.account] += actor.cost
+
+    def lead(self, arm: str, arms: dict[str, float]) -> float:
+        """The credits by which an arm is ahead of its share, since the shares last changed."""
+        if arms != self._arms:
+            self._arms, self._army = arms, Counter()
+        return self._army[arm] - self._army.total() * arms.get(arm, 0) / sum(arms.values())
 
     def _outlay(self, kind: int, left: float, horizon: int) -> float:
         """What an item will draw within the horizon."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from strategic.base.economy import ore_per_harvester, wanted_harvesters
+from strategic.base.economy import PLENTY, ore_per_harvester, wanted_harvesters
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
 from strategic.post import Post
@@ -14,6 +14,7 @@ from strategic.treasury import ARM_WEIGHTS
 from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
 
 _FAIR_YIELD = 0.45
+
 _UNSEEN_SHARE = 0.15
 """For each credit of enemy seen, the credits of each common type that are assumed besides."""
 _FULL_DEFENCES_TICK = 10_000
@@ -29,6 +30,15 @@ def queue_free(name: str) -> Behaviour:
 
 def uses(arm: str) -> Behaviour:
     return holds(Gauge[Post](f"{arm} is of use", lambda post: arm in post.situation.arms))
+
+
+def short_of_share(arm: str) -> Behaviour:
+    return holds(Gauge[Post](f"{arm} may grow", lambda post: _may_grow(post, arm)))
+
+
+def _may_grow(post: Post, arm: str) -> bool:
+    arms = post.situation.arms
+    return arm in arms and post.works.treasury.lead(arm, arms) < 0.8 * post.brief.config.treasury.lead
 
 
 def build(role: str, account: str, urgent: bool = False) -> Behaviour:
@@ -96,11 +106,10 @@ def serve_requests(post: Post) -> bool:
 
 
 def add_capacity(post: Post) -> bool:
-    """Another factory for the arm whose queue falls furthest short of its share."""
+    """Another factory for the weightiest arm that is not ahead of its share."""
     field, config, arms = post.field, post.brief.config.construction, post.situation.arms
     most = {"infantry": config.most_barracks, "vehicle": config.most_factories, "air": 7, "naval": 2}
-    spent = post.tally.spent
-    for arm in sorted(arms, key=lambda arm: spent[arm] / arms[arm]):
+    for arm in sorted((arm for arm in arms if _may_grow(post, arm)), key=lambda arm: -arms[arm]):
         kind = field.tech.nearest(FACTORIES[arm])
         if (
             kind is not None
@@ -130,8 +139,17 @@ def construction(brief: Brief) -> Behaviour:
     elite = [
         role for arm in arms for role in usual_mix(brief, arm) if role in ("shock_trooper", "flamethrower", "tanya")
     ]
-    chosen = [role for arm in arms for role in preferred(brief, arm)[:2]]
+    chosen = [
+        role
+        for arm in sorted(arms, key=lambda arm: -brief.weight(ARM_WEIGHTS[arm]).value)
+        for role in preferred(brief, arm)[:2]
+    ]
     tech, superweapons = brief.opens("tech_priority", "tech"), brief.opens("superweapon_priority", "superweapon")
+
+    first_factory = {
+        arm: when(uses(arm), count(FACTORIES[arm]) < 1, build(FACTORIES[arm], "economy" if arm == "vehicle" else arm))
+        for arm in ("vehicle", "naval", "air")
+    }
 
     def later(limit: Limit, branch: Behaviour | None) -> Behaviour | None:
         return branch and when(tick >= limit, branch)
@@ -153,19 +171,24 @@ def construction(brief: Brief) -> Behaviour:
                 refineries < refinery_wanted,
                 build("refinery", "economy"),
             ),
-            when(uses("vehicle"), count("factory") < 1, build("factory", "economy")),
+            *(
+                first_factory[arm]
+                for arm in sorted(first_factory, key=lambda arm: -brief.weight(ARM_WEIGHTS[arm]).value)
+            ),
             do(serve_requests, "unlock what squads ask for"),
             when(
                 money > brief.setting("construction.idle_cash"),
                 count("barracks") < 2,
-                uses("infantry"),
+                short_of_share("infantry"),
                 build("barracks", "infantry"),
             ),
-            when(uses("naval"), count("shipyard") < 1, build("shipyard", "naval")),
             when(uses("air"), count("airfield") < pads, build("airfield", "air")),
+            unlock("the preferred units", chosen[:1], "tech"),
+            when(money > Limit(3 * brief.config.construction.idle_cash, "construction.idle_cash"), do(add_capacity)),
             when(refineries < refinery_wanted, best_refinery_yield > _FAIR_YIELD / 2, build("refinery", "economy")),
             when(
                 ore_for_each < brief.setting("economy.ore_per_harvester"),
+                money < PLENTY,
                 best_refinery_yield > _FAIR_YIELD,
                 build("refinery", "economy"),
             ),
@@ -174,9 +197,9 @@ def construction(brief: Brief) -> Behaviour:
                 do(lambda post: _unlock(post, ["mcv"], "economy"), "unlock a new yard"),
             ),
             unlock("the preferred units", chosen, "tech"),
+            later(tech_tick, when(count("tech") < 1, build("tech", "tech")) if superweapons else None),
             later(tech_tick, unlock("tanks and artillery", basics, "tech")),
             later(tech_tick, unlock("elite infantry", elite, "tech")),
-            later(tech_tick, unlock("superweapons", ["superweapon"] * superweapons, "tech")),
             later(late_tech, when(count("tech") < 1, build("tech", "tech")) if tech else None),
             later(tech_tick, when(uses("naval"), unlock("warships", ["destroyer", "cruiser"], "naval"))),  # type: ignore[arg-type]
             when(money > brief.setting("construction.idle_cash"), do(add_capacity)),
@@ -211,7 +234,10 @@ def build_superweapon(post: Post) -> bool:
     """The nuke first."""
     field, types = post.field, post.field.catalogue.types
     kinds = sorted(field.tech.kinds("superweapon"), key=lambda kind: types[kind].powers[0].kind != "nuke")
-    return any(post.works.buildable(kind) and post.works.build(kind, "tech") for kind in kinds)
+    return any(
+        post.works.buildable(kind) and post.works.build(kind, "tech", post.situation.awaiting_superweapon)
+        for kind in kinds
+    )
 
 
 @gauge

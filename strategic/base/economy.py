@@ -13,6 +13,10 @@ from strategic.post import Post
 _WORKED = 16.0
 """Cells from a refinery within which harvesters find ore on their own."""
 _FLEE_TICKS = 200
+PLENTY = 6000
+"""With this much unspent, the economy stops growing."""
+_BERTH_CELLS = 12.0
+_SAFE_CELLS = 16.0
 
 
 def wanted_harvesters(post: Post) -> float:
@@ -24,6 +28,8 @@ def wanted_harvesters(post: Post) -> float:
     wanted += post.brief.doctrine.stance == "expand"
     if field.ore_fields and field.count("refinery"):
         wanted = min(wanted, max(3.0, ore_in_reach(post, 2 * _WORKED) / economy.ore_per_harvester))
+    if field.money > PLENTY and field.count("harvester") > 4:
+        wanted = min(wanted, field.count("harvester"))
     return int(min(wanted, economy.most_harvesters))
 
 
@@ -40,11 +46,9 @@ def ore_per_harvester(post: Post) -> float:
 def _safe_fields(post: Post) -> list[OreField]:
     field = post.field
     armed, zone = field.recent(600).having(field.catalogue.armed), field.land.zone_at(post.situation.home)
-    return [
-        ore
-        for ore in field.ore_fields
-        if field.land.zone_at(ore.centre) == zone and not len(armed.within(11, ore.centre))
-    ]
+    rivals = np.append(armed.pos, post.situation.enemy_spawns)
+    reachable = [ore for ore in field.ore_fields if field.land.zone_at(ore.centre) == zone]
+    return [ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > _SAFE_CELLS]
 
 
 def expansion_site(post: Post) -> complex | None:
@@ -62,6 +66,17 @@ def expansion_site(post: Post) -> complex | None:
     return site
 
 
+def _harbour_site(post: Post) -> complex | None:
+    """For a navy, the first yard moves to where it can build on the water, if the spawn point is too far from it."""
+    situation, sea = post.situation, post.field.terrain.sea
+    if situation.arms.get("naval", 0) < sum(situation.arms.values()) / 4 or post.field.count("refinery"):
+        return None
+    roads = sea.places(np.flatnonzero((sea.zone == situation.sea_zone) & (sea.clearance >= 2)))
+    berth = complex(roads[nearest(roads, post.field.home)]) if len(roads) else post.field.home
+    away = abs(berth - post.field.home)
+    return toward(post.field.home, berth, away - _BERTH_CELLS) if away > _BERTH_CELLS + 2 else None
+
+
 def deploy(post: Post) -> bool:
     """The first yard goes up where its vehicle stands, or as near as there is room; later ones by fresh ore."""
     field = post.field
@@ -74,8 +89,8 @@ def deploy(post: Post) -> bool:
             continue
         if post.orders.failures(unit):
             post.works.placer.shun((int(place.real), int(place.imag)))
-        site = (expansion_site(post) if field.count("yard") else None) or place
-        spot = _room_to_deploy(post, unit, kind, place if abs(site - place) < 6 else site)
+        site = (expansion_site(post) if field.count("yard") else _harbour_site(post)) or place
+        spot = _room_to_deploy(post, unit, kind, place if abs(site - place) < 1.5 or post.orders.told(unit) else site)
         if abs(spot - place) < 0.7:
             post.orders.tell([unit], Deploy)
         else:

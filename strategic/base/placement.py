@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, gaps, middle
+from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, gaps, middle, nearest
 from battlefield.ground import cells_of
 from bridge.rules import Cell
 
@@ -151,8 +151,23 @@ class Placer:
                 yields = np.maximum(yields, plenty**0.7 * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
         return yields
 
+    def berth_to_reach(self) -> complex | None:
+        """Water for the first shipyard that lies within the yard's radius, but not yet near enough to a building."""
+        field, kind = self._field, self._field.tech.nearest("shipyard")
+        if (
+            kind is None
+            or "naval" not in self._post.situation.arms
+            or field.count("shipyard")
+            or len(self._legal(kind, False))
+        ):
+            return None
+        corners = self._legal(kind, roomy=False, anywhere=True)
+        return complex(corners[nearest(corners, self._post.situation.home)]) if len(corners) else None
+
     def _out_of_reach(self) -> complex | None:
         """A much better place for a refinery than any that our buildings now adjoin: the base grows toward it."""
+        if (berth := self.berth_to_reach()) is not None:
+            return berth
         kind = self._field.tech.nearest("refinery")
         if kind is None or not len(corners := self._legal(kind, roomy=True, anywhere=True)):
             return None

@@ -30,9 +30,16 @@ def _richest(post: Post, targets: Actors, radius: float, clear_of: Actors, clear
 
 
 def _nuke(post: Post) -> Aim | None:
+    """At what is known or, if nothing is, at the spawn point where the enemy must be."""
     field, radius = post.field, post.brief.config.powers.nuke_radius
     place, caught = _richest(post, field.recent(100), radius, field.everyone + field.allies, 2.5 * radius)
-    return (place, None) if caught >= post.brief.by("superweapon_priority", "powers.nuke").value else None
+    if caught >= post.brief.by("superweapon_priority", "powers.nuke").value:
+        return place, None
+    base = post.situation.enemy
+    blind = post.since("nuke ready") > _HELD_TICKS and not len(field.enemy_bases)
+    clear = not len((field.everyone + field.allies).within(2.5 * radius, base))
+    sure = len(post.situation.enemy_spawns) == field.opponents
+    return (base, None) if blind and clear and sure else None
 
 
 def _airstrike(post: Post) -> Aim | None:

@@ -21,6 +21,8 @@ from strategic.tree import Gauge, do, first_of, gauge, holds, side_by_side, when
 
 _REPAIR_RESERVE = 50
 _SETTLING_TICKS = 2500
+_HOARD = 3000
+"""Money beyond this is for whoever can use it."""
 
 
 def train(role: str, account: str, urgent: bool = False) -> Behaviour:
@@ -57,6 +59,17 @@ def army_value(post: Post) -> float:
     return float(post.field.counts @ (catalogue.cost * (catalogue.armed & ~catalogue.fixed)))
 
 
+def _lead_allowed(post: Post) -> float:
+    """One arm does not eat what is meant for another that has no factory yet, unless the base is in danger."""
+    return post.brief.config.treasury.lead * (1 + 4 * post.situation.alarm) + max(0, post.field.money - _HOARD)
+
+
+def army_cap(post: Post) -> float:
+    """An army that is to sit at home needs no more than would attack."""
+    cap = post.brief.config.attention.army_cap
+    return min(cap, 1.2 * post.situation.army_needed) if post.situation.awaiting_superweapon else cap
+
+
 @gauge
 def room_to_expand(post: Post) -> float:
     """Whether there is a field for another yard, and the last yard has had time to put up its refinery."""
@@ -70,6 +83,7 @@ def production(brief: Brief, arm: str) -> Behaviour:
         lambda post: post.field.count("refinery") * (post.brief.config.economy.per_refinery + 0.5),
         "economy.per_refinery",
     )
+    lead = Gauge[Post]("lead over its share", lambda post: post.works.treasury.lead(arm, post.situation.arms))
     economy = [
         when(harvesters < 2, train("harvester", "economy", urgent=True)),
         when(count("yard") < 1, coming("mcv") < 1, train("mcv", "economy")),
@@ -89,7 +103,8 @@ def production(brief: Brief, arm: str) -> Behaviour:
             do(lambda post: _serve_request(post, queue), "serve the most urgent request"),
             when(
                 uses(arm),
-                army_value < brief.setting("attention.army_cap"),
+                army_value < Gauge("army cap", army_cap, "attention.army_cap, assault.await_superweapon"),
+                lead < Gauge("lead allowed", _lead_allowed, "treasury.lead"),
                 do(lambda post: _train_mix(post, arm), "train the mix"),
             ),
         ),

@@ -89,9 +89,9 @@ class Works:
             < self._post.brief.config.construction.spare_power
         ):
             return self.build_power(account, urgent)
-        if actor.on_water and self._post.due(f"sounded {step}", _BACK_OFF_TICKS) and not self.placer.spot(step):
+        if actor.on_water and not self.placer.spot(step):
             self._barred[step] = field.tick + _BACK_OFF_TICKS
-            return False
+            return self.placer.berth_to_reach() is not None and self.build_power(account, urgent)
         return self.wish(step, account, urgent)
 
     def build_power(self, account: str, urgent: bool) -> bool:

@@ -26,16 +26,6 @@ def line_units(catalogue: Catalogue) -> Mask:
     return catalogue.of("infantry", "vehicle") & (catalogue.armed | catalogue.of("medic", "mechanic"))
 
 
-def army_needed(post: Post) -> float:
-    """Credits that the first attack waits for. An offensive with a deadline cannot wait as long."""
-    needed = post.brief.by("aggression", "assault.army").value
-    needed *= 1 + post.brief.config.assault.army_per_opponent * (post.field.opponents - 1)
-    if post.objectives.status and len(post.objectives.prizes):
-        needed *= np.clip((post.objectives.status.deadline - post.field.tick - 1500) / 3000, 0, 1)
-    ground = sum(post.situation.arms.get(arm, 0) for arm in ("infantry", "vehicle")) / sum(post.situation.arms.values())
-    return min(needed * max(ground, 0.5), 0.7 * post.brief.config.attention.army_cap)
-
-
 def take_in(post: Post) -> None:
     """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
     field, roster = post.field, post.roster
@@ -52,12 +42,21 @@ def take_in(post: Post) -> None:
             "reinforcement" if roster.of("assault") and not post.situation.cut_off else "assault", [unit]
         )
         if post.situation.cut_off and not roster.of("hunt"):
-            squad.needs, squad.refuge = army_needed(post), field.land.ahead(squad.centre, post.situation.enemy, 4)
+            squad.needs, squad.refuge = (
+                post.situation.army_needed,
+                field.land.ahead(squad.centre, post.situation.enemy, 4),
+            )
 
 
 def _ready(post: Post, reserve: Squad) -> bool:
     field = post.field
-    if len(reserve.units) < post.brief.doctrine.ground_attack_group_size or reserve.value < army_needed(post):
+    others = field.value(field.units.having(field.catalogue.of("air", "naval") & field.catalogue.armed))
+    strong = reserve.value + min(others, reserve.value) >= post.situation.army_needed
+    if (
+        len(reserve.units) < post.brief.doctrine.ground_attack_group_size
+        or not strong
+        or post.situation.awaiting_superweapon
+    ):
         return False
     met = field.enemies.having(~field.catalogue.fixed & ~field.catalogue.of("air", "naval"))
     return field.odds(reserve.units, met) >= nerve(post.brief).value * 1.2

@@ -10,7 +10,7 @@ from battlefield.arrays import Places, gaps
 from bridge.commands import Move, Unload
 from strategic.base.mix import preferred
 from strategic.brief import Brief
-from strategic.missions.army import army_needed, line_units
+from strategic.missions.army import line_units
 from strategic.missions.drill import armed_foes, health, slip
 from strategic.missions.registry import Mission, register
 from strategic.missions.riding import board, carriers, empty_seats, riders, riders_aboard, riders_waiting, set_down
@@ -142,7 +142,7 @@ def embark(squad: Squad) -> None:
     moored = _moor(squad, _berths(shore, scores, len(carriers(squad))))
     if squad.phase != "boarding":
         spare = post.roster.free("infantry", "vehicle").having(line_units(field.catalogue))
-        enough = field.value(spare) >= army_needed(post) or post.roster.of("assault", "hunt")
+        enough = field.value(spare) >= post.situation.army_needed or post.roster.of("assault", "hunt")
         if not (moored.any() and enough and len(spare) >= len(empty_seats(squad))):
             return
         squad.enter("boarding")
