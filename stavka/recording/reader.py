@@ -18,7 +18,7 @@ _MOST_SEARCHED_BYTES = 32 << 20
 _FREE_NOTE_BYTES = 4 << 20
 _MOST_NOTE_BYTES = 64 << 20
 _MOST_SWELLING = 50
-"""Beyond the free bytes, the notes may unpack to this many times the file's size. Real ones come to about 3."""
+"""Beyond the free bytes, the notes may unpack to this many times the file's size. Real ones come to about 1."""
 
 
 class Recording:

@@ -42,7 +42,7 @@ class Live:
         self.url = self._server.url
         self._watch = ConfigWatch(Path(config_dir)) if config_dir else None
         self._configs: WeakKeyDictionary[Player, Config] = WeakKeyDictionary()
-        self._folder = TemporaryDirectory(prefix="stavka-", ignore_cleanup_errors=True)
+        self._folder = TemporaryDirectory(prefix="stavka-live-", ignore_cleanup_errors=True)
         self._numbers = count(1)
         self._recorders: dict[Player, Recorder] = {}
         self._expected_until = time.monotonic() + _OPENING_SECONDS * (open_browser or sys.stderr.isatty())

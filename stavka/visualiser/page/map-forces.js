@@ -129,7 +129,7 @@ export function drawChosenUnit(pen, { unit, scores, byId }, pixel) {
       line(pen, [unit.x, unit.y], [target.x, target.y]);
       stroke(pen, COLOURS.lit, 2 * pixel);
     }
-    ring(pen, target.x, target.y, radiusOf(target, pixel) * 1.3 + 3 * pixel);
+    ring(pen, target.x, target.y, radiusOf(target, pixel) * 1.1 + 3 * pixel);
     stroke(pen, chosen ? COLOURS.lit : "#ffffffaa", (chosen ? 2 : 1) * pixel);
   }
   ring(pen, unit.x, unit.y, radiusOf(unit, pixel) * 1.3 + 3 * pixel);

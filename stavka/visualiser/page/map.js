@@ -12,6 +12,7 @@ const CLOSE_UP = 22;
 const REACH_PIXELS = 8;
 
 const canvas = $("map");
+/** Exported, with `flags`, for tests to find things on the canvas. */
 export const camera = new Camera(canvas, [1, 60], repaint);
 export let flags = [];
 let shownUnit = 0;
@@ -93,7 +94,7 @@ function label(pen, text, x, y, colour, size = 10) {
 
 function drawLabels(pen) {
   const { match, moment, layers } = state;
-  if (layers.has("regions")) for (const { name, centre } of match.regions) label(pen, name, ...centre, COLOURS.text, 11);
+  if (layers.has("regions")) for (const { name, centre } of match.regions) label(pen, name, centre[0], centre[1] + 2.4, COLOURS.text, 11);
   if (layers.has("hotspots")) for (const [x, y, credits] of moment.outlook.hotspots ?? []) label(pen, `$${whole(credits)}`, x, y + 2, COLOURS.lit);
   for (const { kind, x, y } of moment.actors) {
     if (kind.footprint.length && kind.centre[0] * camera.scale > 12) label(pen, kind.name, x, y, "#e3e9f0cc");
@@ -101,7 +102,7 @@ function drawLabels(pen) {
   if (camera.scale < CLOSE_UP / 2) return;
   moment.scores?.targets?.forEach(({ target_id: id, chosen }, rank) => {
     const target = moment.byId.get(id);
-    const off = 1.1 * radiusOf(target, 1 / camera.scale) + 8 / camera.scale;
+    const off = target.kind.arm === "defence" ? 0 : radiusOf(target, 1 / camera.scale) + 8 / camera.scale;
     label(pen, rank + 1, target.x + off, target.y - off, chosen ? COLOURS.lit : "#fff", 12);
   });
 }

@@ -32,12 +32,12 @@ function describe(node, value, threshold) {
   const measured = node.threshold === undefined;
   node.label = measured ? node.name : gauge;
   const limit = figure(node.threshold ?? threshold);
-  node.reading = read ? `${figure(value)} ${node.sign} ${limit}` : measured ? "" : `${node.sign} ${limit}`;
+  node.reading = read ? `${figure(value)}${node.status === "F" ? ", not" : ""} ${node.sign} ${limit}` : measured ? "" : `${node.sign} ${limit}`;
 }
 
 export const runningLeaves = (nodes) => nodes.filter((node) => node.status === "R" && !node.children.length);
 
-export const wording = ({ label, reading }) => (["yes", "no"].includes(reading) ? label : `${label} ${reading}`);
+export const wording = ({ label, reading }) => (reading === "yes" ? label : `${label}: ${reading}`);
 
 /** The actions that are running; and for one alone, the conditions that let it. */
 export function runningPath(tree) {

@@ -20,11 +20,11 @@ const widthOf = (text) => ruler.measureText(text).width;
 const caption = (node) => `${GLYPHS[node.type] ?? ""} ${node.label}`.trim();
 
 /** Gives each node that shows `x`, `y` and `width`. Returns those nodes, and the box round them. */
-export function layOut(root, folded) {
+export function layOut(root, isFolded) {
   const shown = [];
   let rows = 0;
   const place = (node, x, width) => {
-    shown.push(Object.assign(node, { x, width, folded: node.children.length > 0 && folded.has(node.id) }));
+    shown.push(Object.assign(node, { x, width, folded: isFolded(node) }));
     const children = node.folded ? [] : node.children;
     const forks = children.filter((child) => child.children.length);
     const forkWidth = Math.max(...forks.map(ownWidth));
@@ -32,7 +32,7 @@ export function layOut(root, folded) {
     node.y = children.length ? (children[0].y + children.at(-1).y) / 2 : ROW * rows++;
   };
   place(root, 0, ownWidth(root));
-  const right = Math.max(...shown.map((node) => node.x + node.width + 20 + 0.9 * widthOf(aside(node))));
+  const right = Math.max(...shown.map((node) => node.x + node.width + 36 + 0.9 * widthOf(aside(node))));
   return { shown, box: [-14, -0.8 * ROW, right, ROW * (rows - 0.2)] };
 }
 
@@ -41,7 +41,7 @@ const ownWidth = (node) => 2 * PADDING + widthOf(caption(node)) + (node.reading 
 /** What set a threshold, with the two ends of a scaled setting named once; or what held a folded branch back. */
 function aside(node) {
   const unmet = node.folded && node.children.find((child) => child.type === "condition" && child.status === "F");
-  return unmet ? `wants ${wording(unmet)}` : (node.source ?? "").replace(/([\w.]+)_low, \1_high/, "$1");
+  return unmet ? wording(unmet) : (node.source ?? "").replace(/([\w.]+)_low, \1_high/, "$1");
 }
 
 function edge(node) {
@@ -81,7 +81,7 @@ export function picture(shown, attributes, handlers = { marked: () => false }) {
 }
 
 export function asSvg(root) {
-  const { shown, box: [x, y, right, bottom] } = layOut(root, new Set());
+  const { shown, box: [x, y, right, bottom] } = layOut(root, () => false);
   const [width, height] = [Math.ceil(right - x), bottom - y];
   const ground = svg("rect", { x, y, width, height, fill: COLOURS.panel });
   return new XMLSerializer().serializeToString(svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, width, height }, ground, picture(shown, {})));

@@ -7,24 +7,22 @@ import { repaint, state } from "./store.js";
 import { STATUSES, nodesOf, runningLeaves } from "./tree-model.js";
 import { TONES, asDot, asSvg, layOut, picture } from "./tree-picture.js";
 
-const LARGE_TREE = 60;
+const [LARGE_TREE, LARGE_WIDTH] = [60, 780];
 const [LEAST_READABLE, MOST_FITTED] = [0.75, 1.15];
 
 const camera = new Camera($("tree"), [0.1, 3], repaint);
-const foldedByRoot = new Map();
+/** By node id, whether the user has folded or opened it. */
+const choices = new Map();
 let nodes = [];
 let chosenId = "";
 let jumping = false;
 let shownRoot = "";
+let framed = "";
 
-/** A large tree starts with its smallest branches folded. */
-function folded() {
-  if (!foldedByRoot.has(nodes[0].id)) {
-    const twigs = nodes.filter((node) => node.children.length && node.children.every((child) => !child.children.length));
-    foldedByRoot.set(nodes[0].id, new Set(nodes.length > LARGE_TREE ? twigs.map((node) => node.id) : []));
-  }
-  return foldedByRoot.get(nodes[0].id);
-}
+const isLarge = () => nodes.length > LARGE_TREE;
+
+/** Unless the user says otherwise, a large tree is open only along its running paths. */
+const isFolded = (node) => node.children.length > 0 && (choices.get(node.id) ?? (isLarge() && node.status !== "R"));
 
 function found() {
   const sought = $("tree-search").value.trim().toLowerCase();
@@ -35,7 +33,7 @@ function found() {
 function jumpToNext(among) {
   const node = among[(among.findIndex((node) => node.id === chosenId) + 1) % among.length];
   if (node) {
-    for (let above = node.parent; above; above = above.parent) folded().delete(above.id);
+    for (let above = node.parent; above; above = above.parent) choices.set(above.id, false);
     [chosenId, jumping] = [node.id, true];
   }
   repaint();
@@ -50,16 +48,17 @@ function tool(id, use) {
 
 const fileName = (ending) => `${nodes[0].name}-${state.moment.tick}.${ending}`;
 
-tool("tree-running", () => jumpToNext(runningLeaves(nodes)));
-tool("tree-fit", () => {
-  camera.fit(layOut(nodes[0], folded()).box, MOST_FITTED);
-  camera.moved = camera.scale < LEAST_READABLE;
+tool("tree-running", () => {
+  for (const node of nodes) choices.delete(node.id);
+  jumpToNext(runningLeaves(nodes));
 });
+tool("tree-fit", () => camera.fit(layOut(nodes[0], isFolded).box, MOST_FITTED));
 tool("tree-svg", () => download(fileName("svg"), "image/svg+xml", asSvg(nodes[0])));
 tool("tree-dot", () => download(fileName("dot"), "text/vnd.graphviz", asDot(nodes)));
 tool("tree-fold", () => {
-  foldedByRoot.set(nodes[0].id, new Set(folded().size ? [] : nodes.slice(1).map((node) => node.id)));
-  camera.moved = false;
+  const fold = !nodes.some(isFolded);
+  for (const node of nodes.slice(1)) choices.set(node.id, fold);
+  [camera.moved, framed] = [false, ""];
 });
 $("tree-search").oninput = () => {
   chosenId = "";
@@ -67,15 +66,14 @@ $("tree-search").oninput = () => {
 };
 $("tree-search").onkeydown = (event) => event.key === "Enter" && jumpToNext(found());
 
-/** All of it, if it can then be read. Otherwise its top, or for a small tree the part that is running. */
+/** A small tree whole if it can then be read, or else round its running node. A large one from its top, at one size. */
 function frame(box, shown) {
   camera.fit(box, MOST_FITTED);
-  if (camera.scale >= LEAST_READABLE) return;
+  if (!isLarge() && camera.scale >= LEAST_READABLE) return;
   const [width, height] = camera.size;
-  const scale = Math.max(LEAST_READABLE, Math.min(1, width / (box[2] - box[0])));
-  const running = runningLeaves(shown);
-  const wanted = running.length && nodes.length <= LARGE_TREE ? height / 2 - running[0].y * scale : Infinity;
-  const y = Math.min(-box[1] * scale, Math.max(height - box[3] * scale, wanted));
+  const scale = Math.max(LEAST_READABLE, Math.min(1, width / (isLarge() ? LARGE_WIDTH : box[2] - box[0])));
+  const [running] = isLarge() ? [] : runningLeaves(shown);
+  const y = Math.min(8 - box[1] * scale, running ? Math.max(height - box[3] * scale, height / 2 - running.y * scale) : Infinity);
   Object.assign(camera, { scale, x: -box[0] * scale, y });
 }
 
@@ -97,14 +95,16 @@ export function drawTree() {
   nodes = tree ? nodesOf(tree) : [];
   patch($("tree-empty"), !tree && "This tree is not running at this tick.");
   const chosen = nodes.find((node) => node.id === chosenId);
-  patch($("node"), aboutNode(chosen ?? (nodes.length <= LARGE_TREE ? runningLeaves(nodes)[0] : null), tree?.age));
+  patch($("node"), aboutNode(chosen ?? (isLarge() ? null : runningLeaves(nodes)[0]), tree?.age));
   if (!tree) return patch($("tree"));
 
-  const { shown, box } = layOut(nodes[0], folded());
+  const { shown, box } = layOut(nodes[0], isFolded);
+  // Readings change width at every tick, and the view must not tremble with them.
+  const view = [camera.size, isLarge() || [shown.length, runningLeaves(nodes)[0]?.id]].join();
   if (jumping && chosen) camera.centre(chosen.x, chosen.y, Math.max(camera.scale, 0.9));
-  else if (!camera.moved || shownRoot !== nodes[0].id) frame(box, shown);
-  [jumping, shownRoot] = [false, nodes[0].id];
-  patch($("tree-fold"), folded().size ? "Expand" : "Collapse");
+  else if ((!camera.moved && view !== framed) || shownRoot !== nodes[0].id) frame(box, shown);
+  [jumping, shownRoot, framed] = [false, nodes[0].id, view];
+  patch($("tree-fold"), nodes.some(isFolded) ? "Expand" : "Collapse");
   const hits = new Set(found());
   const unlessDragged = (act) => (node) => {
     if (!camera.dragged) act(node);
@@ -113,7 +113,7 @@ export function drawTree() {
   const handlers = {
     marked: (node) => node === chosen || hits.has(node),
     choose: unlessDragged((node) => (chosenId = node === chosen ? "" : node.id)),
-    fold: unlessDragged((node) => folded().delete(node.id) || folded().add(node.id)),
+    fold: unlessDragged((node) => choices.set(node.id, !node.folded)),
   };
   patch($("tree"), picture(shown, { transform: `translate(${camera.x},${camera.y}) scale(${camera.scale})` }, handlers));
 }
