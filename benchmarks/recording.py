@@ -2,11 +2,14 @@
 
 python benchmarks/recording.py [--openra DIR] [--map NAME] [--opponent NAME] [--seed N] [--max-ticks N] [--file FILE]
 
+With --page, also the wall time that Chromium takes to show the first moment, and each moment sought.
+
 """
 
 import argparse
 import random
 import resource
+import shutil
 import statistics
 import tempfile
 import time
@@ -17,9 +20,21 @@ from typing import Any
 from stavka import Match, play
 from stavka.recording import Recorder, Recording
 from stavka.recording.schema import encoded
+from stavka.visualiser.server import Server
 from stavka.visualiser.viewer import Query, Viewer
 
 SEEKS = 200
+SEEK = """(tick) => new Promise((done) => {
+    const [scrub, clock] = ["scrub", "clock"].map((id) => document.getElementById(id));
+    const started = performance.now();
+    new MutationObserver((_, observer) => {
+        if (clock.dataset.tick != tick) return;
+        observer.disconnect();
+        done(performance.now() - started);
+    }).observe(clock, { attributes: true });
+    scrub.value = tick;
+    scrub.dispatchEvent(new Event("input"));
+})"""
 
 
 class Timed:
@@ -66,8 +81,27 @@ def read(path: Path) -> None:
                 started = time.thread_time()
                 encoded(viewer.answer("moment", Query(tick=tick, unit=unit, threat=chosen)))
                 times.append(1000 * (time.thread_time() - started))
-            median, slow = statistics.median(times), statistics.quantiles(times, n=100)[-2]
-            print(f"{name}: median {median:.0f} ms, 98th percentile {slow:.0f} ms, slowest {max(times):.0f} ms")
+            report(name, times)
+
+
+def show(path: Path) -> None:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 1440, "height": 900})
+        started = time.perf_counter()
+        with Recording(path) as recording, Server(0, Viewer(recording)) as server:
+            page.goto(server.url)
+            page.wait_for_selector("#clock[data-tick]")
+            print(f"open in the page: {time.perf_counter() - started:.2f} s")
+            ticks = random.Random(1).sample(recording.ticks[1:], SEEKS)
+            report("seek in the page", [page.evaluate(SEEK, tick) for tick in ticks])
+
+
+def report(name: str, times: list[float]) -> None:
+    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
+    print(f"{name}: median {median:.0f} ms, 95th percentile {slow:.0f} ms, slowest {max(times):.0f} ms")
 
 
 def main() -> None:
@@ -76,12 +110,16 @@ def main() -> None:
     for option in ("--openra", "--map", "--opponent", "--doctrine", "--directive", "--seed"):
         parser.add_argument(option, default=argparse.SUPPRESS)
     parser.add_argument("--max-ticks", default=12_000)
+    parser.add_argument("--page", action="store_true")
     options = vars(parser.parse_args())
+    in_page = options.pop("page")
     with tempfile.TemporaryDirectory() as folder:
         path = options.pop("file") or Path(folder) / "match.stavka"
         if not path.exists():
             write(Match(**options), path)
         read(path)
+        if in_page:
+            show(path)
 
 
 if __name__ == "__main__":

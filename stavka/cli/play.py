@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from stavka.cli.options import Game, Json, NoBrowser, Port, Record, Seed, Side, Watching, option
+from stavka.cli.options import Game, Json, NoBrowser, Plugins, Port, Record, Seed, Side, Watching, option
 
 
 def play(
@@ -40,8 +40,11 @@ def view(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
     port: Port = 0,
     no_browser: NoBrowser = False,
+    plugins: Plugins = None,
 ) -> None:
     """Open a recording in the visualiser."""
-    from stavka import visualiser
+    from stavka import load_plugin, visualiser
 
+    for plugin in plugins or []:
+        load_plugin(plugin)
     visualiser.view(file, port, not no_browser)

@@ -73,7 +73,7 @@ def test_a_click_on_a_unit_shows_its_score_terms(page, served, skirmish):
     expect(page.locator("#tree [data-status=R]").last).to_contain_text(skirmish.seen[tick].doing[unit])
 
 
-def test_a_click_on_a_squad_shows_its_tree(page, served, skirmish):
+def test_a_click_on_a_squad_shows_its_tree(page, served, skirmish, opened):
     tick, unit, _ = skirmish.a_shot()
     number = next(number for number, members in skirmish.seen[tick].squads.items() if unit in members)
     statuses, doing = skirmish.seen[tick].trees[number][0], skirmish.seen[tick].doing[unit]
@@ -102,8 +102,10 @@ def test_a_click_on_a_squad_shows_its_tree(page, served, skirmish):
 
     page.locator("#squads").get_by_text("base").click()
     expect(page.locator("#tree [data-id=base]")).to_be_attached()
-    page.fill("#tree-search", "army_cap")
-    expect(page.locator("#node")).to_contain_text("set by attention.army_cap")
+    recording = opened(skirmish.path)
+    source = next(node["source"] for node in recording.shapes[recording.runs[0][0]["shape"]] if node.get("source"))
+    page.fill("#tree-search", source)
+    expect(page.locator("#node")).to_contain_text(f"set by {source}")
 
 
 def test_markup_in_a_rationale_or_a_maps_name_shows_as_text(page, served, advised, tmp_path):

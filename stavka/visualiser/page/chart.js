@@ -20,7 +20,8 @@ export function chart(title, rows, series, { width, height = 120, stacked, stepp
   const names = Object.keys(series);
   const read = (name, row) => Number(series[name](row)) || 0;
   const lines = [];
-  for (const name of names) lines.push(kept.map((row, index) => read(name, row) + ((stacked && lines.at(-1)?.[index]) || 0)));
+  for (const name of names)
+    lines.push(kept.map((row, index) => read(name, row) + ((stacked && lines.at(-1)?.[index]) || 0)));
   top ??= ceiling(Math.max(0, ...lines.flat()));
 
   const end = Math.max(1, lastTick());
@@ -28,12 +29,21 @@ export function chart(title, rows, series, { width, height = 120, stacked, stepp
   const y = (value) => (height - BOTTOM - ((height - BOTTOM - TOP) * value) / top).toFixed(1);
   const paths = lines.map((values, which) => {
     const colour = colours[which % colours.length];
-    const moves = values.map((value, index) => (stepped && index ? `H${x(kept[index].tick)} V${y(value)}` : `${index ? "L" : "M"}${x(kept[index].tick)},${y(value)}`));
+    const moves = values.map((value, index) =>
+      stepped && index
+        ? `H${x(kept[index].tick)} V${y(value)}`
+        : `${index ? "L" : "M"}${x(kept[index].tick)},${y(value)}`,
+    );
     const d = moves.length ? `${moves.join(" ")} H${x(end)}` : "M0,0";
-    if (stacked) return svg("path", { d: `${d} V${y(0)} H${x(kept[0]?.tick ?? 0)}z`, fill: `color-mix(in srgb, ${colour} 75%, ${COLOURS.panel})` });
+    if (stacked)
+      return svg("path", {
+        d: `${d} V${y(0)} H${x(kept[0]?.tick ?? 0)}z`,
+        fill: `color-mix(in srgb, ${colour} 75%, ${COLOURS.panel})`,
+      });
     return svg("path", { d, fill: "none", stroke: colour, "stroke-width": 1.6, "stroke-linejoin": "round" });
   });
-  const onclick = (event) => seek((end * (event.clientX - event.currentTarget.getBoundingClientRect().left - LEFT)) / (width - LEFT));
+  const onclick = (event) =>
+    seek((end * (event.clientX - event.currentTarget.getBoundingClientRect().left - LEFT)) / (width - LEFT));
   const plot = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} ${height}`, height, onclick },
@@ -41,12 +51,17 @@ export function chart(title, rows, series, { width, height = 120, stacked, stepp
       svg("path", { d: `M${LEFT},${y(value)} H${width}`, stroke: COLOURS.line }),
       svg("text", { x: LEFT - 5, y: Number(y(value)) + 3, "text-anchor": "end" }, COMPACT.format(value)),
     ]),
-    ["start", "middle", "end"].map((anchor, half) => svg("text", { x: x((end * half) / 2), y: height - 2, "text-anchor": anchor }, clock((end * half) / 2))),
+    ["start", "middle", "end"].map((anchor, half) =>
+      svg("text", { x: x((end * half) / 2), y: height - 2, "text-anchor": anchor }, clock((end * half) / 2)),
+    ),
     paths.reverse(),
     svg("path", { d: `M${x(state.moment.tick)},${TOP} V${y(0)}`, stroke: "#fff" }),
   );
   const now = rows.findLast((row) => row.tick <= state.moment.tick);
-  const entries = names.map((name, which) => [`${name} ${now ? figure(read(name, now)) : ""}`, colours[which % colours.length]]);
+  const entries = names.map((name, which) => [
+    `${name} ${now ? figure(read(name, now)) : ""}`,
+    colours[which % colours.length],
+  ]);
   return section(title, plot, html("div", { class: "key" }, key(entries)));
 }
 

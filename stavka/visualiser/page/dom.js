@@ -35,7 +35,8 @@ export function patch(parent, ...children) {
 }
 
 function morph(old, fresh) {
-  for (const name of old.getAttributeNames()) if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
+  for (const name of old.getAttributeNames())
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) {
     if (old.getAttribute(name) === value) continue;
     if (name === "style") old.style.cssText = value;
@@ -55,8 +56,18 @@ export const section = (title, ...children) => html("div", {}, html("h3", {}, ti
 /** A table of `rows`, each `{cells, ...attributes}`; or else a line that says there are none. */
 export function list(headings, rows, none) {
   if (!rows.length) return html("p", { class: "dim" }, none);
-  const head = html("tr", {}, headings.map((heading) => html("th", {}, heading)));
-  const body = rows.map(({ cells, ...attributes }) => html("tr", attributes, cells.map((cell) => html("td", {}, cell))));
+  const head = html(
+    "tr",
+    {},
+    headings.map((heading) => html("th", {}, heading)),
+  );
+  const body = rows.map(({ cells, ...attributes }) =>
+    html(
+      "tr",
+      attributes,
+      cells.map((cell) => html("td", {}, cell)),
+    ),
+  );
   return html("div", { class: "scroll" }, html("table", { class: "list" }, head, body));
 }
 

@@ -23,7 +23,8 @@ export const squadColour = (squad) => SQUAD_COLOURS[squad.number % SQUAD_COLOURS
 export const squadName = (squad) => `${words(squad.mission)} ${squad.number}`;
 
 /** From 0, the worst of some scores, to 1, the best. */
-export const scoreColour = (share, alpha = 1) => `hsl(${265 - 205 * share} ${45 + 40 * share}% ${48 + 14 * share}% / ${alpha})`;
+export const scoreColour = (share, alpha = 1) =>
+  `hsl(${265 - 205 * share} ${45 + 40 * share}% ${48 + 14 * share}% / ${alpha})`;
 
 /** By option, where its score lies between the worst and the best, in proportion. */
 export function standings(options) {

@@ -17,16 +17,20 @@ export function drawHeader() {
   const { match, live, moment, notes } = state;
   const badConfig = live?.config_error && `${live.config_error}\nThe old settings stay in force.`;
   const alerts = [...Object.values(state.alerts), badConfig].filter(Boolean);
-  patch($("alerts"), alerts.map((text) => html("p", {}, text)));
+  patch(
+    $("alerts"),
+    alerts.map((text) => html("p", {}, text)),
+  );
   $("directive-form").hidden = !live?.running;
   if (!match) return;
 
   const directive = notes.directives.at(-1)?.text ?? "";
   if (directive !== directiveShown) $("directive").value = directiveShown = directive;
-  document.title = `${match.map} · Stavka`;
+  const map = match.map || "unnamed map";
+  document.title = `${map} · Stavka`;
   const engine = match.engine === "openra" ? "OpenRA" : match.engine;
-  const line = ` · ${engine} · ${match.faction} against ${match.opponent} · seed ${match.seed}`;
-  patch($("billing"), html("b", {}, match.map), line, outcome());
+  const line = ` · ${engine} · ${match.faction} against ${match.opponent || "an unknown side"} · seed ${match.seed}`;
+  patch($("billing"), html("b", {}, map), line, outcome());
   if (moment) {
     drawScore();
     drawChain();
@@ -44,7 +48,10 @@ function drawScore() {
   const sample = inForce("samples") ?? {};
   const figures = Object.entries({ Money: sample.money, Army: sample.army, Killed: sample.kills, Lost: sample.losses });
   const known = figures.filter(([, value]) => value != null);
-  patch($("score"), known.map(([name, value]) => html("span", {}, html("span", { class: "label" }, name), whole(value))));
+  patch(
+    $("score"),
+    known.map(([name, value]) => html("span", {}, html("span", { class: "label" }, name), whole(value))),
+  );
 }
 
 function drawChain() {

@@ -37,7 +37,11 @@ function writeAddress() {
   clearTimeout(writing);
   writing = setTimeout(() => {
     const chosen = state.following ? [] : LINKED.filter((name) => state[name]);
-    history.replaceState(null, "", location.pathname + (chosen.length ? "#" : "") + chosen.map((name) => `${name}=${state[name]}`).join("&"));
+    history.replaceState(
+      null,
+      "",
+      location.pathname + (chosen.length ? "#" : "") + chosen.map((name) => `${name}=${state[name]}`).join("&"),
+    );
   }, 400);
 }
 

@@ -4,15 +4,34 @@ import { COLOURS, scoreColour, squadColour, standings } from "./format.js";
 
 const SIDES = { units: COLOURS.ours, buildings: COLOURS.ours, enemies: COLOURS.enemy, allies: COLOURS.ally };
 const OUTLINES = {
-  vehicle: [[-1, -0.8], [1, -0.8], [1, 0.8], [-1, 0.8]],
-  air: [[0, -1.3], [1.2, 1], [0, 0.4], [-1.2, 1]],
-  naval: [[-1.5, 0], [0, -0.9], [1.5, 0], [0, 0.9]],
+  vehicle: [
+    [-1, -0.8],
+    [1, -0.8],
+    [1, 0.8],
+    [-1, 0.8],
+  ],
+  air: [
+    [0, -1.3],
+    [1.2, 1],
+    [0, 0.4],
+    [-1.2, 1],
+  ],
+  naval: [
+    [-1.5, 0],
+    [0, -0.9],
+    [1.5, 0],
+    [0, 0.9],
+  ],
 };
 
 const isFixed = ({ kind }) => kind.footprint.length > 0;
 
 export const radiusOf = (actor, pixel) =>
-  isFixed(actor) ? actor.kind.centre[0] : actor.kind.arm === "infantry" ? Math.max(0.19, 2.2 * pixel) : Math.max(0.36, 3 * pixel);
+  isFixed(actor)
+    ? actor.kind.centre[0]
+    : actor.kind.arm === "infantry"
+      ? Math.max(0.19, 2.2 * pixel)
+      : Math.max(0.36, 3 * pixel);
 
 function stroke(pen, colour, width, dashes = []) {
   Object.assign(pen, { strokeStyle: colour, lineWidth: width });

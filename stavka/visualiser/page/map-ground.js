@@ -41,20 +41,33 @@ export function drawTerrain(pen, { terrain }, moment) {
   cells.forEach((cell, index) => {
     const side = 0.3 + 0.42 * Math.min(1, credits[index] / RICH_ORE);
     pen.globalAlpha = credits[index] > RICH_ORE ? 0.9 : 0.6;
-    pen.fillRect((cell % terrain.width) + (1 - side) / 2, Math.floor(cell / terrain.width) + (1 - side) / 2, side, side);
+    pen.fillRect(
+      (cell % terrain.width) + (1 - side) / 2,
+      Math.floor(cell / terrain.width) + (1 - side) / 2,
+      side,
+      side,
+    );
   });
   pen.globalAlpha = 1;
 }
 
 export function drawFog(pen, { terrain }, moment) {
   const [visible, explored] = [bits(moment.visible), bits(moment.explored)];
-  lay(pen, picture(terrain, (cell) => !visible(cell) && [5, 8, 13, explored(cell) ? 90 : 145]), true);
+  lay(
+    pen,
+    picture(terrain, (cell) => !visible(cell) && [5, 8, 13, explored(cell) ? 90 : 145]),
+    true,
+  );
 }
 
 export function drawThreat(pen, { terrain }, { threat: [cells, damage] = [[], []] }) {
   const most = damage.reduce((most, value) => Math.max(most, value), 1);
   const byCell = new Map(cells.map((cell, index) => [cell, Math.sqrt(damage[index] / most)]));
-  lay(pen, picture(terrain, (cell) => byCell.has(cell) && [255, 64, 48, 10 + 85 * byCell.get(cell)]), true);
+  lay(
+    pen,
+    picture(terrain, (cell) => byCell.has(cell) && [255, 64, 48, 10 + 85 * byCell.get(cell)]),
+    true,
+  );
 }
 
 export function drawRegions(pen, { terrain: { width }, region_of_cell: regions }, moment, pixel) {

@@ -7,7 +7,14 @@ import { bearerOf, drawActors, drawChosenUnit, drawOrders, drawSquads, drawTiles
 import { drawAvenues, drawFog, drawHotspots, drawRegions, drawTerrain, drawThreat } from "./map-ground.js";
 import { chooseSquad, repaint, set, state } from "./store.js";
 
-const LAYERS = { fog: drawFog, orders: null, regions: drawRegions, avenues: drawAvenues, hotspots: drawHotspots, threat: drawThreat };
+const LAYERS = {
+  fog: drawFog,
+  orders: null,
+  regions: drawRegions,
+  avenues: drawAvenues,
+  hotspots: drawHotspots,
+  threat: drawThreat,
+};
 const CLOSE_UP = 22;
 const REACH_PIXELS = 8;
 
@@ -17,16 +24,28 @@ export const camera = new Camera(canvas, [1, 60], repaint);
 export let flags = [];
 let shownUnit = 0;
 
-patch($("map-key"), key([["ours", COLOURS.ours], ["enemy", COLOURS.enemy], ["remembered", `${COLOURS.enemy}55`], ["ore", "#c9a23f"]]));
+patch(
+  $("map-key"),
+  key([
+    ["ours", COLOURS.ours],
+    ["enemy", COLOURS.enemy],
+    ["remembered", `${COLOURS.enemy}55`],
+    ["ore", "#c9a23f"],
+  ]),
+);
 
 function pointedAt(event) {
   if (!state.moment) return {};
   const [x, y] = camera.pointed(event);
   const [left, top] = camera.onScreen(x, y);
   const pixel = 1 / camera.scale;
-  const flag = flags.findLast(({ box }) => left >= box.left && left <= box.right && top >= box.top && top <= box.bottom);
+  const flag = flags.findLast(
+    ({ box }) => left >= box.left && left <= box.right && top >= box.top && top <= box.bottom,
+  );
   const away = (actor) => Math.hypot(actor.x - x, actor.y - y);
-  const near = state.moment.actors.filter((actor) => away(actor) < Math.max(REACH_PIXELS * pixel, radiusOf(actor, pixel)));
+  const near = state.moment.actors.filter(
+    (actor) => away(actor) < Math.max(REACH_PIXELS * pixel, radiusOf(actor, pixel)),
+  );
   return { squad: flag?.squad, actor: near.toSorted((a, b) => away(a) - away(b))[0], x, y };
 }
 
@@ -43,8 +62,12 @@ canvas.onpointermove = (event) => {
   const { squad, actor, x, y } = pointedAt(event);
   canvas.style.cursor = squad || ["units", "buildings"].includes(actor?.side) ? "pointer" : "";
   const seen = actor?.seen < state.moment?.tick ? ` · last seen at ${clock(actor.seen)}` : "";
-  const about = actor && `${kindName(actor.kind)} (${actor.kind.name}) · ${whole((100 * actor.hp) / actor.kind.hp)}% health${seen}`;
-  patch($("map-hint"), squad ? `${squadName(squad)}: ${squad.doing}` : about || (x > 0 && `${Math.floor(x)}, ${Math.floor(y)}`));
+  const about =
+    actor && `${kindName(actor.kind)} (${actor.kind.name}) · ${whole((100 * actor.hp) / actor.kind.hp)}% health${seen}`;
+  patch(
+    $("map-hint"),
+    squad ? `${squadName(squad)}: ${squad.doing}` : about || (x > 0 && `${Math.floor(x)}, ${Math.floor(y)}`),
+  );
 };
 canvas.onpointerleave = () => patch($("map-hint"));
 $("map-fit").onclick = () => {
@@ -54,11 +77,23 @@ $("map-fit").onclick = () => {
 
 function drawChips() {
   const { layers, moment, owner } = state;
-  const toggle = (name) => set({ layers: new Set(layers.has(name) ? [...layers].filter((on) => on !== name) : [...layers, name]) });
-  patch($("layers"), Object.keys(LAYERS).map((name) => html("button", { "aria-pressed": layers.has(name), onclick: () => toggle(name) }, name)));
-  const chip = (number, ...label) => html("button", { "aria-pressed": number === owner, onclick: () => chooseSquad(number) }, label);
+  const toggle = (name) =>
+    set({ layers: new Set(layers.has(name) ? [...layers].filter((on) => on !== name) : [...layers, name]) });
+  patch(
+    $("layers"),
+    Object.keys(LAYERS).map((name) =>
+      html("button", { "aria-pressed": layers.has(name), onclick: () => toggle(name) }, name),
+    ),
+  );
+  const chip = (number, ...label) =>
+    html("button", { "aria-pressed": number === owner, onclick: () => chooseSquad(number) }, label);
   const squads = (moment?.squads ?? []).map((squad) =>
-    chip(squad.number, swatch(squadColour(squad)), squadName(squad), html("span", { class: "dim" }, ` ×${squad.members.length} ${squad.doing}`)),
+    chip(
+      squad.number,
+      swatch(squadColour(squad)),
+      squadName(squad),
+      html("span", { class: "dim" }, ` ×${squad.members.length} ${squad.doing}`),
+    ),
   );
   patch($("squads"), chip(0, swatch(COLOURS.ours), "base"), squads);
 }
@@ -79,7 +114,8 @@ function aim() {
   if (unit && unit.id !== shownUnit && scores?.tiles && camera.scale < CLOSE_UP) lookAt(unit, CLOSE_UP);
   else if (unit && camera.moved && (state.playing || state.following || unit.id !== shownUnit)) {
     const size = camera.size;
-    if (camera.onScreen(unit.x, unit.y).some((at, axis) => at < 0.1 * size[axis] || at > 0.9 * size[axis])) lookAt(unit, camera.scale);
+    if (camera.onScreen(unit.x, unit.y).some((at, axis) => at < 0.1 * size[axis] || at > 0.9 * size[axis]))
+      lookAt(unit, camera.scale);
   }
   if (unit || !state.unit) shownUnit = unit?.id;
   if (!camera.moved) camera.fit(state.match.terrain.bounds);
@@ -94,8 +130,11 @@ function label(pen, text, x, y, colour, size = 10) {
 
 function drawLabels(pen) {
   const { match, moment, layers } = state;
-  if (layers.has("regions")) for (const { name, centre } of match.regions) label(pen, name, centre[0], centre[1] + 2.4, COLOURS.text, 11);
-  if (layers.has("hotspots")) for (const [x, y, credits] of moment.outlook.hotspots ?? []) label(pen, `$${whole(credits)}`, x, y + 2, COLOURS.lit);
+  if (layers.has("regions"))
+    for (const { name, centre } of match.regions) label(pen, name, centre[0], centre[1] + 2.4, COLOURS.text, 11);
+  if (layers.has("hotspots"))
+    for (const [x, y, credits] of moment.outlook.hotspots ?? [])
+      label(pen, `$${whole(credits)}`, x, y + 2, COLOURS.lit);
   for (const { kind, x, y } of moment.actors) {
     if (kind.footprint.length && kind.centre[0] * camera.scale > 12) label(pen, kind.name, x, y, "#e3e9f0cc");
   }

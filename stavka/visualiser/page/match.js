@@ -11,28 +11,39 @@ function seriesOf(key, read = (sample, name) => sample[key][name]) {
   return Object.fromEntries([...names].map((name) => [name, (sample) => read(sample, name)]));
 }
 
-const shareSpent = ({ spent }, name) => (100 * spent[name]) / Object.values(spent).reduce((sum, credits) => sum + credits, 0);
+const shareSpent = ({ spent }, name) =>
+  (100 * spent[name]) / Object.values(spent).reduce((sum, credits) => sum + credits, 0);
 
 export function drawMatch() {
   const { samples, events } = state.notes;
-  const { outlook: { requests = [], queues = [], offensive }, tick } = state.moment;
+  const {
+    outlook: { requests = [], queues = [], offensive },
+    tick,
+  } = state.moment;
   const width = widthIn($("tab-match"), 2);
   const plot = (title, series, options) => chart(title, samples, series, { width, height: 104, ...options });
   const trade = { killed: (sample) => sample.kills, lost: (sample) => sample.losses };
-  const asked = requests.map((request) => ({ cells: [request.asker, `${request.count} ${words(request.role)}`, figure(request.urgency)] }));
+  const asked = requests.map((request) => ({
+    cells: [request.asker, `${request.count} ${words(request.role)}`, figure(request.urgency)],
+  }));
   const queued = queues.map(({ type, items, progress }) => ({ cells: [type, items.join(", "), `${progress}%`] }));
   const happened = events.map((event) => ({
     cells: [clock(event.tick), event.text],
     class: event.tick > tick ? "link later" : "link",
     onclick: () => seek(event.tick),
   }));
-  const taken = offensive && `${whole(100 * offensive.taken)}% of ${offensive.region} is taken, of the ${whole(100 * offensive.wanted)}% wanted by ${clock(offensive.deadline)}`;
+  const taken =
+    offensive &&
+    `${whole(100 * offensive.taken)}% of ${offensive.region} is taken, of the ${whole(100 * offensive.wanted)}% wanted by ${clock(offensive.deadline)}`;
   patch(
     $("tab-match"),
     html(
       "div",
       { class: "pair" },
-      plot("Income and money", { "credits a minute": (sample) => 60 * TICKS_A_SECOND * sample.income, "in hand": (sample) => sample.money }),
+      plot("Income and money", {
+        "credits a minute": (sample) => 60 * TICKS_A_SECOND * sample.income,
+        "in hand": (sample) => sample.money,
+      }),
       plot("Army value", { credits: (sample) => sample.army }, { stacked: true }),
       plot("Spending so far, % by share", seriesOf("spent", shareSpent), { stacked: true, top: 100 }),
       samples[0]?.kills === null

@@ -143,7 +143,8 @@ export async function followNews() {
 }
 
 function takeNews({ notes = {}, live }) {
-  const changed = JSON.stringify(live) !== JSON.stringify(state.live) || Object.values(notes).some((some) => some.length);
+  const changed =
+    JSON.stringify(live) !== JSON.stringify(state.live) || Object.values(notes).some((some) => some.length);
   for (const name in notes) state.notes[name] = state.notes[name].concat(notes[name]);
   if (live && !state.live) state.following = !state.tick;
   if (changed) set({ live, tick: state.following ? lastTick() : state.tick });

@@ -12,9 +12,18 @@ export function nodesOf(tree) {
   tree.nodes.forEach((shape, row) => {
     const parent = nodes[shape.parent];
     const elder = parent?.children.at(-1);
-    const reached = parent?.status !== "I" && (!elder || parent.type === "parallel" || elder.status === GOES_ON_AFTER[parent.type]);
+    const reached =
+      parent?.status !== "I" && (!elder || parent.type === "parallel" || elder.status === GOES_ON_AFTER[parent.type]);
     const status = reached ? tree.statuses[row] : "I";
-    const node = { ...shape, parent, children: [], status, ticks: tree.ticks[row], flips: tree.flips[row], label: shape.name };
+    const node = {
+      ...shape,
+      parent,
+      children: [],
+      status,
+      ticks: tree.ticks[row],
+      flips: tree.flips[row],
+      label: shape.name,
+    };
     if (node.type === "condition") describe(node, tree.values?.[conditions], tree.thresholds?.[conditions++]);
     parent?.children.push(node);
     nodes.push(node);
@@ -32,7 +41,11 @@ function describe(node, value, threshold) {
   const measured = node.threshold === undefined;
   node.label = measured ? node.name : gauge;
   const limit = figure(node.threshold ?? threshold);
-  node.reading = read ? `${figure(value)}${node.status === "F" ? ", not" : ""} ${node.sign} ${limit}` : measured ? "" : `${node.sign} ${limit}`;
+  node.reading = read
+    ? `${figure(value)}${node.status === "F" ? ", not" : ""} ${node.sign} ${limit}`
+    : measured
+      ? ""
+      : `${node.sign} ${limit}`;
 }
 
 export const runningLeaves = (nodes) => nodes.filter((node) => node.status === "R" && !node.children.length);

@@ -36,7 +36,11 @@ export function layOut(root, isFolded) {
   return { shown, box: [-14, -0.8 * ROW, right, ROW * (rows - 0.2)] };
 }
 
-const ownWidth = (node) => 2 * PADDING + widthOf(caption(node)) + (node.reading ? 8 + 1.05 * widthOf(node.reading) : 0) + (node.children.length ? 7 : 0);
+const ownWidth = (node) =>
+  2 * PADDING +
+  widthOf(caption(node)) +
+  (node.reading ? 8 + 1.05 * widthOf(node.reading) : 0) +
+  (node.children.length ? 7 : 0);
 
 /** What set a threshold, with the two ends of a scaled setting named once; or what held a folded branch back. */
 function aside(node) {
@@ -66,10 +70,31 @@ function box(node, { marked, choose, fold }) {
     svg(
       "g",
       { class: "node", onclick: () => choose(node) },
-      svg("rect", { ...frame, fill: solid ? COLOURS.lit : fill, stroke: marked(node) ? "#fff" : stroke, "stroke-width": marked(node) ? 2 : 1 }),
+      svg("rect", {
+        ...frame,
+        fill: solid ? COLOURS.lit : fill,
+        stroke: marked(node) ? "#fff" : stroke,
+        "stroke-width": marked(node) ? 2 : 1,
+      }),
       svg("text", { x: PADDING, y: 4, fill: solid ? "#1a1405" : text }, caption(node)),
-      node.reading && svg("text", { x: node.width - PADDING, y: 4, fill: node.status === "I" ? text : "#fff", "font-weight": 600, "text-anchor": "end" }, node.reading),
-      aside(node) && svg("text", { x: node.width + 10, y: 4, fill: node.folded ? COLOURS.dim : "#8fb0dd", "font-size": 10.5 }, aside(node)),
+      node.reading &&
+        svg(
+          "text",
+          {
+            x: node.width - PADDING,
+            y: 4,
+            fill: node.status === "I" ? text : "#fff",
+            "font-weight": 600,
+            "text-anchor": "end",
+          },
+          node.reading,
+        ),
+      aside(node) &&
+        svg(
+          "text",
+          { x: node.width + 10, y: 4, fill: node.folded ? COLOURS.dim : "#8fb0dd", "font-size": 10.5 },
+          aside(node),
+        ),
     ),
     node.children.length > 0 && knob,
   );
@@ -77,18 +102,32 @@ function box(node, { marked, choose, fold }) {
 
 export function picture(shown, attributes, handlers = { marked: () => false }) {
   const edges = shown.filter((node) => node.parent).toSorted((a, b) => (a.status === "R") - (b.status === "R"));
-  return svg("g", { "font-family": FONT, "font-size": 12, ...attributes }, svg("g", {}, edges.map(edge)), shown.map((node) => box(node, handlers)));
+  return svg(
+    "g",
+    { "font-family": FONT, "font-size": 12, ...attributes },
+    svg("g", {}, edges.map(edge)),
+    shown.map((node) => box(node, handlers)),
+  );
 }
 
 export function asSvg(root) {
-  const { shown, box: [x, y, right, bottom] } = layOut(root, () => false);
+  const {
+    shown,
+    box: [x, y, right, bottom],
+  } = layOut(root, () => false);
   const [width, height] = [Math.ceil(right - x), bottom - y];
   const ground = svg("rect", { x, y, width, height, fill: COLOURS.panel });
-  return new XMLSerializer().serializeToString(svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, width, height }, ground, picture(shown, {})));
+  return new XMLSerializer().serializeToString(
+    svg("svg", { viewBox: `${x} ${y} ${width} ${height}`, width, height }, ground, picture(shown, {})),
+  );
 }
 
 export function asDot(nodes) {
-  const quoted = (lines) => `"${lines.filter(Boolean).map((line) => line.replace(/["\\]/g, "\\$&")).join("\\n")}"`;
+  const quoted = (lines) =>
+    `"${lines
+      .filter(Boolean)
+      .map((line) => line.replace(/["\\]/g, "\\$&"))
+      .join("\\n")}"`;
   const lines = nodes.flatMap((node, row) => {
     const { fill, stroke, text } = TONES[node.status];
     const looks = `shape=${node.type === "condition" ? "ellipse" : "box"}, fillcolor="${fill}", color="${stroke}", fontcolor="${text}"`;

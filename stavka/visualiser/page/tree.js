@@ -7,7 +7,7 @@ import { repaint, state } from "./store.js";
 import { STATUSES, nodesOf, runningLeaves } from "./tree-model.js";
 import { TONES, asDot, asSvg, layOut, picture } from "./tree-picture.js";
 
-const [LARGE_TREE, LARGE_WIDTH] = [60, 780];
+const [LARGE_TREE, LARGE_WIDTH] = [60, 880];
 const [LEAST_READABLE, MOST_FITTED] = [0.75, 1.15];
 
 const camera = new Camera($("tree"), [0.1, 3], repaint);
@@ -21,8 +21,10 @@ let framed = "";
 
 const isLarge = () => nodes.length > LARGE_TREE;
 
-/** Unless the user says otherwise, a large tree is open only along its running paths. */
-const isFolded = (node) => node.children.length > 0 && (choices.get(node.id) ?? (isLarge() && node.status !== "R"));
+/** Unless the user says otherwise, a large tree is open for two levels, and along its running paths. */
+const isFolded = (node) =>
+  node.children.length > 0 &&
+  (choices.get(node.id) ?? (isLarge() && Boolean(node.parent?.parent) && node.status !== "R"));
 
 function found() {
   const sought = $("tree-search").value.trim().toLowerCase();
@@ -73,13 +75,21 @@ function frame(box, shown) {
   const [width, height] = camera.size;
   const scale = Math.max(LEAST_READABLE, Math.min(1, width / (isLarge() ? LARGE_WIDTH : box[2] - box[0])));
   const [running] = isLarge() ? [] : runningLeaves(shown);
-  const y = Math.min(8 - box[1] * scale, running ? Math.max(height - box[3] * scale, height / 2 - running.y * scale) : Infinity);
+  const y = Math.min(
+    8 - box[1] * scale,
+    running ? Math.max(height - box[3] * scale, height / 2 - running.y * scale) : Infinity,
+  );
   Object.assign(camera, { scale, x: -box[0] * scale, y });
 }
 
 function aboutNode(node, age) {
-  const legend = html("span", { class: "key push" }, key(Object.entries(STATUSES).map(([letter, name]) => [name, TONES[letter].stroke])));
-  if (!node) return [html("span", { class: "dim clip" }, "Click a node for its history. Drag to pan, scroll to zoom."), legend];
+  const legend = html(
+    "span",
+    { class: "key push" },
+    key(Object.entries(STATUSES).map(([letter, name]) => [name, TONES[letter].stroke])),
+  );
+  if (!node)
+    return [html("span", { class: "dim clip" }, "Click a node for its history. Drag to pan, scroll to zoom."), legend];
   const fact = (name, value) => html("span", {}, html("span", { class: "dim" }, `${name} `), value);
   const share = age ? ` (${whole((100 * node.ticks) / age)}%)` : "";
   return [
@@ -115,5 +125,8 @@ export function drawTree() {
     choose: unlessDragged((node) => (chosenId = node === chosen ? "" : node.id)),
     fold: unlessDragged((node) => choices.set(node.id, !node.folded)),
   };
-  patch($("tree"), picture(shown, { transform: `translate(${camera.x},${camera.y}) scale(${camera.scale})` }, handlers));
+  patch(
+    $("tree"),
+    picture(shown, { transform: `translate(${camera.x},${camera.y}) scale(${camera.scale})` }, handlers),
+  );
 }

@@ -23,7 +23,11 @@ export function decisionOf(unit) {
 
 function lastOrder({ order }) {
   if (!order) return "no order lately";
-  const object = order.target_id ? nameOf(order.target_id) : order.x != null ? `to ${order.x}, ${order.y}` : words(order.stance);
+  const object = order.target_id
+    ? nameOf(order.target_id)
+    : order.x != null
+      ? `to ${order.x}, ${order.y}`
+      : words(order.stance);
   return `last order: ${words(order.type)} ${object}, at ${clock(order.tick)}`;
 }
 
@@ -35,14 +39,38 @@ function termTable(id, title, options, headings, terms, remark) {
     const cells = options.map((option, index) => {
       const lead = logs[index] - mean;
       const background = `rgb(${lead > 0 ? "95 207 148" : "242 112 106"} / ${Math.min(0.42, 0.55 * Math.sqrt(Math.abs(lead)) || 0)})`;
-      return html("td", { style: { background }, class: option.terms[name] === 1 ? "dim" : null }, figure(option.terms[name]));
+      return html(
+        "td",
+        { style: { background }, class: option.terms[name] === 1 ? "dim" : null },
+        figure(option.terms[name]),
+      );
     });
-    return html("tr", { title: `${terms[name].reason}. Weight ${terms[name].weight}.` }, html("th", {}, words(name)), cells);
+    return html(
+      "tr",
+      { title: `${terms[name].reason}. Weight ${terms[name].weight}.` },
+      html("th", {}, words(name)),
+      cells,
+    );
   });
   const lit = (option) => ({ class: option.chosen ? "chosen" : null });
-  const head = html("tr", {}, html("th", { class: "label" }, title), options.map((option, index) => html("th", lit(option), headings[index])));
-  const total = html("tr", { class: "total" }, html("th", { title: "The product of the terms, each raised to its weight" }, "score"), options.map((option) => html("td", lit(option), figure(option.score))));
-  return html("div", {}, html("table", { id, class: "terms" }, html("thead", {}, head), html("tbody", {}, rows, total)), remark && html("p", { class: "note" }, remark));
+  const head = html(
+    "tr",
+    {},
+    html("th", { class: "label" }, title),
+    options.map((option, index) => html("th", lit(option), headings[index])),
+  );
+  const total = html(
+    "tr",
+    { class: "total" },
+    html("th", { title: "The product of the terms, each raised to its weight" }, "score"),
+    options.map((option) => html("td", lit(option), figure(option.score))),
+  );
+  return html(
+    "div",
+    {},
+    html("table", { id, class: "terms" }, html("thead", {}, head), html("tbody", {}, rows, total)),
+    remark && html("p", { class: "note" }, remark),
+  );
 }
 
 function tileViews(unit, { tiles, terms, act, reason }) {
@@ -56,13 +84,21 @@ function tileViews(unit, { tiles, terms, act, reason }) {
       repaint();
     };
     const style = { gridArea: `${row} / ${column}`, background: scoreColour(shares[index]) };
-    const attributes = { style, onclick, title: `${tile.cell.join(", ")}: ${figure(tile.score)}`, "aria-pressed": tile === at(pickedCell) };
+    const attributes = {
+      style,
+      onclick,
+      title: `${tile.cell.join(", ")}: ${figure(tile.score)}`,
+      "aria-pressed": tile === at(pickedCell),
+    };
     return html("button", attributes, tile === at(own) ? "●" : index ? "" : "★");
   });
   const compared = [...new Set([at(own), tiles[0], at(pickedCell) ?? tiles.at(-1)])].filter(Boolean);
-  const heading = (tile) => (tile === at(own) ? "● own" : tile === tiles[0] ? "★ best" : tile === at(pickedCell) ? "picked" : "worst");
+  const heading = (tile) =>
+    tile === at(own) ? "● own" : tile === tiles[0] ? "★ best" : tile === at(pickedCell) ? "picked" : "worst";
   const note = html("p", { class: "note" }, "Brighter is better. Click a tile to compare its terms.");
-  const why = reason ? "no tile is better by enough." : "it steps aside only for a reason, such as to kite, dodge or fall back.";
+  const why = reason
+    ? "no tile is better by enough."
+    : "it steps aside only for a reason, such as to kite, dodge or fall back.";
   const remark = act !== "move" && tiles[0] !== at(own) && `It takes no better tile: ${why}`;
   return [
     html("div", {}, html("h3", {}, "Candidate tiles"), html("div", { class: "tiles" }, buttons), note),
@@ -77,11 +113,19 @@ function scoreViews(unit, scores) {
   if (!scores.act) return say("No enemy is near its squad, so there is nothing to score: the squad's tree moves it.");
   const { targets, tiles, terms, missing } = scores;
   const headings = targets.map((target, rank) => `${rank + 1} ${state.moment.byId.get(target.target_id).kind.name}`);
-  const remark = targets.findIndex((target) => target.chosen) > 0 && "Others' volleys already cover the better targets.";
-  const shooting = targets.length ? termTable("target-terms", "Target", targets, headings, terms.target, remark) : say("It has nothing to shoot.");
+  const remark =
+    targets.findIndex((target) => target.chosen) > 0 && "Others' volleys already cover the better targets.";
+  const shooting = targets.length
+    ? termTable("target-terms", "Target", targets, headings, terms.target, remark)
+    : say("It has nothing to shoot.");
   return [
     !unit.squad.intent && say("Its squad is not fighting in this state. These are the scores that it would have."),
-    missing.length > 0 && html("p", { class: "bad" }, `The match also scored by ${missing.map(words).join(", ")}, which is not loaded here, so these scores may differ.`),
+    missing.length > 0 &&
+      html(
+        "p",
+        { class: "bad" },
+        `The match also scored by ${missing.map(words).join(", ")}, which is not loaded here, so these scores may differ.`,
+      ),
     html("div", { class: "scores" }, tiles.length > 0 && tileViews(unit, scores), shooting),
   ];
 }
@@ -91,8 +135,18 @@ export function drawUnit() {
   const { unit } = moment;
   if (!state.unit) return patch($("unit"));
   const close = html("button", { class: "push", onclick: () => set({ unit: 0 }), "aria-label": "Close the unit" }, "×");
-  if (!unit) return patch($("unit"), html("div", { class: "title dim" }, `Unit ${state.unit} is not on the map at this tick.`, close));
+  if (!unit)
+    return patch(
+      $("unit"),
+      html("div", { class: "title dim" }, `Unit ${state.unit} is not on the map at this tick.`, close),
+    );
   const facts = `${unit.kind.name} #${unit.id} · ${whole((100 * unit.hp) / unit.kind.hp)}% health · ${lastOrder(moment)}`;
-  const title = html("div", { class: "title" }, html("b", {}, decisionOf(unit)), html("span", { class: "dim clip" }, facts), close);
+  const title = html(
+    "div",
+    { class: "title" },
+    html("b", {}, decisionOf(unit)),
+    html("span", { class: "dim clip" }, facts),
+    close,
+  );
   patch($("unit"), title, scoreViews(unit, moment.scores));
 }
