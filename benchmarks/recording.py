@@ -88,7 +88,7 @@ def show(path: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         started = time.perf_counter()
         with Recording(path) as recording, Server(0, Viewer(recording)) as server:
@@ -96,7 +96,16 @@ def show(path: Path) -> None:
             page.wait_for_selector("#clock[data-tick]")
             print(f"open in the page: {time.perf_counter() - started:.2f} s")
             ticks = random.Random(1).sample(recording.ticks[1:], SEEKS)
+            tools = page.context.new_cdp_session(page)
+            tools.send("Performance.enable")
+
+            def used() -> float:
+                metrics = tools.send("Performance.getMetrics")["metrics"]
+                return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+            before = used()
             report("seek in the page", [page.evaluate(SEEK, tick) for tick in ticks])
+            print(f"the page's CPU time: {1000 * (used() - before) / SEEKS:.0f} ms a seek")
 
 
 def report(name: str, times: list[float]) -> None:

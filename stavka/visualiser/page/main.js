@@ -45,7 +45,8 @@ function writeAddress() {
   }, 400);
 }
 
-for (const painter of [drawHeader, drawTabs, drawMap, drawTimeline, writeAddress]) onChange(painter);
+onChange("panels", drawHeader, drawTabs, drawMap);
+onChange("timeline", drawTimeline, writeAddress);
 addEventListener("resize", repaint);
 addEventListener("hashchange", readAddress);
 readAddress();

@@ -178,8 +178,10 @@ export function drawMap() {
   drawChips();
   if (!moment) return;
   aim();
-  [canvas.width, canvas.height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
+  const [width, height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
+  pen.reset();
   const pixel = 1 / camera.scale;
   const [left, top, right, bottom] = match.terrain.bounds;
   pen.scale(devicePixelRatio, devicePixelRatio);

@@ -17,30 +17,37 @@ export const state = {
   alerts: {},
 };
 
-const painters = [];
-let painting = false;
+const PLAYHEAD = ["tick", "playing", "following"];
+const painters = { panels: [], timeline: [] };
+const stale = new Set();
 
-export const onChange = (painter) => painters.push(painter);
+export const onChange = (part, ...more) => painters[part].push(...more);
 
-export function repaint() {
-  if (painting) return;
-  painting = true;
-  requestAnimationFrame(() => {
-    painting = false;
-    for (const painter of painters) {
-      try {
-        painter();
-      } catch (error) {
-        reportError(error);
-      }
-    }
-  });
+function schedule(...parts) {
+  if (!stale.size) requestAnimationFrame(paint);
+  for (const painter of parts.flatMap((part) => painters[part])) stale.add(painter);
 }
 
+function paint() {
+  const due = [...stale];
+  stale.clear();
+  for (const painter of due) {
+    try {
+      painter();
+    } catch (error) {
+      reportError(error);
+    }
+  }
+}
+
+export const repaint = () => schedule("panels", "timeline");
+
+/** When only the playhead moves, the panels wait for their moment to arrive. */
 export function set(changes) {
   Object.assign(state, changes);
   fetchMoment();
-  repaint();
+  if (Object.keys(changes).every((name) => PLAYHEAD.includes(name))) schedule("timeline");
+  else repaint();
 }
 
 export function warn(topic, text) {
@@ -106,7 +113,8 @@ async function fetchMoment() {
     warn("moment", error.message);
   }
   fetching = false;
-  set({});
+  fetchMoment();
+  repaint();
 }
 
 function unpacked(moment, unit) {
