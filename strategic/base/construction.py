@@ -182,6 +182,10 @@ def construction(brief: Brief) -> Behaviour:
                 short_of_share("infantry"),
                 build("barracks", "infantry"),
             ),
+            when(
+                count("shipyard") > 0,
+                do(lambda post: _unlock(post, ["destroyer", "cruiser"], "naval"), "unlock warships"),
+            ),
             when(uses("air"), count("airfield") < pads, build("airfield", "air")),
             unlock("the preferred units", chosen[:1], "tech"),
             when(money > Limit(3 * brief.config.construction.idle_cash, "construction.idle_cash"), do(add_capacity)),
@@ -201,7 +205,6 @@ def construction(brief: Brief) -> Behaviour:
             later(tech_tick, unlock("tanks and artillery", basics, "tech")),
             later(tech_tick, unlock("elite infantry", elite, "tech")),
             later(late_tech, when(count("tech") < 1, build("tech", "tech")) if tech else None),
-            later(tech_tick, when(uses("naval"), unlock("warships", ["destroyer", "cruiser"], "naval"))),  # type: ignore[arg-type]
             when(money > brief.setting("construction.idle_cash"), do(add_capacity)),
         ),
     )

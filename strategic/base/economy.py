@@ -27,7 +27,7 @@ def wanted_harvesters(post: Post) -> float:
     wanted += 2 * post.brief.doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
     wanted += post.brief.doctrine.stance == "expand"
     if field.ore_fields and field.count("refinery"):
-        wanted = min(wanted, max(3.0, ore_in_reach(post, 2 * _WORKED) / economy.ore_per_harvester))
+        wanted = min(wanted, max(4.0, 1.5 * ore_in_reach(post, 1.5 * _WORKED) / economy.ore_per_harvester))
     if field.money > PLENTY and field.count("harvester") > 4:
         wanted = min(wanted, field.count("harvester"))
     return int(min(wanted, economy.most_harvesters))
@@ -40,7 +40,10 @@ def ore_in_reach(post: Post, cells: float = _WORKED) -> float:
 
 
 def ore_per_harvester(post: Post) -> float:
-    return ore_in_reach(post) / max(1, post.field.count("harvester")) if post.field.ore_fields else np.inf
+    """Early in a duel it counts double: the match may well end before the ore does."""
+    field = post.field
+    early = field.opponents == 1 and field.tick < post.brief.config.economy.growth_from
+    return (1 + early) * ore_in_reach(post) / max(1, field.count("harvester")) if field.ore_fields else np.inf
 
 
 def _safe_fields(post: Post) -> list[OreField]:

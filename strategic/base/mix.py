@@ -46,12 +46,16 @@ def usual_mix(brief: Brief, arm: str) -> dict[str, float]:
 
 
 def next_unit(post: Post, arm: str) -> int | None:
-    """Of the kinds that can be built now, the one furthest below its part."""
+    """Of the kinds that can be built now, the one furthest below its part. Submarines need ships to hunt."""
     field, works = post.field, post.works
     parts: dict[int, float] = {}
     for role, part in usual_mix(post.brief, arm).items():
         if part and (kind := field.tech.nearest(role)) is not None and works.buildable(kind):
             parts[kind] = max(parts.get(kind, 0), part)
+    for submarine in field.tech.kinds("submarine"):
+        prey = int(field.catalogue.of("naval")[list(field.enemy_kinds_seen.values())].sum())
+        if field.counts[submarine] + works.queued(submarine) >= post.brief.doctrine.naval_attack_group_size + prey:
+            parts.pop(submarine, None)
     rest = sum(parts.values()) or 1
     lead = rest * post.brief.config.mix.lead
     for role in preferred(post.brief, arm):

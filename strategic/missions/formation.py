@@ -4,7 +4,8 @@ import numpy as np
 
 from strategic.squad import Squad
 
-_MOST_FILES = 7
+_MOST_FILES = 13
+_SHELL_SPLASH = 0.2
 _LONG_WAY_ROUND = 3.0
 
 
@@ -18,13 +19,15 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
     depths = np.where(
         catalogue.indirect[units.kind], -4.0, np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap))
     )
+    shelled = (catalogue.splash[list(field.enemy_kinds_seen.values())] > _SHELL_SPLASH).any()
+    file_size = config.file_size / (1 + shelled)
     across = ((units.pos - centre) / facing).imag
     from_home = surface.field(field.home, surface.zone_at(centre))[0]
     places: dict[int, complex] = {}
     for depth in np.unique(depths).tolist():
         rank = np.flatnonzero(depths == depth)
         rank = rank[np.argsort(across[rank], kind="stable")]
-        files = int(min(_MOST_FILES, np.ceil(np.where(foot[rank], 1 / config.file_size, 1).sum())))
+        files = int(min(_MOST_FILES, np.ceil(np.where(foot[rank], 1 / file_size, 1).sum())))
         for file, rows in enumerate(np.array_split(rank, files)):
             offset = facing * complex(depth, (file - (files - 1) / 2) * config.file_gap)
             for share in (1, 0.5, 0):
