@@ -36,7 +36,7 @@ def foes_of(field: Battlefield, ours: Actors, config: "TacticalConfig") -> Actor
 
 
 class Fight:
-    """Matrices are indexed [our unit, foe]. Distances are in cells, to the foe's edge."""
+    """Matrices are indexed [our unit, foe]. Distances are in cells, to the middle of the foe's nearest cell."""
 
     def __init__(
         self, field: Battlefield, ours: Actors, foes: Actors, intent: Intent, config: "TacticalConfig"
@@ -45,7 +45,7 @@ class Fight:
         self.catalogue = catalogue = field.catalogue
         self.surface = field.terrain.surface(catalogue.types[ours.kind[0]].domain)
         mine, theirs = ours.kind[:, None], foes.kind
-        self.gap: Floats = gaps(ours.pos, foes.pos) - catalogue.radius[theirs]
+        self.gap: Floats = gaps(ours.pos, foes.pos) - np.maximum(catalogue.radius[theirs] - 0.5, 0)
         self.reach: Floats = catalogue.reach[mine, theirs]
         self.dps: Floats = catalogue.dps[mine, theirs]
         self.volley_damage: Floats = catalogue.volley[mine, theirs]

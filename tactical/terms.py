@@ -50,7 +50,7 @@ def tile_term(score: Callable[[Tiles], Scores]) -> Callable[[Tiles], Scores]:
 @target_term
 def damage(fight: Fight) -> Scores:
     """Favour the target that we would destroy soonest."""
-    return 100 * fight.dps / np.maximum(fight.foes.hp, 1)
+    return 100 * fight.dps / np.maximum(fight.foes.hp, 2 * fight.volley_damage + 1)
 
 
 @target_term
@@ -99,9 +99,9 @@ def indirect_fire(fight: Fight) -> Scores:
 
 @target_term
 def walk(fight: Fight) -> Scores:
-    """Put off targets by the time it takes to get in range."""
+    """Put off targets by the time it takes to get in range, which is never less than a whole step."""
     speed = np.maximum(fight.catalogue.speed[fight.ours.kind, None], 1e-3)
-    return 1 / (1 + fight.walk / (speed * fight.config.fire.walk_ticks))
+    return 1 / (1 + (fight.walk + (fight.walk > 0)) / (speed * fight.config.fire.walk_ticks))
 
 
 @target_term
