@@ -87,17 +87,22 @@ class Regions:
 
     @cached_property
     def chokepoints(self) -> list[Chokepoint]:
-        """The widest spot of each narrow stretch of border."""
+        """The widest spot of each narrow way between two stretches of open ground, or between two regions."""
         land = self._land
-        grid = np.where(land.passable, self.of_cell.reshape(land.passable.shape), -1)
+        open_ground = ndimage.label((land.clearance > _NARROW).reshape(land.passable.shape))[0].ravel()
+        if not open_ground.any():
+            return []
+        origin = dijkstra(land.graph, indices=np.flatnonzero(open_ground), min_only=True, return_predecessors=True)[2]
+        parts = (open_ground[origin.clip(0)] * len(self) + self.of_cell[origin.clip(0)]).reshape(land.passable.shape)
+        grid = np.where(land.passable, parts, -1)
         beyond = ndimage.maximum_filter(grid, 3)
         labels, count = ndimage.label(land.passable & (beyond > grid), np.ones((3, 3)))
         found = []
         for label in range(1, count + 1):
             cells = np.flatnonzero(labels == label)
             widest = int(cells[land.clearance[cells].argmax()])
-            if land.clearance[widest] <= _NARROW:
-                sides = (int(grid.flat[widest]), int(beyond.flat[widest]))
+            if land.clearance[widest] <= _NARROW and origin[widest] >= 0:
+                sides = (int(grid.flat[widest]) % len(self), int(beyond.flat[widest]) % len(self))
                 found.append(Chokepoint(land.place(widest), 2 * float(land.clearance[widest]) - 1, sides))
         return found
 

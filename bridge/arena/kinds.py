@@ -8,10 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import TypeAdapter
 
-import seeds
-from bridge.rules import ActorType, Warhead, Weapon
+from bridge.rules import ActorType, Warhead, Weapon, bundled_catalogue
 
 Array = NDArray[Any]
 DATA = tomllib.loads(Path(__file__).with_name("arena.toml").read_text(encoding="utf-8"))
@@ -104,5 +102,4 @@ class Kinds:
 
 @cache
 def offered() -> Kinds:
-    catalogue = TypeAdapter(list[ActorType]).validate_json((seeds.FOLDER / "catalogue.json").read_bytes())
-    return Kinds([_as_modelled(kind) for kind in catalogue if kind.name in DATA["offered"]])
+    return Kinds([_as_modelled(kind) for kind in bundled_catalogue() if kind.name in DATA["offered"]])

@@ -1,0 +1,99 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from bridge.arena import Arena
+from bridge.commands import AttackMove, Move
+from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
+from bridge.messages import Queue
+from operational.doctrine import Doctrine
+from stavka.config import Config
+from strategic.compiler import compile_plan
+from strategic.orders import ESCAPE, Orders
+from strategic.treasury import Treasury, Wish
+from strategic.tree import Condition, Gauge, Limit, Tree, do, first_of, walk, when
+from tests.play.battle import Battle
+from tests.play.maps import field_with, row, state
+
+CONFIG = Config.load().strategic
+
+
+def trees(**weights):
+    return compile_plan(Doctrine(**weights), CONFIG).trees()
+
+
+@pytest.mark.parametrize(
+    ("field", "gate", "mission"),
+    [("vehicle_weight", 0.2, "battery"), ("vehicle_weight", 0.3, "repair"), ("capture_priority", 0.1, "capture"),
+     ("transport_assault", 0.1, "mounted"), ("air_weight", 0.1, "air"), ("naval_weight", 0.1, "fleet")],
+)  # fmt: skip
+def test_a_subtree_is_there_from_exactly_its_gate(field, gate, mission):
+    assert mission in trees(**{field: gate}) and mission not in trees(**{field: gate - 0.01})
+
+
+def test_weights_become_thresholds_and_node_ids_stay_the_same():
+    timid, bold = (dict(walk(trees(aggression=weight)["assault"])) for weight in (0, 1))
+    assert timid.keys() == bold.keys()
+    changed = [
+        key for key, node in timid.items() if isinstance(node, Condition) and node.threshold > bold[key].threshold
+    ]
+    assert changed and all("aggression" in timid[key].source for key in changed)
+
+
+def test_a_condition_keeps_its_value_and_each_tree_its_own_context():
+    def tree(context):
+        return Tree(
+            first_of(
+                "root", when(Gauge("x", lambda c: c["x"]) > Limit(2, "why"), do(lambda c: c.update(ran=1), "act"))
+            ),
+            context,
+        )
+
+    low, high = tree({"x": 1}), tree({"x": 3})
+    low.tick()
+    high.tick()
+    assert (low.doing, high.doing) == ("", "act")
+    assert [(node.value, node.threshold, node.source) for _, node in low.nodes if isinstance(node, Condition)] == [
+        (1, 2, "why")
+    ]
+
+
+def test_orders_are_grouped_urgent_first_and_not_repeated():
+    field = field_with(row(1, "e1", 3, 10, 10))
+    orders = Orders(field)
+
+    def round_():
+        orders.go([1], AttackMove, 20 + 20j)
+        orders.go([2], AttackMove, 20 + 20j)
+        orders.go([3], Move, 2 + 2j, ESCAPE)
+        return orders.flush(CONFIG.attention)
+
+    assert round_() == [Move(actor_ids=(3,), x=2, y=2), AttackMove(actor_ids=(1, 2), x=20, y=20)]
+    assert round_() == []
+    field.update(state(700, row(1, "e1", 3, 10, 10)))
+    assert len(round_()) == 2, "they still stand idle"
+
+
+def test_cheap_units_do_not_starve_dear_ones():
+    field = field_with()
+    kinds = field.catalogue.kind
+    treasury, wishes = Treasury(field), [Wish(kinds["e1"], "infantry"), Wish(kinds["3tnk"], "vehicle")]
+    field.queues = {name: Queue(type=name) for name in ("Infantry", "Vehicle")}
+    for _ in range(200):
+        treasury.settle(wishes, {"infantry": 0.25, "vehicle": 0.75}, horizon=400)
+    assert treasury.spent["vehicle"] / treasury.spent["infantry"] == pytest.approx(3, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("faction", "bot"), list(zip(FACTIONS, ("normal", "rush", "turtle", "naval", "rush"), strict=True))
+)
+def test_every_faction_builds_a_base_and_an_army_in_the_arena(faction, bot):
+    agent = Battle()
+    Arena().play(MatchSpec("plains", 3, (Seat(AGENT, faction, 1, 1), Seat(bot, "england", 2, 2)), 4500), {0: agent})
+    roles = Counter(agent.field.catalogue.role[kind] for kind in agent.field.everyone.kind)
+    assert roles["refinery"] >= 3 and roles["barracks"] and roles["rifleman"] >= 10 and roles["rocket_soldier"] >= 3
+    assert all(agent.post.roster.owner[unit].members.keys() >= {unit} for unit in agent.post.roster.owner)
+    assert all(
+        a is b or not a.members.keys() & b.members.keys() for a, b in product(agent.post.roster.squads, repeat=2)
+    )
