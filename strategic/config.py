@@ -48,6 +48,7 @@ class Treasury(Section):
     alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
     lead: int = knob(500, 10000, "Credits by which one arm may run ahead of its share of the army's budget")
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
+    hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
 
 class Economy(Section):
@@ -62,6 +63,14 @@ class Economy(Section):
     per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
     ore_per_harvester: int = knob(500, 8000, "With fewer credits of ore than this near refineries, the base expands")
     stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
+    worked_cells: float = knob(8, 24, "Cells from a refinery within which ore counts as worked", tune=False)
+    flee_ticks: int = knob(50, 1000, "Ticks for which a harvester that fled stays in the base", tune=False)
+    plenty: int = knob(2000, 30000, "With this much unspent, the economy stops growing", tune=False)
+    safe_cells: float = knob(6, 30, "Ore this near to known enemies is left alone", tune=False)
+    fair_yield: float = knob(
+        0.2, 0.8, "From 0 to 1, how well a further refinery must pay once ore runs down; half that before", tune=False
+    )
+    settling_ticks: int = knob(500, 8000, "The least time between two new yards", tune=False)
 
 
 class Construction(Section):
@@ -96,6 +105,10 @@ class Mix(Section):
     siege: float = knob(0, 4, "Artillery or V2 launchers")
     lead: float = knob(1, 4, "The first preferred role gets this many times all the rest; each next one half as much")
     counter: float = knob(0, 1.5, "Credits of counter that a squad asks for, for each credit of armour or aircraft met")
+    towers_for_a_gun: int = knob(
+        500, 6000, "Credits of enemy towers for which a squad asks for one siege gun", tune=False
+    )
+    most_guns: int = knob(1, 12, "The most siege guns that a squad asks for", tune=False)
 
 
 class Assault(Section):
@@ -123,6 +136,14 @@ class Assault(Section):
     detour: float = knob(1, 3, "A free route may be this many times as long as a contested one")
     stuck_ticks: int = knob(100, 1500, "A straggler that has not moved for this long is dropped", tune=False)
     hunters: int = knob(2, 16, "The most groups that search for the last buildings")
+    joining_cells: float = knob(4, 20, "Squads this near to one another merge", tune=False)
+    hunter_size: int = knob(1, 12, "The fewest units in a group that searches", tune=False)
+    withdraw_ticks: int = knob(60, 900, "The longest that a squad runs before it turns again", tune=False)
+    regroup_cells: float = knob(0, 60, "Cells from its objective within which a squad regroups", tune=False)
+    regroup_ticks: int = knob(0, 900, "The longest that it regroups for", tune=False)
+    most_files: int = knob(3, 25, "The most places across a line", tune=False)
+    last_wait_tick: int = knob(15000, 100000, "The tick at which the army stops waiting for the nuke", tune=False)
+    backing_cells: float = knob(8, 30, "Cells within which others on either side count in a squad's odds", tune=False)
 
 
 class Defence(Section):
@@ -134,6 +155,11 @@ class Defence(Section):
     odds: float = knob(1.2, 8, "The odds that defenders are drafted up to")
     recall_cells: int = knob(0, 120, "An assault this near to the intruders turns back, if the base is outmatched")
     escort: int = knob(1, 12, "Units that escort the most exposed harvester", tune=False)
+    raid_cells: float = knob(6, 30, "Intruders within this many cells of one another are one raid", tune=False)
+    stand_down_ticks: int = knob(12, 600, "Ticks after the last intruder at which a guard stands down", tune=False)
+    our_ground: float = knob(
+        8, 50, "The guard does not follow a harvester further than this from our buildings", tune=False
+    )
 
 
 class Offensive(Section):
@@ -148,6 +174,8 @@ class Offensive(Section):
     blitz_ticks: int = knob(100, 3000, "How long before the deadline that is, besides the drive", tune=False)
     held_back: float = knob(0, 0.6, "The share of siege guns and aircraft kept for calls for support", tune=False)
     call_odds: float = knob(0.5, 3, "A squad calls for support under these odds", tune=False)
+    behind_cells: int = knob(2, 15, "Cells behind the line at which the battery and the blitz reserve wait", tune=False)
+    loyalty: float = knob(1, 4, "How many times its score the region under attack counts for", tune=False)
 
 
 class Detachments(Section):
@@ -163,6 +191,14 @@ class Detachments(Section):
     landing_craft: int = knob(1, 8, "Landing craft, when the enemy cannot be reached by land", tune=False)
     air_risk: float = knob(0.05, 2, "Aircraft strike where they expect to lose at most this share of their health")
     search_ticks: int = knob(0, 6000, "Ticks of fruitless search after which aircraft are built to help")
+    ride_cells: float = knob(10, 80, "An engineer rides to a building further off than this", tune=False)
+    capture_retry_ticks: int = knob(500, 10000, "Ticks before a guarded building is tried again", tune=False)
+    searchers: int = knob(1, 6, "Aircraft built to find or reach the last buildings", tune=False)
+    flight_ticks: int = knob(30, 600, "Ticks for which a scout, engineer or raider flees", tune=False)
+    depot_cells: float = knob(5, 80, "How far a vehicle goes for repair; up to twice that when nearly dead", tune=False)
+    boarding_ticks: int = knob(200, 3000, "The longest that transports wait for their riders", tune=False)
+    safe_beach: float = knob(5, 40, "Cells from known enemies beyond which any beach is safe enough", tune=False)
+    naval_reach: float = knob(10, 40, "Water is of use if it comes this near to both bases", tune=False)
 
 
 class Powers(Section):
@@ -174,6 +210,12 @@ class Powers(Section):
         3, 8, "Cells within which the nuke counts its catch; ours must be twice as far", tune=False
     )
     strike: int = knob(200, 6000, "Credits that parabombs, the Iron Curtain or the Chronosphere must cover", tune=False)
+    held_ticks: int = knob(
+        0,
+        3000,
+        "Ticks for which a ready strike waits for a call for support, or the nuke for a known target",
+        tune=False,
+    )
 
 
 class StrategicConfig(Section):

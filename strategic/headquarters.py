@@ -39,7 +39,7 @@ class Headquarters:
             squad.tree = None
 
     def step(self) -> list[Command]:
-        post, attention = self.post, self.post.brief.config.attention
+        post, attention = self.post, self.post.config.attention
         post.works.note_refusals()
         post.roster.call_roll()
         if not post.due("decision", attention.ticks_between_decisions):

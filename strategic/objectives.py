@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from strategic.post import Post
     from strategic.squad import Squad
 
-_LOYALTY = 1.5
 _SEARCH_GRAIN = 4
 _HOLDING = 5.0
 """Cells within which our units hold an ore field or a tech building."""
@@ -47,7 +46,7 @@ class Objectives:
         candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self._unexplored_spawns()))))
         if len(candidates) < 2:
             return int(candidates[0]) if len(candidates) else None
-        weights, found = post.brief.config.offensive, survey(field)
+        weights, found = post.config.offensive, survey(field)
         main = max(post.roster.of("assault"), key=lambda squad: squad.value, default=None)
         army = main.value if main else found.our_army.sum()
         guns = field.value(field.units.having(catalogue.indirect))
@@ -60,7 +59,7 @@ class Objectives:
             ** weights.distance
         )
         if self.region is not None:
-            scores[self.region] *= _LOYALTY
+            scores[self.region] *= self._post.config.offensive.loyalty
         return int(candidates[scores[candidates].argmax()])
 
     def _unexplored_spawns(self) -> Places:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from battlefield.field import Battlefield
 from strategic.base.works import Works
 from strategic.brief import Brief
+from strategic.config import StrategicConfig
 from strategic.objectives import Objectives
 from strategic.orders import Orders
 from strategic.situation import Situation
@@ -53,6 +54,10 @@ class Post:
         self.marks: dict[str, int] = {}
         """The ticks at which things last happened, by name."""
         self.tactical_seconds = 0.0
+
+    @property
+    def config(self) -> StrategicConfig:
+        return self.brief.config
 
     def request(self, role: str, count: int, urgency: float, asker: str, account: str = "special") -> None:
         self.requests.append(Request(role, count, urgency, asker, account))

@@ -12,13 +12,8 @@ if TYPE_CHECKING:
     from strategic.post import Post
 
 _INTRUDER_MEMORY = 150
-_NAVAL_REACH = 28.0
-"""Water leads somewhere useful if it comes this near to both bases."""
 _LEAST_SEA = 120
-_OUR_GROUND = 20.0
-"""A harvester that strays further than this from our buildings is not followed by the guard."""
 _MARCH_TICKS = 1500
-_LAST_WAIT_TICK = 36_000
 _ISLAND_ARMS = {"infantry": 0.35, "vehicle": 0.5, "naval": 0.25}
 
 
@@ -63,7 +58,7 @@ class Situation:
     @property
     def army_needed(self) -> float:
         """Credits that an attack waits for. An offensive with a deadline cannot wait as long."""
-        post, config = self._post, self._post.brief.config
+        post, config = self._post, self._post.config
         needed = post.brief.by("aggression", "assault.army").value
         needed *= 1 + config.assault.army_per_opponent * (post.field.opponents - 1)
         if post.objectives.status and len(post.objectives.prizes):
@@ -77,33 +72,36 @@ class Situation:
         """A doctrine that stakes this much on the nuke holds its base until that has fallen."""
         post = self._post
         if (
-            post.brief.doctrine.superweapon_priority < post.brief.config.assault.await_superweapon
+            post.brief.doctrine.superweapon_priority < post.config.assault.await_superweapon
             or post.tally.powers_used["nuke"]
         ):
             return False
         types = post.field.catalogue.types
         exists = any(types[kind].powers[0].kind == "nuke" for kind in post.field.tech.kinds("superweapon"))
-        return exists and post.field.tick < _LAST_WAIT_TICK and not post.brief.doctrine.offensive
+        return exists and post.field.tick < post.config.assault.last_wait_tick and not post.brief.doctrine.offensive
 
     def _find_intruders(self) -> None:
         post, field, catalogue = self._post, self._post.field, self._post.field.catalogue
         enemies = field.recent(_INTRUDER_MEMORY)
         enemies = enemies.having((catalogue.armed | catalogue.of("engineer", "demo_truck")) & ~catalogue.fixed)
         assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))
-        assets = assets[gaps(assets.pos, np.append(field.buildings.pos, self.home)).min(axis=1) < _OUR_GROUND]
-        radius = np.maximum(post.brief.config.defence.radius, catalogue.range[enemies.kind] + 1)
+        assets = assets[
+            gaps(assets.pos, np.append(field.buildings.pos, self.home)).min(axis=1)
+            < self._post.config.defence.our_ground
+        ]
+        radius = np.maximum(post.config.defence.radius, catalogue.range[enemies.kind] + 1)
         self.intruders = enemies[gaps(enemies.pos, assets.pos).min(axis=1, initial=np.inf) < radius]
         ground = self.intruders.having(catalogue.of("infantry", "vehicle"))
         self.alarm = len(ground) > 2 and field.odds(field.everyone.within(30, middle(ground.pos)), ground) < 1.2
 
     def _shared_water(self, enemies: Places) -> int:
-        sea = self._post.field.terrain.sea
+        sea, reach = self._post.field.terrain.sea, self._post.config.detachments.naval_reach
         sizes = np.bincount(sea.zone)
         for zone in np.argsort(-sizes, kind="stable").tolist():
             if zone and sizes[zone] >= _LEAST_SEA and len(enemies):
                 places = np.append(enemies, self.home)
                 away = np.abs(sea.places(sea.shore(zone)[sea.indices(places)]) - places)
-                if away[-1] < _NAVAL_REACH and away[:-1].min() < _NAVAL_REACH * (2 if self.cut_off else 1):
+                if away[-1] < reach and away[:-1].min() < reach * (2 if self.cut_off else 1):
                     return int(zone)
         return 0
 
@@ -112,7 +110,7 @@ class Situation:
         field, land = self._post.field, self._post.field.land
         zone = land.zone_at(self.home)
         way = land.follow(land.field(self.enemy, zone)[1], self.home)
-        spot = land.place(way[min(self._post.brief.config.assault.rally_cells, len(way) * 2 // 5)])
+        spot = land.place(way[min(self._post.config.assault.rally_cells, len(way) * 2 // 5)])
         steps = np.arange(-6, 7)
         cells = land.indices((spot + steps[:, None] + 1j * steps).ravel())
         cells = cells[land.zone[cells] == zone]

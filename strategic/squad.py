@@ -8,14 +8,12 @@ import numpy as np
 from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import Ints, middle
 from battlefield.terrain import Surface
+from strategic.config import StrategicConfig
 from strategic.tree import Tree
 from tactical.fight import Intent, foes_of
 
 if TYPE_CHECKING:
     from strategic.post import Post
-
-_BACKING = 18.0
-"""Cells within which other squads and our towers count in a squad's odds."""
 
 
 class Squad:
@@ -61,6 +59,10 @@ class Squad:
     @property
     def name(self) -> str:
         return f"{self.mission} {self.number}"
+
+    @property
+    def config(self) -> StrategicConfig:
+        return self.post.config
 
     def refresh(self) -> None:
         for name in ("units", "centre", "foes", "odds"):
@@ -108,9 +110,11 @@ class Squad:
         scene = complex(armed.pos[np.abs(armed.pos - self.centre).argmin()])
         known = field.recent(self.post.tactics.contact.memory_ticks)
         away = np.abs(known.pos - scene)
-        theirs = known[away < np.where(field.catalogue.fixed[known.kind], 7, _BACKING)]
+        theirs = known[away < np.where(field.catalogue.fixed[known.kind], 7, self.config.assault.backing_cells)]
         away = np.abs(field.everyone.pos - scene)
-        ours = field.everyone[away < np.where(field.catalogue.fixed[field.everyone.kind], 8, _BACKING + 6)]
+        ours = field.everyone[
+            away < np.where(field.catalogue.fixed[field.everyone.kind], 8, self.config.assault.backing_cells + 6)
+        ]
         return field.odds(ours, theirs)
 
 

@@ -26,6 +26,7 @@ class Fire(Section):
 
     overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
     walk_ticks: float = knob(5, 120, "A walk of this many ticks halves a target's appeal")
+    second_best: float = knob(0, 1, "A unit leaves a covered target only for one that scores this share of it")
     harmless: float = knob(0.01, 1, "The threat, in credits a tick, that even an unarmed target counts as")
 
 
@@ -41,6 +42,7 @@ class Footwork(Section):
     tank_health: float = knob(0, 0.9, "Armoured vehicles fall back under this share of their health")
     light_health: float = knob(0, 0.9, "Light vehicles, siege guns and ships fall back under this share of health")
     shaken_ticks: int = knob(6, 150, "Ticks after its last wound for which a unit keeps falling back")
+    step_ticks: int = knob(6, 60, "Ticks of reload in which a unit can take a step and lose no shot")
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
 
 

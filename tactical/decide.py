@@ -10,8 +10,6 @@ from battlefield.arrays import Floats, Ints, Mask, Places, gaps
 from tactical.fight import FAR, Fight, Tiles
 from tactical.scoring import share_out, target_scores, tile_scores
 
-_TIME_TO_STEP = 24
-"""Ticks of reload in which a unit can take a step and lose no shot."""
 _SHELL_SPLASH = 0.3
 _HEALTHIER = 0.1
 
@@ -81,7 +79,7 @@ def _waiting(fight: Fight, firing: Mask) -> Mask:
 
 
 def _between_shots(fight: Fight) -> Mask:
-    return fight.ours.column(RELOAD) > _TIME_TO_STEP
+    return fight.ours.column(RELOAD) > fight.config.footwork.step_ticks
 
 
 def _crowded(fight: Fight) -> Mask:

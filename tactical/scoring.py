@@ -10,8 +10,6 @@ from tactical.fight import Fight, Tiles
 from tactical.terms import TARGET_TERMS, TILE_TERMS, Subject, Term
 
 _CHOICES = 4
-_SECOND_BEST = 0.1
-"""A unit leaves a covered target only for one that scores at least this share of it."""
 
 
 def weighted(terms: Mapping[str, Term[Subject]], weights: Section, subject: Subject) -> Iterator[tuple[str, Floats]]:
@@ -43,7 +41,7 @@ def share_out(fight: Fight, scores: Floats) -> Ints:
     appeal = scores[rows, choices]
     picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
     blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
-    worthwhile = (appeal > _SECOND_BEST * appeal[:, :1]).sum(axis=1).tolist()
+    worthwhile = (appeal > fight.config.fire.second_best * appeal[:, :1]).sum(axis=1).tolist()
     health = (fight.foes.hp * fight.config.fire.overkill).tolist()
     listed = choices.tolist()
     for unit in np.argsort(-appeal[:, 0], kind="stable").tolist():

@@ -6,14 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from strategic.base.economy import PLENTY, ore_per_harvester, wanted_harvesters
+from strategic.base.economy import ore_per_harvester, wanted_harvesters
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
 from strategic.post import Post
 from strategic.treasury import ARM_WEIGHTS
 from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
-
-_FAIR_YIELD = 0.45
 
 _UNSEEN_SHARE = 0.15
 """For each credit of enemy seen, the credits of each common type that are assumed besides."""
@@ -38,7 +36,7 @@ def short_of_share(arm: str) -> Behaviour:
 
 def _may_grow(post: Post, arm: str) -> bool:
     arms = post.situation.arms
-    return arm in arms and post.works.treasury.lead(arm, arms) < 0.8 * post.brief.config.treasury.lead
+    return arm in arms and post.works.treasury.lead(arm, arms) < 0.8 * post.config.treasury.lead
 
 
 def build(role: str, account: str, urgent: bool = False) -> Behaviour:
@@ -96,7 +94,7 @@ def _refineries_wanted(post: Post) -> float:
     """Without a factory, a refinery is the only way to get a harvester."""
     field, wanted = post.field, wanted_harvesters(post)
     if field.count("factory"):
-        return math.ceil(wanted / post.brief.config.economy.per_refinery)
+        return math.ceil(wanted / post.config.economy.per_refinery)
     return field.count("refinery") + wanted - field.count("harvester")
 
 
@@ -107,7 +105,7 @@ def serve_requests(post: Post) -> bool:
 
 def add_capacity(post: Post) -> bool:
     """Another factory for the weightiest arm that is not ahead of its share."""
-    field, config, arms = post.field, post.brief.config.construction, post.situation.arms
+    field, config, arms = post.field, post.config.construction, post.situation.arms
     most = {"infantry": config.most_barracks, "vehicle": config.most_factories, "air": 7, "naval": 2}
     for arm in sorted((arm for arm in arms if _may_grow(post, arm)), key=lambda arm: -arms[arm]):
         kind = field.tech.nearest(FACTORIES[arm])
@@ -125,7 +123,7 @@ def construction(brief: Brief) -> Behaviour:
     refinery_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_priority, economy.per_refinery")
     pads = Gauge[Post](
         "pads wanted",
-        lambda post: (post.field.count("air") + 1) / post.brief.config.construction.aircraft_per_pad,
+        lambda post: (post.field.count("air") + 1) / post.config.construction.aircraft_per_pad,
         "construction.aircraft_per_pad",
     )
     tech_tick = brief.by("tech_priority", "construction.tech_tick")
@@ -189,11 +187,15 @@ def construction(brief: Brief) -> Behaviour:
             when(uses("air"), count("airfield") < pads, build("airfield", "air")),
             unlock("the preferred units", chosen[:1], "tech"),
             when(money > Limit(3 * brief.config.construction.idle_cash, "construction.idle_cash"), do(add_capacity)),
-            when(refineries < refinery_wanted, best_refinery_yield > _FAIR_YIELD / 2, build("refinery", "economy")),
+            when(
+                refineries < refinery_wanted,
+                best_refinery_yield > brief.config.economy.fair_yield / 2,
+                build("refinery", "economy"),
+            ),
             when(
                 ore_for_each < brief.setting("economy.ore_per_harvester"),
-                money < PLENTY,
-                best_refinery_yield > _FAIR_YIELD,
+                money < brief.setting("economy.plenty"),
+                best_refinery_yield > brief.setting("economy.fair_yield"),
                 build("refinery", "economy"),
             ),
             when(

@@ -10,31 +10,28 @@ from bridge.commands import Deploy, Harvest, Move
 from strategic.orders import ESCAPE
 from strategic.post import Post
 
-_WORKED = 16.0
-"""Cells from a refinery within which harvesters find ore on their own."""
-_FLEE_TICKS = 200
-PLENTY = 6000
-"""With this much unspent, the economy stops growing."""
 _BERTH_CELLS = 12.0
-_SAFE_CELLS = 16.0
 
 
 def wanted_harvesters(post: Post) -> float:
     """Grows with time and with the odds against us, as far as the ore allows."""
-    field, economy = post.field, post.brief.config.economy
+    field, economy = post.field, post.config.economy
     wanted = post.brief.by("economy_priority", "economy.harvesters").value
     wanted += economy.harvesters_per_opponent * (field.opponents - 1 + post.situation.cut_off)
     wanted += 2 * post.brief.doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
     wanted += post.brief.doctrine.stance == "expand"
     if field.ore_fields and field.count("refinery"):
-        wanted = min(wanted, max(4.0, 1.5 * ore_in_reach(post, 1.5 * _WORKED) / economy.ore_per_harvester))
-    if field.money > PLENTY and field.count("harvester") > 4:
+        wanted = min(
+            wanted,
+            max(4.0, 1.5 * ore_in_reach(post, 1.5) / economy.ore_per_harvester),
+        )
+    if field.money > post.config.economy.plenty and field.count("harvester") > 4:
         wanted = min(wanted, field.count("harvester"))
     return int(min(wanted, economy.most_harvesters))
 
 
-def ore_in_reach(post: Post, cells: float = _WORKED) -> float:
-    field = post.field
+def ore_in_reach(post: Post, stretch: float = 1.0) -> float:
+    field, cells = post.field, stretch * post.config.economy.worked_cells
     refineries = field.buildings.having(field.catalogue.of("refinery"))
     return sum(field.ore_left(ore) for ore in field.ore_fields if len(refineries.within(cells, ore.centre)))
 
@@ -42,7 +39,7 @@ def ore_in_reach(post: Post, cells: float = _WORKED) -> float:
 def ore_per_harvester(post: Post) -> float:
     """Early in a duel it counts double: the match may well end before the ore does."""
     field = post.field
-    early = field.opponents == 1 and field.tick < post.brief.config.economy.growth_from
+    early = field.opponents == 1 and field.tick < post.config.economy.growth_from
     return (1 + early) * ore_in_reach(post) / max(1, field.count("harvester")) if field.ore_fields else np.inf
 
 
@@ -51,7 +48,9 @@ def _safe_fields(post: Post) -> list[OreField]:
     armed, zone = field.recent(600).having(field.catalogue.armed), field.land.zone_at(post.situation.home)
     rivals = np.append(armed.pos, post.situation.enemy_spawns)
     reachable = [ore for ore in field.ore_fields if field.land.zone_at(ore.centre) == zone]
-    return [ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > _SAFE_CELLS]
+    return [
+        ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > post.config.economy.safe_cells
+    ]
 
 
 def expansion_site(post: Post) -> complex | None:
@@ -64,7 +63,12 @@ def expansion_site(post: Post) -> complex | None:
         away = float(ore.distance[field.land.shore()[field.land.index(situation.home)]])
         theirs = np.abs(rivals - ore.centre).min(initial=99)
         worth = field.ore_left(ore) / (15 + away) * min(1, theirs / 45) ** 2
-        if worth > best and not len(yards.within(_WORKED, ore.centre)) and theirs > 20 and field.ore_left(ore) > 6000:
+        if (
+            worth > best
+            and not len(yards.within(post.config.economy.worked_cells, ore.centre))
+            and theirs > 20
+            and field.ore_left(ore) > 6000
+        ):
             best, site = worth, toward(ore.centre, situation.home, 7)
     return site
 
@@ -145,14 +149,16 @@ class Harvesting:
         """Send the idle and the stalled to the nearest safe field that has ore."""
         field, acted = post.field, False
         harvesters = field.units.having(field.catalogue.of("harvester"))
-        self._fled = {unit: tick for unit, tick in self._fled.items() if field.tick - tick < _FLEE_TICKS}
+        self._fled = {
+            unit: tick for unit, tick in self._fled.items() if field.tick - tick < post.config.economy.flee_ticks
+        }
         stood, self._stood = self._stood, {}
         for unit, place, activity in zip(
             harvesters.ids, harvesters.pos.tolist(), harvesters.column(ACTIVITY).tolist(), strict=True
         ):
             was, since = stood.get(unit, (place, field.tick))
             since = since if was == place else field.tick
-            limit = 36 if activity == IDLE else post.brief.config.economy.stalled_ticks
+            limit = 36 if activity == IDLE else post.config.economy.stalled_ticks
             if field.tick - since > limit and unit not in self._fled:
                 since, acted = field.tick, True
                 post.orders.forget(unit)

@@ -57,7 +57,7 @@ def next_unit(post: Post, arm: str) -> int | None:
         if field.counts[submarine] + works.queued(submarine) >= post.brief.doctrine.naval_attack_group_size + prey:
             parts.pop(submarine, None)
     rest = sum(parts.values()) or 1
-    lead = rest * post.brief.config.mix.lead
+    lead = rest * post.config.mix.lead
     for role in preferred(post.brief, arm):
         if (kind := field.tech.nearest(role)) is not None and works.buildable(kind):
             parts[kind] = parts.get(kind, 0) + min(lead, rest * _MOST_OF.get(role, lead))

@@ -16,8 +16,6 @@ _BLAST = 2.5
 _FIELD = 1.5
 """The radius, in cells, of the Iron Curtain and the Chronosphere."""
 _FIGHTING, _REAR = 7.0, 20.0
-_HELD_TICKS = 750
-"""How long a strike is kept for a call for support before it goes to soften the objective."""
 
 
 def _richest(post: Post, targets: Actors, radius: float, clear_of: Actors, clearance: float) -> tuple[complex, float]:
@@ -31,12 +29,12 @@ def _richest(post: Post, targets: Actors, radius: float, clear_of: Actors, clear
 
 def _nuke(post: Post) -> Aim | None:
     """At what is known or, if nothing is, at the spawn point where the enemy must be."""
-    field, radius = post.field, post.brief.config.powers.nuke_radius
+    field, radius = post.field, post.config.powers.nuke_radius
     place, caught = _richest(post, field.recent(100), radius, field.everyone + field.allies, 2.5 * radius)
     if caught >= post.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
     base = post.situation.enemy
-    blind = post.since("nuke ready") > _HELD_TICKS and not len(field.enemy_bases)
+    blind = post.since("nuke ready") > post.config.powers.held_ticks and not len(field.enemy_bases)
     clear = not len((field.everyone + field.allies).within(2.5 * radius, base))
     sure = len(post.situation.enemy_spawns) == field.opponents
     return (base, None) if blind and clear and sure else None
@@ -47,10 +45,10 @@ def _airstrike(post: Post) -> Aim | None:
     targets = field.recent(50).having(~field.catalogue.of("air"))
     if call is not None:
         targets = targets.within(12, call)
-    elif post.since("airstrike ready") < _HELD_TICKS:
+    elif post.since("airstrike ready") < post.config.powers.held_ticks:
         return None
     place, caught = _richest(post, targets, _BLAST, field.everyone + field.allies, 3 * _BLAST)
-    return (place, None) if caught >= post.brief.config.powers.strike else None
+    return (place, None) if caught >= post.config.powers.strike else None
 
 
 def _recon(post: Post) -> Aim | None:
@@ -81,7 +79,7 @@ def _thickest(post: Post, tanks: Actors) -> complex | None:
     field = post.field
     spared = field.in_sight + field.units.having(field.catalogue.of("demo_truck"))
     place, caught = _richest(post, tanks, _FIELD, spared, _FIELD + 0.5)
-    return place if caught >= post.brief.config.powers.strike else None
+    return place if caught >= post.config.powers.strike else None
 
 
 def _shield(post: Post) -> Aim | None:

@@ -20,9 +20,6 @@ from strategic.post import Post
 from strategic.tree import Gauge, do, first_of, gauge, holds, side_by_side, when
 
 _REPAIR_RESERVE = 50
-_SETTLING_TICKS = 2500
-_HOARD = 3000
-"""Money beyond this is for whoever can use it."""
 
 
 def train(role: str, account: str, urgent: bool = False) -> Behaviour:
@@ -61,26 +58,28 @@ def army_value(post: Post) -> float:
 
 def _lead_allowed(post: Post) -> float:
     """One arm does not eat what is meant for another that has no factory yet, unless the base is in danger."""
-    return post.brief.config.treasury.lead * (1 + 4 * post.situation.alarm) + max(0, post.field.money - _HOARD)
+    return post.config.treasury.lead * (1 + 4 * post.situation.alarm) + max(
+        0, post.field.money - post.config.treasury.hoard
+    )
 
 
 def army_cap(post: Post) -> float:
     """An army that is to sit at home needs no more than would attack."""
-    cap = post.brief.config.attention.army_cap
+    cap = post.config.attention.army_cap
     return min(cap, 1.2 * post.situation.army_needed) if post.situation.awaiting_superweapon else cap
 
 
 @gauge
 def room_to_expand(post: Post) -> float:
     """Whether there is a field for another yard, and the last yard has had time to put up its refinery."""
-    return post.since("expanded") > _SETTLING_TICKS and expansion_site(post) is not None
+    return post.since("expanded") > post.config.economy.settling_ticks and expansion_site(post) is not None
 
 
 def production(brief: Brief, arm: str) -> Behaviour:
     queue, harvesters = QUEUES[arm], coming("harvester")
     served = Gauge[Post](
         "harvesters served",
-        lambda post: post.field.count("refinery") * (post.brief.config.economy.per_refinery + 0.5),
+        lambda post: post.field.count("refinery") * (post.config.economy.per_refinery + 0.5),
         "economy.per_refinery",
     )
     lead = Gauge[Post]("lead over its share", lambda post: post.works.treasury.lead(arm, post.situation.arms))
@@ -113,7 +112,7 @@ def production(brief: Brief, arm: str) -> Behaviour:
 
 def repair_buildings(post: Post) -> bool:
     """The order is a toggle, so where the game does not say what is under repair, it is given once for each wound."""
-    field, health, acted = post.field, post.brief.config.construction.repair_health, False
+    field, health, acted = post.field, post.config.construction.repair_health, False
     for building in field.state.buildings:
         if building.hp == building.max_hp:
             post.marks.pop(f"repair {building.id}", None)

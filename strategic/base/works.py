@@ -85,8 +85,7 @@ class Works:
         self._awaited.pop(step, None)
         if (
             actor.power < 0
-            and player.power_provided - player.power_drained + actor.power
-            < self._post.brief.config.construction.spare_power
+            and player.power_provided - player.power_drained + actor.power < self._post.config.construction.spare_power
         ):
             return self.build_power(account, urgent)
         if actor.on_water and not self.placer.spot(step):
@@ -107,7 +106,7 @@ class Works:
         if not wishes:
             return False
         share = shares(post.brief, post.situation.arms, post.situation.alarm)
-        for wish in self.treasury.settle(wishes, share, post.brief.config.treasury.horizon_ticks):
+        for wish in self.treasury.settle(wishes, share, post.config.treasury.horizon_ticks):
             actor = self._field.catalogue.types[wish.kind]
             post.orders.send(Produce(queue=actor.queue, item=actor.name))
             post.mark(f"queued {actor.queue}")

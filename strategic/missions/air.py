@@ -35,7 +35,7 @@ def recruit(post: Post) -> None:
                 roster.join("rearm", [plane])
         elif mission == "rearm" and (left < 0 or left == most or not field.count("airfield")):
             held = sum(len(squad.members) for squad in roster.of("air support"))
-            kept = bool(roster.of("assault")) and held < int(len(planes) * post.brief.config.offensive.held_back)
+            kept = bool(roster.of("assault")) and held < int(len(planes) * post.config.offensive.held_back)
             waiting = [squad for squad in roster.of("air support" if kept else "air") if squad.phase != "striking"]
             roster.assign([plane], waiting[0]) if waiting else roster.form("air support" if kept else "air", [plane])
 
@@ -62,7 +62,7 @@ def _strike(squad: Squad, targets: Actors, nerve: float = 1.0) -> bool:
     harm *= (1 + catalogue.vital[targets.kind] / 2) * (1 + (catalogue.dps[targets.kind, squad.units.kind[0]] > 0))
     scores = (
         harm
-        * (risk < nerve * squad.post.brief.config.detachments.air_risk)
+        * (risk < nerve * squad.config.detachments.air_risk)
         / (0.1 + risk)
         / (12 + np.abs(targets.pos - squad.centre))
     )

@@ -16,10 +16,8 @@ from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import do, first_of, holds, when
 
-_JOINING = 10.0
 _AT_HOME = 25.0
 _STRANDED_TICKS = 1500
-_LEAST_HUNTERS = 4
 
 
 def line_units(catalogue: Catalogue) -> Mask:
@@ -86,7 +84,7 @@ def _merge(post: Post) -> None:
     for index, squad in enumerate(squads):
         for larger in squads[:index]:
             parting = squad.mission == "assault" and (squad.via is not None or larger.via is not None)
-            if larger.members and not parting and abs(larger.centre - squad.centre) < _JOINING:
+            if larger.members and not parting and abs(larger.centre - squad.centre) < post.config.assault.joining_cells:
                 roster.assign(list(squad.members), larger)
                 break
 
@@ -101,10 +99,10 @@ def _send_forward(post: Post) -> None:
         pressed = post.field.value(reserve.foes.having(line_units(post.field.catalogue))) > reserve.value / 4
         if post.situation.cut_off or pressed:
             continue
-        gathered = reserve.units.within(_JOINING, post.situation.rally)
+        gathered = reserve.units.within(post.config.assault.joining_cells, post.situation.rally)
         if not out and _ready(post, reserve):
             _launch(post, reserve.units)
-        elif out and post.field.value(gathered) >= post.brief.config.assault.reinforcement:
+        elif out and post.field.value(gathered) >= post.config.assault.reinforcement:
             roster.form("reinforcement", gathered.ids)
 
 
@@ -112,7 +110,9 @@ def _organise_the_hunt(post: Post) -> None:
     """With nothing known to attack, the army fans out. It comes together again for anything that shoots back."""
     roster, field = post.roster, post.field
     for squad in roster.of("assault"):
-        groups = min(post.brief.config.assault.hunters - len(roster.of("hunt")), len(squad.units) // _LEAST_HUNTERS)
+        groups = min(
+            post.config.assault.hunters - len(roster.of("hunt")), len(squad.units) // post.config.assault.hunter_size
+        )
         if squad.phase == "hunting" and groups > 1 and squad.intent is None:
             by_kind = squad.units.id[np.argsort(squad.units.kind, kind="stable")].tolist()
             for turn in range(groups):
@@ -131,7 +131,7 @@ def recruit(post: Post) -> None:
         if squad.phase_ticks > _STRANDED_TICKS:
             roster.disband(squad)
     for squad in roster.of("assault"):
-        if squad.needs and abs(squad.centre - post.situation.rally) < _JOINING:
+        if squad.needs and abs(squad.centre - post.situation.rally) < post.config.assault.joining_cells:
             roster.join("reserve", list(squad.members))
     take_in(post)
     _send_forward(post)

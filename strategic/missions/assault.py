@@ -11,9 +11,6 @@ from strategic.orders import ESCAPE
 from strategic.squad import Squad
 from strategic.tree import Limit, do, first_of, gauge, holds, when
 
-_WITHDRAW_TICKS = 300
-_NEAR_THE_ENEMY = 30.0
-_REGROUP_TICKS = 200
 _SEARCH_TICKS = 600
 
 
@@ -24,7 +21,7 @@ def nerve(brief: Brief) -> Limit:
 @gauge
 def withdrawing(squad: Squad) -> float:
     arrived = squad.refuge is not None and abs(squad.refuge - squad.centre) < 4
-    return squad.phase == "withdrawing" and squad.phase_ticks < _WITHDRAW_TICKS and not arrived
+    return squad.phase == "withdrawing" and squad.phase_ticks < squad.config.assault.withdraw_ticks and not arrived
 
 
 @gauge
@@ -40,7 +37,7 @@ def room_to_withdraw(squad: Squad) -> float:
 
 def withdraw(squad: Squad) -> None:
     """Fall back toward home, and stay there until strong enough for what was met."""
-    post, config = squad.post, squad.post.brief.config.assault
+    post, config = squad.post, squad.config.assault
     if squad.phase != "withdrawing" or not withdrawing.read(squad):
         squad.needs = squad.value * min(3.0, nerve(post.brief).value * config.odds_to_return / max(squad.odds, 0.1))
         squad.refuge = squad.surface.ahead(squad.centre, post.situation.home, config.withdraw_cells)
@@ -51,7 +48,7 @@ def withdraw(squad: Squad) -> None:
 
 @gauge
 def credits_short(squad: Squad) -> float:
-    if squad.phase_ticks > squad.post.brief.config.assault.patience_ticks:
+    if squad.phase_ticks > squad.config.assault.patience_ticks:
         squad.needs = 0
     return max(0.0, squad.needs - squad.value)
 
@@ -73,8 +70,8 @@ def has_objective(squad: Squad) -> float:
 def spread(squad: Squad) -> float:
     """Cells over which most of it is strung out, as it nears the enemy."""
     assert squad.objective is not None
-    if abs(squad.objective - squad.centre) > _NEAR_THE_ENEMY or (
-        squad.phase == "regrouping" and squad.phase_ticks > _REGROUP_TICKS
+    if abs(squad.objective - squad.centre) > squad.config.assault.regroup_cells or (
+        squad.phase == "regrouping" and squad.phase_ticks > squad.config.assault.regroup_ticks
     ):
         return 0
     away = np.sort(np.abs(squad.units.pos - squad.centre))
@@ -101,7 +98,7 @@ def odds_on_the_way(squad: Squad) -> float:
 
 def go_round(squad: Squad) -> bool:
     assert squad.objective is not None
-    if squad.detour is None and not find_detour(squad, squad.objective, squad.post.brief.config.assault.detour):
+    if squad.detour is None and not find_detour(squad, squad.objective, squad.config.assault.detour):
         return False
     march(squad, squad.objective)
     return True
@@ -114,7 +111,7 @@ def advance(squad: Squad) -> None:
     ):
         squad.via = None
     rivals = np.append(squad.field.enemies.having(squad.field.catalogue.armed).pos, squad.objective)
-    near = np.abs(rivals - squad.centre).min() < squad.post.brief.config.assault.line_cells
+    near = np.abs(rivals - squad.centre).min() < squad.config.assault.line_cells
     march(squad, squad.objective if squad.via is None else squad.via, abreast=near)
     drop_the_stuck(squad)
 
@@ -137,7 +134,7 @@ def attack(squad: Squad) -> bool:
     post, field = squad.post, squad.field
     if not engage(squad):
         return False
-    if squad.odds < post.brief.config.offensive.call_odds:
+    if squad.odds < post.config.offensive.call_odds:
         post.calls[squad.number] = (middle(squad.foes.pos), field.tick)
     if (
         post.tally.first_attack_tick is None

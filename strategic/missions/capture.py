@@ -14,9 +14,6 @@ from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import do, first_of, gauge, holds, when
 
-_WORTH_A_RIDE = 25.0
-_RETRY_TICKS = 3000
-
 
 def _sites(post: Post) -> list[complex]:
     """Those that are not ours, lie near enough, and have not lately proved gone or guarded. Nearest first."""
@@ -48,7 +45,7 @@ def _sites(post: Post) -> list[complex]:
         if share[index] < post.brief.by("capture_priority", "detachments.capture_reach").value
         and abs(field.land.snap(places[index], zone) - places[index]) < 2.5
         and not len(held.within(1.5, places[index]))
-        and post.since(f"gave up {places[index]}") > _RETRY_TICKS
+        and post.since(f"gave up {places[index]}") > post.config.detachments.capture_retry_ticks
     ]
 
 
@@ -59,13 +56,16 @@ def recruit(post: Post) -> None:
     for engineer, site in zip(roster.free("engineer").ids, untaken, strict=False):
         squad = roster.form("capture", [engineer])
         squad.objective = site
-        if post.brief.opens("capture_priority", "capture_transport") and abs(site - squad.centre) > _WORTH_A_RIDE:
-            roster.assign(roster.free("apc", "ranger").ids[:1], squad)
-    if sites and post.brief.opens("capture_priority", "capture") and not post.situation.alarm:
-        post.request("engineer", min(len(sites), post.brief.config.detachments.engineers), 0.8, "capture")
         if (
             post.brief.opens("capture_priority", "capture_transport")
-            and abs(sites[-1] - post.situation.home) > _WORTH_A_RIDE
+            and abs(site - squad.centre) > post.config.detachments.ride_cells
+        ):
+            roster.assign(roster.free("apc", "ranger").ids[:1], squad)
+    if sites and post.brief.opens("capture_priority", "capture") and not post.situation.alarm:
+        post.request("engineer", min(len(sites), post.config.detachments.engineers), 0.8, "capture")
+        if (
+            post.brief.opens("capture_priority", "capture_transport")
+            and abs(sites[-1] - post.situation.home) > post.config.detachments.ride_cells
         ):
             post.request("apc", 1, 0.7, "capture")
 
@@ -114,7 +114,7 @@ def capture_tree(brief: Brief) -> Behaviour:
     return first_of(
         "capture",
         when(holds(riders_aboard), first_of("ride", when(cells_to_go > 5, do(drive)), do(set_down))),
-        when(holds(riders_waiting), cells_to_go > _WORTH_A_RIDE / 2, do(board)),
+        when(holds(riders_waiting), cells_to_go > brief.config.detachments.ride_cells / 2, do(board)),
         when(holds(still_fleeing), do(give_up)),
         when(armed_foes > 0, danger > 0, cells_to_go > 3, do(give_up)),
         do(take_the_building),

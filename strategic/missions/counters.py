@@ -6,11 +6,6 @@ import numpy as np
 
 from strategic.post import Post
 
-_TOWERS_FOR_A_GUN = 1500
-"""Credits of enemy towers for which one siege gun is asked."""
-_MOST_GUNS = 4
-_SEARCHERS = 2
-
 
 def ask_for_counters(post: Post) -> None:
     """Anti-tank against tanks, anti-air against aircraft, and siege guns against towers."""
@@ -28,12 +23,18 @@ def ask_for_counters(post: Post) -> None:
             role, arm = (foot, "infantry") if "infantry" in arms else (wheels, "vehicle")
             if credits and arm in arms and (kind := field.tech.nearest(role)) is not None:
                 have = int((squad.units.kind == kind).sum())
-                short = math.ceil(credits * post.brief.config.mix.counter / catalogue.cost[kind]) - have
+                short = math.ceil(credits * post.config.mix.counter / catalogue.cost[kind]) - have
                 if short > 0:
                     post.request(role, have + short, min(0.9, credits / (squad.value + credits)), squad.name, arm)
-        guns = int(worth @ catalogue.of("tower") / _TOWERS_FOR_A_GUN)
+        guns = int(worth @ catalogue.of("tower") / post.config.mix.towers_for_a_gun)
         if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
-            post.request("artillery", min(guns, _MOST_GUNS), 1.0 if squad.needs else 0.5, squad.name, "vehicle")
+            post.request(
+                "artillery",
+                min(guns, post.config.mix.most_guns),
+                1.0 if squad.needs else 0.5,
+                squad.name,
+                "vehicle",
+            )
 
 
 def ask_for_reach(post: Post) -> None:
@@ -48,7 +49,7 @@ def ask_for_reach(post: Post) -> None:
         post.mark("had an objective")
     post.marks.setdefault("had an objective", field.tick)
     offshore = len(bases) and not post.objectives.within_reach(largest, bases).all()
-    if offshore or post.since("had an objective") > post.brief.config.detachments.search_ticks:
-        post.request("basic_aircraft", _SEARCHERS, 2.0, largest.name)
+    if offshore or post.since("had an objective") > post.config.detachments.search_ticks:
+        post.request("basic_aircraft", post.config.detachments.searchers, 2.0, largest.name)
         if offshore and (post.objectives.standoff(largest, bases.pos).max() < 10):
             post.request("artillery", 2, 1.5, largest.name)

@@ -12,9 +12,6 @@ from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import do, first_of, gauge, holds, when
 
-_RAID = 14.0
-"""Intruders within this many cells of one another are one raid."""
-_STAND_DOWN_TICKS = 60
 _MOST_RAIDS = 3
 _AT_HAND = ("reserve", "escort", "battery")
 
@@ -28,7 +25,7 @@ def _raids(post: Post) -> list[Actors]:
     ]
     raids: list[Actors] = []
     while len(left) and len(raids) < _MOST_RAIDS:
-        together = np.abs(left.pos - left.pos[nearest(left.pos, post.situation.home)]) < _RAID
+        together = np.abs(left.pos - left.pos[nearest(left.pos, post.situation.home)]) < post.config.defence.raid_cells
         raids.append(left[together])
         left = left[~together]
     least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
@@ -38,9 +35,13 @@ def _raids(post: Post) -> list[Actors]:
 
 def _draft(post: Post, guard: Squad, raid: Actors) -> None:
     """The nearest at hand, until the odds are good. The army is called back only if the base is outmatched."""
-    field, config, roster = post.field, post.brief.config.defence, post.roster
+    field, config, roster = post.field, post.config.defence, post.roster
     place = complex(raid.pos[0])
-    raid = field.recent(300).within(_RAID + 4, place).having(field.catalogue.of("infantry", "vehicle"))
+    raid = (
+        field.recent(300)
+        .within(post.config.defence.raid_cells + 4, place)
+        .having(field.catalogue.of("infantry", "vehicle"))
+    )
     towers = field.buildings.within(7, place)
     if field.odds(guard.units + towers, raid) >= config.odds:
         return
@@ -72,7 +73,7 @@ def recruit_guards(post: Post) -> None:
         guard.objective, guard.phase_tick = place, post.field.tick
         _draft(post, guard, raid)
     for guard in spare:
-        if guard.phase_ticks > _STAND_DOWN_TICKS * (4 if guard.intent else 1):
+        if guard.phase_ticks > post.config.defence.stand_down_ticks * (4 if guard.intent else 1):
             roster.join("reserve", list(guard.members))
 
 
@@ -106,7 +107,7 @@ def guard_tree(brief: Brief) -> Behaviour:
 def recruit_escort(post: Post) -> None:
     have = sum(len(squad.members) for squad in post.roster.of("escort"))
     spare = post.roster.free("infantry", "vehicle").having(post.field.catalogue.armed & ~post.field.catalogue.indirect)
-    wanted = post.brief.config.defence.escort
+    wanted = post.config.defence.escort
     if post.field.count("harvester") and len(spare) > wanted:
         post.roster.join("escort", spare.ids[: max(0, wanted - have)])
 

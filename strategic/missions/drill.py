@@ -50,7 +50,7 @@ def health(squad: Squad) -> float:
 def engage(squad: Squad) -> bool:
     """Hand every member to the tactical layer. False if there is nothing to shoot and nothing to fear."""
     post, started = squad.post, time.perf_counter()
-    patient = squad.waited < post.brief.config.assault.form_up_ticks
+    patient = squad.waited < post.config.assault.form_up_ticks
     intent = Intent(squad.centre if squad.objective is None else squad.objective, patient)
     fight = Fight(squad.field, squad.units, squad.foes, intent, post.tactics)
     decisions = decide(fight)
@@ -129,7 +129,7 @@ def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, ur
 
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> None:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
-    surface, config, centre = squad.surface, squad.post.brief.config.assault, squad.centre
+    surface, config, centre = squad.surface, squad.config.assault, squad.centre
     bound = config.line_bound_cells if abreast else config.bound_cells
     turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
     stale = squad.field.tick - squad.planned > _REPLAN_TICKS
@@ -189,7 +189,7 @@ def flee(squad: Squad) -> None:
     squad.waypoint = None
     home = squad.post.situation.home if squad.surface is not squad.field.land else squad.post.situation.rally
     if squad.refuge is None or abs(squad.refuge - squad.centre) < 4 or squad.phase != "fleeing":
-        squad.refuge = squad.surface.ahead(squad.centre, home, squad.post.brief.config.assault.withdraw_cells)
+        squad.refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
     squad.enter("fleeing")
     gather(squad, squad.refuge, Move, ESCAPE)
 
@@ -202,6 +202,6 @@ def drop_the_stuck(squad: Squad) -> None:
     for unit, place in zip(units.id[far].tolist(), units.pos[far].tolist(), strict=True):
         was, since = squad.anchors.get(unit, (place, tick))
         anchors[unit] = (was, since) if abs(was - place) < 1.5 else (place, tick)
-    limit = squad.post.brief.config.assault.stuck_ticks
+    limit = squad.config.assault.stuck_ticks
     squad.anchors = {unit: anchor for unit, anchor in anchors.items() if tick - anchor[1] <= limit}
     squad.post.roster.join("stranded", [unit for unit in anchors if unit not in squad.anchors])

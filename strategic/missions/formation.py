@@ -4,7 +4,6 @@ import numpy as np
 
 from strategic.squad import Squad
 
-_MOST_FILES = 13
 _SHELL_SPLASH = 0.2
 _LONG_WAY_ROUND = 3.0
 
@@ -12,7 +11,7 @@ _LONG_WAY_ROUND = 3.0
 def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, complex]:
     """By member, its place in a line across `centre`. Where the ground is narrow, the line closes in."""
     field, units, surface = squad.field, squad.units, squad.surface
-    catalogue, config = field.catalogue, squad.post.brief.config.assault
+    catalogue, config = field.catalogue, squad.config.assault
     facing /= max(abs(facing), 1e-6)
     foot = catalogue.of("infantry")[units.kind]
     frail = catalogue.hp[units.kind] < 20 * catalogue.cost[units.kind]
@@ -27,7 +26,7 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
     for depth in np.unique(depths).tolist():
         rank = np.flatnonzero(depths == depth)
         rank = rank[np.argsort(across[rank], kind="stable")]
-        files = int(min(_MOST_FILES, np.ceil(np.where(foot[rank], 1 / file_size, 1).sum())))
+        files = int(min(squad.config.assault.most_files, np.ceil(np.where(foot[rank], 1 / file_size, 1).sum())))
         for file, rows in enumerate(np.array_split(rank, files)):
             offset = facing * complex(depth, (file - (files - 1) / 2) * config.file_gap)
             for share in (1, 0.5, 0):

@@ -23,7 +23,7 @@ def recruit(post: Post) -> None:
             abs(other.centre - squad.centre) < 10 and other.intent for other in roster.of("assault")
         ):
             squad.become("assault")
-    spare, wanted = roster.free(*_FAST), post.brief.config.detachments.raiders
+    spare, wanted = roster.free(*_FAST), post.config.detachments.raiders
     if not roster.of("raid") and not post.situation.cut_off and len(spare) >= wanted:
         roster.form("raid", spare.id[np.argsort(-field.catalogue.speed[spare.kind], kind="stable")[:wanted]].tolist())
 

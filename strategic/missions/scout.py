@@ -12,13 +12,12 @@ from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import do, first_of, gauge, holds, when
 
-_FLIGHT_TICKS = 120
 _LOOK_TICKS = 2500
 
 
 def recruit(post: Post) -> None:
     """The fastest cheap unit at hand. While several spawn points are in doubt, one more goes."""
-    field, priority, config = post.field, post.brief.doctrine.scout_priority, post.brief.config.detachments
+    field, priority, config = post.field, post.brief.doctrine.scout_priority, post.config.detachments
     in_doubt = len(post.situation.enemy_spawns) > field.opponents
     scouts = len(post.roster.of("scout"))
     if scouts >= max(1, round(priority * config.scouts)) + in_doubt:
@@ -61,7 +60,7 @@ def look(squad: Squad) -> None:
 
 @gauge
 def still_fleeing(squad: Squad) -> float:
-    return squad.phase == "fleeing" and squad.phase_ticks < _FLIGHT_TICKS
+    return squad.phase == "fleeing" and squad.phase_ticks < squad.config.detachments.flight_ticks
 
 
 @gauge

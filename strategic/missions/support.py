@@ -13,16 +13,13 @@ from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import Gauge, do, first_of, gauge, holds, when
 
-_BEHIND = 6
-"""Cells behind the line."""
-_DEPOT_CELLS = 30.0
 _REPAIR_TICKS = 1500
 
 
 def recruit_battery(post: Post) -> None:
     roster, guns = post.roster, ("artillery", "v2_launcher")
     have = sum(len(squad.members) for squad in roster.of("battery"))
-    wanted = int(post.field.count(*guns) * post.brief.config.offensive.held_back)
+    wanted = int(post.field.count(*guns) * post.config.offensive.held_back)
     if roster.of("hunt"):
         for squad in roster.of("battery"):
             squad.become("hunt")
@@ -34,7 +31,7 @@ def _line_nearest(squad: Squad, place: complex) -> complex:
     """Just behind the squad of the line that is nearest to a place."""
     line = squad.post.roster.of("assault", "guard", "reserve")
     front = min(line, key=lambda other: abs(other.centre - place)).centre if line else squad.post.situation.rally
-    return squad.surface.ahead(front, squad.post.situation.home, _BEHIND)
+    return squad.surface.ahead(front, squad.post.situation.home, squad.config.offensive.behind_cells)
 
 
 def answer_a_call(squad: Squad) -> bool:
@@ -106,8 +103,10 @@ def recruit_for_repair(post: Post) -> None:
     if not len(depots):
         return
     vehicles = post.roster.free("vehicle", drawing_on=("reserve", "assault", "raid", "escort")).having(catalogue.armed)
-    wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / post.brief.config.detachments.repair_health
-    for unit in vehicles.id[(wound > 0) & (np.abs(vehicles.pos - depots.pos[0]) < _DEPOT_CELLS * (1 + wound))].tolist():
+    wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / post.config.detachments.repair_health
+    for unit in vehicles.id[
+        (wound > 0) & (np.abs(vehicles.pos - depots.pos[0]) < post.config.detachments.depot_cells * (1 + wound))
+    ].tolist():
         post.roster.form("repair", [unit])
 
 

@@ -19,10 +19,7 @@ from strategic.squad import Squad
 from strategic.tree import Gauge, do, first_of, gauge, holds, when
 
 _MOST_APCS = 3
-_BOARDING_TICKS = 700
 _LANDING_TICKS = 500
-_SAFE_BEACH = 22.0
-"""Cells from the enemy's buildings beyond which a beach is safe enough."""
 
 
 def stage(name: str) -> Behaviour:
@@ -49,7 +46,7 @@ def recruit_riders(post: Post) -> None:
 
 
 def load(squad: Squad) -> None:
-    if riders_waiting.read(squad) and squad.phase_ticks < _BOARDING_TICKS:
+    if riders_waiting.read(squad) and squad.phase_ticks < squad.config.detachments.boarding_ticks:
         board(squad)
     else:
         squad.post.roster.release(riders(squad).ids)
@@ -107,7 +104,7 @@ def _berths(shore: Places, scores: np.ndarray, boats: int) -> list[complex]:
 
 def recruit_landing(post: Post) -> None:
     roster, situation = post.roster, post.situation
-    wanted = post.brief.config.detachments.landing_craft
+    wanted = post.config.detachments.landing_craft
     if situation.cut_off and situation.sea_zone:
         waiting = sum(len(squad.units) for squad in roster.of("reserve"))
         post.request("landing_craft", min(wanted, 1 + waiting // 4), 1.0, "landing")
@@ -166,7 +163,10 @@ def sail_and_land(squad: Squad) -> None:
             field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, post.situation.enemy
         )
         ashore = [other.centre for other in post.roster.of("assault", "hunt")]
-        scores = 4 * np.minimum(gaps(shore, rivals).min(axis=1), _SAFE_BEACH) - np.abs(shore - squad.centre) / 2
+        scores = (
+            4 * np.minimum(gaps(shore, rivals).min(axis=1), squad.config.detachments.safe_beach)
+            - np.abs(shore - squad.centre) / 2
+        )
         squad.berths = _berths(shore, scores - (np.abs(shore - ashore[0]) if ashore else 0), len(carriers(squad)))
     boats = carriers(squad)
     ready = boats[_moor(squad, squad.berths) & (boats.column(CARGO) > 0)]
