@@ -7,13 +7,13 @@ from strategic.base import powers
 from strategic.base.construction import (
     construction,
     count,
-    fortification,
     harvesters_wanted,
     ore_for_each,
     queue_free,
     uses,
 )
 from strategic.base.economy import Harvesting, deploy, expansion_site
+from strategic.base.fortification import fortification
 from strategic.base.mix import QUEUES, next_unit
 from strategic.brief import Brief
 from strategic.post import Post
