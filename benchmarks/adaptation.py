@@ -14,12 +14,11 @@ from stavka.engines import Engines
 from stavka.workers import Workers
 
 FOLDER = Path(__file__).parent / "openings"
-OPPONENTS = {"aircraft": "normal", "artillery": "rush", "timid": "normal+rush"}
+OPPONENTS = {"aircraft": "normal", "artillery": "rush", "timid": "turtle"}
 MAPS = (
     *("agenda", "a-nuclear-winter", "blitz", "desert-rats", "dual-cold-front", "green-belt"),
     *("keep-off-the-grass-2", "ore-lord", "polar-disorder", "sidestep", "singles", "warwind"),
 )
-TEAM_MAPS = ("chernobyl", "doubles", "mad-science", "ridges", "tandem")
 
 
 def row(title: str, pairs: list[list[MatchResult]]) -> str:
@@ -45,11 +44,10 @@ def main() -> None:
     names, matches = [], []
     with Engines() as engines:
         for name in options.openings:
-            maps = TEAM_MAPS if "+" in OPPONENTS[name] else MAPS
             for seed in range(options.first_seed, options.first_seed + options.pairs):
                 match = Match(
                     openra=options.openra,
-                    map=maps[seed % len(maps)],
+                    map=MAPS[seed % len(MAPS)],
                     opponent=OPPONENTS[name],
                     seed=seed,
                     max_ticks=options.max_ticks,
