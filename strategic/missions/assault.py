@@ -41,7 +41,8 @@ def withdraw(squad: Squad) -> None:
     if squad.phase != "withdrawing" or not withdrawing.read(squad):
         squad.needs = squad.value * min(3.0, nerve(post.brief).value * config.odds_to_return / max(squad.odds, 0.1))
         squad.refuge = squad.surface.ahead(squad.centre, post.situation.home, config.withdraw_cells)
-        squad.phase, squad.phase_tick, squad.waypoint = "withdrawing", squad.field.tick, None
+        squad.phase, squad.phase_tick = "withdrawing", squad.field.tick
+        squad.waypoint = squad.detour = None
     assert squad.refuge is not None
     gather(squad, squad.refuge, Move, ESCAPE)
 
@@ -94,6 +95,13 @@ def odds_on_the_way(squad: Squad) -> float:
         return 0 if squad.detour is not None else np.inf
     squad.scouted, squad.detour = field.tick, None
     return field.odds(squad.units, field.enemies[blockers(squad, squad.objective)])
+
+
+@gauge
+def slipping_past(squad: Squad) -> float:
+    """On a way round, and so far out of the blockers' reach."""
+    field, units = squad.field, squad.units
+    return squad.detour is not None and not field.threats.at(field.danger, units.pos, units.kind).any()
 
 
 def go_round(squad: Squad) -> bool:
@@ -151,7 +159,12 @@ def assault(brief: Brief, name: str = "assault") -> Behaviour:
         when(holds(withdrawing), do(withdraw)),
         when(
             holds(in_contact),
-            first_of("fight", when(odds < nerve(brief), room_to_withdraw > 20, do(withdraw)), do(attack, "engage")),
+            first_of(
+                "fight",
+                when(odds < nerve(brief), holds(slipping_past), do(go_round)),
+                when(odds < nerve(brief), room_to_withdraw > 20, do(withdraw)),
+                do(attack, "engage"),
+            ),
         ),
         when(credits_short > 0, do(mass)),
         when(

@@ -3,6 +3,7 @@
 import time
 
 import numpy as np
+from scipy import ndimage
 
 from battlefield.actors import ACTIVITY, HURT, IDLE, SEEN, TARGET
 from battlefield.arrays import gaps, nearest
@@ -18,6 +19,8 @@ _REPLAN_TICKS = 240
 _SMARTING_TICKS = 100
 _DANGER_TOLL = 0.2
 _MOST_TOLL = 30.0
+_BERTH = 2
+"""Cells that a way round keeps clear of danger, since the game cuts corners between waypoints."""
 
 
 @gauge
@@ -130,7 +133,7 @@ def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, ur
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> None:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
     surface, config, centre = squad.surface, squad.config.assault, squad.centre
-    bound = config.line_bound_cells if abreast else config.bound_cells
+    bound = config.line_bound_cells if abreast or squad.detour is not None else config.bound_cells
     turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
     stale = squad.field.tick - squad.planned > _REPLAN_TICKS
     if squad.waypoint is None or turned or stale or abs(squad.waypoint - centre) < bound / 2:
@@ -166,7 +169,8 @@ def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
     """Take a way round what is known of the enemy, if it is at most so many times as long as the direct one."""
     field, surface = squad.field, squad.surface
     zone = surface.zone_at(squad.centre)
-    danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].ravel().astype(float)
+    danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].astype(float)
+    danger = ndimage.maximum_filter(danger, 2 * _BERTH + 1).ravel()
     source = np.array([surface.shore(zone)[surface.index(goal)]])
     way = surface.spread_from(source, 1 + np.minimum(_DANGER_TOLL * danger, _MOST_TOLL))[1]
     direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))

@@ -1,6 +1,7 @@
 """Seeded scenarios in which the whole commander plays. Places are on `singles`, where we start at (12, 16)."""
 
 from collections import Counter
+from dataclasses import replace
 
 from bridge.match import Placed
 from operational.doctrine import Doctrine
@@ -69,9 +70,10 @@ class Battle:
         return self.commander.tally
 
 
-def battle(engine, *actors, doctrine=None, config=None, on_step=None, their_story=None, **options):
+def battle(engine, *actors, doctrine=None, config=None, on_step=None, their_story=None, their_spawn=2, **options):
     agent = Battle(doctrine, config, on_step)
     spec = duel(*actors, **{"cash": 0} | options)
+    spec = replace(spec, seats=(spec.seats[0], replace(spec.seats[1], spawn=their_spawn)))
     agents = {0: agent} | ({1: Script(their_story)} if spec.seats[1].bot == "stavka" else {})
     agent.outcome = engine.play(spec, agents)
     assert not agent.outcome.error, agent.outcome.error

@@ -58,11 +58,12 @@ def test_no_ground_order_names_another_island(openra):
     fight = battle(
         openra,
         map="bombardment-islands",
+        their_spawn=4,
         doctrine={"aggression": 1},
         config=EAGER,
         on_step=check,
         cash=30000,
-        ticks=5000,
+        ticks=7000,
     )
     assert fight.post.situation.cut_off
     assert checked and all(checked)
@@ -81,7 +82,7 @@ def test_income_resumes_at_another_refinery(openra):
 
 
 def test_a_harvester_with_no_ore_near_is_sent_to_some(openra):
-    fight = battle(openra, ours("proc", 92, 6), map="agenda", doctrine=QUIET, ticks=2400)
+    fight = battle(openra, ours("proc", 72, 86), map="green-belt", doctrine=QUIET, ticks=2400)
     assert fight.given(Harvest) and fight.states[-1].player.earned
 
 

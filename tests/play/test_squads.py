@@ -36,16 +36,19 @@ def test_an_outmatched_assault_withdraws(openra):
 
 
 def test_an_assault_goes_round_a_blocker_that_it_cannot_beat(openra):
-    towers = [theirs("gun", 50 + n, 30) for n in range(5)]
-    fight = battle(
-        openra, *many(0, "1tnk", 3, 24, 20), *towers, ours("camera", 52, 30), doctrine=BOLD, config=EAGER, ticks=1200
+    towers = [theirs("ftur", 63 + n % 3, 49 + n // 3) for n in range(9)]
+    actors = [*many(0, "1tnk", 3, 42, 48), *towers, ours("camera", 64, 50)]
+    fight = battle(openra, *actors, map="agenda", doctrine=BOLD, config=EAGER, ticks=1200)
+    assert (
+        fight.doings["assault", "go round"]
+        and max(place.real for _, place in fight.track("1tnk")) > 75
+        and not fight.losses
     )
-    assert fight.doings["assault", "go round"] and max(place.real for _, place in fight.track("1tnk")) > 66
 
 
 def test_a_hard_pressed_assault_gets_air_support(openra):
     wing = [*base("afld"), *many(0, "yak", 4, 20, 20, tick=60)]
-    actors = [*wing, *many(0, "e1", 8, 50, 28), *many(1, "e1", 8, 60, 28)]
+    actors = [*wing, *many(0, "e1", 8, 50, 28), *many(1, "e1", 8, 60, 28), ours("camera", 60, 28)]
     fight = battle(
         openra, *actors, doctrine=BOLD | {"air_weight": 0.5, "air_attack_group_size": 8}, config=EAGER, ticks=500
     )
