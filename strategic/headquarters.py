@@ -69,11 +69,13 @@ class Headquarters:
         post.requests = [request for requests in self._requests.values() for request in requests]
 
     def _greet_newcomers(self) -> None:
-        """Count what was built, and stop new units from wandering after whatever they see."""
+        """Count what was built or captured since the start, and stop new units from wandering after whatever they see."""
         post, field = self.post, self.post.field
         new = field.everyone[[row for row, actor in enumerate(field.everyone.ids) if actor not in self._known]]
+        if self._known:
+            types = (field.catalogue.types[kind] for kind in new.kind)
+            post.tally.built.update(actor.name for actor in types if actor.queue or actor.capturable_as == ["building"])
         self._known.update(new.ids)
-        post.tally.built.update(field.catalogue.types[kind].name for kind in new.kind)
         if fighters := new.having(field.catalogue.armed & ~field.catalogue.fixed).ids:
             post.orders.send(SetStance(actor_ids=tuple(fighters), stance="defend"))
 
