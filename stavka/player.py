@@ -92,7 +92,7 @@ class Player:
         self.billing = replace(
             self.billing,
             map=self.billing.map or (hello.map.name if hello.map else ""),
-            opponent=self.billing.opponent or "+".join(sorted(party.player for party in hello.opponents)),
+            opponent=self.billing.opponent or "+".join(sorted(party.player for party in hello.opponents)) or "unknown",
         )
         self.level = self._history.level_against(self._rival) if self._history else level_of(self.brief.difficulty)
         config = self.config = handicapped(self.config, self.level)

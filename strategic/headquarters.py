@@ -69,7 +69,7 @@ class Headquarters:
         post.requests = [request for requests in self._requests.values() for request in requests]
 
     def _greet_newcomers(self) -> None:
-        """Count what was built or captured since the start, and stop new units from wandering after whatever they see."""
+        """Count what was built or captured, and stop new units from wandering after whatever they see."""
         post, field = self.post, self.post.field
         new = field.everyone[[row for row, actor in enumerate(field.everyone.ids) if actor not in self._known]]
         if self._known:
