@@ -53,7 +53,7 @@ class OpenRA:
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
         request = self._request(spec, agents)
-        with self._replay_file(spec), tempfile.TemporaryDirectory(prefix="stavka-") as sockets:
+        with self._replay_file(spec), tempfile.TemporaryDirectory(prefix="", dir=self._folder) as sockets:
             with closing(Server()) as server:
                 for index in agents:
                     address = server.listen(Path(sockets, str(index)), partial(agents.__getitem__, index))
