@@ -158,6 +158,10 @@ class Battlefield:
         """How many we have in these roles or arms."""
         return int(self.counts @ self.catalogue.of(*roles))
 
+    def ever_seen(self, by_kind: Mask) -> int:
+        """How many enemies of these kinds have been seen in the match."""
+        return int(by_kind[list(self.enemy_kinds_seen.values())].sum())
+
     def value(self, actors: Actors) -> float:
         return float(self.catalogue.cost[actors.kind].sum())
 

@@ -73,6 +73,9 @@ class Surface:
     def zone_at(self, place: complex) -> int:
         return int(self.zone[self.shore()[self.index(place)]])
 
+    def zones_at(self, places: Places) -> Ints:
+        return self.zone[self.shore()[self.indices(places)]]
+
     def snap(self, place: complex, zone: int = 0) -> complex:
         return self.place(int(self.shore(zone)[self.index(place)]))
 

@@ -54,7 +54,7 @@ def build_superweapon(post: Post) -> bool:
 
 @gauge
 def enemy_aircraft_seen(post: Post) -> float:
-    return int(post.field.catalogue.of("air")[list(post.field.enemy_kinds_seen.values())].sum())
+    return post.field.ever_seen(post.field.catalogue.of("air"))
 
 
 def fortification(brief: Brief) -> Behaviour:

@@ -53,7 +53,7 @@ def next_unit(post: Post, arm: str) -> int | None:
         if part and (kind := field.tech.nearest(role)) is not None and works.buildable(kind):
             parts[kind] = max(parts.get(kind, 0), part)
     for submarine in field.tech.kinds("submarine"):
-        prey = int(field.catalogue.of("naval")[list(field.enemy_kinds_seen.values())].sum())
+        prey = field.ever_seen(field.catalogue.of("naval"))
         if field.counts[submarine] + works.queued(submarine) >= post.brief.doctrine.naval_attack_group_size + prey:
             parts.pop(submarine, None)
     rest = sum(parts.values()) or 1

@@ -30,9 +30,7 @@ def take_in(post: Post) -> None:
     loose = roster.free("infantry", "vehicle", drawing_on=()).having(line_units(field.catalogue))
     if not len(loose):
         return
-    ashore = field.land.zone[field.land.shore()[field.land.indices(loose.pos)]] == field.land.zone_at(
-        post.situation.home
-    )
+    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(post.situation.home)
     home = ashore & (gaps(loose.pos, np.append(field.buildings.pos, post.situation.home)).min(axis=1) < _AT_HOME)
     roster.join("reserve", loose.id[home].tolist())
     for unit in loose.id[~home].tolist():

@@ -20,9 +20,7 @@ def _raids(post: Post) -> list[Actors]:
     """Those on the ground, nearest to home first."""
     field = post.field
     left = post.situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
-    left = left[
-        field.land.zone[field.land.shore()[field.land.indices(left.pos)]] == field.land.zone_at(post.situation.home)
-    ]
+    left = left[field.land.zones_at(left.pos) == field.land.zone_at(post.situation.home)]
     raids: list[Actors] = []
     while len(left) and len(raids) < _MOST_RAIDS:
         together = np.abs(left.pos - left.pos[nearest(left.pos, post.situation.home)]) < post.config.defence.raid_cells

@@ -18,7 +18,7 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
     depths = np.where(
         catalogue.indirect[units.kind], -4.0, np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap))
     )
-    shelled = (catalogue.splash[list(field.enemy_kinds_seen.values())] > _SHELL_SPLASH).any()
+    shelled = field.ever_seen(catalogue.splash > _SHELL_SPLASH) > 0
     file_size = config.file_size / (1 + shelled)
     across = ((units.pos - centre) / facing).imag
     from_home = surface.field(field.home, surface.zone_at(centre))[0]

@@ -10,6 +10,7 @@ from stavka.config import Config
 from tests.support import Script, duel, ours
 
 QUIET = {"scout_priority": 0, "capture_priority": 0, "ground_defense_priority": 0, "air_defense_priority": 0}
+BOLD = QUIET | {"aggression": 1, "ground_attack_group_size": 3}
 EAGER = {"strategic": {"assault": {"army_low": 6000, "army_high": 500}}}
 """With an aggression of 1, any group of the doctrine's size attacks."""
 

@@ -10,11 +10,10 @@ from pathlib import Path
 
 from bridge.framing import decode, payload_of
 from bridge.rules import bundled_catalogue
-from tests.play.battle import EAGER, QUIET, Battle, base, battle, many
+from tests.play.battle import BOLD, EAGER, QUIET, Battle, base, battle, many
 from tests.support import ours, theirs
 
 RECORDED = Path(__file__).parent / "recorded"
-BOLD = QUIET | {"aggression": 1, "ground_attack_group_size": 3}
 AIRY = QUIET | {"air_weight": 0.5}
 OUTPOST = [theirs("weap", 55, 27), theirs("powr", 59, 27), theirs("barr", 59, 31)]
 SPOTTER = ours("camera", 57, 29)

@@ -6,12 +6,10 @@ import pytest
 from battlefield.actors import AMMO
 from bridge.commands import Attack, AttackMove, Deploy, Harvest, Move, PlaceBuilding, Sell
 from bridge.match import Placed
-from tests.play.battle import EAGER, QUIET, base, battle, many
+from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
 from tests.support import ours, theirs
 
 pytestmark = pytest.mark.openra
-
-BOLD = QUIET | {"aggression": 1, "ground_attack_group_size": 3}
 
 
 def gives_up_its_mcv(game):

@@ -4,12 +4,10 @@ import pytest
 
 from bridge.commands import Attack, AttackMove, Move, RepairUnit
 from operational.doctrine import Doctrine
-from tests.play.battle import EAGER, QUIET, base, battle, many
+from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
 from tests.support import ours, theirs
 
 pytestmark = pytest.mark.openra
-
-BOLD = QUIET | {"aggression": 1, "ground_attack_group_size": 3}
 
 
 def charge(x, y):
