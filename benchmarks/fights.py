@@ -46,15 +46,15 @@ FRESH: dict[str, tuple[Army, Army]] = {
     "rifles with medics": ({"e1": 24, "medi": 3}, {"e1": 22, "dog": 4}),
 }
 
-MAP, OURS, THEIRS, TICKS = "green-belt", 77.5 + 81.5j, 47.5 + 81.5j, 1400
+MAP, ENDS, TICKS = "green-belt", (77.5 + 81.5j, 47.5 + 81.5j), 1400
 SEATS = (Seat(AGENT, "england", 1, 1), Seat(AGENT, "russia", 2, 2))
 
 
 class Scored:
     """One squad that marches on the enemy, with the tactical layer in charge from contact."""
 
-    def __init__(self, config: Config) -> None:
-        self.config = config
+    def __init__(self, config: Config, goal: complex) -> None:
+        self.config, self.goal = config, goal
 
     def hello(self, hello: Hello) -> None:
         self.post = Commander(hello, self.config.strategic, self.config.tactical, SEED_DOCTRINE, 0).post
@@ -67,9 +67,9 @@ class Scored:
             "fight", post.roster.free("infantry", "vehicle", drawing_on=()).having(~post.field.catalogue.vital).ids
         )
         for squad in post.roster.of("fight"):
-            squad.objective = THEIRS
+            squad.objective = self.goal
             if not len(squad.foes) or not engage(squad):
-                march(squad, THEIRS, abreast=True)
+                march(squad, self.goal, abreast=True)
             squad.ticked = state.tick
         return post.orders.flush(self.config.strategic.attention)
 
@@ -78,20 +78,26 @@ class Scored:
 
 
 def fight(engine: Engine, armies: tuple[Army, Army], seeds: range, config: Config | None) -> tuple[int, int]:
-    """Credits destroyed and lost over these seeds; with no config, by attack-move. Towers' guards stay by them."""
+    """Credits destroyed and lost over these seeds; with no config, by attack-move. Towers' guards stay by them.
+
+    Any four seeds in a row give us each end of the ground from each seat, so that neither favours a side.
+    """
     field = _ground(engine)
-    names = [[name for name, count in army.items() for _ in range(count)] for army in armies]
-    dug_in = any(field.catalogue.fixed[field.catalogue.kind[name]] for name in armies[1])
+    ours, theirs = ([name for name, count in army.items() for _ in range(count)] for army in armies)
+    dug_in = any(field.catalogue.fixed[field.catalogue.kind[name]] for name in theirs)
     kills = losses = 0
     for seed in seeds:
-        actors = deployed(field, [(OURS, names[0]), (THEIRS + (seed % 3 - 1) * 2j, names[1])])
+        end, seat = seed % 2, seed // 2 % 2
+        start, goal = ENDS[end] + (seed % 5 - 2) * 1j, ENDS[1 - end] + (seed % 3 - 1) * 2j
+        sides = [(start, ours), (goal, theirs)]
+        actors = deployed(field, sides[::-1] if seat else sides)
         agents = {
-            0: Scored(config) if config else Charge(cell_of(THEIRS)),
-            1: Charge(None if dug_in else cell_of(OURS)),
+            seat: Scored(config, goal) if config else Charge(cell_of(goal)),
+            1 - seat: Charge(None if dug_in else cell_of(start)),
         }
         outcome = engine.play(MatchSpec(MAP, seed, SEATS, TICKS, Scenario(actors, cash=0)), agents)
         assert not outcome.error, outcome.error
-        kills, losses = kills + outcome.seats[0].kills_value, losses + outcome.seats[0].losses_value
+        kills, losses = kills + outcome.seats[seat].kills_value, losses + outcome.seats[seat].losses_value
     return kills, losses
 
 
