@@ -65,7 +65,8 @@ class Memory:
             return
         old = self.enemies[missing]
         fixed, seen = self._catalogue.fixed[old.kind], old.column(SEEN)
-        sight = self.visible[self._surface.indices(old.pos[:, None] + _AROUND)]
+        strayed = np.minimum(self._catalogue.speed[old.kind] * (tick - seen), 1.0)
+        sight = self.visible[self._surface.indices(old.pos[:, None] + strayed[:, None] * _AROUND)]
         gone = np.where(fixed, sight[:, 0], sight.all(axis=1))
         if gone.any():
             hurt = old.hp < self._catalogue.hp[old.kind]
