@@ -71,6 +71,10 @@ class Economy(Section):
         0.2, 0.8, "From 0 to 1, how well a further refinery must pay once ore runs down; half that before", tune=False
     )
     settling_ticks: int = knob(500, 8000, "The least time between two new yards", tune=False)
+    flee_health: float = knob(0, 1, "A harvester under fire flees under this share of its health", tune=False)
+    flee_odds: float = knob(0.5, 5, "It stays if our odds around it are this good", tune=False)
+    least_field: int = knob(1000, 20000, "Credits of ore that a field must hold to be worth a new yard", tune=False)
+    silo_share: float = knob(0.5, 1, "A silo is built when this share of the storage is used", tune=False)
 
 
 class Construction(Section):
@@ -89,6 +93,8 @@ class Construction(Section):
     anti_air_towers: float = knob(1, 12, "Anti-air towers wanted by tick 10,000 at an air_defense_priority of 1")
     aircraft_per_pad: int = knob(1, 5, "Aircraft that share one airfield or helipad")
     repair_health: float = knob(0.3, 1, "Buildings are repaired under this share of their health", tune=False)
+    most_airfields: int = knob(1, 8, "The most airfields or helipads that spare money builds", tune=False)
+    most_shipyards: int = knob(1, 4, "The most shipyards", tune=False)
 
 
 class Mix(Section):
@@ -128,6 +134,8 @@ class Assault(Section):
     bound_cells: int = knob(6, 24, "How far ahead a marching squad is sent")
     line_cells: float = knob(0, 60, "Within this many cells of the enemy, an assault advances in line abreast")
     line_bound_cells: int = knob(4, 16, "How far ahead a line is sent")
+    line_share: float = knob(0.1, 1, "A line goes on once this share of it has come up")
+    line_slack: float = knob(1.5, 8, "Cells from its place within which a unit has come up")
     file_size: float = knob(1, 8, "Soldiers to each place in a line")
     file_gap: float = knob(0.8, 3, "Cells between the places of a line")
     rank_gap: float = knob(0, 3, "Cells by which vehicles lead a line, and frail units trail it")
@@ -144,6 +152,13 @@ class Assault(Section):
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
     last_wait_tick: int = knob(15000, 100000, "The tick at which the army stops waiting for the nuke", tune=False)
     backing_cells: float = knob(8, 30, "Cells within which others on either side count in a squad's odds", tune=False)
+    odds_to_launch: float = knob(
+        0.5, 3, "An attack sets out at this many times the odds to stay, against all units known"
+    )
+    last_stand_cells: float = knob(0, 40, "This near to home, a squad does not withdraw", tune=False)
+    hunt_odds: float = knob(
+        1, 10, "Searching groups come together for a building that is held at worse odds than these", tune=False
+    )
 
 
 class Defence(Section):
@@ -160,6 +175,12 @@ class Defence(Section):
     our_ground: float = knob(
         8, 50, "The guard does not follow a harvester further than this from our buildings", tune=False
     )
+    alarm_odds: float = knob(0.5, 3, "Under these odds against intruders, the base is outmatched")
+    recall_odds: float = knob(0.5, 3, "Under these odds for the guard, squads in the field are called back")
+    cover_odds: float = knob(
+        0.1, 2, "Under these odds, a guard falls back on the base and an escort keeps to its harvester"
+    )
+    minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)
 
 
 class Offensive(Section):
@@ -199,6 +220,19 @@ class Detachments(Section):
     boarding_ticks: int = knob(200, 3000, "The longest that transports wait for their riders", tune=False)
     safe_beach: float = knob(5, 40, "Cells from known enemies beyond which any beach is safe enough", tune=False)
     naval_reach: float = knob(10, 40, "Water is of use if it comes this near to both bases", tune=False)
+    raid_odds: float = knob(0.5, 5, "Raiders flee under these odds", tune=False)
+    apcs: int = knob(1, 6, "APCs at a transport_assault of 1", tune=False)
+    dismount_cells: float = knob(3, 20, "Infantry leave their APCs this near to the objective", tune=False)
+    dismount_health: float = knob(
+        0, 1, "They also do under fire, when the APCs are under this share of their health", tune=False
+    )
+    beachhead: float = knob(
+        0.5, 3, "Troops that land wait for this many times the army that an attack needs", tune=False
+    )
+    overseas_infantry: float = knob(0, 1, "The least infantry_weight when no land leads to the enemy", tune=False)
+    overseas_vehicles: float = knob(0, 1, "The least vehicle_weight then", tune=False)
+    overseas_navy: float = knob(0, 1, "The least naval_weight then", tune=False)
+    overseas_air: float = knob(0, 1, "The least air_weight once two full crossings wait to be shipped", tune=False)
 
 
 class Powers(Section):

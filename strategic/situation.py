@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 _INTRUDER_MEMORY = 150
 _LEAST_SEA = 120
 _MARCH_TICKS = 1500
-_ISLAND_ARMS = {"infantry": 0.35, "vehicle": 0.5, "naval": 0.25}
 
 
 class Situation:
@@ -30,6 +29,10 @@ class Situation:
         """Whether no enemy can be reached by land."""
         self.sea_zone = 0
         """The water that joins our base to the enemy's, if any does."""
+        self.quay: complex | None = None
+        """The beach where troops embark, while no land leads to the enemy."""
+        self.beachhead: complex | None = None
+        """Where troops were last sent ashore."""
         self.arms: dict[str, float] = {}
         """The weights of the arms that are of use here."""
 
@@ -52,6 +55,7 @@ class Situation:
         ashore = np.abs(field.land.places(field.land.shore(zone)[field.land.indices(places)]) - places) < 12
         self.cut_off = bool(len(places) and not ashore.any())
         self.sea_zone = self._shared_water(places)
+        self._place_quay()
         self._place_rally()
         self._weigh_arms()
 
@@ -92,7 +96,10 @@ class Situation:
         radius = np.maximum(post.config.defence.radius, catalogue.range[enemies.kind] + 1)
         self.intruders = enemies[gaps(enemies.pos, assets.pos).min(axis=1, initial=np.inf) < radius]
         ground = self.intruders.having(catalogue.of("infantry", "vehicle"))
-        self.alarm = len(ground) > 2 and field.odds(field.everyone.within(30, middle(ground.pos)), ground) < 1.2
+        self.alarm = (
+            len(ground) > 2
+            and field.odds(field.everyone.within(30, middle(ground.pos)), ground) < post.config.defence.alarm_odds
+        )
 
     def _shared_water(self, enemies: Places) -> int:
         sea, reach = self._post.field.terrain.sea, self._post.config.detachments.naval_reach
@@ -105,12 +112,36 @@ class Situation:
                     return int(zone)
         return 0
 
+    def rear(self, place: complex) -> complex:
+        """Where troops at this place fall back to: home or, overseas, the beach where they landed."""
+        land = self._post.field.land
+        if self.beachhead is not None and land.zone_at(place) == land.zone_at(self.beachhead):
+            return self.beachhead
+        return self.home
+
+    def beaches(self, island: complex) -> Places:
+        """Where landing craft on our shared water can touch the land of this place."""
+        terrain = self._post.field.terrain
+        afloat = terrain.shallows.zone == terrain.shallows.zone_at(terrain.sea.snap(self.home, self.sea_zone))
+        ashore = terrain.land.zone == terrain.land.zone_at(island)
+        return terrain.land.places(np.flatnonzero(terrain.beach.ravel() & ashore & afloat))
+
+    def _place_quay(self) -> None:
+        """Chosen once, since craft and troops that follow it about the coast never meet."""
+        if not self.cut_off or not self.sea_zone:
+            self.quay = None
+        elif self.quay is None and len(shore := self.beaches(self.home)):
+            walk = self._post.field.land.distances(self.home, shore)
+            self.quay = complex(shore[(walk + np.abs(shore - self.enemy) / 2).argmin()])
+
     def _place_rally(self) -> None:
-        """On the way to the enemy, clear of our own doors and of the ore."""
+        """On the way to the enemy or by the quay, clear of our own doors and of the ore."""
         field, land = self._post.field, self._post.field.land
         zone = land.zone_at(self.home)
         way = land.follow(land.field(self.enemy, zone)[1], self.home)
         spot = land.place(way[min(self._post.config.assault.rally_cells, len(way) * 2 // 5)])
+        if self.quay is not None:
+            spot = land.ahead(self.quay, self.home, 5)
         steps = np.arange(-6, 7)
         cells = land.indices((spot + steps[:, None] + 1j * steps).ravel())
         cells = cells[land.zone[cells] == zone]
@@ -127,10 +158,26 @@ class Situation:
         brief = self._post.brief
         self.arms = {arm: brief.weight(field).value for arm, field in ARM_WEIGHTS.items() if brief.opens(field, "arm")}
         if self.cut_off:
-            self.arms |= {arm: max(self.arms.get(arm, 0), least) for arm, least in _ISLAND_ARMS.items()}
+            self._weigh_for_the_sea()
         if not self.sea_zone:
             self.arms.pop("naval", None)
             if self.cut_off:
                 self.arms["air"] = max(self.arms.get("air", 0), sum(self.arms.values()))
         if not self.arms:
             self.arms = {"infantry": 1.0}
+
+    def _weigh_for_the_sea(self) -> None:
+        """Troops are of use only as fast as they can be shipped. The rest goes to what flies or floats."""
+        post, config = self._post, self._post.config.detachments
+        least = {
+            "infantry": config.overseas_infantry,
+            "vehicle": config.overseas_vehicles,
+            "naval": config.overseas_navy,
+        }
+        craft = post.field.tech.nearest("landing_craft")
+        seats = 0 if craft is None else config.landing_craft * post.field.catalogue.types[craft].seats
+        if sum(len(squad.units) for squad in post.roster.of("reserve")) > 2 * seats and not self.alarm:
+            self.arms.pop("infantry", None)
+            del least["infantry"]
+            least["air"] = config.overseas_air
+        self.arms |= {arm: max(self.arms.get(arm, 0), weight) for arm, weight in least.items()}

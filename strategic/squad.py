@@ -1,7 +1,7 @@
 """Squads, and the roster that gives each unit one owner."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from tactical.fight import Intent, foes_of
 
 if TYPE_CHECKING:
     from strategic.post import Post
+
+
+Notes = TypeVar("Notes")
 
 
 class Squad:
@@ -29,9 +32,6 @@ class Squad:
         self.ticked = self.planned = self.scouted = -(10**6)
         """The ticks at which its tree last ran, its waypoint was set, and its route was checked for enemies."""
         self.objective: complex | None = None
-        self.quarry = 0
-        """The id of the one enemy that it is after, for missions that have one."""
-        self.avenue = 0
         self.via: complex | None = None
         """A place to pass on the way to the objective."""
         self.waypoint: complex | None = None
@@ -50,11 +50,7 @@ class Squad:
         """Ticks for which its front has held back in this fight."""
         self.intent: Intent | None = None
         """What it asked of the tactical layer in this step, if anything."""
-        self.berths: list[complex] = []
-        self.seats: dict[int, int] = {}
-        """By rider, the transport that it is to board."""
-        self.anchors: dict[int, tuple[complex, int]] = {}
-        """By straggler, where it has stood since which tick."""
+        self._notes: dict[type, Any] = {}
 
     @property
     def name(self) -> str:
@@ -63,6 +59,13 @@ class Squad:
     @property
     def config(self) -> StrategicConfig:
         return self.post.config
+
+    def notes(self, kind: type[Notes]) -> Notes:
+        """What a mission keeps about this squad from step to step: one of this class, made on first use."""
+        if kind not in self._notes:
+            self._notes[kind] = kind()
+        notes: Notes = self._notes[kind]
+        return notes
 
     def refresh(self) -> None:
         for name in ("units", "centre", "foes", "odds"):
@@ -95,6 +98,11 @@ class Squad:
     @property
     def surface(self) -> Surface:
         return self.field.terrain.surface(self.field.catalogue.types[self.units.kind[0]].domain)
+
+    @property
+    def rear(self) -> complex:
+        situation = self.post.situation
+        return situation.rear(self.centre) if self.surface is self.field.land else situation.home
 
     @cached_property
     def foes(self) -> Actors:

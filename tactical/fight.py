@@ -86,6 +86,12 @@ class Fight:
         return threat
 
     @cached_property
+    def ticks_to_kill(self) -> Floats:
+        """By foe, how long it would last under the fire of the whole squad."""
+        ticks: Floats = self.foes.hp / np.maximum(self.dps.sum(axis=0), 1)
+        return ticks
+
+    @cached_property
     def towers_besieged(self) -> bool:
         """Whether enough of our siege guns are at work on the towers for the rest to stay out of their reach."""
         towers = self.fixed & (self.threat > 0)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from py_trees.behaviour import Behaviour
 
-from strategic.base.economy import ore_per_harvester, wanted_harvesters
+from strategic.base.economy import landlocked, ore_per_harvester, wanted_harvesters
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
 from strategic.post import Post
@@ -80,6 +80,7 @@ def best_refinery_yield(post: Post) -> float:
 harvesters_wanted = Gauge(
     "harvesters wanted", wanted_harvesters, "economy_priority, economy.harvesters_low, economy.harvesters_high"
 )
+far_from_the_sea = Gauge[Post]("no yard by the sea", landlocked)
 ore_for_each = Gauge("ore per harvester", ore_per_harvester)
 
 
@@ -107,7 +108,12 @@ def serve_requests(post: Post) -> bool:
 def add_capacity(post: Post) -> bool:
     """Another factory for the weightiest arm that is not ahead of its share."""
     field, config, arms = post.field, post.config.construction, post.situation.arms
-    most = {"infantry": config.most_barracks, "vehicle": config.most_factories, "air": 7, "naval": 2}
+    most = {
+        "infantry": config.most_barracks,
+        "vehicle": config.most_factories,
+        "air": config.most_airfields,
+        "naval": config.most_shipyards,
+    }
     for arm in sorted((arm for arm in arms if _may_grow(post, arm)), key=lambda arm: -arms[arm]):
         kind = field.tech.nearest(FACTORIES[arm])
         if (
@@ -159,6 +165,7 @@ def _factories(brief: Brief) -> Behaviour:
             for arm in _by_weight(brief)
             if arm in accounts
         ),
+        when(holds(far_from_the_sea), do(lambda post: _unlock(post, ["mcv"], "economy"), "unlock a yard by the sea")),
         do(serve_requests, "unlock what squads ask for"),
         when(money > idle, count("barracks") < 2, short_of_share("infantry"), build("barracks", "infantry")),
         when(count("shipyard") > 0, do(lambda post: _unlock(post, _WARSHIPS, "naval"), "unlock warships")),

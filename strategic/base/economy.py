@@ -67,7 +67,7 @@ def expansion_site(post: Post) -> complex | None:
             worth > best
             and not len(yards.within(post.config.economy.worked_cells, ore.centre))
             and theirs > 20
-            and field.ore_left(ore) > 6000
+            and field.ore_left(ore) > post.config.economy.least_field
         ):
             best, site = worth, toward(ore.centre, situation.home, 7)
     return site
@@ -84,6 +84,20 @@ def _harbour_site(post: Post) -> complex | None:
     return toward(post.field.home, berth, away - _BERTH_CELLS) if away > _BERTH_CELLS + 2 else None
 
 
+def landlocked(post: Post) -> bool:
+    """Whether the enemy is overseas, and no yard of ours can build on the water."""
+    if post.situation.quay is None or post.field.count("shipyard") or not post.field.count("yard"):
+        return False
+    return not post.works.placer.water_in_radius()
+
+
+def _new_yard_site(post: Post) -> complex | None:
+    quay = post.situation.quay
+    if quay is not None and landlocked(post):
+        return post.field.land.ahead(quay, post.situation.home, 5)
+    return expansion_site(post)
+
+
 def deploy(post: Post) -> bool:
     """The first yard goes up where its vehicle stands, or as near as there is room; later ones by fresh ore."""
     field = post.field
@@ -96,7 +110,7 @@ def deploy(post: Post) -> bool:
             continue
         if post.orders.failures(unit):
             post.works.placer.shun((int(place.real), int(place.imag)))
-        site = (expansion_site(post) if field.count("yard") else _harbour_site(post)) or place
+        site = (_new_yard_site(post) if field.count("yard") else _harbour_site(post)) or place
         spot = _room_to_deploy(post, unit, kind, place if abs(site - place) < 1.5 or post.orders.told(unit) else site)
         if abs(spot - place) < 0.7:
             post.orders.tell([unit], Deploy)
@@ -133,13 +147,13 @@ class Harvesting:
         if not len(post.situation.intruders):
             return False
         harvesters = field.units.having(catalogue.of("harvester"))
-        hurt = harvesters[harvesters.hp < 0.7 * catalogue.hp[harvesters.kind]]
+        hurt = harvesters[harvesters.hp < post.config.economy.flee_health * catalogue.hp[harvesters.kind]]
         for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
             raiders = post.situation.intruders.within(6, place)
             if (
                 len(raiders)
                 and abs(place - post.situation.home) > 8
-                and field.odds(field.everyone.within(10, place), raiders) < 1.5
+                and field.odds(field.everyone.within(10, place), raiders) < post.config.economy.flee_odds
             ):
                 post.orders.go([unit], Move, field.land.snap(post.situation.home + 3j), ESCAPE)
                 self._fled[unit] = field.tick

@@ -67,7 +67,7 @@ def fortification(brief: Brief) -> Behaviour:
         first_of(
             "fortification",
             when(holds(alarm), do(build_tower)) if ground else None,
-            when(storage_used > 0.8, build("silo", "economy")),
+            when(storage_used > brief.setting("economy.silo_share"), build("silo", "economy")),
             do(build_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
             when(count("tower") < towers, do(build_tower)) if ground else None,
             when(count("anti_air_tower") < flak, build("anti_air_tower", "defence")) if air else None,

@@ -151,6 +151,11 @@ class Placer:
                 yields = np.maximum(yields, plenty**0.7 * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
         return yields
 
+    def water_in_radius(self) -> bool:
+        """Whether a shipyard could stand within a yard's radius."""
+        kind = self._field.tech.nearest("shipyard")
+        return kind is not None and len(self._legal(kind, roomy=False, anywhere=True)) > 0
+
     def berth_to_reach(self) -> complex | None:
         """Water for the first shipyard that lies within the yard's radius, but not yet near enough to a building."""
         field, kind = self._field, self._field.tech.nearest("shipyard")

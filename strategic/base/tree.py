@@ -7,6 +7,7 @@ from strategic.base import powers
 from strategic.base.construction import (
     construction,
     count,
+    far_from_the_sea,
     harvesters_wanted,
     ore_for_each,
     queue_free,
@@ -86,6 +87,7 @@ def production(brief: Brief, arm: str) -> Behaviour:
     economy = [
         when(harvesters < 2, train("harvester", "economy", urgent=True)),
         when(count("yard") < 1, coming("mcv") < 1, train("mcv", "economy")),
+        when(coming("mcv") < 1, holds(far_from_the_sea), train("mcv", "economy", urgent=True)),
         when(
             ore_for_each < brief.setting("economy.ore_per_harvester"),
             coming("mcv") < 1,

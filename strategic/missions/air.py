@@ -1,5 +1,7 @@
 """Aircraft: strikes that keep clear of anti-air, full rearming between them, and scrambling to defend."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from py_trees.behaviour import Behaviour
 
@@ -17,6 +19,12 @@ from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
 _ROLES = ("basic_aircraft", "advanced_aircraft")
 _SAMPLES = np.linspace(0, 1, 12)
 _OVER_TARGET_TICKS = 70
+
+
+@dataclass
+class _Sortie:
+    quarry: int = 0
+    """The id of the enemy that the wing is after."""
 
 
 def recruit(post: Post) -> None:
@@ -66,14 +74,15 @@ def _strike(squad: Squad, targets: Actors, nerve: float = 1.0) -> bool:
         / (0.1 + risk)
         / (12 + np.abs(targets.pos - squad.centre))
     )
-    scores *= 1 + (targets.id == squad.quarry)
+    sortie = squad.notes(_Sortie)
+    scores *= 1 + (targets.id == sortie.quarry)
     if not scores.any():
         return False
     best = int(scores.argmax())
-    squad.objective, squad.quarry = complex(targets.pos[best]), int(targets.id[best])
+    squad.objective, sortie.quarry = complex(targets.pos[best]), int(targets.id[best])
     squad.enter("striking")
-    if squad.quarry in field.in_sight.id:
-        squad.post.orders.tell(squad.units.ids, Attack, COMBAT, target_id=squad.quarry)
+    if sortie.quarry in field.in_sight.id:
+        squad.post.orders.tell(squad.units.ids, Attack, COMBAT, target_id=sortie.quarry)
         if squad.post.tally.first_attack_tick is None and catalogue.fixed[targets.kind[best]]:
             squad.post.tally.first_attack_tick = field.tick
     else:

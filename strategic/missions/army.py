@@ -39,7 +39,7 @@ def take_in(post: Post) -> None:
         )
         if post.situation.cut_off and not roster.of("hunt"):
             squad.needs, squad.refuge = (
-                post.situation.army_needed,
+                post.situation.army_needed * post.config.detachments.beachhead,
                 field.land.ahead(squad.centre, post.situation.enemy, 4),
             )
 
@@ -55,7 +55,7 @@ def _ready(post: Post, reserve: Squad) -> bool:
     ):
         return False
     met = field.enemies.having(~field.catalogue.fixed & ~field.catalogue.of("air", "naval"))
-    return field.odds(reserve.units, met) >= nerve(post.brief).value * 1.2
+    return field.odds(reserve.units, met) >= nerve(post.brief).value * post.config.assault.odds_to_launch
 
 
 def _launch(post: Post, units: Actors) -> None:
@@ -72,7 +72,7 @@ def _launch(post: Post, units: Actors) -> None:
     by_kind = units.id[np.argsort(units.kind, kind="stable")].tolist()
     for turn, index in enumerate(active or [0]):
         squad = post.roster.form("assault", by_kind[turn :: len(active) or 1])
-        squad.avenue, squad.via = index, avenues[index].at(0.55) if index else None
+        squad.via = avenues[index].at(0.55) if index else None
 
 
 def _merge(post: Post) -> None:
@@ -117,10 +117,18 @@ def _organise_the_hunt(post: Post) -> None:
                 roster.form("hunt", by_kind[turn::groups])
     for squad in roster.of("hunt"):
         if squad.phase == "advancing" and squad.objective is not None:
-            if field.odds(squad.units, field.enemies.within(15, squad.objective)) < 3:
+            if field.odds(squad.units, field.enemies.within(15, squad.objective)) < post.config.assault.hunt_odds:
                 squad.become("assault")
         elif squad.phase == "withdrawing":
             squad.become("assault")
+
+
+def _recall_to_be_shipped(post: Post) -> None:
+    """With no enemy on our own land, whoever is out on it belongs in the reserve."""
+    land = post.field.land
+    for squad in post.roster.of("assault", "hunt", "reinforcement"):
+        if land.zone_at(squad.centre) == land.zone_at(post.situation.home):
+            post.roster.join("reserve", list(squad.members))
 
 
 def recruit(post: Post) -> None:
@@ -131,6 +139,8 @@ def recruit(post: Post) -> None:
     for squad in roster.of("assault"):
         if squad.needs and abs(squad.centre - post.situation.rally) < post.config.assault.joining_cells:
             roster.join("reserve", list(squad.members))
+    if post.situation.cut_off:
+        _recall_to_be_shipped(post)
     take_in(post)
     _send_forward(post)
     _merge(post)

@@ -32,7 +32,7 @@ def room_to_withdraw(squad: Squad) -> float:
     slow = field.catalogue.speed[units.kind] < 0.06
     if (caught & slow).mean() > 0.5 and (~field.catalogue.fixed[squad.foes.kind]).sum() > len(units) / 4:
         return 0
-    return abs(squad.surface.snap(squad.post.situation.home, squad.surface.zone_at(squad.centre)) - squad.centre)
+    return abs(squad.surface.snap(squad.rear, squad.surface.zone_at(squad.centre)) - squad.centre)
 
 
 def withdraw(squad: Squad) -> None:
@@ -40,7 +40,7 @@ def withdraw(squad: Squad) -> None:
     post, config = squad.post, squad.config.assault
     if squad.phase != "withdrawing" or not withdrawing.read(squad):
         squad.needs = squad.value * min(3.0, nerve(post.brief).value * config.odds_to_return / max(squad.odds, 0.1))
-        squad.refuge = squad.surface.ahead(squad.centre, post.situation.home, config.withdraw_cells)
+        squad.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
         squad.phase, squad.phase_tick = "withdrawing", squad.field.tick
         squad.waypoint = squad.detour = None
     assert squad.refuge is not None
@@ -49,7 +49,7 @@ def withdraw(squad: Squad) -> None:
 
 @gauge
 def credits_short(squad: Squad) -> float:
-    if squad.phase_ticks > squad.config.assault.patience_ticks:
+    if squad.phase_ticks > squad.config.assault.patience_ticks * (1 + 2 * squad.post.situation.cut_off):
         squad.needs = 0
     return max(0.0, squad.needs - squad.value)
 
@@ -162,7 +162,7 @@ def assault(brief: Brief, name: str = "assault") -> Behaviour:
             first_of(
                 "fight",
                 when(odds < nerve(brief), holds(slipping_past), do(go_round)),
-                when(odds < nerve(brief), room_to_withdraw > 20, do(withdraw)),
+                when(odds < nerve(brief), room_to_withdraw > brief.setting("assault.last_stand_cells"), do(withdraw)),
                 do(attack, "engage"),
             ),
         ),

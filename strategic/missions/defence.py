@@ -55,7 +55,7 @@ def _draft(post: Post, guard: Squad, raid: Actors) -> None:
         )
         busy = squad.mission == "assault" and len(squad.foes.having(field.catalogue.fixed)) > 0
         worth_it = field.value(raid) > 0.2 * squad.value
-        if near and worth_it and not busy and field.odds(guard.units + towers, raid) < 1.3:
+        if near and worth_it and not busy and field.odds(guard.units + towers, raid) < config.recall_odds:
             roster.assign(list(squad.members), guard)
 
 
@@ -95,7 +95,12 @@ def defend(squad: Squad) -> None:
 def guard_tree(brief: Brief) -> Behaviour:
     return first_of(
         "guard",
-        when(holds(in_contact), odds < 0.7, cells_from_cover > 7, do(fall_back_on_the_base)),
+        when(
+            holds(in_contact),
+            odds < brief.setting("defence.cover_odds"),
+            cells_from_cover > 7,
+            do(fall_back_on_the_base),
+        ),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),
         do(defend),
@@ -125,7 +130,11 @@ def shadow_the_most_exposed_harvester(squad: Squad) -> None:
 
 
 def escort_tree(brief: Brief) -> Behaviour:
-    return first_of("escort", when(holds(in_contact), odds > 0.7, do(engage)), do(shadow_the_most_exposed_harvester))
+    return first_of(
+        "escort",
+        when(holds(in_contact), odds > brief.setting("defence.cover_odds"), do(engage)),
+        do(shadow_the_most_exposed_harvester),
+    )
 
 
 register(Mission("guard", guard_tree, recruit_guards, rank=10))

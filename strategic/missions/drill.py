@@ -136,7 +136,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     bound = config.line_bound_cells if abreast or squad.detour is not None else config.bound_cells
     turned = squad.heading_for is None or abs(goal - squad.heading_for) > 4
     stale = squad.field.tick - squad.planned > _REPLAN_TICKS
-    if squad.waypoint is None or turned or stale or abs(squad.waypoint - centre) < bound / 2:
+    if squad.waypoint is None or turned or stale or _closed_up(squad, squad.waypoint, bound):
         if turned:
             squad.detour = None
         if squad.detour is None and abs(goal - centre) < bound / 2:
@@ -152,6 +152,15 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
         if abs(place - (post := squad.places.get(unit, squad.waypoint))) > 1.5:
             squad.post.orders.go((unit,), order, post)
+
+
+def _closed_up(squad: Squad, waypoint: complex, bound: int) -> bool:
+    """Whether it is time for the next bound. A line waits until most of it is about in place."""
+    if not squad.places:
+        return abs(waypoint - squad.centre) < bound / 2
+    config = squad.config.assault
+    posts = np.array([squad.places.get(unit, waypoint) for unit in squad.units.ids])
+    return bool((np.abs(posts - squad.units.pos) < config.line_slack).mean() >= config.line_share)
 
 
 def blockers(squad: Squad, goal: complex) -> np.ndarray:
@@ -191,21 +200,31 @@ def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move) -> None:
 
 def flee(squad: Squad) -> None:
     squad.waypoint = None
-    home = squad.post.situation.home if squad.surface is not squad.field.land else squad.post.situation.rally
+    situation = squad.post.situation
+    home = situation.rally if squad.surface is squad.field.land and squad.rear == situation.home else squad.rear
     if squad.refuge is None or abs(squad.refuge - squad.centre) < 4 or squad.phase != "fleeing":
         squad.refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
     squad.enter("fleeing")
     gather(squad, squad.refuge, Move, ESCAPE)
 
 
+class _Anchors(dict[int, tuple[complex, int]]):
+    """By straggler, where it has stood since which tick."""
+
+
 def drop_the_stuck(squad: Squad) -> None:
     """A member far from the rest that has not moved for long is left to the reserve, so that nobody waits for it."""
     units, tick = squad.units, squad.field.tick
     far = np.abs(units.pos - squad.centre) > 12
-    anchors = {}
+    anchors = squad.notes(_Anchors)
+    before, stuck = dict(anchors), []
+    anchors.clear()
     for unit, place in zip(units.id[far].tolist(), units.pos[far].tolist(), strict=True):
-        was, since = squad.anchors.get(unit, (place, tick))
-        anchors[unit] = (was, since) if abs(was - place) < 1.5 else (place, tick)
-    limit = squad.config.assault.stuck_ticks
-    squad.anchors = {unit: anchor for unit, anchor in anchors.items() if tick - anchor[1] <= limit}
-    squad.post.roster.join("stranded", [unit for unit in anchors if unit not in squad.anchors])
+        was, since = before.get(unit, (place, tick))
+        if abs(was - place) >= 1.5:
+            anchors[unit] = (place, tick)
+        elif tick - since <= squad.config.assault.stuck_ticks:
+            anchors[unit] = (was, since)
+        else:
+            stuck.append(unit)
+    squad.post.roster.join("stranded", stuck)

@@ -48,7 +48,10 @@ def raid_tree(brief: Brief) -> Behaviour:
     return first_of(
         "raid",
         when(holds(still_fleeing), do(flee)),
-        when(holds(in_contact), first_of("fight", when(odds < 1.5, do(flee)), do(attack, "engage"))),
+        when(
+            holds(in_contact),
+            first_of("fight", when(odds < brief.setting("detachments.raid_odds"), do(flee)), do(attack, "engage")),
+        ),
         do(prowl),
     )
 

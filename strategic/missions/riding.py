@@ -1,11 +1,12 @@
 """Boarding and leaving transports. Riders stay members of their squad while aboard."""
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 
 from battlefield.actors import CARGO, Actors
 from bridge.commands import EnterTransport, Unload
 from strategic.squad import Squad
-from strategic.tree import gauge
+from strategic.tree import Gauge, gauge, holds
 
 _CARRIERS = ("apc", "ranger", "landing_craft")
 
@@ -38,21 +39,37 @@ def riders_waiting(squad: Squad) -> float:
     return min(len(riders(squad)), len(empty_seats(squad)))
 
 
+class _Tickets(dict[int, int]):
+    """By rider, the transport that it is to board."""
+
+
 def board(squad: Squad) -> None:
     """Each rider keeps the seat that it was given."""
-    seats, unseated = empty_seats(squad), []
+    tickets, seats, unseated = squad.notes(_Tickets), empty_seats(squad), []
     for rider in riders(squad).ids:
-        if (seat := squad.seats.get(rider)) in seats:
+        if (seat := tickets.get(rider)) in seats:
             seats.remove(seat)
         else:
-            squad.seats.pop(rider, None)
+            tickets.pop(rider, None)
             unseated.append(rider)
-    squad.seats |= dict(zip(unseated, seats, strict=False))
+    tickets.update(zip(unseated, seats, strict=False))
     for rider in riders(squad).ids:
-        if rider in squad.seats:
-            squad.post.orders.tell([rider], EnterTransport, transport_id=squad.seats[rider])
+        if rider in tickets:
+            squad.post.orders.tell([rider], EnterTransport, transport_id=tickets[rider])
 
 
 def set_down(squad: Squad) -> None:
     transports = carriers(squad)
     squad.post.orders.tell(transports.id[transports.column(CARGO) > 0].tolist(), Unload)
+
+
+def stage(name: str) -> Behaviour:
+    return holds(Gauge[Squad](name, lambda squad: squad.phase == name))
+
+
+def load(squad: Squad) -> None:
+    if riders_waiting.read(squad) and squad.phase_ticks < squad.config.detachments.boarding_ticks:
+        board(squad)
+    else:
+        squad.post.roster.release(riders(squad).ids)
+        squad.enter("under way")

@@ -1,10 +1,13 @@
 """Units that work alone: the commando, demolition trucks and minelayers."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, IDLE
 from battlefield.arrays import cell_of, gaps, nearest, toward
+from battlefield.avenues import Avenue
 from bridge.commands import Attack, Demolish, Move, PlaceMinefield, RepairUnit
 from strategic.brief import Brief
 from strategic.missions.drill import engage, gather, in_contact, march, slip
@@ -17,6 +20,7 @@ from strategic.tree import Gauge, do, first_of, holds, when
 _BLAST_CELLS = 5.0
 _MINEFIELD = 2.0
 """Half the length of a row of mines."""
+_TO_A_PASS = 12.0
 
 
 def _one_each(post: Post, mission: str, role: str) -> None:
@@ -87,17 +91,33 @@ def recruit_minelayer(post: Post) -> None:
     _one_each(post, "mines", "minelayer")
 
 
+@dataclass
+class _Minefields:
+    laid: int = 0
+
+
+def _minefield(squad: Squad, avenues: list[Avenue], number: int) -> tuple[complex, complex]:
+    """The middle of a row of mines, and the way from there to its end. A pass near the spot is the better place."""
+    field = squad.field
+    avenue = avenues[-1 - number % max(1, len(avenues) - 1)]
+    spot = avenue.at(min(0.45, 0.25 + 0.04 * number))
+    across = 1j * (toward(spot, avenue.goal, _MINEFIELD) - spot)
+    if len(avenues) == 1:
+        return spot + 3 * across * (-1) ** number, across
+    passes = np.array([choke.place for choke in field.regions.chokepoints], complex)
+    passes = passes[gaps(passes, avenue.path).min(axis=1) < _MINEFIELD]
+    passes = passes[(np.abs(passes - spot) < _TO_A_PASS) & (gaps(passes, avenues[0].path).min(axis=1) > _TO_A_PASS / 2)]
+    return (complex(passes[nearest(passes, spot)]) if len(passes) and number < len(avenues) - 1 else spot), across
+
+
 def lay_mines(squad: Squad) -> bool:
     """Across a side avenue, or beside the main one: mines do not spare our own vehicles."""
-    field, post = squad.field, squad.post
+    field, post, fields = squad.field, squad.post, squad.notes(_Minefields)
     avenues = field.avenues(post.situation.enemy)
-    if not avenues or squad.avenue >= 4:
+    if not avenues or fields.laid >= squad.config.defence.minefields:
         return False
     if squad.units.column(ACTIVITY)[0] == IDLE and squad.phase_ticks > 60:
-        avenue = avenues[-1 - squad.avenue % max(1, len(avenues) - 1)]
-        spot = avenue.at(min(0.45, 0.25 + 0.04 * squad.avenue))
-        across = 1j * (toward(spot, avenue.goal, _MINEFIELD) - spot)
-        spot += 3 * across * (len(avenues) == 1) * (-1) ** squad.avenue
+        spot, across = _minefield(squad, avenues, fields.laid)
         squad.objective = field.land.snap(spot, field.land.zone_at(squad.centre))
         squad.phase_tick = field.tick
         if abs(squad.objective - squad.centre) > 3 and post.orders.failures(squad.units.ids[0]) < 2:
@@ -105,7 +125,7 @@ def lay_mines(squad: Squad) -> bool:
         else:
             (x0, y0), (x1, y1) = cell_of(field.land.snap(spot - across)), cell_of(field.land.snap(spot + across))
             post.orders.tell(squad.units.ids, PlaceMinefield, start_x=x0, start_y=y0, end_x=x1, end_y=y1)
-            squad.avenue += 1
+            fields.laid += 1
     return True
 
 
