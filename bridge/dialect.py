@@ -16,7 +16,7 @@ LIMITS = (
     "It does not show allies, ammunition, or what a unit is doing.",
     "It cannot sell, power down, scatter, set stances, demolish, infiltrate, pause production or chronoshift.",
     "It cannot cancel work in progress. Stop, guard and force-fire become moves.",
-    "Its first revision cannot repair vehicles or lay mines, and never says who won.",
+    "Its first revision cannot repair vehicles or lay mines. Nor does it say who won: the last buildings seen tell.",
 )
 """What the base mod cannot do, to say at start-up."""
 

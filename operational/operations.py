@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import deque
 from concurrent.futures import Future, wait
 from dataclasses import dataclass
@@ -82,6 +83,8 @@ class Operations:
         self.calls: list[ModelCall] = []
         self.situation: Situation | None = None
         """As the staff was last told it."""
+        self.waited_seconds = 0.0
+        """For which a lockstep game has stood still for the staff."""
         self._opening = opening
         self._lockstep = lockstep
         self._watch = Watch(config.events)
@@ -245,8 +248,10 @@ class Operations:
         if self._lockstep and not self.staff.instant:
             if age < timing.reply_ticks:
                 return None
+            started = time.perf_counter()
             if not wait([question.answer], self.config.model.timeout_seconds + _GRACE_SECONDS).done:
                 self._straggler = question.answer
+            self.waited_seconds += time.perf_counter() - started
         elif not question.answer.done():
             return None
         self._question = None

@@ -9,6 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
+from battlefield.verdict import apparent_result
 from bridge.commands import Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
@@ -106,13 +107,13 @@ class Player:
     def step(self, state: GameState) -> Sequence[Command]:
         started = time.perf_counter()
         commands = self.commander.step(state)
-        commanded = time.perf_counter()
+        commanded, waited = time.perf_counter(), self.operations.waited_seconds
         change = self.operations.update(self.commander.field, self.commander.offensive)
         if change:
             self.commander.adopt(change.doctrine)
         for command in commands:
             self._digest.update(b"%d%b" % (state.tick, payload_of(command)))
-        ended = time.perf_counter()
+        ended = time.perf_counter() - (self.operations.waited_seconds - waited)
         self._seconds.append(ended - started)
         self._tick, self._accounts = state.tick, state.player
         if self.watchers:
@@ -125,10 +126,11 @@ class Player:
         self._tick, self._accounts = max(self._tick, end.tick), end.player or self._accounts
         self.operations.close()
         if self._on_end and self.begun:
-            outcome = self.unfinished("" if end.result else "The game ended without saying who won.")
-            if end.result:
-                seat = replace(outcome.seats[0], result=end.result)
-                outcome = replace(outcome, seats=(seat,), error="The connection broke." * (end.result == "error"))
+            result = end.result or (None if self.hello_message.protocol else apparent_result(self.commander.field))
+            outcome = self.unfinished("" if result else "The game ended without saying who won.")
+            if result:
+                seat = replace(outcome.seats[0], result=result)
+                outcome = replace(outcome, seats=(seat,), error="The connection broke." * (result == "error"))
             self._on_end(self.finish(outcome))
 
     def set_directive(self, text: str) -> None:

@@ -1,6 +1,6 @@
 """Scenarios that the arena cannot play. The real engine plays them, and their first states are kept for CI.
 
-python -m tests.play.scenes OPENRA_DIR    records them again
+python -m tests.play.scenes OPENRA_DIR [SCENE...]    records them again
 """
 
 import gzip
@@ -40,6 +40,10 @@ SCENES = {
         [ours("apc", 24, 20), *many(0, "e3", 5, 24, 21), *many(0, "e1", 2, 22, 18)],
         {"doctrine": QUIET | {"transport_assault": 0.2, "preferred_infantry": ["rocket_soldier"]}, "ticks": 1700},
     ),
+    "landing": (
+        [ours("lst", 18, 62), *many(0, "2tnk", 5, 28, 62), theirs("powr", 70, 87), ours("camera", 69, 87)],
+        {"map": "bombardment-islands", "their_spawn": 4, "doctrine": QUIET, "ticks": 2400},
+    ),
     "tanya": (
         [ours("e7", 26, 20), theirs("weap", 30, 19), *many(1, "e1", 3, 28, 23)],
         {"doctrine": QUIET, "faction": "england", "ticks": 600},
@@ -50,7 +54,14 @@ SCENES = {
         {"doctrine": QUIET | {"ground_defense_priority": 0.8}, "ticks": 900},
     ),
 }
-KEPT_TICKS = {"capture": 3000, "apc assault": 1000, "airfield": 900, "demolition truck": 600, "minelayer": 600}
+KEPT_TICKS = {
+    "capture": 3000,
+    "apc assault": 1000,
+    "airfield": 900,
+    "demolition truck": 600,
+    "minelayer": 600,
+    "landing": 2400,
+}
 
 
 def played(engine, name):
@@ -76,7 +87,7 @@ if __name__ == "__main__":
 
     RECORDED.mkdir(exist_ok=True)
     with closing(OpenRA(Path(sys.argv[1]))) as openra:
-        for scene in SCENES:
+        for scene in sys.argv[2:] or SCENES:
             fight = played(openra, scene)
             kept = [state for state in fight.states[::4] if state.tick <= KEPT_TICKS.get(scene, 300)]
             lines = map(payload_of, [fight.greeting.model_copy(update={"catalogue": [], "terrain": None}), *kept])

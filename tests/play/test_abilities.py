@@ -67,6 +67,16 @@ def test_the_preferred_infantry_ride_to_the_enemy(scene):
     assert not fight.live or fight.ending.result == "win"
 
 
+def test_tanks_are_shipped_to_an_enemy_overseas(scene):
+    fight = scene("landing")
+    riders = {unit for order in fight.given(EnterTransport) for unit in order.actor_ids}
+    assert riders == {unit.id for unit in fight.own("2tnk", 0)}
+    assert fight.given(Unload)
+    land, enemy = fight.field.land, fight.post.situation.enemy
+    assert land.zone_at(fight.post.situation.beachhead) == land.zone_at(enemy) != land.zone_at(fight.field.home)
+    assert [land.zone_at(complex(tank.x, tank.y)) for tank in fight.own("2tnk")] == [land.zone_at(enemy)] * 5
+
+
 def test_tanya_shoots_the_guards_then_blows_up_the_building(scene):
     fight = scene("tanya")
     assert fight.given(Demolish)

@@ -7,6 +7,7 @@ from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
 from battlefield.techtree import TechTree
 from battlefield.terrain import Surface
+from battlefield.verdict import apparent_result
 from bridge.match import FACTIONS
 from bridge.rules import bundled_catalogue
 from tests.play.maps import field_with, hello, row, state
@@ -131,3 +132,36 @@ def test_the_forecast_knows_numbers_health_and_counters():
     assert odds(row(1, "e1", 10, 10, 10, health=0.25), rifles) == pytest.approx(0.5)
     assert odds(row(1, "e3", 6, 10, 10), row(100, "2tnk", 2, 12, 10)) > 1 > odds(row(1, "e3", 3, 10, 10), rifles)
     assert odds(row(1, "2tnk", 5, 10, 10), [(100, "mig", 12, 10)]) == 0
+
+
+def test_a_soldier_who_vanishes_just_inside_our_sight_is_dead():
+    field = field_with([(1, "e1", 10, 10)], [(2, "e1", 12, 10), (3, "jeep", 12, 11)])
+    field.update(state(606, [(1, "e1", 10, 10)]))
+    assert field.enemies.ids == [3]
+    assert [casualty.ours for casualty in field.memory.casualties] == [False]
+
+
+YARD, SPOTTER, PLANT = (1, "fact", 4, 4), (2, "jeep", 31, 20), (8, "powr", 32, 20)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "result"),
+    [
+        ([YARD, SPOTTER], [], "win"),
+        ([YARD, SPOTTER], [(*PLANT, 0.1)], "win"),
+        ([SPOTTER], [PLANT], "loss"),
+        ([YARD, SPOTTER], [PLANT], None),
+        ([YARD, SPOTTER], [(9, "weap", 33, 21)], None),
+    ],
+)
+def test_the_last_state_tells_who_won(ours, theirs, result):
+    field = field_with([YARD, SPOTTER], [PLANT])
+    field.update(state(610, ours, theirs))
+    assert apparent_result(field) == result
+
+
+def test_a_game_left_long_after_the_last_known_building_fell_has_no_winner():
+    field = field_with([YARD, SPOTTER], [PLANT])
+    for tick in (610, 2000):
+        field.update(state(tick, [YARD, SPOTTER]))
+    assert apparent_result(field) is None

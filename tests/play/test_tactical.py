@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from battlefield.actors import RELOAD
 from stavka.config import Config
 from tactical.decide import REASONS, Act, decide
 from tactical.explain import explain
@@ -59,6 +60,27 @@ def test_a_tank_drives_over_infantry_unless_that_is_switched_off():
     sides = [(1, "3tnk", 10, 10)], row(8, "e1", 3, 13, 10)
     assert REASONS[decide(fight(*sides)).reason[0]] == "crushing"
     assert decide(fight(*sides, footwork={"crush_cells": 0})).act[0] == Act.ATTACK
+
+
+def reloading(battle):
+    battle.ours.table[:, RELOAD] = 40
+    return battle
+
+
+def test_a_crowd_spreads_out_between_shots_under_shellfire_but_not_under_bullets():
+    crowd = [(n, "e3", 10, 10) for n in range(1, 6)]
+    shelled = decide(reloading(fight(crowd, [(8, "arty", 15, 10)])))
+    assert {REASONS[reason] for reason in shelled.reason} == {"spreading out"}
+    assert (shelled.act == Act.MOVE).all() and (shelled.place != 10.5 + 10.5j).all()
+    assert (decide(fight(crowd, [(8, "arty", 15, 10)])).act == Act.ATTACK).all()
+    assert (decide(reloading(fight(crowd, [(8, "e1", 14, 10)]))).act == Act.ATTACK).all()
+
+
+def test_reloading_infantry_step_away_from_a_tank():
+    sides = [(1, "e3", 10, 10)], [(8, "3tnk", 11, 10)]
+    dodge = decide(reloading(fight(*sides)))
+    assert (dodge.act[0], REASONS[dodge.reason[0]]) == (Act.MOVE, "dodging a tank") and dodge.place[0].real < 10
+    assert decide(fight(*sides)).act[0] == Act.ATTACK
 
 
 def test_a_weight_of_zero_switches_a_term_off():
