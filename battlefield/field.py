@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from battlefield.actors import ACTIVITY, CARGO, ENTER, HP, HURT, ID, NOBODY, OWNER, SEEN, Actors, Reader
-from battlefield.arrays import Floats, Ints, Mask, Places, centre_of
+from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, gaps
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
 from battlefield.forecast import odds
@@ -24,6 +24,7 @@ _HARVESTER_INCOME = 0.6
 _HEAT_HALF_LIFE = 1000
 _HEAT_INTERVAL = 48
 _BASE_RADIUS = 22
+_TOWER_BERTH = 3
 
 
 class Battlefield:
@@ -190,6 +191,11 @@ class Battlefield:
     def enemy_bases(self) -> Actors:
         """The known buildings, and construction vehicles, that keep an opponent in the game."""
         return self.enemies[self.catalogue.vital[self.enemies.kind] & (self.enemies.column(OWNER) >= 0)]
+
+    def under_towers(self, places: Places) -> Mask:
+        """Whether each place is within a few steps of the reach of a known enemy tower."""
+        towers = self.enemies.having(self.catalogue.of("tower"))
+        return (gaps(places, towers.pos) < self.catalogue.range[towers.kind] + _TOWER_BERTH).any(axis=1)
 
     def explored(self, places: Places) -> Mask:
         return self.memory.last_seen[self.land.indices(places)] >= 0

@@ -183,6 +183,14 @@ class Defence(Section):
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)
 
 
+class Neighbour(Section):
+    """An enemy who starts next door."""
+
+    cells: float = knob(0, 60, "A base within a walk of this many cells is next door; the barracks then comes first")
+    engineers: int = knob(0, 4, "Engineers at a time who seize its buildings while it has no guns")
+    odds: float = knob(1, 8, "At these odds, whoever is at hand attacks it without waiting for an army")
+
+
 class Offensive(Section):
     """Which region to attack, and the help that an attack gets."""
 
@@ -263,6 +271,7 @@ class StrategicConfig(Section):
     mix: Mix
     assault: Assault
     defence: Defence
+    neighbour: Neighbour
     offensive: Offensive
     detachments: Detachments
     powers: Powers

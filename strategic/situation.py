@@ -29,6 +29,8 @@ class Situation:
         """Whether no enemy can be reached by land."""
         self.sea_zone = 0
         """The water that joins our base to the enemy's, if any does."""
+        self.neighbour: complex | None = None
+        """The spawn point next door, while an enemy is or may be there."""
         self.quay: complex | None = None
         """The beach where troops embark, while no land leads to the enemy."""
         self.beachhead: complex | None = None
@@ -55,16 +57,22 @@ class Situation:
         ashore = np.abs(field.land.places(field.land.shore(zone)[field.land.indices(places)]) - places) < 12
         self.cut_off = bool(len(places) and not ashore.any())
         self.sea_zone = self._shared_water(places)
+        self._find_neighbour()
         self._place_quay()
         self._place_rally()
         self._weigh_arms()
+
+    @property
+    def rivals(self) -> int:
+        """The opponents whose home base still stands, as far as we know."""
+        return max(1, min(self._post.field.opponents, len(self.enemy_spawns)))
 
     @property
     def army_needed(self) -> float:
         """Credits that an attack waits for. An offensive with a deadline cannot wait as long."""
         post, config = self._post, self._post.config
         needed = post.brief.by("aggression", "assault.army").value
-        needed *= 1 + config.assault.army_per_opponent * (post.field.opponents - 1)
+        needed *= 1 + config.assault.army_per_opponent * (self.rivals - 1)
         if post.objectives.status and len(post.objectives.prizes):
             needed *= np.clip(
                 (post.objectives.status.deadline - post.field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0, 1
@@ -100,6 +108,13 @@ class Situation:
             len(ground) > 2
             and field.odds(field.everyone.within(30, middle(ground.pos)), ground) < post.config.defence.alarm_odds
         )
+
+    def _find_neighbour(self) -> None:
+        land, spawns = self._post.field.land, self.enemy_spawns
+        spawns = spawns[land.zones_at(spawns) == land.zone_at(self.home)]
+        walks = land.distances(self.home, spawns)
+        near = walks.min(initial=np.inf) <= self._post.config.neighbour.cells
+        self.neighbour = complex(spawns[walks.argmin()]) if near else None
 
     def _shared_water(self, enemies: Places) -> int:
         sea, reach = self._post.field.terrain.sea, self._post.config.detachments.naval_reach
@@ -149,7 +164,8 @@ class Situation:
         room = np.minimum(gaps(places, field.buildings.pos).min(axis=1, initial=6), 6) + np.minimum(
             land.clearance[cells], 3
         )
-        best = complex(places[(room - 2 * (field.ore.flat[cells] > 0) - 0.4 * np.abs(places - spot)).argmax()])
+        room -= 2 * (field.ore.flat[cells] > 0) + 8 * field.under_towers(places)
+        best = complex(places[(room - 0.4 * np.abs(places - spot)).argmax()])
         if abs(best - self.rally) > 3:
             self.rally = best
 

@@ -80,6 +80,7 @@ def best_refinery_yield(post: Post) -> float:
 harvesters_wanted = Gauge(
     "harvesters wanted", wanted_harvesters, "economy_priority, economy.harvesters_low, economy.harvesters_high"
 )
+enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
 far_from_the_sea = Gauge[Post]("no yard by the sea", landlocked)
 ore_for_each = Gauge("ore per harvester", ore_per_harvester)
 
@@ -143,6 +144,7 @@ def _essentials(brief: Brief) -> Behaviour:
     return first_of(
         "essentials",
         when(spare_power < 0, do(lambda post: post.works.build_power("economy", urgent=True), "build power")),
+        when(holds(enemy_next_door), count("barracks") < 1, build("barracks", "infantry", urgent=True)),
         when(count("refinery") < first_refineries, build("refinery", "economy", urgent=True)),
         when(count("barracks") < 1, build("barracks", "infantry", urgent=True)),
         when(count("harvester") < 1, count("factory") < 1, build("refinery", "economy", urgent=True)),

@@ -17,7 +17,7 @@ def wanted_harvesters(post: Post) -> float:
     """Grows with time and with the odds against us, as far as the ore allows."""
     field, economy = post.field, post.config.economy
     wanted = post.brief.by("economy_priority", "economy.harvesters").value
-    wanted += economy.harvesters_per_opponent * (field.opponents - 1 + post.situation.cut_off)
+    wanted += economy.harvesters_per_opponent * (post.situation.rivals - 1 + post.situation.cut_off)
     wanted += 2 * post.brief.doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
     wanted += post.brief.doctrine.stance == "expand"
     if field.ore_fields and field.count("refinery"):

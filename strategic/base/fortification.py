@@ -22,7 +22,7 @@ def storage_used(post: Post) -> float:
 def _towers_wanted(weight: str, setting: str) -> Gauge[Post]:
     def read(post: Post) -> float:
         brief, field = post.brief, post.field
-        most: float = brief.setting(setting).value * brief.weight(weight).value ** 2 * (1 + (field.opponents - 1) / 2)
+        most: float = brief.setting(setting).value * brief.weight(weight).value ** 2 * (1 + post.situation.rivals) / 2
         return int(most * min(2, field.tick / _FULL_DEFENCES_TICK))
 
     return Gauge("wanted", read, f"{weight}, {setting}")

@@ -39,7 +39,8 @@ class Placer:
         for roomy in (True, False):
             corners = self._legal(kind, roomy)
             if len(corners):
-                best = corners[np.argsort(-self._scores(kind, corners), kind="stable")[:_SPOTS_TRIED]]
+                shelled = self._field.under_towers(corners + self._field.catalogue.offset[kind])
+                best = corners[np.lexsort((-self._scores(kind, corners), shelled))[:_SPOTS_TRIED]]
                 if corner := next((corner for corner in best.tolist() if self._blocks_nothing(kind, corner)), None):
                     return cell_of(corner)
         return None

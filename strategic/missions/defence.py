@@ -13,7 +13,7 @@ from strategic.squad import Squad
 from strategic.tree import do, first_of, gauge, holds, when
 
 _MOST_RAIDS = 3
-_AT_HAND = ("reserve", "escort", "battery")
+_AT_HAND = ("reserve", "escort", "battery", "eviction")
 
 
 def _raids(post: Post) -> list[Actors]:
