@@ -11,6 +11,7 @@ from battlefield.arrays import Floats, Ints, Mask, Places
 from bridge.rules import MapInfo
 
 _KEPT_FIELDS = 64
+_GAP_TOLL = 3.0
 _GOAL_GRAIN = 3
 """Goals this close share one distance field."""
 
@@ -47,9 +48,10 @@ class Surface:
 
     @cached_property
     def graph(self) -> csr_array:
-        """Steps between neighbouring cells, a little dearer along walls so that routes keep to the open."""
+        """Steps between neighbouring cells: a little dearer along walls, and much in a gap that makes an army file."""
         cells = np.arange(self.passable.size).reshape(self.passable.shape)
-        toll = 1 + 0.3 * (self.clearance < 2)
+        gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), 5).ravel() < 2
+        toll = 1 + 0.3 * (self.clearance < 2) + _GAP_TOLL * gap
         starts, ends, costs = [], [], []
         for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
             here = (slice(0, self.height - dy), slice(max(0, -dx), self.width - max(0, dx)))

@@ -155,6 +155,9 @@ class Assault(Section):
     odds_to_launch: float = knob(
         0.5, 3, "An attack sets out at this many times the odds to stay, against all units known"
     )
+    spent_share: float = knob(0, 0.8, "Under this share of the army that an attack needs, a squad leaves a held base")
+    probes: int = knob(0, 8, "Units that run into the fog to find a gun that kills unseen")
+    probe_ticks: int = knob(24, 200, "How long they run for")
     last_stand_cells: float = knob(0, 40, "This near to home, a squad does not withdraw", tune=False)
     hunt_odds: float = knob(
         1, 10, "Searching groups come together for a building that is held at worse odds than these", tune=False

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from seeds.settings import Section, knob
+from seeds.settings import Section, knob, switch
 from tactical.terms import TARGET_TERMS, TILE_TERMS, Term
 
 
@@ -27,6 +27,8 @@ class Fire(Section):
     overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
     walk_ticks: float = knob(5, 120, "A walk of this many ticks halves a target's appeal")
     walk_share: float = knob(0, 2, "So does a walk of this share of the time that the squad needs to destroy it")
+    storm_ticks: float = knob(0, 600, "A tower that reaches nobody is attacked first only if it would fall this soon")
+    blind: bool = switch("Shoot at the place of a building that is in range but out of sight")
     second_best: float = knob(0, 1, "A unit leaves a covered target only for one that scores this share of it")
     harmless: float = knob(0.01, 1, "The threat, in credits a tick, that even an unarmed target counts as")
 
@@ -37,6 +39,7 @@ class Footwork(Section):
     kite_margin: float = knob(0, 4, "A unit that outranges its enemy backs off within this many cells of their reach")
     kite_edge: float = knob(0.3, 4, "The cells of extra range that make kiting worth it")
     crush_cells: float = knob(0, 8, "A tank runs over infantry this near; 0 never does")
+    screen_cells: float = knob(0, 5, "Riflemen run this near to a tower that rockets are storming; 0 never does")
     dodge_cells: float = knob(0, 4, "Reloading infantry step away from a tank this near; 0 never does")
     spread_crowd: int = knob(2, 12, "Reloading units spread out under shellfire when this many share a cell")
     infantry_health: float = knob(0, 0.9, "Infantry fall back under this share of their health")

@@ -12,6 +12,7 @@ from tactical.scoring import share_out, target_scores, tile_scores
 
 _SHELL_SPLASH = 0.3
 _HEALTHIER = 0.1
+_FEEBLE = 0.2
 
 
 class Act(IntEnum):
@@ -22,7 +23,16 @@ class Act(IntEnum):
     HOLD = 3
 
 
-REASONS = ("", "waiting for the rest", "spreading out", "dodging a tank", "kiting", "falling back", "crushing")
+REASONS = (
+    "",
+    "waiting for the rest",
+    "spreading out",
+    "dodging a tank",
+    "kiting",
+    "falling back",
+    "crushing",
+    "screening",
+)
 """Why a unit does not simply shoot. A later reason outranks an earlier one."""
 
 
@@ -59,6 +69,7 @@ def decide(fight: Fight) -> Decisions:
         act[rows] = np.where(better, Act.MOVE, np.where(firing[rows], Act.ATTACK, Act.HOLD))
         place[rows] = tiles.places[np.arange(len(rows)), best]
     _crush(fight, quarry, act, place, reason)
+    _screen(fight, quarry, act, place, reason)
     return Decisions(act, quarry, place, reason)
 
 
@@ -73,7 +84,8 @@ def _waiting(fight: Fight, firing: Mask) -> Mask:
         return able
     front = fight.margin < contact.front_depth
     cost = fight.catalogue.cost[ours.kind]
-    if cost[front].sum() >= contact.front_share * cost.sum() or (mobile_margin <= 0).sum() > len(ours) / 6:
+    committed = (mobile_margin <= 0).mean() > 1 / 6 or (fight.margin <= 0).mean() > 1 / 3
+    if committed or cost[front].sum() >= contact.front_share * cost.sum():
         return np.zeros(len(ours), bool)
     return able & ~(firing & (fight.margin > 0)) & (fight.field.odds(ours[front], fight.foes) < contact.front_odds)
 
@@ -144,3 +156,21 @@ def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -
     way = victims - ours.pos[tanks]
     act[tanks], reason[tanks] = Act.MOVE, REASONS.index("crushing")
     place[tanks] = victims + way / np.maximum(np.abs(way), 0.1)
+
+
+def _screen(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
+    """Soldiers who can hardly scratch a tower run up to it: they light it, draw its fire and leave room for rockets."""
+    catalogue, ours, cells = fight.catalogue, fight.ours, fight.config.footwork.screen_cells
+    rows = np.arange(len(ours))
+    storming = (act == Act.ATTACK) & (reason == 0) & fight.fixed[quarry] & (fight.their_dps[rows, quarry] > 0)
+    if not cells or not storming.any():
+        return
+    feeble = fight.dps[rows, quarry] < _FEEBLE * catalogue.best_dps[ours.kind]
+    able = storming & feeble & catalogue.of("infantry")[ours.kind] & (fight.gap[rows, quarry] > cells + 1)
+    able &= np.isin(quarry, quarry[storming & ~feeble])
+    towers = fight.foes.pos[quarry[able]]
+    way = ours.pos[able] - towers
+    act[able], reason[able] = Act.MOVE, REASONS.index("screening")
+    place[able] = fight.surface.places(
+        fight.surface.shore(fight.zone)[fight.surface.indices(towers + cells * way / np.abs(way))]
+    )

@@ -74,8 +74,10 @@ def concentration(fight: Fight) -> Scores:
 
 @target_term
 def threat(fight: Fight) -> Scores:
-    """Favour the target that would cost us most while it lives."""
-    return fight.threat + fight.config.fire.harmless
+    """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
+    fire = fight.config.fire
+    let_be = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
+    return np.where(let_be, fire.harmless / 4, fight.threat + fire.harmless)
 
 
 @target_term

@@ -35,11 +35,23 @@ def room_to_withdraw(squad: Squad) -> float:
     return abs(squad.surface.snap(squad.rear, squad.surface.zone_at(squad.centre)) - squad.centre)
 
 
+@gauge
+def strength_left(squad: Squad) -> float:
+    """Its share of the army that an attack needs, while it faces towers and a base that can still raise troops."""
+    catalogue, foes = squad.field.catalogue, squad.foes
+    mustering = len(squad.field.enemy_bases.having(catalogue.of("barracks", "factory")).within(20, squad.centre))
+    if not mustering or not catalogue.of("tower")[foes.kind].any() or squad.surface is not squad.field.land:
+        return np.inf
+    return squad.value / max(squad.post.situation.army_needed, 1)
+
+
 def withdraw(squad: Squad) -> None:
     """Fall back toward home, and stay there until strong enough for what was met."""
     post, config = squad.post, squad.config.assault
     if squad.phase != "withdrawing" or not withdrawing.read(squad):
         squad.needs = squad.value * min(3.0, nerve(post.brief).value * config.odds_to_return / max(squad.odds, 0.1))
+        if strength_left.read(squad) < config.spent_share:
+            squad.needs = max(squad.needs, 2 * config.spent_share * post.situation.army_needed)
         squad.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
         squad.phase, squad.phase_tick = "withdrawing", squad.field.tick
         squad.waypoint = squad.detour = None
@@ -154,6 +166,7 @@ def attack(squad: Squad) -> bool:
 
 def assault(brief: Brief, name: str = "assault") -> Behaviour:
     """Take the objective together, and leave a fight that is being lost."""
+    last_stand = brief.setting("assault.last_stand_cells")
     return first_of(
         name,
         when(holds(withdrawing), do(withdraw)),
@@ -162,7 +175,8 @@ def assault(brief: Brief, name: str = "assault") -> Behaviour:
             first_of(
                 "fight",
                 when(odds < nerve(brief), holds(slipping_past), do(go_round)),
-                when(odds < nerve(brief), room_to_withdraw > brief.setting("assault.last_stand_cells"), do(withdraw)),
+                when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
+                when(strength_left < brief.setting("assault.spent_share"), room_to_withdraw > last_stand, do(withdraw)),
                 do(attack, "engage"),
             ),
         ),

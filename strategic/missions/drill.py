@@ -6,9 +6,10 @@ import numpy as np
 from scipy import ndimage
 
 from battlefield.actors import ACTIVITY, HURT, IDLE, SEEN, TARGET
-from battlefield.arrays import gaps, nearest
+from battlefield.arrays import Mask, gaps, nearest
 from bridge.commands import Attack, AttackMove, CellOrder, ForceFire, Move, Stop
 from strategic.missions.formation import line_abreast
+from strategic.missions.probe import light_up
 from strategic.orders import COMBAT, ESCAPE, ROUTINE
 from strategic.squad import Squad
 from strategic.tree import gauge
@@ -67,13 +68,28 @@ def engage(squad: Squad) -> bool:
     elif not fight.towers_besieged:
         squad.waited += elapsed
     _carry_out(squad, fight, decisions)
+    if squad.surface is squad.field.land:
+        light_up(squad)
     return True
+
+
+def _firing_blind(fight: Fight, decisions: Decisions, unseen: Mask) -> Mask:
+    """Who shoots at the place of a building out of sight. Of those on foot or wheels, the nearest goes to look."""
+    blind = unseen & (decisions.act == Act.ATTACK) & bool(fight.field.hello.protocol)
+    close_range = blind & ~fight.catalogue.indirect[fight.ours.kind]
+    if not fight.config.fire.blind:
+        return blind & ~close_range
+    for foe in np.unique(decisions.quarry[close_range]).tolist():
+        rows = np.flatnonzero(close_range & (decisions.quarry == foe))
+        blind[rows[fight.gap[rows, foe].argmin()]] = False
+    return blind
 
 
 def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
     orders, units = squad.post.orders, squad.units
     targets = fight.foes.id[decisions.quarry].tolist()
-    hidden = (fight.foes.column(SEEN)[decisions.quarry] < squad.field.tick).tolist()
+    unseen = fight.foes.column(SEEN)[decisions.quarry] < squad.field.tick
+    hidden, blind_fire = unseen.tolist(), _firing_blind(fight, decisions, unseen).tolist()
     leaders = units.pos[decisions.quarry >= 0]
     front = complex(leaders[nearest(leaders, squad.centre)])
     if squad.heading_for is None or abs(front - squad.heading_for) > 3:
@@ -81,8 +97,7 @@ def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
     shooting, activity = units.column(TARGET).tolist(), units.column(ACTIVITY).tolist()
     for row, (unit, act) in enumerate(zip(units.ids, decisions.act.tolist(), strict=True)):
         if act == Act.ATTACK and hidden[row]:
-            gun = squad.field.catalogue.indirect[units.kind[row]] and squad.field.hello.protocol
-            orders.go((unit,), ForceFire if gun else Move, fight.foes.pos[decisions.quarry[row]], COMBAT)
+            orders.go((unit,), ForceFire if blind_fire[row] else Move, fight.foes.pos[decisions.quarry[row]], COMBAT)
         elif act == Act.ATTACK:
             if shooting[row] != targets[row] or orders.told(unit) is Move:
                 orders.tell((unit,), Attack, COMBAT, target_id=targets[row])
