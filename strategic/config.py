@@ -71,6 +71,7 @@ class Economy(Section):
         0.2, 0.8, "From 0 to 1, how well a further refinery must pay once ore runs down; half that before", tune=False
     )
     settling_ticks: int = knob(500, 8000, "The least time between two new yards", tune=False)
+    loads_to_move: float = knob(1, 20, "Harvesters leave a bare field for one that has this many loads for each")
     flee_health: float = knob(0, 1, "A harvester under fire flees under this share of its health", tune=False)
     flee_odds: float = knob(0.5, 5, "It stays if our odds around it are this good", tune=False)
     least_field: int = knob(1000, 20000, "Credits of ore that a field must hold to be worth a new yard", tune=False)
@@ -124,6 +125,7 @@ class Assault(Section):
     army_high: int = knob(500, 8000, "Credits of army that the first attack waits for, by aggression")
     await_superweapon: float = knob(0.3, 1.1, "From this superweapon_priority, the army waits for the nuke", tune=False)
     army_per_opponent: float = knob(0, 2, "That much more army, as a share, for each further opponent")
+    massing_ticks: int = knob(6000, 40000, "The tick after which that further army is no longer waited for")
     odds_to_stay_low: float = knob(0.5, 2, "A squad withdraws under these odds, by aggression")
     odds_to_stay_high: float = knob(0.2, 1.5, "A squad withdraws under these odds, by aggression")
     odds_to_return: float = knob(1, 3, "After withdrawing, it waits for this many times those odds")

@@ -72,7 +72,8 @@ class Situation:
         """Credits that an attack waits for. An offensive with a deadline cannot wait as long."""
         post, config = self._post, self._post.config
         needed = post.brief.by("aggression", "assault.army").value
-        needed *= 1 + config.assault.army_per_opponent * (self.rivals - 1)
+        if post.field.tick < config.assault.massing_ticks or post.tally.first_attack_tick:
+            needed *= 1 + config.assault.army_per_opponent * (self.rivals - 1)
         if post.objectives.status and len(post.objectives.prizes):
             needed *= np.clip(
                 (post.objectives.status.deadline - post.field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0, 1

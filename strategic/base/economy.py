@@ -1,13 +1,12 @@
-"""Harvesters, the ore that they work, and the construction vehicles that open more of it."""
+"""How many harvesters the ore can keep busy, and the construction vehicles that open more of it."""
 
 import numpy as np
 
 from battlefield.actors import ACTIVITY, IDLE
-from battlefield.arrays import gaps, nearest, toward
+from battlefield.arrays import nearest, toward
 from battlefield.ground import cells_of
 from battlefield.regions import OreField
-from bridge.commands import Deploy, Harvest, Move
-from strategic.orders import ESCAPE
+from bridge.commands import Deploy, Move
 from strategic.post import Post
 
 _BERTH_CELLS = 12.0
@@ -43,7 +42,7 @@ def ore_per_harvester(post: Post) -> float:
     return (1 + early) * ore_in_reach(post) / max(1, field.count("harvester")) if field.ore_fields else np.inf
 
 
-def _safe_fields(post: Post) -> list[OreField]:
+def safe_fields(post: Post) -> list[OreField]:
     field = post.field
     armed, zone = field.recent(600).having(field.catalogue.armed), field.land.zone_at(post.situation.home)
     rivals = np.append(armed.pos, post.situation.enemy_spawns)
@@ -59,7 +58,7 @@ def expansion_site(post: Post) -> complex | None:
     yards = field.buildings.having(field.catalogue.of("yard"))
     rivals = np.concatenate((situation.enemy_spawns, field.enemy_bases.pos))
     best, site = 0.0, None
-    for ore in _safe_fields(post):
+    for ore in safe_fields(post):
         away = float(ore.distance[field.land.shore()[field.land.index(situation.home)]])
         theirs = np.abs(rivals - ore.centre).min(initial=99)
         worth = field.ore_left(ore) / (15 + away) * min(1, theirs / 45) ** 2
@@ -132,68 +131,3 @@ def _room_to_deploy(post: Post, unit: int, kind: int, near: complex) -> complex:
     fits = free[land.indices(spots[:, None] + cells_of(yard.footprint, "xX=+") - (1 + 1j))].all(axis=1)
     fits = (fits | (not field.hello.protocol)) & ~post.works.placer.shunned(cells)
     return complex(spots[fits][nearest(spots[fits], near)]) if fits.any() else near
-
-
-class Harvesting:
-    """The game's harvesters find ore on their own. These are the cases where they do not."""
-
-    def __init__(self) -> None:
-        self._stood: dict[int, tuple[complex, int]] = {}
-        self._fled: dict[int, int] = {}
-
-    def flee(self, post: Post) -> bool:
-        """Hurt, under fire and with no help near: back to the base, then to other ore."""
-        field, catalogue = post.field, post.field.catalogue
-        if not len(post.situation.intruders):
-            return False
-        harvesters = field.units.having(catalogue.of("harvester"))
-        hurt = harvesters[harvesters.hp < post.config.economy.flee_health * catalogue.hp[harvesters.kind]]
-        for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
-            raiders = post.situation.intruders.within(6, place)
-            if (
-                len(raiders)
-                and abs(place - post.situation.home) > 8
-                and field.odds(field.everyone.within(10, place), raiders) < post.config.economy.flee_odds
-            ):
-                post.orders.go([unit], Move, field.land.snap(post.situation.home + 3j), ESCAPE)
-                self._fled[unit] = field.tick
-        return bool(self._fled)
-
-    def resume(self, post: Post) -> bool:
-        """Send the idle and the stalled to the nearest safe field that has ore."""
-        field, acted = post.field, False
-        harvesters = field.units.having(field.catalogue.of("harvester"))
-        self._fled = {
-            unit: tick for unit, tick in self._fled.items() if field.tick - tick < post.config.economy.flee_ticks
-        }
-        stood, self._stood = self._stood, {}
-        for unit, place, activity in zip(
-            harvesters.ids, harvesters.pos.tolist(), harvesters.column(ACTIVITY).tolist(), strict=True
-        ):
-            was, since = stood.get(unit, (place, field.tick))
-            since = since if was == place else field.tick
-            limit = 36 if activity == IDLE else post.config.economy.stalled_ticks
-            if field.tick - since > limit and unit not in self._fled:
-                since, acted = field.tick, True
-                post.orders.forget(unit)
-                post.orders.go([unit], Harvest, self._fresh_ore(post, place))
-            self._stood[unit] = (place, since)
-        return acted
-
-    @staticmethod
-    def _fresh_ore(post: Post, place: complex) -> complex:
-        field, land = post.field, post.field.land
-        fields = [ore for ore in _safe_fields(post) if field.ore_left(ore) > 500]
-        if not fields:
-            return land.snap(place + complex(post.random.uniform(-12, 12), post.random.uniform(-12, 12)))
-        refineries = field.buildings.having(field.catalogue.of("refinery"))
-        docks = land.shore()[land.indices(np.append(refineries.pos + 1j, place))]
-        best = max(
-            fields,
-            key=lambda ore: (
-                min(field.ore_left(ore), 8000)
-                / (8 + ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + 50)) ** 2
-            ),
-        )
-        cells = land.places(best.cells[field.ore.flat[best.cells] > 0])
-        return complex(cells[gaps(cells, land.places(docks)).min(axis=1).argmin()])

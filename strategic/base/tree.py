@@ -13,8 +13,9 @@ from strategic.base.construction import (
     queue_free,
     uses,
 )
-from strategic.base.economy import Harvesting, deploy, expansion_site
+from strategic.base.economy import deploy, expansion_site
 from strategic.base.fortification import fortification
+from strategic.base.harvesting import Harvesting
 from strategic.base.mix import QUEUES, next_unit
 from strategic.brief import Brief
 from strategic.post import Post
@@ -156,6 +157,7 @@ def base_tree(brief: Brief) -> Behaviour:
                 "upkeep",
                 do(harvesting.flee, "harvesters flee"),
                 do(harvesting.resume, "harvesters find ore"),
+                do(lambda post: post.due("fields", 144) and harvesting.move_on(post), "harvesters leave bare fields"),
                 do(repair_buildings),
                 do(set_rally_points),
                 do(lambda post: powers.fire(post, kinds), "use powers"),
