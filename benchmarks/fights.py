@@ -1,6 +1,6 @@
 """Equal-cost fights on real OpenRA: tactical scoring against plain attack-move, with the same armies and seeds.
 
-python -m benchmarks.fights OPENRA_DIR [--seeds 4] [--set tuned|fresh|all]
+python -m benchmarks.fights OPENRA_DIR [--seeds 8] [--set tuned|fresh|all]
 """
 
 import argparse
@@ -36,14 +36,20 @@ TUNED: dict[str, tuple[Army, Army]] = {
     "infantry against artillery": ({"e1": 24, "e3": 6, "jeep": 1}, {"arty": 2, "1tnk": 2, "e1": 16}),
     "infantry against towers": ({"e1": 18, "e3": 8}, {"pbox": 2, "ftur": 2, "e1": 12, "e3": 2}),
     "siege": ({"arty": 2, "jeep": 1, "e1": 11, "e3": 3}, {"tsla": 1, "pbox": 2, "gun": 1, "e1": 10}),
-}
-FRESH: dict[str, tuple[Army, Army]] = {
     "Mammoths": ({"4tnk": 3}, {"2tnk": 5, "e3": 6}),
     "flak trucks": ({"ftrk": 6}, {"e1": 24, "e3": 4}),
     "flames and rockets": ({"e4": 6, "e3": 6, "e1": 6}, {"apc": 2, "e2": 8, "e1": 13}),
     "rangers and light tanks": ({"jeep": 4, "1tnk": 4}, {"ftrk": 3, "v2rl": 2, "e1": 12}),
     "shock troopers": ({"shok": 10, "3tnk": 1}, {"1tnk": 3, "e1": 16, "e3": 3}),
     "rifles with medics": ({"e1": 24, "medi": 3}, {"e1": 22, "dog": 4}),
+}
+FRESH: dict[str, tuple[Army, Army]] = {
+    "grenadiers against rifles": ({"e2": 20}, {"e1": 30}),
+    "rockets against light tanks": ({"e3": 14}, {"1tnk": 6}),
+    "APCs and flames": ({"apc": 2, "e4": 6, "e1": 5}, {"jeep": 4, "e1": 14, "e3": 2}),
+    "heavy tanks": ({"3tnk": 5}, {"3tnk": 5}),
+    "Tesla tanks": ({"ttnk": 3, "e1": 8}, {"2tnk": 3, "e1": 14, "e3": 3}),
+    "whole armies": ({"e1": 44, "e3": 14, "2tnk": 3, "arty": 2}, {"e1": 44, "e3": 14, "2tnk": 3, "arty": 2}),
 }
 
 MAP, ENDS, TICKS = "green-belt", (77.5 + 81.5j, 47.5 + 81.5j), 1400
@@ -109,7 +115,7 @@ def _ground(engine: Engine) -> Battlefield:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("openra", type=Path)
-    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--set", choices=("tuned", "fresh", "all"), default="all")
     options = parser.parse_args()
     seeds = range(101, 101 + options.seeds)

@@ -81,8 +81,8 @@ def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
     kinds = [one.name for one, fights in zip(field.catalogue.types, fighters, strict=True) if fights and one.queue]
     costs = []
     for actors in (USUAL_ACTORS, 10 * USUAL_ACTORS):
-        # A state holds all of our army, and about half of theirs.
-        names = random.Random(1).choices(kinds, k=actors * 2 // 3)
+        # A state holds our army and the front of theirs.
+        names = random.Random(1).choices(kinds, k=actors * 7 // 8)
         armies = [(field.land.ahead(field.home, enemy, steps), names) for steps in (14, 34)]
         seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
         watch = Watch()

@@ -32,7 +32,7 @@ def orders(kind):
 
 
 def went_south(fight):
-    return sum(place.imag > 30 and place.real < 12 for _, place in fight.track("3tnk"))
+    return sum(abs(place - (6 + 30j)) < 5 for _, place in fight.track("3tnk"))
 
 
 def case(low, high, measure, actors=None, doctrine=None, **options):
