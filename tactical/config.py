@@ -26,7 +26,6 @@ class Fire(Section):
 
     overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
     walk_ticks: float = knob(5, 120, "A walk of this many ticks halves a target's appeal")
-    walk_share: float = knob(0, 2, "So does a walk of this share of the time that the squad needs to destroy it")
     storm_ticks: float = knob(0, 600, "A tower that reaches nobody is attacked first only if it would fall this soon")
     blind: bool = switch("Shoot at the place of a building that is in range but out of sight")
     second_best: float = knob(0, 1, "A unit leaves a covered target only for one that scores this share of it")

@@ -139,9 +139,13 @@ def _falling_back(fight: Fight) -> Mask:
 
 
 def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
-    """A tank whose target is a soldier drives through the thickest of them, firing as it goes."""
+    """A tank whose target is a soldier drives through the thickest of them, firing as it goes.
+
+    It leaves alone those whom our siege guns can shell, since shells spare nobody.
+    """
     catalogue, ours, foes = fight.catalogue, fight.ours, fight.foes
-    soldiers = catalogue.of("infantry")[foes.kind]
+    shelled = (fight.allowed & (fight.walk < 2))[catalogue.indirect[ours.kind]].any(axis=0)
+    soldiers = catalogue.of("infantry")[foes.kind] & ~shelled
     able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (reason == 0) & (quarry >= 0) & soldiers[quarry]
     if not able.any():
         return

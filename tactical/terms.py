@@ -66,13 +66,6 @@ def finishing_blow(fight: Fight) -> Scores:
 
 
 @target_term
-def concentration(fight: Fight) -> Scores:
-    """Favour the target that most of the squad's guns can bear on."""
-    bearing: Floats = (fight.dps / (1 + fight.walk)).sum(axis=0) / np.maximum(fight.dps.sum(axis=0), 1)
-    return 0.1 + bearing
-
-
-@target_term
 def threat(fight: Fight) -> Scores:
     """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
     fire = fight.config.fire
@@ -108,10 +101,9 @@ def indirect_fire(fight: Fight) -> Scores:
 
 @target_term
 def walk(fight: Fight) -> Scores:
-    """Put off targets by the time it takes to get in range, which matters less the longer the fight for one is."""
-    fire, speed = fight.config.fire, np.maximum(fight.catalogue.speed[fight.ours.kind, None], 1e-3)
-    worth_walking = fire.walk_ticks + fire.walk_share * fight.ticks_to_kill * ~fight.fixed
-    return 1 / (1 + (fight.walk + (fight.walk > 0)) / (speed * worth_walking))
+    """Put off targets by the time it takes to get in range, which is never less than a whole step."""
+    speed = np.maximum(fight.catalogue.speed[fight.ours.kind, None], 1e-3)
+    return 1 / (1 + (fight.walk + (fight.walk > 0)) / (speed * fight.config.fire.walk_ticks))
 
 
 @target_term

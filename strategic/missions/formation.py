@@ -12,7 +12,7 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
     """By member, its place in a line across `centre`. Where the ground is narrow, the line closes in."""
     field, units, surface = squad.field, squad.units, squad.surface
     catalogue, config = field.catalogue, squad.config.assault
-    facing /= max(abs(facing), 1e-6)
+    facing = facing / abs(facing) if facing else 1
     foot = catalogue.of("infantry")[units.kind]
     frail = catalogue.hp[units.kind] < 20 * catalogue.cost[units.kind]
     depths = np.where(

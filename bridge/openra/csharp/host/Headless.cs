@@ -33,6 +33,7 @@ namespace Stavka.Host
 					var bytes = Encoding.UTF8.GetBytes(line);
 					var request = JsonObject.Parse(bytes, 0, bytes.Length);
 					TextNotificationsManager.Clear();
+					Internals.DropDelayedActions();
 					var answer = request.Has("play_back") ? Replay.PlayBack(request.Text("play_back")) : new Match(request).Play();
 					lock (answers)
 					{

@@ -46,6 +46,9 @@ namespace Stavka
 		/// <summary>Stops hashing the whole world at each net frame, which only a replay or a second machine needs.</summary>
 		public static void SkipSyncHashes(OrderManager manager) => Field(typeof(OrderManager), "GameSaveLastSyncFrame").SetValue(manager, int.MaxValue);
 
+		/// <summary>The end of a game leaves announcements for the window's loop to make, and they hold on to its whole world.</summary>
+		public static void DropDelayedActions() => Field(typeof(Game), "delayedActions").SetValue(null, new OpenRA.Primitives.ActionQueue());
+
 		public static World NewWorld(string mapUid, OrderManager manager) => New<World>(mapUid, Game.ModData, manager, WorldType.Regular);
 
 		public static WorldRenderer NewWorldRenderer(World world) => New<WorldRenderer>(Game.ModData, world);
