@@ -19,7 +19,8 @@ from operational.doctrine import SEED_DOCTRINE
 from stavka.commander import Commander
 from stavka.config import Config
 from stavka.skirmish import Charge, deployed, survey
-from strategic.missions.drill import engage, march
+from strategic.missions.drill import engage
+from strategic.missions.march import march
 
 Army = dict[str, int]
 

@@ -4,7 +4,8 @@ from py_trees.behaviour import Behaviour
 
 from strategic.brief import Brief
 from strategic.missions import Mission, register
-from strategic.missions.drill import engage, flee, gather, in_contact, odds, slip
+from strategic.missions.drill import engage, in_contact, odds
+from strategic.missions.march import flee, gather, slip
 from strategic.post import Post
 from strategic.squad import Squad
 from strategic.tree import do, first_of, gauge, holds, when

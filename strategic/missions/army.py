@@ -10,7 +10,8 @@ from battlefield.catalogue import Catalogue
 from strategic.brief import Brief
 from strategic.missions.assault import assault, nerve
 from strategic.missions.counters import ask_for_counters, ask_for_reach
-from strategic.missions.drill import engage, flee, flush_out, gather, in_contact, march, odds, shot_from_the_dark, size
+from strategic.missions.drill import engage, flush_out, in_contact, odds, shot_from_the_dark, size
+from strategic.missions.march import flee, gather, march
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad

@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import middle
 from bridge.commands import Move
 from strategic.brief import Brief
-from strategic.missions.drill import blockers, drop_the_stuck, engage, find_detour, gather, in_contact, march, odds
+from strategic.missions.drill import engage, in_contact, odds
+from strategic.missions.march import blockers, drop_the_stuck, find_detour, gather, march
 from strategic.orders import ESCAPE
 from strategic.squad import Squad
 from strategic.tree import Limit, do, first_of, gauge, holds, when

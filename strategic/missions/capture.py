@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import centre_of
 from bridge.commands import Capture, Move
 from strategic.brief import Brief
-from strategic.missions.drill import armed_foes, flee, slip
+from strategic.missions.drill import armed_foes
+from strategic.missions.march import flee, slip
 from strategic.missions.registry import Mission, register
 from strategic.missions.riding import board, carriers, riders_aboard, riders_waiting, set_down
 from strategic.missions.scout import danger, still_fleeing

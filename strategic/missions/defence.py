@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import Actors
 from battlefield.arrays import nearest, toward
 from strategic.brief import Brief
-from strategic.missions.drill import engage, flush_out, gather, in_contact, odds, shot_from_the_dark
+from strategic.missions.drill import engage, flush_out, in_contact, odds, shot_from_the_dark
+from strategic.missions.march import gather
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad

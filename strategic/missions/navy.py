@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import nearest
 from strategic.brief import Brief
 from strategic.missions.assault import attack, credits_short, hunt, mass, nerve, withdraw, withdrawing
-from strategic.missions.drill import gather, in_contact, march, odds, size
+from strategic.missions.drill import in_contact, odds, size
+from strategic.missions.march import gather, march
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad

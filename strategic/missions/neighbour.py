@@ -3,13 +3,14 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import Actors
+from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import nearest
 from bridge.commands import Capture, Move
 from strategic.brief import Brief
 from strategic.missions.army import line_units
 from strategic.missions.assault import attack, nerve
-from strategic.missions.drill import gather, in_contact, odds
+from strategic.missions.drill import in_contact, odds
+from strategic.missions.march import gather
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad
@@ -22,13 +23,13 @@ _PRIZES = ("yard", "barracks", "factory", "refinery")
 
 def _next_door(post: Post) -> Actors:
     place = post.situation.neighbour
-    return post.field.enemies.within(-1 if place is None else _BASE_CELLS, place or 0)
+    return NOBODY if place is None else post.field.enemies.within(_BASE_CELLS, place)
 
 
 def _prizes(post: Post) -> Actors:
     """The buildings worth an engineer, while nothing there could shoot him."""
     catalogue, known = post.field.catalogue, _next_door(post)
-    prizes = known.having(catalogue.of(*_PRIZES) & ~catalogue.armed[known.kind].any())
+    prizes = NOBODY if len(known.having(catalogue.armed)) else known.having(catalogue.of(*_PRIZES))
     return prizes[np.argsort([_PRIZES.index(catalogue.role[kind]) for kind in prizes.kind], kind="stable")]
 
 

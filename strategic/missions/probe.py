@@ -1,6 +1,7 @@
 """Finding a gun that kills from the fog. Soldiers see less far than a pillbox shoots, and it leaves no wounded."""
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class _Probe:
     units: list[int] = field(default_factory=list)
 
 
-def hiding_place(squad: Squad, victim: complex) -> complex | None:
+def _hiding_place(squad: Squad, victim: complex) -> complex | None:
     """Guns take the nearest target, so the shooter is in the fog where the victim was nearer than any of the living."""
     surface = squad.surface
     for cells in _RANGES:
@@ -35,25 +36,26 @@ def hiding_place(squad: Squad, victim: complex) -> complex | None:
     return None
 
 
+def _unseen_killer(squad: Squad) -> complex | None:
+    """Its likely place, if one of ours has just fallen near the squad with no killer in sight."""
+    battlefield = squad.field
+    for dead in islice(reversed(battlefield.memory.casualties), 8):
+        fresh = battlefield.tick - dead.tick < _FRESH_TICKS
+        unexplained = fresh and dead.ours and dead.killer < 0 and abs(dead.place - squad.centre) < 10
+        if unexplained and (place := _hiding_place(squad, dead.place)):
+            return place
+    return None
+
+
 def light_up(squad: Squad) -> None:
     """After a death with no killer in sight, the nearest cheap units run toward the likely place."""
-    battlefield, config, probe = squad.field, squad.config.assault, squad.notes(_Probe)
-    casualties, tick = battlefield.memory.casualties, battlefield.tick
-    if tick > probe.until:
+    catalogue, config, probe = squad.field.catalogue, squad.config.assault, squad.notes(_Probe)
+    if squad.field.tick > probe.until:
         probe.units = []
-        recent = (casualties[-back] for back in range(1, min(len(casualties), 8) + 1))
-        for dead in recent:
-            unexplained = dead.ours and dead.killer < 0 and tick - dead.tick < _FRESH_TICKS
-            if unexplained and abs(dead.place - squad.centre) < 10 and (place := hiding_place(squad, dead.place)):
-                units, catalogue = squad.units, battlefield.catalogue
-                price = (
-                    (np.abs(units.pos - place) + 2) * np.sqrt(catalogue.cost[units.kind]) / catalogue.sight[units.kind]
-                )
-                probe.units = units.id[np.argsort(price, kind="stable")[: config.probes]].tolist()
-                probe.place, probe.until = (
-                    squad.surface.snap(place, squad.surface.zone_at(squad.centre)),
-                    tick + config.probe_ticks,
-                )
-                break
-    alive = [unit for unit in probe.units if unit in squad.members]
-    squad.post.orders.go(alive, Move, probe.place, ESCAPE)
+        if place := _unseen_killer(squad):
+            units = squad.units
+            price = (np.abs(units.pos - place) + 2) * np.sqrt(catalogue.cost[units.kind]) / catalogue.sight[units.kind]
+            probe.units = units.id[np.argsort(price, kind="stable")[: config.probes]].tolist()
+            probe.place = squad.surface.snap(place, squad.surface.zone_at(squad.centre))
+            probe.until = squad.field.tick + config.probe_ticks
+    squad.post.orders.go([unit for unit in probe.units if unit in squad.members], Move, probe.place, ESCAPE)

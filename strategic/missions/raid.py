@@ -5,7 +5,8 @@ from py_trees.behaviour import Behaviour
 
 from strategic.brief import Brief
 from strategic.missions.assault import attack
-from strategic.missions.drill import flee, in_contact, odds, slip
+from strategic.missions.drill import in_contact, odds
+from strategic.missions.march import flee, slip
 from strategic.missions.registry import Mission, register
 from strategic.missions.scout import still_fleeing
 from strategic.post import Post

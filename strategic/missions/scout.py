@@ -6,7 +6,8 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import gaps
 from bridge.commands import Move
 from strategic.brief import Brief
-from strategic.missions.drill import armed_foes, flee, slip
+from strategic.missions.drill import armed_foes
+from strategic.missions.march import flee, slip
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad

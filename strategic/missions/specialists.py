@@ -10,7 +10,8 @@ from battlefield.arrays import cell_of, gaps, nearest, toward
 from battlefield.avenues import Avenue
 from bridge.commands import Attack, Demolish, Move, PlaceMinefield, RepairUnit
 from strategic.brief import Brief
-from strategic.missions.drill import engage, gather, in_contact, march, slip
+from strategic.missions.drill import engage, in_contact
+from strategic.missions.march import gather, march, slip
 from strategic.missions.registry import Mission, register
 from strategic.orders import COMBAT
 from strategic.post import Post

@@ -7,7 +7,8 @@ from battlefield.actors import ACTIVITY, RESUPPLY
 from battlefield.arrays import nearest
 from bridge.commands import RepairUnit
 from strategic.brief import Brief
-from strategic.missions.drill import engage, gather, in_contact, march
+from strategic.missions.drill import engage, in_contact
+from strategic.missions.march import gather, march
 from strategic.missions.registry import Mission, register
 from strategic.post import Post
 from strategic.squad import Squad

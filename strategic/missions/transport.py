@@ -7,7 +7,8 @@ from py_trees.behaviour import Behaviour
 
 from strategic.base.mix import preferred
 from strategic.brief import Brief
-from strategic.missions.drill import armed_foes, health, slip
+from strategic.missions.drill import armed_foes, health
+from strategic.missions.march import slip
 from strategic.missions.registry import Mission, register
 from strategic.missions.riding import (
     load,

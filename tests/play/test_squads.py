@@ -158,3 +158,29 @@ def test_aircraft_pass_over_a_target_under_anti_air(openra):
 def test_a_scout_survives_a_tower_on_its_way(openra):
     fight = battle(openra, ours("jeep", 26, 22), theirs("gun", 50, 29), doctrine={"scout_priority": 0.5}, ticks=900)
     assert fight.given(Move) and fight.own("jeep") and fight.own("jeep")[0].x != 26
+
+
+def test_a_pillbox_that_kills_from_the_fog_is_found(openra):
+    def seen_at(probes):
+        actors = [*many(0, "e1", 16, 48, 27), theirs("fact", 48, 31), theirs("pbox", 57, 29)]
+        config = {"strategic": {"assault": {"probes": probes}}}
+        fight = battle(openra, *actors, doctrine=QUIET, config=config, ticks=300)
+        assert fight.losses
+        return min((s.tick for s in fight.states if any(foe.type == "pbox" for foe in s.enemies)), default=None)
+
+    assert seen_at(4) and not seen_at(0)
+
+
+def test_an_enemy_next_door_loses_its_yard_and_then_the_rest(openra):
+    fight = battle(openra, map="doubles", opponent="normal", cash=5000, ticks=4000)
+    assert fight.doings["seizure", "seize"] and len(fight.own("fact")) == 2
+    assert fight.ending.result == "win"
+
+
+def test_a_spent_assault_leaves_a_base_that_is_still_held(openra):
+    def withdrawals(share):
+        actors = [*many(0, "3tnk", 2, 50, 29), theirs("tent", 53, 26), theirs("pbox", 55, 29)]
+        config = {"strategic": {"assault": {"spent_share": share}}}
+        return battle(openra, *actors, doctrine=QUIET, config=config, ticks=150).doings["assault", "withdraw"]
+
+    assert withdrawals(0.4) and not withdrawals(0)

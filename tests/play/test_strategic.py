@@ -9,12 +9,13 @@ from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Queue
 from operational.doctrine import Doctrine
 from stavka.config import Config
+from strategic.base.harvesting import Harvesting
 from strategic.compiler import compile_plan
 from strategic.orders import ESCAPE, Orders
 from strategic.treasury import Treasury, Wish
 from strategic.tree import Condition, Gauge, Limit, Tree, do, first_of, walk, when
 from tests.play.battle import Battle
-from tests.play.maps import field_with, row, state
+from tests.play.maps import field_with, hello, row, state
 
 CONFIG = Config.load().strategic
 
@@ -97,3 +98,16 @@ def test_every_faction_builds_a_base_and_an_army_in_the_arena(faction, bot):
     assert all(
         a is b or not a.members.keys() & b.members.keys() for a, b in product(agent.post.roster.squads, repeat=2)
     )
+
+
+@pytest.mark.parametrize(("left", "moved"), [(0, True), (400, False)])
+def test_a_harvester_leaves_a_bare_field_for_a_full_one(left, moved):
+    near, far = ([(x + dx, 10 + dy, 400) for dx in range(4) for dy in range(4)] for x in (10, 30))
+    agent = Battle()
+    agent.hello(hello(ore=near + far))
+    seen = state(600, [(1, "proc", 6, 6), *row(2, "harv", 3, 11, 10)])
+    seen.ore = [(x, y, left) for x, y, _ in near]
+    agent.field.update(seen)
+    assert Harvesting().move_on(agent.post) == moved
+    orders = agent.post.orders.flush(agent.post.config.attention)
+    assert [(len(order.actor_ids), order.x) for order in orders] == [(1, 30)] * moved

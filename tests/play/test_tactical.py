@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from battlefield.actors import RELOAD
 from stavka.config import Config
+from tactical import terms
 from tactical.decide import REASONS, Act, decide
 from tactical.explain import explain
 from tactical.fight import Fight, Intent
@@ -60,6 +61,25 @@ def test_a_tank_drives_over_infantry_unless_that_is_switched_off():
     sides = [(1, "3tnk", 10, 10)], row(8, "e1", 3, 13, 10)
     assert REASONS[decide(fight(*sides)).reason[0]] == "crushing"
     assert decide(fight(*sides, footwork={"crush_cells": 0})).act[0] == Act.ATTACK
+
+
+def test_riflemen_run_up_to_a_tower_that_rockets_are_storming():
+    alone = decide(fight([(1, "e1", 10, 10)], [(9, "gun", 14, 10)]))
+    together = decide(fight([(1, "e1", 10, 10), (2, "e3", 10, 11)], [(9, "gun", 14, 10)]))
+    assert alone.act[0] == Act.ATTACK == together.act[1]
+    assert REASONS[together.reason[0]] == "screening" and together.place[0].real > 11
+
+
+def test_a_tower_that_reaches_nobody_is_left_to_a_squad_that_would_fell_it_soon():
+    enemies = [(8, "powr", 11, 12), (9, "ftur", 17, 10)]
+    for rockets, first in ((2, 8), (12, 9)):
+        battle = fight([*row(20, "e3", rockets, 11, 9), (1, "jeep", 13, 14)], enemies)
+        assert max(terms.threat(battle)) == terms.threat(battle)[first - 8]
+
+
+def test_a_tank_does_not_drive_among_soldiers_that_our_artillery_is_shelling():
+    decisions = decide(fight([(1, "2tnk", 14, 10), (2, "arty", 7, 10)], row(8, "e1", 3, 17, 10)))
+    assert decisions.act.tolist() == [Act.ATTACK, Act.ATTACK]
 
 
 def reloading(battle):
