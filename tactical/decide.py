@@ -11,6 +11,7 @@ from tactical.fight import FAR, Fight, Tiles
 from tactical.scoring import share_out, target_scores, tile_scores
 
 _SHELL_SPLASH = 0.3
+_SOON, _BLAST_CELLS = 90, 3.0
 _HEALTHIER = 0.1
 _FEEBLE = 0.2
 
@@ -141,12 +142,14 @@ def _falling_back(fight: Fight) -> Mask:
 def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
     """A tank whose target is a soldier drives through the thickest of them, firing as it goes.
 
-    It leaves alone those whom our siege guns can shell, since shells spare nobody.
+    Not while a vehicle that can hurt it is in range, nor where our siege guns are about to shell.
     """
     catalogue, ours, foes = fight.catalogue, fight.ours, fight.foes
-    shelled = (fight.allowed & (fight.walk < 2))[catalogue.indirect[ours.kind]].any(axis=0)
+    guns = catalogue.indirect[ours.kind] & (quarry >= 0) & (ours.column(RELOAD) < _SOON)
+    shelled = (gaps(foes.pos, foes.pos[quarry[guns]]) < _BLAST_CELLS).any(axis=1)
     soldiers = catalogue.of("infantry")[foes.kind] & ~shelled
     able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (reason == 0) & (quarry >= 0) & soldiers[quarry]
+    able &= ~((fight.walk == 0) & (fight.their_dps > 0) & catalogue.of("vehicle")[foes.kind]).any(axis=1)
     if not able.any():
         return
     tanks = np.flatnonzero(able)
