@@ -10,6 +10,7 @@ from battlefield.actors import NOBODY, SEEN, Actors
 from battlefield.arrays import Mask
 from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
+from bridge.messages import Player
 
 _UNIT_MEMORY = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
@@ -42,6 +43,8 @@ class Memory:
         self.enemies = NOBODY
         """Those in sight first, then the rest as last seen."""
         self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)
+        self._toll = {True: 0, False: 0}
+        """The credits of all casualties, by whether they were ours."""
 
     def look(self, tick: int, bitmap: str, ours: tuple[Actors, ...]) -> None:
         self.visible = unpack(bitmap, len(self.visible)) if bitmap else self._sight_of(ours)
@@ -80,3 +83,10 @@ class Memory:
             blame = self._catalogue.dps[suspects.kind, kind] * (np.abs(suspects.pos - place) <= reach)
             killer = int(np.bincount(suspects.kind, blame).argmax()) if blame.any() else -1
             self.casualties.append(Casualty(tick, is_ours, kind, place, killer))
+            self._toll[is_ours] += int(self._catalogue.cost[kind])
+
+    def score(self, player: Player) -> tuple[int, int]:
+        """Credits destroyed and lost: by the game's count, or by ours if it keeps none."""
+        if player.kills_cost is None or player.deaths_cost is None:
+            return self._toll[False], self._toll[True]
+        return player.kills_cost, player.deaths_cost

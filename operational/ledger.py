@@ -51,7 +51,6 @@ class Ledger:
         self.now = Sample(-1, 0, 0, 0)
         self.fielded: dict[str, int] = {}
         """By arm, the tick of its first fighter."""
-        self._seen = {True: 0.0, False: 0.0}
 
     def update(self, field: Battlefield, window: int) -> list[Entry]:
         """Enter, and return, the casualties since the last update."""
@@ -72,13 +71,10 @@ class Ledger:
                 lambda casualty: casualty.tick > self.now.tick, reversed(field.memory.casualties)
             )
         ][::-1]
-        for entry in fresh:
-            self._seen[entry.ours] += entry.value
         self.now = Sample(
             field.tick,
             float(field.counts @ (catalogue.cost * fighters)),
-            self._seen[False] if player.kills_cost is None else player.kills_cost,
-            self._seen[True] if player.deaths_cost is None else player.deaths_cost,
+            *field.memory.score(player),
         )
         for arm in ARMY_ARMS:
             if arm not in self.fielded and field.counts @ (fighters & catalogue.of(arm)):

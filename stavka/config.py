@@ -93,6 +93,15 @@ def merged(base: Table, changes: Mapping[str, Any], source: str) -> Table:
     return result
 
 
+def _names_an_addition(given: Table, known: Table) -> bool:
+    """Whether it has a section or a score term that we do not know, as a plugin's would be."""
+    sections = {name: keys for name, keys in given.items() if isinstance(keys, Mapping)}
+    return any(
+        name not in known or (name in ("target", "tile") and keys.keys() - known[name].keys())
+        for name, keys in sections.items()
+    )
+
+
 @dataclass(frozen=True)
 class Config:
     operational: OperationalConfig
@@ -114,7 +123,13 @@ class Config:
         for layer, table in changes.items():
             if layer not in LAYERS:
                 raise InputError(f"{source}: there is no layer {layer!r}. {suggestion(layer, LAYERS)}")
-            layers[layer] = validated(model_of(layer), merged(self.table(layer), table, source), source)
+            whole = merged(self.table(layer), table, source)
+            try:
+                layers[layer] = validated(model_of(layer), whole, source)
+            except InputError as error:
+                if _names_an_addition(whole, self.table(layer)):
+                    raise InputError(f"{error}\nIf a plugin adds it, give that with --plugin.") from None
+                raise
         return replace(self, **layers)
 
     def table(self, layer: str) -> Table:

@@ -147,7 +147,8 @@ class Player:
     def unfinished(self, error: str) -> Outcome:
         """As much of an outcome as the player knows by itself."""
         ours, faction = self._accounts, self.hello_message.faction if self.begun else ""
-        seat = SeatOutcome("error", faction, 0, ours.kills_cost or 0, ours.deaths_cost or 0, ours.earned or 0)
+        kills, losses = self.commander.field.memory.score(ours) if self.begun else (0, 0)
+        seat = SeatOutcome("error", faction, 0, kills, losses, ours.earned or 0)
         return Outcome(self._tick, (seat,), error=error)
 
     def finish(self, outcome: Outcome) -> MatchResult:

@@ -100,7 +100,8 @@ class Commentary:
         if self._bar and self._task is not None and state.tick >= self._next_refresh:
             self._next_refresh = state.tick + _REFRESH_TICKS
             ours = state.player
-            text = f"army {ours.army_value:,}, destroyed {ours.kills_cost or 0:,}, lost {ours.deaths_cost or 0:,}"
+            kills, losses = player.commander.field.memory.score(ours)
+            text = f"army {ours.army_value:,}, destroyed {kills:,}, lost {losses:,}"
             self._bar.update(self._task, completed=state.tick, description=text)
 
     def finish(self, player: Player, result: MatchResult) -> None:

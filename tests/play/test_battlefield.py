@@ -138,7 +138,7 @@ def test_a_soldier_who_vanishes_just_inside_our_sight_is_dead():
     field = field_with([(1, "e1", 10, 10)], [(2, "e1", 12, 10), (3, "jeep", 12, 11)])
     field.update(state(606, [(1, "e1", 10, 10)]))
     assert field.enemies.ids == [3]
-    assert [casualty.ours for casualty in field.memory.casualties] == [False]
+    assert field.memory.score(field.state.player) == (100, 0)
 
 
 YARD, SPOTTER, PLANT = (1, "fact", 4, 4), (2, "jeep", 31, 20), (8, "powr", 32, 20)

@@ -92,7 +92,8 @@ def test_plugins_reach_config_files_and_workers(python, stavka, plugins):
     given = [part for plugin in plugins for part in ("--plugin", plugin)]
     assert python("-m", "stavka", "config", "init", "mine", *given).status == 0
     assert "# Favour harvesters" in Path("mine/tactical.toml").read_text()
-    assert "unknown key 'timetable'" in stavka("config", "check", "mine").err
+    complaint = stavka("config", "check", "mine").err
+    assert "unknown key 'timetable'" in complaint and "--plugin" in complaint
     options = ("--config", "mine", "--staff", "timetable", "--seeds", 1, "--max-ticks", 60, "--json")
     assert python("-m", "stavka", "ladder", *options, *given).results[0]["doctrines"][0]["name"] == "build up"
 
