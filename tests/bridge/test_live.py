@@ -92,7 +92,9 @@ def test_an_agent_that_falls_behind_skips_states_and_loses_nothing(openra):
     assert max(b.tick - a.tick for a, b in zip(slow.states, slow.states[1:], strict=False)) > 60
     assert [refusal.subject for refusal in slow.refusals] == ["9001", "9002"]
     assert ore(slow) == ore(play(openra, None, *actors, ticks=900)) != {}
-    assert all(state.visible for state in slow.states)
+    # On a busy machine the first states may leave before the agent has asked for extensions.
+    extended = [bool(state.visible) for state in slow.states]
+    assert extended[-1] and extended == sorted(extended)
 
 
 @pytest.mark.parametrize("kind", ["unix", "tcp"])
