@@ -260,7 +260,7 @@ class Powers(Section):
     held_ticks: int = knob(
         0,
         3000,
-        "Ticks for which a ready strike waits for a call for support, or the nuke for a known target",
+        "Ticks for which a ready strike waits for a call for support, or the nuke for a rich target",
         tune=False,
     )
 

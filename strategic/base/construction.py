@@ -101,13 +101,27 @@ pads_wanted = Gauge[Post](
 )
 
 
+@gauge
+def army_value(post: Post) -> float:
+    catalogue = post.field.catalogue
+    return float(post.field.counts @ (catalogue.cost * (catalogue.armed & ~catalogue.fixed)))
+
+
+def army_cap(post: Post) -> float:
+    """An army that is to sit at home needs no more than would attack."""
+    cap = post.config.attention.army_cap
+    return min(cap, 1.2 * post.situation.army_needed) if post.situation.awaiting_superweapon else cap
+
+
 def serve_requests(post: Post) -> bool:
     asked = sorted((request for request in post.requests if request.urgency >= 1), key=lambda request: -request.urgency)
     return _unlock(post, [request.role for request in asked], "special")
 
 
 def add_capacity(post: Post) -> bool:
-    """Another factory for the weightiest arm that is not ahead of its share."""
+    """Another factory for the weightiest arm that is not ahead of its share, while the army may grow."""
+    if army_value.read(post) >= army_cap(post):
+        return False
     field, config, arms = post.field, post.config.construction, post.situation.arms
     most = {
         "infantry": config.most_barracks,

@@ -28,16 +28,19 @@ def _richest(post: Post, targets: Actors, radius: float, clear_of: Actors, clear
 
 
 def _nuke(post: Post) -> Aim | None:
-    """At what is known or, if nothing is, at the spawn point where the enemy must be."""
+    """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
     field, radius = post.field, post.config.powers.nuke_radius
     place, caught = _richest(post, field.recent(100), radius, field.everyone + field.allies, 2.5 * radius)
     if caught >= post.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
-    base = post.situation.enemy
-    blind = post.since("nuke ready") > post.config.powers.held_ticks and not len(field.enemy_bases)
-    clear = not len((field.everyone + field.allies).within(2.5 * radius, base))
-    sure = len(post.situation.enemy_spawns) == field.opponents
-    return (base, None) if blind and clear and sure else None
+    if post.since("nuke ready") <= post.config.powers.held_ticks:
+        return None
+    spawns = post.situation.enemy_spawns
+    sure = len(spawns) == field.opponents
+    clear = gaps(spawns, (field.everyone + field.allies).pos).min(axis=1, initial=np.inf) > 2.5 * radius
+    if sure and len(unseen := spawns[clear & ~field.explored(spawns)]):
+        return complex(unseen[0]), None
+    return (place, None) if caught and len(field.enemy_bases.within(radius, place)) else None
 
 
 def _airstrike(post: Post) -> Aim | None:

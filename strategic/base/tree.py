@@ -5,6 +5,8 @@ from py_trees.behaviour import Behaviour
 from bridge.commands import RepairBuilding, SetRally
 from strategic.base import powers
 from strategic.base.construction import (
+    army_cap,
+    army_value,
     construction,
     count,
     far_from_the_sea,
@@ -52,23 +54,11 @@ def _train_mix(post: Post, arm: str) -> bool:
     return kind is not None and post.works.wish(kind, arm)
 
 
-@gauge
-def army_value(post: Post) -> float:
-    catalogue = post.field.catalogue
-    return float(post.field.counts @ (catalogue.cost * (catalogue.armed & ~catalogue.fixed)))
-
-
 def _lead_allowed(post: Post) -> float:
     """One arm does not eat what is meant for another that has no factory yet, unless the base is in danger."""
     return post.config.treasury.lead * (1 + 4 * post.situation.alarm) + max(
         0, post.field.money - post.config.treasury.hoard
     )
-
-
-def army_cap(post: Post) -> float:
-    """An army that is to sit at home needs no more than would attack."""
-    cap = post.config.attention.army_cap
-    return min(cap, 1.2 * post.situation.army_needed) if post.situation.awaiting_superweapon else cap
 
 
 @gauge

@@ -4,9 +4,9 @@ from itertools import product
 import pytest
 
 from bridge.arena import Arena
-from bridge.commands import AttackMove, Move
+from bridge.commands import AttackMove, Move, SupportPower
 from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
-from bridge.messages import Queue
+from bridge.messages import Power, Queue
 from operational.doctrine import Doctrine
 from stavka.config import Config
 from strategic.base.harvesting import Harvesting
@@ -98,6 +98,18 @@ def test_every_faction_builds_a_base_and_an_army_in_the_arena(faction, bot):
     assert all(
         a is b or not a.members.keys() & b.members.keys() for a, b in product(agent.post.roster.squads, repeat=2)
     )
+
+
+def test_a_nuke_that_finds_no_rich_target_is_not_held_for_ever():
+    agent = Battle({"superweapon_priority": 1})
+    agent.hello(hello(spawns=[(54, 34)]))
+    key = next(key for key, kind in agent.field.catalogue.power_kinds.items() if kind == "nuke")
+    for tick in range(600, 1800, 60):
+        seen = state(tick, [(1, "mslo", 5, 5)], [(9, "powr", 44, 30)] if tick == 600 else [])
+        seen.support_powers = [Power(key=key, ready=tick > 660)]
+        agent.step(seen)
+    tick, order = next((tick, order) for tick, order in agent.orders if isinstance(order, SupportPower))
+    assert tick > 660 + agent.post.config.powers.held_ticks and (order.x, order.y) == (54, 34)
 
 
 @pytest.mark.parametrize(("left", "moved"), [(0, True), (400, False)])
