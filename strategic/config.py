@@ -222,7 +222,10 @@ class Detachments(Section):
     engineers: int = knob(1, 6, "The most engineers at a time")
     raiders: int = knob(2, 10, "Vehicles in a raiding party", tune=False)
     repair_health: float = knob(0.1, 0.8, "Vehicles near a depot go for repair under this share of their health")
-    landing_craft: int = knob(1, 8, "Landing craft, when the enemy cannot be reached by land", tune=False)
+    landing_craft: int = knob(1, 16, "Landing craft, when the enemy cannot be reached by land", tune=False)
+    convoy_ticks: int = knob(
+        0, 10000, "The longest that loaded craft wait for the rest, or twice that for the enemy to be found", tune=False
+    )
     air_risk: float = knob(0.05, 2, "Aircraft strike where they expect to lose at most this share of their health")
     search_ticks: int = knob(0, 6000, "Ticks of fruitless search after which aircraft are built to help")
     ride_cells: float = knob(10, 80, "An engineer rides to a building further off than this", tune=False)

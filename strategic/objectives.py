@@ -43,7 +43,7 @@ class Objectives:
     def _best_region(self) -> int | None:
         post, field, catalogue = self._post, self._field, self._field.catalogue
         regions = field.regions
-        candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self._unexplored_spawns()))))
+        candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self.unexplored_spawns()))))
         if len(candidates) < 2:
             return int(candidates[0]) if len(candidates) else None
         weights, found = post.config.offensive, survey(field)
@@ -62,7 +62,7 @@ class Objectives:
             scores[self.region] *= self._post.config.offensive.loyalty
         return int(candidates[scores[candidates].argmax()])
 
-    def _unexplored_spawns(self) -> Places:
+    def unexplored_spawns(self) -> Places:
         spawns = self._post.situation.enemy_spawns
         return spawns[~self._field.explored(spawns)]
 
@@ -132,7 +132,7 @@ class Objectives:
         field = self._field
         places = self.prizes[self.standoff(squad, self.prizes) < _HOLDING]
         if not len(places):
-            bases, spawns = field.enemy_bases, self._unexplored_spawns()
+            bases, spawns = field.enemy_bases, self.unexplored_spawns()
             places = np.concatenate(
                 (bases.pos[self.within_reach(squad, bases)], spawns[self.standoff(squad, spawns) < 3])
             )

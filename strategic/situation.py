@@ -27,6 +27,8 @@ class Situation:
         """Whether the intruders outmatch what we have near them."""
         self.cut_off = False
         """Whether no enemy can be reached by land."""
+        self.island_in_doubt = False
+        """Whether, besides, none has been found, and there is more than one island that it may be on."""
         self.sea_zone = 0
         """The water that joins our base to the enemy's, if any does."""
         self.neighbour: complex | None = None
@@ -56,6 +58,7 @@ class Situation:
         zone = field.land.zone_at(self.home)
         ashore = np.abs(field.land.places(field.land.shore(zone)[field.land.indices(places)]) - places) < 12
         self.cut_off = bool(len(places) and not ashore.any())
+        self.island_in_doubt = self.cut_off and not len(bases) and len(set(field.land.zones_at(places).tolist())) > 1
         self.sea_zone = self._shared_water(places)
         self._find_neighbour()
         self._place_quay()

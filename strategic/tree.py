@@ -94,9 +94,10 @@ def first_of(name: str, *branches: Behaviour | None) -> Behaviour:
     return Selector(name, memory=False, children=[branch for branch in branches if branch])
 
 
-def when(*steps: Behaviour) -> Behaviour:
-    """Conditions, then what to do while they all hold."""
-    return Sequence(steps[-1].name, memory=False, children=list(steps))
+def when(*steps: Behaviour | None) -> Behaviour:
+    """Conditions, then what to do while they all hold. None is a condition that does not apply."""
+    children = [step for step in steps if step]
+    return Sequence(children[-1].name, memory=False, children=children)
 
 
 class _SideBySide(Parallel):

@@ -184,7 +184,11 @@ def _factories(brief: Brief) -> Behaviour:
         when(holds(far_from_the_sea), do(lambda post: _unlock(post, ["mcv"], "economy"), "unlock a yard by the sea")),
         do(serve_requests, "unlock what squads ask for"),
         when(money > idle, count("barracks") < 2, short_of_share("infantry"), build("barracks", "infantry")),
-        when(count("shipyard") > 0, do(lambda post: _unlock(post, _WARSHIPS, "naval"), "unlock warships")),
+        when(
+            count("shipyard") > 0,
+            None if brief.opens("naval_weight", "arm") else money > Limit(3 * idle.value, idle.source),
+            do(lambda post: _unlock(post, _WARSHIPS, "naval"), "unlock warships"),
+        ),
         when(uses("air"), count("airfield") < pads_wanted, build("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),
         when(money > Limit(3 * idle.value, idle.source), do(add_capacity)),

@@ -6,7 +6,7 @@ import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, RESUPPLY, Actors
-from battlefield.arrays import Floats
+from battlefield.arrays import Floats, nearest
 from bridge.commands import Attack, Move, ReturnToBase
 from strategic.brief import Brief
 from strategic.missions.drill import size
@@ -114,7 +114,10 @@ def search(squad: Squad) -> bool:
         return False
     seen = squad.objective is None or field.memory.visible[field.land.index(squad.objective)]
     if seen or squad.phase != "searching":
-        squad.objective = post.objectives.unsearched(squad)
+        spawns = post.objectives.unexplored_spawns()
+        squad.objective = (
+            complex(spawns[nearest(spawns, squad.centre)]) if len(spawns) else post.objectives.unsearched(squad)
+        )
         squad.enter("searching")
     assert squad.objective is not None
     if field.threats.at(field.danger, squad.units.pos, squad.units.kind).any():

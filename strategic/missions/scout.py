@@ -36,8 +36,7 @@ def recruit(post: Post) -> None:
 def _next_look(squad: Squad) -> complex:
     """An unexplored spawn point, or else the hotspot or region that has gone longest unseen."""
     post, field = squad.post, squad.field
-    spawns = post.situation.enemy_spawns
-    spawns = spawns[~field.explored(spawns)]
+    spawns = post.objectives.unexplored_spawns()
     places = np.concatenate((spawns, field.hotspots))
     pull = np.concatenate((np.full(len(spawns), 30.0), 1 + np.minimum(field.heat / 1000, 4)))
     stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _LOOK_TICKS) + 1
