@@ -166,6 +166,11 @@ class Battlefield:
     def value(self, actors: Actors) -> float:
         return float(self.catalogue.cost[actors.kind].sum())
 
+    @property
+    def army_value(self) -> float:
+        """Credits of all our armed units, with those aboard a transport."""
+        return float(self.counts @ (self.catalogue.cost * (self.catalogue.armed & ~self.catalogue.fixed)))
+
     def odds(self, ours: Actors, theirs: Actors) -> float:
         return odds(self.catalogue, ours, theirs)
 

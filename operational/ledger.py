@@ -71,11 +71,7 @@ class Ledger:
                 lambda casualty: casualty.tick > self.now.tick, reversed(field.memory.casualties)
             )
         ][::-1]
-        self.now = Sample(
-            field.tick,
-            float(field.counts @ (catalogue.cost * fighters)),
-            *field.memory.score(player),
-        )
+        self.now = Sample(field.tick, field.army_value, *field.memory.score(player))
         for arm in ARMY_ARMS:
             if arm not in self.fielded and field.counts @ (fighters & catalogue.of(arm)):
                 self.fielded[arm] = field.tick

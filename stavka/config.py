@@ -94,12 +94,11 @@ def merged(base: Table, changes: Mapping[str, Any], source: str) -> Table:
 
 
 def _names_an_addition(given: Table, known: Table) -> bool:
-    """Whether it has a section or a score term that we do not know, as a plugin's would be."""
+    """Whether it has a section or a score term that is like none of ours, as a plugin's would be."""
     sections = {name: keys for name, keys in given.items() if isinstance(keys, Mapping)}
-    return any(
-        name not in known or (name in ("target", "tile") and keys.keys() - known[name].keys())
-        for name, keys in sections.items()
-    )
+    names = [(name, known) for name in sections]
+    names += [(term, known[name]) for name in ("target", "tile") if name in known for term in sections.get(name, ())]
+    return any(not get_close_matches(name, ours, cutoff=0.8) for name, ours in names)
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,10 @@ class Footwork(Section):
     light_health: float = knob(0, 0.9, "Light vehicles, siege guns and ships fall back under this share of health")
     shaken_ticks: int = knob(6, 150, "Ticks after its last wound for which a unit keeps falling back")
     step_ticks: int = knob(6, 60, "Ticks of reload in which a unit can take a step and lose no shot")
+    healthier: float = knob(0, 0.5, "The wounded fall back only behind a friend with this much more health", tune=False)
+    blast_cells: float = knob(0, 6, "A tank runs over nobody this near to our siege guns' target", tune=False)
+    salvo_ticks: int = knob(0, 300, "That holds for guns that will have reloaded within this long", tune=False)
+    feeble: float = knob(0, 1, "Soldiers screen if they do a tower under this share of their best damage", tune=False)
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
 
 

@@ -11,9 +11,6 @@ from tactical.fight import FAR, Fight, Tiles
 from tactical.scoring import share_out, target_scores, tile_scores
 
 _SHELL_SPLASH = 0.3
-_SOON, _BLAST_CELLS = 90, 3.0
-_HEALTHIER = 0.1
-_FEEBLE = 0.2
 
 
 class Act(IntEnum):
@@ -132,7 +129,7 @@ def _falling_back(fight: Fight) -> Mask:
     health = ours.hp / catalogue.hp[ours.kind]
     wounded = health < by_layer[fight.field.threats.layer[ours.kind]]
     shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
-    relieved = health < health[catalogue.armed[ours.kind]].max(initial=0) - _HEALTHIER
+    relieved = health < health[catalogue.armed[ours.kind]].max(initial=0) - footwork.healthier
     falling: Mask = (wounded & shot_at & relieved & (fight.margin < 1)) | (
         ~catalogue.armed[ours.kind] & (fight.margin < 1)
     )
@@ -144,9 +141,9 @@ def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -
 
     Not while a vehicle that can hurt it is in range, nor where our siege guns are about to shell.
     """
-    catalogue, ours, foes = fight.catalogue, fight.ours, fight.foes
-    guns = catalogue.indirect[ours.kind] & (quarry >= 0) & (ours.column(RELOAD) < _SOON)
-    shelled = (gaps(foes.pos, foes.pos[quarry[guns]]) < _BLAST_CELLS).any(axis=1)
+    catalogue, footwork, ours, foes = fight.catalogue, fight.config.footwork, fight.ours, fight.foes
+    guns = catalogue.indirect[ours.kind] & (quarry >= 0) & (ours.column(RELOAD) < footwork.salvo_ticks)
+    shelled = (gaps(foes.pos, foes.pos[quarry[guns]]) < footwork.blast_cells).any(axis=1)
     soldiers = catalogue.of("infantry")[foes.kind] & ~shelled
     able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (reason == 0) & (quarry >= 0) & soldiers[quarry]
     able &= ~((fight.walk == 0) & (fight.their_dps > 0) & catalogue.of("vehicle")[foes.kind]).any(axis=1)
@@ -155,9 +152,7 @@ def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -
     tanks = np.flatnonzero(able)
     crowd = (gaps(foes.pos, foes.pos) < 1) @ (soldiers * catalogue.cost[foes.kind])
     gap = fight.gap[tanks]
-    appeal: Floats = (
-        crowd * (soldiers & fight.allowed[tanks] & (gap < fight.config.footwork.crush_cells)) / (1 + gap) ** 2
-    )
+    appeal: Floats = crowd * (soldiers & fight.allowed[tanks] & (gap < footwork.crush_cells)) / (1 + gap) ** 2
     near = appeal.max(axis=1) > 0
     tanks, victims = tanks[near], foes.pos[appeal.argmax(axis=1)[near]]
     way = victims - ours.pos[tanks]
@@ -172,7 +167,7 @@ def _screen(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) 
     storming = (act == Act.ATTACK) & (reason == 0) & fight.fixed[quarry] & (fight.their_dps[rows, quarry] > 0)
     if not cells or not storming.any():
         return
-    feeble = fight.dps[rows, quarry] < _FEEBLE * catalogue.best_dps[ours.kind]
+    feeble = fight.dps[rows, quarry] < fight.config.footwork.feeble * catalogue.best_dps[ours.kind]
     able = storming & feeble & catalogue.of("infantry")[ours.kind] & (fight.gap[rows, quarry] > cells + 1)
     able &= np.isin(quarry, quarry[storming & ~feeble])
     towers = fight.foes.pos[quarry[able]]

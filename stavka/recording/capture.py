@@ -159,13 +159,14 @@ class Capture:
     def _sample(self, state: GameState) -> None:
         commander, timings = self._player.commander, self._timings
         field = commander.field
+        kills, losses = field.memory.score(state.player)
         sample = {
             "tick": self._tick,
             "money": field.money,
             "income": round(field.income, 3),
-            "army": field.value(field.units.having(field.catalogue.armed)),
-            "kills": state.player.kills_cost,
-            "losses": state.player.deaths_cost,
+            "army": field.army_value,
+            "kills": kills,
+            "losses": losses,
             "spent": dict(commander.tally.spent),
             "milliseconds": {
                 layer: round(1000 * sum([step[layer] for step in timings]) / len(timings), 3) for layer in timings[0]

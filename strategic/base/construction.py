@@ -103,8 +103,7 @@ pads_wanted = Gauge[Post](
 
 @gauge
 def army_value(post: Post) -> float:
-    catalogue = post.field.catalogue
-    return float(post.field.counts @ (catalogue.cost * (catalogue.armed & ~catalogue.fixed)))
+    return post.field.army_value
 
 
 def army_cap(post: Post) -> float:
@@ -120,7 +119,7 @@ def serve_requests(post: Post) -> bool:
 
 def add_capacity(post: Post) -> bool:
     """Another factory for the weightiest arm that is not ahead of its share, while the army may grow."""
-    if army_value.read(post) >= army_cap(post):
+    if post.field.army_value >= army_cap(post):
         return False
     field, config, arms = post.field, post.config.construction, post.situation.arms
     most = {

@@ -87,7 +87,7 @@ def landlocked(post: Post) -> bool:
     """Whether the enemy is overseas, and no yard of ours can build on the water."""
     if post.situation.quay is None or post.field.count("shipyard") or not post.field.count("yard"):
         return False
-    return not post.works.placer.water_in_radius()
+    return not len(post.works.placer.water_in_radius())
 
 
 def _new_yard_site(post: Post) -> complex | None:

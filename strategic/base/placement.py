@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _SPOTS_TRIED = 12
 _REFUSAL_TICKS = 500
+_SOUNDING_TICKS = 120
 _HALF = 0.5 + 0.5j
 _TRIP_CELLS = 14.0
 """A harvester's loading and unloading take as long as driving this far and back."""
@@ -26,6 +27,7 @@ class Placer:
     def __init__(self, post: "Post") -> None:
         self._post, self._field = post, post.field
         self._refused = np.full(post.field.land.passable.shape, -_REFUSAL_TICKS)
+        self._water: Places = np.zeros(0, complex)
 
     def shun(self, cell: Cell) -> None:
         """The game would not build here, for a reason that we cannot see."""
@@ -152,10 +154,12 @@ class Placer:
                 yields = np.maximum(yields, plenty**0.7 * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
         return yields
 
-    def water_in_radius(self) -> bool:
-        """Whether a shipyard could stand within a yard's radius."""
+    def water_in_radius(self) -> Places:
+        """Where a shipyard could stand within a yard's radius."""
         kind = self._field.tech.nearest("shipyard")
-        return kind is not None and len(self._legal(kind, roomy=False, anywhere=True)) > 0
+        if kind is not None and self._post.due("sounded", _SOUNDING_TICKS):
+            self._water = self._legal(kind, roomy=False, anywhere=True)
+        return self._water
 
     def berth_to_reach(self) -> complex | None:
         """Water for the first shipyard that lies within the yard's radius, but not yet near enough to a building."""
@@ -167,7 +171,7 @@ class Placer:
             or len(self._legal(kind, False))
         ):
             return None
-        corners = self._legal(kind, roomy=False, anywhere=True)
+        corners = self.water_in_radius()
         return complex(corners[nearest(corners, self._post.situation.home)]) if len(corners) else None
 
     def _out_of_reach(self) -> complex | None:

@@ -23,6 +23,10 @@ class _Berths(list[complex]):
     """Where the craft are to touch land."""
 
 
+class _Turns(dict[int, int]):
+    """By boat, which berth is its own, so that it keeps it as others leave."""
+
+
 def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
     """The best cell, and others near it with room between."""
     order = np.argsort(np.abs(shore - best), kind="stable")
@@ -55,10 +59,10 @@ def recruit_landing(post: Post) -> None:
 
 def _moor(squad: Squad, berths: list[complex]) -> Mask:
     """Send each boat to its berth. By boat, whether it has come to rest by the shore."""
-    boats = carriers(squad)
+    boats, turns = carriers(squad), squad.notes(_Turns)
     moored = []
     for boat, place, activity in zip(boats.ids, boats.pos.tolist(), boats.column(ACTIVITY).tolist(), strict=True):
-        berth = berths[squad.notes(_Turns).setdefault(boat, len(squad.notes(_Turns))) % len(berths)]
+        berth = berths[turns.setdefault(boat, len(turns)) % len(berths)]
         ashore = abs(squad.field.land.snap(place, squad.field.land.zone_at(berth)) - place) < 1.2
         moored.append(
             abs(place - berth) < 5 and ashore and (activity == IDLE or squad.post.orders.told(boat) is Unload)
@@ -66,10 +70,6 @@ def _moor(squad: Squad, berths: list[complex]) -> Mask:
         if not moored[-1]:
             squad.post.orders.go([boat], Move, berth)
     return np.array(moored, bool)
-
-
-class _Turns(dict[int, int]):
-    """By boat, which berth is its own, so that it keeps it as others leave."""
 
 
 def embark(squad: Squad) -> None:
