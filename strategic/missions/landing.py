@@ -82,10 +82,8 @@ def embark(squad: Squad) -> None:
         berths += _berths(post.situation.beaches(quay), quay, squad.config.detachments.landing_craft)
     boats = carriers(squad)[_moor(squad, berths)]
     spare = post.roster.free("infantry", "vehicle").having(line_units(field.catalogue))
-    if len(boats):
-        boats = boats[: len(spare) // field.catalogue.types[boats.kind[0]].seats]
-    if len(boats):
-        boarding = post.roster.form("landing", boats.ids)
+    if len(boats) and (filled := len(spare) // field.catalogue.types[boats.kind[0]].seats):
+        boarding = post.roster.form("landing", boats.ids[:filled])
         boarding.enter("boarding")
         dearest = spare.id[np.argsort(-field.catalogue.cost[spare.kind], kind="stable")]
         post.roster.assign(dearest[: len(empty_seats(boarding))].tolist(), boarding)
@@ -124,7 +122,10 @@ def craft_awaited(squad: Squad) -> float:
     if squad.phase_ticks > config.convoy_ticks:
         return 0
     holding = sum(troops.value for troops in _troops_ashore(post)) > post.situation.army_needed / 2
-    return config.landing_craft / (1 + holding) - len(squad.units)
+    wanted = config.landing_craft / (1 + holding)
+    if not post.field.count("shipyard"):
+        wanted = min(wanted, post.field.count("landing_craft"))
+    return wanted - len(squad.units)
 
 
 @gauge
