@@ -55,6 +55,7 @@ def main() -> None:
     parser.add_argument("--maps", default="")
     parser.add_argument("--opponent", default="normal")
     parser.add_argument("--seeds", type=int, default=8, help="for each level and map; 0 skips the levels")
+    parser.add_argument("--first-seed", type=int, default=1)
     parser.add_argument("--adaptive", type=int, default=40, help="matches; 0 skips them")
     parser.add_argument("--max-ticks", type=int, default=Match().max_ticks)
     parser.add_argument("--jobs", type=int, default=2)
@@ -62,8 +63,8 @@ def main() -> None:
     template = Match(openra=given.openra, max_ticks=given.max_ticks)
     with Engines() as engines:
         grid = (template, engines.of(template), given.maps.split(","), [given.opponent])
-        ordered = combinations(*grid, range(1, given.seeds + 1))
-        adaptive = combinations(*grid, range(101, 101 + given.adaptive))[: given.adaptive]
+        ordered = combinations(*grid, range(given.first_seed, given.first_seed + given.seeds))
+        adaptive = combinations(*grid, range(given.first_seed, given.first_seed + given.adaptive))[: given.adaptive]
     print(f"Engine: {template.engine_name}. Opponent: {given.opponent}.")
     if ordered:
         levels_in_order(ordered, given.jobs)
