@@ -90,8 +90,8 @@ def tune(
         gain = tuner.check(fresh, confidence)
     where = ", ".join(sorted({match.map or "" for match in fresh}))
     finding = (
-        f"On {len(fresh)} fresh {kind} ({template.engine_name}: {where}), with a {confidence:.0%} interval, "
-        f"the margin changed by {gain.written('+.3f')}."
+        f"On {len(fresh)} fresh {kind} ({template.engine_name}: {where}), "
+        f"the margin changed by {gain.written('+.3f')}, at {confidence:.0%} confidence."
     )
     if gain.low <= 0:
         print(f"{finding} That is not clearly better, so nothing was written.")
