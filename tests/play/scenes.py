@@ -60,8 +60,10 @@ KEPT_TICKS = {
     "airfield": 900,
     "demolition truck": 600,
     "minelayer": 600,
-    "landing": 2400,
+    "landing": 1100,
 }
+# A boat rests at the beach for a single state before it is told to unload.
+KEPT_EVERY = {"landing": 1}
 
 
 def played(engine, name):
@@ -89,6 +91,7 @@ if __name__ == "__main__":
     with closing(OpenRA(Path(sys.argv[1]))) as openra:
         for scene in sys.argv[2:] or SCENES:
             fight = played(openra, scene)
-            kept = [state for state in fight.states[::4] if state.tick <= KEPT_TICKS.get(scene, 300)]
+            thinned = fight.states[:: KEPT_EVERY.get(scene, 4)]
+            kept = [state for state in thinned if state.tick <= KEPT_TICKS.get(scene, 300)]
             lines = map(payload_of, [fight.greeting.model_copy(update={"catalogue": [], "terrain": None}), *kept])
             (RECORDED / f"{scene.replace(' ', '-')}.jsonl.gz").write_bytes(gzip.compress(b"\n".join(lines), mtime=0))
