@@ -16,7 +16,7 @@ from battlefield.regions import OreField, Regions, ore_fields
 from battlefield.techtree import TechTree
 from battlefield.terrain import Terrain
 from battlefield.threat import Grids, Threats
-from bridge.messages import GameState, Hello, Player, Queue
+from bridge.messages import Accounts, GameState, Hello, Queue
 
 _INCOME_TICKS = 1200
 _HARVESTER_INCOME = 0.6
@@ -51,7 +51,7 @@ class Battlefield:
         self.enemy_kinds_seen: dict[int, int] = {}
         """The kind of every enemy ever seen, by id."""
 
-        self.state = GameState(tick=0, player=Player(), map_width=hello.map.width, map_height=hello.map.height)
+        self.state = GameState(tick=0, player=Accounts(), map_width=hello.map.width, map_height=hello.map.height)
         self.tick = 0
         self.units = self.buildings = self.enemies = self.allies = NOBODY
         self.row: dict[int, int] = {}

@@ -10,7 +10,7 @@ from battlefield.actors import NOBODY, SEEN, Actors
 from battlefield.arrays import Mask
 from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
-from bridge.messages import Player
+from bridge.messages import Accounts
 
 _UNIT_MEMORY = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
@@ -85,7 +85,7 @@ class Memory:
             self.casualties.append(Casualty(tick, is_ours, kind, place, killer))
             self._toll[is_ours] += int(self._catalogue.cost[kind])
 
-    def score(self, player: Player) -> tuple[int, int]:
+    def score(self, player: Accounts) -> tuple[int, int]:
         """Credits destroyed and lost: by the game's count, or by ours if it keeps none."""
         if player.kills_cost is None or player.deaths_cost is None:
             return self._toll[False], self._toll[True]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bridge.rules import ActorType
-from seeds import bundled
+from groundwork.bundled import bundled
 
 _OVERRIDES: dict[str, str] = bundled("roles")
 _BY_ABILITY = {

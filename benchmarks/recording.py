@@ -20,7 +20,7 @@ from typing import Any
 from stavka import Match, play
 from stavka.recording import Recorder, Recording
 from stavka.recording.schema import encoded
-from stavka.visualiser.server import Server
+from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Query, Viewer
 
 SEEKS = 200
@@ -91,7 +91,7 @@ def show(path: Path) -> None:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         started = time.perf_counter()
-        with Recording(path) as recording, Server(0, Viewer(recording)) as server:
+        with Recording(path) as recording, PageServer(0, Viewer(recording)) as server:
             page.goto(server.url)
             page.wait_for_selector("#clock[data-tick]")
             print(f"open in the page: {time.perf_counter() - started:.2f} s")

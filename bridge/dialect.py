@@ -7,7 +7,7 @@ from functools import cache
 
 from bridge import commands as c
 from bridge.match import FACTIONS, Agent
-from bridge.messages import Actor, GameEnd, GameState, Hello, Queue, Refusal, Terrain
+from bridge.messages import Actor, CoarseMap, GameEnd, GameState, Hello, Queue, Refusal
 from bridge.rules import ActorType, Cell, MapInfo, bundled_catalogue
 
 LIMITS = (
@@ -193,7 +193,7 @@ def complete_hello(hello: Hello | None, state: GameState) -> Hello:
     return hello.model_copy(update={"catalogue": list(_catalogue().values()), "map": _map(hello.terrain, state)})
 
 
-def _map(terrain: Terrain | None, state: GameState) -> MapInfo:
+def _map(terrain: CoarseMap | None, state: GameState) -> MapInfo:
     width, height = state.map_width, state.map_height
     own = [(a.x, a.y) for a in (*state.buildings, *state.units) if 0 <= a.x < width and 0 <= a.y < height]
 

@@ -7,7 +7,7 @@ import socket
 import stat
 from pathlib import Path
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 UNIX_SOCKETS = hasattr(socket, "AF_UNIX")
 _LOOPBACK = "127.0.0.1"

@@ -13,7 +13,7 @@ Result = Literal["win", "loss", "timeout", "error"]
 Int32 = Annotated[int, Field(ge=-(2**31), lt=2**32)]
 
 
-class Terrain(Report):
+class CoarseMap(Report):
     """The base protocol's coarse map: 0 land, 1 water, 2 rock, 3 bridge."""
 
     cols: MapSide
@@ -33,14 +33,14 @@ class Hello(Report):
     faction: str
     protocol: int = 0
     """0 is the base protocol, and 1 has our extensions."""
-    terrain: Terrain | None = None
+    terrain: CoarseMap | None = None
     opponents: Many[Party] = Field(default_factory=list)
     allies: Many[Party] = Field(default_factory=list)
     map: MapInfo | None = None
     catalogue: Many[ActorType] = Field(default_factory=list, max_length=4096)
 
 
-class Player(Report):
+class Accounts(Report):
     name: str = ""
     cash: int = 0
     resources: int = 0
@@ -118,7 +118,7 @@ class Refusal(Report):
 
 class GameState(Report):
     tick: Int32
-    player: Player
+    player: Accounts
     map_width: MapSide
     map_height: MapSide
     buildings: Many[Building] = Field(default_factory=list)
@@ -139,7 +139,7 @@ class GameEnd(Report):
     winner: str = ""
     result: Result | None = None
     tick: int = 0
-    player: Player | None = None
+    player: Accounts | None = None
 
 
 class Envelope(Report):

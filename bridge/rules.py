@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, FailFast, Field, TypeAdapter, model_validator
 from pydantic.alias_generators import to_camel
 
-import seeds
+from groundwork.bundled import FOLDER
 
 MAX_MAP_SIDE = 512
 
@@ -118,7 +118,7 @@ class ActorType(Report):
 
 def bundled_catalogue() -> list[ActorType]:
     """Stock Red Alert's rules, as our mod reports them."""
-    return TypeAdapter(list[ActorType]).validate_json((seeds.FOLDER / "catalogue.json").read_bytes())
+    return TypeAdapter(list[ActorType]).validate_json((FOLDER / "catalogue.json").read_bytes())
 
 
 class Site(Report):

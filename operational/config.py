@@ -1,7 +1,7 @@
 """The operational layer's settings. Their values are in `seeds/operational.toml`."""
 
-from seeds import bundled
-from seeds.settings import Section, knob
+from groundwork.bundled import bundled
+from groundwork.settings import Section, knob
 
 
 class TimingConfig(Section):

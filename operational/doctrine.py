@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from seeds import bundled
-from seeds.problems import spelling
+from groundwork.bundled import bundled
+from groundwork.problems import spelling
 
 _SEED = bundled("doctrines/balanced")
 _Spelt = BeforeValidator(lambda name: spelling(name) if isinstance(name, str) else name)

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from groundwork.bundled import FOLDER, bundled
+from groundwork.files import read_table, validated
+from groundwork.problems import InputError, choose, spelling
 from operational.doctrine import Doctrine
-from seeds import FOLDER, bundled
-from seeds.files import read_table, validated
-from seeds.problems import InputError, choose, spelling
 
 VERSION = 1
 """Of the doctrine file. A file that states none is of this first version."""

@@ -8,6 +8,7 @@ from concurrent.futures import Future, wait
 from dataclasses import dataclass
 
 from battlefield.field import Battlefield
+from groundwork.problems import InputError
 from operational.briefing import Briefing, Spell
 from operational.budget import Budget
 from operational.config import OperationalConfig
@@ -18,7 +19,6 @@ from operational.ledger import Sample
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
 from operational.situation import Situation, assess
 from operational.staff.base import Advice, Staff
-from seeds.problems import InputError
 
 MOST_DIRECTIVE_CHARACTERS = 1000
 _GRACE_SECONDS = 10

@@ -24,11 +24,11 @@ EventKind = Literal[
 """A notice is for the user, and asks nothing of the staff."""
 
 
-class Record(BaseModel):
+class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True)
 
 
-class Event(Record):
+class Event(Frozen):
     tick: int
     kind: EventKind
     text: str
@@ -38,7 +38,7 @@ class Event(Record):
     """The arm that did the harm, if one was seen."""
 
 
-class DoctrineChange(Record):
+class DoctrineChange(Frozen):
     tick: int
     doctrine: Doctrine
     source: Source
@@ -47,7 +47,7 @@ class DoctrineChange(Record):
     notes: tuple[str, ...] = ()
 
 
-class ModelCall(Record):
+class ModelCall(Frozen):
     tick: int
     """When it was asked."""
     model: str = ""
@@ -67,7 +67,7 @@ class ModelCall(Record):
         return self.prompt_tokens + self.reply_tokens
 
 
-class Usage(Record):
+class Usage(Frozen):
     calls: int = 0
     tokens: int = 0
     cost: float = 0.0

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
+from groundwork.files import bounds
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine
 from operational.situation import Situation
-from seeds.files import bounds
 
 _LEVELS = ("very low", "low", "medium", "high", "very high")
 _LONGEST_LIST = 20

@@ -1,12 +1,1 @@
-"""Bundled data that every layer may read, and the readers for it."""
-
-import tomllib
-from pathlib import Path
-from typing import Any
-
-FOLDER = Path(__file__).parent
-
-
-def bundled(name: str) -> dict[str, Any]:
-    """The bundled TOML file of this name, such as `tactical` or `doctrines/rush`."""
-    return tomllib.loads((FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
+"""Bundled data that every layer may read."""

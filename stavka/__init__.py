@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from groundwork.problems import InputError as InputError
     from operational.doctrine import Doctrine as Doctrine
     from operational.library import load_doctrine as load_doctrine
     from operational.staff import Advice as Advice
     from operational.staff import Briefing as Briefing
     from operational.staff import Staff as Staff
-    from seeds.problems import InputError as InputError
     from stavka.config import Config as Config
     from stavka.config import setting as setting
     from stavka.match import Match as Match

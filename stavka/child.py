@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.engines import Engines
 from stavka.match import Match
 from stavka.referee import play_settled

@@ -10,11 +10,11 @@ from typing import Any, Self
 
 from pydantic import Field, create_model
 
+from groundwork.bundled import bundled
+from groundwork.files import read_table, validated
+from groundwork.problems import InputError, choose, spelling, suggestion
+from groundwork.settings import Section
 from operational.config import OperationalConfig
-from seeds import bundled
-from seeds.files import read_table, validated
-from seeds.problems import InputError, choose, spelling, suggestion
-from seeds.settings import Section
 from strategic.config import StrategicConfig
 from tactical.config import TacticalConfig
 

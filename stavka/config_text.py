@@ -10,8 +10,8 @@ from typing import Any
 import tomlkit
 from pydantic import BaseModel
 
-from seeds.files import bounds as bounds_of
-from seeds.problems import InputError
+from groundwork.files import bounds as bounds_of
+from groundwork.problems import InputError
 from stavka.config import LAYERS, Config, Table
 
 _WIDTH = 110

@@ -9,8 +9,8 @@ from platformdirs import user_data_path
 from pydantic import BaseModel, Field
 
 from bridge.messages import Result
-from seeds import bundled
-from seeds.problems import choose
+from groundwork.bundled import bundled
+from groundwork.problems import choose
 from stavka.config import Config
 from stavka.config_text import nested, settings_of
 from stavka.lines import append_line, read_lines

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from pydantic import Field
 
 from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSpec, Scenario, Seat
 from bridge.openra.host import OpenRA
+from groundwork.problems import InputError, choose
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
-from seeds.problems import InputError, choose
-from stavka.brief import Brief
+from stavka.arrangement import Arrangement
 from stavka.results import MatchResult
 
 MOST_SEED = 2**31 - 1
@@ -22,7 +22,7 @@ _release = cache(version)
 _FORMS = (*STOCK_BOTS, "doctrine:NAME", "socket:PATH")
 
 
-class Match(Brief):
+class Match(Arrangement):
     """The options of `stavka play`, under the same names."""
 
     openra: Path | None = None

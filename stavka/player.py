@@ -13,11 +13,10 @@ from battlefield.verdict import apparent_result
 from bridge.commands import Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
-from bridge.messages import GameEnd, GameState, Hello
-from bridge.messages import Player as Accounts
+from bridge.messages import Accounts, GameEnd, GameState, Hello
 from operational.operations import Operations
 from operational.records import DoctrineChange
-from stavka.brief import Brief
+from stavka.arrangement import Arrangement
 from stavka.commander import Commander
 from stavka.config import Config
 from stavka.difficulty import ADAPTIVE, History, handicapped, level_of
@@ -58,23 +57,23 @@ class Player:
 
     def __init__(
         self,
-        brief: Brief,
+        arrangement: Arrangement,
         billing: Billing,
         watchers: Iterable[Watcher] = (),
         *,
         lockstep: bool = True,
         on_end: Callable[[MatchResult], object] | None = None,
     ) -> None:
-        self.brief, self.billing, self.lockstep = brief, billing, lockstep
+        self.arrangement, self.billing, self.lockstep = arrangement, billing, lockstep
         self.watchers = list(watchers)
-        self.config = brief.load_config()
+        self.config = arrangement.load_config()
         """In force, with the difficulty's limits once the match has begun."""
         self.operations = Operations(
             self.config.operational,
-            brief.new_staff(),
-            brief.directive,
-            opening=brief.first_doctrine,
-            frozen=brief.doctrine is not None,
+            arrangement.new_staff(),
+            arrangement.directive,
+            opening=arrangement.first_doctrine,
+            frozen=arrangement.doctrine is not None,
             lockstep=lockstep,
         )
         self.level: float | None = None
@@ -82,7 +81,7 @@ class Player:
         self.timings: dict[str, float] = {}
         """Seconds by layer, in the last step."""
         self._on_end = on_end
-        self._history = History(brief.history) if brief.difficulty == ADAPTIVE else None
+        self._history = History(arrangement.history) if arrangement.difficulty == ADAPTIVE else None
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0
@@ -95,7 +94,9 @@ class Player:
             map=self.billing.map or (hello.map.name if hello.map else ""),
             opponent=self.billing.opponent or "+".join(sorted(party.player for party in hello.opponents)) or "unknown",
         )
-        self.level = self._history.level_against(self._rival) if self._history else level_of(self.brief.difficulty)
+        self.level = (
+            self._history.level_against(self._rival) if self._history else level_of(self.arrangement.difficulty)
+        )
         config = self.config = handicapped(self.config, self.level)
         self.operations.reconfigure(config.operational)
         doctrine = self.operations.start().doctrine

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Self, TypeVar
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 if TYPE_CHECKING:
     from operational.staff import Staff

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bridge.match import Agent, Engine
-from seeds.problems import InputError
-from stavka.brief import Brief
+from groundwork.problems import InputError
+from stavka.arrangement import Arrangement
 from stavka.engines import Engines
 from stavka.match import Match
 from stavka.player import Billing, Player, Watcher
@@ -37,7 +37,7 @@ def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ())
         watchers = [Recorder(match.record), *watchers]
     player = Player(match, billing, watchers)
     others: dict[int, Agent] = {
-        seat: Player(Brief(doctrine=doctrine), replace(billing, seed=match.seed + seat))
+        seat: Player(Arrangement(doctrine=doctrine), replace(billing, seed=match.seed + seat))
         for seat, doctrine in match.rival_doctrines().items()
     }
     try:

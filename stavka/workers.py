@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Self
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.match import Match
 from stavka.results import MatchResult
 from stavka.threads import ONE_THREAD

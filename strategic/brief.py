@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from operator import attrgetter
 
+from groundwork.settings import between
 from operational.doctrine import Doctrine
-from seeds.settings import between
 from strategic.config import StrategicConfig
 from strategic.tree import Limit
 

@@ -3,7 +3,7 @@
 Keys that end in `_low` and `_high` give a value at each end of the doctrine weight that their description names.
 """
 
-from seeds.settings import Section, knob, switch
+from groundwork.settings import Section, knob, switch
 
 
 class Gates(Section):

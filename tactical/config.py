@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from seeds.settings import Section, knob, switch
+from groundwork.settings import Section, knob, switch
 from tactical.terms import TARGET_TERMS, TILE_TERMS, Term
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from battlefield.arrays import Floats, Ints
-from seeds.settings import Section
+from groundwork.settings import Section
 from tactical.fight import Fight, Tiles
 from tactical.terms import TARGET_TERMS, TILE_TERMS, Subject, Term
 

@@ -12,14 +12,14 @@ from bridge.arena import combat, movement, production, upkeep
 from bridge.arena.kinds import offered
 from bridge.arena.maps import LAYOUTS, generate
 from bridge.arena.opponents import Opponent
-from bridge.arena.orders import Orders
+from bridge.arena.orders import Console
 from bridge.arena.remote import RemoteAgent, RemoteFailure
 from bridge.arena.reports import Reports
 from bridge.arena.world import STEP, Side, World
 from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome
 from bridge.messages import Result
 from bridge.rules import MapInfo
-from seeds.problems import InputError, suggestion
+from groundwork.problems import InputError, suggestion
 
 M = TypeVar("M")
 R = TypeVar("R")
@@ -49,7 +49,7 @@ class Arena:
                 if seat.address and index not in agents
             }
             try:
-                return Match(spec, World(info, spec, np.random.default_rng(seed)), {**remote, **agents}).play()
+                return Bout(spec, World(info, spec, np.random.default_rng(seed)), {**remote, **agents}).play()
             except RemoteFailure as failure:
                 return Outcome(
                     0, tuple(SeatOutcome("error", s.faction, s.spawn) for s in spec.seats), error=str(failure)
@@ -85,10 +85,10 @@ def _check(spec: MatchSpec, info: MapInfo, agents: Mapping[int, Agent]) -> None:
             raise InputError(f"The {placed.type} at {placed.x}, {placed.y} lies off the map.")
 
 
-class Match:
+class Bout:
     def __init__(self, spec: MatchSpec, world: World, agents: Mapping[int, Agent]) -> None:
         self.spec, self.world, self.agents = spec, world, dict(sorted(agents.items()))
-        self.orders = [Orders(world, side) for side in world.sides]
+        self.orders = [Console(world, side) for side in world.sides]
         self.reports = {index: Reports(world, world.sides[index]) for index in self.agents}
         self.bots = [Opponent(seat.bot, self.orders[i]) for i, seat in enumerate(spec.seats) if seat.bot != AGENT]
         self._arrivals = sorted(spec.scenario.actors, key=lambda placed: placed.tick)

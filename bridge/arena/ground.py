@@ -14,7 +14,7 @@ BARRIER = 1000.0
 NEARBY = 14.0
 
 
-class Ground:
+class Landscape:
     def __init__(self, info: MapInfo) -> None:
         self.info, self.width, self.height = info, info.width, info.height
         self.letters = np.array(list("".join(info.cells)))

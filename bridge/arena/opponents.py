@@ -10,7 +10,7 @@ import numpy as np
 from bridge import commands as c
 from bridge.arena import production
 from bridge.arena.kinds import AIR, DATA, LAND, SEA, Array
-from bridge.arena.orders import Orders
+from bridge.arena.orders import Console
 from bridge.arena.world import IDLE, RESUPPLY
 from bridge.rules import ActorType
 
@@ -22,7 +22,7 @@ BASE_RADIUS, STRAGGLE = 20, 8
 
 
 class Opponent:
-    def __init__(self, name: str, orders: Orders) -> None:
+    def __init__(self, name: str, orders: Console) -> None:
         self.manner = DATA["opponents"]["normal"] | DATA["opponents"][name]
         self.orders, self.world, self.side = orders, orders.world, orders.side
         self._attackers: list[int] = []

@@ -19,7 +19,7 @@ class Refused(Exception):
     """The message goes to the agent."""
 
 
-class Orders:
+class Console:
     def __init__(self, world: World, side: Side) -> None:
         self.world, self.side = world, side
         self.refusals: list[Refusal] = []

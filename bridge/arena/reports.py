@@ -7,7 +7,7 @@ import numpy as np
 
 from bridge.arena.kinds import Array
 from bridge.arena.world import ATTACK, IDLE, Side, World
-from bridge.messages import SUBCELLS, GameEnd, GameState, Hello, Party, Player, Refusal, Result, Terrain
+from bridge.messages import SUBCELLS, Accounts, CoarseMap, GameEnd, GameState, Hello, Party, Refusal, Result
 
 ZONES = 32
 ACTIVITIES = ("idle", "move", "attack_move", "attack", "attack", "harvest", "resupply")
@@ -105,11 +105,11 @@ class Reports:
             lists[group].append(told)
         return lists
 
-    def _player(self) -> Player:
+    def _player(self) -> Accounts:
         side, kinds = self.side, self.world.kinds
         owned = self.world.actors.kind[self.world.own(side)]
         short = "Critical" if side.provided <= side.drained // 2 else "Low"
-        return Player.model_validate(
+        return Accounts.model_validate(
             {"earned": 0, "kills_cost": 0, "deaths_cost": 0, **side.tally}
             | {
                 "name": side.name,
@@ -127,10 +127,12 @@ class Reports:
     def _visible(self) -> str:
         return base64.b64encode(np.packbits(self.world.visible[self.side.team]).tobytes()).decode()
 
-    def _terrain(self) -> Terrain:
+    def _terrain(self) -> CoarseMap:
         ground = self.world.ground
         width, height = -(-ground.width // ZONES), -(-ground.height // ZONES)
         zone = (ground.middle.imag // height * ZONES + ground.middle.real // width).astype(int)
         cells = np.maximum(np.bincount(zone, minlength=ZONES**2), 1)
         water, rock = (2 * np.bincount(zone, ground.letters == letter, ZONES**2) >= cells for letter in "~#")
-        return Terrain(cols=ZONES, rows=ZONES, cell_w=width, cell_h=height, grid=np.where(water, 1, 2 * rock).tolist())
+        return CoarseMap(
+            cols=ZONES, rows=ZONES, cell_w=width, cell_h=height, grid=np.where(water, 1, 2 * rock).tolist()
+        )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from bridge.arena.ground import Ground
+from bridge.arena.ground import Landscape
 from bridge.arena.kinds import AIR, DATA, Array, offered
 from bridge.match import MatchSpec
 from bridge.rules import MapInfo
@@ -64,7 +64,7 @@ class Side:
     alarm: complex | None = None
     """Where the last attacker of a building or an unarmed unit stood."""
     tally: Counter[str] = field(default_factory=Counter)
-    """Statistics, under the names that `Player` gives them."""
+    """Statistics, under the names that `Accounts` gives them."""
     lines: dict[str, Line] = field(default_factory=dict)
     buildable: dict[str, list[str]] = field(default_factory=dict)
     """By queue, for the queues that have a factory."""
@@ -84,7 +84,7 @@ class Side:
 
 class World:
     def __init__(self, info: MapInfo, spec: MatchSpec, rng: np.random.Generator) -> None:
-        self.kinds, self.ground, self.rng, self.tick = offered(), Ground(info), rng, 0
+        self.kinds, self.ground, self.rng, self.tick = offered(), Landscape(info), rng, 0
         self.actors = Table(
             **dict.fromkeys(("id", "kind", "owner", "team", "order", "stance", "load", "hurt_by"), int),
             # Ids: what it was sent to, and what it has its guns on.

@@ -13,7 +13,7 @@ from platformdirs import user_cache_path
 
 from bridge.openra import toolchain, version
 from bridge.openra.install import GAME, Install
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
 

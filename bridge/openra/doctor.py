@@ -10,7 +10,7 @@ from bridge.openra import toolchain, version
 from bridge.openra.build import build
 from bridge.openra.host import OpenRA
 from bridge.openra.install import Install
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 TRIAL_TICKS = 50
 

@@ -17,7 +17,7 @@ from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
 from bridge.openra.process import EngineFailure, HostProcess
 from bridge.server import Server
-from seeds.problems import InputError, choose
+from groundwork.problems import InputError, choose
 
 log = logging.getLogger(__name__)
 

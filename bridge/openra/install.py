@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from bridge.openra import version
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 GAME = "OpenRA.Game.dll"
 

@@ -14,7 +14,7 @@ from bridge.openra import toolchain, version
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
 from bridge.server import serve
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 _QUIT_SECONDS = 10
 

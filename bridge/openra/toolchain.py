@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bridge.openra.install import GAME, Install
 from bridge.openra.version import DOTNET
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 _GET_SDK = f"Install the .NET SDK, version {DOTNET} or later, from dotnet.microsoft.com/download"
 _MONO_LIBRARIES = ("mscorlib", "System", "System.Core", "System.Xml", "System.Xml.Linq", "System.Runtime.Serialization")

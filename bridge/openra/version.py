@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 RELEASE = "release-20250330"
 DOTNET = 6

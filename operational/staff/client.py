@@ -8,10 +8,10 @@ from functools import cache, cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
+from groundwork.problems import InputError, suggestion
 from operational.config import ModelConfig
 from operational.report import estimate_tokens
 from operational.staff.reply import MOST_REPLY_CHARACTERS, plain
-from seeds.problems import InputError, suggestion
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\bsk-[\w*.-]{8,}")

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from groundwork.bundled import bundled
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.library import load_doctrine
-from seeds import bundled
 
 _TYPO_LETTERS = 7
 _TYPO_LIKENESS = 0.87

@@ -4,10 +4,10 @@ import json
 from functools import cache
 from typing import Any
 
+from groundwork.files import bounds, choices
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
 from operational.report import situation_report
-from seeds.files import bounds, choices
 
 _ROLE = """\
 You are the general staff of one side in OpenRA Red Alert. You write doctrine, and your officers play by it.

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from groundwork.files import bounds
 from operational.briefing import Briefing
 from operational.config import OfflineConfig
 from operational.doctrine import BEATEN_BY, Doctrine
 from operational.doctrine import SEED_DOCTRINE as SEED
 from operational.situation import Situation
-from seeds.files import bounds
 
 Changes = dict[str, Any]
 Remedies = Iterator[tuple[str, Changes]]

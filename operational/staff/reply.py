@@ -8,12 +8,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from groundwork.files import bounds, choices
+from groundwork.problems import spelling
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
 from operational.records import ModelCall
 from operational.staff.base import Advice
-from seeds.files import bounds, choices
-from seeds.problems import spelling
 
 MOST_REPLY_CHARACTERS = 20_000
 _MOST_NOTES = 12

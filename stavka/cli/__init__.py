@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.cli import ladder, live, play, tools, tune
 from stavka.cli.options import grouped
 from stavka.threads import ONE_THREAD

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from seeds.problems import InputError
-from stavka.cli.options import Game, Json, Many, Side, listed, option, seeds_in
+from groundwork.problems import InputError
+from stavka.cli.options import Game, Json, Many, Seating, listed, option, seeds_in
 
 if TYPE_CHECKING:
     from bridge.match import Engine
@@ -28,7 +28,7 @@ def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str]) -> Seq
 
 def ladder(
     many: Many,
-    side: Side,
+    side: Seating,
     game: Game,
     out: Annotated[Path | None, option("FILE", "Add each result to this file, and skip those already there.")] = None,
     compare: Annotated[
@@ -42,9 +42,9 @@ def ladder(
     """Play every combination of maps, opponents and seeds."""
     from stavka.cli.screen import progress, say, show_result
     from stavka.engines import Engines
-    from stavka.ladder.ledger import Ledger, read
     from stavka.ladder.report import claim
     from stavka.ladder.run import Recordings, climb, combinations
+    from stavka.ladder.scorebook import Scorebook, read
     from stavka.workers import Workers
 
     if record and keep_losses:
@@ -61,8 +61,8 @@ def ladder(
     matches[0].new_staff().check()
     if report:
         claim(report)
-    ledger = Ledger(out) if out else None
-    if ledger and (known := sum(match.fingerprint() in ledger.played for match in (*matches, *others))):
+    scorebook = Scorebook(out) if out else None
+    if scorebook and (known := sum(match.fingerprint() in scorebook.played for match in (*matches, *others))):
         say(f"{known} of the {len(matches) + len(others)} matches are already in {out}.")
     folder = record or keep_losses
     recordings = Recordings(folder, keep_wins=bool(record)) if folder else None
@@ -70,11 +70,11 @@ def ladder(
     results: dict[int, MatchResult] = {}
     with Workers(many.jobs, many.cluster) as workers, progress() as bar:
         task = bar.add_task("matches", total=len(matches) + len(others))
-        for index, result in climb(matches, workers, ledger, recordings):
+        for index, result in climb(matches, workers, scorebook, recordings):
             results[index] = result
             show_result(result, as_json)
             bar.update(task, advance=1, description=f"{sum(one.result == 'win' for one in results.values())} won")
-        for _, result in climb(others, workers, ledger):
+        for _, result in climb(others, workers, scorebook):
             baseline.append(result)
             show_result(result.model_copy(update={"baseline": True}), as_json)
             bar.update(task, advance=1, description="baseline")

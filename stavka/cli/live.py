@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from stavka.cli.options import Installed, Json, Record, Seed, Side, Watching, option
+from stavka.cli.options import Installed, Json, Record, Seating, Seed, Watching, option
 
 if TYPE_CHECKING:
     from bridge.match import Agent
@@ -15,15 +15,15 @@ if TYPE_CHECKING:
 
 @contextlib.contextmanager
 def _players(
-    side: Side, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
+    side: Seating, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
     from stavka.cli.screen import Commentary, show_result
     from stavka.player import Billing, Player
     from stavka.recording import Recorder
 
-    brief = side.brief().loaded()
-    Player(brief, Billing(), [Recorder(record)] if record else []).operations.staff.check()
+    arrangement = side.arrangement().loaded()
+    Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
     seeds = count(seed)
 
     def new_player() -> Player:
@@ -32,14 +32,16 @@ def _players(
             names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
             watchers.insert(0, Recorder(next(name for name in names if not name.exists())))
         billing = Billing(seed=next(seeds))
-        return Player(brief, billing, watchers, lockstep=lockstep, on_end=lambda result: show_result(result, as_json))
+        return Player(
+            arrangement, billing, watchers, lockstep=lockstep, on_end=lambda result: show_result(result, as_json)
+        )
 
     with watching.opened(side.config) as live:
         yield new_player
 
 
 def serve(
-    side: Side,
+    side: Seating,
     watching: Watching,
     socket: Annotated[Path, option("PATH", "Where to listen. The base mod connects to /tmp/vimy.sock.")],
     lockstep: Annotated[
@@ -63,7 +65,7 @@ def serve(
 
 
 def launch(
-    side: Side,
+    side: Seating,
     watching: Watching,
     openra: Installed = None,
     seed: Seed = 1,

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 if TYPE_CHECKING:
-    from stavka.brief import Brief
+    from stavka.arrangement import Arrangement
     from stavka.match import Match
     from stavka.player import Watcher
 
@@ -68,15 +68,15 @@ class Steering:
     config: Annotated[Path | None, option("DIR", "A folder of config files; see `stavka config init`.")] = None
     plugins: Plugins = None
 
-    def brief(self) -> "Brief":
-        from stavka.brief import Brief
+    def arrangement(self) -> "Arrangement":
+        from stavka.arrangement import Arrangement
         from stavka.plugins import Plugin
 
-        return Brief(**vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]})
+        return Arrangement(**vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]})
 
 
 @dataclass(frozen=True)
-class Side(Steering):
+class Seating(Steering):
     difficulty: Annotated[str, option("LEVEL", "easy, medium, hard, brutal or adaptive.")] = "brutal"
     history: Annotated[Path | None, option("FILE", "Where adaptive keeps its results.")] = None
 
@@ -96,7 +96,7 @@ class Game:
         spawns = re.split(r"[,\s]+", self.spawns.strip(", ")) if self.spawns else []
         if not all(re.fullmatch(r"\d{1,3}", spawn) for spawn in spawns):
             raise InputError(f"--spawns takes numbers such as 1,4, not {self.spawns!r}.")
-        return Match(**dict(side.brief()) | vars(self) | {"spawns": [int(spawn) for spawn in spawns]} | more)
+        return Match(**dict(side.arrangement()) | vars(self) | {"spawns": [int(spawn) for spawn in spawns]} | more)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from stavka.cli.options import Game, Json, NoBrowser, Plugins, Port, Record, Seed, Side, Watching, option
+from stavka.cli.options import Game, Json, NoBrowser, Plugins, Port, Record, Seating, Seed, Watching, option
 
 
 def play(
-    side: Side,
+    side: Seating,
     game: Game,
     watching: Watching,
     map: Annotated[str | None, option("NAME", "By default, the first small map with room for everyone.")] = None,

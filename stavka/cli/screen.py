@@ -86,7 +86,7 @@ class Commentary:
     def begin(self, player: Player) -> None:
         billing = player.billing
         say(f"Playing {billing.map or 'a match'} as {player.hello_message.faction} against {billing.opponent}.")
-        if player.brief.difficulty == ADAPTIVE:
+        if player.arrangement.difficulty == ADAPTIVE:
             say(f"The adaptive level is {player.level:g}, where easy is 1 and brutal is 4.")
         self._tell(player.operations.history[0])
         if self._bar:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.cli.options import ApiBase, Installed, Model, Plugins, Steering, option
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The config folder.")]
@@ -21,12 +21,12 @@ def doctrine(
     from operational.operations import doctrine_for
     from stavka.cli.screen import printable, say
 
-    brief = side.brief().loaded()
-    config, chosen = brief.load_config(), brief.first_doctrine
-    if not chosen or not brief.doctrine:
-        staff = brief.new_staff()
+    arrangement = side.arrangement().loaded()
+    config, chosen = arrangement.load_config(), arrangement.first_doctrine
+    if not chosen or not arrangement.doctrine:
+        staff = arrangement.new_staff()
         staff.check()
-        change = doctrine_for(brief.directive, staff, config.operational, chosen)
+        change = doctrine_for(arrangement.directive, staff, config.operational, chosen)
         chosen = change.doctrine
         for note in change.notes:
             say(note)
@@ -49,7 +49,7 @@ def init(
     """Write the three files, with every default and what it means."""
     from stavka.config_text import write_files
 
-    for path in write_files(Steering(plugins=plugins).brief().load_config(), folder, force):
+    for path in write_files(Steering(plugins=plugins).arrangement().load_config(), folder, force):
         print(f"Wrote {path}")
 
 
@@ -58,7 +58,7 @@ def check(folder: Folder, plugins: Plugins = None) -> None:
     from stavka.config import Config, files_in
     from stavka.config_text import settings_of
 
-    config, defaults = Steering(config=folder, plugins=plugins).brief().load_config(), Config.load()
+    config, defaults = Steering(config=folder, plugins=plugins).arrangement().load_config(), Config.load()
     for layer, path in files_in(folder).items():
         print(f"{path} is valid.")
         for ours, usual in zip(settings_of(getattr(config, layer)), settings_of(getattr(defaults, layer)), strict=True):
@@ -70,7 +70,7 @@ def manual(plugins: Plugins = None) -> None:
     """Print every setting, with its default, range and meaning, as a Markdown page."""
     from stavka.config_text import as_markdown
 
-    print(as_markdown(Steering(plugins=plugins).brief().load_config()), end="")
+    print(as_markdown(Steering(plugins=plugins).arrangement().load_config()), end="")
 
 
 def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = None) -> None:
@@ -81,7 +81,7 @@ def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = No
     from stavka.engines import openra_folder
     from stavka.match import Match
 
-    brief = Steering(model=model, api_base=api_base).brief().loaded()
+    arrangement = Steering(model=model, api_base=api_base).arrangement().loaded()
     trial = referee.play(Match(max_ticks=60))
     found = [Check("Arena", not trial.error, trial.error or f"played {trial.ticks} ticks", "")]
     found += checks(openra_folder(openra))
@@ -89,9 +89,9 @@ def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = No
         from operational.operations import doctrine_for
 
         try:
-            staff = brief.new_staff()
+            staff = arrangement.new_staff()
             staff.check()
-            doctrine_for("Play to win.", staff, brief.load_config().operational)
+            doctrine_for("Play to win.", staff, arrangement.load_config().operational)
             found.append(Check("Model", True, f"{model} wrote a doctrine"))
         except InputError as error:
             found.append(Check("Model", False, str(error), "Check --model, --api-base and the provider's key."))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from seeds.problems import InputError, choose
+from groundwork.problems import InputError, choose
 from stavka.cli.ladder import maps_in
 from stavka.cli.options import MOST_SEED, Game, Many, Steering, listed, option, seeds_in
 

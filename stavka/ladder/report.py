@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.ladder.standings import COLUMNS, Comparison, Standing, standings
 from stavka.results import MatchResult
 

@@ -7,8 +7,8 @@ from itertools import count, product
 from pathlib import Path
 
 from bridge.match import Engine
-from seeds.problems import InputError
-from stavka.ladder.ledger import Ledger
+from groundwork.problems import InputError
+from stavka.ladder.scorebook import Scorebook
 from stavka.match import Match
 from stavka.results import MatchResult
 from stavka.workers import Workers
@@ -41,17 +41,17 @@ class Recordings:
 
 
 def climb(
-    matches: Sequence[Match], workers: Workers, ledger: Ledger | None = None, recordings: Recordings | None = None
+    matches: Sequence[Match], workers: Workers, scorebook: Scorebook | None = None, recordings: Recordings | None = None
 ) -> Iterator[tuple[int, MatchResult]]:
-    """Each match's place in `matches` and its result: first those that the ledger holds, then the rest as they end."""
+    """Each match's place in `matches` and its result: first those in the scorebook, then the rest as they end."""
     setups = [match.fingerprint() for match in matches]
-    played = ledger.played if ledger else {}
+    played = scorebook.played if scorebook else {}
     left = [index for index, setup in enumerate(setups) if setup not in played]
     yield from ((index, played[setup]) for index, setup in enumerate(setups) if setup in played)
     asked = [matches[i].but(record=recordings.path_for(matches[i])) if recordings else matches[i] for i in left]
     for place, result in workers.play(asked):
-        if ledger:
-            ledger.add(setups[left[place]], result)
+        if scorebook:
+            scorebook.add(setups[left[place]], result)
         if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):
             file.unlink(missing_ok=True)
         yield left[place], result

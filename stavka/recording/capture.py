@@ -35,8 +35,8 @@ def header_of(player: "Player") -> bytes:
         "opponent": billing.opponent,
         "seed": billing.seed,
         "lockstep": player.lockstep,
-        "options": player.brief.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
-        "plugins": [Path(plugin.path).name for plugin in player.brief.plugins],
+        "options": player.arrangement.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
+        "plugins": [Path(plugin.path).name for plugin in player.arrangement.plugins],
         "hello": player.hello_message,
         "columns": list(COLUMNS),
         "kinds": [
@@ -63,7 +63,7 @@ def _squad_state(squad: Squad) -> SquadState:
     }
 
 
-class Capture:
+class Gatherer:
     def __init__(self, player: "Player") -> None:
         self._player = player
         self._notes: Notes = {}

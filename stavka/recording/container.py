@@ -6,7 +6,7 @@ from typing import BinaryIO, NamedTuple
 
 import zstandard
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 
 SIGNATURE = b"\x89STAVKA\r\n\x1a"
 VERSION = 1

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self, cast
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording import container
 from stavka.recording.container import Damage, Record
 from stavka.recording.frames import Frames, Moment

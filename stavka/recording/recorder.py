@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from bridge.commands import Command
 from bridge.messages import GameState
+from groundwork.problems import InputError
 from operational.records import DoctrineChange
-from seeds.problems import InputError
-from stavka.recording.capture import Capture, header_of
+from stavka.recording.capture import Gatherer, header_of
 from stavka.recording.container import START
 
 if TYPE_CHECKING:
@@ -41,30 +41,30 @@ class Recorder:
             raise InputError(f"Cannot record to {self.path}: {error.strerror}.") from None
 
     def begin(self, player: "Player") -> None:
-        self._capture = Capture(player)
+        self._gatherer = Gatherer(player)
         try:
             self._file = self._create()
         except OSError as error:
             self._give_up(error)
-        self._write(START + header_of(player) + self._capture.drain())
+        self._write(START + header_of(player) + self._gatherer.drain())
 
     def observe(
         self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
         if self._file:
-            self._capture.add(state, commands)
-            if len(self._capture) >= _MOST_FRAMES or time.monotonic() - self._written >= self._seconds:
+            self._gatherer.add(state, commands)
+            if len(self._gatherer) >= _MOST_FRAMES or time.monotonic() - self._written >= self._seconds:
                 self.flush()
 
     def finish(self, player: "Player", result: "MatchResult") -> None:
         if self._file:
-            self._capture.end(result.model_dump(mode="json"))
+            self._gatherer.end(result.model_dump(mode="json"))
             self.flush()
         self.close()
 
     def flush(self) -> None:
         if self._file:
-            self._write(self._capture.drain())
+            self._write(self._gatherer.drain())
 
     def close(self) -> None:
         file, self._file = self._file, None

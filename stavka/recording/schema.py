@@ -28,7 +28,7 @@ class Kind(TypedDict):
     """From its top left cell."""
 
 
-class Region(TypedDict):
+class RegionNote(TypedDict):
     name: str
     centre: Place
 
@@ -45,7 +45,7 @@ class Header(TypedDict):
     hello: Hello
     columns: Annotated[list[str], Field(min_length=12, max_length=64)]
     kinds: Annotated[list[Kind], Field(max_length=1000)]
-    regions: list[Region]
+    regions: list[RegionNote]
     region_of_cell: list[int]
 
 
@@ -69,7 +69,7 @@ class Run(TypedDict):
     statuses: Annotated[str, Field(pattern="^[RSFI]*$")]
 
 
-class Plan(TypedDict):
+class PlanNote(TypedDict):
     """By name, the shape of each tree that a doctrine and a config compile to."""
 
     tick: Count
@@ -94,7 +94,7 @@ class Directive(TypedDict):
     text: str
 
 
-class Sample(TypedDict):
+class ChartSample(TypedDict):
     tick: Count
     money: float
     income: float
@@ -114,13 +114,13 @@ class Notes(TypedDict, total=False):
     ticks: list[Count]
     shapes: list[Annotated[list[Node], Field(min_length=1, max_length=5000)]]
     runs: list[Run]
-    plans: list[Plan]
+    plans: list[PlanNote]
     doctrines: list[Change]
     settings: list[Settings]
     directives: list[Directive]
     events: list[Table]
     calls: list[Table]
-    samples: list[Sample]
+    samples: list[ChartSample]
     results: list[Table]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from optuna.distributions import BaseDistribution, FloatDistribution, IntDistribution
 
-from seeds.problems import choose
+from groundwork.problems import choose
 from stavka.config import Config
 from stavka.config_text import Setting, settings_of
 

@@ -12,11 +12,11 @@ from optuna.trial import TrialState
 from sqlalchemy import URL
 from sqlalchemy.exc import DatabaseError
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.config import Config
 from stavka.config_text import Setting, nested
-from stavka.ladder.ledger import Ledger
 from stavka.ladder.run import climb
+from stavka.ladder.scorebook import Scorebook
 from stavka.ladder.standings import Estimate, mean_of
 from stavka.match import Match
 from stavka.tuning.space import distribution, tidied
@@ -65,7 +65,7 @@ class Tuner:
         self._space = {setting.name: distribution(setting, reach) for setting in settings}
         self._workers = workers
         self.study = self._open(folder, sampler)
-        self._ledger = Ledger(folder / "matches.jsonl")
+        self._scorebook = Scorebook(folder / "matches.jsonl")
 
     def _open(self, folder: Path, sampler: str) -> optuna.Study:
         optuna.logging.set_verbosity(optuna.logging.ERROR)
@@ -125,7 +125,7 @@ class Tuner:
 
     def _margins(self, config: Config, matches: Sequence[Match]) -> list[float]:
         asked = [match.but(settings=config.tables()) for match in matches]
-        results = dict(climb(asked, self._workers, self._ledger))
+        results = dict(climb(asked, self._workers, self._scorebook))
         if config == self.present and (errors := [one.error for one in results.values() if one.result == "error"]):
             raise InputError(f"A match with the present settings ended in an error:\n{errors[0]}")
         return [results[index].margin for index in range(len(asked))]

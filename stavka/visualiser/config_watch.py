@@ -4,7 +4,7 @@ import logging
 import time
 from pathlib import Path
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.config import Config
 
 _LOOK_SECONDS = 0.2

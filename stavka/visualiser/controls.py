@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording.schema import Table
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ PAGE_SECONDS = 5.0
 _NAP_SECONDS = 0.1
 
 
-class Wish(BaseModel):
+class Steer(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     directive: str | None = None
@@ -60,7 +60,7 @@ class Controls:
             "config_error": self.config_error,
         }
 
-    def grant(self, wish: Wish) -> Table:
+    def grant(self, wish: Steer) -> Table:
         if not (player := self.player):
             raise InputError("No match is running.")
         if (wish.paused or wish.step or wish.pace) and not player.lockstep:

@@ -12,13 +12,13 @@ from weakref import WeakKeyDictionary
 
 from bridge.commands import Command
 from bridge.messages import GameState
+from groundwork.problems import InputError
 from operational.records import DoctrineChange
-from seeds.problems import InputError
 from stavka.config import Config
 from stavka.recording import Recorder, Recording
 from stavka.visualiser.config_watch import ConfigWatch
 from stavka.visualiser.controls import Controls
-from stavka.visualiser.server import Server
+from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ class Live:
 
     def __init__(self, config_dir: Path | str | None = None, port: int = 0, open_browser: bool = True) -> None:
         self._controls = Controls(_WATCHING_PACE if open_browser else 0)
-        self._server = Server(port, controls=self._controls)
+        self._server = PageServer(port, controls=self._controls)
         self.url = self._server.url
         self._watch = ConfigWatch(Path(config_dir)) if config_dir else None
         self._configs: WeakKeyDictionary[Player, Config] = WeakKeyDictionary()

@@ -5,9 +5,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording import Recording
-from stavka.visualiser.server import Server
+from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
 
 
@@ -20,7 +20,7 @@ def view(path: Path | str, port: int = 0, open_browser: bool = True) -> None:
             print(f"{recording.damage} The part before that is shown.", file=sys.stderr)
         elif not recording.result:
             print(f"{path} stops at tick {recording.ticks[-1]:,}, before the match's end.", file=sys.stderr)
-        with Server(port, Viewer(recording)) as server, suppress(KeyboardInterrupt):
+        with PageServer(port, Viewer(recording)) as server, suppress(KeyboardInterrupt):
             server.announce(open_browser)
             while True:
                 time.sleep(3600)

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from battlefield.field import Battlefield
 from bridge.messages import Hello
-from seeds import bundled
+from groundwork.bundled import bundled
 from stavka.config import model_of
 from stavka.recording.frames import Moment
 from stavka.recording.schema import SquadState, Table, place

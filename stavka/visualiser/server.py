@@ -14,9 +14,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import ValidationError
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording.schema import Table, encoded
-from stavka.visualiser.controls import Controls, Wish
+from stavka.visualiser.controls import Controls, Steer
 from stavka.visualiser.viewer import Query, Viewer
 
 _PAGE = {f"/{file.name}": file for file in (Path(__file__).parent / "page").iterdir()}
@@ -34,7 +34,7 @@ _NEWS_SECONDS = 0.15
 log = logging.getLogger(__name__)
 
 
-class Server(ThreadingHTTPServer):
+class PageServer(ThreadingHTTPServer):
     """Runs on threads of its own from the start. `viewer` may be replaced at any time."""
 
     request_queue_size = 64
@@ -67,7 +67,7 @@ class Server(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    server: Server
+    server: PageServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 30
@@ -95,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= _MOST_BODY_BYTES):
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too long.")
         else:
-            self._answer(lambda: controls.grant(Wish.model_validate_json(self.rfile.read(int(length)))))
+            self._answer(lambda: controls.grant(Steer.model_validate_json(self.rfile.read(int(length)))))
 
     def log_message(self, format: str, *args: Any) -> None:
         pass

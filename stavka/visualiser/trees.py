@@ -7,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from stavka.recording import Recording
-from stavka.recording.schema import Node, Plan, Run, Table
+from stavka.recording.schema import Node, PlanNote, Run, Table
 
 _RUNNING, _SUCCESS, _UNVISITED = b"RSI"
 
@@ -59,7 +59,7 @@ def history(recording: Recording, runs: list[Run], tick: int) -> Table:
     }
 
 
-def differences(recording: Recording, old: Plan, new: Plan) -> list[Table]:
+def differences(recording: Recording, old: PlanNote, new: PlanNote) -> list[Table]:
     """The trees and branches that came or went, and the thresholds that moved."""
     found: list[Table] = []
     for name in new["shapes"] | old["shapes"]:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, Json, NonNegativeInt
 from battlefield.actors import ACTIVITIES, COLUMNS
 from battlefield.arrays import Mask
 from bridge.messages import SUBCELLS
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording import Recording
 from stavka.recording.schema import BASE, Table
 from stavka.visualiser import trees

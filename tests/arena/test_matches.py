@@ -19,7 +19,7 @@ from bridge.arena.maps import generate
 from bridge.framing import FrameReader, decode, frame, payload_of
 from bridge.match import AGENT, FACTIONS, STOCK_BOTS, MatchSpec, Placed, Scenario, Seat
 from bridge.server import Server
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from tests.arena.agents import Builder, PlainScript, Recorder, at, ids
 from tests.arena.conftest import RANGE
 

@@ -10,7 +10,7 @@ from bridge import commands as c
 from bridge.connection import Connection
 from bridge.dialect import BaseDialect
 from bridge.framing import FrameReader, decode, frame, payload_of
-from bridge.messages import GameEnd, GameState, Hello, Party, Terrain
+from bridge.messages import CoarseMap, GameEnd, GameState, Hello, Party
 from tests.support import Script
 
 RECORDING = Path(__file__).parents[2].parent / "shared" / "recordings" / "base-wire-singles.jsonl.gz"
@@ -55,7 +55,7 @@ class Game:
 
 
 def test_the_hello_is_completed_from_the_zones_and_the_first_state():
-    terrain = Terrain(cols=2, rows=2, cell_w=4, cell_h=4, grid=[1, 2, 2, 3])
+    terrain = CoarseMap(cols=2, rows=2, cell_w=4, cell_h=4, grid=[1, 2, 2, 3])
     game = Game(Hello(player="me", faction="france", terrain=terrain))
     game.step()
     hello = game.agent.greeting

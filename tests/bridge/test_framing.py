@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 from bridge import commands as c
 from bridge.connection import Connection
 from bridge.framing import MAX_FRAME, FrameReader, ProtocolError, decode, frame, payload_of
-from bridge.messages import Envelope, GameState, Hello, Terrain
+from bridge.messages import CoarseMap, Envelope, GameState, Hello
 from tests.bridge.wire import HELLO, frames, state
 from tests.support import Script
 
 fuzz = settings(
     max_examples=300, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
-KEYS = [field.alias for model in (GameState, Hello, Terrain) for field in model.model_fields.values()]
+KEYS = [field.alias for model in (GameState, Hello, CoarseMap) for field in model.model_fields.values()]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=3),

@@ -15,7 +15,7 @@ from bridge import commands as c
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.openra import doctor
 from bridge.openra.host import OpenRA
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from tests.support import Script, duel, ours, play, theirs
 
 pytestmark = pytest.mark.openra

@@ -14,7 +14,7 @@ from bridge.openra import doctor, install, launch, toolchain
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.host import OpenRA
 from bridge.openra.install import Install
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from tests.bridge.test_host import opening
 from tests.support import Script, duel, play
 

@@ -11,7 +11,7 @@ from bridge import server
 from bridge.connection import Connection
 from bridge.framing import frame
 from bridge.listener import Listener
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from tests.bridge.wire import HELLO, Peer, eventually, frames, serving, state
 from tests.support import Script
 

@@ -10,7 +10,7 @@ import numpy as np
 from battlefield.field import Battlefield
 from bridge.arena.engine import Arena
 from bridge.match import AGENT, MatchSpec, Seat
-from bridge.messages import Building, Foreign, GameState, Player, Power, Unit
+from bridge.messages import Accounts, Building, Foreign, GameState, Power, Unit
 from operational.config import OperationalConfig, default_config
 from operational.doctrine import SEED_DOCTRINE
 from operational.operations import Operations
@@ -96,7 +96,7 @@ class Battle:
             self.field.update(
                 GameState(
                     tick=self.tick,
-                    player=Player(cash=self.money, earned=self.earned),
+                    player=Accounts(cash=self.money, earned=self.earned),
                     map_width=self.field.hello.map.width,
                     map_height=self.field.hello.map.height,
                     units=[actor for actor in self.ours.values() if isinstance(actor, Unit)],

@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
+from groundwork.files import bounds, choices
 from operational.doctrine import Doctrine, Offensive
-from seeds.files import bounds, choices
 
 _TEXT = st.text(st.characters(exclude_categories=["C"]), max_size=20)
 

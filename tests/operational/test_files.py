@@ -4,12 +4,12 @@ import pytest
 import tomlkit
 from hypothesis import given, settings
 
+from groundwork.bundled import bundled
+from groundwork.files import read_table, validated
+from groundwork.problems import InputError
 from operational.config import OperationalConfig
 from operational.doctrine import SEED_DOCTRINE
 from operational.library import load_doctrine, ready_names
-from seeds import bundled
-from seeds.files import read_table, validated
-from seeds.problems import InputError
 from tests.operational.doctrines import doctrines
 
 CLEAN = SEED_DOCTRINE.amended(name="mine", rationale="", aggression=1.0, preferred_vehicle=["light_tank", "apc"])

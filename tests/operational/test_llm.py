@@ -8,11 +8,11 @@ import threading
 
 import pytest
 
+from groundwork.problems import InputError
 from operational.doctrine import SEED_DOCTRINE
 from operational.operations import doctrine_for
 from operational.records import DoctrineChange, ModelCall
 from operational.staff import LlmStaff, ReplayStaff
-from seeds.problems import InputError
 from tests.operational.battle import Battle, configured, reply
 
 KEY = "plain-looking-0123456789"

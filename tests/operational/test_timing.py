@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
+from groundwork.problems import InputError
 from operational.doctrine import SEED_DOCTRINE
 from operational.library import load_doctrine
 from operational.staff import Advice, Staff
-from seeds.problems import InputError
 from tests.operational.battle import Battle, configured
 
 

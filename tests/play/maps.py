@@ -1,7 +1,7 @@
 """Small drawn maps and hand-made states, for the layers' own tests."""
 
 from battlefield.field import Battlefield
-from bridge.messages import Building, Foreign, GameState, Hello, Party, Player, Unit
+from bridge.messages import Accounts, Building, Foreign, GameState, Hello, Party, Unit
 from bridge.rules import MapInfo, bundled_catalogue
 
 TYPES = {actor.name: actor for actor in bundled_catalogue()}
@@ -38,7 +38,7 @@ def state(tick, ours=(), theirs=(), **player):
 
     return GameState(
         tick=tick,
-        player=Player(**player),
+        player=Accounts(**player),
         map_width=60,
         map_height=40,
         units=[Unit(**fields(*actor), idle=True) for actor in ours if TYPES[actor[1]].domain != "fixed"],

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.config import LAYERS, Config
 from stavka.config_text import as_toml, nested, settings_of
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.config import Config
 from stavka.difficulty import History, handicapped
 

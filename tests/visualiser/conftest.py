@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from stavka import Match, play
 from stavka.recording import Recording
 from stavka.visualiser import Live
-from stavka.visualiser.server import Server
+from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
 from tests.visualiser.matches import SKIRMISH, Gate, Witness, with_model
 
@@ -46,7 +46,7 @@ def served(opened):
     servers = []
 
     def serve(path):
-        servers.append(Server(0, Viewer(opened(path))))
+        servers.append(PageServer(0, Viewer(opened(path))))
         return servers[-1].url
 
     yield serve

@@ -13,7 +13,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from seeds.problems import InputError
+from groundwork.problems import InputError
 from stavka.recording import Recording, container
 from stavka.recording.schema import encoded
 from stavka.visualiser.viewer import Query, Viewer

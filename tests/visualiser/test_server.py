@@ -12,7 +12,7 @@ import pytest
 
 from stavka import InputError, play
 from stavka.visualiser import Live, controls
-from stavka.visualiser.controls import Controls, Wish
+from stavka.visualiser.controls import Controls, Steer
 from tests.visualiser.matches import SKIRMISH
 
 JSON = {"Content-Type": "application/json"}
@@ -80,7 +80,7 @@ def test_a_game_that_waits_for_nobody_cannot_be_paused():
     panel = Controls()
     panel.player = SimpleNamespace(lockstep=False)
     with pytest.raises(InputError, match="waits for nobody"):
-        panel.grant(Wish(paused=True))
+        panel.grant(Steer(paused=True))
 
 
 def test_a_port_in_use_is_named():

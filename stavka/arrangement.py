@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict
 
+from groundwork.problems import InputError, choose
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
 from operational.operations import clean_directive
 from operational.staff import OfflineStaff, Staff
-from seeds.problems import InputError, choose
 from stavka.config import Config, Table
 from stavka.difficulty import FULL_STRENGTH, difficulty_named
 from stavka.plugins import STAFFS, Plugin
@@ -17,7 +17,7 @@ from stavka.plugins import STAFFS, Plugin
 _Read = BeforeValidator(lambda plugin: Plugin.read(plugin) if isinstance(plugin, str | Path) else plugin)
 
 
-class Brief(BaseModel):
+class Arrangement(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     directive: str = ""

@@ -6,16 +6,16 @@ from stavka.lines import append_line, read_lines
 from stavka.results import MatchResult
 
 
-class Entry(MatchResult):
+class KeptResult(MatchResult):
     setup: str = ""
     """The fingerprint of the match that was asked for."""
 
 
-def read(path: Path) -> list[Entry]:
-    return read_lines(path, Entry, "the result of a match")
+def read(path: Path) -> list[KeptResult]:
+    return read_lines(path, KeptResult, "the result of a match")
 
 
-class Ledger:
+class Scorebook:
     def __init__(self, path: Path) -> None:
         self.path = path
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -24,7 +24,7 @@ class Ledger:
         """By fingerprint. A match that ended in an error is played again."""
 
     def add(self, setup: str, result: MatchResult) -> None:
-        entry = Entry(**dict(result), setup=setup)
+        entry = KeptResult(**dict(result), setup=setup)
         append_line(self.path, entry)
         if result.result != "error":
             self.played[setup] = entry

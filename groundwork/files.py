@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic.fields import FieldInfo
 
-from seeds.problems import InputError, suggestion
+from groundwork.problems import InputError, suggestion
 
 MOST_BYTES = 100_000
 MOST_NESTING = 16
