@@ -4,37 +4,25 @@ import os
 import re
 import time
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from groundwork.problems import InputError, suggestion
+from groundwork.problems import InputError
 from operational.config import ModelConfig
 from operational.report import estimate_tokens
 from operational.staff.reply import MOST_REPLY_CHARACTERS, plain
+from operational.staff.route import KEY_VARIABLE, OLLAMA, Route, load_litellm, route_to
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\bsk-[\w*.-]{8,}")
 _SHORTEST_SECRET = 8
-_OLLAMA = ("ollama", "ollama_chat")
 _OLLAMA_CONTEXT = 4096
 """For the prompt. Ollama silently cuts one that outgrows its small default window."""
 _THINKS_UNASKED = ("openai", "azure", "gemini")
 """Their reasoning models would spend the whole reply on thought, unless told to be brief."""
 _ABOUT_FORMAT = re.compile("response_format|json_schema|json_object|grammar", re.IGNORECASE)
 _PROBE_TOKENS = 16
-
-
-@cache
-def _litellm() -> Any:
-    """Imported late, as it takes seconds, and set to fetch no price list, read no `.env` and print nothing."""
-    os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
-    os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "true")
-    os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-    import litellm
-
-    litellm.suppress_debug_info = True
-    return litellm
 
 
 @dataclass(frozen=True)
@@ -50,41 +38,25 @@ class Client:
     def __init__(self, model: str, api_base: str | None) -> None:
         self._model = model.strip()
         self._api_base = api_base.strip() if api_base else None
-        if self._api_base and not re.match(r"https?://[^\s/]", self._api_base):
+        if self._api_base and not _is_address(self._api_base):
             raise InputError("--api-base must begin with http:// or https://, as in http://localhost:8080/v1.")
         self._refused_formats = 0
         """How many of schema and JSON mode, in that order, the server is known to refuse."""
 
     @cached_property
-    def _route(self) -> dict[str, Any]:
-        """The arguments that say whom to ask. With a server's address, a name needs no provider, and no key."""
-        litellm, model = _litellm(), self._model
-        try:
-            provider = litellm.get_llm_provider(model)[1]
-        except litellm.BadRequestError:
-            if not self._api_base:
-                known = [name for name, facts in litellm.model_cost.items() if facts.get("mode") == "chat"]
-                near = suggestion(model, known)
-                raise InputError(
-                    f"Unknown model {model[:80]!r}. {near if near.endswith('?') else ''} Name one as litellm does, "
-                    "such as ollama_chat/NAME, or give --api-base for an OpenAI-compatible server."
-                ) from None
-            model, provider = f"openai/{model}", "openai"
-        route: dict[str, Any] = {"model": model, "api_base": self._api_base, "custom_llm_provider": provider}
-        missing = [] if provider in _OLLAMA else litellm.validate_environment(model)["missing_keys"]
-        if missing and not self._api_base:
-            raise InputError(f"The model {model} needs {' and '.join(missing)} in the environment.")
-        return route | ({"api_key": "none"} if any(name.endswith("KEY") for name in missing) else {})
+    def _route(self) -> Route:
+        return route_to(self._model, self._api_base)
 
     def check(self, config: ModelConfig) -> None:
         """Asks one tiny question. A busy or slow server passes, since it may recover during the match."""
-        litellm, route = _litellm(), self._route
+        litellm, route = load_litellm(), self._route
         try:
             self._send([{"role": "user", "content": "Say OK."}], config, config.timeout_seconds, _PROBE_TOKENS)
         except Exception as error:
             status = _status(error)
             if status in (401, 403):
-                problem = "The server refused the key for"
+                whose = f", which is read from {KEY_VARIABLE}," if route.api_base and route.key else ""
+                problem = f"The server refused the key{whose} for"
             elif status == 404 or (
                 status == 400 and re.search(r"model.*(not found|not exist)|invalid model", str(error), re.I)
             ):
@@ -93,7 +65,7 @@ class Client:
                 problem = "No server answers for"
             else:
                 return
-            raise InputError(f"{problem} {route['model']}: {self._said(error)}") from None
+            raise InputError(f"{problem} {self._model}: {self._said(error)}") from None
 
     def ask(self, system: str, question: str, schema: dict[str, Any], config: ModelConfig) -> Completion:
         """Raises only `InputError`, for what `check` would have found."""
@@ -104,7 +76,7 @@ class Client:
             choice = response.choices[0]
         except InputError:
             raise
-        except _litellm().Timeout:  # The server may still charge for the prompt.
+        except load_litellm().Timeout:  # The server may still charge for the prompt.
             return Completion(prompt_tokens=estimate, error=f"a timeout: no reply in {config.timeout_seconds:g} s")
         except Exception as error:
             kind = "no connection" if _unreachable(error) else f"status {_status(error)}"
@@ -151,8 +123,8 @@ class Client:
     def _send(
         self, messages: list[dict[str, str]], config: ModelConfig, seconds: float, tokens: int, form: Any = None
     ) -> Any:
-        litellm, options = _litellm(), dict(self._route)
-        if options["custom_llm_provider"] in _OLLAMA:
+        litellm, options = load_litellm(), self._route.arguments()
+        if options["custom_llm_provider"] in OLLAMA:
             options["num_ctx"] = _OLLAMA_CONTEXT + config.reply_tokens
         elif options["custom_llm_provider"] in _THINKS_UNASKED and litellm.supports_reasoning(options["model"]):
             options["reasoning_effort"] = "low"
@@ -179,6 +151,13 @@ class Client:
             if len(secret) >= _SHORTEST_SECRET:
                 text = text.replace(secret, "[hidden]")
         return _KEY_SHAPED.sub("[hidden]", text)
+
+
+def _is_address(text: str) -> bool:
+    try:
+        return bool(re.match(r"https?://[^\s/]", text) and urlsplit(text).hostname)
+    except ValueError:
+        return False
 
 
 def _status(error: Exception) -> int:

@@ -51,7 +51,7 @@ Json = Annotated[bool, option(None, "Print one JSON object a match; the rest goe
 Seed = Annotated[int, option("N", "Decides all that is random.", min=0, max=MOST_SEED)]
 Installed = Annotated[Path | None, option("DIR", "OpenRA's folder. By default OPENRA_DIR, or the usual places.")]
 Model = Annotated[str | None, option("NAME", "A language model to write doctrine, by its litellm name.")]
-ApiBase = Annotated[str | None, option("URL", "Where the model's server is.")]
+ApiBase = Annotated[str | None, option("URL", "Where the model's server is. Its key, if any, is STAVKA_API_KEY.")]
 Record = Annotated[Path | None, option("FILE", "Record the match in a new file, for `stavka view`.")]
 Port = Annotated[int, option("N", "The visualiser's port; 0 takes a free one.", min=0, max=65535)]
 NoBrowser = Annotated[bool, option(None, "Print the visualiser's address, and open no browser.", "--no-browser")]

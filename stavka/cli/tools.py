@@ -94,7 +94,7 @@ def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = No
             doctrine_for("Play to win.", staff, arrangement.load_config().operational)
             found.append(Check("Model", True, f"{model} wrote a doctrine"))
         except InputError as error:
-            found.append(Check("Model", False, str(error), "Check --model, --api-base and the provider's key."))
+            found.append(Check("Model", False, str(error), "Check --model, --api-base and the key."))
     else:
         found.append(Check("Model", True, "none, so the offline staff writes doctrine", "To check one, add --model."))
     for one in found:

@@ -1,4 +1,4 @@
-"""A model server on the loopback interface, which speaks the OpenAI, Anthropic and Ollama protocols."""
+"""A model server on the loopback interface, which speaks the OpenAI, Anthropic, Gemini and Ollama protocols."""
 
 import contextlib
 import json
@@ -19,6 +19,8 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
+        self.heard = ""
+        """The address, headers and body of everything that was sent here."""
         self.answer = lambda request: reply()
         self.tokens = (1000, 200)
         self.released = threading.Event()
@@ -32,6 +34,7 @@ class ModelServer(ThreadingHTTPServer):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.heard += f"{self.path}\n{self.headers}{request}\n"
         if self.path.endswith("/api/show"):
             return self._send(200, "{}")
         self.server.requests.append(request | {"headers": {key.lower(): value for key, value in self.headers.items()}})
@@ -56,6 +59,11 @@ class Handler(BaseHTTPRequestHandler):
                 "content": content,
                 "stop_reason": "end_turn",
                 "usage": usage,
+            }
+        if ":generateContent" in self.path:
+            return {
+                "candidates": [{"content": {"role": "model", "parts": [{"text": text}]}, "finishReason": "STOP"}],
+                "usageMetadata": {"promptTokenCount": read, "candidatesTokenCount": wrote},
             }
         if "/api/" in self.path:
             return {

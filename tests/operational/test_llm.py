@@ -142,8 +142,9 @@ def test_a_missing_key_or_an_unknown_name_is_reported_without_a_request(server):
         LlmStaff("anthropic/claude-haiku-4-5").check()
     with pytest.raises(InputError, match="Did you mean gpt-4o-mini"):
         LlmStaff("gpt-4o-mni").check()
-    with pytest.raises(InputError, match="http://"):
-        LlmStaff("local", "localhost:8080")
+    for address in ("localhost:8080", "http://[oops"):
+        with pytest.raises(InputError, match="http://"):
+            LlmStaff("local", address)
 
 
 @pytest.mark.parametrize("model", ["local", "ollama_chat/local", "anthropic/claude-haiku-4-5"])
@@ -165,7 +166,7 @@ def test_check_passes_a_busy_server_and_reports_a_stopped_one(server, model):
 
 
 def test_a_key_that_the_server_quotes_reaches_no_log_or_record(server, monkeypatch, caplog, capsys):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    monkeypatch.setenv("STAVKA_API_KEY", KEY)
     caplog.set_level(logging.INFO)
     server.script({"status": 401, "text": f"Incorrect key {KEY}"}, reply(name=f"{KEY}\x1b[2J"))
     operations = battle_with(server).run(960).operations

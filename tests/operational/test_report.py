@@ -12,9 +12,9 @@ from operational.briefing import Briefing
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.report import estimate_tokens, situation_report
 from operational.situation import enemy_stance
-from operational.staff.client import _litellm
 from operational.staff.prompt import instructions, question, reply_schema
 from operational.staff.reply import Unusable, read_reply
+from operational.staff.route import load_litellm
 from tests.operational.battle import Battle, configured
 from tests.operational.test_timing import Listening
 
@@ -35,7 +35,7 @@ def huge():
 @pytest.mark.parametrize("limit", [1500, 500])
 def test_the_report_of_a_huge_battle_fits_its_limit(huge, limit):
     report = situation_report(replace(huge, config=configured(model={"report_tokens": limit})))
-    assert limit / 4 < _litellm().token_counter(model="gpt-4", text=report) <= estimate_tokens(report) <= limit
+    assert limit / 4 < load_litellm().token_counter(model="gpt-4", text=report) <= estimate_tokens(report) <= limit
 
 
 def test_the_report_of_a_huge_battle_still_has_every_part(huge):

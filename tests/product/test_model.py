@@ -26,3 +26,14 @@ def test_an_unknown_model_is_reported_before_the_match(stavka, server):  # noqa:
     run = stavka("play", *options(server), "--json")
     assert (run.status, run.out) == (2, "") and "stand-in" in run.err
     assert "FAIL  Model" in stavka("doctor", "--openra", "nowhere", *options(server)).out
+
+
+def test_no_command_or_worker_sends_a_providers_key_to_another_server(stavka, server, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("OPENAI_API_KEY", "private-to-openai")
+    monkeypatch.setenv("STAVKA_API_KEY", "given-for-this-server")
+    assert "ok    Model" in stavka("doctor", "--openra", "nowhere", *options(server)).out
+    server.requests.clear()
+    run = stavka("ladder", *options(server), "--directive", "attack", "--seeds", "1-2", "--jobs", 2, "--max-ticks", 600)
+    assert run.status == 0 and any("response_format" in request for request in server.requests)
+    assert {request["headers"]["authorization"] for request in server.requests} == {"Bearer given-for-this-server"}
+    assert "private-" not in server.heard
