@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
@@ -11,17 +11,20 @@ from urllib.parse import parse_qsl, urlsplit
 from groundwork.problems import InputError
 from operational.config import ModelConfig
 from operational.report import estimate_tokens
+from operational.staff import faults
 from operational.staff.reply import MOST_REPLY_CHARACTERS, plain
 from operational.staff.route import KEY_VARIABLE, OLLAMA, Route, load_litellm, route_to
+from operational.staff.thinking import least_thinking
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\bsk-[\w*.-]{8,}")
 _SHORTEST_SECRET = 8
 _OLLAMA_CONTEXT = 4096
 """For the prompt. Ollama silently cuts one that outgrows its small default window."""
-_THINKS_UNASKED = ("openai", "azure", "gemini")
-"""Their reasoning models would spend the whole reply on thought, unless told to be brief."""
 _ABOUT_FORMAT = re.compile("response_format|json_schema|json_object|grammar", re.IGNORECASE)
+_ABOUT_THINKING = re.compile("reasoning|think|effort|chat_template", re.IGNORECASE)
+_ONLY_JSON = re.compile(r"[`\s]*(json\s*)?\{.*\}[`\s]*", re.DOTALL)
+"""Any other JSON in a reply that was cut off may be a draft."""
 _PROBE_TOKENS = 16
 
 
@@ -42,10 +45,11 @@ class Client:
             raise InputError("--api-base must begin with http:// or https://, as in http://localhost:8080/v1.")
         self._refused_formats = 0
         """How many of schema and JSON mode, in that order, the server is known to refuse."""
+        self._may_limit_thinking = True
 
     @cached_property
     def _route(self) -> Route:
-        return route_to(self._model, self._api_base)
+        return route_to(self._model, self._api_base).as_listed()
 
     def check(self, config: ModelConfig) -> None:
         """Asks one tiny question. A busy or slow server passes, since it may recover during the match."""
@@ -53,16 +57,17 @@ class Client:
         try:
             self._send([{"role": "user", "content": "Say OK."}], config, config.timeout_seconds, _PROBE_TOKENS)
         except Exception as error:
-            status = _status(error)
-            if status in (401, 403):
+            if faults.no_credit(error):
+                problem = "The account has no credit for"
+            elif faults.status(error) in (401, 403):
                 whose = f", which is read from {KEY_VARIABLE}," if route.api_base and route.key else ""
                 problem = f"The server refused the key{whose} for"
-            elif status == 404 or (
-                status == 400 and re.search(r"model.*(not found|not exist)|invalid model", str(error), re.I)
-            ):
+            elif faults.unknown_model(error):
                 problem = "The server does not know the model"
-            elif _unreachable(error) and not isinstance(error, litellm.Timeout):
+            elif faults.unreachable(error) and not isinstance(error, litellm.Timeout):
                 problem = "No server answers for"
+            elif isinstance(error, faults.ErrorInReply) and not faults.rate_limited(error):
+                problem = "The server answered with an error for"
             else:
                 return
             raise InputError(f"{problem} {self._model}: {self._said(error)}") from None
@@ -79,17 +84,20 @@ class Client:
         except load_litellm().Timeout:  # The server may still charge for the prompt.
             return Completion(prompt_tokens=estimate, error=f"a timeout: no reply in {config.timeout_seconds:g} s")
         except Exception as error:
-            kind = "no connection" if _unreachable(error) else f"status {_status(error)}"
-            return Completion(error=f"{kind}: {self._said(error)}")
-        text, usage = str(choice.message.content or ""), getattr(response, "usage", None)
-        message = choice.message.model_dump()
+            kind = "no connection" if faults.unreachable(error) else f"status {faults.status(error)}"
+            return Completion(error=f"{'no credit' if faults.no_credit(error) else kind}: {self._said(error)}")
+        message, usage = choice.message.model_dump(), getattr(response, "usage", None)
+        text, cut_off = str(message.get("content") or ""), choice.finish_reason == "length"
+        thoughts = str(message.get("reasoning_content") or "")
+        if not text.strip() and not cut_off and thoughts.rstrip("` \n").endswith("}"):
+            text = thoughts  # Some servers take the whole reply for thinking.
         refusal = message.get("refusal") or (message.get("provider_specific_fields") or {}).get("refusal")
         fault = ""
         if len(text) > MOST_REPLY_CHARACTERS:
             fault = f"an overlong reply: {len(text)} characters, where the limit is {MOST_REPLY_CHARACTERS}"
         elif refusal or choice.finish_reason == "content_filter":
             fault = f"a refusal: {self._said(refusal or text or 'no reason given')}"
-        elif choice.finish_reason == "length" and not text.rstrip("` \n").endswith("}"):
+        elif cut_off and not _ONLY_JSON.fullmatch(text.rpartition("</think>")[2]):
             fault = "a cut-off reply: raise model.reply_tokens in operational.toml"
         return Completion(
             reply=self._redacted(text)[:MOST_REPLY_CHARACTERS].encode(errors="replace").decode(),
@@ -113,7 +121,7 @@ class Client:
                 seconds = max(0.01, deadline - time.monotonic())
                 response = self._send(messages, config, seconds, config.reply_tokens, formats[level])
             except Exception as error:
-                if not formats[level] or not (_status(error) in (400, 422, 501) or _ABOUT_FORMAT.search(str(error))):
+                if not formats[level] or not (faults.bad_request(error) or _ABOUT_FORMAT.search(str(error))):
                     raise
                 level += 1
             else:
@@ -123,21 +131,25 @@ class Client:
     def _send(
         self, messages: list[dict[str, str]], config: ModelConfig, seconds: float, tokens: int, form: Any = None
     ) -> Any:
-        litellm, options = load_litellm(), self._route.arguments()
-        if options["custom_llm_provider"] in OLLAMA:
+        """Asks again under the model's other name, or with no limit on thinking, if the server refuses either."""
+        route, limit, deadline = self._route, self._may_limit_thinking, time.monotonic() + seconds
+        options = {"messages": messages, "response_format": form, "max_tokens": tokens}
+        if route.provider == OLLAMA:
             options["num_ctx"] = _OLLAMA_CONTEXT + config.reply_tokens
-        elif options["custom_llm_provider"] in _THINKS_UNASKED and litellm.supports_reasoning(options["model"]):
-            options["reasoning_effort"] = "low"
-        return litellm.completion(
-            messages=messages,
-            response_format=form,
-            max_tokens=tokens,
-            temperature=config.temperature,
-            timeout=seconds,
-            max_retries=0,
-            drop_params=True,
-            **options,
-        )
+        while True:
+            thinking, seconds = least_thinking(route) if limit else {}, max(0.01, deadline - time.monotonic())
+            try:
+                response = _complete(route, temperature=config.temperature, timeout=seconds, **options, **thinking)
+            except Exception as error:
+                if route.other_name and faults.unknown_model(error):
+                    route = route.renamed()
+                elif thinking and faults.bad_request(error) and _ABOUT_THINKING.search(str(error)):
+                    limit = False
+                else:
+                    raise
+            else:
+                self._route, self._may_limit_thinking = replace(route, other_name=""), limit
+                return response
 
     def _said(self, error: object) -> str:
         return plain(self._redacted(str(error)), 300)
@@ -160,12 +172,22 @@ def _is_address(text: str) -> bool:
         return False
 
 
-def _status(error: Exception) -> int:
-    return int(getattr(error, "status_code", None) or 500)
+def _complete(route: Route, **options: Any) -> Any:
+    """litellm loses the words of an error that comes with status 200, so the body is read as it is logged."""
+    bodies: list[str] = []
 
+    def keep(call: dict[str, Any]) -> None:
+        if call.get("log_event_type") == "post_api_call":
+            bodies.append(str(call.get("original_response")))
 
-def _unreachable(error: BaseException | None) -> bool:
-    """litellm reports a failed connection as a server error, with the cause further down the chain."""
-    while error and type(error).__name__ != "ConnectError":
-        error = error.__cause__ or error.__context__
-    return error is not None
+    try:
+        response = load_litellm().completion(
+            max_retries=0, drop_params=True, logger_fn=keep, **route.arguments(), **options
+        )
+    except Exception as error:
+        if bodies and not faults.has_error_status(error):
+            faults.raise_error_in(bodies[0])
+        raise
+    if bodies:
+        faults.raise_error_in(bodies[0])
+    return response

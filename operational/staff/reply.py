@@ -71,7 +71,9 @@ def read_reply(text: str, briefing: Briefing) -> tuple[Doctrine | None, list[str
 
 
 def _object_in(text: str, notes: list[str]) -> dict[str, Any]:
-    answer = text.rpartition("</think>")[2].strip()
+    answer = re.split("</think(?:ing)?>", text)[-1].strip()
+    if re.match(r"[^{]*<think(ing)?>", answer):
+        raise Unusable("it ends while the model is still thinking")
     start = answer.find("{", max(0, answer.find("```json")))
     if start < 0:
         raise Unusable("it holds no JSON object")

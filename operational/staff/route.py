@@ -1,8 +1,9 @@
 """Whom to ask, and with what key. A provider's key goes only to that provider."""
 
+import contextlib
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,10 +12,10 @@ from groundwork.problems import InputError, suggestion
 
 KEY_VARIABLE = "STAVKA_API_KEY"
 """Holds the key for the server at `--api-base`."""
-OLLAMA = ("ollama", "ollama_chat")
+OLLAMA = "ollama_chat"
 _NO_KEY = "none"
 """Given no key at all, litellm looks for one in the environment."""
-_OWN_PROTOCOLS = ("anthropic", "azure", "gemini", *OLLAMA)
+_OWN_PROTOCOLS = ("anthropic", "azure", "gemini", OLLAMA)
 """Given a key, these send no other credential. Any other server is spoken to as OpenAI is."""
 _SIGN_IN = ("chatgpt", "github_copilot")
 """Merely asking litellm about one of these signs the user in."""
@@ -26,9 +27,10 @@ _HOSTS = {
     "vertex_ai": r"([\w-]+-)?aiplatform\.googleapis\.com",
     "bedrock": r"(vpce-[\w-]+\.)?bedrock-runtime(-fips)?\.[a-z]{2}(-[a-z]+)+-\d(\.vpce)?\.amazonaws\.com",
     **dict.fromkeys(("azure", "azure_ai"), r"[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us)"),
-    **dict.fromkeys(OLLAMA, r"ollama\.com"),
+    OLLAMA: r"ollama\.com",
 }
 """Those that litellm does not give when asked."""
+_LIST_SECONDS = 5
 
 
 @cache
@@ -51,6 +53,23 @@ class Route:
     api_base: str | None = None
     key: str | None = None
     """None leaves litellm to find the provider's own."""
+    other_name: str = ""
+    """In `openai/NAME`, the prefix may be the protocol or a part of the name. This is the reading not yet tried."""
+
+    def renamed(self) -> "Route":
+        return replace(self, name=self.other_name, other_name="")
+
+    def as_listed(self) -> "Route":
+        """With the name that the server lists, if it may go by two and the server has a list."""
+        if self.other_name and self.api_base:
+            address, headers = urlsplit(self.api_base), {"Authorization": f"Bearer {self.key}"}
+            url = address._replace(path=f"{address.path.rstrip('/')}/models").geturl()
+            with contextlib.suppress(Exception):
+                answer = load_litellm().module_level_client.get(url, headers=headers, timeout=_LIST_SECONDS)
+                names = {model["id"] for model in answer.json()["data"]}
+                if self.other_name in names and self.name not in names:
+                    return self.renamed()
+        return self
 
     def arguments(self) -> dict[str, Any]:
         return {
@@ -76,7 +95,7 @@ def route_to(model: str, api_base: str | None) -> Route:
     litellm, given = load_litellm(), os.environ.get(KEY_VARIABLE, "").strip() or _NO_KEY
     prefix, _, rest = model.partition("/")
     if api_base and rest and prefix in _SIGN_IN:
-        return Route("openai", rest, api_base, given)
+        return Route("openai", rest, api_base, given, model)
     try:
         name, provider, key, home = litellm.get_llm_provider(model)
     except litellm.BadRequestError:
@@ -88,9 +107,13 @@ def route_to(model: str, api_base: str | None) -> Route:
                 "such as ollama_chat/NAME, or give --api-base for an OpenAI-compatible server."
             ) from None
         name, provider, key, home = model, "openai", None, None
+    if provider == "ollama":  # On that route litellm hides errors, and that a reply was cut off.
+        provider, api_base = OLLAMA, api_base and api_base.removesuffix("/api/generate")
     if api_base and not _is_home(provider, api_base, home):
-        return Route(provider if provider in _OWN_PROTOCOLS else "openai", name, api_base, given)
-    missing = [] if provider in OLLAMA else litellm.validate_environment(f"{provider}/{name}")["missing_keys"]
+        if provider in _OWN_PROTOCOLS:
+            return Route(provider, name, api_base, given)
+        return Route("openai", name, api_base, given, "" if name == model else model)
+    missing = [] if provider == OLLAMA else litellm.validate_environment(f"{provider}/{name}")["missing_keys"]
     if missing and not api_base:
         raise InputError(f"The model {model} needs {' and '.join(missing)} in the environment.")
     if not key and home and provider in litellm.openai_compatible_providers and provider != "azure_ai":

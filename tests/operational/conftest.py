@@ -13,7 +13,8 @@ from tests.operational.battle import reply
 
 
 class ModelServer(ThreadingHTTPServer):
-    """`answer(request)` gives the reply, or a dict of `text`, `status`, `finish`, `refusal`, `body` or `hang`."""
+    """`answer(request)` gives the reply, or a dict of `text`, `thoughts`, `status`, `finish`, `refusal`, `body` or
+    `hang`. `models` are the names that it lists, if it has a list."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
@@ -22,6 +23,7 @@ class ModelServer(ThreadingHTTPServer):
         self.heard = ""
         """The address, headers and body of everything that was sent here."""
         self.answer = lambda request: reply()
+        self.models = None
         self.tokens = (1000, 200)
         self.released = threading.Event()
 
@@ -32,6 +34,11 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.heard += f"{self.path}\n{self.headers}"
+        listed = self.server.models and self.path.endswith("/models")
+        self._send(200 if listed else 404, json.dumps({"data": [{"id": name} for name in self.server.models or ()]}))
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.heard += f"{self.path}\n{self.headers}{request}\n"
@@ -49,6 +56,8 @@ class Handler(BaseHTTPRequestHandler):
     def _completion(self, request, answer):
         text, (read, wrote) = answer.get("text"), self.server.tokens
         message = {"role": "assistant", "content": text, "refusal": answer.get("refusal")}
+        if "thoughts" in answer:
+            message["thinking" if "/api/" in self.path else "reasoning_content"] = answer["thoughts"]
         if self.path.endswith("/v1/messages"):
             usage, content = {"input_tokens": read, "output_tokens": wrote}, [{"type": "text", "text": text}]
             return {
@@ -71,6 +80,7 @@ class Handler(BaseHTTPRequestHandler):
                 "message": message,
                 "response": text,
                 "done": True,
+                "done_reason": answer.get("finish", "stop"),
                 "prompt_eval_count": read,
                 "eval_count": wrote,
             }
