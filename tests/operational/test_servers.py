@@ -1,6 +1,8 @@
 """The ways in which real servers and models differ, through real litellm, against a server of our own."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,7 @@ from groundwork.problems import InputError
 from operational.doctrine import SEED_DOCTRINE
 from operational.operations import doctrine_for
 from operational.staff import LlmStaff
+from operational.staff.route import load_litellm, route_to
 from tests.operational.battle import Battle, configured, reply
 
 PROTOCOLS = ["local", "claude-haiku-4-5", "azure/local", "gemini/gemini-3.5-flash", "ollama/local", "ollama_chat/local"]
@@ -184,3 +187,12 @@ def test_a_draft_is_not_adopted(server, model, answer):
     server.script(answer)
     operations = played(server, model)
     assert operations.doctrine == SEED_DOCTRINE and operations.usage.failures == 1
+
+
+def test_each_hosted_model_in_the_manual_is_known_and_has_no_end_date(server):
+    """By the list that comes with litellm, and not by the clock. Ollama's models are files, which do not retire."""
+    root = Path(__file__).parents[2]
+    pages = [root / "README.md", *root.glob("docs/*.md"), *root.glob("stavka/**/*.py"), *root.glob("examples/*.py")]
+    names = {name for page in pages for name in re.findall(r"--model ([\w./:-]*\d[\w.:-]*)", page.read_text())}
+    hosted = [route_to(name, server.address).name for name in names if not name.startswith("ollama")]
+    assert hosted and not [name for name in hosted if load_litellm().model_cost[name].get("deprecation_date")]
