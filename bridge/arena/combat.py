@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bridge.arena.kinds import AIR, Array
+from bridge.arena.kinds import AIR, Array, gap
 from bridge.arena.world import (
     ATTACK,
     ATTACK_ANYTHING,
@@ -11,6 +11,7 @@ from bridge.arena.world import (
     HOLD_FIRE,
     IDLE,
     MOVE,
+    NEUTRAL,
     SHELL,
     STEP,
     World,
@@ -24,12 +25,6 @@ OVERRUN = 1.0
 """A marching vehicle rolls on by up to this many cells before it halts to fire, each by its own share."""
 PRONE_TICKS = 50
 EXPOSED_TICKS = 25
-
-
-def _gap(offset: Array, extent: Array) -> Array:
-    """The distance to a box of this half size."""
-    x, y = np.maximum(abs(offset.real) - extent.real, 0), np.maximum(abs(offset.imag) - extent.imag, 0)
-    return np.asarray(np.sqrt(x * x + y * y))
 
 
 def fight(world: World) -> None:
@@ -50,7 +45,7 @@ def _pursue(world: World) -> None:
     seen = world.seen[actors.team[rows], actors.target[rows]] & (quarry >= 0)
     away = actors.place[rows] - actors.place[quarry]
     least = kinds.min_range[kinds.weapon[actors.kind[rows], actors.kind[quarry]]]
-    too_near = _gap(away, kinds.extent[actors.kind[quarry]]) < least
+    too_near = gap(away, kinds.extent[actors.kind[quarry]]) < least
     retreat = world.ground.middle[world.ground.cell(actors.place[rows] + 2 * np.exp(1j * np.angle(away)))]
     actors.goal[rows[seen]], actors.arrived[rows] = np.where(too_near, retreat, actors.place[quarry])[seen], False
     over = quarry < 0
@@ -64,38 +59,39 @@ def _choose(world: World) -> None:
     dark = np.array([side.drained > side.provided for side in world.sides])[actors.owner]
     able = kinds.armed[kind] & ~(dark & kinds.can["needs_power"][kind]) & ((actors.ammo >= 1) | (kinds.ammo[kind] == 0))
     watchful = (order == IDLE) | ((order == MOVE) & kinds.can["turret"][kind])
-    free = (order == ATTACK_MOVE) | (watchful & (actors.stance >= DEFEND))
+    free = ((order == ATTACK_MOVE) | (watchful & (actors.stance >= DEFEND))) & ~kinds.suicidal[kind]
     marching = (order == ATTACK_MOVE) & ~actors.engaged & ~kinds.on_foot[kind] & (kinds.domain[kind] != AIR)
     overrun = marching * OVERRUN * (actors.id * 0.618 % 1)
     aim = np.zeros_like(actors.aim)
     for team in range(world.teams):
-        foes = np.flatnonzero(world.seen[team, actors.id] & (actors.team != team))
+        foes = np.flatnonzero(world.seen[team, actors.id] & world.hostile(team))
         rows = np.flatnonzero(able & (actors.team == team) & (free | (order == ATTACK)))
         if not foes.size or not rows.size:
             continue
         weapon = kinds.weapon[kind[rows, None], kind[foes]]
-        gap = _gap(actors.place[rows, None] - actors.place[foes], kinds.extent[kind[foes]])
+        apart = gap(actors.place[rows, None] - actors.place[foes], kinds.extent[kind[foes]])
         harmless = kinds.fixed[kind[foes]] & ~kinds.armed[kind[foes]]
         wanted = np.where(
             free[rows, None],
-            ~harmless | (actors.stance[rows, None] == ATTACK_ANYTHING) | actors.assault[rows, None],
+            kinds.prey[kind[foes]]
+            & (~harmless | (actors.stance[rows, None] == ATTACK_ANYTHING) | actors.assault[rows, None]),
             actors.target[rows, None] == actors.id[foes],
         )
         valid = (
             wanted
             & (weapon > 0)
-            & (gap <= kinds.range[weapon] - overrun[rows, None])
-            & (gap >= kinds.min_range[weapon])
+            & (apart <= kinds.range[weapon] - overrun[rows, None])
+            & (apart >= kinds.min_range[weapon])
         )
-        best = np.where(valid, gap * (actors.aim[rows, None] != actors.id[foes]), np.inf).argmin(axis=1)
+        best = np.where(valid, apart * (actors.aim[rows, None] != actors.id[foes]), np.inf).argmin(axis=1)
         aim[rows] = actors.id[foes[best]] * valid.any(axis=1)
     turning = (aim > 0) & (aim != actors.aim)
     actors.reload[turning] = np.maximum(actors.reload[turning], AIM_TICKS)
     shelling = able & (order == SHELL)
     if shelling.any():
-        weapon, gap = kinds.ground_weapon[kind], abs(actors.goal - actors.place)
-        shelling &= gap <= kinds.range[weapon]
-        order[shelling & (gap < kinds.min_range[weapon])] = IDLE
+        weapon, apart = kinds.ground_weapon[kind], abs(actors.goal - actors.place)
+        shelling &= apart <= kinds.range[weapon]
+        order[shelling & (apart < kinds.min_range[weapon])] = IDLE
     actors.aim[:], actors.engaged[:] = aim, ((aim > 0) & (order != MOVE)) | (shelling & (order == SHELL))
     order[kinds.fixed[kind] & ~actors.engaged] = IDLE
 
@@ -107,6 +103,8 @@ def _fire(world: World) -> None:
         return
     victim, kind = world.row[actors.aim[rows]], actors.kind[rows]
     aimed = victim >= 0
+    spent = rows[kinds.suicidal[kind]]
+    actors.hp[spent], actors.hurt_by[spent] = 0, actors.owner[spent]
     weapon = np.where(aimed, kinds.weapon[kind, actors.kind[victim]], kinds.ground_weapon[kind])
     place = np.where(aimed, actors.place[victim], actors.goal[rows])
     volleys = np.ceil((STEP - actors.reload[rows]) / kinds.reload[weapon]).astype(int)
@@ -139,10 +137,11 @@ def _land(world: World) -> None:
     place = np.where(world.row[target] >= 0, actors.place[world.row[target]], shots.place[due])
     shots.keep(~due)
     near = place[:, None] - actors.place
-    shot, row = np.nonzero((abs(near.real) < 4) & (abs(near.imag) < 4))
+    reach = np.maximum(4 * kinds.spread[weapon, None], 4)
+    shot, row = np.nonzero((abs(near.real) < reach) & (abs(near.imag) < reach) & (actors.shielded <= world.tick))
     kind = actors.kind[row]
-    gap = _gap(near[shot, row], kinds.extent[kind]) - kinds.radius[kind]
-    damage = kinds.damage[weapon[shot], kind] * np.interp(gap / kinds.spread[weapon[shot]], range(5), FALLOFF)
+    apart = gap(near[shot, row], kinds.extent[kind]) - kinds.radius[kind]
+    damage = kinds.damage[weapon[shot], kind] * np.interp(apart / kinds.spread[weapon[shot]], range(5), FALLOFF)
     by_size = np.argsort(damage, kind="stable")[np.count_nonzero(damage <= 0) :]
     shot, row, damage = shot[by_size], row[by_size], damage[by_size]
     worst, culprit = np.zeros(len(actors.id)), np.zeros(len(actors.id), int)
@@ -165,7 +164,7 @@ def _answer(world: World, rows: Array, culprit: Array) -> None:
         if kinds.fixed[kind] or not kinds.armed[kind]:
             world.sides[actors.owner[row]].alarm = actors.place[foe]
         elif actors.order[row] == IDLE and not actors.aim[row] and actors.stance[row] != HOLD_FIRE:
-            weapon = kinds.weapon[kind, actors.kind[foe]]
+            weapon = kinds.weapon[kind, actors.kind[foe]] * ~kinds.suicidal[kind]
             near = abs(actors.place[foe] - actors.place[row]) <= kinds.range[weapon]
             if weapon and world.seen[team, actors.id[foe]] and (near or actors.stance[row] == ATTACK_ANYTHING):
                 world.send(row, ATTACK, actors.place[foe], actors.id[foe])
@@ -176,11 +175,13 @@ def bury(world: World) -> None:
     dead = np.flatnonzero(actors.hp < 1)
     for row in dead.tolist():
         kind, loser, killer = actors.kind[row], world.sides[actors.owner[row]], world.sides[actors.hurt_by[row]]
-        group, cost = "buildings" if kinds.fixed[kind] else "units", int(kinds.cost[kind])
-        loser.tally.update({f"{group}_dead": 1, "deaths_cost": cost})
-        if killer.team != loser.team:
-            killer.tally.update({f"{group}_killed": 1, "kills_cost": cost})
-        if kinds.blast[kind]:
-            world.shots.add(1, weapon=kinds.blast[kind], owner=killer.index, place=actors.place[row])
+        riders = [rider["kind"] for rider in world.riders(actors.id[row])]
+        for lost in [kind, *riders] if kinds.prey[kind] else []:
+            group, cost = "buildings" if kinds.fixed[lost] else "units", int(kinds.cost[lost])
+            loser.tally.update({f"{group}_dead": 1, "deaths_cost": cost})
+            if loser.team not in (killer.team, NEUTRAL):
+                killer.tally.update({f"{group}_killed": 1, "kills_cost": cost})
+        loser.stale |= bool(riders)
+        world.explode(kind, killer.index, actors.place[row])
     if dead.size:
         world.remove(dead)

@@ -8,17 +8,17 @@ from typing import TypeVar
 
 import numpy as np
 
-from bridge.arena import combat, movement, production, upkeep
-from bridge.arena.kinds import offered
+from bridge.arena import combat, errands, movement, powers, production, upkeep
+from bridge.arena.kinds import Kinds, stock_kinds
 from bridge.arena.maps import LAYOUTS, generate
 from bridge.arena.opponents import Opponent
 from bridge.arena.orders import Console
 from bridge.arena.remote import RemoteAgent, RemoteFailure
 from bridge.arena.reports import Reports
-from bridge.arena.world import STEP, Side, World
+from bridge.arena.world import NEUTRAL, STEP, Side, World
 from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome
 from bridge.messages import Result
-from bridge.rules import MapInfo
+from bridge.rules import ActorType, MapInfo, bundled_catalogue
 from groundwork.problems import InputError, suggestion
 
 M = TypeVar("M")
@@ -26,11 +26,16 @@ R = TypeVar("R")
 
 
 class Arena:
-    """The practice game. `extra_maps` adds to the generated ones, such as a map from another game's `hello`."""
+    """The practice game. `extra_maps` adds to the generated ones, such as a map from another game's `hello`.
+
+    `rules` replace the bundled catalogue's types of the same names, as a map's own rules do on OpenRA.
+    """
 
     name = "arena"
 
-    def __init__(self, extra_maps: Iterable[MapInfo] = ()) -> None:
+    def __init__(self, extra_maps: Iterable[MapInfo] = (), rules: Iterable[ActorType] = ()) -> None:
+        changed = {kind.name: kind for kind in rules}
+        self._kinds = Kinds(changed.get(kind.name, kind) for kind in bundled_catalogue()) if changed else None
         self._extra = {info.name: info for info in extra_maps}
 
     def maps(self) -> Mapping[str, int]:
@@ -41,7 +46,8 @@ class Arena:
         _known("arena map", spec.map, self.maps())
         seed = spec.seed % 2**64
         info = self._extra.get(spec.map) or generate(spec.map, seed)
-        _check(spec, info, agents)
+        kinds = self._kinds or stock_kinds()
+        _check(spec, info, kinds, agents)
         with ExitStack() as sockets:
             remote = {
                 index: sockets.enter_context(closing(RemoteAgent(seat.address)))
@@ -49,7 +55,7 @@ class Arena:
                 if seat.address and index not in agents
             }
             try:
-                return Bout(spec, World(info, spec, np.random.default_rng(seed)), {**remote, **agents}).play()
+                return Bout(spec, World(info, spec, kinds, np.random.default_rng(seed)), {**remote, **agents}).play()
             except RemoteFailure as failure:
                 return Outcome(
                     0, tuple(SeatOutcome("error", s.faction, s.spawn) for s in spec.seats), error=str(failure)
@@ -64,7 +70,7 @@ def _known(what: str, name: str, known: Iterable[str]) -> None:
         raise InputError(f"Unknown {what} {name[:80]!r}. {suggestion(name, known)}")
 
 
-def _check(spec: MatchSpec, info: MapInfo, agents: Mapping[int, Agent]) -> None:
+def _check(spec: MatchSpec, info: MapInfo, kinds: Kinds, agents: Mapping[int, Agent]) -> None:
     spawns = [seat.spawn for seat in spec.seats]
     if len(set(spawns) & set(range(1, len(info.spawns) + 1))) < len(spawns):
         raise InputError(f"Each player needs a spawn point of its own, from 1 to {len(info.spawns)} on {info.name}.")
@@ -75,12 +81,10 @@ def _check(spec: MatchSpec, info: MapInfo, agents: Mapping[int, Agent]) -> None:
         _known("bot", seat.bot, (*STOCK_BOTS, AGENT))
         if (seat.bot == AGENT) != (index in agents or bool(seat.address)):
             raise InputError(f"Seat {index} must have an agent or an address if, and only if, its bot is {AGENT!r}.")
-    if spec.scenario.charged_powers:
-        raise InputError("The arena has no support powers to charge.")
     for placed in spec.scenario.actors:
-        _known("arena actor type", placed.type, offered().index)
-        if not 0 <= placed.seat < len(spec.seats):
-            raise InputError(f"The {placed.type} needs one of the match's seats: the arena has no neutral actors.")
+        _known("arena actor type", placed.type, kinds.index)
+        if not NEUTRAL <= placed.seat < len(spec.seats):
+            raise InputError(f"The {placed.type} needs one of the match's seats, or -1 to be neutral.")
         if not (0 <= placed.x < info.width and 0 <= placed.y < info.height):
             raise InputError(f"The {placed.type} at {placed.x}, {placed.y} lies off the map.")
 
@@ -88,7 +92,7 @@ def _check(spec: MatchSpec, info: MapInfo, agents: Mapping[int, Agent]) -> None:
 class Bout:
     def __init__(self, spec: MatchSpec, world: World, agents: Mapping[int, Agent]) -> None:
         self.spec, self.world, self.agents = spec, world, dict(sorted(agents.items()))
-        self.orders = [Console(world, side) for side in world.sides]
+        self.orders = [Console(world, side) for side in world.players]
         self.reports = {index: Reports(world, world.sides[index]) for index in self.agents}
         self.bots = [Opponent(seat.bot, self.orders[i]) for i, seat in enumerate(spec.seats) if seat.bot != AGENT]
         self._arrivals = sorted(spec.scenario.actors, key=lambda placed: placed.tick)
@@ -112,7 +116,7 @@ class Bout:
                 seat.spawn,
                 *(side.tally[k] for k in ("kills_cost", "deaths_cost", "earned")),
             )
-            for side, seat in zip(world.sides, self.spec.seats, strict=True)
+            for side, seat in zip(world.players, self.spec.seats, strict=True)
         )
         digest = zlib.crc32(world.actors.place.tobytes() + world.actors.hp.tobytes() + world.ground.ore.tobytes())
         return Outcome(world.tick, seats, time.perf_counter() - started - self._waited, sync_hash=digest)
@@ -124,20 +128,25 @@ class Bout:
         while self._arrivals and self._arrivals[0].tick <= world.tick:
             placed = self._arrivals.pop(0)
             world.create(world.sides[placed.seat], placed.type, complex(placed.x, placed.y), placed.health / 100)
+        world.keep_agenda()
         for orders in self.orders:
             orders.resume()
         if world.seen.shape[1] < len(world.row):
             world.look()
         combat.fight(world)
         movement.move(world)
+        errands.run(world)
         combat.bury(world)
         production.take_stock(world)
+        powers.charge(world, at_once=self.spec.scenario.charged_powers)
+        upkeep.pay_rents(world)
+        upkeep.heal(world)
         upkeep.harvest(world)
         upkeep.grow_ore(world)
         upkeep.service(world)
         production.produce(world)
-        for side in world.sides:
-            if not side.lost and not world.own(side, world.kinds.vital).size:
+        for side in world.players:
+            if not side.lost and not world.kinds.vital[world.holdings(side)].any():
                 side.lost = True
                 world.remove(world.own(side))
         world.tick = min(world.tick + STEP, self.spec.max_ticks)
@@ -160,7 +169,7 @@ class Bout:
         return answer
 
     def _standing(self) -> set[int]:
-        return {side.team for side in self.world.sides if not side.lost}
+        return {side.team for side in self.world.players if not side.lost}
 
     def _result(self, side: Side) -> Result:
         standing = self._standing()

@@ -20,8 +20,8 @@ class Landscape:
         self.letters = np.array(list("".join(info.cells)))
         y, x = np.divmod(np.arange(self.letters.size), self.width)
         self.middle = x + 0.5 + 1j * (y + 0.5)
-        self.open = np.array([np.isin(self.letters, [".", ":", "b"]), self.letters == "~", self.letters != ""])
-        """By domain: land, sea and air."""
+        self.open = np.array([np.isin(self.letters, list(ground)) for ground in (".:b", "~", "~b", ".:b~#")])
+        """By domain: land, sea, shallows and air."""
         self._terrain = self.open.copy()
         self.building = np.zeros(self.letters.size, int)
         """The id of the building on each cell."""
@@ -32,7 +32,7 @@ class Landscape:
         self._lengths = abs(steps)
         self._neighbours = [self.cell(self.middle[:, None] + step) for step in (steps, steps.real, 1j * steps.imag)]
         self.ways = lru_cache(256)(self._ways)
-        self._graph = lru_cache(2)(self._connect)
+        self._graph = lru_cache(AIR)(self._connect)
 
     def cell(self, place: Array) -> Array:
         """The cell of each place; the nearest one for a place off the map."""

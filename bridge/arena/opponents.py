@@ -26,6 +26,11 @@ class Opponent:
         self.manner = DATA["opponents"]["normal"] | DATA["opponents"][name]
         self.orders, self.world, self.side = orders, orders.world, orders.side
         self._attackers: list[int] = []
+        self._unwanted = {
+            kind.name
+            for kind in self.world.kinds.types
+            if kind.name not in self.manner["buildings"] | self.manner["units"] and kind.power <= 0 and not kind.storage
+        }
         self._bonus = self.world.rng.integers(SQUAD_BONUS)
 
     def think(self) -> None:
@@ -36,7 +41,8 @@ class Opponent:
         for actor in world.actors.id[world.own(side, kinds.vital & ~kinds.fixed)].tolist():
             self.orders.obey(c.Deploy(actor_ids=(actor,)))
         for queue, names in side.buildable.items():
-            line, options = side.lines[queue], [kinds.types[kinds.index[name]] for name in names]
+            line = side.lines[queue]
+            options = [kinds.types[kinds.index[name]] for name in names if name not in self._unwanted]
             if line.progress >= 1:
                 self._place(queue, line.items[0])
             elif options and not line.items and side.cash + side.ore >= LEAST_CASH:
@@ -49,8 +55,8 @@ class Opponent:
                 world.rng.shuffle(options)
                 if choice := self._building(options, owned) or self._unit(options, owned):
                     self.orders.obey(c.Produce(queue=queue, item=choice.name))
-        if world.tick % SQUAD_TICKS == 0 and (world.actors.team != side.team).any():
-            buildings = world.own(side, kinds.fixed)
+        if world.tick % SQUAD_TICKS == 0 and world.hostile(side.team).any():
+            buildings = world.own(side, kinds.can["self_repair"])
             world.actors.repairing[buildings] = (
                 world.actors.hp[buildings] < 0.75 * kinds.hp[world.actors.kind[buildings]]
             )
@@ -65,7 +71,7 @@ class Opponent:
         options = [kind for kind in options if kind.footprint]
         if not options:
             return None
-        built, spare = self._count(kinds.fixed), side.provided - side.drained
+        built, spare = self._count(kinds.building), side.provided - side.drained
         plant = max((kind for kind in options if kind.power > 0), key=lambda kind: kind.power, default=None)
         reserve = min(60 + 40 * (built // 4), self.manner["spare_power"])
         if plant and spare < reserve:
@@ -113,7 +119,7 @@ class Opponent:
         if "refine" in kind.abilities and ore.size:
             hint = (hint + world.rng.choice(ore)) / 2
         elif kind.weapons:
-            away = min((other.home - side.home for other in world.sides if other.team != side.team), key=abs)
+            away = min((other.home - side.home for other in world.players if other.team != side.team), key=abs)
             hint += 8 * away / abs(away)
         y, x = divmod(int(ground.cell(np.array(hint))), ground.width)
         self.orders.obey(c.PlaceBuilding(queue=queue, item=name, hint_x=max(x, 1), hint_y=max(y, 1)))
@@ -140,10 +146,10 @@ class Opponent:
         actors, kinds = self.world.actors, self.world.kinds
         if not rows.size:
             return
-        reachable = (kinds.weapon[actors.kind[rows]] > 0).any(axis=0) & (kinds.domain != AIR)
+        reachable = (kinds.weapon[actors.kind[rows]] > 0).any(axis=0) & (kinds.domain != AIR) & kinds.prey
         if kinds.domain[actors.kind[rows[0]]] == LAND:
             reachable &= ~kinds.column(lambda t: t.on_water or t.domain == "sea")
-        foes = actors.place[(actors.team != self.side.team) & reachable[actors.kind]]
+        foes = actors.place[self.world.hostile(self.side.team) & reachable[actors.kind]]
         if foes.size:
             goal = foes[np.argmin(abs(foes - actors.place[rows].mean()))]
             distance = abs(actors.place[rows] - goal)

@@ -3,9 +3,22 @@
 import numpy as np
 
 from bridge import commands as c
-from bridge.arena import production, upkeep
-from bridge.arena.kinds import AIR, SEA, Array
-from bridge.arena.world import ATTACK, ATTACK_MOVE, HARVEST, IDLE, MOVE, RESUPPLY, SHELL, STANCES, Side, World
+from bridge.arena import errands, powers, production, upkeep
+from bridge.arena.kinds import AIR, LAND, Array
+from bridge.arena.world import (
+    ATTACK,
+    ATTACK_MOVE,
+    ENTER,
+    HARVEST,
+    IDLE,
+    MOVE,
+    RESUPPLY,
+    SHELL,
+    STANCES,
+    UNLOAD,
+    Side,
+    World,
+)
 from bridge.messages import Refusal
 
 MOST_REFUSALS, MOST_QUEUED, SEARCH_RADIUS = 100, 999, 20
@@ -32,6 +45,8 @@ class Console:
             elif isinstance(command, c.RepairBuilding):
                 row = self._only(self._own(command.actor_id), self.world.kinds.can["self_repair"])
                 self.world.actors.repairing[row] ^= True
+            elif isinstance(command, c.SupportPower):
+                self._support(command)
             elif isinstance(command, c.Order):
                 self._order(command, self._own(*command.actor_ids))
             elif not isinstance(command, c.Ack | c.Configure):
@@ -52,6 +67,17 @@ class Console:
                 self.obey(waiting[0].model_copy(update={"actor_ids": (actor,), "queued": False}))
                 self._later[actor] = waiting[1:]
 
+    def _support(self, command: c.SupportPower) -> None:
+        charge = self.side.powers.get(command.power_key)
+        if not charge or not powers.ready(self.side, charge):
+            raise Refused("that power is not ready")
+        place = source = self._place(command.x, command.y)
+        if charge.power.kind == "chronoshift":
+            if command.from_x is None or command.from_y is None:
+                raise Refused("a chronoshift needs from_x and from_y")
+            source = self._place(command.from_x, command.from_y)
+        powers.use(self.world, self.side, charge, place, source)
+
     def _queue(self, command: c.QueueCommand) -> None:
         world, side, item = self.world, self.side, command.item
         if command.queue not in side.buildable:
@@ -61,7 +87,7 @@ class Console:
             if item not in side.buildable[command.queue]:
                 raise Refused("that cannot be built now")
             index = world.kinds.index[item]
-            built = int((world.actors.kind[world.own(side)] == index).sum())
+            built = int((world.holdings(side) == index).sum())
             limit = world.kinds.types[index].limit
             if (space := (limit - built if limit else MOST_QUEUED) - line.items.count(item)) <= 0:
                 raise Refused("no more of those can be built")
@@ -91,7 +117,7 @@ class Console:
         if command.hint_x and command.hint_y:
             hint = self._place(command.hint_x, command.hint_y) - 0.5 - 0.5j
         else:
-            hint = world.corner(world.own(self.side, world.kinds.fixed)).mean()
+            hint = world.corner(world.own(self.side, world.kinds.building)).mean()
         corners = corners[abs(corners - hint) <= SEARCH_RADIUS]
         return complex(corners[np.argmin(abs(corners - hint))]) if corners.size else None
 
@@ -106,11 +132,11 @@ class Console:
             case c.SetPrimary():
                 actors.primary[self._only(rows, kinds.column(lambda t: bool(t.produces)))] = world.tick + 1
             case c.Sell():
-                rows = self._only(rows, kinds.fixed)
+                rows = self._only(rows, kinds.building)
                 self.side.cash += int((kinds.cost[actors.kind] * actors.hp // (2 * kinds.hp[actors.kind]))[rows].sum())
                 world.remove(rows)
             case _:
-                if command.queued or isinstance(command, c.Deploy):
+                if command.queued or isinstance(command, c.Deploy | c.Capture):
                     for actor in actors.id[rows[actors.order[rows] != IDLE]].tolist():
                         self._later.setdefault(actor, []).append(command)
                     rows = rows[actors.order[rows] == IDLE]
@@ -151,19 +177,46 @@ class Console:
             case c.RepairUnit():
                 (depot,) = self._only(self._own(command.repair_building_id), kinds.can["repair_units"])
                 afloat = kinds.types[actors.kind[depot]].on_water
-                rows = self._only(rows, ~kinds.fixed & ~kinds.on_foot & ((kinds.domain == SEA) == afloat))
+                rows = self._only(rows, ~kinds.fixed & ~kinds.on_foot & (np.isin(kinds.domain, (LAND, AIR)) != afloat))
                 world.send(rows, RESUPPLY, actors.place[depot], actors.id[depot], slack=1.0)
             case c.Deploy():
                 for actor in actors.id[self._only(rows, kinds.column(lambda t: bool(t.transforms_into)))].tolist():
                     self._deploy(int(world.row[actor]))
+            case c.Capture():
+                self._break_in(self._only(rows, kinds.can["capture"]), command.target_id, kinds.capturable)
+            case c.Demolish():
+                soft = kinds.column(lambda t: "C4" in t.target_types)
+                self._break_in(self._only(rows, kinds.can["demolish"]), command.target_id, soft)
+            case c.EnterTransport():
+                (transport,) = self._own(command.transport_id)
+                rows = self._only(rows, kinds.carries[actors.kind[transport]])
+                world.send(rows, ENTER, actors.place[transport], command.transport_id)
+            case c.Unload():
+                rows = self._only(rows, kinds.seats > 0)
+                world.send(rows, UNLOAD, actors.place[rows])
+            case c.PlaceMinefield():
+                ends = self._place(command.start_x, command.start_y), self._place(command.end_x, command.end_y)
+                errands.plan_minefield(world, self._only(rows, kinds.can["lay_mines"]), *ends)
             case _:
                 raise Refused(NOT_MODELLED)
 
+    def _in_sight(self, target: int) -> int:
+        """Its row, or -1."""
+        world = self.world
+        return int(world.row[target]) if 0 < target < world.seen.shape[1] and world.seen[self.side.team, target] else -1
+
+    def _break_in(self, rows: Array, target: int, kinds: Array) -> None:
+        actors = self.world.actors
+        if (building := self._in_sight(target)) < 0:
+            raise Refused(UNKNOWN_TARGET)
+        if actors.team[building] == self.side.team or not kinds[actors.kind[building]]:
+            raise Refused("that cannot be entered")
+        self.world.send(rows, ENTER, actors.place[building], target)
+
     def _attack(self, rows: Array, target: int) -> None:
         world, actors, kinds = self.world, self.world.actors, self.world.kinds
-        victim = world.row[target] if 0 < target < world.seen.shape[1] else -1
-        if victim >= 0 and world.seen[self.side.team, target]:
-            if actors.team[victim] == self.side.team:
+        if (victim := self._in_sight(target)) >= 0:
+            if not world.hostile(self.side.team)[victim]:
                 raise Refused("that is not an enemy")
             world.send(self._only(rows, kinds.weapon[:, actors.kind[victim]] > 0), ATTACK, actors.place[victim], target)
         elif target in self.side.remembered:
@@ -186,7 +239,10 @@ class Console:
 
     def _own(self, *ids: int) -> Array:
         rows = self.world.row[sorted({i for i in ids if 0 < i < len(self.world.row)})]
-        ours: Array = rows[(rows >= 0) & (self.world.actors.owner[rows] == self.side.index)]
+        actors = self.world.actors
+        ours: Array = rows[
+            (rows >= 0) & (actors.owner[rows] == self.side.index) & ~self.world.kinds.unseen[actors.kind[rows]]
+        ]
         if not ours.size:
             raise Refused("no such actor of ours")
         return ours

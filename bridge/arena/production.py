@@ -6,14 +6,15 @@ import numpy as np
 from scipy import ndimage
 
 from bridge.arena.kinds import AIR, DATA, Array, cells_of
-from bridge.arena.world import ATTACK_MOVE, MOVE, STEP, Line, Side, World
+from bridge.arena.world import ATTACK_MOVE, MOVE, STEP, Charge, Line, Side, World
+from bridge.match import FACTIONS
 from bridge.rules import ActorType
 
 LOW_POWER_SLOWDOWN = 3
 
 
 def take_stock(world: World) -> None:
-    """Bring each player's power, storage and buildable items up to date. A damaged plant gives less."""
+    """Bring each player's power, storage, buildable items and support powers up to date. A damaged plant gives less."""
     actors, kinds = world.actors, world.kinds
     power = kinds.power[actors.kind]
     figures = (
@@ -30,7 +31,7 @@ def take_stock(world: World) -> None:
 
 
 def _survey(world: World, side: Side) -> None:
-    owned = [world.kinds.types[kind] for kind in world.actors.kind[world.own(side)]]
+    owned = [world.kinds.types[kind] for kind in world.holdings(side)]
     provisions = [p for kind in owned for p in kind.provides if not p.factions or side.faction in p.factions]
     met = {p.name for p in provisions if not p.requires}
     met |= {p.name for p in provisions if met.issuperset(p.requires)}
@@ -40,6 +41,12 @@ def _survey(world: World, side: Side) -> None:
         return all((need.lstrip("!") in met) != need.startswith("!") for need in needs)
 
     side.stale, side.factories = False, Counter(product for kind in owned for product in kind.produces)
+    side.powers = {
+        power.key: side.powers.get(power.key) or Charge(power, "needs_power" in kind.abilities, power.charge_ticks)
+        for kind in owned
+        for power in kind.powers
+        if side.faction in DATA["power_factions"].get(power.key, FACTIONS)
+    }
     queues = sorted({kind.queue for kind in world.kinds.types} & set(side.factories))
     side.buildable = {queue: [k.name for k in world.kinds.types if k.queue == queue and allowed(k)] for queue in queues}
     for queue in queues:
@@ -64,7 +71,7 @@ def finish(line: Line) -> None:
 
 
 def produce(world: World) -> None:
-    for side in world.sides:
+    for side in world.players:
         for queue, line in side.lines.items():
             if not line.items or line.paused or line.progress >= 1:
                 continue
@@ -72,8 +79,8 @@ def produce(world: World) -> None:
             percents = DATA["speed_up"].get(queue, DATA["speed_up"]["default"])
             ticks = kind.build_ticks * percents[min(side.factories[kind.built_at], len(percents)) - 1] / 100
             ticks *= LOW_POWER_SLOWDOWN if side.drained > side.provided else 1
-            affordable = (line.paid + side.cash + side.ore) / kind.cost
-            line.progress = min(1.0, line.progress + STEP / ticks + 1e-9, max(affordable, line.progress))
+            affordable = (line.paid + side.cash + side.ore) / kind.cost if kind.cost else 1.0
+            line.progress = min(1.0, line.progress + STEP / max(ticks, 1) + 1e-9, max(affordable, line.progress))
             due = round(kind.cost * line.progress) - line.paid
             line.paid += due * side.pay(due)
             if line.progress >= 1 and not kind.footprint:
@@ -99,7 +106,7 @@ def room(world: World, side: Side, name: str, deploying: int | None = None) -> A
     kind = kinds.types[index]
     free = (ground.letters == ("~" if kind.on_water else ".")) & (ground.building == 0) & (ground.ore == 0)
     in_the_way = (kinds.domain[actors.kind] < AIR) & (np.arange(len(actors.id)) != deploying)
-    free[ground.cell(actors.place[in_the_way])] = False
+    free[ground.cell(actors.place[in_the_way | kinds.can["wreck"][actors.kind]])] = False
 
     def under(grid: Array) -> list[Array]:
         padded = np.pad(grid.reshape(shape), (0, len(kind.footprint) + len(kind.footprint[0])))

@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from bridge.arena import powers
 from bridge.arena.kinds import Array
-from bridge.arena.world import ATTACK, IDLE, Side, World
+from bridge.arena.world import ATTACK, IDLE, NEUTRAL, Side, World
 from bridge.messages import SUBCELLS, Accounts, CoarseMap, GameEnd, GameState, Hello, Party, Refusal, Result
 
 ZONES = 32
-ACTIVITIES = ("idle", "move", "attack_move", "attack", "attack", "harvest", "resupply")
+GROUPS = ("buildings", "units", "enemies", "allies", "capturables")
+ACTIVITIES = ("idle", "move", "attack_move", "attack", "attack", "harvest", "resupply", "enter", "other", "other")
 
 
 class Reports:
@@ -26,10 +28,12 @@ class Reports:
             faction=side.faction,
             protocol=1,
             terrain=self._terrain(),
-            opponents=[Party(player=other.name) for other in world.sides if other.team != side.team],
-            allies=[Party(player=s.name, faction=s.faction) for s in world.sides if s.team == side.team and s != side],
+            opponents=[Party(player=other.name) for other in world.players if other.team != side.team],
+            allies=[
+                Party(player=s.name, faction=s.faction) for s in world.players if s.team == side.team and s != side
+            ],
             map=world.ground.info.model_copy(update={"home": home, "explored": self._visible()}),
-            catalogue=world.kinds.types,
+            catalogue=world.kinds.catalogue,
         )
 
     def state(self, refusals: list[Refusal]) -> GameState:
@@ -49,6 +53,15 @@ class Reports:
             for queue, line in side.lines.items()
             if queue in side.buildable
         ]
+        support = [
+            {
+                "key": key,
+                "ready": powers.ready(side, charge),
+                "remainingTicks": charge.remaining,
+                "totalTicks": charge.power.charge_ticks,
+            }
+            for key, charge in side.powers.items()
+        ]
         return GameState.model_validate(
             {
                 "tick": world.tick,
@@ -56,6 +69,7 @@ class Reports:
                 "mapWidth": ground.width,
                 "mapHeight": ground.height,
                 "productionQueues": queues,
+                "supportPowers": support,
                 "ore": np.array([changed % ground.width, changed // ground.width, ground.ore[changed]]).T.tolist(),
                 "refusals": refusals,
                 "visible": self._visible(),
@@ -64,7 +78,7 @@ class Reports:
         )
 
     def end(self, result: Result) -> GameEnd:
-        standing = [self.side] if result == "win" else [s for s in self.world.sides if not s.lost]
+        standing = [self.side] if result == "win" else [s for s in self.world.players if not s.lost]
         winner = "" if result == "timeout" or not standing else standing[0].name
         return GameEnd(winner=winner, result=result, tick=self.world.tick, player=self._player())
 
@@ -79,7 +93,7 @@ class Reports:
         target = target * seen[target]
         columns = (actors.id, actors.kind, actors.owner, place.real, place.imag, actors.hp, actors.repairing)
         table: Array = np.array([*columns, order, target, actors.reload, actors.ammo])[:, rows].astype(int)
-        lists: dict[str, list[dict[str, Any]]] = {"buildings": [], "units": [], "enemies": [], "allies": []}
+        lists: dict[str, list[dict[str, Any]]] = {name: [] for name in GROUPS}
         for actor, index, owner, px, py, hp, repairing, doing, aim, reload, ammo in table.T.tolist():
             kind = kinds.types[index]
             told = {
@@ -90,24 +104,30 @@ class Reports:
                 "hp": hp,
                 "maxHp": kind.hp,
             }
-            if not kind.footprint:
+            if kind.domain != "fixed":
                 told["px"], told["py"] = px, py
             if owner != side.index:
                 told["owner"], told["cost"] = world.sides[owner].name, kind.cost
+                if kind.capturable_as and not kind.cost:
+                    lists["capturables"].append(told)
+                if world.sides[owner].team == NEUTRAL:
+                    continue
                 group = "allies" if world.sides[owner].team == side.team else "enemies"
                 if kind.footprint and group == "enemies":
                     side.remembered[actor] = actors.place[world.row[actor]]
-            elif kind.footprint:
+            elif kind.domain == "fixed":
                 group, told["repairing"] = "buildings", bool(repairing) or None
             else:
                 group, told["idle"], told["activity"] = "units", doing == IDLE, ACTIVITIES[doing]
                 told["target"], told["reload"], told["ammo"] = aim, reload, ammo if kind.ammo else -1
+                if riders := world.cargo.get(actor):
+                    told["cargoCount"], told["passengers"] = len(riders), [int(rider["id"]) for rider in riders]
             lists[group].append(told)
         return lists
 
     def _player(self) -> Accounts:
         side, kinds = self.side, self.world.kinds
-        owned = self.world.actors.kind[self.world.own(side)]
+        owned = self.world.holdings(side)
         short = "Critical" if side.provided <= side.drained // 2 else "Low"
         return Accounts.model_validate(
             {"earned": 0, "kills_cost": 0, "deaths_cost": 0, **side.tally}

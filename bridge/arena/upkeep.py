@@ -1,11 +1,11 @@
-"""Harvesting, the growth of ore, repairs and rearming."""
+"""Harvesting, the growth of ore, derricks, repairs, healing and rearming."""
 
 import numpy as np
 
 from bridge.arena.ground import BARRIER
 from bridge.arena.kinds import LAND, Array
 from bridge.arena.maps import BALE, FULL_CELL
-from bridge.arena.world import HARVEST, IDLE, RESUPPLY, STEP, World
+from bridge.arena.world import HARVEST, IDLE, MOVE, RESUPPLY, STEP, World
 
 FULL_LOAD = 20 * BALE
 TICKS_PER_BALE = 5
@@ -20,6 +20,8 @@ BUILDING_REPAIR, DEPOT_REPAIR = 700 / 24, 1000 / 7
 REPAIR_PRICE = 0.2
 """Of an actor's cost, for all of its hit points."""
 REARM_TICKS = 240
+PAY_TICKS = 375
+"""Between two payments of a derrick."""
 
 
 def harvest(world: World) -> None:
@@ -89,8 +91,31 @@ def grow_ore(world: World) -> None:
     ground.ore[walks[np.arange(mines.size), has_room.argmax(axis=1)][has_room.any(axis=1)]] += BALE
 
 
+def pay_rents(world: World) -> None:
+    if world.tick % PAY_TICKS >= STEP:
+        return
+    for side in world.players:
+        credits = round(world.kinds.income[world.holdings(side)].sum() * PAY_TICKS)
+        side.cash += credits
+        side.tally["earned"] += credits
+
+
+def heal(world: World) -> None:
+    """Each healer that is not told to move tends the nearest wounded friend in its range."""
+    actors, kinds = world.actors, world.kinds
+    for row in np.flatnonzero(kinds.heals[actors.kind] & (actors.reload < STEP) & (actors.order != MOVE)).tolist():
+        remedy, away = kinds.remedy[actors.kind[row], actors.kind], abs(actors.place - actors.place[row])
+        wounded = (actors.team == actors.team[row]) & (actors.hp < kinds.hp[actors.kind])
+        patients = np.flatnonzero(wounded & (remedy > 0) & (away <= kinds.range[remedy]) & (away > 0))
+        if patients.size:
+            patient = patients[away[patients].argmin()]
+            weapon, kind = remedy[patient], actors.kind[patient]
+            actors.hp[patient] = min(actors.hp[patient] - kinds.damage[weapon, kind], kinds.hp[kind])
+            actors.reload[row] += kinds.reload[weapon]
+
+
 def resupply(world: World, rows: Array) -> None:
-    """Send each of these aircraft to the nearest pad that rearms it, if there is one."""
+    """Send each of these units to the nearest pad that rearms it, if there is one."""
     actors, kinds = world.actors, world.kinds
     for row in rows.tolist():
         names = kinds.types[actors.kind[row]].rearm_at
@@ -110,12 +135,13 @@ def service(world: World) -> None:
     resupply(world, np.flatnonzero(dry & (actors.target > 0) & (actors.order != RESUPPLY) | dry & actors.engaged))
     for row in np.flatnonzero((actors.order == RESUPPLY) & actors.arrived).tolist():
         host, full = world.row[actors.target[row]], kinds.ammo[actors.kind[row]]
-        done = host < 0 or abs(actors.place[host] - actors.place[row]) > 4
-        if not done and kinds.can["repair_units"][actors.kind[host]]:
-            done = _mend(world, row, DEPOT_REPAIR)
-        elif not done:
-            actors.ammo[row] = min(full, actors.ammo[row] + full * STEP / REARM_TICKS)
-            done = actors.ammo[row] == full
+        done = True
+        if host >= 0 and abs(actors.place[host] - actors.place[row]) <= 4:
+            if kinds.can["repair_units"][actors.kind[host]]:
+                done = _mend(world, row, DEPOT_REPAIR)
+            if kinds.types[actors.kind[host]].name in kinds.types[actors.kind[row]].rearm_at:
+                actors.ammo[row] = min(full, actors.ammo[row] + full * STEP / REARM_TICKS)
+                done &= actors.ammo[row] == full
         if done:
             world.send(row, HARVEST if kinds.can["harvest"][actors.kind[row]] else IDLE, actors.place[row])
 

@@ -1,19 +1,23 @@
 """The state of a match: the actors as parallel arrays, the players, and what each team sees."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from bridge.arena.ground import Landscape
-from bridge.arena.kinds import AIR, DATA, Array, offered
+from bridge.arena.kinds import AIR, DATA, Array, Kinds
 from bridge.match import MatchSpec
-from bridge.rules import MapInfo
+from bridge.rules import MapInfo, PowerType
 
 STEP = 6
 """Ticks that pass at once."""
 START_CASH = 5000
-IDLE, MOVE, ATTACK_MOVE, ATTACK, SHELL, HARVEST, RESUPPLY = range(7)
+IDLE, MOVE, ATTACK_MOVE, ATTACK, SHELL, HARVEST, RESUPPLY, ENTER, UNLOAD, LAY = range(10)
+NEUTRAL = -1
+"""The team of what no player owns."""
 STANCES = ("hold_fire", "return_fire", "defend", "attack_anything")
 HOLD_FIRE, RETURN_FIRE, DEFEND, ATTACK_ANYTHING = range(4)
 
@@ -32,6 +36,10 @@ class Table:
         for name, column in vars(self).items():
             vars(self)[name] = np.concatenate([column, np.full(count, values.get(name, 0), column.dtype)])
 
+    def record(self, row: int) -> dict[str, Any]:
+        """One row, as `add` takes it."""
+        return {name: column[row] for name, column in vars(self).items()}
+
     def keep(self, rows: Array) -> None:
         vars(self).update({name: column[rows] for name, column in vars(self).items()})
 
@@ -47,8 +55,17 @@ class Line:
 
 
 @dataclass
+class Charge:
+    """A support power, and the ticks until it is ready."""
+
+    power: PowerType
+    needs_power: bool
+    remaining: int
+
+
+@dataclass
 class Side:
-    """One player."""
+    """One player, or the owner of all that is neutral."""
 
     index: int
     name: str
@@ -73,6 +90,8 @@ class Side:
     """Whether `buildable` has to be worked out again."""
     remembered: dict[int, complex] = field(default_factory=dict)
     """Where each enemy building that it has seen stood."""
+    powers: dict[str, Charge] = field(default_factory=dict)
+    """By key, the support powers that its buildings give."""
 
     def pay(self, price: int) -> bool:
         if price > self.cash + self.ore:
@@ -83,14 +102,16 @@ class Side:
 
 
 class World:
-    def __init__(self, info: MapInfo, spec: MatchSpec, rng: np.random.Generator) -> None:
-        self.kinds, self.ground, self.rng, self.tick = offered(), Landscape(info), rng, 0
+    def __init__(self, info: MapInfo, spec: MatchSpec, kinds: Kinds, rng: np.random.Generator) -> None:
+        self.kinds, self.ground, self.rng, self.tick = kinds, Landscape(info), rng, 0
         self.actors = Table(
             **dict.fromkeys(("id", "kind", "owner", "team", "order", "stance", "load", "hurt_by"), int),
             # Ids: what it was sent to, and what it has its guns on.
             **dict.fromkeys(("target", "aim"), int),
             # Ticks until which these last. A shot exposes the shooter to the team `exposed_to`.
-            **dict.fromkeys(("busy", "prone", "exposed", "exposed_to", "primary"), int),
+            **dict.fromkeys(("busy", "prone", "exposed", "exposed_to", "primary", "shielded"), int),
+            # Ticks spent at the door of what it is to enter.
+            worked=int,
             **dict.fromkeys(("hp", "reload", "ammo", "slack"), float),
             # A building's goal is its rally point, and `patch` is where a harvester last dug.
             **dict.fromkeys(("place", "goal", "patch"), complex),
@@ -99,6 +120,12 @@ class World:
         self.shots = Table(due=int, weapon=int, owner=int, shooter=int, target=int, place=complex)
         self.row = np.full(1, -1)
         """Of each id ever given; -1 once the actor is gone, and for id 0."""
+        self.cargo: dict[int, list[dict[str, Any]]] = {}
+        """By a transport's id, the records of its riders, who have no row while aboard."""
+        self.minefields: dict[int, list[complex]] = {}
+        """By a minelayer's id, the places that it has yet to mine."""
+        self.agenda: list[tuple[int, Callable[[], object]]] = []
+        """What is to happen, and at which tick."""
         alliances = [seat.team or -1 - i for i, seat in enumerate(spec.seats)]
         self.teams = len(set(alliances))
         cash = START_CASH if spec.scenario.cash is None else spec.scenario.cash
@@ -107,6 +134,11 @@ class World:
             team, home = sorted(set(alliances)).index(alliances[i]), complex(*info.spawns[seat.spawn - 1])
             self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash))
             self.create(self.sides[i], DATA["start"], home)
+        self.players = list(self.sides)
+        self.sides.append(Side(len(self.players), "Neutral", "", NEUTRAL, 0j, 0))
+        for site in info.sites:
+            if site.type in kinds.index:
+                self.create(self.sides[NEUTRAL], site.type, complex(site.x, site.y))
         self.look()
 
     def create(self, side: Side, name: str, corner: complex, health: float = 1.0) -> int:
@@ -127,7 +159,7 @@ class World:
             patch=place,
             arrived=True,
             order=HARVEST if kinds.can["harvest"][index] else IDLE,
-            stance=HOLD_FIRE if kinds.domain[index] == AIR else ATTACK_ANYTHING,
+            stance=HOLD_FIRE if kinds.domain[index] == AIR or side.team == NEUTRAL else ATTACK_ANYTHING,
         )
         self.row = np.append(self.row, row)
         side.stale |= bool(kind.footprint or kind.limit)
@@ -150,9 +182,38 @@ class World:
             self.sides[actors.owner[row]].stale |= bool(kind.footprint or kind.limit)
             if kind.footprint:
                 self.ground.stamp(kind, complex(self.corner(row)), 0)
+            self.cargo.pop(actors.id[row], None)
         self.row[actors.id[rows]] = -1
         actors.keep(self.row[actors.id] >= 0)
         self.row[actors.id] = np.arange(len(actors.id))
+
+    def explode(self, kind: int, owner: int, place: complex) -> None:
+        """Set off what an actor of this kind does when it dies."""
+        if weapons := self.kinds.blast[kind]:
+            self.shots.add(len(weapons), weapon=weapons, owner=owner, place=place)
+
+    def after(self, ticks: int, event: Callable[[], object]) -> None:
+        self.agenda.append((self.tick + ticks, event))
+
+    def keep_agenda(self) -> None:
+        due = [event for tick, event in self.agenda if tick <= self.tick]
+        self.agenda = [entry for entry in self.agenda if entry[0] > self.tick]
+        for event in due:
+            event()
+
+    def hostile(self, team: int) -> Array:
+        """By row, whether it is this team's enemy."""
+        return np.asarray((self.actors.team != team) & (self.actors.team != NEUTRAL))
+
+    def riders(self, transport: int) -> list[dict[str, Any]]:
+        """The records of all who are aboard, with those inside a vehicle that is."""
+        return [one for rider in self.cargo.get(transport, ()) for one in (rider, *rider["riders"])]
+
+    def holdings(self, side: Side) -> Array:
+        """The kind of each of a player's actors, with those aboard a transport."""
+        aboard = [rider["kind"] for host in self.cargo for rider in self.riders(host) if rider["owner"] == side.index]
+        kinds: Array = self.actors.kind[self.actors.owner == side.index]
+        return np.append(kinds, aboard) if aboard else kinds
 
     def own(self, side: Side, kinds: Array | None = None) -> Array:
         """The rows of a player's actors, or of those whose kind is marked."""
@@ -163,7 +224,7 @@ class World:
         """Replace what these actors are doing. They have arrived once within `slack` of the goal."""
         actors = self.actors
         actors.order[rows], actors.goal[rows], actors.target[rows] = order, goal, target
-        actors.slack[rows], actors.arrived[rows] = slack, False
+        actors.slack[rows], actors.arrived[rows], actors.worked[rows] = slack, False, 0
 
     def look(self) -> None:
         """Work out which cells are `visible` to each team, and which actors are `seen` by it."""
@@ -173,7 +234,7 @@ class World:
         cell = ground.cell(actors.place)
         y, x = np.divmod(cell[:, None], ground.width)
         y, reach = y + kinds.sight_rows, kinds.sight_width[actors.kind]
-        lit = (reach >= 0) & (y >= 0) & (y < ground.height)
+        lit = (reach >= 0) & (y >= 0) & (y < ground.height) & (actors.team != NEUTRAL)[:, None]
         start = actors.team[:, None] * area + y * ground.width
         first, last = start + np.maximum(x - reach, 0), start + np.minimum(x + reach + 1, ground.width)
         edges = np.bincount(first[lit], minlength=self.teams * area + 1)
@@ -184,4 +245,5 @@ class World:
         corners = ground.cell(actors.place + np.array([0 * extent, extent, -extent, extent.conj(), -extent.conj()]))
         self.seen = np.zeros((self.teams, len(self.row)), bool)
         """By team and id."""
-        self.seen[:, actors.id] = self.visible[:, corners].any(axis=1)
+        buried = kinds.can["mine"][actors.kind] & (actors.team != np.arange(self.teams)[:, None])
+        self.seen[:, actors.id] = self.visible[:, corners].any(axis=1) & ~buried & ~kinds.unseen[actors.kind]

@@ -27,11 +27,23 @@ RANGE = MapInfo(
 def drill():
     """Plays a scenario on a small fixed map, and returns our agent. Actors are (type, x, y) or (type, x, y, health)."""
 
-    def play(ours=(), theirs=(), plan=lambda state: None, ticks=300, cash=None, faction="russia", enemy=None):
+    def play(
+        ours=(),
+        theirs=(),
+        plan=lambda state: None,
+        ticks=300,
+        cash=None,
+        faction="russia",
+        enemy=None,
+        neutral=(),
+        charged=False,
+    ):
         agent = plan if isinstance(plan, Recorder) else Recorder(plan)
-        placed = tuple(Placed(seat, *actor) for seat, actors in enumerate((ours, theirs)) for actor in actors)
+        placed = tuple(
+            Placed(seat, *actor) for seat, actors in enumerate((neutral, ours, theirs), -1) for actor in actors
+        )
         seats = (Seat(AGENT, faction, 1, 1), Seat(AGENT, "england", 2, 2))
-        spec = MatchSpec("range", 1, seats, ticks, Scenario(placed, cash))
+        spec = MatchSpec("range", 1, seats, ticks, Scenario(placed, cash, charged))
         agent.outcome = Arena([RANGE]).play(spec, {0: agent, 1: enemy or Recorder()})
         return agent
 

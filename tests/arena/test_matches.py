@@ -13,11 +13,14 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
+from battlefield.roles import roles_of
 from bridge import commands as c
 from bridge.arena import Arena
+from bridge.arena.kinds import DATA
 from bridge.arena.maps import generate
 from bridge.framing import FrameReader, decode, frame, payload_of
 from bridge.match import AGENT, FACTIONS, STOCK_BOTS, MatchSpec, Placed, Scenario, Seat
+from bridge.rules import bundled_catalogue
 from bridge.server import Server
 from groundwork.problems import InputError
 from tests.arena.agents import Builder, PlainScript, Recorder, at, ids
@@ -25,6 +28,7 @@ from tests.arena.conftest import RANGE
 
 ROOT = Path(__file__).parents[2]
 US, THEM = Seat(AGENT, "russia", 1, 1), Seat("normal", "england", 2, 2)
+NUMBERS = ("x", "y", "from_x", "from_y", "start_x", "start_y", "end_x", "end_y", "count")
 DUEL = MatchSpec("plains", 1, (US, THEM), 600)
 
 
@@ -92,16 +96,23 @@ def test_what_is_not_modelled_is_not_offered(drill):
     def plan(state):
         ours = ids(state.units, "apc")
         return [
-            c.Unload(actor_ids=ours),
-            c.Capture(actor_ids=ours, target_id=2),
-            c.SupportPower(power_key="x", x=1, y=1),
+            c.PowerDown(actor_ids=ours),
+            c.Infiltrate(actor_ids=ours, target_id=2),
+            c.Guard(actor_ids=ours, target_id=1),
         ]
 
     agent = drill([("apc", 10, 10)], plan=at(6, plan), ticks=12)
     assert agent.refusals == ["the arena does not model that"] * 3
-    assert not any(
-        kind.seats or kind.powers or kind.captures or "cloak" in kind.abilities for kind in agent.types.values()
-    )
+    assert not any({"cloak", "infiltrate"} & set(kind.abilities) for kind in agent.types.values())
+    assert not (agent.types["pbox"].seats or agent.types["atek"].powers or agent.types["mech"].captures)
+
+
+def test_every_type_has_the_role_that_it_has_on_openra(drill):
+    def roles(types):
+        return {kind.name: role for kind, role in zip(types, roles_of(types), strict=True)}
+
+    offered, stock = roles(drill(ticks=6).greeting.catalogue), roles(bundled_catalogue())
+    assert offered == {name: stock[name] for name in DATA["offered"]}
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -111,8 +122,9 @@ def test_random_commands_break_nothing(drill, seed):
     def plan(state):
         actors = [actor.id for actor in state.units + state.buildings + state.enemies] + [0, -1, 2**70]
         line = rng.choice(state.production_queues) if state.production_queues else None
-        values = {name: rng.choice([rng.randrange(40)] * 9 + [-1, 10**30]) for name in ("x", "y", "count")}
-        values |= {name: rng.choice(actors) for name in ("actor_id", "target_id", "repair_building_id")}
+        values = {name: rng.choice([rng.randrange(40)] * 9 + [-1, 10**30]) for name in NUMBERS}
+        values |= {name: rng.choice(actors) for name in ("actor_id", "target_id", "repair_building_id", "transport_id")}
+        values["power_key"] = rng.choice([power.key for power in state.support_powers] + ["?"])
         values |= {"actor_ids": rng.choices(actors, k=3), "queued": rng.random() < 0.2, "paused": False}
         values |= {"stance": "defend", "queue": line.type if line else "", "hint_x": 9, "hint_y": 9}
         values["item"] = rng.choice(line.items[:1] + line.buildable[:1] + ["?"]) if line else ""
@@ -122,7 +134,10 @@ def test_random_commands_break_nothing(drill, seed):
 
     base = [("fact", 8, 10), ("proc", 12, 4), ("weap", 2, 16), ("fix", 8, 18), ("spen", 8, 32), ("afld", 14, 12)]
     army = [(kind, 18 + i, 20) for i, kind in enumerate(["e1", "e4", "4tnk", "arty", "yak", "heli", "tsla"])]
-    agent = drill([*base, *army, ("dd", 20, 33)], [(kind, x, 27) for kind, x, _ in army], plan=plan, ticks=1800)
+    army += [(kind, 18 + i, 22) for i, kind in enumerate(["e6", "e7", "medi", "apc", "jeep", "mnly", "brik", "camera"])]
+    base += [("iron", 2, 22), ("pdox", 5, 22), ("apwr", 8, 23), ("apwr", 12, 23), ("apwr", 12, 17), ("lst", 22, 30)]
+    theirs = [(kind, x, y + 7) for kind, x, y in army]
+    agent = drill([*base, *army, ("dd", 20, 33)], theirs, plan=plan, ticks=1800, charged=True)
     for state in agent.states:
         assert min(state.player.cash, state.player.resources) >= 0
         for unit in state.units:
@@ -192,7 +207,7 @@ def test_nobody_at_the_address_is_an_error(address):
         ({"seats": (US, replace(THEM, bot=AGENT))}, "Seat 1"),
         ({"scenario": Scenario((Placed(0, "spy", 5, 5),))}, "Unknown arena actor type"),
         ({"scenario": Scenario((Placed(0, "e1", 500, 5),))}, "off the map"),
-        ({"scenario": Scenario((Placed(-1, "e1", 5, 5),))}, "no neutral"),
+        ({"scenario": Scenario((Placed(2, "e1", 5, 5),))}, "one of the match's seats"),
     ],
 )
 def test_a_bad_match_is_refused_with_its_cause(change, words):
