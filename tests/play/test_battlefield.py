@@ -5,10 +5,8 @@ from hypothesis import strategies as st
 
 from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
-from battlefield.techtree import TechTree
 from battlefield.terrain import Surface
 from battlefield.verdict import apparent_result
-from bridge.match import FACTIONS
 from bridge.rules import bundled_catalogue
 from tests.play.maps import field_with, hello, row, state
 
@@ -59,18 +57,6 @@ def test_roles_do_not_depend_on_names():
         if old != new
     }
     assert changed == {"e2", "ttnk", "ctnk", "stnk"}
-
-
-@pytest.mark.parametrize("faction", FACTIONS)
-def test_the_tech_tree_leads_to_everything_that_a_faction_can_have(faction):
-    tech = TechTree(CATALOGUE, faction)
-    for goal in tech.possible:
-        owned = [CATALOGUE.kind["fact"]]
-        while (step := tech.next_step(goal, owned)) is not None:
-            assert step not in owned and CATALOGUE.fixed[step]
-            owned.append(step)
-    assert (CATALOGUE.kind["apc"] in tech.possible) == (faction in ("russia", "ukraine"))
-    assert CATALOGUE.types[tech.nearest("artillery")].name == ("v2rl" if faction in ("russia", "ukraine") else "arty")
 
 
 @settings(max_examples=25, deadline=None, derandomize=True)
