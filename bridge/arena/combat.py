@@ -24,7 +24,6 @@ AIM_TICKS = 12
 OVERRUN = 1.0
 """A marching vehicle rolls on by up to this many cells before it halts to fire, each by its own share."""
 PRONE_TICKS = 50
-EXPOSED_TICKS = 25
 
 
 def fight(world: World) -> None:
@@ -112,7 +111,6 @@ def _fire(world: World) -> None:
     shots = np.where(kinds.ammo[kind] > 0, np.minimum(shots, actors.ammo[rows].astype(int)), shots)
     actors.reload[rows] += volleys * kinds.reload[weapon]
     actors.ammo[rows] = np.maximum(actors.ammo[rows] - shots, 0)
-    actors.exposed[rows[aimed]], actors.exposed_to[rows[aimed]] = world.tick + EXPOSED_TICKS, actors.team[victim[aimed]]
     rows, weapon, place = rows.repeat(shots), weapon.repeat(shots), place.repeat(shots)
     distance, speed, scatter = abs(place - actors.place[rows]), kinds.shot_speed[weapon], kinds.scatter[weapon]
     miss = world.rng.triangular(-1, 0, 1, 2 * rows.size).view(complex) * scatter * distance / kinds.range[weapon]

@@ -25,6 +25,7 @@ class Opponent:
     def __init__(self, name: str, orders: Console) -> None:
         self.manner = DATA["opponents"]["normal"] | DATA["opponents"][name]
         self.orders, self.world, self.side = orders, orders.world, orders.side
+        self.side.prospects = True
         self._attackers: list[int] = []
         self._unwanted = {
             kind.name

@@ -13,6 +13,8 @@ TURN_TICKS = 12
 """Lost at each cell that a harvester digs."""
 DOCK_TICKS = 60
 WAIT_TICKS = 24
+SEARCH_RADIUS = 15
+"""A harvester looks for ore this far from its refinery, and from where it last dug or was sent."""
 GROWTH_TICKS = 75
 """A mine adds one bale in this time."""
 BUILDING_REPAIR, DEPOT_REPAIR = 700 / 24, 1000 / 7
@@ -59,6 +61,8 @@ def _find_ore(world: World, row: int, dock: complex, claimed: Array) -> complex 
     ore[ground.cell(claimed)] = False
     haul = ground.ways(LAND, int(ground.cell(np.array(dock))))[0]
     cells = np.flatnonzero(ore & (haul < BARRIER))
+    if not world.sides[world.actors.owner[row]].prospects:
+        cells = cells[abs(ground.middle[cells, None] - [dock, world.actors.patch[row]]).min(axis=1) <= SEARCH_RADIUS]
     if not cells.size:
         return None
     return complex(

@@ -78,6 +78,8 @@ class Side:
     provided: int = 0
     drained: int = 0
     lost: bool = False
+    prospects: bool = False
+    """Whether its harvesters go to far ore unasked, as a stock bot sends them."""
     alarm: complex | None = None
     """Where the last attacker of a building or an unarmed unit stood."""
     tally: Counter[str] = field(default_factory=Counter)
@@ -108,8 +110,8 @@ class World:
             **dict.fromkeys(("id", "kind", "owner", "team", "order", "stance", "load", "hurt_by"), int),
             # Ids: what it was sent to, and what it has its guns on.
             **dict.fromkeys(("target", "aim"), int),
-            # Ticks until which these last. A shot exposes the shooter to the team `exposed_to`.
-            **dict.fromkeys(("busy", "prone", "exposed", "exposed_to", "primary", "shielded"), int),
+            # Ticks until which these last.
+            **dict.fromkeys(("busy", "prone", "primary", "shielded"), int),
             # Ticks spent at the door of what it is to enter.
             worked=int,
             **dict.fromkeys(("hp", "reload", "ammo", "slack"), float),
@@ -230,7 +232,6 @@ class World:
         """Work out which cells are `visible` to each team, and which actors are `seen` by it."""
         actors, kinds, ground = self.actors, self.kinds, self.ground
         area = ground.letters.size
-        exposed = np.flatnonzero(actors.exposed > self.tick)
         cell = ground.cell(actors.place)
         y, x = np.divmod(cell[:, None], ground.width)
         y, reach = y + kinds.sight_rows, kinds.sight_width[actors.kind]
@@ -240,7 +241,6 @@ class World:
         edges = np.bincount(first[lit], minlength=self.teams * area + 1)
         edges -= np.bincount(last[lit], minlength=self.teams * area + 1)
         self.visible = (edges.cumsum()[:-1] > 0).reshape(self.teams, area)
-        self.visible[actors.exposed_to[exposed], cell[exposed]] = True
         extent = kinds.extent[actors.kind]
         corners = ground.cell(actors.place + np.array([0 * extent, extent, -extent, extent.conj(), -extent.conj()]))
         self.seen = np.zeros((self.teams, len(self.row)), bool)

@@ -113,6 +113,12 @@ def test_harvesting_fills_storage_and_no_more(drill):
     assert 275 in changes, "the mine added to a cell"
 
 
+def test_a_harvester_goes_to_far_ore_only_when_sent(drill):
+    send = at(6, lambda s: [c.Harvest(actor_ids=ids(s.units, "harv"), x=18, y=7)])
+    assert not drill([("proc", 5, 23)], ticks=1500).last.player.earned
+    assert drill([("proc", 5, 23)], plan=send, ticks=1500).last.player.earned
+
+
 def test_repairs_cost_a_fifth_of_the_price(drill):
     def plan(state):
         depot = one(state.buildings, "fix").id

@@ -124,6 +124,11 @@ def test_fog_hides_enemies_and_their_harvesting(drill):
         assert visible[5, 9] and not visible[5, 10]
 
 
+def test_a_shot_from_the_fog_does_not_give_the_shooter_away(drill):
+    agent = drill([("e1", 15, 15)], [("tsla", 21, 15), ("powr", 24, 15)])
+    assert agent.last.player.units_dead and not any(state.enemies for state in agent.states)
+
+
 def test_a_hidden_target_is_refused_like_a_made_up_one(drill):
     enemy = Recorder()
     plan = at(
