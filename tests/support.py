@@ -9,6 +9,9 @@ A story is a generator. Each `yield` answers one state with the commands yielded
     play(openra, story, ours("3tnk", 20, 14), theirs("e1", 24, 14))
 """
 
+import zipfile
+from dataclasses import replace
+
 from bridge.commands import Command
 from bridge.match import AGENT, MatchSpec, Placed, Scenario, Seat
 
@@ -93,6 +96,16 @@ def duel(*actors, map="singles", seed=1, ticks=600, faction="russia", opponent=A
     """Us on the first spawn point, against an opponent who by default gives no orders."""
     seats = (Seat(AGENT, faction, 1, 1), Seat(opponent, "england", 2, 2))
     return MatchSpec(map, seed, seats, ticks, Scenario(actors, cash, charged), **more)
+
+
+def edited_map(openra, folder, yaml):
+    """Unpack the installed `singles` into a folder, with this added to its `map.yaml`."""
+    stock = openra.install.maps["singles"]
+    with zipfile.ZipFile(stock.path) as package:
+        package.extractall(folder)
+    with (folder / "map.yaml").open("a", encoding="utf-8") as file:
+        file.write("\n" + yaml)
+    return replace(stock, path=folder)
 
 
 def play(engine, story, *actors, their_story=None, **options):

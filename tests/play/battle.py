@@ -1,8 +1,17 @@
-"""Seeded scenarios in which the whole commander plays. Places are on `singles`, where we start at (12, 16)."""
+"""Seeded scenarios in which the whole commander plays. Places are on `singles`, where we start at (12, 16).
+
+A story is judged by the states and the orders. Whatever it must know of the commander, it asks of `Insight`.
+"""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
+import numpy as np
+from scipy import ndimage
+
+from bridge.commands import Deploy
 from bridge.match import Placed
 from operational.doctrine import Doctrine
 from stavka.commander import Commander
@@ -15,34 +24,69 @@ EAGER = {"strategic": {"assault": {"army_low": 6000, "army_high": 500}}}
 """With an aggression of 1, any group of the doctrine's size attacks."""
 
 
+class Insight:
+    """The only code in the stories that knows the commander's insides."""
+
+    def __init__(self, hello, config, doctrine):
+        self._commander = Commander(hello, config.strategic, config.tactical, doctrine, seed=1)
+
+    def step(self, state):
+        commands = self._commander.step(state)
+        assert not self._commander.faults, self._commander.faults[0]
+        return commands
+
+    def adopt(self, doctrine):
+        self._commander.adopt(doctrine)
+
+    def squads(self):
+        """The mission and the members' ids of each."""
+        return [(squad.mission, tuple(squad.members)) for squad in self._commander.post.roster.squads if squad.members]
+
+    def roles_asked_for(self):
+        """By squads, of production."""
+        return {request.role for request in self._commander.post.requests}
+
+    def offensive_outcome(self):
+        return self._commander.offensive.outcome
+
+    def count(self, role):
+        """How many it believes that it has."""
+        return self._commander.field.count(role)
+
+    def casualties(self):
+        """How many deaths it believes that it has seen."""
+        return len(self._commander.field.memory.casualties)
+
+
+class Over(Exception):
+    """The story has come to its end."""
+
+
 class Battle:
-    """The agent, and afterwards the record of all that it saw and said."""
+    """The agent, and afterwards the record of all that it saw and said.
+
+    `on_step(battle)` is called after each state, and may return commands of its own.
+    """
 
     def __init__(self, doctrine=None, config=None, on_step=None):
         self.doctrine = Doctrine(**(doctrine or {}))
         self.config = Config.load().changed(config or {})
         self.on_step = on_step
-        self.states, self.orders = [], []
-        self.doings = Counter()
-        """How many states each (mission, action) was running in."""
-        self.most_squads = Counter()
+        self.states, self.orders, self.ending = [], [], None
+        self.rosters = []
+        """The squads after each state."""
 
     def hello(self, hello):
         self.greeting = hello
-        self.commander = Commander(hello, self.config.strategic, self.config.tactical, self.doctrine, seed=1)
-        self.field, self.post = self.commander.field, self.commander.post
+        self.types = {kind.name: kind for kind in hello.catalogue}
+        self.insight = Insight(hello, self.config, self.doctrine)
 
     def step(self, state):
-        commands = self.commander.step(state)
-        assert not self.commander.faults, self.commander.faults[0]
+        commands = self.insight.step(state)
         self.states.append(state)
         self.orders += [(state.tick, command) for command in commands]
-        squads = self.post.roster.squads
-        self.doings.update((squad.mission, squad.tree.doing) for squad in squads if squad.tree)
-        self.most_squads |= Counter(squad.mission for squad in squads)
-        if self.on_step:
-            self.on_step(self)
-        return commands
+        self.rosters.append(self.insight.squads())
+        return [*commands, *((self.on_step and self.on_step(self)) or ())]
 
     def end(self, end):
         self.ending = end
@@ -54,9 +98,38 @@ class Battle:
         state = self.states[state]
         return [actor for actor in (*state.units, *state.buildings) if actor.type == type]
 
+    def places(self, type, state=-1):
+        return np.array([place(actor) for actor in self.own(type, state)])
+
     def track(self, type):
-        """Every place in which one of ours of this type was, as (tick, x + iy)."""
-        return [(state.tick, complex(u.x, u.y)) for state in self.states for u in state.units if u.type == type]
+        """Every place in which one of ours of this type was, as x + iy."""
+        return np.array([place(unit) for state in self.states for unit in state.units if unit.type == type])
+
+    def squads(self, mission, state=-1):
+        """The members' ids of each squad with this mission."""
+        return [members for name, members in self.rosters[state] if name == mission]
+
+    def sizes(self, mission):
+        """Of every squad with this mission, in every state."""
+        return [len(members) for roster in self.rosters for name, members in roster if name == mission]
+
+    def most_squads(self, mission):
+        return max(len(self.squads(mission, state)) for state in range(len(self.rosters)))
+
+    @property
+    def built(self):
+        """By type, what has become ours since the first state."""
+        types = {actor.id: actor.type for state in self.states for actor in (*state.units, *state.buildings)}
+        first = {actor.id for actor in (*self.states[0].units, *self.states[0].buildings)}
+        return Counter(type for actor, type in types.items() if actor not in first)
+
+    def spent(self, queue):
+        """On what has come out of this queue."""
+        return sum(self.types[type].cost * n for type, n in self.built.items() if self.types[type].queue == queue)
+
+    @property
+    def tick(self):
+        return self.states[-1].tick
 
     @property
     def kills(self):
@@ -67,23 +140,82 @@ class Battle:
         return self.states[-1].player.deaths_cost
 
     @property
-    def tally(self):
-        return self.commander.tally
+    def won(self):
+        return self.ending is not None and self.ending.result == "win"
+
+    @cached_property
+    def land(self):
+        """By row and column, whether the map lets one walk there."""
+        return np.isin([list(row) for row in self.greeting.map.cells], list(".:b"))
+
+    @cached_property
+    def _islands(self):
+        nearest = ndimage.distance_transform_edt(~self.land, return_distances=False, return_indices=True)
+        return ndimage.label(self.land, np.ones((3, 3)))[0][tuple(nearest)]
+
+    def island(self, x, y):
+        """A number for the land at this cell, or nearest to it."""
+        return self._islands[y, x]
 
 
-def battle(engine, *actors, doctrine=None, config=None, on_step=None, their_story=None, their_spawn=2, **options):
+class _Until:
+    """Leaves the game once the story is over. OpenRA plays on with an idle seat, which is cheaper than a restart."""
+
+    def __init__(self, battle, over, stops):
+        self.battle, self.over, self.stops, self.done = battle, over, stops, False
+        self.hello, self.end = battle.hello, lambda end: self.done or battle.end(end)
+
+    def step(self, state):
+        if self.done:
+            return []
+        commands = self.battle.step(state)
+        self.done = bool(self.over(self.battle))
+        if self.done and self.stops:
+            raise Over
+        return commands
+
+
+def battle(
+    game, *actors, doctrine=None, config=None, on_step=None, until=None, their_story=None, their_spawn=2, **options
+):
+    """Play for `ticks`, or until `until(battle)` holds, which it then must within that time."""
     agent = Battle(doctrine, config, on_step)
     spec = duel(*actors, **{"cash": 0} | options)
     spec = replace(spec, seats=(spec.seats[0], replace(spec.seats[1], spawn=their_spawn)))
-    agents = {0: agent} | ({1: Script(their_story)} if spec.seats[1].bot == "stavka" else {})
-    agent.outcome = engine.play(spec, agents)
-    assert not agent.outcome.error, agent.outcome.error
+    seat = _Until(agent, until, stops=game.name == "arena") if until else agent
+    with suppress(Over):
+        outcome = game.play(spec, {0: seat} | ({1: Script(their_story)} if spec.seats[1].bot == "stavka" else {}))
+        assert not outcome.error, outcome.error
+    assert not until or seat.done, f"the story had not come to its end by tick {agent.tick}"
     return agent
+
+
+def killed(credits):
+    """For `until`."""
+    return lambda fight: fight.kills >= credits
+
+
+def settles(game):
+    """For `their_story`."""
+    yield Deploy(actor_ids=game.ids("mcv"))
+
+
+def place(actor):
+    return complex(actor.x, actor.y)
+
+
+def width(places):
+    """The greatest distance between two of them."""
+    return np.abs(places[:, None] - places).max()
 
 
 def many(seat, type, count, x, y, **more):
     """In rows of four."""
     return [Placed(seat, type, x + n % 4, y + n // 4, **more) for n in range(count)]
+
+
+def walled_in(x, y):
+    return [Placed(-1, "brik", x + dx, y + dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
 def base(*extras, allied=False):

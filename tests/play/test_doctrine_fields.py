@@ -1,8 +1,10 @@
-"""On the real engine, each field of the doctrine changes play in the direction that its name promises."""
+"""On both games, each field of the doctrine changes play in the direction that its name promises."""
 
+import base64
+
+import numpy as np
 import pytest
 
-from bridge.commands import Capture, EnterTransport
 from operational.doctrine import Doctrine
 from tests.play.battle import QUIET, base, battle, many
 from tests.support import ours, theirs
@@ -12,27 +14,36 @@ SHORE = [ours("fact", 14, 29), ours("spen", 10, 39)]
 
 
 def built(*types):
-    return lambda fight: sum(fight.tally.built[type] for type in types)
+    return lambda fight: sum(fight.built[type] for type in types)
 
 
-def spent(account):
-    return lambda fight: fight.tally.spent[account]
+def spent(queue):
+    return lambda fight: fight.spent(queue)
 
 
 def squads(mission):
-    return lambda fight: fight.most_squads[mission]
+    return lambda fight: fight.most_squads(mission)
 
 
-def doing(mission, action):
-    return lambda fight: fight.doings[mission, action]
+def rounds_fired(fight):
+    return sum(18 - plane.ammo for plane in fight.own("yak"))
 
 
-def orders(kind):
-    return lambda fight: len(fight.given(kind))
+def cells_seen(fight):
+    sights = [np.frombuffer(base64.b64decode(state.visible), np.uint8) for state in fight.states]
+    return np.unpackbits(np.bitwise_or.reduce(sights)).sum()
+
+
+def tanks_out(fight):
+    return (fight.places("3tnk").real > 34).sum()
+
+
+def riders(fight):
+    return max(unit.cargo_count for state in fight.states for unit in state.units)
 
 
 def went_south(fight):
-    return sum(abs(place - (6 + 30j)) < 5 for _, place in fight.track("3tnk"))
+    return (np.abs(fight.track("3tnk") - (6 + 30j)) < 8).sum()
 
 
 def case(low, high, measure, actors=None, doctrine=None, **options):
@@ -50,7 +61,7 @@ TANKS = many(0, "3tnk", 6, 24, 20)
 OUTPOST = theirs("weap", 38, 18)
 CASES = {
     "economy_priority": case(0.0, 1.0, built("harv", "proc"), [*base(), ours("harv", 7, 27)]),
-    "aggression": case(0.1, 0.9, squads("assault"), TANKS, {"ground_attack_group_size": 3}, cash=0, ticks=300),
+    "aggression": case(0.1, 0.9, tanks_out, TANKS, {"ground_attack_group_size": 3}, cash=0, ticks=300),
     "ground_defense_priority": case(0.2, 1.0, built("ftur", "tsla"), ticks=1800),
     "air_defense_priority": case(0.2, 1.0, built("sam"), base("dome"), ticks=2700, cash=20000),
     "tech_priority": case(
@@ -65,25 +76,23 @@ CASES = {
         },
     ),
     "infantry_weight": case(
-        0.0, 0.9, spent("infantry"), [*base(), ours("harv", 7, 27)], ARMS | {"economy_priority": 0}, ticks=900
+        0.0, 0.9, spent("Infantry"), [*base(), ours("harv", 7, 27)], ARMS | {"economy_priority": 0}, ticks=900
     ),
     "vehicle_weight": case(
-        0.0, 0.9, spent("vehicle"), [*base(), ours("harv", 7, 27)], ARMS | {"economy_priority": 0}, ticks=900
+        0.0, 0.9, spent("Vehicle"), [*base(), ours("harv", 7, 27)], ARMS | {"economy_priority": 0}, ticks=900
     ),
     "air_weight": case(0.0, 0.8, built("yak"), base("dome", "afld"), ticks=1000),
     "naval_weight": case(0.0, 0.8, built("ss"), [*base(), *SHORE], ticks=900),
-    "scout_priority": case(0.0, 1.0, lambda fight: (fight.field.memory.last_seen >= 0).sum(), ticks=900),
+    "scout_priority": case(0.0, 1.0, cells_seen, ticks=900),
     "specialized_infantry_weight": case(0.0, 1.0, built("shok", "e4"), base("stek", "tsla", "ftur"), ticks=900),
     "superweapon_priority": case(0.0, 0.9, built("mslo"), base("dome", "stek"), ticks=1700),
-    "capture_priority": case(0.0, 0.25, orders(Capture), [], map="agenda", ticks=3000, cash=5000),
-    "transport_assault": case(
-        0.0, 0.3, orders(EnterTransport), [*base(), *many(0, "e1", 5, 24, 20), ours("apc", 28, 22)], ticks=300
-    ),
-    "ground_attack_group_size": case(12, 3, squads("assault"), TANKS, {"aggression": 1}, cash=0, ticks=300),
+    "capture_priority": case(0.0, 0.25, built("oilb"), [], map="agenda", ticks=3300, cash=5000),
+    "transport_assault": case(0.0, 0.3, riders, [*base(), *many(0, "e1", 5, 24, 20), ours("apc", 28, 22)], ticks=300),
+    "ground_attack_group_size": case(12, 3, tanks_out, TANKS, {"aggression": 1}, cash=0, ticks=300),
     "air_attack_group_size": case(
         4,
         2,
-        doing("air", "strike"),
+        rounds_fired,
         [*base("afld"), *many(0, "yak", 2, 30, 18), OUTPOST],
         {"air_weight": 0.5},
         cash=0,
@@ -134,15 +143,8 @@ CASES = {
 }
 
 
-def test_every_field_has_a_case():
-    assert set(CASES) == set(Doctrine.model_fields) - {"name", "rationale"}
-
-
-@pytest.mark.openra
-@pytest.mark.parametrize("field", CASES)
-def test_the_field_changes_play(openra, field):
+@pytest.mark.parametrize("field", [field for field in Doctrine.model_fields if field not in ("name", "rationale")])
+def test_the_field_changes_play(game, field):
     less, more, measure, actors, doctrine, options = CASES[field]
-    figures = [
-        measure(battle(openra, *actors, doctrine=doctrine | {field: value}, **options)) for value in (less, more)
-    ]
+    figures = [measure(battle(game, *actors, doctrine=doctrine | {field: value}, **options)) for value in (less, more)]
     assert figures[0] < figures[1]

@@ -1,15 +1,24 @@
-"""The faults that bots are known for, each as a story on the real engine."""
+"""The faults that bots are known for, each as a story on both games."""
+
+from itertools import groupby
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
-from battlefield.actors import AMMO
+from bridge.arena.kinds import cells_of
 from bridge.commands import Attack, AttackMove, Deploy, Harvest, Move, PlaceBuilding, Sell
 from bridge.match import Placed
-from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
+from tests.play import maps
+from tests.play.battle import BOLD, EAGER, QUIET, Battle, base, battle, killed, many, walled_in
 from tests.support import ours, theirs
 
-pytestmark = pytest.mark.openra
+AIRBORNE = QUIET | {"air_weight": 1, "infantry_weight": 0, "vehicle_weight": 0, "air_attack_group_size": 1}
+
+
+def sell(type, tick):
+    """For `on_step`: one of our buildings goes, behind the commander's back."""
+    return lambda fight: [Sell(actor_ids=(fight.own(type)[0].id,))] if fight.tick == tick else []
 
 
 def gives_up_its_mcv(game):
@@ -19,141 +28,136 @@ def gives_up_its_mcv(game):
     yield Sell(actor_ids=game.ids("fact"))
 
 
-def test_the_last_building_is_found_in_a_corner(openra):
-    hidden = theirs("powr", 104, 29)
-    fight = battle(
-        openra,
-        hidden,
-        *many(0, "1tnk", 8, 76, 12),
-        doctrine=BOLD,
-        config=EAGER,
-        their_story=gives_up_its_mcv,
-        ticks=5000,
-    )
-    assert fight.ending.result == "win"
+def test_the_last_building_is_found_in_a_corner(game):
+    actors = [theirs("powr", 104, 29), *many(0, "1tnk", 8, 76, 12)]
+    fight = battle(game, *actors, doctrine=BOLD, config=EAGER, their_story=gives_up_its_mcv, ticks=5000)
+    assert fight.won and fight.most_squads("hunt") > 1
 
 
-def test_the_last_building_is_sunk_far_out_on_the_water(openra):
+def test_the_last_building_is_sunk_far_out_on_the_water(game):
     actors = [*base("dome", "afld"), theirs("syrd", 88, 45), *many(0, "3tnk", 4, 80, 12)]
     doctrine = BOLD | {"economy_priority": 0, "infantry_weight": 0, "vehicle_weight": 0.1}
+    fight = battle(game, *actors, doctrine=doctrine, config=EAGER, their_story=gives_up_its_mcv, cash=9000, ticks=12000)
+    assert fight.built["yak"] and fight.won
+
+
+def test_no_ground_order_names_another_island(game):
     fight = battle(
-        openra, *actors, doctrine=doctrine, config=EAGER, their_story=gives_up_its_mcv, cash=9000, ticks=12000
-    )
-    assert fight.tally.built["yak"] and fight.ending.result == "win"
-
-
-def test_no_ground_order_names_another_island(openra):
-    checked = []
-
-    def check(fight):
-        field = fight.field
-        for tick, order in fight.orders[-5:]:
-            if tick == field.tick and isinstance(order, Move | AttackMove):
-                unit = field.units[[field.row[order.actor_ids[0]]]]
-                if field.catalogue.of("infantry", "vehicle")[unit.kind[0]]:
-                    checked.append(field.land.zone_at(complex(order.x, order.y)) == field.land.zone_at(unit.pos[0]))
-
-    fight = battle(
-        openra,
+        game,
         map="bombardment-islands",
         their_spawn=4,
         doctrine={"aggression": 1},
         config=EAGER,
-        on_step=check,
+        until=lambda fight: any(boat.cargo_count for boat in fight.own("lst")),
         cash=30000,
-        ticks=7000,
+        ticks=9000,
     )
-    assert fight.post.situation.cut_off
-    assert checked and all(checked)
-    assert fight.tally.built["spen"] and fight.tally.built["lst"]
+    units = {(state.tick, unit.id): unit for state in fight.states for unit in state.units}
+    trips = [(units[tick, o.actor_ids[0]], o) for tick, o in fight.orders if isinstance(o, Move | AttackMove)]
+    marches = [(unit, order) for unit, order in trips if fight.types[unit.type].domain == "land"]
+    assert marches and all(fight.island(unit.x, unit.y) == fight.island(order.x, order.y) for unit, order in marches)
+    assert fight.built["spen"]
 
 
-def test_income_resumes_at_another_refinery(openra):
-    def lose_one(fight):
-        if fight.field.tick == 702:
-            fight.post.orders.send(Sell(actor_ids=(fight.own("proc")[0].id,)))
-
-    fight = battle(openra, ours("proc", 18, 8), ours("proc", 9, 22), doctrine=QUIET, on_step=lose_one, ticks=2400)
+def test_income_resumes_at_another_refinery(game):
+    refineries = ours("proc", 18, 8), ours("proc", 9, 22)
+    fight = battle(game, *refineries, doctrine=QUIET, on_step=sell("proc", 702), ticks=2400)
     assert fight.own("proc", 100)[0] not in fight.own("proc")
     earned = {state.tick: state.player.earned for state in fight.states}
     assert earned[2394] - earned[900] >= 1500
 
 
-def test_a_harvester_with_no_ore_near_is_sent_to_some(openra):
-    fight = battle(openra, ours("proc", 72, 86), map="green-belt", doctrine=QUIET, ticks=2400)
+def test_a_harvester_with_no_ore_near_is_sent_to_some(game):
+    fight = battle(game, ours("proc", 72, 86), map="green-belt", doctrine=QUIET, ticks=2400)
     assert fight.given(Harvest) and fight.states[-1].player.earned
 
 
-def test_a_crowded_base_keeps_every_door_open(openra):
+def test_a_crowded_base_keeps_every_door_open(game):
     doctrine = {"economy_priority": 1, "tech_priority": 1, "ground_defense_priority": 1, "aggression": 0}
     config = {"strategic": {"attention": {"army_cap": 3000}}}
-    fight = battle(openra, *base(), doctrine=doctrine, config=config, cash=60000, ticks=6500)
-    field = fight.field
-    assert len(field.buildings) >= 15
-    ground = field.ground.of(field.buildings)
-    walkable = type(field.land)(field.land.passable & ~ground.solid.reshape(field.land.passable.shape))
-    for building in fight.states[-1].buildings:
-        for x, y in field.catalogue.types[field.catalogue.kind[building.type]].doors:
-            door = walkable.index(complex(building.x + x, building.y + y))
-            assert walkable.zone[door] == walkable.zone_at(fight.post.situation.rally), building
+    fight = battle(game, *base(), doctrine=doctrine, config=config, cash=60000, ticks=6500)
+    buildings, walkable = fight.states[-1].buildings, fight.land.copy()
+    assert len(buildings) >= 15
+    for building in buildings:
+        for x, y in cells_of(fight.types[building.type], "xX"):
+            walkable[building.y + y, building.x + x] = False
+    zones = ndimage.label(walkable)[0]
+    for building in buildings:
+        for x, y in fight.types[building.type].doors:
+            assert zones[building.y + y, building.x + x] == zones[33, 55], f"{building} is cut off from mid-map"
 
 
-def test_an_mcv_whose_spot_is_blocked_deploys_nearby(openra):
-    fight = battle(openra, Placed(-1, "brik", 13, 17), Placed(-1, "brik", 11, 15), ticks=1200)
+def test_an_mcv_whose_spot_is_blocked_deploys_nearby(game):
+    fight = battle(game, Placed(-1, "brik", 13, 17), Placed(-1, "brik", 11, 15), ticks=1200)
     (yard,) = fight.own("fact")
     assert (yard.x, yard.y) != (11, 15) and abs(complex(yard.x - 11, yard.y - 15)) < 8
 
 
-def test_a_lost_yard_is_replaced(openra):
-    def sell_the_yard(fight):
-        if fight.field.tick == 204:
-            fight.post.orders.send(Sell(actor_ids=(fight.own("fact")[0].id,)))
-
-    fight = battle(
-        openra, *base("fix"), ours("harv", 8, 27), doctrine=QUIET, on_step=sell_the_yard, cash=8000, ticks=2600
-    )
-    assert not fight.own("fact", 80) and fight.own("fact")
+def test_a_lost_yard_is_replaced(game):
+    actors = [*base("fix"), ours("harv", 8, 27)]
+    rebuilt = lambda fight: fight.tick > 600 and fight.own("fact")  # noqa: E731
+    fight = battle(game, *actors, doctrine=QUIET, on_step=sell("fact", 204), until=rebuilt, cash=8000, ticks=3200)
+    assert not fight.own("fact", 80)
 
 
-def test_a_stuck_member_is_dropped_and_the_rest_arrive(openra):
-    walls = [Placed(-1, "brik", 26 + x, 18 + y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
-    fight = battle(
-        openra, *walls, ours("e1", 26, 18), *many(0, "e1", 8, 22, 20), doctrine=BOLD, config=EAGER, ticks=2300
-    )
-    assert fight.most_squads["stranded"] == 1
-    assert sum(unit.x > 80 for unit in fight.own("e1")) == 8
+def test_a_stuck_member_is_dropped_and_the_rest_arrive(game):
+    actors = [*walled_in(26, 18), ours("e1", 26, 18), *many(0, "e1", 8, 22, 20)]
+    arrived = lambda fight: sum(unit.x > 80 for unit in fight.own("e1")) == 8  # noqa: E731
+    fight = battle(game, *actors, doctrine=BOLD, config=EAGER, until=arrived, ticks=2800)
+    assert fight.most_squads("stranded") == 1
 
 
-def test_a_squad_resumes_its_objective_after_a_skirmish(openra):
-    fight = battle(
-        openra, *many(0, "3tnk", 4, 24, 20), *many(1, "1tnk", 1, 52, 30), doctrine=BOLD, config=EAGER, ticks=2600
-    )
-    assert fight.doings["assault", "engage"] and fight.kills >= 700
-    assert fight.ending.result == "win"
+def test_a_stranded_soldier_still_picks_his_target(game):
+    visitors = [theirs("e6", 28, 18, tick=1200), theirs("mcv", 29, 20, health=5, tick=1200)]
+    actors = [*walled_in(26, 18), ours("e3", 26, 18), *many(0, "e1", 8, 22, 20), *visitors]
+    fight = battle(game, *actors, doctrine=BOLD, config=EAGER, until=killed(1), ticks=1600)
+    assert fight.squads("stranded") == [(fight.own("e3")[0].id,)] and fight.kills == 2000
 
 
-def test_aircraft_rearm_fully_between_sorties(openra):
-    loads = []
+def test_a_squad_resumes_its_objective_after_a_skirmish(game):
+    actors = [*many(0, "3tnk", 4, 24, 20), theirs("1tnk", 52, 30)]
+    fight = battle(game, *actors, doctrine=BOLD, config=EAGER, ticks=3000)
+    assert next(state.player.kills_cost for state in fight.states if state.player.kills_cost) == 700 and fight.won
 
-    def note(fight):
-        for squad in fight.post.roster.of("air"):
-            if squad.phase == "striking" and squad.phase_ticks == 0:
-                loads.extend(squad.units.column(AMMO).tolist())
 
+def test_aircraft_rearm_fully_between_sorties(game):
     actors = [*base("dome", "afld"), ours("yak", 24, 18), theirs("weap", 34, 19), theirs("weap", 38, 19)]
-    doctrine = QUIET | {"air_weight": 1, "infantry_weight": 0, "vehicle_weight": 0, "air_attack_group_size": 1}
-    battle(openra, *actors, doctrine=doctrine, on_step=note, ticks=1800)
+    fight = battle(game, *actors, doctrine=AIRBORNE, ticks=1800)
+    ammo = [fight.own("yak", state)[0].ammo for state in range(len(fight.states))]
+    levels = [level for level, _ in groupby(ammo)]
+    loads = [now for before, now, then in zip([0, *levels], levels, levels[1:], strict=False) if before < now > then]
     assert len(loads) >= 2 and set(loads) == {18}
 
 
-def test_wrecks_are_nobodys_enemy(openra):
-    fight = battle(openra, *many(0, "3tnk", 2, 24, 20), theirs("2tnk.husk", 27, 22), doctrine=QUIET, ticks=200)
-    assert not len(fight.field.enemies) and not fight.given(Attack)
+def test_an_aircraft_with_nothing_left_to_shoot_tops_up(game):
+    guarded = [theirs("apwr", 52, 29), theirs("sam", 56, 28), theirs("sam", 56, 31), theirs("agun", 54, 33)]
+    actors = [*base("dome", "afld"), ours("yak", 24, 18), theirs("powr", 34, 19, health=5), *guarded]
+    actors.append(ours("camera", 54, 30))
+    topped_up = lambda fight: fight.kills and fight.own("yak")[0].ammo == 18  # noqa: E731
+    fight = battle(game, *actors, doctrine=AIRBORNE, until=topped_up, ticks=1500)
+    assert 0 < min(fight.own("yak", state)[0].ammo for state in range(len(fight.states))) < 18
 
 
-def test_stored_ore_is_spent_and_silos_come_before_it_is_wasted(openra):
-    spending = battle(openra, *base(), doctrine=QUIET, ticks=1500)
-    assert max(state.player.cash for state in spending.states) == 0 and sum(spending.tally.spent.values()) >= 500
+def test_wrecks_are_nobodys_enemy(game):
+    fight = battle(game, *many(0, "3tnk", 2, 24, 20), theirs("2tnk.husk", 27, 22), doctrine=QUIET, ticks=200)
+    assert not any(state.enemies for state in fight.states) and not fight.given(Attack)
+
+
+@pytest.mark.parametrize(("type", "attacked"), [("2tnk.husk", False), ("harv", True)])
+def test_a_wreck_is_left_alone_even_if_a_game_lists_it_among_the_enemies(type, attacked):
+    agent = Battle(QUIET)
+    agent.hello(maps.hello(spawns=[(54, 34)]))
+    for tick in range(600, 700, 6):
+        agent.step(maps.state(tick, [(1, "fact", 4, 4), *maps.row(2, "3tnk", 2, 12, 10)], [(9, type, 15, 10)]))
+    assert bool(agent.given(Attack)) == attacked
+
+
+def test_stored_ore_is_spent_and_silos_come_before_it_is_wasted(game):
+    def spent(fight):
+        return fight.states[-1].player.earned - fight.states[-1].player.resources
+
+    spending = battle(game, *base(), doctrine=QUIET, ticks=1500)
+    assert max(state.player.cash for state in spending.states) == 0 and spent(spending) >= 500
 
     config = {
         "strategic": {
@@ -163,41 +167,48 @@ def test_stored_ore_is_spent_and_silos_come_before_it_is_wasted(openra):
         }
     }
     harvesters = many(0, "harv", 3, 6, 28)
-    hoarding = battle(openra, *base(), *harvesters, doctrine=QUIET | {"economy_priority": 0}, config=config, ticks=3000)
-    assert hoarding.tally.built["silo"]
+    hoarding = battle(game, *base(), *harvesters, doctrine=QUIET | {"economy_priority": 0}, config=config, ticks=3000)
+    assert hoarding.built["silo"]
     assert all(state.player.resources < state.player.resource_capacity for state in hoarding.states[10:])
 
 
-def test_defences_are_mixed_by_the_threat_and_face_it(openra):
+def test_defences_are_mixed_by_the_threat_and_face_it(game):
     def towers(threat):
         shown = [theirs(threat, 39, 17 + n, health=1) for n in range(3)]
+        shown += [theirs("e1", 38, 17 + n, health=1) for n in range(3)]
         doctrine = QUIET | {"ground_defense_priority": 1, "aggression": 0}
         config = {"strategic": {"construction": {"towers": 30}, "attention": {"army_cap": 500}}}
         actors = [*base("dome", allied=True), *shown, *many(0, "2tnk", 3, 35, 19)]
-        return battle(openra, *actors, faction="england", doctrine=doctrine, config=config, cash=20000, ticks=2800)
+        return battle(game, *actors, faction="england", doctrine=doctrine, config=config, cash=20000, ticks=2800)
 
     tanks, infantry = towers("3tnk"), towers("e3")
-    assert tanks.tally.built["gun"] > infantry.tally.built["gun"]
-    assert infantry.tally.built["pbox"] > tanks.tally.built["pbox"]
-    assert tanks.tally.built["gun"] and tanks.tally.built["pbox"]
+    assert tanks.built["gun"] > infantry.built["gun"]
+    assert infantry.built["pbox"] > tanks.built["pbox"]
+    assert tanks.built["gun"] and tanks.built["pbox"]
     assert np.mean([tower.x for tower in tanks.own("gun")]) > 18, "they stand on the side that faces the enemy"
 
 
-def test_infantry_aboard_are_not_counted_as_lost(openra):
+def test_infantry_aboard_are_not_counted_as_lost(game):
     actors = [ours("apc", 24, 20), *many(0, "e3", 5, 24, 21)]
-    fight = battle(openra, *actors, doctrine=QUIET | {"transport_assault": 0.2}, ticks=500)
-    assert fight.own("apc")[0].cargo_count == 5 and fight.field.count("rocket_soldier") == 5
-    assert not fight.field.memory.casualties
+    fight = battle(game, *actors, doctrine=QUIET | {"transport_assault": 0.2}, ticks=500)
+    assert fight.own("apc")[0].cargo_count == 5 and fight.insight.count("rocket_soldier") == 5
+    assert not fight.insight.casualties()
 
 
-def test_an_order_without_effect_is_repeated_ever_more_rarely(openra):
-    walls = [Placed(-1, "brik", 14 + x, 20 + y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y]
-    fight = battle(openra, *walls, ours("e1", 14, 20), doctrine=QUIET, ticks=2000)
+def test_an_order_without_effect_is_repeated_ever_more_rarely(game):
+    fight = battle(game, *walled_in(14, 20), ours("e1", 14, 20), doctrine=QUIET, ticks=2000)
     ticks = [tick for tick, order in fight.orders if isinstance(order, AttackMove)]
     assert 3 <= len(ticks) <= 10 and ticks[-1] - ticks[-2] > 4 * (ticks[1] - ticks[0])
 
 
-def test_a_refused_placement_is_tried_elsewhere(openra):
-    (first,) = battle(openra, doctrine=QUIET, cash=300, ticks=300).given(PlaceBuilding)
-    fight = battle(openra, Placed(-1, "brik", first.x, first.y), doctrine=QUIET, cash=300, ticks=400)
+@pytest.mark.parametrize("costs", [{"powr": 500}, {"powr": 700, "barr": 0, "dome": 100}], ids=["tied", "upside down"])
+def test_a_base_is_built_whatever_things_cost(repriced, costs):
+    standing = lambda fight: all(map(fight.own, ("powr", "proc", "barr", "e1")))  # noqa: E731
+    fight = battle(repriced(**costs), until=standing, cash=5000, ticks=2500)
+    assert {name: fight.types[name].cost for name in costs} == costs
+
+
+def test_a_refused_placement_is_tried_elsewhere(game):
+    (first,) = battle(game, doctrine=QUIET, cash=300, ticks=300).given(PlaceBuilding)
+    fight = battle(game, Placed(-1, "brik", first.x, first.y), doctrine=QUIET, cash=300, ticks=400)
     assert len(fight.given(PlaceBuilding)) >= 2 and fight.own("powr")

@@ -1,15 +1,11 @@
-from collections import Counter
-from itertools import product
-
 import pytest
 
 from bridge.arena import Arena
-from bridge.commands import AttackMove, Move, SupportPower
+from bridge.commands import AttackMove, Harvest, Move, SupportPower
 from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Power, Queue
 from operational.doctrine import Doctrine
 from stavka.config import Config
-from strategic.base.harvesting import Harvesting
 from strategic.compiler import compile_plan
 from strategic.orders import ESCAPE, Orders
 from strategic.treasury import Treasury, Wish
@@ -92,24 +88,23 @@ def test_cheap_units_do_not_starve_dear_ones():
 def test_every_faction_builds_a_base_and_an_army_in_the_arena(faction, bot):
     agent = Battle()
     Arena().play(MatchSpec("plains", 3, (Seat(AGENT, faction, 1, 1), Seat(bot, "england", 2, 2)), 4500), {0: agent})
-    roles = Counter(agent.field.catalogue.role[kind] for kind in agent.field.everyone.kind)
-    assert roles["refinery"] >= 3 and roles["barracks"] and roles["rifleman"] >= 10 and roles["rocket_soldier"] >= 3
-    assert all(agent.post.roster.owner[unit].members.keys() >= {unit} for unit in agent.post.roster.owner)
-    assert all(
-        a is b or not a.members.keys() & b.members.keys() for a, b in product(agent.post.roster.squads, repeat=2)
-    )
+    assert len(agent.own("proc")) >= 3 and (agent.own("barr") or agent.own("tent"))
+    assert len(agent.own("e1")) >= 10 and len(agent.own("e3")) >= 3
+    for roster in agent.rosters:
+        members = [unit for _, squad in roster for unit in squad]
+        assert len(members) == len(set(members)), "a unit is in two squads"
 
 
 def test_a_nuke_that_finds_no_rich_target_is_not_held_for_ever():
     agent = Battle({"superweapon_priority": 1})
     agent.hello(hello(spawns=[(54, 34)]))
-    key = next(key for key, kind in agent.field.catalogue.power_kinds.items() if kind == "nuke")
+    key = agent.types["mslo"].powers[0].key
     for tick in range(600, 1800, 60):
         seen = state(tick, [(1, "mslo", 5, 5)], [(9, "powr", 44, 30)] if tick == 600 else [])
         seen.support_powers = [Power(key=key, ready=tick > 660)]
         agent.step(seen)
     tick, order = next((tick, order) for tick, order in agent.orders if isinstance(order, SupportPower))
-    assert tick > 660 + agent.post.config.powers.held_ticks and (order.x, order.y) == (54, 34)
+    assert tick > 660 + agent.config.strategic.powers.held_ticks and (order.x, order.y) == (54, 34)
 
 
 @pytest.mark.parametrize(("left", "moved"), [(0, True), (400, False)])
@@ -119,7 +114,7 @@ def test_a_harvester_leaves_a_bare_field_for_a_full_one(left, moved):
     agent.hello(hello(ore=near + far))
     seen = state(600, [(1, "proc", 6, 6), *row(2, "harv", 3, 11, 10)])
     seen.ore = [(x, y, left) for x, y, _ in near]
-    agent.field.update(seen)
-    assert Harvesting().move_on(agent.post) == moved
-    orders = agent.post.orders.flush(agent.post.config.attention)
-    assert [(len(order.actor_ids), order.x) for order in orders] == [(1, 30)] * moved
+    for harvester in seen.units:
+        harvester.idle, harvester.activity = False, "harvest"
+    agent.step(seen)
+    assert [(len(order.actor_ids), order.x) for order in agent.given(Harvest)] == [(1, 30)] * moved

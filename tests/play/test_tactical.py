@@ -72,9 +72,10 @@ def test_riflemen_run_up_to_a_tower_that_rockets_are_storming():
 
 def test_a_tower_that_reaches_nobody_is_left_to_a_squad_that_would_fell_it_soon():
     enemies = [(8, "powr", 11, 12), (9, "ftur", 17, 10)]
-    for rockets, first in ((2, 8), (12, 9)):
+    for rockets, stormed in ((2, False), (12, True)):
         battle = fight([*row(20, "e3", rockets, 11, 9), (1, "jeep", 13, 14)], enemies)
-        assert max(terms.threat(battle)) == terms.threat(battle)[first - 8]
+        threat = dict(zip(battle.foes.id.tolist(), terms.threat(battle), strict=True))
+        assert (threat[9] > threat[8]) == stormed
 
 
 def test_a_tank_does_not_drive_among_soldiers_that_our_artillery_is_shelling():
