@@ -71,6 +71,9 @@ class Connection:
             if self.agent:
                 raise ProtocolError("a second hello, in the middle of a match")
             self._hello = message
+            if message.rules_error:
+                name, cause = message.map.name[:80] if message.map else "", message.rules_error[:1000]
+                log.warning("The rules of the map %r do not load, so the game is on the stock rules: %r", name, cause)
             self._reply([Configure()] if message.protocol else [])
         elif isinstance(message, GameEnd):
             self._end(message)

@@ -38,6 +38,8 @@ class Hello(Report):
     allies: Many[Party] = Field(default_factory=list)
     map: MapInfo | None = None
     catalogue: Many[ActorType] = Field(default_factory=list, max_length=4096)
+    rules_error: str = ""
+    """Why a live game has dropped the map's own rules for the stock ones, if it has."""
 
 
 class Accounts(Report):

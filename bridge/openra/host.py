@@ -138,6 +138,8 @@ class OpenRA:
 
         def listen() -> None:
             for message in process.read():
+                if message["type"] == "refusal":
+                    raise InputError(message["data"]["reason"])
                 self._ticks = message["data"]["ticks"]
                 if message["type"] == "outcome":
                     answer.update(message["data"])

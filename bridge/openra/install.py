@@ -100,7 +100,7 @@ class Install:
             package = zipfile.Path(path) if zipfile.is_zipfile(path) else path
             if not (package / "map.yaml").is_file():
                 continue
-            text = (package / "map.yaml").read_text(encoding="utf-8")
+            text = (package / "map.yaml").read_text(encoding="utf-8", errors="replace")
             spawns = min(text.count(": mpspawn"), text.count("Playable: True"))
             if spawns > 1:
                 found[path.stem] = MapFile(path, spawns, bool(re.search(r"^Categories:.*Conquest", text, re.M)))

@@ -34,7 +34,7 @@ namespace Stavka.Host
 					var request = JsonObject.Parse(bytes, 0, bytes.Length);
 					TextNotificationsManager.Clear();
 					Internals.DropDelayedActions();
-					var answer = request.Has("play_back") ? Replay.PlayBack(request.Text("play_back")) : new Match(request).Play();
+					var answer = Answer(request);
 					lock (answers)
 					{
 						tick = 0;
@@ -45,6 +45,18 @@ namespace Stavka.Host
 			finally
 			{
 				WriteProgress();
+			}
+		}
+
+		static string Answer(JsonObject request)
+		{
+			try
+			{
+				return request.Has("play_back") ? Replay.PlayBack(request.Text("play_back")) : new Match(request).Play();
+			}
+			catch (BadMapException e)
+			{
+				return JsonWriter.Message("refusal").Put("reason", e.Message).EndMessage();
 			}
 		}
 

@@ -1,10 +1,8 @@
 using System;
 using System.Diagnostics;
-using System.IO;
 using System.Linq;
 using System.Threading;
 using OpenRA;
-using OpenRA.FileSystem;
 using OpenRA.Mods.Common.Traits;
 using OpenRA.Network;
 using OpenRA.Primitives;
@@ -40,12 +38,12 @@ namespace Stavka.Host
 
 		public string Play()
 		{
-			var map = LoadMap(request.Text("map_path"));
+			var (map, rules) = Maps.Load(request.Text("map_path"));
 			var replay = request.Has("replay") ? new Replay(request.Text("replay")) : null;
 			using var manager = new OrderManager((IConnection)replay ?? new EchoConnection());
 			Internals.SetOrderManager(manager);
 			Internals.SkipSyncHashes(manager);
-			FillLobby(manager.LobbyInfo, map);
+			FillLobby(manager.LobbyInfo, map, rules);
 			Game.CosmeticRandom = new MersenneTwister(request.Int("seed"));
 
 			var world = manager.World = Internals.NewWorld(map.Uid, manager);
@@ -103,21 +101,11 @@ namespace Stavka.Host
 			return json.Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
 		}
 
-		static MapPreview LoadMap(string path)
-		{
-			var cache = Game.ModData.MapCache;
-			var folder = new Folder(Path.GetDirectoryName(path));
-			using var package = folder.OpenPackage(Path.GetFileName(path), Game.ModData.ModFiles);
-			var uid = Map.ComputeUID(package);
-			cache.LoadMap(Path.GetFileName(path), folder, MapClassification.System, Game.ModData.Manifest.Get<MapGrid>(), null);
-			return cache[uid];
-		}
-
-		void FillLobby(Session lobby, MapPreview map)
+		void FillLobby(Session lobby, MapPreview map, Ruleset rules)
 		{
 			lobby.GlobalSettings.Map = map.Uid;
 			lobby.GlobalSettings.RandomSeed = request.Int("seed");
-			var options = map.PlayerActorInfo.TraitInfos<ILobbyOptions>().Concat(map.WorldActorInfo.TraitInfos<ILobbyOptions>());
+			var options = new[] { SystemActors.Player, SystemActors.World }.SelectMany(a => rules.Actors[a].TraitInfos<ILobbyOptions>());
 			foreach (var option in options.SelectMany(o => o.LobbyOptions(map)))
 				lobby.GlobalSettings.LobbyOptions[option.Id] = new() { Value = option.DefaultValue, PreferredValue = option.DefaultValue, IsLocked = option.IsLocked };
 

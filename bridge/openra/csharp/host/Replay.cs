@@ -103,6 +103,7 @@ namespace Stavka.Host
 			if (info.MapPreview.Status != MapStatus.Available)
 				throw new InvalidDataException($"the replay's map, {info.MapTitle}, is not installed");
 
+			Maps.RulesOf(info.MapTitle, info.MapPreview.Package);
 			Game.Cursor = new CursorManager(Game.ModData.CursorProvider, Game.ModData.Manifest.CursorSheetSize);
 			var manager = new OrderManager(new ReplayConnection(path));
 			Internals.SetOrderManager(manager);

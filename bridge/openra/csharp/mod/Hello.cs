@@ -19,6 +19,9 @@ namespace Stavka
 			var json = JsonWriter.Message("hello")
 				.Put("player", player.InternalName).Put("faction", player.Faction.InternalName).Put("protocol", StavkaBridge.Protocol);
 
+			if (MapFault.InRules(world.Map) is string cause)
+				json.Put("rulesError", cause);
+
 			var others = world.Players.Where(p => p != player && p.Playable && !p.NonCombatant).ToLookup(player.IsAlliedWith);
 			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").EndObject());
 			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName).EndObject());

@@ -1,0 +1,54 @@
+using System;
+using System.IO;
+using OpenRA;
+using OpenRA.FileSystem;
+
+namespace Stavka.Host
+{
+	/// <summary>A map that cannot be played as it is written. It is the user's to mend, and no fault of the engine.</summary>
+	public sealed class BadMapException : Exception
+	{
+		public BadMapException(string name, string cause)
+			: base($"The map {name} does not load: {cause}") { }
+	}
+
+	/// <summary>Loads maps strictly. The engine only logs a map's faults, and falls back on the stock rules.</summary>
+	public static class Maps
+	{
+		/// <summary>Enters a map in the engine's list. The rules are the whole map's, not those that its preview skims.</summary>
+		public static (MapPreview Preview, Ruleset Rules) Load(string path)
+		{
+			string name = Path.GetFileNameWithoutExtension(path), file = Path.GetFileName(path);
+			var folder = new Folder(Path.GetDirectoryName(path));
+			using var package = Attempt(name, () => folder.OpenPackage(file, Game.ModData.ModFiles))
+				?? throw new BadMapException(name, "it is neither a folder nor a zip file");
+			var rules = RulesOf(name, package);
+
+			var cache = Game.ModData.MapCache;
+			cache.LoadMap(file, folder, MapClassification.System, Game.ModData.Manifest.Get<MapGrid>(), null);
+			var preview = cache[Map.ComputeUID(package)];
+			if (preview.Status != MapStatus.Available)
+				throw new BadMapException(name, "the engine does not offer it in Red Alert; see its RequiresMod and MapFormat");
+
+			return (preview, rules);
+		}
+
+		public static Ruleset RulesOf(string name, IReadOnlyPackage package)
+		{
+			using var map = Attempt(name, () => new Map(Game.ModData, package));
+			return MapFault.InRules(map) is string cause ? throw new BadMapException(name, cause) : map.Rules;
+		}
+
+		static T Attempt<T>(string name, Func<T> load)
+		{
+			try
+			{
+				return load();
+			}
+			catch (Exception e)
+			{
+				throw new BadMapException(name, MapFault.Cause(e));
+			}
+		}
+	}
+}
