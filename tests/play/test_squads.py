@@ -152,7 +152,7 @@ def test_the_blitz_reserve_goes_in_near_the_deadline(game, blitz):
     lead = [fight.places("jeep", n)[0].real - fight.places("e1", n).real.mean() for n in range(len(fight.states))]
     assert (min(lead[:70]) < -4) == blitz, "it is kept behind the line at first"
     kept = [ahead for n, ahead in enumerate(lead) if fight.squads("blitz", n)]
-    assert not blitz or max(kept) > 3, "and then it goes in ahead of the line"
+    assert not blitz or max(kept[np.argmin(kept) :]) > 3, "and then it goes in ahead of the line"
     assert fight.insight.offensive_outcome() == "won"
 
 
@@ -189,7 +189,7 @@ def test_an_enemy_next_door_loses_its_yard_and_then_the_rest(game):
 
 def test_a_handful_of_soldiers_evict_an_enemy_next_door(game):
     (x, y), (their_x, their_y) = stock.kept("doubles").spawns[:2]
-    actors = [*many(0, "e3", 5, x + 3, y - 3), ours("camera", their_x, their_y)]
+    actors = [*many(0, "e3", 5, x + 3, y - 3, tick=200), ours("camera", their_x, their_y)]
     fight = battle(game, *actors, map="doubles", doctrine=QUIET | {"aggression": 0}, their_story=settles, ticks=1800)
     assert fight.most_squads("eviction") and fight.won
 
