@@ -9,6 +9,9 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Places = NDArray[np.complex128]
 
+TINY = 1e-6  # Keeps a divisor from being zero.
+_HUDDLE = 3  # Cells within which all count about equally toward a group's middle.
+
 
 def centre_of(x: int, y: int) -> complex:
     return complex(x + 0.5, y + 0.5)
@@ -23,6 +26,17 @@ def gaps(these: Places, those: Places) -> Floats:
     return cdist(these[:, None].view(float), those[:, None].view(float))
 
 
+def clearance(these: Places, those: Places) -> Floats:
+    """The distance from each of these to the nearest of those; infinite if there are none."""
+    return gaps(these, those).min(axis=1, initial=np.inf)
+
+
+def square(centre: complex, cells: int) -> Places:
+    """The places up to so many cells from a centre in each direction."""
+    span = np.arange(-cells, cells + 1)
+    return (centre + span[:, None] + 1j * span).ravel()
+
+
 def nearest(places: Places, place: complex) -> int:
     return int(np.abs(places - place).argmin())
 
@@ -30,9 +44,9 @@ def nearest(places: Places, place: complex) -> int:
 def middle(places: Places) -> complex:
     """The member nearest to the rest: unlike their mean, a place where somebody can stand."""
     near = places[nearest(places, places.sum() / len(places))]
-    pull = 1 / (np.abs(places - near) + 3)
+    pull = 1 / (np.abs(places - near) + _HUDDLE)
     return complex(places[nearest(places, (places * pull).sum() / pull.sum())])
 
 
 def toward(start: complex, goal: complex, cells: float) -> complex:
-    return start + (goal - start) * cells / max(abs(goal - start), 1e-6)
+    return start + (goal - start) * cells / max(abs(goal - start), TINY)

@@ -6,12 +6,17 @@ import numpy as np
 
 from battlefield.arrays import Mask
 from battlefield.roles import ARMS, arm_of, roles_of
+from battlefield.vocabulary import ROLE_NAMES
 from bridge.rules import ActorType, Warhead, Weapon
+from groundwork.problems import choose
 
 _SORTIE_TICKS = 150
 """An aircraft's whole load counts as spread over this long."""
 _MAUL_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
+_SOLDIER_RADIUS, _VEHICLE_RADIUS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
+_PACKING = 10  # Soldiers that a blast of one cell's spread catches besides its target.
+_PERCENT = 100  # The game states damage against each armour in per cent.
 
 
 def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
@@ -23,7 +28,7 @@ def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
 def _radius(actor: ActorType) -> float:
     if actor.footprint:
         return 0.5 * min(len(actor.footprint[0]), sum(bool(row.strip("=_")) for row in actor.footprint))
-    return 0.125 if actor.shares_cell else 0.4
+    return _SOLDIER_RADIUS if actor.shares_cell else _VEHICLE_RADIUS
 
 
 class Catalogue:
@@ -61,6 +66,7 @@ class Catalogue:
                 self._add_weapon(kind, weapon)
         self.power_kinds = {power.key: power.kind for actor in types for power in actor.powers}
         self.armed: Mask = self.dps.sum(axis=1) > 0
+        self.fighter: Mask = self.armed & ~self.fixed
         self.best_dps = self.dps[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         self.range = self.reach[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)
         """The longest reach against anything on the surface."""
@@ -84,18 +90,34 @@ class Catalogue:
             if not _affects(weapon, target):
                 continue
             heads = [head for head in weapon.warheads if _affects(head, target)]
-            shot = sum(head.damage * head.versus.get(target.armor, 100) / 100 for head in heads)
+            shot = sum(head.damage * head.versus.get(target.armor, _PERCENT) / _PERCENT for head in heads)
             if shot <= 0:
                 continue
             aim = 1 / (1 + 0.5 * (weapon.scatter / (self.radius[other] + 2 * spread)) ** 2)
             volley = min(shot * aim, self.hp[other]) * weapon.shots
             self.volley[kind, other] += volley
-            self.dps[kind, other] += volley / cycle * (1 + 10 * spread**2 if target.shares_cell else 1)
+            self.dps[kind, other] += volley / cycle * (1 + _PACKING * spread**2 if target.shares_cell else 1)
             self.reach[kind, other] = max(self.reach[kind, other], weapon.range)
 
     def of(self, *names: str) -> Mask:
-        """By kind, whether it has one of these roles or arms."""
+        """By kind, whether it is of one of these roles, arms or types. A role's name hides a type's."""
         if names not in self._masks:
-            arms = [ARMS.index(name) for name in names if name in ARMS]
-            self._masks[names] = np.isin(self.role, names) | np.isin(self.arm, arms)
+            known = [self.known(name) for name in names]
+            mask = np.isin(self.role, known) | np.isin(self.arm, [ARMS.index(name) for name in known if name in ARMS])
+            mask[[self.kind[name] for name in known if name not in (*ARMS, *ROLE_NAMES)]] = True
+            self._masks[names] = mask
         return self._masks[names]
+
+    def kinds(self, *names: str) -> list[int]:
+        kinds: list[int] = np.flatnonzero(self.of(*names)).tolist()
+        return kinds
+
+    def known(self, name: str) -> str:
+        """The role, arm or type that a name spells. Any other is an `InputError`, with the nearest names."""
+        if name in ROLE_NAMES or name in ARMS or name in self.kind:
+            return name
+        return choose("role, arm or type", name, (*ROLE_NAMES, *ARMS, *self.kind))
+
+    def title(self, kind: int) -> str:
+        """What to call one of this kind in a sentence."""
+        return f"{self.role[kind].replace('_', ' ')} ({self.types[kind].name})"

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from battlefield.actors import ACTIVITY, CARGO, ENTER, HP, HURT, ID, NOBODY, OWNER, SEEN, Actors, Reader
-from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, gaps
+from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, clearance, gaps
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
-from battlefield.forecast import odds
+from battlefield.forecast import Forecast
 from battlefield.ground import Ground
 from battlefield.memory import Memory
 from battlefield.regions import OreField, Regions, ore_fields
@@ -18,13 +18,14 @@ from battlefield.terrain import Terrain
 from battlefield.threat import Grids, Threats
 from bridge.messages import Accounts, GameState, Hello, Queue
 
-_INCOME_TICKS = 1200
+_INCOME_TICKS = 1200  # Income is averaged over about two trips of a harvester.
 _HARVESTER_INCOME = 0.6
 """Credits a tick, assumed where the game does not say what was earned."""
-_HEAT_HALF_LIFE = 1000
-_HEAT_INTERVAL = 48
-_BASE_RADIUS = 22
-_TOWER_BERTH = 3
+_HEAT_HALF_LIFE = 1000  # Ticks in which a sighting loses half its weight.
+_HEAT_INTERVAL = 48  # Heat and income change too slowly to be worth renewing oftener.
+_BASE_RADIUS = 22  # A building this near to a spawn point shows that it is held.
+_ALLY_RADIUS = 8  # An allied building this near to one shows that no enemy started there.
+_TOWER_BERTH = 3  # Cells beyond the reach of a tower into which our units would still stray.
 
 
 class Battlefield:
@@ -42,6 +43,7 @@ class Battlefield:
         self.ore_fields: list[OreField] = ore_fields(self.terrain, self.ore)
         self.regions = Regions(self.terrain, self.ore_fields)
         self.memory = Memory(self.catalogue, self.land, hello.map.explored)
+        self.forecast = Forecast(self.catalogue)
         self.threats = Threats(self.catalogue, self.land)
         self.ground = Ground(self.catalogue, self.land)
         self.heat: Floats = np.zeros(len(self.regions))
@@ -90,7 +92,7 @@ class Battlefield:
 
     def restore(self, tick: int, units: Actors, buildings: Actors, enemies: Actors) -> None:
         """Set the actors outright. With recorded tables, this is enough to score that moment again."""
-        for name in ("danger", "everyone", "in_sight", "enemy_bases"):
+        for name in ("danger", "everyone", "friends", "in_sight", "enemy_bases", "ore_by_field", "refinery_gaps"):
             self.__dict__.pop(name, None)
         self.tick, self.units, self.buildings, self.enemies = tick, units, buildings, enemies
         self.row = {unit: row for row, unit in enumerate(units.ids)}
@@ -169,15 +171,20 @@ class Battlefield:
     @property
     def army_value(self) -> float:
         """Credits of all our armed units, with those aboard a transport."""
-        return float(self.counts @ (self.catalogue.cost * (self.catalogue.armed & ~self.catalogue.fixed)))
+        return float(self.counts @ (self.catalogue.cost * self.catalogue.fighter))
 
     def odds(self, ours: Actors, theirs: Actors) -> float:
-        return odds(self.catalogue, ours, theirs)
+        return self.forecast.odds(ours, theirs)
 
     @cached_property
     def everyone(self) -> Actors:
         """Our units and buildings."""
         return self.units + self.buildings
+
+    @cached_property
+    def friends(self) -> Actors:
+        """Ours and our allies'."""
+        return self.everyone + self.allies
 
     @cached_property
     def in_sight(self) -> Actors:
@@ -202,6 +209,9 @@ class Battlefield:
         towers = self.enemies.having(self.catalogue.of("tower"))
         return (gaps(places, towers.pos) < self.catalogue.range[towers.kind] + _TOWER_BERTH).any(axis=1)
 
+    def sees(self, place: complex) -> bool:
+        return bool(self.memory.visible[self.land.index(place)])
+
     def explored(self, places: Places) -> Mask:
         return self.memory.last_seen[self.land.indices(places)] >= 0
 
@@ -214,9 +224,7 @@ class Battlefield:
         """The spawn points where an opponent is known to be, or else may be."""
         spawns = self.other_spawns
         if len(self.allies):
-            spawns = spawns[
-                np.abs(spawns[:, None] - self.allies.having(self.catalogue.fixed).pos).min(axis=1, initial=99) > 8
-            ]
+            spawns = spawns[clearance(spawns, self.allies.having(self.catalogue.fixed).pos) > _ALLY_RADIUS]
         bases = self.enemy_bases.having(self.catalogue.fixed)
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):
@@ -235,6 +243,16 @@ class Battlefield:
                 self.land, self.home, self.regions.all[region].centre, np.array(prizes, complex)
             )
         return self._avenues[region]
+
+    @cached_property
+    def ore_by_field(self) -> Floats:
+        return np.array([self.ore_left(ore) for ore in self.ore_fields])
+
+    @cached_property
+    def refinery_gaps(self) -> Floats:
+        """By ore field, the cells to our nearest refinery."""
+        centres = np.array([ore.centre for ore in self.ore_fields], complex)
+        return clearance(centres, self.buildings.having(self.catalogue.of("refinery")).pos)
 
     def ore_left(self, field: OreField) -> float:
         return float(self.ore.flat[field.cells].sum())

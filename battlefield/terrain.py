@@ -81,6 +81,10 @@ class Surface:
     def snap(self, place: complex, zone: int = 0) -> complex:
         return self.place(int(self.shore(zone)[self.index(place)]))
 
+    def standoff(self, places: Places, zone: int) -> Floats:
+        """How near to each place one can get within a zone."""
+        return np.abs(self.places(self.shore(zone)[self.indices(places)]) - places)
+
     def spread_from(self, sources: Ints, toll: Floats | None = None) -> tuple[Floats, Ints]:
         """By flat index, the distance to the nearest source and the next cell on the way. `toll` scales each step."""
         graph = self.graph

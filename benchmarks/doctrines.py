@@ -9,16 +9,16 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.adaptation import MAPS
+from operational.doctrine import ARMY_ARMS
 from operational.library import ready_names
 from stavka import Match, MatchResult
 from stavka.engines import Engines
 from stavka.workers import Workers
-from strategic.treasury import ARM_WEIGHTS
 
 
 def row(name: str, results: list[MatchResult]) -> str:
     spent = sum((Counter(result.spent) for result in results), Counter())
-    army = sum(spent[arm] for arm in ARM_WEIGHTS)
+    army = sum(spent[arm] for arm in ARMY_ARMS)
     wins = [result.ticks for result in results if result.result == "win"]
     attacks = [result.first_attack_tick for result in results if result.first_attack_tick]
     powers = Counter(power for result in results for power in result.powers_used)
@@ -27,7 +27,7 @@ def row(name: str, results: list[MatchResult]) -> str:
         f"{len(wins)} of {len(results)}",
         f"{median(wins or [0]):,.0f}",
         f"{median(attacks or [0]):,.0f}",
-        *(f"{spent[arm] / army:.0%}" for arm in ARM_WEIGHTS),
+        *(f"{spent[arm] / army:.0%}" for arm in ARMY_ARMS),
         f"{spent['defence'] / len(results):,.0f}",
         f"{sum(result.built.get('oilb', 0) for result in results)}",
         ", ".join(f"{power} {count}" for power, count in powers.most_common()),

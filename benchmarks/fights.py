@@ -21,6 +21,7 @@ from stavka.config import Config
 from stavka.skirmish import Charge, deployed, survey
 from strategic.missions.drill import engage
 from strategic.missions.march import march
+from strategic.tree import Tree, do, first_of
 
 Army = dict[str, int]
 
@@ -64,21 +65,18 @@ class Scored:
         self.config, self.goal = config, goal
 
     def hello(self, hello: Hello) -> None:
-        self.post = Commander(hello, self.config.strategic, self.config.tactical, SEED_DOCTRINE, 0).post
+        self.headquarters = Commander(hello, self.config.strategic, self.config.tactical, SEED_DOCTRINE, 0).headquarters
 
     def step(self, state: GameState) -> Sequence[Command]:
-        post = self.post
-        post.field.update(state)
-        post.roster.call_roll()
-        post.roster.join(
-            "fight", post.roster.free("infantry", "vehicle", drawing_on=()).having(~post.field.catalogue.vital).ids
-        )
-        for squad in post.roster.of("fight"):
+        headquarters, field, roster = self.headquarters, self.headquarters.field, self.headquarters.post.roster
+        field.update(state)
+        roster.call_roll()
+        roster.join("assault", roster.free("infantry", "vehicle").having(~field.catalogue.vital).ids)
+        for squad in roster.of("assault"):
             squad.objective = self.goal
-            if not len(squad.foes) or not engage(squad):
-                march(squad, self.goal, abreast=True)
-            squad.ticked = state.tick
-        return post.orders.flush(self.config.strategic.attention)
+            charge = first_of("charge", do(engage), do(lambda squad: march(squad, self.goal, abreast=True)))
+            squad.run(squad.tree or Tree(charge, squad, headquarters.trace), 0)
+        return [sent.command for sent in headquarters.orders.flush(self.config.strategic.attention)]
 
     def end(self, end: GameEnd) -> None:
         """The outcome has the score."""

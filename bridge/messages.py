@@ -9,6 +9,9 @@ from bridge.rules import ActorType, Many, MapInfo, MapSide, Report
 SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
 
+PERCENT = 100
+"""The `current_progress` of a finished item."""
+
 Result = Literal["win", "loss", "timeout", "error"]
 Int32 = Annotated[int, Field(ge=-(2**31), lt=2**32)]
 

@@ -54,6 +54,7 @@ class OfflineConfig(Section):
     trial_ticks: int = knob(1000, 30_000, "Ticks that they then have to find something to destroy")
     idle_share: float = knob(0.1, 1, "The least share of the budget at which idle ones matter")
     idle_kills: float = knob(0, 10_000, "Credits that they must have destroyed lately to be of use")
+    on_request: float = knob(0.01, 1, "The weight given to a forbidden arm that headquarters needs", tune=False)
     passive_tick: int = knob(3000, 40_000, "The tick from which a timid doctrine is made to attack")
     passive_army: float = knob(2000, 60_000, "Credits of army that it must have by then")
     thin_income: float = knob(0, 15, "Credits a tick that are too few after the opening, unless the attack gains")

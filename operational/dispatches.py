@@ -12,3 +12,17 @@ class OffensiveStatus:
     wanted: float
     deadline: int
     outcome: Literal["under_way", "won", "overdue"]
+
+
+@dataclass(frozen=True)
+class Need:
+    """Headquarters needs an arm that the doctrine forbids."""
+
+    arm: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Dispatch:
+    offensive: OffensiveStatus | None = None
+    needs: tuple[Need, ...] = ()

@@ -5,7 +5,7 @@ from typing import Literal
 
 from battlefield.field import Battlefield
 from operational.config import EventsConfig
-from operational.dispatches import OffensiveStatus
+from operational.dispatches import Dispatch, OffensiveStatus
 from operational.doctrine import ARMY_ARMS
 from operational.ledger import Entry, Ledger
 from operational.records import Event, EventKind
@@ -43,7 +43,17 @@ class Watch:
             *self._powers(field),
         ]
 
-    def offensive(self, tick: int, status: OffensiveStatus) -> list[Event]:
+    def dispatch(self, tick: int, dispatch: Dispatch) -> list[Event]:
+        """The events for what headquarters reports. A need is told once for as long as it lasts."""
+        events = self._offensive(tick, dispatch.offensive) if dispatch.offensive else []
+        for need in dispatch.needs:
+            last, self._fired["need", need.arm] = self._fired.get(("need", need.arm)), tick
+            if last is None or tick - last >= self.config.repeat_ticks:
+                text = f"The doctrine forbids the {need.arm} arm, but {need.reason}"
+                events.append(Event(tick=tick, kind="need", text=text, subject=need.arm))
+        return events
+
+    def _offensive(self, tick: int, status: OffensiveStatus) -> list[Event]:
         """The event for an offensive that has ended, the first time that it is reported."""
         if status.outcome == "under_way" or (status.region, status.deadline) in self._offensives:
             return []

@@ -12,7 +12,7 @@ from groundwork.problems import InputError
 from operational.briefing import Briefing, Spell
 from operational.budget import Budget
 from operational.config import OperationalConfig
-from operational.dispatches import OffensiveStatus
+from operational.dispatches import Dispatch, OffensiveStatus
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import Watch
 from operational.ledger import Sample
@@ -24,6 +24,7 @@ MOST_DIRECTIVE_CHARACTERS = 1000
 _GRACE_SECONDS = 10
 """Beyond the model's own timeout, for a staff that does not keep to it."""
 _KEPT_SPELLS = 4
+_NO_NEWS = Dispatch()
 
 log = logging.getLogger("stavka.operational")
 
@@ -121,11 +122,10 @@ class Operations:
             self.doctrine = self.history[0].doctrine
         return self.history[0]
 
-    def update(self, field: Battlefield, offensive: OffensiveStatus | None = None) -> DoctrineChange | None:
+    def update(self, field: Battlefield, dispatch: Dispatch = _NO_NEWS) -> DoctrineChange | None:
         """Call with every state. Returns the change, if the doctrine changes now."""
         self._tick = tick = field.tick
-        if offensive:
-            self._note(self._watch.offensive(tick, offensive))
+        self._note(self._watch.dispatch(tick, dispatch))
         if self._directives:
             self._take_directive(self._directives.pop())
         if tick >= self._next_look:
@@ -134,7 +134,7 @@ class Operations:
             self._note(self._watch.look(field))
             self._check_region(field)
             if self._should_ask():
-                self._ask(field, offensive)
+                self._ask(field, dispatch.offensive)
         return self._hear(self._question) if self._question else None
 
     def set_directive(self, text: str) -> None:

@@ -18,6 +18,7 @@ EventKind = Literal[
     "superweapon_ready",
     "offensive_won",
     "offensive_overdue",
+    "need",
     "directive_changed",
     "notice",
 ]

@@ -7,11 +7,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from bridge.arena import Arena as Arena
+    from bridge.match import MatchSpec as MatchSpec
+    from bridge.match import Placed as Placed
+    from bridge.match import Scenario as Scenario
+    from bridge.match import Seat as Seat
+    from bridge.openra.host import OpenRA as OpenRA
+    from bridge.openra.launch import launch as launch
     from groundwork.problems import InputError as InputError
     from operational.doctrine import Doctrine as Doctrine
     from operational.library import load_doctrine as load_doctrine
+    from operational.records import ModelCall as ModelCall
     from operational.staff import Advice as Advice
     from operational.staff import Briefing as Briefing
+    from operational.staff import ReplayStaff as ReplayStaff
     from operational.staff import Staff as Staff
     from stavka.config import Config as Config
     from stavka.config import setting as setting
@@ -20,27 +29,40 @@ if TYPE_CHECKING:
     from stavka.player import Watcher as Watcher
     from stavka.plugins import load_plugin as load_plugin
     from stavka.plugins import staff as staff
+    from stavka.recording import Recording as Recording
+    from stavka.recording import why as why
     from stavka.referee import play as play
     from stavka.results import MatchResult as MatchResult
+    from stavka.visualiser import Live as Live
     from tactical.fight import Fight as Fight
     from tactical.fight import Tiles as Tiles
-    from tactical.terms import Scores as Scores
-    from tactical.terms import target_term as target_term
-    from tactical.terms import tile_term as tile_term
+    from tactical.registry import Act as Act
+    from tactical.registry import Proposal as Proposal
+    from tactical.registry import Scores as Scores
+    from tactical.registry import manoeuvre as manoeuvre
+    from tactical.registry import target_term as target_term
+    from tactical.registry import tile_term as tile_term
 
 _HOMES = {
+    "bridge.arena": ("Arena",),
+    "bridge.match": ("MatchSpec", "Placed", "Scenario", "Seat"),
+    "bridge.openra.host": ("OpenRA",),
+    "bridge.openra.launch": ("launch",),
+    "groundwork.problems": ("InputError",),
     "operational.doctrine": ("Doctrine",),
     "operational.library": ("load_doctrine",),
-    "operational.staff": ("Advice", "Briefing", "Staff"),
-    "seeds.problems": ("InputError",),
+    "operational.records": ("ModelCall",),
+    "operational.staff": ("Advice", "Briefing", "ReplayStaff", "Staff"),
     "stavka.config": ("Config", "setting"),
     "stavka.match": ("Match",),
     "stavka.player": ("Player", "Watcher"),
     "stavka.plugins": ("load_plugin", "staff"),
+    "stavka.recording": ("Recording", "why"),
     "stavka.referee": ("play",),
     "stavka.results": ("MatchResult",),
+    "stavka.visualiser": ("Live",),
     "tactical.fight": ("Fight", "Tiles"),
-    "tactical.terms": ("Scores", "target_term", "tile_term"),
+    "tactical.registry": ("Act", "Proposal", "Scores", "manoeuvre", "target_term", "tile_term"),
 }
 
 if not TYPE_CHECKING:

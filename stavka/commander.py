@@ -5,13 +5,14 @@ import time
 from battlefield.field import Battlefield
 from bridge.commands import Command
 from bridge.messages import GameState, Hello
-from operational.dispatches import OffensiveStatus
+from operational.dispatches import Dispatch
 from operational.doctrine import Doctrine
-from strategic.brief import Brief
+from strategic.cause import Faults
 from strategic.compiler import compile_plan
 from strategic.config import StrategicConfig
 from strategic.headquarters import Headquarters
-from strategic.post import Post, Tally
+from strategic.orders import Sent
+from strategic.outlook import Tally
 from tactical.config import TacticalConfig
 
 
@@ -22,8 +23,10 @@ class Commander:
         self, hello: Hello, strategic: StrategicConfig, tactical: TacticalConfig, doctrine: Doctrine, seed: int
     ) -> None:
         self.field = Battlefield(hello)
-        self.post = Post(self.field, Brief(doctrine, strategic), tactical, seed)
-        self.headquarters = Headquarters(self.post, compile_plan(doctrine, strategic))
+        self.headquarters = Headquarters(self.field, compile_plan(doctrine, strategic), tactical, seed)
+        self.post = self.headquarters.post
+        self.sent: list[Sent] = []
+        """The last step's commands, with their causes."""
         self.timings = {"battlefield": 0.0, "strategic": 0.0, "tactical": 0.0}
         """Seconds that each layer took in the last step."""
 
@@ -31,15 +34,14 @@ class Commander:
         started = time.perf_counter()
         self.field.update(state)
         seen = time.perf_counter()
-        self.post.tactical_seconds = 0.0
-        commands = self.headquarters.step()
-        tactical = self.post.tactical_seconds
+        self.sent = self.headquarters.step()
+        tactical = self.headquarters.trace.tactical_seconds
         self.timings = {
             "battlefield": seen - started,
             "strategic": time.perf_counter() - seen - tactical,
             "tactical": tactical,
         }
-        return commands
+        return [sent.command for sent in self.sent]
 
     def adopt(self, doctrine: Doctrine) -> None:
         """Play this doctrine from the next step."""
@@ -54,13 +56,14 @@ class Commander:
         return self.post.brief.doctrine
 
     @property
-    def offensive(self) -> OffensiveStatus | None:
-        return self.post.objectives.status
+    def dispatch(self) -> Dispatch:
+        """What headquarters reports upward."""
+        return Dispatch(self.post.objectives.campaign.status, tuple(self.headquarters.needs))
 
     @property
     def tally(self) -> Tally:
-        return self.post.tally
+        return self.post.situation.tally
 
     @property
-    def faults(self) -> list[str]:
-        return self.headquarters.faults
+    def faults(self) -> Faults:
+        return self.headquarters.trace.faults

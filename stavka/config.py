@@ -15,8 +15,10 @@ from groundwork.files import read_table, validated
 from groundwork.problems import InputError, choose, spelling, suggestion
 from groundwork.settings import Section
 from operational.config import OperationalConfig
+from stavka.migrations import migrated
 from strategic.config import StrategicConfig
 from tactical.config import TacticalConfig
+from tactical.weights import config_model
 
 LAYERS = ("operational", "strategic", "tactical")
 
@@ -30,7 +32,7 @@ def model_of(layer: str) -> type[Section]:
     models: dict[str, type[Section]] = {
         "operational": OperationalConfig,
         "strategic": StrategicConfig,
-        "tactical": TacticalConfig.with_terms(),
+        "tactical": config_model(),
     }
     return _extended(models[layer], tuple(one for one in _ADDED.values() if one.layer == layer))
 
@@ -97,7 +99,12 @@ def _names_an_addition(given: Table, known: Table) -> bool:
     """Whether it has a section or a score term that is like none of ours, as a plugin's would be."""
     sections = {name: keys for name, keys in given.items() if isinstance(keys, Mapping)}
     names = [(name, known) for name in sections]
-    names += [(term, known[name]) for name in ("target", "tile") if name in known for term in sections.get(name, ())]
+    names += [
+        (term, known[name])
+        for name in ("manoeuvre", "target", "tile")
+        if name in known
+        for term in sections.get(name, ())
+    ]
     return any(not get_close_matches(name, ours, cutoff=0.8) for name, ours in names)
 
 
@@ -122,7 +129,7 @@ class Config:
         for layer, table in changes.items():
             if layer not in LAYERS:
                 raise InputError(f"{source}: there is no layer {layer!r}. {suggestion(layer, LAYERS)}")
-            whole = merged(self.table(layer), table, source)
+            whole = merged(self.table(layer), migrated(layer, table, source), source)
             try:
                 layers[layer] = validated(model_of(layer), whole, source)
             except InputError as error:

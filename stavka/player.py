@@ -109,7 +109,7 @@ class Player:
         started = time.perf_counter()
         commands = self.commander.step(state)
         commanded, waited = time.perf_counter(), self.operations.waited_seconds
-        change = self.operations.update(self.commander.field, self.commander.offensive)
+        change = self.operations.update(self.commander.field, self.commander.dispatch)
         if change:
             self.commander.adopt(change.doctrine)
         for command in commands:
@@ -201,6 +201,6 @@ class Player:
                 "spent": {account: round(credits) for account, credits in sorted(tally.spent.items())},
                 "powers_used": dict(tally.powers_used),
                 "first_attack_tick": tally.first_attack_tick,
-                "faults": len(self.commander.faults),
+                "faults": self.commander.faults.total,
             }
         )

@@ -1,31 +1,41 @@
-"""The public parts from which a squad behaviour of one's own is made."""
+"""The public parts from which a squad, or a branch of a built-in tree, is made. docs/plugins.md describes them."""
 
 from py_trees.behaviour import Behaviour
 
+from battlefield.actors import Actors
+from battlefield.field import Battlefield
+from battlefield.vocabulary import ROLES
+from bridge.commands import Attack, AttackMove, Move
+from stavka.branches import insert_branch, replace_branch
+from strategic.base.context import Base, want
 from strategic.brief import Brief
 from strategic.missions import Mission, register
-from strategic.missions.drill import engage, in_contact, odds
-from strategic.missions.march import flee, gather, slip
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, gauge, holds, when
+from strategic.missions.army import army_strength, odds_against_all_known, ready_to_launch
+from strategic.missions.drill import engage
+from strategic.missions.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
+from strategic.missions.march import flee, gather, march, slip
+from strategic.roster import Claim
+from strategic.squad import Post, Squad, Stint
+from strategic.tree import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Limit,
+    Progress,
+    all_of,
+    do,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    unless,
+    when,
+)
 
 __all__ = [
-    "Behaviour",
-    "Brief",
-    "Mission",
-    "Post",
-    "Squad",
-    "do",
-    "engage",
-    "first_of",
-    "flee",
-    "gather",
-    "gauge",
-    "holds",
-    "in_contact",
-    "odds",
-    "register",
-    "slip",
-    "when",
-]
+    "FAILURE", "ROLES", "RUNNING", "SUCCESS", "Actors", "Attack", "AttackMove", "Base", "Battlefield", "Behaviour",
+    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "age", "all_of",
+    "army_strength", "cells_to_go", "danger", "do", "each", "engage", "first_of", "flee", "gather", "gauge", "health",
+    "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "ready_to_launch", "register",
+    "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
+]  # fmt: skip

@@ -29,3 +29,7 @@ class Brief:
         """Whether a doctrine weight reaches a gate. Exactly on the gate counts."""
         weight: float = getattr(self.doctrine, field)
         return weight > 0 and weight >= getattr(self.config.gates, gate)
+
+    def forbids(self, arm: str) -> bool:
+        """Whether the doctrine gives an arm no weight at all. Nothing of it is then built, whoever asks."""
+        return not getattr(self.doctrine, f"{arm}_weight")

@@ -1,6 +1,8 @@
 """Doctrine and config in, trees out. Nothing here reads the battle, and nothing that a model wrote is evaluated."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from py_trees.behaviour import Behaviour
 
@@ -8,27 +10,71 @@ from operational.doctrine import Doctrine
 from strategic.base.tree import base_tree
 from strategic.brief import Brief
 from strategic.config import StrategicConfig
+from strategic.grafts import grafted
 from strategic.missions import MISSIONS, Mission
+from strategic.missions.gauges import count
+from strategic.tree import do, every, side_by_side, when
+
+
+def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | None:
+    """A plugin that fails to make its branch costs only that branch, which raises the same when it is run."""
+    try:
+        return make()
+    except Exception as error:
+        fault, trail = error, error.__traceback__
+
+        def fail(_: object) -> None:
+            raise fault.with_traceback(trail)
+
+        return do(fail, name)
 
 
 @dataclass(frozen=True)
 class Plan:
     brief: Brief
-    missions: tuple[Mission, ...]
-    """Those whose gates the doctrine opens, in the order in which they recruit."""
+
+    @property
+    def missions(self) -> list[Mission]:
+        """In the order in which they bid."""
+        return sorted(MISSIONS.values(), key=lambda mission: mission.rank)
 
     def base(self) -> Behaviour:
-        return base_tree(self.brief)
+        return self._tree("base", base_tree)
+
+    def army(self) -> Behaviour:
+        branches = [_guarded(mission.name, partial(self._muster, mission)) for mission in self.missions]
+        return self._tree("army", lambda _: side_by_side("army", *branches))
 
     def squad(self, mission: str) -> Behaviour:
         """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""
-        return MISSIONS[mission].tree(self.brief)
+        return self._tree(mission, MISSIONS[mission].tree)
 
     def trees(self) -> dict[str, Behaviour]:
-        return {"base": self.base()} | {mission.name: self.squad(mission.name) for mission in self.missions}
+        """With those of the missions whose gates the doctrine opens."""
+        squads = {one.name: _guarded(one.name, partial(self._if_open, one)) for one in self.missions}
+        return {"base": self.base(), "army": self.army()} | {name: tree for name, tree in squads.items() if tree}
+
+    def _if_open(self, mission: Mission) -> Behaviour | None:
+        return self.squad(mission.name) if mission.gate(self.brief) else None
+
+    def _tree(self, name: str, make: Callable[[Brief], Behaviour]) -> Behaviour:
+        root = _guarded(name, lambda: make(self.brief)) or side_by_side(name)
+        return grafted(name, root, lambda branch, graft: _guarded(branch, lambda: graft(self.brief)))
+
+    def _muster(self, mission: Mission) -> Behaviour | None:
+        """A mission's branch of the army's tree."""
+        is_open = mission.gate(self.brief)
+        if not (mission.muster or mission.recruit) or not (is_open or mission.adopts):
+            return None
+        if mission.muster:
+            branch = mission.muster(self.brief)
+        else:
+            assert mission.recruit
+            branch = do(mission.recruit, mission.name)
+        if not is_open:
+            branch = when(count(*mission.adopts) > 0, branch)
+        return every(mission.every, mission.name, branch) if mission.every else branch
 
 
 def compile_plan(doctrine: Doctrine, config: StrategicConfig) -> Plan:
-    brief = Brief(doctrine, config)
-    ranked = sorted(MISSIONS.values(), key=lambda mission: mission.rank)
-    return Plan(brief, tuple(mission for mission in ranked if mission.gate(brief)))
+    return Plan(Brief(doctrine, config))

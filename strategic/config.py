@@ -3,7 +3,23 @@
 Keys that end in `_low` and `_high` give a value at each end of the doctrine weight that their description names.
 """
 
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from groundwork.problems import spelling
 from groundwork.settings import Section, knob, switch
+
+_Building = Literal[
+    "power", "refinery", "barracks", "factory", "airfield", "shipyard", "depot", "radar", "tech", "silo", "tower",
+    "anti_air_tower",
+]  # fmt: skip
+Opening = tuple[Annotated[_Building, BeforeValidator(lambda role: spelling(str(role)))], ...]
+_MOST_STEPS = 40  # Far beyond any opening, and each step is a branch.
+
+
+def steps(description: str) -> Any:
+    return Field(max_length=_MOST_STEPS, description=description)
 
 
 class Gates(Section):
@@ -36,7 +52,7 @@ class Attention(Section):
     retry_ticks: int = knob(12, 300, "Ticks before an order without effect is given again; it doubles", tune=False)
 
 
-class Treasury(Section):
+class Shares(Section):
     """Shares of spending, against 1 for the whole army."""
 
     economy_low: float = knob(0.05, 3, "The economy's share, by economy_priority")
@@ -47,6 +63,7 @@ class Treasury(Section):
     stance: float = knob(1, 4, "How many times its usual share the stance gives to the army, the economy or tech")
     alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
     lead: int = knob(500, 10000, "Credits by which one arm may run ahead of its share of the army's budget")
+    alarm_lead: float = knob(1, 20, "How many times that it may while the base is outmatched", tune=False)
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
     hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
@@ -81,8 +98,11 @@ class Economy(Section):
 class Construction(Section):
     """The order of building."""
 
-    refineries_before_barracks: int = knob(0, 3, "Refineries that come before the first barracks")
-    refineries_before_factory: int = knob(1, 6, "Refineries that come before the first war factory")
+    opening: Opening = steps(
+        "The first buildings, by role, before each arm's factory. One that falls is built again. Once every role "
+        "has come up, a refinery is skipped if no more harvesters are wanted"
+    )
+    opening_next_door: Opening = steps("What comes before the opening, while an enemy is or may be next door")
     spare_power: int = knob(0, 100, "Power to keep in hand")
     idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
     most_barracks: int = knob(1, 7, "The most barracks")
@@ -110,6 +130,11 @@ class Mix(Section):
     medium_tank: float = knob(0.1, 3, "Main tanks")
     heavy_tank: float = knob(0, 3, "Mammoth tanks")
     siege: float = knob(0, 4, "Artillery or V2 launchers")
+    basic_aircraft: float = knob(0.1, 3, "Yaks or Black Hawks")
+    advanced_aircraft: float = knob(0, 3, "MiGs or Longbows")
+    gunboat: float = knob(0.1, 3, "Gunboats or submarines")
+    destroyer: float = knob(0, 3, "Destroyers")
+    cruiser: float = knob(0, 4, "Cruisers or missile submarines")
     lead: float = knob(1, 4, "The first preferred role gets this many times all the rest; each next one half as much")
     counter: float = knob(0, 1.5, "Credits of counter that a squad asks for, for each credit of armour or aircraft met")
     towers_for_a_gun: int = knob(
@@ -151,6 +176,9 @@ class Assault(Section):
     withdraw_ticks: int = knob(60, 900, "The longest that a squad runs before it turns again", tune=False)
     regroup_cells: float = knob(0, 60, "Cells from its objective within which a squad regroups", tune=False)
     regroup_ticks: int = knob(0, 900, "The longest that it regroups for", tune=False)
+    regroup_pause_ticks: int = knob(0, 6000, "Ticks after it has done so before it regroups again", tune=False)
+    pressure: float = knob(0.05, 2, "The reserve stays while enemies worth this share of it are near", tune=False)
+    stranded_ticks: int = knob(300, 6000, "Ticks after which a dropped straggler is tried again", tune=False)
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
     last_wait_tick: int = knob(15000, 100000, "The tick at which the army stops waiting for the nuke", tune=False)
     backing_cells: float = knob(8, 30, "Cells within which others on either side count in a squad's odds", tune=False)
@@ -182,6 +210,9 @@ class Defence(Section):
     )
     alarm_odds: float = knob(0.5, 3, "Under these odds against intruders, the base is outmatched")
     recall_odds: float = knob(0.5, 3, "Under these odds for the guard, squads in the field are called back")
+    recall_share: float = knob(0, 1, "A squad turns back only for intruders worth this share of it", tune=False)
+    scramble_low: int = knob(1, 12, "Intruders at which aircraft scramble, by air_defense_priority", tune=False)
+    scramble_high: int = knob(1, 12, "Intruders at which aircraft scramble, by air_defense_priority", tune=False)
     cover_odds: float = knob(
         0.1, 2, "Under these odds, a guard falls back on the base and an escort keeps to its harvester"
     )
@@ -196,7 +227,7 @@ class Neighbour(Section):
     odds: float = knob(1, 8, "At these odds, whoever is at hand attacks it without waiting for an army")
 
 
-class Offensive(Section):
+class Direction(Section):
     """Which region to attack, and the help that an attack gets."""
 
     presence: float = knob(0, 3, "Weight, in a region's score, of the enemy buildings there")
@@ -273,13 +304,13 @@ class StrategicConfig(Section):
 
     gates: Gates
     attention: Attention
-    treasury: Treasury
+    treasury: Shares
     economy: Economy
     construction: Construction
     mix: Mix
     assault: Assault
     defence: Defence
     neighbour: Neighbour
-    offensive: Offensive
+    offensive: Direction
     detachments: Detachments
     powers: Powers

@@ -1,102 +1,119 @@
-"""Runs the strategic layer for one step: muster, the base tree, each squad's tree, then the orders."""
+"""Runs the strategic layer for one step: the outlook, the army's tree, the base's, each squad's, then the orders."""
 
-import logging
-import traceback
+import random
 
 import numpy as np
 
-from battlefield.actors import SEEN
-from battlefield.arrays import gaps
-from bridge.commands import Command, SetStance
+from battlefield.arrays import clearance
+from battlefield.field import Battlefield
+from groundwork.problems import choose
+from operational.dispatches import Need
+from strategic.base.context import Base
+from strategic.base.placement import Placer
+from strategic.base.production import Production
+from strategic.cause import ARMY, BASE, NEVER, Cause, Trace
 from strategic.compiler import Plan
 from strategic.missions import MISSIONS
-from strategic.post import Post, Request
-from strategic.squad import Squad
+from strategic.objectives import Objectives
+from strategic.orders import Orders, Sent
+from strategic.outlook import Deployment, Outlook
+from strategic.roster import Roster
+from strategic.squad import Post, Squad
 from strategic.tree import Tree
+from strategic.wants import Wants
+from tactical.config import TacticalConfig
+from tactical.decide import Decisions
 
-log = logging.getLogger(__name__)
+_OBJECTIVE_TICKS = 96  # Regions are scored afresh only this often, which also keeps the army from wavering.
 
-_KEPT_FAULTS = 100
+
+def _hold_of(mission: str) -> float:
+    return MISSIONS[mission if mission in MISSIONS else choose("mission", mission, MISSIONS)].hold
 
 
 class Headquarters:
-    def __init__(self, post: Post, plan: Plan) -> None:
-        self.post = post
-        self.faults: list[str] = []
-        """The traceback of each error in a squad's tree."""
-        self._known: set[int] = set()
-        self._requests: dict[str, list[Request]] = {}
+    def __init__(self, field: Battlefield, plan: Plan, tactics: TacticalConfig, seed: int) -> None:
+        self.field, self.trace = field, Trace()
+        draw, situation, wants = random.Random(seed), Outlook(field), Wants(field, self.trace)
+        self.orders = Orders(field, self.trace)
+        roster = Roster(field, self.trace, self._new_squad, _hold_of)
+        objectives = Objectives(field, situation, draw)
+        self.post = Post(field, plan.brief, tactics, situation, objectives, roster, draw, wants)
+        placer = Placer(field, situation)
+        production = Production(field, situation, wants, placer, self.orders)
+        self.base = Base(field, plan.brief, situation, wants, production, placer, self.orders, draw)
+        self.fights: dict[int, Decisions] = {}
+        """By squad, what the tactical layer decided in the last step."""
+        self._ran: dict[str, int] = {}
         self.adopt(plan)
 
-    def adopt(self, plan: Plan) -> None:
-        """Swap the trees. Squads, their orders and the queues stay as they are."""
-        self.plan, self.post.brief = plan, plan.brief
-        self._missions = sorted(MISSIONS.values(), key=lambda mission: mission.rank)
-        self._open = {mission.name for mission in plan.missions}
-        self.base = Tree(plan.base(), self.post)
-        self.post.marks.pop("survey", None)
-        for squad in self.post.roster.squads:
-            squad.tree = None
+    def _new_squad(self, number: int, mission: str, origin: Cause) -> Squad:
+        return Squad(self.post, self.orders, self.trace, number, mission, origin)
 
-    def step(self) -> list[Command]:
+    def adopt(self, plan: Plan) -> None:
+        """Swap the trees. All state is in the contexts, and stays."""
+        self.plan, self.post.brief, self.base.brief = plan, plan.brief, plan.brief
+        self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)
+        self.army_tree = Tree(plan.army(), self.post, self.trace, ARMY)
+        self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
+        self._ran = {"decision": self._ran.get("decision", NEVER)}
+
+    @property
+    def needs(self) -> list[Need]:
+        return self.post.situation.needs + self.base.production.needs
+
+    def step(self) -> list[Sent]:
         post, attention = self.post, self.post.config.attention
-        post.works.note_refusals()
+        self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
+        self.base.production.note_refusals()
         post.roster.call_roll()
-        if not post.due("decision", attention.ticks_between_decisions):
+        if not self._due("decision", attention.ticks_between_decisions):
             return []
-        if post.due("muster", attention.quiet_ticks):
-            self._muster()
-        if post.due("base", attention.base_ticks):
-            self.base.tick()
+        if self._due("army", attention.quiet_ticks):
+            self._take_stock()
+            self.army_tree.tick(attention.quiet_ticks)
+        if self._due("base", attention.base_ticks):
+            self.base_tree.tick()
         engaged = self._engaged()
         for squad in list(post.roster.squads):
-            if (squad in engaged or post.field.tick - squad.ticked >= attention.quiet_ticks) and len(squad.units):
-                self._run(squad)
-        return post.orders.flush(attention)
+            due = squad in engaged or self.field.tick - squad.ticked >= attention.quiet_ticks
+            if (due or squad not in self._squad_trees) and len(squad.units):
+                squad.run(self._tree_of(squad), attention.quiet_ticks)
+                if squad.fight:
+                    self.fights[squad.number] = squad.fight
+        return self.orders.flush(attention)
 
-    def _muster(self) -> None:
-        post = self.post
-        self._greet_newcomers()
-        post.situation.renew()
-        if post.due("objectives", 96):
-            post.objectives.renew()
-        for mission in self._missions:
-            if post.due(f"recruit {mission.name}", mission.every):
-                post.requests = []
-                if mission.name in self._open or (mission.adopts and post.field.count(*mission.adopts)):
-                    mission.recruit(post)
-                self._requests[mission.name] = post.requests
-        post.requests = [request for requests in self._requests.values() for request in requests]
+    def _due(self, what: str, ticks: int) -> bool:
+        if due := self.field.tick - self._ran.get(what, NEVER) >= ticks:
+            self._ran[what] = self.field.tick
+        return due
 
-    def _greet_newcomers(self) -> None:
-        """Count what was built or captured, and stop new units from wandering after whatever they see."""
-        post, field = self.post, self.post.field
-        new = field.everyone[[row for row, actor in enumerate(field.everyone.ids) if actor not in self._known]]
-        if self._known:
-            types = (field.catalogue.types[kind] for kind in new.kind)
-            post.tally.built.update(actor.name for actor in types if actor.queue or actor.capturable_as == ["building"])
-        self._known.update(new.ids)
-        if fighters := new.having(field.catalogue.armed & ~field.catalogue.fixed).ids:
-            post.orders.send(SetStance(actor_ids=tuple(fighters), stance="defend"))
+    def _take_stock(self) -> None:
+        post, roster, campaign = self.post, self.post.roster, self.post.objectives.campaign
+        assaults, status = roster.of("assault"), campaign.status if campaign.under_way else None
+        deployment = Deployment(
+            sum(len(squad.units) for squad in roster.of("reserve")),
+            tuple((squad.centre, squad.fight is not None) for squad in assaults),
+            post.objectives.goal if status else None,
+            status.deadline if status else None,
+        )
+        post.situation.renew(post.brief, deployment)
+        if self._due("objectives", _OBJECTIVE_TICKS):
+            post.objectives.renew(post.brief, max(assaults, key=lambda squad: squad.value, default=None))
+            self._squad_trees = {squad: tree for squad, tree in self._squad_trees.items() if squad.members}
 
     def _engaged(self) -> set[Squad]:
         """The squads with an enemy near that is worth a look at every state."""
-        field, owner = self.post.field, self.post.roster.owner
-        enemies = field.enemies
-        live = enemies.pos[(enemies.column(SEEN) == field.tick) & field.catalogue.armed[enemies.kind]]
+        field, owner = self.field, self.post.roster.owner
+        live = field.in_sight.having(field.catalogue.armed)
         if not len(live):
             return set()
-        near = gaps(field.units.pos, live).min(axis=1) < self.post.tactics.contact.radius
+        near = clearance(field.units.pos, live.pos) < self.post.tactics.contact.radius
         return {owner[unit] for unit in field.units.id[np.flatnonzero(near)].tolist() if unit in owner}
 
-    def _run(self, squad: Squad) -> None:
-        try:
-            squad.tree = squad.tree or Tree(self.plan.squad(squad.mission), squad)
-            squad.tree.tick()
-        except Exception:
-            fault = traceback.format_exc()
-            if fault not in self.faults:
-                log.error("The tree of squad %s failed; the others fight on.\n%s", squad.name, fault)
-            if len(self.faults) < _KEPT_FAULTS:
-                self.faults.append(fault)
-        squad.ticked = self.post.field.tick
+    def _tree_of(self, squad: Squad) -> Tree:
+        mission, tree = self._squad_trees.get(squad, ("", None))
+        if tree is None or mission != squad.mission:
+            tree = Tree(self.plan.squad(squad.mission), squad, self.trace, squad.number)
+            self._squad_trees[squad] = (squad.mission, tree)
+        return tree

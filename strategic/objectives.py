@@ -1,166 +1,125 @@
 """What the army is to take next, and where to look when nothing is known."""
 
-from typing import TYPE_CHECKING
+import random
+from collections.abc import Iterable
 
 import numpy as np
 
 from battlefield.actors import Actors
-from battlefield.arrays import Floats, Mask, Places, centre_of, gaps
-from battlefield.worth import ORE_WORTH, SITE_WORTH, survey
-from operational.dispatches import OffensiveStatus
-from operational.doctrine import Offensive
+from battlefield.arrays import Floats, Mask, Places, clearance
+from battlefield.field import Battlefield
+from battlefield.worth import survey
+from strategic.brief import Brief
+from strategic.offensive import HOLDING, Campaign
+from strategic.outlook import Outlook
+from strategic.roster import Crew
 
-if TYPE_CHECKING:
-    from strategic.post import Post
-    from strategic.squad import Squad
-
-_SEARCH_GRAIN = 4
-_HOLDING = 5.0
-"""Cells within which our units hold an ore field or a tech building."""
+# The scales of a region's score. How much each part matters is its weight in the config.
+_A_BASE, _A_STRONGPOINT, _A_PICKET = 3000, 2000, 500  # Credits.
+_SURE_ODDS, _A_MARCH = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
+_AT_HAND = 20  # A target this near is taken on the way, whatever its region.
+_STICKINESS = 4  # Cells by which another target must be nearer for a squad to turn to it.
+_ON_FOOT = 3  # A place counts as reached from this near.
+_SEARCH_GRAIN = 4  # Cells between the places searched: about a soldier's sight.
+_UNSEEN, _STALE = 4000, 3000  # The age, in ticks, of ground never seen, and the most that other ground counts as.
+_NEAR_US, _NEAR_THEM = 6, 5  # Within these many cells of the squad or of an old haunt, all places are as near.
+_TAKEN_CELLS, _TAKEN = 8, 10  # A place this near to another squad's scores this many times less.
+_BEST_FEW = 3  # The search draws among these, so that groups do not all make the same choice.
 
 
 class Objectives:
-    def __init__(self, post: "Post") -> None:
-        self._post, self._field = post, post.field
+    def __init__(self, field: Battlefield, situation: Outlook, draw: random.Random) -> None:
+        self._field, self._situation, self._draw = field, situation, draw
         self.region: int | None = None
-        """Where the army is to attack."""
-        self.status: OffensiveStatus | None = None
-        self.prizes: Places = np.zeros(0, complex)
-        """What the doctrine's offensive has still to take."""
-        self._offensive: Offensive | None = None
-        self._offensive_region = 0
-        self._listed: dict[tuple[str, int], tuple[complex, float]] = {}
-        self._taken: set[tuple[str, int]] = set()
+        """Where all arms are to attack: the offensive's region, or else the best."""
+        self.campaign = Campaign(field)
         self._enemy_ground: dict[int, complex] = {}
         """Where enemy buildings have stood, by id."""
 
-    def renew(self) -> None:
+    def renew(self, brief: Brief, main: Crew | None) -> None:
+        """`main` is the strongest assault."""
         bases = self._field.enemy_bases
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
-        self.region = self._best_region()
-        self._follow_offensive()
+        best = self._best_region(brief, main)
+        self.campaign.follow(brief.doctrine.offensive, best, self._situation.rally)
+        self.region = self.campaign.region if self.campaign.under_way else best
 
-    def _best_region(self) -> int | None:
-        post, field, catalogue = self._post, self._field, self._field.catalogue
-        regions = field.regions
+    @property
+    def goal(self) -> complex:
+        return self._situation.enemy if self.region is None else self._field.regions.all[self.region].centre
+
+    def _best_region(self, brief: Brief, main: Crew | None) -> int | None:
+        field, regions = self._field, self._field.regions
         candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self.unexplored_spawns()))))
         if len(candidates) < 2:
             return int(candidates[0]) if len(candidates) else None
-        weights, found = post.config.offensive, survey(field)
-        main = max(post.roster.of("assault"), key=lambda squad: squad.value, default=None)
+        weights, found = brief.config.offensive, survey(field)
         army = main.value if main else found.our_army.sum()
-        guns = field.value(field.units.having(catalogue.indirect))
+        guns = field.value(field.units.having(field.catalogue.indirect))
+        odds = (army + _A_PICKET) / (found.enemy_army + found.enemy_defences + _A_PICKET)
+        march = field.land.distances(main.centre if main else self._situation.rally, regions.centres)
         scores = (
-            (1 + found.enemy_buildings / 3000) ** weights.presence
-            * np.minimum((army + 500) / (found.enemy_army + found.enemy_defences + 500), 3) ** weights.odds
-            / (1 + found.enemy_defences / (2000 + guns)) ** weights.defences
-            * (1 + np.minimum(found.our_buildings, found.enemy_army) / 2000) ** weights.at_risk
-            / (1 + field.land.distances(main.centre if main else post.situation.rally, regions.centres) / 20)
-            ** weights.distance
+            (1 + found.enemy_buildings / _A_BASE) ** weights.presence
+            * np.minimum(odds, _SURE_ODDS) ** weights.odds
+            / (1 + found.enemy_defences / (_A_STRONGPOINT + guns)) ** weights.defences
+            * (1 + np.minimum(found.our_buildings, found.enemy_army) / _A_STRONGPOINT) ** weights.at_risk
+            / (1 + march / _A_MARCH) ** weights.distance
         )
         if self.region is not None:
-            scores[self.region] *= self._post.config.offensive.loyalty
+            scores[self.region] *= weights.loyalty
         return int(candidates[scores[candidates].argmax()])
 
     def unexplored_spawns(self) -> Places:
-        spawns = self._post.situation.enemy_spawns
+        spawns = self._situation.enemy_spawns
         return spawns[~self._field.explored(spawns)]
 
-    def _follow_offensive(self) -> None:
-        """List the region's prizes as they become known, and pick the nearest that are worth enough."""
-        field, offensive = self._field, self._post.brief.doctrine.offensive
-        if offensive != self._offensive:
-            region = field.regions.named(offensive.region) if offensive else None
-            region = self.region if region is None else region
-            if offensive and region is None:
-                return
-            self._offensive, self._offensive_region = offensive, region or 0
-            self._listed, self._taken, self.status = {}, set(), None
-        self.prizes = np.zeros(0, complex)
-        if not offensive or (self.status and self.status.outcome != "under_way"):
-            return
-        self._list_prizes(self._offensive_region)
-        total = sum(worth for _, worth in self._listed.values())
-        taken = sum(self._listed[key][1] for key in self._listed if key in self._taken)
-        start = self._post.situation.rally
-        left = sorted(
-            (prize for key, prize in self._listed.items() if key not in self._taken),
-            key=lambda prize: abs(prize[0] - start),
-        )
-        gains = taken + np.cumsum([0, *(worth for _, worth in left)])[:-1]
-        self.prizes = np.array([place for place, _ in left], complex)[gains < offensive.share * total]
-        name = field.regions.all[self._offensive_region].name
-        won, late = not len(self.prizes), field.tick > offensive.deadline
-        outcome = "won" if won else "overdue" if late else "under_way"
-        self.status = OffensiveStatus(name, taken / total, offensive.share, offensive.deadline, outcome)  # type: ignore[arg-type]
-
-    def _list_prizes(self, region: int) -> None:
-        field, catalogue = self._field, self._field.catalogue
-        ground = [("centre", 0, field.regions.all[region].centre, SITE_WORTH)]
-        ground += [("ore", n, ore.centre, ORE_WORTH * field.ore_left(ore)) for n, ore in enumerate(field.ore_fields)]
-        ground += [
-            ("site", n, centre_of(site.x, site.y), SITE_WORTH) for n, site in enumerate(field.terrain.info.sites)
-        ]
-        army, rivals = (
-            field.everyone.having(catalogue.armed | catalogue.vital),
-            field.recent(200).having(catalogue.armed),
-        )
-        for sort, number, place, worth in ground:
-            if field.regions.of_cell[field.land.index(place)] == region:
-                self._listed.setdefault((sort, number), (place, worth))
-                if len(army.within(_HOLDING, place)) and not len(rivals.within(2 * _HOLDING, place)):
-                    self._taken.add((sort, number))
-        buildings = field.enemies.having(catalogue.fixed & ~catalogue.of("wall", "mine"))
-        buildings = buildings[field.regions.at(buildings.pos) == region]
-        for number, place, kind in zip(buildings.ids, buildings.pos.tolist(), buildings.kind.tolist(), strict=True):
-            self._listed["building", number] = (place, float(catalogue.cost[kind]))
-        self._taken |= {key for key in self._listed if key[0] == "building" and key[1] not in buildings.id}
-
-    def standoff(self, squad: "Squad", places: Places) -> Floats:
+    def standoff(self, squad: Crew, places: Places) -> Floats:
         """How near to each place the squad can get."""
-        surface = squad.surface
-        return np.abs(surface.places(surface.shore(surface.zone_at(squad.centre))[surface.indices(places)]) - places)
+        return squad.surface.standoff(places, squad.surface.zone_at(squad.centre))
 
-    def within_reach(self, squad: "Squad", targets: Actors) -> Mask:
+    def reachable(self, squad: Crew, places: Places) -> Mask:
+        return self.standoff(squad, places) < _ON_FOOT
+
+    def within_reach(self, squad: Crew, targets: Actors) -> Mask:
         """Whether the squad has a weapon for each target, and can get near enough to use it."""
         catalogue = self._field.catalogue
         reach = catalogue.reach[np.unique(squad.units.kind)][:, targets.kind].max(axis=0)
         return (reach > 0) & (self.standoff(squad, targets.pos) <= reach + catalogue.radius[targets.kind] - 0.5)
 
-    def for_squad(self, squad: "Squad") -> complex | None:
+    def prizes_for(self, squad: Crew) -> Places:
+        """Those of the offensive that the squad could hold."""
+        prizes = self.campaign.prizes
+        return prizes[self.standoff(squad, prizes) < HOLDING] if len(prizes) else prizes
+
+    def for_squad(self, squad: Crew) -> complex | None:
         """The offensive's nearest prize, or else the nearest known building or possible base in the chosen region."""
-        field = self._field
-        places = self.prizes[self.standoff(squad, self.prizes) < _HOLDING]
+        field, places = self._field, self.prizes_for(squad)
         if not len(places):
             bases, spawns = field.enemy_bases, self.unexplored_spawns()
-            places = np.concatenate(
-                (bases.pos[self.within_reach(squad, bases)], spawns[self.standoff(squad, spawns) < 3])
-            )
-            chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < 20)
+            places = np.concatenate((bases.pos[self.within_reach(squad, bases)], spawns[self.reachable(squad, spawns)]))
+            chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < _AT_HAND)
             places = places[chosen] if chosen.any() else places
         if not len(places):
             return None
         away = np.abs(places - squad.centre)
         if squad.objective is not None:
-            away = away - 4 * (np.abs(places - squad.objective) < 1)
+            away = away - _STICKINESS * (np.abs(places - squad.objective) < 1)
         return complex(places[away.argmin()])
 
-    def unsearched(self, squad: "Squad") -> complex:
+    def unsearched(self, squad: Crew, others: Iterable[Crew]) -> complex:
         """The place most worth a look: long unseen, near the squad and the enemy's old ground, and nobody else's."""
-        post, field, surface = self._post, self._field, squad.surface
+        field, situation, surface = self._field, self._situation, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_GRAIN, 1 : surface.width : _SEARCH_GRAIN]
         cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
-        places = surface.places(cells)
-        seen = field.memory.last_seen[cells]
-        stale = np.where(seen < 0, 4000, np.minimum(field.tick - seen, 3000)) + 1.0
-        haunts = np.array([*self._enemy_ground.values(), *post.situation.enemy_spawns] or [post.situation.enemy])
-        others = [other.objective for other in post.roster.squads if other is not squad and other.objective is not None]
-        crowded = gaps(places, np.array(others, complex)).min(axis=1, initial=99) < 8
+        places, seen = surface.places(cells), field.memory.last_seen[cells]
+        stale = np.where(seen < 0, _UNSEEN, np.minimum(field.tick - seen, _STALE)) + 1.0
+        haunts = np.array([*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
+        taken = [other.objective for other in others if other is not squad and other.objective is not None]
         scores = (
             stale**2
-            / (6 + np.abs(places - squad.centre))
-            / (5 + gaps(places, haunts).min(axis=1)) ** 2
-            / (1 + 9 * crowded)
+            / (_NEAR_US + np.abs(places - squad.centre))
+            / (_NEAR_THEM + clearance(places, haunts)) ** 2
+            / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN, 1)
         )
-        best = np.argsort(-scores, kind="stable")[:3]
-        return complex(places[post.random.choices(best.tolist(), scores[best].tolist())[0]])
+        best = np.argsort(-scores, kind="stable")[:_BEST_FEW]
+        return complex(places[self._draw.choices(best.tolist(), scores[best].tolist())[0]])

@@ -1,73 +1,111 @@
-"""Collects a step's orders, and sends only what is new: like orders together, the urgent first."""
+"""Collects a step's orders, and sends only what is new: like orders together, the urgent first, each with its cause."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from battlefield.actors import ACTIVITY, IDLE
 from battlefield.arrays import cell_of
 from battlefield.field import Battlefield
 from bridge.commands import CellOrder, Command, Order, Stop
+from strategic.cause import Cause, Trace
 from strategic.config import Attention
 
 ROUTINE, COMBAT, ESCAPE = range(3)
-_MOST_DOUBLINGS = 5
+_MOST_DOUBLINGS = 5  # An order without effect is still repeated now and then: the way may clear.
 
-_Key = tuple[type[Order], tuple[tuple[str, Any], ...]]
+
+class Told(NamedTuple):
+    order: type[Order]
+    fields: tuple[tuple[str, Any], ...]
+
+
+class Sent(NamedTuple):
+    command: Command
+    causes: tuple[Cause, ...]
+    """One for each of its `actor_ids`, or one in all."""
+
+
+class _Last(NamedTuple):
+    told: Told
+    tick: int
+    failures: int
+    """How many times running it had no effect."""
 
 
 class Orders:
-    def __init__(self, field: Battlefield) -> None:
-        self._field = field
-        self._direct: list[Command] = []
-        self._wanted: dict[int, tuple[int, _Key]] = {}
-        self._told: dict[int, tuple[_Key, int, int]] = {}
-        """By unit: its last order, the tick of that, and how many times running it had no effect."""
+    def __init__(self, field: Battlefield, trace: Trace) -> None:
+        self._field, self._trace = field, trace
+        self._direct: list[Sent] = []
+        self._wanted: dict[int, tuple[int, Told, Cause]] = {}
+        self._last: dict[int, _Last] = {}
 
-    def send(self, command: Command) -> None:
+    def cause(self, detail: object = None) -> Cause:
+        """Of whatever is ordered now."""
+        return self._trace.cause(detail)
+
+    def send(self, command: Command, cause: Cause | None = None) -> None:
         """A command that goes out as it is."""
-        self._direct.append(command)
+        self._direct.append(Sent(command, (cause or self._trace.cause(),)))
 
-    def tell(self, units: Iterable[int], order: type[Order], urgency: int = ROUTINE, **fields: Any) -> None:
+    def tell(
+        self,
+        units: Iterable[int],
+        order: type[Order],
+        urgency: int = ROUTINE,
+        cause: Cause | None = None,
+        **fields: Any,
+    ) -> None:
         """What these units should be doing. It may be said every step."""
-        wish = (urgency, (order, tuple(fields.items())))
+        wish = (urgency, Told(order, tuple(fields.items())), cause or self._trace.cause())
         for unit in units:
             self._wanted[unit] = wish
 
-    def go(self, units: Iterable[int], order: type[CellOrder], place: complex, urgency: int = ROUTINE) -> None:
+    def go(
+        self,
+        units: Iterable[int],
+        order: type[CellOrder],
+        place: complex,
+        urgency: int = ROUTINE,
+        cause: Cause | None = None,
+    ) -> None:
         x, y = cell_of(place)
-        self.tell(units, order, urgency, x=x, y=y)
+        self.tell(units, order, urgency, cause, x=x, y=y)
 
     def failures(self, unit: int) -> int:
         """How many times running the unit was told the same thing and stood idle."""
-        return self._told[unit][2] if unit in self._told else 0
+        return self._last[unit].failures if unit in self._last else 0
 
     def told(self, unit: int) -> type[Order] | None:
-        return self._told[unit][0][0] if unit in self._told else None
+        return self._last[unit].told.order if unit in self._last else None
 
-    def age(self, unit: int) -> int:
-        """Ticks since its last order."""
-        return self._field.tick - self._told[unit][1]
+    def bound_for(self, unit: int) -> tuple[complex, int]:
+        """The place of its last order, which named a cell, and the ticks since."""
+        last = self._last[unit]
+        (_, x), (_, y) = last.told.fields
+        return complex(x + 0.5, y + 0.5), self._field.tick - last.tick
 
     def forget(self, unit: int) -> None:
-        self._told.pop(unit, None)
+        self._last.pop(unit, None)
 
-    def flush(self, attention: Attention) -> list[Command]:
-        field, commands = self._field, self._direct
-        groups: dict[tuple[int, _Key], list[int]] = {}
-        for unit, wish in self._wanted.items():
-            told = self._told.get(unit)
-            if told and told[0] == wish[1]:
-                waited = field.tick - told[1] >= attention.retry_ticks << min(told[2], _MOST_DOUBLINGS)
-                if not waited or (field.units.table[field.row[unit], ACTIVITY] == IDLE) == (wish[1][0] is Stop):
+    def flush(self, attention: Attention) -> list[Sent]:
+        field, sent = self._field, self._direct
+        groups: dict[tuple[int, Told], dict[int, Cause]] = {}
+        for unit, (urgency, told, cause) in self._wanted.items():
+            last = self._last.get(unit)
+            if unit not in field.row:
+                continue
+            if last and last.told == told:
+                waited = field.tick - last.tick >= attention.retry_ticks << min(last.failures, _MOST_DOUBLINGS)
+                if not waited or (field.units.table[field.row[unit], ACTIVITY] == IDLE) == (told.order is Stop):
                     continue
-            groups.setdefault(wish, []).append(unit)
+            groups.setdefault((urgency, told), {})[unit] = cause
         ranked = sorted(groups.items(), key=lambda group: (-group[0][0], -len(group[1])))
-        for (_, key), units in ranked[: attention.orders_per_decision]:
-            commands.append(key[0](actor_ids=tuple(units), **dict(key[1])))
+        for (_, told), units in ranked[: attention.orders_per_decision]:
+            sent.append(Sent(told.order(actor_ids=tuple(units), **dict(told.fields)), tuple(units.values())))
             for unit in units:
-                told = self._told.get(unit)
-                self._told[unit] = (key, field.tick, told[2] + 1 if told and told[0] == key else 0)
-        if len(self._told) > 2 * len(field.row):
-            self._told = {unit: told for unit, told in self._told.items() if unit in field.row}
+                last = self._last.get(unit)
+                self._last[unit] = _Last(told, field.tick, last.failures + 1 if last and last.told == told else 0)
+        if len(self._last) > 2 * len(field.row):
+            self._last = {unit: last for unit, last in self._last.items() if unit in field.row}
         self._direct, self._wanted = [], {}
-        return commands
+        return sent

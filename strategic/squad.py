@@ -1,103 +1,132 @@
-"""Squads, and the roster that gives each unit one owner."""
+"""What missions are handed: a `Post` in the army's tree, and a `Squad` in their own."""
 
+import random
+from dataclasses import dataclass
+from dataclasses import field as default
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from battlefield.actors import NOBODY, Actors
-from battlefield.arrays import Ints, middle
-from battlefield.terrain import Surface
+from battlefield.arrays import Ints, nearest
+from battlefield.field import Battlefield
+from strategic.brief import Brief
+from strategic.cause import NEVER, Cause, Trace
 from strategic.config import StrategicConfig
-from strategic.tree import Tree
-from tactical.fight import Intent, foes_of
+from strategic.notes import Notebook
+from strategic.objectives import Objectives
+from strategic.orders import Orders
+from strategic.outlook import Outlook
+from strategic.roster import Claim, Crew, Roster
+from strategic.tree import SUCCESS, Progress, Tree
+from strategic.wants import UNLOCKING, Want, Wants
+from tactical.config import TacticalConfig
+from tactical.decide import Decisions
+from tactical.fight import foes_of
 
-if TYPE_CHECKING:
-    from strategic.post import Post
+_TOWER_CELLS = 7  # Towers this near to a fight take part in it.
+_OWN_SIDE_CELLS = 1, 6  # Our towers and units count from this much further: they stand behind the scene, not in it.
 
 
-Notes = TypeVar("Notes")
+@dataclass(eq=False)
+class Post(Notebook):
+    """What a mission may read, and its two ways to ask: `roster` for units, and `request` for production."""
 
-
-class Squad:
-    """Its members and its state outlive any one tree."""
-
-    def __init__(self, post: "Post", number: int, mission: str) -> None:
-        self.post, self.field = post, post.field
-        self.number = number
-        self.mission = mission
-        self.members: dict[int, None] = {}
-        """Ids, in the order they joined, with those aboard a transport."""
-        self.tree: Tree | None = None
-        self.ticked = self.planned = self.scouted = -(10**6)
-        """The ticks at which its tree last ran, its waypoint was set, and its route was checked for enemies."""
-        self.objective: complex | None = None
-        self.via: complex | None = None
-        """A place to pass on the way to the objective."""
-        self.waypoint: complex | None = None
-        self.places: dict[int, complex] = {}
-        """By member, its place in line at the waypoint."""
-        self.heading_for: complex | None = None
-        self.detour: Ints | None = None
-        self.phase = ""
-        """For missions that go through stages."""
-        self.phase_tick = post.field.tick
-        self.refuge: complex | None = None
-        """Where it has withdrawn to."""
-        self.needs = 0.0
-        """The credits that it must grow to before it leaves its refuge."""
-        self.waited = 0
-        """Ticks for which its front has held back in this fight."""
-        self.intent: Intent | None = None
-        """What it asked of the tactical layer in this step, if anything."""
-        self._notes: dict[type, Any] = {}
+    field: Battlefield
+    brief: Brief
+    tactics: TacticalConfig
+    situation: Outlook
+    objectives: Objectives
+    roster: "Roster[Squad]"
+    random: random.Random
+    _wants: Wants
 
     @property
-    def name(self) -> str:
-        return f"{self.mission} {self.number}"
+    def config(self) -> StrategicConfig:
+        return self.brief.config
+
+    def request(self, what: str, count: int, urgency: float = 0.5, asker: str = "", account: str = "special") -> None:
+        """Ask production to bring a role or a type up to a count. From an urgency of 1, what it needs is built too."""
+        building = bool(self.field.catalogue.fixed[self.field.catalogue.of(what)].all())
+        if count > 0:
+            self._wants.state(Want(what, int(count), urgency, asker, account, urgency >= UNLOCKING or building))
+
+
+@dataclass
+class Stint:
+    """The state of something that a squad is in the middle of. It ends when a run of its tree does not carry it on."""
+
+    since: int
+
+
+AnyStint = TypeVar("AnyStint", bound=Stint)
+
+
+@dataclass
+class Route:
+    """How a squad is getting to where it is going."""
+
+    goal: complex | None = None
+    via: complex | None = None
+    """A place to pass on the way."""
+    waypoint: complex | None = None
+    places: dict[int, complex] = default(default_factory=dict)
+    """By member, its place in line at the waypoint."""
+    detour: Ints | None = None
+    planned: int = NEVER
+    scouted: int = NEVER
+    """The ticks at which the waypoint was set, and the way was checked for enemies."""
+
+
+class Squad(Crew):
+    def __init__(self, post: Post, orders: Orders, trace: Trace, number: int, mission: str, origin: Cause) -> None:
+        super().__init__(post.field, number, mission, origin)
+        self.post, self.orders, self.trace = post, orders, trace
+        self.tree: Tree | None = None
+        self.ticked = NEVER
+        self.route = Route()
+        self.fight: Decisions | None = None
+        """What the tactical layer decided in the last run of its tree, if it was asked."""
+        self._stint: Stint | None = None
+        self._carried_on: Stint | None = None
 
     @property
     def config(self) -> StrategicConfig:
         return self.post.config
 
-    def notes(self, kind: type[Notes]) -> Notes:
-        """What a mission keeps about this squad from step to step: one of this class, made on first use."""
-        if kind not in self._notes:
-            self._notes[kind] = kind()
-        notes: Notes = self._notes[kind]
-        return notes
-
-    def refresh(self) -> None:
-        for name in ("units", "centre", "foes", "odds"):
-            self.__dict__.pop(name, None)
-
-    def become(self, mission: str) -> None:
-        self.mission, self.tree = mission, None
-
-    def enter(self, phase: str) -> None:
-        if phase != self.phase:
-            self.phase, self.phase_tick = phase, self.field.tick
-
     @property
-    def phase_ticks(self) -> int:
-        return self.field.tick - self.phase_tick
+    def age(self) -> int:
+        """Ticks for which it has had its mission."""
+        return self.field.tick - self.origin.tick
 
-    @cached_property
-    def units(self) -> Actors:
-        row = self.field.row
-        return self.field.units[[row[member] for member in self.members if member in row]]
+    def run(self, tree: Tree, period: int) -> None:
+        self.tree, self.fight, self._carried_on = tree, None, None
+        tree.tick(period)
+        self._stint, self.ticked = self._carried_on, self.field.tick
 
-    @cached_property
-    def centre(self) -> complex:
-        return middle(self.units.pos) if len(self.units) else self.post.situation.rally
+    def amid(self, kind: type[AnyStint], ticks: float = np.inf) -> AnyStint | None:
+        """Its stint, if that is of this kind and younger than so many ticks."""
+        stint = self._stint
+        return stint if isinstance(stint, kind) and self.field.tick - stint.since < ticks else None
 
-    @property
-    def value(self) -> float:
-        return self.field.value(self.units)
+    def carry_on(self, stint: AnyStint) -> AnyStint:
+        self._carried_on = stint
+        return stint
 
-    @property
-    def surface(self) -> Surface:
-        return self.field.terrain.surface(self.field.catalogue.types[self.units.kind[0]].domain)
+    def become(self, mission: str) -> Progress:
+        self.post.roster.reassign(self, mission)
+        return SUCCESS
+
+    def disband(self) -> Progress:
+        self.post.roster.release(list(self.members))
+        return SUCCESS
+
+    def join(self, other: "Squad | str") -> Progress:
+        """Hand all its members to another squad, or to a mission's one squad."""
+        roster, members = self.post.roster, list(self.members)
+        roster.join(other, members) if isinstance(other, str) else roster.bid(other, members, Claim.OUTRIGHT)
+        return SUCCESS
 
     @property
     def rear(self) -> complex:
@@ -110,73 +139,20 @@ class Squad:
 
     @cached_property
     def odds(self) -> float:
-        """Of the fight that it is in, with everyone on both sides who is near enough to join."""
-        field = self.field
-        armed = self.foes.having(field.catalogue.armed & ~field.catalogue.of("air"))
+        """Of the fight that it is in, with all on both sides, and allies, who are near enough to join.
+
+        Aircraft count only if somebody can shoot at them, since nobody outruns one.
+        """
+        field, catalogue, backing = self.field, self.field.catalogue, self.config.assault.backing_cells
+        grounded = ~catalogue.of("air")
+        armed = self.foes.having(catalogue.armed & grounded)
         if not len(armed):
             return field.odds(self.units, armed)
-        scene = complex(armed.pos[np.abs(armed.pos - self.centre).argmin()])
-        known = field.recent(self.post.tactics.contact.memory_ticks)
-        away = np.abs(known.pos - scene)
-        theirs = known[away < np.where(field.catalogue.fixed[known.kind], 7, self.config.assault.backing_cells)]
-        away = np.abs(field.everyone.pos - scene)
-        ours = field.everyone[
-            away < np.where(field.catalogue.fixed[field.everyone.kind], 8, self.config.assault.backing_cells + 6)
-        ]
-        return field.odds(ours, theirs)
+        scene = complex(armed.pos[nearest(armed.pos, self.centre)])
 
+        def near(side: Actors, towers: float = 0, units: float = 0) -> Actors:
+            cells = np.where(catalogue.fixed[side.kind], _TOWER_CELLS + towers, backing + units)
+            return side[np.abs(side.pos - scene) < cells]
 
-class Roster:
-    def __init__(self, post: "Post") -> None:
-        self._post = post
-        self.squads: list[Squad] = []
-        self.owner: dict[int, Squad] = {}
-        self._formed = 0
-
-    def of(self, *missions: str) -> list[Squad]:
-        return [squad for squad in self.squads if squad.mission in missions and squad.members]
-
-    def form(self, mission: str, units: list[int]) -> Squad:
-        self._formed += 1
-        squad = Squad(self._post, self._formed, mission)
-        self.squads.append(squad)
-        self.assign(units, squad)
-        return squad
-
-    def join(self, mission: str, units: list[int]) -> None:
-        """Add units to the mission's one squad, forming it if need be."""
-        if units:
-            self.assign(units, next(iter(self.of(mission)), None) or self.form(mission, []))
-
-    def assign(self, units: list[int], squad: Squad) -> None:
-        self.release(units)
-        for unit in units:
-            self.owner[unit] = squad
-            squad.members[unit] = None
-        squad.refresh()
-
-    def release(self, units: list[int]) -> None:
-        for unit in units:
-            if squad := self.owner.pop(unit, None):
-                del squad.members[unit]
-                squad.refresh()
-
-    def disband(self, squad: Squad) -> None:
-        self.release(list(squad.members))
-
-    def free(self, *roles: str, drawing_on: tuple[str, ...] = ("reserve",)) -> Actors:
-        """Units in these roles or arms that have no squad, or are in one that others may draw on."""
-        units = self._post.field.units.having(self._post.field.catalogue.of(*roles))
-        owner = self.owner
-        return units[
-            [row for row, unit in enumerate(units.ids) if unit not in owner or owner[unit].mission in drawing_on]
-        ]
-
-    def call_roll(self) -> None:
-        """Strike off the dead, and the squads that they leave empty."""
-        field = self._post.field
-        self.release([unit for unit in self.owner.keys() - field.row.keys() if unit not in field.aboard])
-        self.squads = [squad for squad in self.squads if squad.members]
-        for squad in self.squads:
-            squad.refresh()
-            squad.intent = None
+        ours, theirs = near(field.friends, *_OWN_SIDE_CELLS), near(field.recent(self.post.tactics.contact.memory_ticks))
+        return field.odds(ours, theirs.having(grounded | catalogue.dps[ours.kind].any(axis=0)))

@@ -1,12 +1,6 @@
 """The tactical layer's settings."""
 
-from functools import cache
-from typing import Any
-
-from pydantic import Field, create_model
-
 from groundwork.settings import Section, knob, switch
-from tactical.terms import TARGET_TERMS, TILE_TERMS, Term
 
 
 class Contact(Section):
@@ -50,38 +44,16 @@ class Footwork(Section):
     blast_cells: float = knob(0, 6, "A tank runs over nobody this near to our siege guns' target", tune=False)
     salvo_ticks: int = knob(0, 300, "That holds for guns that will have reloaded within this long", tune=False)
     feeble: float = knob(0, 1, "Soldiers screen if they do a tower under this share of their best damage", tune=False)
+    stride_ticks: int = knob(0, 60, "A unit finishes a step that it was told to take this lately", tune=False)
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
 
 
 class TacticalConfig(Section):
-    """Use `with_terms()`: the weights depend on which score terms are registered."""
+    """`tactical.weights.config_model` completes it, as the weights depend on what is registered."""
 
     contact: Contact
     fire: Fire
     footwork: Footwork
+    manoeuvre: Section
     target: Section
     tile: Section
-
-    @staticmethod
-    def with_terms() -> type["TacticalConfig"]:
-        return _model(tuple(TARGET_TERMS.values()), tuple(TILE_TERMS.values()))
-
-
-def _weights(name: str, summary: str, terms: tuple[Term[Any], ...]) -> type[Section]:
-    fields: dict[str, Any] = {
-        term.name: (float, Field(term.weight, ge=0, le=4, description=term.reason, json_schema_extra={"tune": True}))
-        for term in terms
-    }
-    return create_model(name, __base__=Section, __doc__=summary, **fields)
-
-
-@cache
-def _model(targets: tuple[Term[Any], ...], tiles: tuple[Term[Any], ...]) -> type[TacticalConfig]:
-    summary = "The power to which each term of a {}'s score is raised; 0 switches it off."
-    return create_model(
-        "TacticalConfig",
-        __base__=TacticalConfig,
-        __doc__="Whom each unit shoots, and where it stands.",
-        target=(_weights("Target", summary.format("target"), targets), ...),
-        tile=(_weights("Tile", summary.format("tile"), tiles), ...),
-    )

@@ -1,178 +1,143 @@
-"""What each unit of a fight does now: shoot, move to its best tile, hold, or close up."""
+"""The one scorer. It picks each unit's target, then its manoeuvre, and then, if that moves it, its tile."""
 
-from dataclasses import dataclass
-from enum import IntEnum
+import traceback
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from battlefield.actors import HURT, RELOAD
-from battlefield.arrays import Floats, Ints, Mask, Places, gaps
-from tactical.fight import FAR, Fight, Tiles
-from tactical.scoring import share_out, target_scores, tile_scores
+from battlefield.arrays import Floats, Ints, Mask, Places
+from groundwork.settings import Section
+from tactical.fight import Fight, Tiles
+from tactical.registry import Act, Registry, Result, Subject, manoeuvre, target_term, tile_term
 
-_SHELL_SPLASH = 0.3
-
-
-class Act(IntEnum):
-    FOLLOW = 0
-    """Nothing to shoot: keep up with the front."""
-    ATTACK = 1
-    MOVE = 2
-    HOLD = 3
+_CHOICES = 4  # A unit whose best few targets are all covered shoots the first all the same.
 
 
-REASONS = (
-    "",
-    "waiting for the rest",
-    "spreading out",
-    "dodging a tank",
-    "kiting",
-    "falling back",
-    "crushing",
-    "screening",
-)
-"""Why a unit does not simply shoot. A later reason outranks an earlier one."""
+class Scored(NamedTuple):
+    total: Floats
+    terms: dict[str, Floats]
+    """Each raised to its weight. Their product is the total, wherever that is not 0."""
 
 
-@dataclass(frozen=True)
+class Stride(NamedTuple):
+    """A move that a unit is in the middle of."""
+
+    place: complex
+    ticks: int
+
+
 class Decisions:
-    """By unit."""
+    """By unit, what it does, with the scores that said so. Nothing changes it on its way to the game."""
 
-    act: Ints
-    quarry: Ints
-    """The row of the foe that it shoots or would shoot; -1 for none."""
-    place: Places
-    reason: Ints
-    """An index into `REASONS`."""
+    def __init__(self, fight: Fight, strides: Mapping[int, Stride] | None = None) -> None:
+        self.fight = fight
+        self.faults: list[str] = []
+        """The traceback of each term or manoeuvre that raised an exception, and so was left out."""
+        self.targets = self._product(target_term, fight.config.target, fight, fight.allowed)
+        fight.quarry = _share_out(fight, self.targets.total)
+        self.foe: Ints = fight.quarry.copy()
+        """The row of the foe that it acts on or would shoot; -1 for none."""
+        self.act: Ints = np.full(len(fight.ours), Act.STAY)
+        self.place: Places = fight.ours.pos.copy()
+        self.appeals: dict[str, Floats] = {}
+        """By manoeuvre that appeals to anybody, its score."""
+        self.manoeuvre: Ints = np.full(len(fight.ours), -1)
+        """Its place in `appeals`; -1 for none."""
+        self._pick_manoeuvres()
+        self.stepping: Ints = np.flatnonzero(self.act == Act.STEP)
+        """The rows of those whose tiles were scored."""
+        self.tiles = self._pick_tiles() if len(self.stepping) else None
+        self._aim()
+        self.striding: list[int] = self._finish_strides(strides or {})
+        """The rows of those who first finish the move that they were told to make."""
 
+    def taken(self, manoeuvre: str) -> bool:
+        """Whether any unit takes it."""
+        return manoeuvre in self.appeals and bool((self.manoeuvre == [*self.appeals].index(manoeuvre)).any())
 
-def decide(fight: Fight) -> Decisions:
-    quarry = share_out(fight, target_scores(fight))
-    act = np.where(quarry >= 0, Act.ATTACK, Act.FOLLOW)
-    place = fight.ours.pos.copy()
-    reason = np.zeros(len(act), np.int64)
-    if fight.margin.min() == FAR:
-        return Decisions(act, quarry, place, reason)
+    def score_tiles(self, rows: Ints) -> tuple[Tiles, Scored]:
+        tiles = Tiles(self.fight, rows)
+        return tiles, self._product(tile_term, self.fight.config.tile, tiles, tiles.open)
 
-    firing = (quarry >= 0) & (fight.walk[np.arange(len(act)), quarry] == 0)
-    urges = (_waiting(fight, firing), _crowded(fight), _dodging(fight), _kiting(fight, firing), _falling_back(fight))
-    for code, urge in enumerate(urges, 1):
-        reason[urge] = code
-    if len(rows := np.flatnonzero(reason)):
-        tiles = Tiles(fight, rows, quarry[rows])
-        scores = tile_scores(tiles)
-        best = scores.argmax(axis=1)
-        better = scores.max(axis=1) > scores[:, 0] * fight.config.footwork.worth_moving
-        better &= (reason[rows] != 1) | (fight.margin[rows] < 1)
-        act[rows] = np.where(better, Act.MOVE, np.where(firing[rows], Act.ATTACK, Act.HOLD))
-        place[rows] = tiles.places[np.arange(len(rows)), best]
-    _crush(fight, quarry, act, place, reason)
-    _screen(fight, quarry, act, place, reason)
-    return Decisions(act, quarry, place, reason)
+    def _entrants(
+        self, registry: Registry[Subject, Result], weights: Section, subject: Subject
+    ) -> Iterator[tuple[str, float, Result]]:
+        foreign = "surface" if self.fight.flying else "air"
+        for name, entrant in registry.items():
+            if entrant.domain != foreign and (weight := getattr(weights, name, entrant.weight)):
+                try:
+                    result = entrant.score(subject)
+                except Exception:
+                    self.faults.append(traceback.format_exc())
+                else:
+                    yield name, weight, result
 
+    def _product(self, terms: Registry[Subject, Floats], weights: Section, subject: Subject, open_: Mask) -> Scored:
+        total, factors = open_.astype(float), {}
+        for name, weight, scores in self._entrants(terms, weights, subject):
+            factors[name] = scores if weight == 1 else scores**weight
+            total *= factors[name]
+        return Scored(total, factors)
 
-def _waiting(fight: Fight, firing: Mask) -> Mask:
-    """The front stays outside the enemy's reach until enough have come up, and while siege guns clear the towers."""
-    contact, ours = fight.config.contact, fight.ours
-    mobile_margin = np.where(fight.fixed, FAR, fight.margins).min(axis=1)
-    able: Mask = (fight.margin < contact.wait_margin) & (mobile_margin > 0) & ~fight.catalogue.indirect[ours.kind]
-    if not fight.intent.patient or not able.any():
-        return np.zeros(len(ours), bool)
-    if fight.towers_besieged and mobile_margin.min() > contact.wait_margin:
-        return able
-    front = fight.margin < contact.front_depth
-    cost = fight.catalogue.cost[ours.kind]
-    committed = (mobile_margin <= 0).mean() > 1 / 6 or (fight.margin <= 0).mean() > 1 / 3
-    if committed or cost[front].sum() >= contact.front_share * cost.sum():
-        return np.zeros(len(ours), bool)
-    return able & ~(firing & (fight.margin > 0)) & (fight.field.odds(ours[front], fight.foes) < contact.front_odds)
+    def _pick_manoeuvres(self) -> None:
+        best = np.zeros(len(self.act))
+        winners = []
+        for name, weight, proposal in self._entrants(manoeuvre, self.fight.config.manoeuvre, self.fight):
+            if proposal is not None and (scores := np.multiply(proposal.appeal, weight)).any():
+                self.manoeuvre[scores > best] = len(self.appeals)
+                self.appeals[name], best = scores, np.maximum(best, scores)
+                winners.append(proposal)
+        for index, proposal in enumerate(winners):
+            won = self.manoeuvre == index
+            for chosen, proposed in ((self.act, proposal.act), (self.place, proposal.place), (self.foe, proposal.foe)):
+                if proposed is not None:
+                    np.copyto(chosen, proposed, where=won)
 
+    def _pick_tiles(self) -> tuple[Tiles, Scored]:
+        tiles, scored = self.score_tiles(self.stepping)
+        best = scored.total.argmax(axis=1)
+        self.act[self.stepping] = np.where(best > 0, Act.MOVE, Act.STAND)
+        self.place[self.stepping] = tiles.places[np.arange(len(best)), best]
+        return tiles, scored
 
-def _between_shots(fight: Fight) -> Mask:
-    return fight.ours.column(RELOAD) > fight.config.footwork.step_ticks
+    def _aim(self) -> None:
+        """The game takes no order against what is out of sight: that is shelled where it stands, or gone to."""
+        fight = self.fight
+        np.copyto(self.act, np.where(fight.firing, Act.ATTACK, Act.HOLD), where=self.act == Act.STAND)
+        self.act[(self.act == Act.ATTACK) & (self.foe < 0)] = Act.HOLD
+        hidden = (self.act == Act.ATTACK) & ~fight.in_sight[self.foe]
+        if hidden.any():
+            blind = (fight.guns | fight.config.fire.blind) & bool(fight.field.hello.protocol and not fight.flying)
+            np.copyto(self.act, np.where(blind, Act.SHELL, Act.MOVE), where=hidden)
+            np.copyto(self.place, fight.foes.pos[self.foe], where=hidden)
 
-
-def _crowded(fight: Fight) -> Mask:
-    shells = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH
-    if not shells.any():
-        return np.zeros(len(fight.ours), bool)
-    cells = fight.surface.indices(fight.ours.pos)
-    packed = np.bincount(cells)[cells] >= fight.config.footwork.spread_crowd
-    crowded: Mask = packed & (fight.margins[:, shells].min(axis=1) < 0) & _between_shots(fight)
-    return crowded
-
-
-def _dodging(fight: Fight) -> Mask:
-    tanks = fight.catalogue.crushes[fight.foes.kind] & (fight.gap < fight.config.footwork.dodge_cells)
-    dodging: Mask = tanks.any(axis=1) & fight.catalogue.of("infantry")[fight.ours.kind] & _between_shots(fight)
-    return dodging
-
-
-def _kiting(fight: Fight, firing: Mask) -> Mask:
-    """Those who outrange the nearest threat, and can keep away from it or are too frail to stand."""
-    catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
-    rows, nearest = np.arange(len(kinds)), fight.margins.argmin(axis=1)
-    edge = fight.reach[rows, nearest] - fight.their_reach[rows, nearest]
-    guns = catalogue.indirect[kinds]
-    nimble = catalogue.speed[kinds] >= catalogue.speed[fight.foes.kind[nearest]]
-    free = catalogue.turret[kinds] | _between_shots(fight) | (guns & ~firing)
-    kiting: Mask = (fight.margin < footwork.kite_margin) & free & (guns | (nimble & (edge >= footwork.kite_edge)))
-    return kiting & ~catalogue.of("air")[kinds] & ~(fight.fixed[nearest] & (fight.margin > 0.5))
-
-
-def _falling_back(fight: Fight) -> Mask:
-    """The unarmed, and the wounded who are being shot at, until the enemy turns on somebody healthier."""
-    catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
-    by_layer = np.array(
-        [footwork.infantry_health, footwork.light_health, footwork.tank_health, 0, footwork.light_health]
-    )
-    health = ours.hp / catalogue.hp[ours.kind]
-    wounded = health < by_layer[fight.field.threats.layer[ours.kind]]
-    shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
-    relieved = health < health[catalogue.armed[ours.kind]].max(initial=0) - footwork.healthier
-    falling: Mask = (wounded & shot_at & relieved & (fight.margin < 1)) | (
-        ~catalogue.armed[ours.kind] & (fight.margin < 1)
-    )
-    return falling
+    def _finish_strides(self, strides: Mapping[int, Stride]) -> list[int]:
+        """A new move before the last has got going would only make the unit turn on the spot."""
+        fresh, rows = self.fight.config.footwork.stride_ticks, []
+        for row, (place, ticks) in strides.items():
+            act = self.act[row]
+            if act == Act.HOLD or (act == Act.MOVE and ticks <= fresh):
+                self.act[row], self.place[row] = Act.MOVE, place
+                rows.append(row)
+        return rows
 
 
-def _crush(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
-    """A tank whose target is a soldier drives through the thickest of them, firing as it goes.
-
-    Not while a vehicle that can hurt it is in range, nor where our siege guns are about to shell.
-    """
-    catalogue, footwork, ours, foes = fight.catalogue, fight.config.footwork, fight.ours, fight.foes
-    guns = catalogue.indirect[ours.kind] & (quarry >= 0) & (ours.column(RELOAD) < footwork.salvo_ticks)
-    shelled = (gaps(foes.pos, foes.pos[quarry[guns]]) < footwork.blast_cells).any(axis=1)
-    soldiers = catalogue.of("infantry")[foes.kind] & ~shelled
-    able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (reason == 0) & (quarry >= 0) & soldiers[quarry]
-    able &= ~((fight.walk == 0) & (fight.their_dps > 0) & catalogue.of("vehicle")[foes.kind]).any(axis=1)
-    if not able.any():
-        return
-    tanks = np.flatnonzero(able)
-    crowd = (gaps(foes.pos, foes.pos) < 1) @ (soldiers * catalogue.cost[foes.kind])
-    gap = fight.gap[tanks]
-    appeal: Floats = crowd * (soldiers & fight.allowed[tanks] & (gap < footwork.crush_cells)) / (1 + gap) ** 2
-    near = appeal.max(axis=1) > 0
-    tanks, victims = tanks[near], foes.pos[appeal.argmax(axis=1)[near]]
-    way = victims - ours.pos[tanks]
-    act[tanks], reason[tanks] = Act.MOVE, REASONS.index("crushing")
-    place[tanks] = victims + way / np.maximum(np.abs(way), 0.1)
-
-
-def _screen(fight: Fight, quarry: Ints, act: Ints, place: Places, reason: Ints) -> None:
-    """Soldiers who can hardly scratch a tower run up to it: they light it, draw its fire and leave room for rockets."""
-    catalogue, ours, cells = fight.catalogue, fight.ours, fight.config.footwork.screen_cells
-    rows = np.arange(len(ours))
-    storming = (act == Act.ATTACK) & (reason == 0) & fight.fixed[quarry] & (fight.their_dps[rows, quarry] > 0)
-    if not cells or not storming.any():
-        return
-    feeble = fight.dps[rows, quarry] < fight.config.footwork.feeble * catalogue.best_dps[ours.kind]
-    able = storming & feeble & catalogue.of("infantry")[ours.kind] & (fight.gap[rows, quarry] > cells + 1)
-    able &= np.isin(quarry, quarry[storming & ~feeble])
-    towers = fight.foes.pos[quarry[able]]
-    way = ours.pos[able] - towers
-    act[able], reason[able] = Act.MOVE, REASONS.index("screening")
-    place[able] = fight.surface.places(
-        fight.surface.shore(fight.zone)[fight.surface.indices(towers + cells * way / np.abs(way))]
-    )
+def _share_out(fight: Fight, scores: Floats) -> Ints:
+    """By unit, the foe to shoot, or -1. The keenest choose first; the rest pass over one as good as dead."""
+    rows = fight.rows[:, None]
+    choices = np.argsort(-scores, axis=1, kind="stable")[:, :_CHOICES]
+    appeal = scores[rows, choices]
+    picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
+    blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
+    worthwhile = (appeal > fight.config.fire.second_best * appeal[:, :1]).sum(axis=1).tolist()
+    health = (fight.foes.hp * fight.config.fire.overkill).tolist()
+    listed = choices.tolist()
+    for unit in np.argsort(-appeal[:, 0], kind="stable").tolist():
+        for choice in range(worthwhile[unit]):
+            foe = listed[unit][choice]
+            if health[foe] > 0:
+                health[foe] -= blows[unit][choice]
+                picks[unit] = foe
+                break
+    return np.array(picks)

@@ -1,14 +1,14 @@
-"""One unit's decision, term by term. Worked out only when somebody asks."""
+"""One unit's decision, term by term, read from the scores that made it."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from battlefield.arrays import cell_of
-from tactical.decide import REASONS, Act, decide
-from tactical.fight import Fight, Tiles
-from tactical.scoring import target_scores, tile_scores, weighted
-from tactical.terms import TARGET_TERMS, TILE_TERMS
+from tactical.decide import Decisions, Scored
+from tactical.registry import Act
+
+_MOST_TARGETS = 5  # Further ones are never near to being chosen.
 
 
 @dataclass(frozen=True)
@@ -25,45 +25,49 @@ class Option:
 class Explanation:
     act: str
     reason: str
+    """The manoeuvre that won."""
+    manoeuvres: dict[str, float]
+    """The score of each that applied."""
     targets: list[Option]
-    """Best first."""
+    """Best first, as are the tiles."""
     tiles: list[Option]
+    stepping: bool
+    """Whether the manoeuvre let the tiles decide. If not, they are scored only to be shown."""
 
 
-def explain(fight: Fight, unit_id: int, most_targets: int = 5) -> Explanation:
+def _terms(scored: Scored, row: int, column: int) -> dict[str, float]:
+    return {name: float(np.broadcast_to(term, scored.total.shape)[row, column]) for name, term in scored.terms.items()}
+
+
+def _best(scored: Scored, row: int) -> list[int]:
+    scores = scored.total[row]
+    return [column for column in np.argsort(-scores, kind="stable").tolist() if scores[column] > 0]
+
+
+def explain(decisions: Decisions, unit_id: int) -> Explanation:
+    fight, scored = decisions.fight, decisions.targets
     row = fight.ours.ids.index(unit_id)
-    decisions = decide(fight)
-    act, quarry = Act(decisions.act[row]), int(decisions.quarry[row])
-
-    scores = target_scores(fight)[row]
-    terms = {
-        name: np.broadcast_to(v, fight.gap.shape)[row] for name, v in weighted(TARGET_TERMS, fight.config.target, fight)
-    }
-    best = [foe for foe in np.argsort(-scores, kind="stable")[:most_targets].tolist() if scores[foe] > 0]
+    act, place, foe = Act(decisions.act[row]), decisions.place[row], decisions.foe[row]
     targets = [
         Option(
-            cell_of(fight.foes.pos[foe]),
-            float(scores[foe]),
-            {name: float(values[foe]) for name, values in terms.items()},
-            act == Act.ATTACK and foe == quarry,
-            int(fight.foes.id[foe]),
+            cell_of(fight.foes.pos[column]),
+            float(scored.total[row, column]),
+            _terms(scored, row, column),
+            bool(column == foe) and act in (Act.ATTACK, Act.SHELL),
+            int(fight.foes.id[column]),
         )
-        for foe in best
+        for column in _best(scored, row)[:_MOST_TARGETS]
     ]
-
-    ground = Tiles(fight, np.array([row]), np.array([quarry]))
-    scores = tile_scores(ground)[0]
-    terms = {
-        name: np.broadcast_to(v, ground.cells.shape)[0] for name, v in weighted(TILE_TERMS, fight.config.tile, ground)
-    }
+    ground, scored = decisions.score_tiles(np.array([row]))
     tiles = [
         Option(
             cell_of(ground.places[0, tile]),
-            float(scores[tile]),
-            {name: float(values[tile]) for name, values in terms.items()},
-            bool(ground.places[0, tile] == decisions.place[row]) if act == Act.MOVE else tile == 0,
+            float(scored.total[0, tile]),
+            _terms(scored, 0, tile),
+            cell_of(ground.places[0, tile]) == cell_of(place) if act == Act.MOVE else tile == 0,
         )
-        for tile in np.argsort(-scores, kind="stable").tolist()
-        if scores[tile] > 0
+        for tile in _best(scored, 0)
     ]
-    return Explanation(act.name.lower(), REASONS[decisions.reason[row]], targets, tiles)
+    manoeuvres = {name: float(scores[row]) for name, scores in decisions.appeals.items() if scores[row]}
+    winner = max(manoeuvres, key=manoeuvres.__getitem__, default="")
+    return Explanation(act.name.lower(), winner, manoeuvres, targets, tiles, row in decisions.stepping)

@@ -1,33 +1,42 @@
-"""One squad and the enemies near it, as the arrays that score terms read."""
+"""One squad and the enemies near it, as the arrays that manoeuvres and score terms read."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from battlefield.actors import AMMO, SEEN, Actors
-from battlefield.arrays import Floats, Ints, Mask, Places, gaps
+from battlefield.actors import AMMO, RELOAD, SEEN, Actors
+from battlefield.arrays import TINY, Floats, Ints, Mask, Places, gaps, middle, nearest
 from battlefield.field import Battlefield
+from tactical.config import TacticalConfig
 
-if TYPE_CHECKING:
-    from tactical.config import TacticalConfig
-
-FAR = 99.0
-_LONG_WAY_ROUND = 8.0
-_SIEGE_SLACK = 3.0
+FAR = 99.0  # The margin from a foe that cannot hurt the unit.
+AT_THE_FRONT = 3.0  # Cells from the front within which a unit has closed up, and by which the front must move to count.
+_LONG_WAY_ROUND = 8.0  # Cells by which the walk to a foe may exceed the straight line.
+_SIEGE_SLACK = 3.0  # A siege gun with less than this to go counts as at work.
+_OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
+_ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
 
 
 @dataclass(frozen=True)
 class Intent:
-    """What the squad asks of its units."""
+    """What the squad asks of its units: where, and how hard."""
 
     objective: complex
     patient: bool = True
     """Whether the front may wait for the rest, and for siege guns."""
+    front: complex | None = None
+    """Where those with nothing to shoot were last sent."""
+    suspect: complex | None = None
+    probers: tuple[int, ...] = ()
+    """Where an unseen gun may be, and who is to look."""
+    risk: float = np.inf
+    """The share of their health that aircraft may spend on a strike."""
+    quarry: int = 0
+    """The id of the enemy that aircraft are already after."""
 
 
-def foes_of(field: Battlefield, ours: Actors, config: "TacticalConfig") -> Actors:
+def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:
     """The enemies within the contact radius of any of ours, or within reach of our longest guns."""
     enemies = field.recent(config.contact.memory_ticks)
     radius = np.maximum(config.contact.radius, field.catalogue.range[ours.kind] + 1)
@@ -38,12 +47,15 @@ def foes_of(field: Battlefield, ours: Actors, config: "TacticalConfig") -> Actor
 class Fight:
     """Matrices are indexed [our unit, foe]. Distances are in cells, to the middle of the foe's nearest cell."""
 
-    def __init__(
-        self, field: Battlefield, ours: Actors, foes: Actors, intent: Intent, config: "TacticalConfig"
-    ) -> None:
+    quarry: Ints
+    """By unit, the row of its best target, or -1. Manoeuvres and tile terms may read it; target terms decide it."""
+
+    def __init__(self, field: Battlefield, ours: Actors, foes: Actors, intent: Intent, config: TacticalConfig) -> None:
         self.field, self.ours, self.foes, self.intent, self.config = field, ours, foes, intent, config
         self.catalogue = catalogue = field.catalogue
         self.surface = field.terrain.surface(catalogue.types[ours.kind[0]].domain)
+        self.flying = self.surface is field.terrain.sky
+        self.rows: Ints = np.arange(len(ours))
         mine, theirs = ours.kind[:, None], foes.kind
         self.gap: Floats = gaps(ours.pos, foes.pos) - np.maximum(catalogue.radius[theirs] - 0.5, 0)
         self.reach: Floats = catalogue.reach[mine, theirs]
@@ -56,7 +68,11 @@ class Fight:
         self.margins: Floats = np.where(self.their_dps > 0, self.gap - self.their_reach, FAR)
         """How far the unit is outside the foe's reach."""
         self.margin: Floats = self.margins.min(axis=1)
+        self.threatened = bool(self.margin.min() < FAR)
         self.fixed: Mask = catalogue.fixed[theirs]
+        self.in_sight: Mask = foes.column(SEEN) == field.tick
+        self.guns: Mask = catalogue.indirect[ours.kind]
+        """By unit, whether it is a siege gun."""
 
     @cached_property
     def zone(self) -> int:
@@ -64,61 +80,88 @@ class Fight:
 
     @cached_property
     def allowed(self) -> Mask:
-        """Foes that the unit can hurt, knows the place of, and can get within range of without a long way round."""
+        """Foes that the unit can hurt, knows the place of, and can get at without a long way round or undue risk."""
         catalogue, surface = self.catalogue, self.surface
-        known = self.fixed | (self.foes.column(SEEN) == self.field.tick)
+        able: Mask = (self.dps > 0) & (self.ours.column(AMMO)[:, None] != 0)
+        if self.flying:
+            return able & (self.risk < self.intent.risk)
         footing = surface.shore(self.zone)[surface.indices(self.foes.pos)]
         standoff = np.abs(surface.places(footing) - self.foes.pos) - catalogue.radius[self.foes.kind]
         from_home = surface.field(self.field.home, self.zone)[0]
         here = from_home[surface.shore(self.zone)[surface.indices(self.ours.pos)]]
         direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _LONG_WAY_ROUND) | self.fixed
         approachable = (standoff <= self.reach) & direct & ~catalogue.of("air")[self.foes.kind]
-        clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~catalogue.indirect[self.ours.kind, None]
-        loaded = self.ours.column(AMMO)[:, None] != 0
-        allowed: Mask = (self.dps > 0) & known & clear & loaded & ((self.walk == 0) | approachable)
-        return allowed
+        clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~self.guns[:, None]
+        return able & (self.fixed | self.in_sight) & clear & ((self.walk == 0) | approachable)
+
+    @cached_property
+    def centre(self) -> complex:
+        return middle(self.ours.pos)
+
+    @cached_property
+    def risk(self) -> Floats:
+        """By foe, the share of a wing's health that the flight there and the attack may cost."""
+        field, kind, way = self.field, self.ours.kind[0], self.foes.pos - self.centre
+        danger = field.threats.at(field.danger, self.centre + way[:, None] * _ALONG, kind)
+        flight = np.abs(way) / self.catalogue.speed[kind]
+        return (danger.mean(axis=1) * flight + danger[:, -1] * _OVER_TARGET_TICKS) / self.ours.hp.sum()
 
     @cached_property
     def threat(self) -> Floats:
         """By foe, the credits a tick that it would cost us."""
         price = self.catalogue.cost[self.ours.kind] / self.catalogue.hp[self.ours.kind]
-        threat: Floats = price @ self.their_dps / len(price)
-        return threat
+        return price @ self.their_dps / len(price)
 
     @cached_property
     def ticks_to_kill(self) -> Floats:
         """By foe, how long it would last under the fire of the whole squad."""
-        ticks: Floats = self.foes.hp / np.maximum(self.dps.sum(axis=0), 1)
-        return ticks
+        return self.foes.hp / np.maximum(self.dps.sum(axis=0), 1)
 
     @cached_property
     def towers_besieged(self) -> bool:
         """Whether enough of our siege guns are at work on the towers for the rest to stay out of their reach."""
-        towers = self.fixed & (self.threat > 0)
-        guns = self.catalogue.indirect[self.ours.kind]
-        return int((self.walk[guns][:, towers] < _SIEGE_SLACK).any(axis=1).sum()) >= self.config.contact.siege_guns
+        at_work = self.walk[self.guns][:, self.fixed & (self.threat > 0)] < _SIEGE_SLACK
+        return int(at_work.any(axis=1).sum()) >= self.config.contact.siege_guns
+
+    @cached_property
+    def between_shots(self) -> Mask:
+        """By unit, whether it can take a step and lose no shot."""
+        return self.ours.column(RELOAD) > self.config.footwork.step_ticks
+
+    @cached_property
+    def firing(self) -> Mask:
+        """By unit, whether its target is in range."""
+        return (self.quarry >= 0) & (self.walk[self.rows, self.quarry] == 0)
+
+    @cached_property
+    def front(self) -> complex:
+        """The place of the most central unit that has a target."""
+        leaders, last = self.ours.pos[self.quarry >= 0], self.intent.front
+        front = complex(leaders[nearest(leaders, self.centre)]) if len(leaders) else self.centre
+        return last if last is not None and abs(front - last) <= AT_THE_FRONT else front
 
 
-STEPS: Places = np.array([0, *(r * d for r in (1, 3) for d in (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j))])
+_AROUND = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)
+_NEAR, _BEYOND = slice(1, 9), slice(9, None)  # A further tile is open only if the near one before it is.
+STEPS: Places = np.array([0, *(cells * way for cells in (1, 3) for way in _AROUND)])
 """The tiles that a unit considers, from its own, which comes first."""
 
 
 class Tiles:
     """The candidate tiles of some units of a fight. Matrices are indexed [unit, tile]."""
 
-    def __init__(self, fight: Fight, rows: Ints, quarry: Ints) -> None:
+    def __init__(self, fight: Fight, rows: Ints) -> None:
         self.fight, self.rows = fight, rows
-        self.quarry = quarry
+        self.quarry: Ints = fight.quarry[rows]
         """By unit, the foe that it would shoot; -1 for none."""
         self.units = fight.ours[rows]
         surface, field = fight.surface, fight.field
         self.cells: Ints = surface.indices(self.units.pos[:, None] + STEPS)
         self.places: Places = surface.places(self.cells)
         self.buildings = field.ground.of(field.buildings, field.enemies, field.allies)
-        open_ = (surface.zone[self.cells] == fight.zone) & ~self.buildings.solid[self.cells]
-        open_[:, 9:] &= open_[:, 1:9]
-        open_[:, 0] = True
-        self.open: Mask = open_
+        self.open: Mask = (surface.zone[self.cells] == fight.zone) & ~self.buildings.solid[self.cells]
+        self.open[:, _BEYOND] &= self.open[:, _NEAR]
+        self.open[:, 0] = True
 
     @cached_property
     def danger(self) -> Floats:
@@ -128,5 +171,5 @@ class Tiles:
 
     @cached_property
     def enemy_centre(self) -> complex:
-        weight = self.fight.threat + 1e-6
+        weight = self.fight.threat + TINY
         return complex((self.fight.foes.pos * weight).sum() / weight.sum())

@@ -1,135 +1,137 @@
 """The score terms. A score is the product of its terms, each positive and raised to a weight from the config.
 
-The config, the tuner and the visualiser all learn of a term from the two registries here.
+The constants set each term's scale. How much it matters beside the others is its weight.
 """
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 import numpy as np
 
 from battlefield.actors import TARGET
-from battlefield.arrays import Floats
-from tactical.fight import Fight, Tiles
+from battlefield.arrays import TINY
+from tactical.fight import STEPS, Fight, Tiles
+from tactical.registry import Scores, target_term, tile_term
 
-Scores = Floats
-"""Anything that broadcasts to [unit, foe] or [unit, tile]."""
-Subject = TypeVar("Subject", Fight, Tiles)
+_BURST_TICKS = 100  # Damage is the share of a target that this long under fire takes.
+_LET_BE = 0.25  # A tower that can be left alone counts as this share of an unarmed target.
+_LEAST_PRICE, _USUAL_PRICE = 50, 500  # Credits that even a free target is worth, and those of a target that scores 1.
+_PRIZE = 4.0  # How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges.
+_OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
+_EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
+_PASS_TICKS = 150  # The fire that aircraft bring to a target in one sortie.
+_SAFE_RISK = 0.1  # Under this risk, one flight is about as safe as another.
+_SHORT_FLIGHT = 12  # Within this many cells, one target is about as near as another.
+_PER_CELL_NEARER, _PER_CELL_EXPOSED = 0.05, 0.2  # What a cell toward the objective gains, and toward the guns loses.
+_MARKED, _SLIGHT = 1.3, 1.1  # What a tile gains by something that matters, and by something that breaks a tie.
+_ON_THE_OBJECTIVE = 3  # Cells.
+_STAY_TICKS = 150  # A tile's danger is the share of the unit's health that this long there would cost.
+_SOLDIER_ROOM, _VEHICLE_ROOM = 0.15, 2.0  # How much one of each crowds a cell.
 
-
-@dataclass(frozen=True)
-class Term(Generic[Subject]):
-    name: str
-    reason: str
-    score: Callable[[Subject], Scores]
-    weight: float = 1.0
-    """Used where the config gives none."""
-
-
-TARGET_TERMS: dict[str, Term[Fight]] = {}
-TILE_TERMS: dict[str, Term[Tiles]] = {}
-
-
-def _term(score: Callable[[Subject], Scores]) -> Term[Subject]:
-    return Term(score.__name__, " ".join((score.__doc__ or score.__name__).split()).rstrip("."), score)
+on_the_surface, in_the_air = target_term.on_the_surface, target_term.in_the_air
 
 
-def target_term(score: Callable[[Fight], Scores]) -> Callable[[Fight], Scores]:
-    """Add a term to every target's score. The function's name is its config key, and its docstring its reason."""
-    TARGET_TERMS[score.__name__] = _term(score)
-    return score
-
-
-def tile_term(score: Callable[[Tiles], Scores]) -> Callable[[Tiles], Scores]:
-    """Add a term to every tile's score. The function's name is its config key, and its docstring its reason."""
-    TILE_TERMS[score.__name__] = _term(score)
-    return score
-
-
-@target_term
+@on_the_surface
 def damage(fight: Fight) -> Scores:
     """Favour the target that we would destroy soonest."""
-    return 100 * fight.dps / np.maximum(fight.foes.hp, 2 * fight.volley_damage + 1)
+    return _BURST_TICKS * fight.dps / np.maximum(fight.foes.hp, 2 * fight.volley_damage + 1)
 
 
-@target_term
+@on_the_surface
 def right_weapon(fight: Fight) -> Scores:
     """Leave a target to the units whose weapons suit its armour."""
     return fight.dps / np.maximum(fight.catalogue.best_dps[fight.ours.kind, None], 1)
 
 
-@target_term
+@on_the_surface
 def finishing_blow(fight: Fight) -> Scores:
     """Favour a target that one volley kills: the dead stop shooting."""
     return np.where(fight.volley_damage >= fight.foes.hp, 2.0, 1.0)
 
 
-@target_term
+@on_the_surface
 def threat(fight: Fight) -> Scores:
     """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
     fire = fight.config.fire
     let_be = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
-    return np.where(let_be, fire.harmless / 4, fight.threat + fire.harmless)
+    return np.where(let_be, fire.harmless * _LET_BE, fight.threat + fire.harmless)
 
 
-@target_term
+@on_the_surface
 def value(fight: Fight) -> Scores:
     """Favour dear targets, and the buildings that make more of them."""
     kinds, catalogue = fight.foes.kind, fight.catalogue
-    return (catalogue.cost[kinds] + 50) / 500 * (1 + 3 * catalogue.of("yard", "barracks", "factory", "mcv")[kinds])
+    makers = catalogue.of("yard", "barracks", "factory", "mcv")[kinds]
+    return (catalogue.cost[kinds] + _LEAST_PRICE) / _USUAL_PRICE * np.where(makers, _PRIZE, 1)
 
 
-@target_term
+@on_the_surface
 def near_objective(fight: Fight) -> Scores:
     """Favour targets near the squad's objective."""
-    return 1 / (1 + np.abs(fight.foes.pos - fight.intent.objective) / 20)
+    return 1 / (1 + np.abs(fight.foes.pos - fight.intent.objective) / _OBJECTIVE_CELLS)
 
 
-@target_term
+@on_the_surface
 def cannot_shoot_back(fight: Fight) -> Scores:
     """Put off targets that cannot hurt any of us."""
     return np.where(fight.threat > 0, 1.0, 0.5)
 
 
-@target_term
+@on_the_surface
 def indirect_fire(fight: Fight) -> Scores:
     """Favour, for siege guns, the towers that they can shell from safety."""
-    guns = fight.catalogue.indirect[fight.ours.kind, None]
-    return 1.0 + 3.0 * (guns & fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach))
+    outranged = fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach)
+    return np.where(fight.guns[:, None] & outranged, _PRIZE, 1)
 
 
-@target_term
+@on_the_surface
 def walk(fight: Fight) -> Scores:
     """Put off targets by the time it takes to get in range, which is never less than a whole step."""
-    speed = np.maximum(fight.catalogue.speed[fight.ours.kind, None], 1e-3)
+    speed = fight.catalogue.speed[fight.ours.kind, None] + TINY
     return 1 / (1 + (fight.walk + (fight.walk > 0)) / (speed * fight.config.fire.walk_ticks))
 
 
-@target_term
+@on_the_surface
 def exposure(fight: Fight) -> Scores:
     """Put off targets that would draw the unit past other enemies."""
-    beyond = np.maximum(fight.walk - np.maximum(fight.margin, 0)[:, None], 0)
-    return 1 / (1 + beyond / 3)
+    return 1 / (1 + np.maximum(fight.walk - np.maximum(fight.margin, 0)[:, None], 0) / _EXPOSURE_CELLS)
 
 
 @target_term
 def loyalty(fight: Fight) -> Scores:
     """Favour the target that the unit already has: a new order takes time to arrive."""
-    return 1.0 + (fight.ours.column(TARGET)[:, None] == fight.foes.id)
+    had = np.full(1, fight.intent.quarry) if fight.flying else fight.ours.column(TARGET)
+    return 1.0 + (had[:, None] == fight.foes.id)
+
+
+@in_the_air
+def harm(fight: Fight) -> Scores:
+    """Favour, for aircraft, the credits that one sortie destroys; the more if the target is vital or shoots back."""
+    catalogue, foes = fight.catalogue, fight.foes
+    credits = np.minimum(1, _PASS_TICKS / fight.ticks_to_kill.clip(TINY)) * catalogue.cost[foes.kind]
+    return credits / _USUAL_PRICE * (1 + catalogue.vital[foes.kind] / 2) * (1 + (fight.threat > 0))
+
+
+@in_the_air
+def flak(fight: Fight) -> Scores:
+    """Put off targets by the anti-air over them and on the way."""
+    return 1 / (1 + fight.risk / _SAFE_RISK)
+
+
+@in_the_air
+def flight(fight: Fight) -> Scores:
+    """Put off targets by the length of the flight."""
+    return 1 / (1 + np.abs(fight.foes.pos - fight.centre) / _SHORT_FLIGHT)
 
 
 @tile_term
 def progress(tiles: Tiles) -> Scores:
     """Favour tiles nearer to the objective."""
     away = np.abs(tiles.places - tiles.fight.intent.objective)
-    return np.exp(0.05 * (away[:, :1] - away))
+    return np.exp(_PER_CELL_NEARER * (away[:, :1] - away))
 
 
 @tile_term
 def cover(tiles: Tiles) -> Scores:
     """Favour tiles outside all enemy reach."""
-    return 1.0 + 0.3 * (tiles.danger == 0)
+    return np.where(tiles.danger == 0, _MARKED, 1)
 
 
 @tile_term
@@ -137,7 +139,7 @@ def in_range(tiles: Tiles) -> Scores:
     """Favour tiles from which the unit can shoot its target."""
     fight = tiles.fight
     inside = np.abs(tiles.places - fight.foes.pos[tiles.quarry, None]) <= fight.reach[tiles.rows, tiles.quarry, None]
-    return 1.0 + 0.3 * (inside & (tiles.quarry >= 0)[:, None])
+    return np.where(inside & (tiles.quarry >= 0)[:, None], _MARKED, 1)
 
 
 @tile_term
@@ -146,29 +148,28 @@ def behind_friends(tiles: Tiles) -> Scores:
     ours = tiles.fight.ours
     depth = np.abs(ours.pos - tiles.enemy_centre)
     shield = np.where(ours.hp > tiles.units.hp[:, None], depth, np.inf).min(axis=1)
-    return 1.0 + 0.1 * (np.abs(tiles.places - tiles.enemy_centre) > shield[:, None] + 1)
+    return np.where(np.abs(tiles.places - tiles.enemy_centre) > shield[:, None] + 1, _SLIGHT, 1)
 
 
 @tile_term
 def objective(tiles: Tiles) -> Scores:
     """Favour tiles on the objective itself."""
-    return 1.0 + 0.1 * (np.abs(tiles.places - tiles.fight.intent.objective) < 3)
+    return np.where(np.abs(tiles.places - tiles.fight.intent.objective) < _ON_THE_OBJECTIVE, _SLIGHT, 1)
 
 
 @tile_term
 def danger(tiles: Tiles) -> Scores:
     """Shun tiles by the share of the unit's health that they could cost, and by how near the enemy they are."""
     closer = np.abs(tiles.places[:, :1] - tiles.enemy_centre) - np.abs(tiles.places - tiles.enemy_centre)
-    return np.exp(-0.2 * closer * (tiles.danger[:, :1] > 0)) / (
-        1 + 150 * tiles.danger / tiles.units.hp.clip(1)[:, None]
-    )
+    cost = _STAY_TICKS * tiles.danger / tiles.units.hp.clip(1)[:, None]
+    return np.exp(-_PER_CELL_EXPOSED * closer * (tiles.danger[:, :1] > 0)) / (1 + cost)
 
 
 @tile_term
 def crowding(tiles: Tiles) -> Scores:
     """Shun tiles where friends already stand."""
     fight = tiles.fight
-    room = np.where(fight.catalogue.of("infantry")[fight.ours.kind], 0.15, 2.0)
+    room = np.where(fight.catalogue.of("infantry")[fight.ours.kind], _SOLDIER_ROOM, _VEHICLE_ROOM)
     taken = np.bincount(fight.surface.indices(fight.ours.pos), room, fight.surface.passable.size)[tiles.cells]
     taken[:, 0] -= room[tiles.rows]
     return 1 / (1 + taken)
@@ -178,3 +179,9 @@ def crowding(tiles: Tiles) -> Scores:
 def doorway(tiles: Tiles) -> Scores:
     """Shun factory exits and refinery docks."""
     return np.where(tiles.buildings.doors[tiles.cells], 0.5, 1.0)
+
+
+@tile_term
+def standing(tiles: Tiles) -> Scores:
+    """Favour the unit's own tile by footwork.worth_moving: a step costs shots."""
+    return np.where(STEPS == 0, tiles.fight.config.footwork.worth_moving, 1)

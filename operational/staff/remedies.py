@@ -13,6 +13,7 @@ from operational.config import OfflineConfig
 from operational.doctrine import BEATEN_BY, Doctrine
 from operational.doctrine import SEED_DOCTRINE as SEED
 from operational.situation import Situation
+from operational.staff.directive import read_directive
 
 Changes = dict[str, Any]
 Remedies = Iterator[tuple[str, Changes]]
@@ -142,6 +143,15 @@ def finished_offensive(case: Case) -> Remedies:
         yield event.text, {"offensive": None}
 
 
+def needed_arm(case: Case) -> Remedies:
+    """Aircraft or ships, where nothing else gets at the enemy, unless the directive refused them."""
+    refused = {key for stage in read_directive(case.briefing.directive) for key, to in stage.changes.items() if to == 0}
+    for event in case.briefing.happened("need"):
+        key = f"{event.subject}_weight"
+        if event.subject in ("air", "naval") and key not in refused and not getattr(case.doctrine, key):
+            yield event.text, {key: case.config.on_request}
+
+
 RULES: tuple[Callable[[Case], Remedies], ...] = (
     never_attacking,
     countered_arm,
@@ -152,4 +162,5 @@ RULES: tuple[Callable[[Case], Remedies], ...] = (
     idle_arm,
     beaten_stance,
     finished_offensive,
+    needed_arm,
 )

@@ -22,7 +22,17 @@ app = typer.Typer(
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for command in (play.play, ladder.ladder, live.serve, live.launch, play.view, tools.doctrine, tune.tune, tools.doctor):
+for command in (
+    play.play,
+    ladder.ladder,
+    live.serve,
+    live.launch,
+    play.view,
+    play.why,
+    tools.doctrine,
+    tune.tune,
+    tools.doctor,
+):
     app.command()(grouped(command))
 config = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Write or check a folder of config files.")
 for tool in (tools.init, tools.check, tools.manual):

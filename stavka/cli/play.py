@@ -1,4 +1,4 @@
-"""`stavka play` and `stavka view`."""
+"""`stavka play`, `stavka view` and `stavka why`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -48,3 +48,16 @@ def view(
     for plugin in plugins or []:
         load_plugin(plugin)
     visualiser.view(file, port, not no_browser)
+
+
+def why(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
+    tick: Annotated[int, option("N", "The moment to explain.")],
+    unit: Annotated[int | None, option("ID", "One unit or building. Without it, all that was decided then.")] = None,
+) -> None:
+    """Print the causes of a moment's commands, from the doctrine down."""
+    from stavka import recording
+    from stavka.cli.screen import printable
+
+    with recording.Recording(file) as opened:
+        print(printable(recording.why(opened, tick, unit)))

@@ -36,8 +36,12 @@ def doctrine(
     from py_trees.display import ascii_tree
 
     from strategic.compiler import compile_plan
+    from strategic.tree import Condition
 
     for name, root in compile_plan(chosen, config.strategic).trees().items():
+        for node in root.iterate():
+            if isinstance(node, Condition) and node.source:
+                node.name += f"  ({node.source})"
         print(printable(f"== {name} ==\n{ascii_tree(root)}"))
 
 

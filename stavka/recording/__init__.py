@@ -2,5 +2,6 @@
 
 from stavka.recording.reader import Recording
 from stavka.recording.recorder import Recorder
+from stavka.recording.why import why
 
-__all__ = ["Recorder", "Recording"]
+__all__ = ["Recorder", "Recording", "why"]

@@ -13,7 +13,8 @@ from battlefield.roles import ARMS
 from bridge.commands import Command
 from bridge.messages import GameState
 from stavka.recording import container
-from stavka.recording.schema import BASE, Frame, Header, Notes, SquadState, Table, encoded, place
+from stavka.recording.causes import cause_note, causes_of, fight_note, want_note
+from stavka.recording.schema import ARMY, BASE, Frame, Header, Notes, SquadState, Table, encoded, place
 from stavka.recording.trees import TreeLog
 from strategic.squad import Squad
 
@@ -50,15 +51,15 @@ def header_of(player: "Player") -> bytes:
 
 
 def _squad_state(squad: Squad) -> SquadState:
-    asked = vars(squad.intent) if squad.intent else {}
+    asked = vars(squad.fight.fight.intent) if squad.fight and squad.ticked == squad.field.tick else {}
     intent = {key: place(value) if isinstance(value, complex) else value for key, value in asked.items()}
     return {
         "number": squad.number,
         "mission": squad.mission,
-        "phase": squad.phase,
+        "phase": squad.tree.doing if squad.tree else "",
         "members": list(squad.members),
         "objective": None if squad.objective is None else place(squad.objective),
-        "waypoint": None if squad.waypoint is None else place(squad.waypoint),
+        "waypoint": None if squad.route.waypoint is None else place(squad.route.waypoint),
         "intent": intent or None,
     }
 
@@ -97,7 +98,12 @@ class Gatherer:
         self._grids.append(np.packbits(field.memory.visible).tobytes())
         units, buildings, enemies, allies = field.units, field.buildings, field.enemies, field.allies
         self._tables += (units.table, buildings.table, enemies.table, allies.table)
-        trees = [(BASE, commander.headquarters.base), *[(squad.number, squad.tree) for squad in squads]]
+        headquarters = commander.headquarters
+        trees = [
+            (BASE, headquarters.base_tree),
+            (ARMY, headquarters.army_tree),
+            *[(one.number, one.tree) for one in squads],
+        ]
         frame: Frame = {
             "rows": (len(units), len(buildings), len(enemies), len(allies)),
             "squads": [_squad_state(squad) for squad in squads],
@@ -106,9 +112,16 @@ class Gatherer:
             "readings": self._trees.look(tick, trees, everything=first),
         }
         self._frames.append(frame)
+        if commands:
+            frame["causes"], frame["because"] = causes_of(commander.sent)
+        if fights := commander.headquarters.fights:
+            ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
+            frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
+        for posting in commander.post.roster.postings:
+            self._note("postings", posting._asdict() | {"cause": cause_note(posting.cause)})
         self._notes.setdefault("ticks", []).append(tick)
         self._timings.append(self._player.timings)
-        self._fighting = max(self._fighting, sum([len(squad.members) for squad in squads if squad.intent]))
+        self._fighting = max(self._fighting, sum([len(decisions.act) for decisions in fights.values()]))
         due = tick - self._sampled >= _SAMPLE_TICKS
         if due:
             self._sample(state)
@@ -183,8 +196,8 @@ class Gatherer:
             "rally": place(situation.rally),
             "enemy": place(situation.enemy),
             "alarm": situation.alarm,
-            "offensive": commander.offensive,
-            "requests": list(commander.post.requests),
+            "offensive": commander.dispatch.offensive,
+            "wants": [want_note(verdict) for verdict in commander.headquarters.base.production.verdicts],
             "hotspots": [
                 [*place(field.hotspots[region]), round(field.heat[region])]
                 for region in np.flatnonzero(field.heat > 50)

@@ -1,5 +1,6 @@
 """One frames record, unpacked, and the moments in it."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +9,18 @@ from numpy.typing import NDArray
 from battlefield.actors import COLUMNS, KIND, SEEN, Actors
 from battlefield.arrays import Mask
 from stavka.recording.container import Damage
-from stavka.recording.schema import FRAMES_TYPE, SIDES, Header, Reading, SquadState, Table, decoded
+from stavka.recording.schema import (
+    FRAMES_TYPE,
+    SIDES,
+    CauseNote,
+    FightNote,
+    Frame,
+    Header,
+    Reading,
+    SquadState,
+    Table,
+    decoded,
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +37,50 @@ class Moment:
     orders: list[Table]
     readings: dict[int, Reading]
     outlook: Table
+    fights: list[FightNote]
+
+
+@dataclass(frozen=True)
+class Commanded:
+    """A command that was sent."""
+
+    tick: int
+    order: Table
+    causes: list[CauseNote]
+    """One for each of its `actor_ids`, or one in all. None in a recording of the first release."""
+
+    @property
+    def actors(self) -> list[int]:
+        ids = self.order.get("actor_ids")
+        return ids if isinstance(ids, list) else [self.order["actor_id"]] if "actor_id" in self.order else []
+
+    def cause_for(self, actor: int) -> CauseNote | None:
+        return self.causes[min(self.actors.index(actor), len(self.causes) - 1)] if self.causes else None
+
+
+def _causes_fit(frame: Frame) -> bool:
+    because, causes = frame.get("because"), len(frame.get("causes", ()))
+    if because and (len(because) != len(frame["orders"]) or any(n >= causes for numbers in because for n in numbers)):
+        return False
+    for fight in frame.get("fights", ()):
+        by_unit: list[Sized] = [
+            fight["units"],
+            fight["acts"],
+            fight["targets"],
+            fight["x"],
+            fight["y"],
+            *fight["manoeuvres"].values(),
+        ]
+        picks: list[list[Sized]] = [
+            [one["units"], one["terms"], one["scores"]]
+            for one in (fight.get("target_scores"), fight.get("tile_scores"))
+            if one
+        ]
+        if "tile_scores" in fight:
+            picks[-1].append(fight.get("own_tiles", []))
+        if any(len({len(column) for column in columns}) > 1 for columns in (by_unit, *picks)):
+            return False
+    return True
 
 
 class Frames:
@@ -49,6 +105,8 @@ class Frames:
                 self._table[:, index] = stored[:, columns.index(name)]
         if ((self._table[:, KIND] < 0) | (self._table[:, KIND] >= len(header["kinds"]))).any():
             raise Damage("an actor is of no known kind")
+        if not all(map(_causes_fit, self.frames)):
+            raise Damage("its causes do not fit its orders")
 
     def moment(self, index: int) -> Moment:
         tick, so_far = self.ticks[index], self.frames[: index + 1]
@@ -71,7 +129,16 @@ class Frames:
             orders=so_far[-1]["orders"],
             readings={reading["owner"]: reading for frame in so_far for reading in frame["readings"]},
             outlook=next((frame["outlook"] for frame in reversed(so_far) if "outlook" in frame), {}),
+            fights=so_far[-1].get("fights", []),
         )
+
+    def commands(self, index: int) -> list[Commanded]:
+        frame = self.frames[index]
+        because = frame.get("because") or [[] for _ in frame["orders"]]
+        return [
+            Commanded(self.ticks[index], order, [frame["causes"][number] for number in numbers])
+            for order, numbers in zip(frame["orders"], because, strict=True)
+        ]
 
     def _mask(self, bitmap: NDArray[np.uint8]) -> Mask:
         return np.unpackbits(bitmap, count=self._cells).view(bool)

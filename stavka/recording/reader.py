@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, Self, cast
 from groundwork.problems import InputError
 from stavka.recording import container
 from stavka.recording.container import Damage, Record
-from stavka.recording.frames import Frames, Moment
+from stavka.recording.frames import Commanded, Frames, Moment
 from stavka.recording.schema import HEADER_TYPE, NOTES_TYPE, Header, Node, Notes, Run, Table, decoded
 
 _MOST_SEARCHED_BYTES = 32 << 20
@@ -91,15 +90,36 @@ class Recording:
         frames, index = self._locate(max(0, bisect_right(self.ticks, tick) - 1))
         return frames.moment(index)
 
-    def orders(self, since: int, until: int) -> Iterator[tuple[int, Table]]:
-        """Each with its tick, the latest first. Both ends count. A search ends early rather than unpack too much."""
+    def commands(self, tick: int) -> list[Commanded]:
+        """Those sent at the last state at or before this tick, with their causes."""
+        if not (at := bisect_right(self.ticks, tick)):
+            return []
+        frames, index = self._locate(at - 1)
+        return frames.commands(index)
+
+    def last_command(self, actor: int, tick: int, since: int = 0) -> Commanded | None:
+        """The last that named this actor. Both ends count. A search ends early rather than unpack too much."""
         searched = 0
-        for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, until))):
+        for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, tick))):
             frames, index = self._locate(at)
-            for order in reversed(frames.frames[index]["orders"]):
-                yield self.ticks[at], order
+            if found := [commanded for commanded in frames.commands(index) if actor in commanded.actors]:
+                return found[-1]
             if index == 0 and (searched := searched + frames.size) > _MOST_SEARCHED_BYTES:
-                return
+                break
+        return None
+
+    def runs_until(self, owner: int, tick: int) -> list[Run]:
+        runs = self.runs.get(owner, [])
+        return runs[: bisect_right(runs, tick, key=lambda run: run["tick"])]
+
+    def last_run(self, owner: int, tick: int) -> Run | None:
+        return next(reversed(self.runs_until(owner, tick)), None)
+
+    def doing(self, owner: int, tick: int) -> str:
+        """The name of the first action of a tree that is running."""
+        run = self.last_run(owner, tick)
+        nodes = zip(self.shapes[run["shape"]], run["statuses"], strict=True) if run else ()
+        return next((node["name"] for node, status in nodes if status == "R" and node["type"] == "action"), "")
 
     def in_force(self, key: str, tick: int) -> Any:
         """Of the notes under `key`, the last made by this tick; None if there is none."""

@@ -10,14 +10,14 @@ from typing_extensions import TypedDict
 
 from bridge.messages import Hello
 from stavka.recording.container import Damage
+from strategic.cause import ARMY as ARMY
+from strategic.cause import BASE as BASE
 
 Table = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**32)]
 Place = tuple[float, float]
 Parsed = TypeVar("Parsed")
 
-BASE = 0
-"""The owner of the base's tree. Any other owner is a squad's number."""
 SIDES = ("units", "buildings", "enemies", "allies")
 
 
@@ -108,6 +108,68 @@ class ChartSample(TypedDict):
     """The most units under tactical command at once, since the last sample."""
 
 
+ReadingNote = tuple[str, Any, str, Any, bool, str]
+"""A gauge, its value, the comparison (`is` for yes or no), the threshold, whether that held, and what set it."""
+
+
+class WantNote(TypedDict):
+    what: str
+    count: int | None
+    """None is one more; 0 is only to be able to build it."""
+    urgency: float
+    asker: str
+    state: str
+    reason: str
+
+
+class CauseNote(TypedDict):
+    tick: int
+    """Of the readings. A want may be older than the command that it brings."""
+    owner: Count
+    node: str
+    readings: list[ReadingNote]
+    subject: NotRequired[str]
+    want: NotRequired[WantNote]
+    scored: NotRequired[bool]
+    """Whether the scorer gave it. The owner's fight in that frame then has the scores."""
+
+
+class PostingNote(TypedDict):
+    squad: Count
+    mission: str
+    event: str
+    """`formed`, `reassigned`, or how it ended: `disbanded`, `gone`, or `joined` and a squad's name."""
+    cause: CauseNote
+
+
+class ScoreNote(TypedDict):
+    """By unit, the score of what it picked, and that score's terms in the order of `names`."""
+
+    units: list[int]
+    names: list[str]
+    terms: list[list[float]]
+    scores: list[float]
+
+
+class FightNote(TypedDict):
+    """What the scorer decided for a squad. The lists run by unit."""
+
+    squad: Count
+    units: list[int]
+    foes: list[int]
+    """The ids of all that it could choose from."""
+    manoeuvres: dict[str, list[float]]
+    acts: list[str]
+    targets: list[int]
+    x: list[int]
+    y: list[int]
+    striding: list[int]
+    """The ids of those who first finish a move."""
+    target_scores: NotRequired[ScoreNote]
+    tile_scores: NotRequired[ScoreNote]
+    own_tiles: NotRequired[list[float]]
+
+
 class Notes(TypedDict, total=False):
     """All that the timeline needs. `ticks` are those of the frames record before it."""
 
@@ -120,6 +182,7 @@ class Notes(TypedDict, total=False):
     directives: list[Directive]
     events: list[Table]
     calls: list[Table]
+    postings: list[PostingNote]
     samples: list[ChartSample]
     results: list[Table]
 
@@ -128,6 +191,7 @@ class SquadState(TypedDict):
     number: Count
     mission: str
     phase: str
+    """What it is doing."""
     members: list[int]
     objective: Place | None
     waypoint: Place | None
@@ -151,6 +215,10 @@ class Frame(TypedDict):
     ore: list[tuple[int, int, int]]
     readings: list[Reading]
     """In a record's first frame, of every tree; then of those that ran."""
+    causes: NotRequired[list[CauseNote]]
+    because: NotRequired[list[list[Count]]]
+    """For each order, the place in `causes` of each of its actors' causes, or of its one cause."""
+    fights: NotRequired[list[FightNote]]
     outlook: NotRequired[Table]
     """In a record's first frame, and then from time to time."""
 

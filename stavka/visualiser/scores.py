@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
+from battlefield.arrays import centre_of
 from battlefield.field import Battlefield
 from bridge.messages import Hello
 from groundwork.bundled import bundled
 from stavka.config import model_of
 from stavka.recording.frames import Moment
-from stavka.recording.schema import SquadState, Table, place
+from stavka.recording.schema import FightNote, SquadState, Table, place
 from tactical.config import TacticalConfig
+from tactical.decide import Decisions, Stride
 from tactical.explain import explain
 from tactical.fight import Fight, Intent, foes_of
-from tactical.terms import TARGET_TERMS, TILE_TERMS
+from tactical.weights import REGISTRIES
 
 _MOST_ACTORS = 3000
 _MOST_ARMS = 3000
@@ -24,14 +26,15 @@ _MOST_ARMS = 3000
 def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
     """The recorded settings that this release knows, and the names of the recorded terms that it lacks.
 
-    A term that the match did not have is switched off, and any other setting takes its default.
+    A plugin's term that the match did not have is switched off, and any other setting takes its default.
     """
     model: Any = model_of("tactical")
-    table: Table = model.model_validate(bundled("tactical")).model_dump()
+    defaults = bundled("tactical")
+    table: Table = model.model_validate(defaults).model_dump()
     missing = []
-    for section, terms in (("target", TARGET_TERMS), ("tile", TILE_TERMS)):
-        table[section] = dict.fromkeys(terms, 0.0)
-        missing += [name for name, weight in recorded.get(section, {}).items() if weight and name not in terms]
+    for section, registry in REGISTRIES.items():
+        table[section] = dict.fromkeys(registry, 0.0) | defaults[section]
+        missing += [name for name, weight in recorded.get(section, {}).items() if weight and name not in registry]
     for section, settings in table.items():
         for key in settings.keys() & recorded.get(section, {}).keys():
             default, settings[key] = settings[key], recorded[section][key]
@@ -44,8 +47,14 @@ def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
 
 def _intent(recorded: Table) -> Intent:
     known: Table = {key.name: recorded[key.name] for key in fields(Intent) if key.name in recorded}
-    known |= {key: complex(*value) for key, value in known.items() if isinstance(value, list | tuple)}
+    known |= {key: complex(*known[key]) for key in ("objective", "front", "suspect") if known.get(key)}
+    known["risk"] = float(known.get("risk", "inf"))
     return Intent(**known)
+
+
+def _strides(fight: FightNote | None) -> dict[int, Stride]:
+    rows = [fight["units"].index(unit) for unit in fight["striding"]] if fight else []
+    return {row: Stride(centre_of(fight["x"][row], fight["y"][row]), 0) for row in rows if fight}
 
 
 class Scorer:
@@ -58,8 +67,10 @@ class Scorer:
         """Empty if no enemy is near enough for there to be anything to score."""
         field = self._restored(moment)
         config, missing = tactics_from(settings)
-        ours = field.units[[field.row[member] for member in dict.fromkeys(squad["members"]) if member in field.row]]
-        foes = foes_of(field, ours, config)
+        fight = next((fight for fight in moment.fights if unit in fight["units"]), None)
+        members = dict.fromkeys(fight["units"] if fight else squad["members"])
+        ours = field.units[[field.row[member] for member in members if member in field.row]]
+        foes = field.enemies[np.isin(field.enemies.id, fight["foes"])] if fight else foes_of(field, ours, config)
         if not len(foes):
             return {}
         intent = _intent(squad["intent"] or {"objective": squad["objective"] or place(ours.pos.mean())})
@@ -68,9 +79,12 @@ class Scorer:
                 name: {"reason": term.reason, "weight": getattr(getattr(config, section), name)}
                 for name, term in registry.items()
             }
-            for section, registry in (("target", TARGET_TERMS), ("tile", TILE_TERMS))
+            for section, registry in REGISTRIES.items()
         }
-        return vars(explain(Fight(field, ours, foes, intent, config), unit)) | {"terms": terms, "missing": missing}
+        decisions = Decisions(Fight(field, ours, foes, intent, config), _strides(fight))
+        if decisions.faults:
+            raise ValueError(decisions.faults[0].strip().splitlines()[-1])
+        return vars(explain(decisions, unit)) | {"terms": terms, "missing": missing}
 
     def threat(self, moment: Moment, unit: int) -> list[Any]:
         """Cells and the damage a tick that could be dealt there: to this unit, or else to the worst off on land."""

@@ -1,6 +1,5 @@
 """What a recording says of a tree: its statuses at a tick, its nodes' history, and what a swap changed."""
 
-from bisect import bisect_right
 from collections import Counter
 from itertools import groupby
 
@@ -10,22 +9,6 @@ from stavka.recording import Recording
 from stavka.recording.schema import Node, PlanNote, Run, Table
 
 _RUNNING, _SUCCESS, _UNVISITED = b"RSI"
-
-
-def runs_until(recording: Recording, owner: int, tick: int) -> list[Run]:
-    runs = recording.runs.get(owner, [])
-    return runs[: bisect_right(runs, tick, key=lambda run: run["tick"])]
-
-
-def last_run(recording: Recording, owner: int, tick: int) -> Run | None:
-    return next(reversed(runs_until(recording, owner, tick)), None)
-
-
-def doing(recording: Recording, owner: int, tick: int) -> str:
-    """The name of the first action that is running."""
-    run = last_run(recording, owner, tick)
-    nodes = zip(recording.shapes[run["shape"]], run["statuses"], strict=True) if run else ()
-    return next((node["name"] for node, status in nodes if status == "R" and node["type"] == "action"), "")
 
 
 def history(recording: Recording, runs: list[Run], tick: int) -> Table:

@@ -88,14 +88,14 @@ class Viewer:
             "visible": _bitmap(moment.visible),
             "explored": _bitmap(moment.explored),
             "ore": [ore.tolist(), moment.ore[ore].tolist()],
-            "squads": [{**squad, "doing": trees.doing(recording, squad["number"], tick)} for squad in moment.squads],
+            "squads": [{**squad, "doing": recording.doing(squad["number"], tick)} for squad in moment.squads],
             "orders": moment.orders,
             "outlook": moment.outlook,
         }
         squad = next((squad for squad in moment.squads if query.unit in squad["members"]), None)
         owner = squad["number"] if squad else query.owner
         alive = owner == BASE or any(squad["number"] == owner for squad in moment.squads)
-        if alive and (runs := trees.runs_until(recording, owner, tick)):
+        if alive and (runs := recording.runs_until(owner, tick)):
             answer["tree"] = {**runs[-1], **moment.readings.get(owner, {}), **trees.history(recording, runs, tick)}
         if query.unit:
             answer["order"] = self._last_order(query.unit, tick)
@@ -119,10 +119,8 @@ class Viewer:
         return {"differences": trees.differences(self.recording, old, new) if old and new else []}
 
     def _last_order(self, unit: int, tick: int) -> Table | None:
-        for given, order in self.recording.orders(tick - _ORDER_TICKS, tick):
-            if isinstance(ids := order.get("actor_ids"), list) and unit in ids:
-                return order | {"tick": given}
-        return None
+        last = self.recording.last_command(unit, tick, tick - _ORDER_TICKS)
+        return last.order | {"tick": last.tick} if last else None
 
     @cached_property
     def _scorer(self) -> Scorer:

@@ -1,150 +1,76 @@
-"""What the yard's building queue makes next, as a prioritised list."""
+"""The buildings that the base wants, the most urgent first."""
 
 import math
-from collections.abc import Sequence
+from collections import Counter
 
 from py_trees.behaviour import Behaviour
 
-from strategic.base.economy import landlocked, ore_per_harvester, wanted_harvesters
+from operational.doctrine import ARMY_ARMS
+from strategic.base.context import Base, count, queue_free, unlock, uses, want
+from strategic.base.economy import best_refinery_yield, landlocked, ore_per_harvester, prospect, wanted_harvesters
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
-from strategic.post import Post
-from strategic.treasury import ARM_WEIGHTS
-from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
+from strategic.tree import FAILURE, SUCCESS, Gauge, Limit, Progress, do, first_of, gauge, holds, side_by_side, when
+from strategic.wants import ESSENTIAL, Want
 
 _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
+_NEAR_ITS_LEAD = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
+_MOSTLY_PAID = 0.8  # Another factory is begun with this share of its price in hand.
+_HOARDED = 3  # Times the idle cash at which more factories come before more refineries.
 
-
-def count(role: str) -> Gauge[Post]:
-    return Gauge(f"{role.replace('_', ' ')} count", lambda post: post.field.count(role))
-
-
-def queue_free(name: str) -> Behaviour:
-    return holds(Gauge[Post](f"{name.lower()} queue free", lambda post: post.works.free(name)))
-
-
-def uses(arm: str) -> Behaviour:
-    return holds(Gauge[Post](f"{arm} is of use", lambda post: arm in post.situation.arms))
-
-
-def short_of_share(arm: str) -> Behaviour:
-    return holds(Gauge[Post](f"{arm} may grow", lambda post: _may_grow(post, arm)))
-
-
-def _may_grow(post: Post, arm: str) -> bool:
-    arms = post.situation.arms
-    return arm in arms and post.works.treasury.lead(arm, arms) < 0.8 * post.config.treasury.lead
-
-
-def build(role: str, account: str, urgent: bool = False) -> Behaviour:
-    def act(post: Post) -> bool:
-        kind = post.field.tech.nearest(role)
-        return kind is not None and post.works.build(kind, account, urgent)
-
-    return do(act, f"build {role}")
-
-
-def _unlock(post: Post, roles: Sequence[str], account: str) -> bool:
-    kinds = (kind for role in roles if (kind := post.field.tech.nearest(role)) is not None)
-    return any((step := post.works.missing_for(kind)) is not None and post.works.build(step, account) for kind in kinds)
-
-
-def unlock(name: str, roles: Sequence[str], account: str) -> Behaviour | None:
-    """Put up whatever these roles still need."""
-    return do(lambda post: _unlock(post, roles, account), f"unlock {name}") if roles else None
-
-
-@gauge
-def tick(post: Post) -> float:
-    return post.field.tick
-
-
-@gauge
-def spare_power(post: Post) -> float:
-    return post.field.state.player.power_provided - post.field.state.player.power_drained
-
-
-@gauge
-def money(post: Post) -> float:
-    return post.field.money
-
-
-@gauge
-def best_refinery_yield(post: Post) -> float:
-    kind = post.field.tech.nearest("refinery")
-    return 0 if kind is None else post.works.refinery_yield(kind)
-
-
-harvesters_wanted = Gauge(
-    "harvesters wanted", wanted_harvesters, "economy_priority, economy.harvesters_low, economy.harvesters_high"
-)
-enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
-far_from_the_sea = Gauge[Post]("no yard by the sea", landlocked)
-ore_for_each = Gauge("ore per harvester", ore_per_harvester)
-
-
-def _refineries_wanted(post: Post) -> float:
-    """Without a factory, a refinery is the only way to get a harvester."""
-    field, wanted = post.field, wanted_harvesters(post)
-    if field.count("factory"):
-        return math.ceil(wanted / post.config.economy.per_refinery)
-    return field.count("refinery") + wanted - field.count("harvester")
-
-
-refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_priority, economy.per_refinery")
-pads_wanted = Gauge[Post](
+tick = Gauge[Base]("tick", lambda base: base.field.tick)
+money = Gauge[Base]("money", lambda base: base.field.money)
+enemy_next_door = Gauge[Base]("enemy next door", lambda base: base.situation.neighbour is not None, "neighbour.cells")
+pads_wanted = Gauge[Base](
     "pads wanted",
-    lambda post: (post.field.count("air") + 1) / post.config.construction.aircraft_per_pad,
+    lambda base: (base.field.count("air") + 1) / base.config.construction.aircraft_per_pad,
     "construction.aircraft_per_pad",
 )
 
 
 @gauge
-def army_value(post: Post) -> float:
-    return post.field.army_value
+def spare_power(base: Base) -> float:
+    return base.field.state.player.power_provided - base.field.state.player.power_drained
 
 
-def army_cap(post: Post) -> float:
-    """An army that is to sit at home needs no more than would attack."""
-    cap = post.config.attention.army_cap
-    return min(cap, 1.2 * post.situation.army_needed) if post.situation.awaiting_superweapon else cap
+def _refineries_wanted(base: Base) -> float:
+    """Without a factory, a refinery is the only way to get a harvester."""
+    field, wanted = base.field, wanted_harvesters(base)
+    if field.count("factory"):
+        return math.ceil(wanted / base.config.economy.per_refinery)
+    return field.count("refinery") + wanted - field.count("harvester")
 
 
-def serve_requests(post: Post) -> bool:
-    asked = sorted((request for request in post.requests if request.urgency >= 1), key=lambda request: -request.urgency)
-    return _unlock(post, [request.role for request in asked], "special")
+refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_priority, economy.per_refinery")
 
 
-def add_capacity(post: Post) -> bool:
-    """Another factory for the weightiest arm that is not ahead of its share, while the army may grow."""
-    if post.field.army_value >= army_cap(post):
-        return False
-    field, config, arms = post.field, post.config.construction, post.situation.arms
-    most = {
-        "infantry": config.most_barracks,
-        "vehicle": config.most_factories,
-        "air": config.most_airfields,
-        "naval": config.most_shipyards,
-    }
-    for arm in sorted((arm for arm in arms if _may_grow(post, arm)), key=lambda arm: -arms[arm]):
+def _may_grow(base: Base, arm: str) -> bool:
+    return (
+        arm in base.situation.arms and base.production.treasury.lead(arm) < _NEAR_ITS_LEAD * base.config.treasury.lead
+    )
+
+
+def want_another_factory(base: Base) -> Progress:
+    """For the weightiest arm that is not ahead of its share, while the army may grow."""
+    field, config, arms = base.field, base.config.construction, base.situation.arms
+    most = (config.most_barracks, config.most_factories, config.most_airfields, config.most_shipyards)
+    for arm in sorted(arms, key=lambda arm: -arms[arm]) if field.army_value < base.situation.army_cap else ():
         kind = field.tech.nearest(FACTORIES[arm])
-        if (
-            kind is not None
-            and field.count(FACTORIES[arm]) < most[arm]
-            and field.money > field.catalogue.cost[kind] * 0.8
-        ):
-            return post.works.build(kind, arm)
-    return False
+        room = _may_grow(base, arm) and field.count(FACTORIES[arm]) < most[ARMY_ARMS.index(arm)]
+        if kind is not None and room and field.money > field.catalogue.cost[kind] * _MOSTLY_PAID:
+            base.wants.state(Want(FACTORIES[arm], None, 0, "the base", arm))
+            return SUCCESS
+    return FAILURE
 
 
 def _by_weight(brief: Brief) -> list[str]:
-    return sorted(ARM_WEIGHTS, key=lambda arm: -brief.weight(ARM_WEIGHTS[arm]).value)
+    return sorted(ARMY_ARMS, key=lambda arm: -brief.weight(f"{arm}_weight").value)
 
 
 def _funded(brief: Brief) -> list[str]:
-    return [arm for arm in _by_weight(brief) if brief.opens(ARM_WEIGHTS[arm], "arm")]
+    return [arm for arm in _by_weight(brief) if brief.opens(f"{arm}_weight", "arm")]
 
 
 def _chosen(brief: Brief) -> list[str]:
@@ -152,83 +78,88 @@ def _chosen(brief: Brief) -> list[str]:
     return [role for arm in _funded(brief) for role in preferred(brief, arm)[:2]]
 
 
+def _opening(brief: Brief, key: str) -> Behaviour:
+    """Each step that does not stand. Once each role has come up, a refinery is built only if it is needed."""
+    steps: tuple[str, ...] = getattr(brief.config.construction, key)
+    accounts = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
+    accounts |= {factory: arm for arm, factory in FACTORIES.items()}
+    branches, so_far = [], Counter[str]()
+    for role in steps:
+        pressing = len(so_far) < len(set(steps))
+        so_far[role] += 1
+        short = count(role) < Limit(so_far[role], f"construction.{key}")
+        needed = count(role) < refineries_wanted if role == "refinery" and not pressing else None
+        branches.append(when(short, needed, want(role, accounts.get(role, "tech"), ESSENTIAL, pressing=pressing)))
+    return side_by_side(key.replace("_", " "), *branches)
+
+
 def _essentials(brief: Brief) -> Behaviour:
-    first_refineries = brief.setting("construction.refineries_before_barracks")
+    def refinery() -> Behaviour:
+        return want("refinery", "economy", ESSENTIAL, pressing=True)
+
     return first_of(
         "essentials",
-        when(spare_power < 0, do(lambda post: post.works.build_power("economy", urgent=True), "build power")),
-        when(holds(enemy_next_door), count("barracks") < 1, build("barracks", "infantry", urgent=True)),
-        when(count("refinery") < first_refineries, build("refinery", "economy", urgent=True)),
-        when(count("barracks") < 1, build("barracks", "infantry", urgent=True)),
-        when(count("harvester") < 1, count("factory") < 1, build("refinery", "economy", urgent=True)),
-        when(count("refinery") < 1, build("refinery", "economy", urgent=True)),
-        when(
-            count("refinery") < brief.setting("construction.refineries_before_factory"),
-            count("refinery") < refineries_wanted,
-            build("refinery", "economy"),
-        ),
+        when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
+        when(holds(enemy_next_door), _opening(brief, "opening_next_door")),
+        _opening(brief, "opening"),
+        when(count("harvester") < 1, count("factory") < 1, refinery()),
+        when(count("refinery") < 1, refinery()),
     )
 
 
-def _factories(brief: Brief) -> Behaviour:
+def _factories(brief: Brief) -> list[Behaviour | None]:
     idle = brief.setting("construction.idle_cash")
-    accounts = {"vehicle": "economy", "naval": "naval", "air": "air"}
-    return first_of(
-        "factories",
+    accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
+    infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
+    warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_HOARDED)
+    return [
         *(
-            when(uses(arm), count(FACTORIES[arm]) < 1, build(FACTORIES[arm], accounts[arm]))
+            when(uses(arm), count(FACTORIES[arm]) < 1, want(FACTORIES[arm], accounts[arm], ESSENTIAL))
             for arm in _by_weight(brief)
-            if arm in accounts
         ),
-        when(holds(far_from_the_sea), do(lambda post: _unlock(post, ["mcv"], "economy"), "unlock a yard by the sea")),
-        do(serve_requests, "unlock what squads ask for"),
-        when(money > idle, count("barracks") < 2, short_of_share("infantry"), build("barracks", "infantry")),
-        when(
-            count("shipyard") > 0,
-            None if brief.opens("naval_weight", "arm") else money > Limit(3 * idle.value, idle.source),
-            do(lambda post: _unlock(post, _WARSHIPS, "naval"), "unlock warships"),
-        ),
-        when(uses("air"), count("airfield") < pads_wanted, build("airfield", "air")),
+        when(holds(landlocked), unlock("a yard by the sea", ["mcv"], "economy", ESSENTIAL)),
+        when(money > idle, count("barracks") < 2, holds(infantry_may_grow), want("barracks", "infantry")),
+        when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
+        when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),
-        when(money > Limit(3 * idle.value, idle.source), do(add_capacity)),
-    )
+        when(money > idle.times(_HOARDED), do(want_another_factory)),
+    ]
 
 
-def _growth(brief: Brief) -> Behaviour:
+def _growth(brief: Brief) -> list[Behaviour]:
     fair, scarce = brief.setting("economy.fair_yield"), brief.setting("economy.ore_per_harvester")
-    return first_of(
-        "growth",
+    plenty = brief.setting("economy.plenty")
+    return [
         when(
             count("refinery") < refineries_wanted,
-            best_refinery_yield > Limit(fair.value / 2, fair.source),
-            build("refinery", "economy"),
+            do(prospect),
+            best_refinery_yield > fair.times(0.5),
+            want("refinery", "economy"),
         ),
         when(
-            ore_for_each < scarce,
-            first_of(
+            ore_per_harvester < scarce,
+            side_by_side(
                 "fresh ore",
-                when(money < brief.setting("economy.plenty"), best_refinery_yield > fair, build("refinery", "economy")),
+                when(money < plenty, do(prospect), best_refinery_yield > fair, want("refinery", "economy")),
                 unlock("a new yard", ["mcv"], "economy"),
             ),
         ),
-    )
+    ]
 
 
 def _technology(brief: Brief) -> Behaviour:
-    start = brief.by("tech_priority", "construction.tech_tick")
-    late = Limit(
-        start.value + brief.config.construction.tech_step_ticks, f"{start.source}, construction.tech_step_ticks"
-    )
+    start, step = brief.by("tech_priority", "construction.tech_tick"), brief.setting("construction.tech_step_ticks")
+    late = Limit(start.value + step.value, f"{start.source}, {step.source}")
     mix = [role for arm in _funded(brief) for role in usual_mix(brief, arm)]
     superweapons, centre = brief.opens("superweapon_priority", "superweapon"), brief.opens("tech_priority", "tech")
     return when(
         tick >= start,
-        first_of(
+        side_by_side(
             "technology",
-            when(count("tech") < 1, build("tech", "tech")) if superweapons else None,
+            when(count("tech") < 1, want("tech", "tech")) if superweapons else None,
             unlock("tanks and artillery", [role for role in mix if role in _BASICS], "tech"),
             unlock("elite infantry", [role for role in mix if role in _ELITE], "tech"),
-            when(tick >= late, count("tech") < 1, build("tech", "tech")) if centre else None,
+            when(tick >= late, count("tech") < 1, want("tech", "tech")) if centre else None,
         ),
     )
 
@@ -236,13 +167,13 @@ def _technology(brief: Brief) -> Behaviour:
 def construction(brief: Brief) -> Behaviour:
     return when(
         queue_free("Building"),
-        first_of(
+        side_by_side(
             "construction",
             _essentials(brief),
-            _factories(brief),
-            _growth(brief),
+            side_by_side("factories", *_factories(brief)),
+            side_by_side("growth", *_growth(brief)),
             unlock("the preferred units", _chosen(brief), "tech"),
             _technology(brief),
-            when(money > brief.setting("construction.idle_cash"), do(add_capacity)),
+            when(money > brief.setting("construction.idle_cash"), do(want_another_factory)),
         ),
     )

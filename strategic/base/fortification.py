@@ -1,82 +1,78 @@
-"""What the yard's defence queue makes next: towers, silos and superweapons."""
+"""The towers, silos and superweapons that the base wants."""
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from strategic.base.construction import build, count, queue_free
+from strategic.base.context import Base, count, queue_free, want, want_best
 from strategic.brief import Brief
-from strategic.post import Post
-from strategic.tree import Gauge, do, first_of, gauge, holds, when
+from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, gauge, holds, side_by_side, when
+from strategic.wants import Want
 
-_UNSEEN_SHARE = 0.15
-"""For each credit of enemy seen, the credits of each common type that are assumed besides."""
-_FULL_DEFENCES_TICK = 10_000
+_UNSEEN_SHARE = 0.15  # For each credit of enemy seen, the credits of each common type that are assumed besides.
+_LEAST_PRICE = 50  # Anything cheaper is a civilian, and no reason for a tower.
+_FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
+
+outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
 
 
 @gauge
-def storage_used(post: Post) -> float:
-    player = post.field.state.player
+def storage_used(base: Base) -> float:
+    player = base.field.state.player
     return player.resources / player.resource_capacity if player.resource_capacity else 0
 
 
-def _towers_wanted(weight: str, setting: str) -> Gauge[Post]:
-    def read(post: Post) -> float:
-        brief, field = post.brief, post.field
-        most: float = brief.setting(setting).value * brief.weight(weight).value ** 2 * (1 + post.situation.rivals) / 2
-        return int(most * min(2, field.tick / _FULL_DEFENCES_TICK))
+@gauge
+def enemy_aircraft_seen(base: Base) -> float:
+    return base.field.ever_seen(base.field.catalogue.of("air"))
+
+
+def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
+    most = brief.setting(setting).value * brief.weight(weight).value ** 2
+
+    def read(base: Base) -> float:
+        return int(most * (1 + base.situation.rivals) / 2 * min(2, base.field.tick / _FULL_DEFENCES_TICK))
 
     return Gauge("wanted", read, f"{weight}, {setting}")
 
 
-def build_tower(post: Post) -> bool:
+def _best_tower(base: Base) -> int | None:
     """The kind that adds most against what the enemy has shown, given the towers that stand."""
-    field, catalogue = post.field, post.field.catalogue
-    kinds = [kind for kind in field.tech.kinds("tower") if post.works.buildable(kind)]
-    ground = catalogue.of("infantry", "vehicle") & catalogue.armed & (catalogue.cost > 50)
-    seen = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(ground))
-    worth = ground * seen * catalogue.cost
-    worth = worth + (worth.sum() + 1) * catalogue.of("rifleman", "medium_tank") * (catalogue.cost > 50) * _UNSEEN_SHARE
+    field, catalogue = base.field, base.field.catalogue
+    kinds = [kind for kind in field.tech.kinds("tower") if base.production.may_start(kind, base.brief)]
+    soldierly = catalogue.of("infantry", "vehicle") & catalogue.armed & (catalogue.cost > _LEAST_PRICE)
+    seen = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(soldierly))
+    worth = soldierly * seen * catalogue.cost
+    worth = worth + (worth.sum() + 1) * (catalogue.of("rifleman", "medium_tank") & soldierly) * _UNSEEN_SHARE
     harm = catalogue.dps * catalogue.cost / catalogue.hp
     standing = (field.counts * catalogue.of("tower")) @ harm + 0.5
-    best = max(kinds, key=lambda kind: worth @ np.log1p(harm[kind] / standing) / catalogue.cost[kind], default=None)
-    return best is not None and post.works.build(best, "defence")
+    return max(kinds, key=lambda kind: worth @ np.log1p(harm[kind] / standing) / catalogue.cost[kind], default=None)
 
 
-def build_superweapon(post: Post) -> bool:
+def want_a_superweapon(base: Base) -> Progress:
     """The nuke first."""
-    field, types = post.field, post.field.catalogue.types
-    kinds = sorted(field.tech.kinds("superweapon"), key=lambda kind: types[kind].powers[0].kind != "nuke")
-    return any(
-        post.works.buildable(kind) and post.works.build(kind, "tech", post.situation.awaiting_superweapon)
-        for kind in kinds
-    )
-
-
-@gauge
-def enemy_aircraft_seen(post: Post) -> float:
-    return post.field.ever_seen(post.field.catalogue.of("air"))
+    types = base.field.catalogue.types
+    for kind in sorted(base.field.tech.kinds("superweapon"), key=lambda kind: types[kind].powers[0].kind != "nuke"):
+        if base.production.may_start(kind, base.brief):
+            base.wants.state(Want(kind, None, 0, "the base", "tech", pressing=base.situation.awaiting_superweapon))
+            return SUCCESS
+    return FAILURE
 
 
 def fortification(brief: Brief) -> Behaviour:
-    alarm = Gauge[Post]("base outmatched", lambda post: post.situation.alarm)
-    towers = _towers_wanted("ground_defense_priority", "construction.towers")
-    flak = _towers_wanted("air_defense_priority", "construction.anti_air_towers")
+    towers = _towers_wanted(brief, "ground_defense_priority", "construction.towers")
+    flak = _towers_wanted(brief, "air_defense_priority", "construction.anti_air_towers")
     ground, air = brief.opens("ground_defense_priority", "towers"), brief.opens("air_defense_priority", "towers")
+    guns = count("anti_air_tower")
     return when(
         queue_free("Defense"),
-        first_of(
+        side_by_side(
             "fortification",
-            when(holds(alarm), do(build_tower)) if ground else None,
-            when(storage_used > brief.setting("economy.silo_share"), build("silo", "economy")),
-            do(build_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
-            when(count("tower") < towers, do(build_tower)) if ground else None,
-            when(count("anti_air_tower") < flak, build("anti_air_tower", "defence")) if air else None,
-            when(
-                count("anti_air_tower") < 2,
-                count("radar") > 0,
-                enemy_aircraft_seen > 1,
-                build("anti_air_tower", "defence"),
-            )
+            when(holds(outmatched), want_best("a tower", _best_tower, "defence")) if ground else None,
+            when(storage_used > brief.setting("economy.silo_share"), want("silo", "economy")),
+            do(want_a_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
+            when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,
+            when(guns < flak, want("anti_air_tower", "defence")) if air else None,
+            when(guns < 2, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))
             if air
             else None,
         ),

@@ -1,110 +1,114 @@
-"""Orders for harvesters."""
+"""The game's harvesters find ore on their own. These are the cases where they do not."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, IDLE
-from battlefield.arrays import gaps
+from battlefield.actors import ACTIVITY, IDLE, Actors
+from battlefield.arrays import clearance
 from battlefield.regions import OreField
 from bridge.commands import Harvest, Move
+from strategic.base.context import Base
 from strategic.base.economy import safe_fields
 from strategic.orders import ESCAPE
-from strategic.post import Post
+from strategic.tree import FAILURE, SUCCESS, Progress, done_if
 
-_LOAD = 500
-_MOVING_TICKS = 1500
-"""For which a harvester sent to another field counts as working there."""
-
-
-class Harvesting:
-    """The game's harvesters find ore on their own. These are the cases where they do not."""
-
-    def __init__(self) -> None:
-        self._stood: dict[int, tuple[complex, int]] = {}
-        self._fled: dict[int, int] = {}
-        self._sent: dict[int, tuple[complex, int]] = {}
-
-    def flee(self, post: Post) -> bool:
-        """Hurt, under fire and with no help near: back to the base, then to other ore."""
-        field, catalogue = post.field, post.field.catalogue
-        if not len(post.situation.intruders):
-            return False
-        harvesters = field.units.having(catalogue.of("harvester"))
-        hurt = harvesters[harvesters.hp < post.config.economy.flee_health * catalogue.hp[harvesters.kind]]
-        for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
-            raiders = post.situation.intruders.within(6, place)
-            if (
-                len(raiders)
-                and abs(place - post.situation.home) > 8
-                and field.odds(field.everyone.within(10, place), raiders) < post.config.economy.flee_odds
-            ):
-                post.orders.go([unit], Move, field.land.snap(post.situation.home + 3j), ESCAPE)
-                self._fled[unit] = field.tick
-        return bool(self._fled)
-
-    def resume(self, post: Post) -> bool:
-        """Send the idle and the stalled to the nearest safe field that has ore."""
-        field, acted = post.field, False
-        harvesters = field.units.having(field.catalogue.of("harvester"))
-        self._fled = {
-            unit: tick for unit, tick in self._fled.items() if field.tick - tick < post.config.economy.flee_ticks
-        }
-        stood, self._stood = self._stood, {}
-        for unit, place, activity in zip(
-            harvesters.ids, harvesters.pos.tolist(), harvesters.column(ACTIVITY).tolist(), strict=True
-        ):
-            was, since = stood.get(unit, (place, field.tick))
-            since = since if was == place else field.tick
-            limit = 36 if activity == IDLE else post.config.economy.stalled_ticks
-            if field.tick - since > limit and unit not in self._fled:
-                since, acted = field.tick, True
-                post.orders.forget(unit)
-                post.orders.go([unit], Harvest, _fresh_ore(post, place))
-            self._stood[unit] = (place, since)
-        return acted
-
-    def move_on(self, post: Post) -> bool:
-        """The game's harvesters wait for a bare field to grow. Send one of them to a field with ore to spare."""
-        field = post.field
-        harvesters, fields = field.units.having(field.catalogue.of("harvester")), safe_fields(post)
-        if not len(harvesters) or not fields:
-            return False
-        self._sent = {unit: sent for unit, sent in self._sent.items() if field.tick - sent[1] < _MOVING_TICKS}
-        bound = [self._sent.get(unit, (at,))[0] for unit, at in zip(harvesters.ids, harvesters.pos, strict=True)]
-        cells = field.land.shore()[field.land.indices(np.array(bound))]
-        worked = np.argmin([ore.distance[cells] for ore in fields], axis=0)
-        crowd, left = np.bincount(worked, minlength=len(fields)), np.array([field.ore_left(ore) for ore in fields])
-        spare = left / (crowd + 1) > post.config.economy.loads_to_move * _LOAD
-        starved = ((crowd > 1) & (left < crowd * _LOAD))[worked] & ~np.isin(harvesters.id, [*self._sent, *self._fled])
-        if not spare.any() or not starved.any():
-            return False
-        row = int(starved.argmax())
-        place = _best_ore(post, complex(harvesters.pos[row]), [fields[index] for index in np.flatnonzero(spare)])
-        refineries = field.buildings.having(field.catalogue.of("refinery"))
-        if not len(refineries.within(2 * post.config.economy.worked_cells, place)):
-            return False
-        self._sent[harvesters.ids[row]] = (place, field.tick)
-        post.orders.go([harvesters.ids[row]], Harvest, place)
-        return True
+_LOAD = 500  # Credits in a stock harvester's load, which the game does not report.
+_MOVING_TICKS = 1500  # For which a harvester sent to another field counts as working there.
+_IDLE_TICKS = 36  # A harvester pauses for less than this between two jobs.
+_RAIDER_CELLS, _HELP_CELLS = 6, 10  # Enemies this near can shoot it, and friends this near can stop them.
+_HOME_CELLS, _SHELTER = 8, 3j  # One this near to home has nowhere to run. The rest run to just before the yard.
+_WANDER_CELLS = 12  # With no ore known, it tries a place this far off.
+_PLENTY, _DOCKING_CELLS = 8000, 8  # Credits beyond which a field is no better; the drive that unloading is as long as.
+_NO_REFINERY_CELLS = 50  # Without a refinery, a field counts as this much further off than the harvester.
 
 
-def _fresh_ore(post: Post, place: complex) -> complex:
-    fields = [ore for ore in safe_fields(post) if post.field.ore_left(ore) > _LOAD]
-    if not fields:
-        return post.field.land.snap(place + complex(post.random.uniform(-12, 12), post.random.uniform(-12, 12)))
-    return _best_ore(post, place, fields)
+@dataclass
+class Harvesters:
+    stood: dict[int, tuple[complex, int]] = default(default_factory=dict)
+    """By harvester, where it has stood since which tick."""
+    fled: dict[int, int] = default(default_factory=dict)
+    sent: dict[int, tuple[complex, int]] = default(default_factory=dict)
 
 
-def _best_ore(post: Post, place: complex, fields: list[OreField]) -> complex:
+def _of(base: Base, role: str) -> Actors:
+    return base.field.everyone.having(base.field.catalogue.of(role))
+
+
+def flee(base: Base) -> Progress:
+    """Hurt, under fire and with no help near: back to the base, then to other ore."""
+    field, situation, economy, acted = base.field, base.situation, base.config.economy, False
+    if not len(situation.intruders):
+        return FAILURE
+    harvesters = _of(base, "harvester")
+    hurt = harvesters[harvesters.hp < economy.flee_health * field.catalogue.hp[harvesters.kind]]
+    for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
+        raiders = situation.intruders.within(_RAIDER_CELLS, place)
+        exposed = len(raiders) and abs(place - situation.home) > _HOME_CELLS
+        if exposed and field.odds(field.friends.within(_HELP_CELLS, place), raiders) < economy.flee_odds:
+            base.orders.go([unit], Move, field.land.snap(situation.home + _SHELTER), ESCAPE)
+            base.notes(Harvesters).fled[unit], acted = field.tick, True
+    return done_if(acted)
+
+
+def resume(base: Base) -> Progress:
+    """Send the idle and the stalled to the nearest safe field that has ore."""
+    tick, economy, kept, acted = base.field.tick, base.config.economy, base.notes(Harvesters), False
+    harvesters = _of(base, "harvester")
+    kept.fled = {unit: since for unit, since in kept.fled.items() if tick - since < economy.flee_ticks}
+    stood, kept.stood = kept.stood, {}
+    rows = zip(harvesters.ids, harvesters.pos.tolist(), harvesters.column(ACTIVITY).tolist(), strict=True)
+    for unit, place, activity in rows:
+        was, since = stood.get(unit, (place, tick))
+        since = since if was == place else tick
+        if tick - since > (_IDLE_TICKS if activity == IDLE else economy.stalled_ticks) and unit not in kept.fled:
+            since, acted = tick, True
+            base.orders.forget(unit)
+            base.orders.go([unit], Harvest, _fresh_ore(base, place))
+        kept.stood[unit] = (place, since)
+    return done_if(acted)
+
+
+def move_on(base: Base) -> Progress:
+    """The game's harvesters wait for a bare field to grow. Send one of them to a field with ore to spare."""
+    field, economy, kept = base.field, base.config.economy, base.notes(Harvesters)
+    harvesters, fields = _of(base, "harvester"), safe_fields(base)
+    if not len(harvesters) or not fields:
+        return FAILURE
+    kept.sent = {unit: sent for unit, sent in kept.sent.items() if field.tick - sent[1] < _MOVING_TICKS}
+    bound = [kept.sent.get(unit, (at,))[0] for unit, at in zip(harvesters.ids, harvesters.pos, strict=True)]
+    cells = field.land.shore()[field.land.indices(np.array(bound))]
+    worked = np.argmin([ore.distance[cells] for ore in fields], axis=0)
+    crowd, left = np.bincount(worked, minlength=len(fields)), np.array([field.ore_left(ore) for ore in fields])
+    spare = left / (crowd + 1) > economy.loads_to_move * _LOAD
+    starved = ((crowd > 1) & (left < crowd * _LOAD))[worked] & ~np.isin(harvesters.id, [*kept.sent, *kept.fled])
+    if not spare.any() or not starved.any():
+        return FAILURE
+    row = int(starved.argmax())
+    place = _best_ore(base, complex(harvesters.pos[row]), [fields[index] for index in np.flatnonzero(spare)])
+    if not len(_of(base, "refinery").within(2 * economy.worked_cells, place)):
+        return FAILURE
+    kept.sent[harvesters.ids[row]] = (place, field.tick)
+    base.orders.go([harvesters.ids[row]], Harvest, place)
+    return SUCCESS
+
+
+def _fresh_ore(base: Base, place: complex) -> complex:
+    if fields := [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD]:
+        return _best_ore(base, place, fields)
+    return base.field.land.snap(place + _WANDER_CELLS * complex(base.random.uniform(-1, 1), base.random.uniform(-1, 1)))
+
+
+def _best_ore(base: Base, place: complex, fields: list[OreField]) -> complex:
     """The near edge of the field that has most for the length of the trip."""
-    field, land = post.field, post.field.land
-    refineries = field.buildings.having(field.catalogue.of("refinery"))
-    docks = land.shore()[land.indices(np.append(refineries.pos + 1j, place))]
-    best = max(
-        fields,
-        key=lambda ore: (
-            min(field.ore_left(ore), 8000)
-            / (8 + ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + 50)) ** 2
-        ),
-    )
+    field, land = base.field, base.field.land
+    docks = land.shore()[land.indices(np.append(_of(base, "refinery").pos + 1j, place))]
+
+    def worth(ore: OreField) -> float:
+        trip = ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + _NO_REFINERY_CELLS)
+        return min(field.ore_left(ore), _PLENTY) / (_DOCKING_CELLS + trip) ** 2
+
+    best = max(fields, key=worth)
     cells = land.places(best.cells[field.ore.flat[best.cells] > 0])
-    return complex(cells[gaps(cells, land.places(docks)).min(axis=1).argmin()])
+    return complex(cells[clearance(cells, land.places(docks)).argmin()])

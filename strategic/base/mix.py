@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from strategic.base.context import Base
 from strategic.brief import Brief
-from strategic.post import Post
 
 QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "naval": "Ship"}
 FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
@@ -41,29 +41,29 @@ def usual_mix(brief: Brief, arm: str) -> dict[str, float]:
         }
         return roles | ({"artillery": mix.siege} if brief.opens("vehicle_weight", "siege") else {})
     if arm == "air":
-        return {"basic_aircraft": 1.0, "advanced_aircraft": 1.0}
-    return {"gunboat": 0.4, "destroyer": 1.0, "cruiser": 2.0}
+        return {"basic_aircraft": mix.basic_aircraft, "advanced_aircraft": mix.advanced_aircraft}
+    return {"gunboat": mix.gunboat, "destroyer": mix.destroyer, "cruiser": mix.cruiser}
 
 
-def next_unit(post: Post, arm: str) -> int | None:
+def next_unit(base: Base, arm: str) -> int | None:
     """Of the kinds that can be built now, the one furthest below its part. Submarines need ships to hunt."""
-    field, works = post.field, post.works
+    field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}
-    for role, part in usual_mix(post.brief, arm).items():
-        if part and (kind := field.tech.nearest(role)) is not None and works.buildable(kind):
+    for role, part in usual_mix(base.brief, arm).items():
+        if part and (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.brief):
             parts[kind] = max(parts.get(kind, 0), part)
-    for submarine in field.tech.kinds("submarine"):
+    for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
-        if field.counts[submarine] + works.queued(submarine) >= post.brief.doctrine.naval_attack_group_size + prey:
+        if coming(submarine) >= base.brief.doctrine.naval_attack_group_size + prey:
             parts.pop(submarine, None)
     rest = sum(parts.values()) or 1
-    lead = rest * post.config.mix.lead
-    for role in preferred(post.brief, arm):
-        if (kind := field.tech.nearest(role)) is not None and works.buildable(kind):
+    lead = rest * base.config.mix.lead
+    for role in preferred(base.brief, arm):
+        if (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.brief):
             parts[kind] = parts.get(kind, 0) + min(lead, rest * _MOST_OF.get(role, lead))
             lead /= 2
     return min(
         parts,
-        key=lambda kind: (field.counts[kind] + works.queued(kind) + 0.5) * field.catalogue.cost[kind] / parts[kind],
+        key=lambda kind: (coming(kind) + 0.5) * field.catalogue.cost[kind] / parts[kind],
         default=None,
     )

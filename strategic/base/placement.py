@@ -1,32 +1,49 @@
 """Where a building goes: the best-scoring legal spot that shuts nothing in."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, gaps, middle, nearest
+from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, clearance, gaps, middle, nearest
+from battlefield.field import Battlefield
 from battlefield.ground import cells_of
 from bridge.rules import Cell
+from strategic.cause import NEVER
+from strategic.outlook import Outlook
 
-if TYPE_CHECKING:
-    from strategic.post import Post
-
-_SPOTS_TRIED = 12
-_REFUSAL_TICKS = 500
-_SOUNDING_TICKS = 120
+_SPOTS_TRIED = 12  # If this many of the best shut something in, the rest are no better.
+_REFUSAL_TICKS = 500  # Whatever unseen thing was in the way has probably moved by then.
+_SOUNDING_TICKS = 120  # The search for water is dear, and its answer changes only with a new yard.
 _HALF = 0.5 + 0.5j
+_EDGE_CELLS = 1.1  # Kept inside a yard's radius, as the game measures from other points than we do.
+_WITH_LANES = 3  # The side of the square that a building's cell keeps free of others.
+_A_NOOK, _A_BASE = 6, 40  # Cells: fewer may be walled off, and more must be left open.
+_LOCAL_CELLS = 25  # Ore further from home or from a refinery's site does not bear on it.
+_TOWER_GAP, _PER_TOWER_GAP = 4, 0.3  # Cells between towers beyond which more gains nothing, and each one's gain.
+_FLAK_GAP, _FLAK_COVER = 8, 7  # The same for anti-air, and the cells within which it covers a building.
+_SEA_ROOM, _PER_SEA_CELL = 4, 0.1  # Open water that a shipyard can use, and what each cell from home costs it.
+_OFF_THE_ORE, _PER_CELL_OFF_ORE = 5, 1.5  # Ore spreads this far, so each cell of that is worth keeping clear.
+_CREEPING, _SHORT_OF_THE_STAKE = 3, 4.5  # Creeping toward a site, ore matters so many times less; it stops this short.
+_BEHIND_THE_LINE = 0.4  # What each cell from the rally point gains a building that is no factory.
+_TIE_BREAK = 0.001  # Of equal refinery sites, the nearest to home.
+_SHARED_CELLS, _SHARED_REACH = 12, 1.5  # A refinery takes all of a field within half this drive, and none beyond 1.5.
+_PER_SHARER, _DIMINISHING = 0.04, 0.7  # What each other refinery costs in queueing; the power to which plenty counts.
+_WORTH_CREEPING = 1.06  # How many times the best site at hand another must pay for the base to grow toward it.
+_APPROACH_CELLS, _BASE_EDGE, _GATE_CELLS = (
+    30,
+    6,
+    8,
+)  # The way followed; cells from a building, and from a gate's towers.
 _TRIP_CELLS = 14.0
 """A harvester's loading and unloading take as long as driving this far and back."""
 _RICH = 9000.0
 """The credits of ore that keep one refinery busy for as long as it matters."""
-_MINE_ORE = 3000.0
+_MINE_ORE = 3000.0  # What an ore mine adds to its field while it matters.
 
 
 class Placer:
-    def __init__(self, post: "Post") -> None:
-        self._post, self._field = post, post.field
-        self._refused = np.full(post.field.land.passable.shape, -_REFUSAL_TICKS)
+    def __init__(self, field: Battlefield, situation: Outlook) -> None:
+        self._field, self._situation, self._sounded = field, situation, NEVER
+        self._refused = np.full(field.land.passable.shape, -_REFUSAL_TICKS)
         self._water: Places = np.zeros(0, complex)
 
     def shun(self, cell: Cell) -> None:
@@ -62,11 +79,11 @@ class Placer:
         yards = field.buildings.having(catalogue.of("yard"))
         if not len(yards):
             return np.zeros(0, complex)
-        radius = catalogue.types[yards.kind[0]].base_radius - 0.1
-        span = np.arange(-int(radius) - 2, int(radius) + 2)
+        radius = catalogue.types[yards.kind[0]].base_radius - _EDGE_CELLS
+        span = np.arange(-int(radius + 1) - 2, int(radius + 1) + 2)
         corners = land.places(np.unique(land.indices((yards.pos[:, None, None] + span[:, None] + 1j * span).ravel())))
         centre = complex(len(actor.footprint[0]), len(actor.footprint)) / 2 - _HALF
-        corners = corners[gaps(corners + centre, yards.pos).min(axis=1) < radius - 1]
+        corners = corners[clearance(corners + centre, yards.pos) < radius]
 
         free = (field.terrain.sea.passable if actor.on_water else field.terrain.buildable & (field.ore == 0)).ravel()
         free = free & ~ground.built & ~ground.doors
@@ -75,15 +92,15 @@ class Placer:
         cells = land.indices(corners[:, None] + cells_of(actor.footprint, "xX=+"))
         fits = free[cells].all(axis=1) & ~self.shunned(land.indices(corners))
         if roomy:
-            lanes = ndimage.maximum_filter(self._grid(ground.solid), 3).ravel()
+            lanes = ndimage.maximum_filter(self._grid(ground.solid), _WITH_LANES).ravel()
             fits &= ~lanes[land.indices(corners[:, None] + cells_of(actor.footprint, "xX"))].any(axis=1)
         if not anywhere:
             givers = field.buildings[["buildable_area" in catalogue.types[k].abilities for k in field.buildings.kind]]
             base = np.zeros(land.passable.size, bool)
             base[ground.cells(givers, "xX=+")] = True
             fits &= ndimage.maximum_filter(self._grid(base), 2 * actor.adjacent + 1).ravel()[cells].any(axis=1)
-        if actor.on_water and self._post.situation.sea_zone:
-            fits &= field.terrain.sea.zone[cells[:, 0]] == self._post.situation.sea_zone
+        if actor.on_water and self._situation.sea_zone:
+            fits &= field.terrain.sea.zone[cells[:, 0]] == self._situation.sea_zone
         legal: Places = corners[fits]
         return legal
 
@@ -104,38 +121,41 @@ class Placer:
         parts = np.bincount(after[(before == area) & open_], minlength=1)
         stranded = (before == area) & open_ & (after != parts.argmax())
         return bool(
-            stranded.sum() < 6
+            stranded.sum() < _A_NOOK
             and not (stranded & field.ground.doors).any()
             and (after[own] == parts.argmax()).all()
-            and parts.max() > 40
+            and parts.max() > _A_BASE
         )
 
     def _scores(self, kind: int, corners: Places) -> Floats:
-        field, situation, catalogue = self._field, self._post.situation, self._field.catalogue
+        field, situation, catalogue = self._field, self._situation, self._field.catalogue
         places, role = corners - _HALF + catalogue.offset[kind], catalogue.role[kind]
         from_home = np.abs(places - situation.home)
         if role == "refinery":
-            return self._yields(kind, corners) - 0.001 * from_home
+            return self._yields(kind, corners) - _TIE_BREAK * from_home
         if role == "tower":
-            return -np.abs(places - self._gate()) + 0.3 * self._apart(places, "tower", 4)
+            return -np.abs(places - self._gate()) + _PER_TOWER_GAP * self._apart(places, "tower", _TOWER_GAP)
         if role == "anti_air_tower":
-            covered = gaps(places, field.buildings.pos) < 7
-            return self._apart(places, "anti_air_tower", 8) + 0.5 * covered.sum(axis=1)
+            covered = gaps(places, field.buildings.pos) < _FLAK_COVER
+            return self._apart(places, "anti_air_tower", _FLAK_GAP) + 0.5 * covered.sum(axis=1)
         if role == "shipyard":
-            return np.minimum(field.terrain.sea.clearance[field.land.indices(places)], 4) - 0.1 * from_home
+            return (
+                np.minimum(field.terrain.sea.clearance[field.land.indices(places)], _SEA_ROOM)
+                - _PER_SEA_CELL * from_home
+            )
         ore = field.land.places(np.flatnonzero(field.ore))
-        scores: Floats = 1.5 * np.minimum(
-            gaps(places, ore[np.abs(ore - situation.home) < 25]).min(axis=1, initial=5), 5
+        scores: Floats = _PER_CELL_OFF_ORE * clearance(places, ore[np.abs(ore - situation.home) < _LOCAL_CELLS]).clip(
+            max=_OFF_THE_ORE
         )
         if role in ("power", "barracks", "factory") and (stake := self._out_of_reach()) is not None:
-            return scores / 3 - np.abs(np.abs(places - stake) - 4.5)
+            return scores / _CREEPING - np.abs(np.abs(places - stake) - _SHORT_OF_THE_STAKE)
         if role in ("barracks", "factory"):
             return scores - 0.5 * np.abs(places - situation.rally)
-        return scores - from_home + 0.4 * np.abs(places - situation.rally)
+        return scores - from_home + _BEHIND_THE_LINE * np.abs(places - situation.rally)
 
     def _apart(self, places: Places, role: str, enough: float) -> Floats:
         others = self._field.buildings.having(self._field.catalogue.of(role))
-        return np.minimum(gaps(places, others.pos).min(axis=1, initial=enough), enough)
+        return clearance(places, others.pos).clip(max=enough)
 
     def _yields(self, kind: int, corners: Places) -> Floats:
         """By the length of a harvester's trip, and the ore that other refineries leave."""
@@ -144,20 +164,19 @@ class Placer:
         refineries = field.buildings.having(field.catalogue.of("refinery"))
         yields = np.zeros(len(corners))
         for ore in field.ore_fields:
-            if len(corners) and np.abs(corners - ore.centre).min() < 25:
-                sharing = np.clip(
-                    1.5 - ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]] / 12, 0, 1
-                ).sum()
-                plenty = min(1.0, (field.ore_left(ore) + _MINE_ORE * ore.mines) / (_RICH * (1 + sharing))) / (
-                    1 + 0.04 * sharing
-                )
-                yields = np.maximum(yields, plenty**0.7 * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
+            if len(corners) and np.abs(corners - ore.centre).min() < _LOCAL_CELLS:
+                drives = ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]]
+                sharing = np.clip(_SHARED_REACH - drives / _SHARED_CELLS, 0, 1).sum()
+                plenty = min(1.0, (field.ore_left(ore) + _MINE_ORE * ore.mines) / (_RICH * (1 + sharing)))
+                plenty /= 1 + _PER_SHARER * sharing
+                yields = np.maximum(yields, plenty**_DIMINISHING * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
         return yields
 
     def water_in_radius(self) -> Places:
         """Where a shipyard could stand within a yard's radius."""
         kind = self._field.tech.nearest("shipyard")
-        if kind is not None and self._post.due("sounded", _SOUNDING_TICKS):
+        if kind is not None and self._field.tick - self._sounded >= _SOUNDING_TICKS:
+            self._sounded = self._field.tick
             self._water = self._legal(kind, roomy=False, anywhere=True)
         return self._water
 
@@ -166,13 +185,13 @@ class Placer:
         field, kind = self._field, self._field.tech.nearest("shipyard")
         if (
             kind is None
-            or "naval" not in self._post.situation.arms
+            or "naval" not in self._situation.arms
             or field.count("shipyard")
             or len(self._legal(kind, False))
         ):
             return None
         corners = self.water_in_radius()
-        return complex(corners[nearest(corners, self._post.situation.home)]) if len(corners) else None
+        return complex(corners[nearest(corners, self._situation.home)]) if len(corners) else None
 
     def _out_of_reach(self) -> complex | None:
         """A much better place for a refinery than any that our buildings now adjoin: the base grows toward it."""
@@ -182,13 +201,13 @@ class Placer:
         if kind is None or not len(corners := self._legal(kind, roomy=True, anywhere=True)):
             return None
         yields = self._yields(kind, corners)
-        if yields.max() < 1.06 * self.refinery_yield(kind):
+        if yields.max() < _WORTH_CREEPING * self.refinery_yield(kind):
             return None
         return complex(corners[yields.argmax()] + self._field.catalogue.offset[kind])
 
     def _gate(self) -> complex:
         """Where attackers are, or the least guarded place at which a way from an enemy enters the base."""
-        field, situation, land = self._field, self._post.situation, self._field.land
+        field, situation, land = self._field, self._situation, self._field.land
         raiders = situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
         if len(raiders):
             return middle(raiders.pos)
@@ -196,9 +215,11 @@ class Placer:
         gates = []
         for spawn in situation.enemy_spawns.tolist() or [situation.enemy]:
             way = land.places(
-                np.array(land.follow(land.field(spawn, land.zone_at(situation.home))[1], situation.home, 30))
+                np.array(
+                    land.follow(land.field(spawn, land.zone_at(situation.home))[1], situation.home, _APPROACH_CELLS)
+                )
             )
-            inside = np.flatnonzero(gaps(way, core.pos).min(axis=1, initial=99) < 6)
+            inside = np.flatnonzero(clearance(way, core.pos) < _BASE_EDGE)
             gates.append(complex(way[inside.max(initial=0)]))
         towers = field.buildings.having(field.catalogue.of("tower"))
-        return min(gates, key=lambda gate: len(towers.within(8, gate)))
+        return min(gates, key=lambda gate: len(towers.within(_GATE_CELLS, gate)))

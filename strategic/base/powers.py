@@ -1,130 +1,151 @@
 """Support powers, aimed at the most value and never at our own forces."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from dataclasses import field as default
+from functools import partial
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 
 from battlefield.actors import Actors
-from battlefield.arrays import cell_of, gaps, toward
+from battlefield.arrays import cell_of, clearance, gaps, toward
 from bridge.commands import SupportPower
-from strategic.post import Post
+from strategic.base.context import Base
+from strategic.brief import Brief
+from strategic.cause import NEVER
+from strategic.tree import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
 Aim = tuple[complex, complex | None]
 """Where, and for the Chronosphere, from where."""
 
-_BLAST = 2.5
-_FIELD = 1.5
-"""The radius, in cells, of the Iron Curtain and the Chronosphere."""
-_FIGHTING, _REAR = 7.0, 20.0
+_AIM_TICKS = 48  # Long enough for a power that was used to show as spent.
+_NUKE_SIGHTING, _STRIKE_SIGHTING = 100, 50  # Ticks for which a unit is taken to be where it was seen.
+_NUKE_BERTH = 2.5  # Times its radius that ours must be from a nuke: they may walk toward it as it flies.
+_BLAST, _BLAST_BERTH = 2.5, 7.5  # Cells that parabombs cover, and that ours must be from them.
+_CALL_CELLS = 12  # A strike answers a call within this many cells.
+_FIELD = 1.5  # The radius, in cells, of the Iron Curtain and the Chronosphere.
+_FIGHTING, _REAR = 7.0, 20.0  # Cells from the enemy within which a tank is in the fight, and beyond which it is not.
+_BEHIND = 4  # Cells behind the line at which troops are set down.
 
 
-def _richest(post: Post, targets: Actors, radius: float, clear_of: Actors, clearance: float) -> tuple[complex, float]:
+@dataclass
+class _Charging:
+    until: dict[str, int] = default(default_factory=dict)
+    """By kind of power, the last tick at which it was seen unready."""
+
+    def held(self, base: Base, kind: str) -> bool:
+        """Whether it has been ready for so long that a lesser target will do."""
+        return base.field.tick - self.until.get(kind, NEVER) > base.config.powers.held_ticks
+
+
+def _richest(base: Base, targets: Actors, radius: float, clear_of: Actors, berth: float) -> tuple[complex, float]:
     """The centre that catches most credits of targets with none of `clear_of` near, and the credits."""
     if not len(targets):
         return 0j, 0.0
-    caught = (gaps(targets.pos, targets.pos) <= radius) @ post.field.catalogue.cost[targets.kind]
-    caught *= gaps(targets.pos, clear_of.pos).min(axis=1, initial=np.inf) > clearance
+    caught = (gaps(targets.pos, targets.pos) <= radius) @ base.field.catalogue.cost[targets.kind]
+    caught *= clearance(targets.pos, clear_of.pos) > berth
     return complex(targets.pos[caught.argmax()]), float(caught.max())
 
 
-def _nuke(post: Post) -> Aim | None:
+def _nuke(base: Base) -> Aim | None:
     """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
-    field, radius = post.field, post.config.powers.nuke_radius
-    place, caught = _richest(post, field.recent(100), radius, field.everyone + field.allies, 2.5 * radius)
-    if caught >= post.brief.by("superweapon_priority", "powers.nuke").value:
+    field, radius, spawns = base.field, base.config.powers.nuke_radius, base.situation.enemy_spawns
+    place, caught = _richest(base, field.recent(_NUKE_SIGHTING), radius, field.friends, _NUKE_BERTH * radius)
+    if caught >= base.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
-    if post.since("nuke ready") <= post.config.powers.held_ticks:
+    if not base.notes(_Charging).held(base, "nuke"):
         return None
-    spawns = post.situation.enemy_spawns
-    sure = len(spawns) == field.opponents
-    clear = gaps(spawns, (field.everyone + field.allies).pos).min(axis=1, initial=np.inf) > 2.5 * radius
-    if sure and len(unseen := spawns[clear & ~field.explored(spawns)]):
+    clear = clearance(spawns, field.friends.pos) > _NUKE_BERTH * radius
+    if len(spawns) == field.opponents and len(unseen := spawns[clear & ~field.explored(spawns)]):
         return complex(unseen[0]), None
     return (place, None) if caught and len(field.enemy_bases.within(radius, place)) else None
 
 
-def _airstrike(post: Post) -> Aim | None:
-    field, call = post.field, post.open_call()
-    targets = field.recent(50).having(~field.catalogue.of("air"))
+def _airstrike(base: Base) -> Aim | None:
+    field, call = base.field, base.situation.call
+    targets = field.recent(_STRIKE_SIGHTING).having(~field.catalogue.of("air"))
     if call is not None:
-        targets = targets.within(12, call)
-    elif post.since("airstrike ready") < post.config.powers.held_ticks:
+        targets = targets.within(_CALL_CELLS, call)
+    elif not base.notes(_Charging).held(base, "airstrike"):
         return None
-    place, caught = _richest(post, targets, _BLAST, field.everyone + field.allies, 3 * _BLAST)
-    return (place, None) if caught >= post.config.powers.strike else None
+    place, caught = _richest(base, targets, _BLAST, field.friends, _BLAST_BERTH)
+    return (place, None) if caught >= base.config.powers.strike else None
 
 
-def _recon(post: Post) -> Aim | None:
-    field = post.field
-    places = np.append(post.situation.enemy_spawns, post.situation.enemy)
-    return complex(places[field.memory.last_seen[field.land.indices(places)].argmin()]), None
+def _recon(base: Base) -> Aim | None:
+    """The offensive's region, or else the enemy base that has gone longest unseen."""
+    field, situation = base.field, base.situation
+    places = np.append(situation.enemy_spawns, situation.enemy)
+    return situation.deployment.focus or complex(
+        places[field.memory.last_seen[field.land.indices(places)].argmin()]
+    ), None
 
 
-def _paratroopers(post: Post) -> Aim | None:
+def _paratroopers(base: Base) -> Aim | None:
     """Behind the leading assault, or else by the least guarded enemy building."""
-    field, land = post.field, post.field.land
-    if assaults := post.roster.of("assault"):
-        return land.snap(toward(assaults[0].centre, post.situation.home, 4)), None
-    bases = field.enemy_bases
+    field, land, situation, bases = base.field, base.field.land, base.situation, base.field.enemy_bases
+    if fronts := situation.deployment.fronts:
+        return land.snap(toward(fronts[0][0], situation.home, _BEHIND)), None
     if not len(bases):
         return None
     danger = field.danger.sum(axis=2).ravel()[land.indices(bases.pos)]
-    return land.snap(toward(complex(bases.pos[danger.argmin()]), post.situation.enemy, -3)), None
+    return land.snap(toward(complex(bases.pos[danger.argmin()]), situation.enemy, -_BEHIND)), None
 
 
-def _tanks(post: Post) -> Actors:
-    catalogue = post.field.catalogue
-    return post.field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
+def _tanks(base: Base) -> Actors:
+    catalogue = base.field.catalogue
+    return base.field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
 
 
-def _thickest(post: Post, tanks: Actors) -> complex | None:
+def _thickest(base: Base, tanks: Actors) -> complex | None:
     """Clear of enemies, who would gain by it too, and of demolition trucks, which would go off."""
-    field = post.field
+    field = base.field
     spared = field.in_sight + field.units.having(field.catalogue.of("demo_truck"))
-    place, caught = _richest(post, tanks, _FIELD, spared, _FIELD + 0.5)
-    return place if caught >= post.config.powers.strike else None
+    place, caught = _richest(base, tanks, _FIELD, spared, _FIELD + 0.5)
+    return place if caught >= base.config.powers.strike else None
 
 
-def _shield(post: Post) -> Aim | None:
-    tanks, armed = _tanks(post), post.field.in_sight.having(post.field.catalogue.armed)
-    place = _thickest(post, tanks[gaps(tanks.pos, armed.pos).min(axis=1, initial=np.inf) < _FIGHTING])
+def _shield(base: Base) -> Aim | None:
+    tanks, armed = _tanks(base), base.field.in_sight.having(base.field.catalogue.armed)
+    place = _thickest(base, tanks[clearance(tanks.pos, armed.pos) < _FIGHTING])
     return None if place is None else (place, None)
 
 
-def _chronoshift(post: Post) -> Aim | None:
-    """Armour from the rear, to a squad that calls for support or is at the enemy's buildings."""
-    front = post.open_call() or next(
-        (squad.centre for squad in post.roster.of("assault") if len(squad.units) and len(squad.foes)), None
+def _chronoshift(base: Base) -> Aim | None:
+    """Armour from the rear, to a squad that calls for support or is fighting."""
+    front = base.situation.call or next(
+        (place for place, fighting in base.situation.deployment.fronts if fighting), None
     )
     if front is None:
         return None
-    tanks = _tanks(post)
-    source = _thickest(post, tanks[np.abs(tanks.pos - front) > _REAR])
-    return None if source is None else (post.field.land.snap(toward(front, source, 3)), source)
+    tanks = _tanks(base)
+    source = _thickest(base, tanks[np.abs(tanks.pos - front) > _REAR])
+    return None if source is None else (base.field.land.snap(toward(front, source, _BEHIND)), source)
 
 
-_AIMS: dict[str, Callable[[Post], Aim | None]] = {
-    "nuke": _nuke,
-    "airstrike": _airstrike,
-    "recon": _recon,
-    "paratroopers": _paratroopers,
-    "shield": _shield,
-    "chronoshift": _chronoshift,
-}
+_OF_THE_AIRFIELD = {"recon": _recon, "paratroopers": _paratroopers, "airstrike": _airstrike}
+_SUPERWEAPONS = {"nuke": _nuke, "shield": _shield, "chronoshift": _chronoshift}
 
 
-def fire(post: Post, kinds: tuple[str, ...]) -> bool:
-    """Use each ready power of these kinds that has a target worth it."""
-    field, fired = post.field, False
+def _use(kind: str, aim_of: Callable[[Base], Aim | None], base: Base) -> Progress:
+    field, used = base.field, False
     for power in field.state.support_powers:
-        kind = field.catalogue.power_kinds.get(power.key, "")
-        if kind not in kinds:
+        if field.catalogue.power_kinds.get(power.key) != kind:
             continue
         if not power.ready:
-            post.mark(f"{kind} ready")
-        elif post.due(f"aimed {power.key}", 48) and (aim := _AIMS[kind](post)):
+            base.notes(_Charging).until[kind] = field.tick
+        elif aim := aim_of(base):
             (x, y), (from_x, from_y) = cell_of(aim[0]), cell_of(aim[1]) if aim[1] else (None, None)
-            post.orders.send(SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
-            post.tally.powers_used[kind] += 1
-            fired = True
-    return fired
+            base.orders.send(SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
+            base.situation.tally.powers_used[kind] += 1
+            used = True
+    return done_if(used)
+
+
+def powers(brief: Brief) -> Behaviour:
+    """Use each ready power that has a target worth it."""
+    aims = (_OF_THE_AIRFIELD if brief.opens("air_weight", "arm") else {}) | _SUPERWEAPONS
+    any_power = Gauge[Base]("a power exists", lambda base: len(base.field.state.support_powers))
+    uses = (do(partial(_use, kind, aim), f"use {kind}") for kind, aim in aims.items())
+    return every(_AIM_TICKS, "powers", when(holds(any_power), side_by_side("use powers", *uses)))

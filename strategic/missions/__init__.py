@@ -2,10 +2,10 @@
 
 from strategic.missions import (
     air,
-    army,
     capture,
     defence,
     landing,
+    line,
     navy,
     neighbour,
     raid,
@@ -17,6 +17,6 @@ from strategic.missions import (
 from strategic.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
-    "MISSIONS", "Mission", "air", "army", "capture", "defence", "landing", "navy", "neighbour", "raid", "register",
+    "MISSIONS", "Mission", "air", "capture", "defence", "landing", "line", "navy", "neighbour", "raid", "register",
     "scout", "specialists", "support", "transport",
 ]  # fmt: skip

@@ -6,179 +6,171 @@ import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, RESUPPLY, Actors
-from battlefield.arrays import Floats, nearest
-from bridge.commands import Attack, Move, ReturnToBase
+from battlefield.arrays import nearest
+from bridge.commands import Move, ReturnToBase
 from strategic.brief import Brief
-from strategic.missions.drill import size
-from strategic.missions.registry import Mission, register
-from strategic.orders import COMBAT, ESCAPE
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import Gauge, Limit, do, first_of, gauge, holds, when
+from strategic.missions.drill import fight
+from strategic.missions.gauges import become, count, danger, each, offensive_under_way, size, squads
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.orders import ESCAPE
+from strategic.roster import Claim
+from strategic.squad import Post, Squad, Stint
+from strategic.tree import FAILURE, RUNNING, Gauge, Limit, Progress, do, done_if, first_of, holds, side_by_side, when
+from tactical.fight import Intent
 
 _ROLES = ("basic_aircraft", "advanced_aircraft")
-_SAMPLES = np.linspace(0, 1, 12)
-_OVER_TARGET_TICKS = 70
+_SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is still worth the flight.
+_CALL_CELLS = 12  # A strike answers a call within this many cells.
+_TO_DEFEND, _TO_HELP, _TO_FINISH = 1.5, 2.0, 3.0  # How many times the usual risk each of these is worth.
+_LAST_BUILDINGS = 2  # With no more known, the enemy is nearly finished.
+_OVER_THE_BASE = 14  # Cells from home within which aircraft wait.
 
 
 @dataclass
-class _Sortie:
-    quarry: int = 0
+class Sortie(Stint):
+    quarry: int
     """The id of the enemy that the wing is after."""
 
 
-def recruit(post: Post) -> None:
+class _Search(Stint):
+    pass
+
+
+def assign_aircraft(post: Post) -> Progress:
     """The dry go to the pads. The armed join a wing at home, or the share that is kept for calls for support."""
-    field, roster = post.field, post.roster
+    field, roster, acted = post.field, post.roster, False
     planes = field.units.having(field.catalogue.of(*_ROLES))
-    if not len(planes):
-        return
-    ammo, full = planes.column(AMMO), field.catalogue.ammo[planes.kind]
-    for plane, left, most, activity in zip(
-        planes.ids, ammo.tolist(), full.tolist(), planes.column(ACTIVITY).tolist(), strict=True
-    ):
+    columns = (planes.id, planes.column(AMMO), field.catalogue.ammo[planes.kind], planes.column(ACTIVITY))
+    for plane, left, most, activity in zip(*(column.tolist() for column in columns), strict=True):
         mission = roster.owner[plane].mission if plane in roster.owner else "rearm"
         if left == 0 or (left < most and activity == RESUPPLY):
-            if mission != "rearm" or plane not in roster.owner:
-                roster.join("rearm", [plane])
+            acted |= roster.join("rearm", [plane]) is not None
         elif mission == "rearm" and (left < 0 or left == most or not field.count("airfield")):
             held = sum(len(squad.members) for squad in roster.of("air support"))
             kept = bool(roster.of("assault")) and held < int(len(planes) * post.config.offensive.held_back)
-            waiting = [squad for squad in roster.of("air support" if kept else "air") if squad.phase != "striking"]
-            roster.assign([plane], waiting[0]) if waiting else roster.form("air support" if kept else "air", [plane])
+            mission = "air support" if kept else "air"
+            waiting = [wing for wing in roster.of(mission) if not wing.amid(Sortie)]
+            acted |= roster.bid(waiting[0] if waiting else mission, [plane], Claim.OUTRIGHT) is not None
+    return done_if(acted)
 
 
-def _risk(squad: Squad, targets: Actors) -> Floats:
-    """By target, the share of the wing's health that the flight there and the attack may cost."""
-    field, kind = squad.field, squad.units.kind[0]
-    line = squad.centre + (targets.pos[:, None] - squad.centre) * _SAMPLES
-    danger = field.threats.at(field.danger, line, kind)
-    flight = np.abs(targets.pos - squad.centre) / field.catalogue.speed[kind]
-    risk: Floats = (danger.mean(axis=1) * flight + danger[:, -1] * _OVER_TARGET_TICKS) / squad.units.hp.sum()
-    return risk
+def muster(brief: Brief) -> Behaviour:
+    released = when(squads("assault") < 1, become("air"))
+    return when(count(*_ROLES) > 0, side_by_side("air force", do(assign_aircraft), each("air support")(released)))
 
 
-def _strike(squad: Squad, targets: Actors, nerve: float = 1.0) -> bool:
-    """Attack the target that gives most for the risk. False if none is safe enough."""
-    field, catalogue = squad.field, squad.field.catalogue
-    fire = catalogue.dps[squad.units.kind][:, targets.kind].sum(axis=0)
-    targets, fire = targets[fire > 0], fire[fire > 0]
-    if not len(targets):
-        return False
-    risk = _risk(squad, targets)
-    harm = np.minimum(1, fire * 150 / targets.hp.clip(1)) * catalogue.cost[targets.kind]
-    harm *= (1 + catalogue.vital[targets.kind] / 2) * (1 + (catalogue.dps[targets.kind, squad.units.kind[0]] > 0))
-    scores = (
-        harm
-        * (risk < nerve * squad.config.detachments.air_risk)
-        / (0.1 + risk)
-        / (12 + np.abs(targets.pos - squad.centre))
-    )
-    sortie = squad.notes(_Sortie)
-    scores *= 1 + (targets.id == sortie.quarry)
-    if not scores.any():
-        return False
-    best = int(scores.argmax())
-    squad.objective, sortie.quarry = complex(targets.pos[best]), int(targets.id[best])
-    squad.enter("striking")
-    if sortie.quarry in field.in_sight.id:
-        squad.post.orders.tell(squad.units.ids, Attack, COMBAT, target_id=sortie.quarry)
-        if squad.post.tally.first_attack_tick is None and catalogue.fixed[targets.kind[best]]:
-            squad.post.tally.first_attack_tick = field.tick
-    else:
-        squad.post.orders.go(squad.units.ids, Move, squad.objective)
-    return True
+def _strike(squad: Squad, targets: Actors, nerve: float = 1.0) -> Progress:
+    """It fails if no target is safe enough."""
+    field, sortie, tally = squad.field, squad.amid(Sortie), squad.post.situation.tally
+    risk, quarry = nerve * squad.config.detachments.air_risk, sortie.quarry if sortie else 0
+    if not (decisions := fight(squad, targets, Intent(squad.objective or squad.centre, risk=risk, quarry=quarry))):
+        return FAILURE
+    best = int(np.bincount(decisions.foe[decisions.foe >= 0]).argmax())
+    squad.objective = complex(targets.pos[best])
+    squad.carry_on(Sortie(sortie.since if sortie else field.tick, int(targets.id[best])))
+    if not tally.first_attack_tick and decisions.fight.in_sight[best] and decisions.fight.fixed[best]:
+        tally.first_attack_tick = field.tick
+    return RUNNING
 
 
-def strike(squad: Squad) -> bool:
-    """Soften the offensive's region first, if anything there can be got at."""
-    field, region = squad.field, squad.post.objectives.region
-    targets = field.recent(100).having(~field.catalogue.of("wall", "mine"))
-    planned = squad.post.objectives.status and _strike(squad, targets[field.regions.at(targets.pos) == region])
-    return bool(planned) or _strike(squad, targets, 1 if len(field.enemy_bases) > 2 else 3)
+def _targets(squad: Squad) -> Actors:
+    return squad.field.recent(_SIGHTING_TICKS).having(~squad.field.catalogue.of("wall", "mine"))
 
 
-def scramble(squad: Squad) -> bool:
-    return _strike(squad, squad.post.situation.intruders, 1.5)
+def strike(squad: Squad) -> Progress:
+    return _strike(squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _TO_FINISH)
 
 
-def answer_a_call(squad: Squad) -> bool:
-    call = squad.post.open_call()
-    return call is not None and _strike(squad, squad.field.recent(50).within(12, call), 2)
+def strike_the_region(squad: Squad) -> Progress:
+    targets = _targets(squad)
+    return _strike(squad, targets[squad.field.regions.at(targets.pos) == squad.post.objectives.region])
 
 
-def search(squad: Squad) -> bool:
-    """Only while no enemy building is known, and never through known anti-air."""
-    field, post = squad.field, squad.post
-    if len(field.enemy_bases):
-        return False
-    seen = squad.objective is None or field.memory.visible[field.land.index(squad.objective)]
-    if seen or squad.phase != "searching":
-        spawns = post.objectives.unexplored_spawns()
-        squad.objective = (
-            complex(spawns[nearest(spawns, squad.centre)]) if len(spawns) else post.objectives.unsearched(squad)
-        )
-        squad.enter("searching")
-    assert squad.objective is not None
-    if field.threats.at(field.danger, squad.units.pos, squad.units.kind).any():
-        return False
-    post.orders.go(squad.units.ids, Move, squad.objective)
-    return True
+def _fly_to(squad: Squad, place: complex) -> Progress:
+    """Never on through known anti-air."""
+    squad.objective = place
+    if danger.read(squad):
+        return FAILURE
+    squad.orders.go(squad.units.ids, Move, place)
+    return RUNNING
 
 
-def go_home(squad: Squad) -> None:
+def patrol_the_region(squad: Squad) -> Progress:
+    field, prizes = squad.field, squad.post.objectives.campaign.prizes
+    prizes = prizes[field.threats.at(field.danger, prizes, squad.units.kind[0]) == 0]
+    return _fly_to(squad, complex(prizes[nearest(prizes, squad.centre)])) if len(prizes) else FAILURE
+
+
+def scramble(squad: Squad) -> Progress:
+    return _strike(squad, squad.post.situation.intruders, _TO_DEFEND)
+
+
+def answer_a_call(squad: Squad) -> Progress:
+    if (call := squad.post.situation.call) is None:
+        return FAILURE
+    return _strike(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _TO_HELP)
+
+
+def search(squad: Squad) -> Progress:
+    field, objectives, place = squad.field, squad.post.objectives, squad.objective
+    if place is None or field.sees(place) or not squad.amid(_Search):
+        spawns, others = objectives.unexplored_spawns(), squad.post.roster.squads
+        place = complex(spawns[nearest(spawns, squad.centre)]) if len(spawns) else objectives.unsearched(squad, others)
+    if flying := _fly_to(squad, place):
+        squad.carry_on(_Search(field.tick))
+    return flying
+
+
+def go_home(squad: Squad) -> Progress:
     """With anything spent, rearm before the next sortie."""
-    field, post, units = squad.field, squad.post, squad.units
-    squad.enter("waiting")
-    spent = (
-        (units.column(AMMO) >= 0)
-        & (units.column(AMMO) < field.catalogue.ammo[units.kind])
-        & bool(field.count("airfield"))
-    )
-    away = np.abs(units.pos - post.situation.home) > 14
-    post.orders.go(units.id[away & ~spent].tolist(), Move, post.situation.home, ESCAPE)
-    post.roster.join("rearm", units.id[spent].tolist())
-    for other in post.roster.of(squad.mission):
-        if other.number < squad.number and other.phase == "waiting":
-            post.roster.assign(list(squad.members), other)
-    if squad.mission == "air support" and not post.roster.of("assault"):
-        squad.become("air")
-
-
-@gauge
-def intruders(squad: Squad) -> float:
-    return len(squad.post.situation.intruders)
+    field, roster, units, home = squad.field, squad.post.roster, squad.units, squad.post.situation.home
+    ammo = units.column(AMMO)
+    spent = (ammo >= 0) & (ammo < field.catalogue.ammo[units.kind]) & bool(field.count("airfield"))
+    squad.orders.go(units.id[(np.abs(units.pos - home) > _OVER_THE_BASE) & ~spent].tolist(), Move, home, ESCAPE)
+    roster.join("rearm", units.id[spent].tolist())
+    for other in roster.of(squad.mission):
+        if other.number < squad.number and not other.amid(Stint):
+            squad.join(other)
+    return RUNNING
 
 
 def _scramble(brief: Brief) -> Behaviour:
-    least = Limit(round(6 - 5 * brief.doctrine.air_defense_priority), "air_defense_priority")
-    return when(intruders >= least, do(scramble))
+    least = brief.by("air_defense_priority", "defence.scramble")
+    intruders = Gauge[Squad]("intruders", lambda squad: len(squad.post.situation.intruders))
+    return when(intruders >= Limit(round(least.value), least.source), do(scramble))
 
 
 def _group_size(squad: Squad) -> float:
     """A wing that is out fights on, and the search for the last buildings waits for nobody."""
     mopping_up = "air" not in squad.post.situation.arms or squad.post.roster.of("hunt")
-    return 1 if squad.phase == "striking" or mopping_up else squad.post.brief.doctrine.air_attack_group_size
+    return 1 if squad.amid(Sortie) or mopping_up else squad.post.brief.doctrine.air_attack_group_size
 
 
 def air_tree(brief: Brief) -> Behaviour:
-    group = Gauge("group size", _group_size, "air_attack_group_size")
-    return first_of("air", _scramble(brief), when(size >= group, do(strike)), do(search), do(go_home))
+    known = Gauge[Squad]("enemy buildings known", lambda squad: len(squad.field.enemy_bases))
+    serve = when(
+        holds(offensive_under_way), first_of("serve the offensive", do(strike_the_region), do(patrol_the_region))
+    )
+    return first_of(
+        "air",
+        _scramble(brief),
+        when(size >= Gauge("group size", _group_size, "air_attack_group_size"), first_of("attack", serve, do(strike))),
+        when(known < 1, do(search)),
+        do(go_home),
+    )
 
 
 def support_tree(brief: Brief) -> Behaviour:
     return first_of("air support", do(answer_a_call), _scramble(brief), do(go_home))
 
 
-def rearm(squad: Squad) -> None:
+def rearm(squad: Squad) -> Progress:
     units = squad.units
-    squad.post.orders.tell(units.id[units.column(ACTIVITY) != RESUPPLY].tolist(), ReturnToBase, ESCAPE)
+    squad.orders.tell(units.id[units.column(ACTIVITY) != RESUPPLY].tolist(), ReturnToBase, ESCAPE)
+    return RUNNING
 
 
-def _flies(brief: Brief) -> bool:
-    return brief.opens("air_weight", "arm")
-
-
-register(Mission("air", air_tree, recruit, _flies, _ROLES, 20))
+_flies = opened_by("air_weight", "arm")
+register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster))
 register(Mission("air support", support_tree, gate=_flies, rank=21))
-register(Mission("rearm", lambda brief: first_of("rearm", when(holds(size), do(rearm))), gate=_flies, rank=22))
+register(Mission("rearm", lambda brief: first_of("rearm", do(rearm)), gate=_flies, rank=22))

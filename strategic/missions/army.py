@@ -1,201 +1,248 @@
-"""The life of the ground army: the reserve masses, goes out as assaults, reinforces them in groups, and hunts."""
+"""The army's tree for its ground forces: when the reserve goes out, and when squads split, merge, hunt and return."""
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import Actors
-from battlefield.arrays import Mask, gaps
+from battlefield.arrays import clearance
 from battlefield.avenues import MOST_AVENUES
-from battlefield.catalogue import Catalogue
 from strategic.brief import Brief
-from strategic.missions.assault import assault, nerve
-from strategic.missions.counters import ask_for_counters, ask_for_reach
-from strategic.missions.drill import engage, flush_out, in_contact, odds, shot_from_the_dark, size
-from strategic.missions.march import flee, gather, march
-from strategic.missions.registry import Mission, register
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, holds, when
+from strategic.missions.assault import Shortfall, credits_wanted, searching
+from strategic.missions.counters import counters
+from strategic.missions.gauges import (
+    age,
+    become,
+    cells_from_the_rally_point,
+    cut_off,
+    disband,
+    each,
+    join,
+    nerve,
+    size,
+    squads,
+)
+from strategic.roster import Claim
+from strategic.squad import Post, Squad
+from strategic.tree import (
+    FAILURE,
+    SUCCESS,
+    Gauge,
+    Limit,
+    Progress,
+    all_of,
+    do,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    unless,
+    when,
+)
 
-_AT_HOME = 25.0
-_STRANDED_TICKS = 1500
+AT_HOME = 25.0  # Cells from our buildings within which a unit belongs to the reserve.
+_OFF_THE_BEACH = 4  # Cells inland at which troops wait for the next wave.
+_AVENUE_ENDS = 15  # Cells at each end that all avenues share, so that what is seen there tells nothing.
+_HOT = 5000  # Credits of enemy seen on an avenue that make it as pressing as the direct one.
+_VIA = 0.55  # A side avenue is passed at this share of its length.
+_GARRISON_CELLS = 15  # Enemies this near to a building defend it.
 
 
-def line_units(catalogue: Catalogue) -> Mask:
-    return catalogue.of("infantry", "vehicle") & (catalogue.armed | catalogue.of("medic", "mechanic"))
+def line_units(post: Post, worth: float = Claim.SPARE) -> Actors:
+    """The ground fighters and their healers that a bid of this worth would get."""
+    catalogue = post.field.catalogue
+    return post.roster.free("infantry", "vehicle", worth=worth).having(
+        catalogue.armed | catalogue.of("medic", "mechanic")
+    )
 
 
-def take_in(post: Post) -> None:
+def take_in(post: Post) -> Progress:
     """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
-    field, roster = post.field, post.roster
-    loose = roster.free("infantry", "vehicle", drawing_on=()).having(line_units(field.catalogue))
-    if not len(loose):
-        return
-    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(post.situation.home)
-    home = ashore & (gaps(loose.pos, np.append(field.buildings.pos, post.situation.home)).min(axis=1) < _AT_HOME)
-    roster.join("reserve", loose.id[home].tolist())
+    field, roster, situation = post.field, post.roster, post.situation
+    if not len(loose := line_units(post, Claim.RESERVE)):
+        return FAILURE
+    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(situation.home)
+    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, situation.home)) < AT_HOME)
+    roster.join("reserve", loose.id[home].tolist(), Claim.RESERVE)
     for unit in loose.id[~home].tolist():
-        squad = roster.form(
-            "reinforcement" if roster.of("assault") and not post.situation.cut_off else "assault", [unit]
-        )
-        if post.situation.cut_off and not roster.of("hunt"):
-            squad.needs, squad.refuge = (
-                post.situation.army_needed * post.config.detachments.beachhead,
-                field.land.ahead(squad.centre, post.situation.enemy, 4),
-            )
+        squad = roster.form("reinforcement" if roster.of("assault") and not situation.cut_off else "assault", [unit])
+        if situation.cut_off and not roster.of("hunt"):
+            short = squad.notes(Shortfall)
+            short.credits, short.since = situation.army_needed * post.config.detachments.beachhead, field.tick
+            short.refuge = field.land.ahead(squad.centre, situation.enemy, _OFF_THE_BEACH)
+    return SUCCESS
 
 
-def _ready(post: Post, reserve: Squad) -> bool:
-    field = post.field
+@gauge
+def army_strength(reserve: Squad) -> float:
+    """Credits. Aircraft and ships count up to as much again."""
+    field = reserve.field
     others = field.value(field.units.having(field.catalogue.of("air", "naval") & field.catalogue.armed))
-    strong = reserve.value + min(others, reserve.value) >= post.situation.army_needed
-    if (
-        len(reserve.units) < post.brief.doctrine.ground_attack_group_size
-        or not strong
-        or post.situation.awaiting_superweapon
-    ):
-        return False
-    met = field.enemies.having(~field.catalogue.fixed & ~field.catalogue.of("air", "naval"))
-    return field.odds(reserve.units, met) >= nerve(post.brief).value * post.config.assault.odds_to_launch
+    return reserve.value + min(others, reserve.value)
 
 
-def _launch(post: Post, units: Actors) -> None:
-    """One squad for each active avenue: the doctrine's spread says how many, and the enemy's presence which."""
-    field, doctrine = post.field, post.brief.doctrine
-    goal = post.situation.enemy if post.objectives.region is None else field.regions.all[post.objectives.region].centre
-    avenues = field.avenues(goal)
-    heat = [
-        1 / (1 + index) + field.heat[np.unique(field.regions.at(avenue.path[15:-15]))].sum() / 5000
-        for index, avenue in enumerate(avenues)
-    ]
-    wanted = min(1 + int(doctrine.spread * (MOST_AVENUES - 0.01)), len(units) // doctrine.ground_attack_group_size)
-    active = sorted(range(len(avenues)), key=lambda index: -heat[index])[:wanted] if wanted > 1 else []
-    by_kind = units.id[np.argsort(units.kind, kind="stable")].tolist()
-    for turn, index in enumerate(active or [0]):
-        squad = post.roster.form("assault", by_kind[turn :: len(active) or 1])
-        squad.via = avenues[index].at(0.55) if index else None
+@gauge
+def odds_against_all_known(reserve: Squad) -> float:
+    field = reserve.field
+    return field.odds(reserve.units, field.enemies.having(field.catalogue.of("infantry", "vehicle")))
 
 
-def _merge(post: Post) -> None:
-    """Squads that meet become one, unless they are on their way to different avenues."""
-    roster = post.roster
-    squads = sorted(roster.of("assault", "reinforcement"), key=lambda squad: (squad.mission != "assault", -squad.value))
-    for index, squad in enumerate(squads):
-        for larger in squads[:index]:
-            parting = squad.mission == "assault" and (squad.via is not None or larger.via is not None)
-            if larger.members and not parting and abs(larger.centre - squad.centre) < post.config.assault.joining_cells:
-                roster.assign(list(squad.members), larger)
-                break
+@gauge
+def pressure(reserve: Squad) -> float:
+    """The enemy's ground fighters near it, as a share of its own value."""
+    field = reserve.field
+    near = reserve.foes.having(field.catalogue.of("infantry", "vehicle") & field.catalogue.armed)
+    return field.value(near) / max(1, reserve.value)
 
 
-def _send_forward(post: Post) -> None:
-    roster = post.roster
-    out = roster.of("assault", "hunt")
-    if not out:
-        for column in roster.of("reinforcement"):
-            column.become("assault")
-    for reserve in roster.of("reserve"):
-        pressed = post.field.value(reserve.foes.having(line_units(post.field.catalogue))) > reserve.value / 4
-        if post.situation.cut_off or pressed:
-            continue
-        gathered = reserve.units.within(post.config.assault.joining_cells, post.situation.rally)
-        if not out and _ready(post, reserve):
-            _launch(post, reserve.units)
-        elif out and post.field.value(gathered) >= post.config.assault.reinforcement:
-            roster.form("reinforcement", gathered.ids)
+def _gathered(reserve: Squad) -> Actors:
+    return reserve.units.within(reserve.config.assault.joining_cells, reserve.post.situation.rally)
 
 
-def _organise_the_hunt(post: Post) -> None:
+credits_gathered = Gauge[Squad]("credits gathered", lambda reserve: reserve.field.value(_gathered(reserve)))
+awaiting_the_nuke = Gauge[Squad](
+    "awaiting the nuke", lambda squad: squad.post.situation.awaiting_superweapon, "assault.await_superweapon"
+)
+
+
+def _fronts(reserve: Squad) -> float:
+    """How many avenues the doctrine's spread opens, the map has, and the reserve can fill."""
+    doctrine = reserve.post.brief.doctrine
+    wanted = min(1 + int(doctrine.spread * MOST_AVENUES), len(reserve.units) // doctrine.ground_attack_group_size)
+    return min(wanted, len(reserve.field.avenues(reserve.post.objectives.goal))) if wanted > 1 else 1
+
+
+def _deal(units: Actors, hands: int) -> list[list[int]]:
+    """So that each gets some of every kind."""
+    by_kind: list[int] = units.id[np.argsort(units.kind, kind="stable")].tolist()
+    return [by_kind[hand::hands] for hand in range(hands)]
+
+
+def launch(reserve: Squad) -> Progress:
+    reserve.post.roster.bid("assault", _deal(reserve.units, 1)[0])
+    return SUCCESS
+
+
+def split_over_the_avenues(reserve: Squad) -> Progress:
+    """The direct one, and those on which most enemies have been seen."""
+    field, avenues = reserve.field, reserve.field.avenues(reserve.post.objectives.goal)
+    seen = [field.heat[np.unique(field.regions.at(one.path[_AVENUE_ENDS:-_AVENUE_ENDS]))].sum() for one in avenues]
+    ranked = sorted(range(len(avenues)), key=lambda index: -1 / (1 + index) - seen[index] / _HOT)
+    for index, units in zip(ranked, _deal(reserve.units, int(_fronts(reserve))), strict=False):
+        if squad := reserve.post.roster.bid("assault", units):
+            squad.route.via = avenues[index].at(_VIA) if index else None
+    return SUCCESS
+
+
+def reinforce(reserve: Squad) -> Progress:
+    reserve.post.roster.bid("reinforcement", _gathered(reserve).ids)
+    return SUCCESS
+
+
+def ready_to_launch(brief: Brief) -> Behaviour:
+    usual = brief.by("aggression", "assault.army")
+    needed = Gauge[Squad](
+        f"army needed ({usual.value:.0f} in a duel)", lambda one: one.post.situation.army_needed, usual.source
+    )
+    return all_of(
+        "ready to launch",
+        size >= brief.weight("ground_attack_group_size"),
+        army_strength >= needed,
+        unless(awaiting_the_nuke),
+        odds_against_all_known >= nerve(brief).times(brief.setting("assault.odds_to_launch")),
+    )
+
+
+def _send_forward(brief: Brief) -> Behaviour:
+    fronts = Gauge("fronts", _fronts, "spread, ground_attack_group_size")
+    launching = first_of("launch", when(fronts > 1, do(split_over_the_avenues)), do(launch, "launch as one"))
+    enough = credits_gathered >= brief.setting("assault.reinforcement")
+    return when(
+        pressure <= brief.setting("assault.pressure"),
+        first_of(
+            "send forward",
+            when(squads("assault", "hunt") < 1, ready_to_launch(brief), launching),
+            when(squads("assault", "hunt") > 0, enough, do(reinforce)),
+        ),
+    )
+
+
+def _nearest_senior(squad: Squad) -> Squad | None:
+    """An assault before a reinforcement, and the larger before the smaller; none that is bound for another avenue."""
+
+    def standing(one: Squad) -> tuple[bool, float, int]:
+        return one.mission == "assault", one.value, -one.number
+
+    def parting(other: Squad) -> bool:
+        return squad.mission == "assault" and (squad.route.via is not None or other.route.via is not None)
+
+    others = squad.post.roster.of("assault", "reinforcement")
+    seniors = [other for other in others if standing(other) > standing(squad) and not parting(other)]
+    return min(seniors, key=lambda other: abs(other.centre - squad.centre), default=None)
+
+
+@gauge
+def cells_to_a_larger_squad(squad: Squad) -> float:
+    return abs(senior.centre - squad.centre) if (senior := _nearest_senior(squad)) else np.inf
+
+
+def merge(squad: Squad) -> Progress:
+    return squad.join(senior) if (senior := _nearest_senior(squad)) else FAILURE
+
+
+def _search_parties(squad: Squad) -> float:
+    config = squad.config.assault
+    return min(config.hunters - len(squad.post.roster.of("hunt")), len(squad.units) // config.hunter_size)
+
+
+def fan_out(squad: Squad) -> Progress:
+    for units in _deal(squad.units, int(_search_parties(squad))):
+        squad.post.roster.bid("hunt", units, Claim.ARMY)
+    return SUCCESS
+
+
+@gauge
+def odds_at_its_find(squad: Squad) -> float:
+    field = squad.field
+    if squad.objective is None or searching.read(squad):
+        return np.inf
+    return field.odds(
+        squad.units, field.enemies.within(_GARRISON_CELLS, squad.objective).having(~field.catalogue.of("air"))
+    )
+
+
+@gauge
+def on_our_own_land(squad: Squad) -> float:
+    return squad.field.land.zone_at(squad.centre) == squad.field.land.zone_at(squad.post.situation.home)
+
+
+def ground_army(brief: Brief) -> Behaviour:
     """With nothing known to attack, the army fans out. It comes together again for anything that shoots back."""
-    roster, field = post.roster, post.field
-    for squad in roster.of("assault"):
-        groups = min(
-            post.config.assault.hunters - len(roster.of("hunt")), len(squad.units) // post.config.assault.hunter_size
-        )
-        if squad.phase == "hunting" and groups > 1 and squad.intent is None:
-            by_kind = squad.units.id[np.argsort(squad.units.kind, kind="stable")].tolist()
-            for turn in range(groups):
-                roster.form("hunt", by_kind[turn::groups])
-    for squad in roster.of("hunt"):
-        if squad.phase == "advancing" and squad.objective is not None:
-            if field.odds(squad.units, field.enemies.within(15, squad.objective)) < post.config.assault.hunt_odds:
-                squad.become("assault")
-        elif squad.phase == "withdrawing":
-            squad.become("assault")
-
-
-def _recall_to_be_shipped(post: Post) -> None:
-    """With no enemy on our own land, whoever is out on it belongs in the reserve."""
-    land = post.field.land
-    for squad in post.roster.of("assault", "hunt", "reinforcement"):
-        if land.zone_at(squad.centre) == land.zone_at(post.situation.home):
-            post.roster.join("reserve", list(squad.members))
-
-
-def recruit(post: Post) -> None:
-    roster = post.roster
-    for squad in roster.of("stranded"):
-        if squad.phase_ticks > _STRANDED_TICKS:
-            roster.disband(squad)
-    for squad in roster.of("assault"):
-        if squad.needs and abs(squad.centre - post.situation.rally) < post.config.assault.joining_cells:
-            roster.join("reserve", list(squad.members))
-    if post.situation.cut_off:
-        _recall_to_be_shipped(post)
-    take_in(post)
-    _send_forward(post)
-    _merge(post)
-    _organise_the_hunt(post)
-    ask_for_counters(post)
-    ask_for_reach(post)
-
-
-def reserve_tree(brief: Brief) -> Behaviour:
-    def mass_at_the_rally_point(squad: Squad) -> None:
-        squad.objective = squad.post.situation.rally
-        gather(squad, squad.objective)
-
-    def stand(squad: Squad) -> bool:
-        """Shoot what comes near, but do not be drawn away."""
-        return abs(squad.centre - squad.post.situation.rally) < _AT_HOME / 2 and engage(squad)
-
-    return first_of(
-        "reserve",
-        when(holds(in_contact), do(stand)),
-        when(holds(shot_from_the_dark), size > 4, do(flush_out)),
-        do(mass_at_the_rally_point),
+    joining = brief.setting("assault.joining_cells")
+    parties = Gauge("search parties", _search_parties, "assault.hunters, assault.hunter_size")
+    unite = "come together"
+    return side_by_side(
+        "ground army",
+        each("stranded")(when(age > brief.setting("assault.stranded_ticks"), disband())),
+        each("assault")(
+            when(credits_wanted > 0, cells_from_the_rally_point < joining, join("reserve", "rejoin the reserve")),
+            when(holds(searching), parties > Limit(1), do(fan_out)),
+        ),
+        when(
+            holds(cut_off),
+            each("assault", "hunt", "reinforcement")(
+                when(holds(on_our_own_land), join("reserve", "recall to be shipped"))
+            ),
+        ),
+        do(take_in),
+        each("reinforcement")(when(squads("assault", "hunt") < 1, become("assault", "take over the attack"))),
+        when(unless(cut_off), each("reserve")(_send_forward(brief))),
+        each("assault", "reinforcement")(when(cells_to_a_larger_squad < joining, do(merge))),
+        each("hunt")(
+            first_of(
+                unite,
+                when(credits_wanted > 0, become("assault", unite)),
+                when(odds_at_its_find < brief.setting("assault.hunt_odds"), become("assault", unite)),
+            )
+        ),
+        counters(brief),
     )
-
-
-def join_the_assault(squad: Squad) -> bool:
-    """The one that lacks most, or else the nearest."""
-    squads = squad.post.roster.of("assault") or squad.post.roster.of("hunt")
-    if not squads:
-        return False
-    neediest = max(squads, key=lambda other: (max(0, other.needs - other.value), -abs(other.centre - squad.centre)))
-    squad.objective = neediest.centre
-    if neediest.mission == "hunt" and abs(neediest.centre - squad.centre) < _AT_HOME:
-        squad.become("hunt")
-    else:
-        march(
-            squad,
-            neediest.centre
-            if squad.heading_for is None or abs(squad.heading_for - neediest.centre) > 7
-            else squad.heading_for,
-        )
-    return True
-
-
-def reinforcement_tree(brief: Brief) -> Behaviour:
-    return first_of(
-        "reinforcement",
-        when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(flee)), do(engage))),
-        do(join_the_assault),
-    )
-
-
-register(Mission("reserve", reserve_tree, recruit, rank=90))
-register(Mission("assault", assault, rank=91))
-register(Mission("reinforcement", reinforcement_tree, rank=92))
-register(Mission("hunt", lambda brief: assault(brief, "hunt"), rank=93))
-register(Mission("stranded", lambda brief: first_of("stranded", when(holds(in_contact), do(engage))), rank=94))

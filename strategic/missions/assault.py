@@ -1,37 +1,95 @@
 """The tree of a squad that attacks."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.arrays import middle
 from bridge.commands import Move
 from strategic.brief import Brief
-from strategic.missions.drill import engage, in_contact, odds
-from strategic.missions.march import blockers, drop_the_stuck, find_detour, gather, march
+from strategic.cause import NEVER
+from strategic.missions.drill import attack
+from strategic.missions.gauges import cells_to_go, danger, in_contact, nerve, odds
+from strategic.missions.march import NEAR, REPLAN_TICKS, blockers, drop_the_stuck, find_detour, gather, march
 from strategic.orders import ESCAPE
-from strategic.squad import Squad
-from strategic.tree import Limit, do, first_of, gauge, holds, when
+from strategic.squad import Route, Squad, Stint
+from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, when
 
-_SEARCH_TICKS = 600
+_SEARCH_TICKS = 600  # A place that has not come into sight by then cannot be got at.
+_ON_FOOT = 0.06  # Cells a tick: slower units cannot outrun a pursuit.
+_PURSUERS = 0.25  # It takes this share of the squad's number to make running dear.
+_MUSTER_CELLS = 20  # A factory this near replaces the defenders faster than a spent squad kills them.
+_MOST_GROWTH = 3.0  # A beaten squad waits for at most this many times its value.
+_OVERSEAS_PATIENCE = 3  # Reinforcements take this many times as long by sea.
+_BULK = 0.75  # The share of a squad whose spread counts; the rest are stragglers.
+_VIA_CELLS = 8  # A place on the way is passed from this near.
+_TOO_FEW_TO_FIGHT = 3  # A smaller group only looks.
 
 
-def nerve(brief: Brief) -> Limit:
-    return brief.by("aggression", "assault.odds_to_stay")
+@dataclass
+class Shortfall:
+    """What a squad must grow to before it goes on, and where it waits."""
+
+    credits: float = 0.0
+    refuge: complex | None = None
+    since: int = NEVER
+
+
+@dataclass
+class _Way:
+    odds: float = np.inf
+    """Against whatever was last known to cover the direct route."""
+    tried: bool = False
+    """Whether a way round that has been looked for."""
+    regroup_from: int = NEVER
+
+
+class _Withdrawal(Stint):
+    pass
+
+
+class Search(Stint):
+    pass
+
+
+@dataclass
+class _Regrouping(Stint):
+    place: complex
+
+
+@gauge
+def credits_wanted(squad: Squad) -> float:
+    """What it must grow to, for as long as it is prepared to wait."""
+    short, overseas = squad.notes(Shortfall), squad.post.situation.cut_off
+    patience = squad.config.assault.patience_ticks * (_OVERSEAS_PATIENCE if overseas else 1)
+    return short.credits if squad.field.tick - short.since <= patience else 0
+
+
+credits_short = Gauge[Squad](
+    "credits short", lambda squad: max(0.0, credits_wanted.read(squad) - squad.value), "assault.odds_to_return"
+)
+searching = Gauge[Squad]("searching", lambda squad: squad.amid(Search) is not None)
+odds_on_the_way = Gauge[Squad]("odds on the way", lambda squad: squad.notes(_Way).odds)
+rested = Gauge[Squad](
+    "may regroup again", lambda squad: squad.field.tick >= squad.notes(_Way).regroup_from, "assault.regroup_pause_ticks"
+)
 
 
 @gauge
 def withdrawing(squad: Squad) -> float:
-    arrived = squad.refuge is not None and abs(squad.refuge - squad.centre) < 4
-    return squad.phase == "withdrawing" and squad.phase_ticks < squad.config.assault.withdraw_ticks and not arrived
+    refuge = squad.notes(Shortfall).refuge
+    running = squad.amid(_Withdrawal, squad.config.assault.withdraw_ticks) is not None
+    return running and refuge is not None and abs(refuge - squad.centre) >= NEAR
 
 
 @gauge
 def room_to_withdraw(squad: Squad) -> float:
     """Cells between it and home, or none if most of it is already under fire: then running costs more than staying."""
     field, units = squad.field, squad.units
-    caught = field.threats.at(field.danger, units.pos, units.kind) > 0
-    slow = field.catalogue.speed[units.kind] < 0.06
-    if (caught & slow).mean() > 0.5 and (~field.catalogue.fixed[squad.foes.kind]).sum() > len(units) / 4:
+    caught = (field.threats.at(field.danger, units.pos, units.kind) > 0) & (
+        field.catalogue.speed[units.kind] < _ON_FOOT
+    )
+    if caught.mean() > 0.5 and (~field.catalogue.fixed[squad.foes.kind]).sum() > _PURSUERS * len(units):
         return 0
     return abs(squad.surface.snap(squad.rear, squad.surface.zone_at(squad.centre)) - squad.centre)
 
@@ -39,157 +97,130 @@ def room_to_withdraw(squad: Squad) -> float:
 @gauge
 def strength_left(squad: Squad) -> float:
     """Its share of the army that an attack needs, while it faces towers and a base that can still raise troops."""
-    catalogue, foes = squad.field.catalogue, squad.foes
-    mustering = len(squad.field.enemy_bases.having(catalogue.of("barracks", "factory")).within(20, squad.centre))
-    if not mustering or not catalogue.of("tower")[foes.kind].any() or squad.surface is not squad.field.land:
+    field, catalogue = squad.field, squad.field.catalogue
+    if not catalogue.of("tower")[squad.foes.kind].any() or squad.surface is not field.land:
         return np.inf
-    return squad.value / max(squad.post.situation.army_needed, 1)
-
-
-def withdraw(squad: Squad) -> None:
-    """Fall back toward home, and stay there until strong enough for what was met."""
-    post, config = squad.post, squad.config.assault
-    if squad.phase != "withdrawing" or not withdrawing.read(squad):
-        squad.needs = squad.value * min(3.0, nerve(post.brief).value * config.odds_to_return / max(squad.odds, 0.1))
-        if strength_left.read(squad) < config.spent_share:
-            squad.needs = max(squad.needs, 2 * config.spent_share * post.situation.army_needed)
-        squad.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
-        squad.phase, squad.phase_tick = "withdrawing", squad.field.tick
-        squad.waypoint = squad.detour = None
-    assert squad.refuge is not None
-    gather(squad, squad.refuge, Move, ESCAPE)
-
-
-@gauge
-def credits_short(squad: Squad) -> float:
-    if squad.phase_ticks > squad.config.assault.patience_ticks * (1 + 2 * squad.post.situation.cut_off):
-        squad.needs = 0
-    return max(0.0, squad.needs - squad.value)
-
-
-def mass(squad: Squad) -> None:
-    gather(squad, squad.centre if squad.refuge is None else squad.refuge)
-
-
-@gauge
-def has_objective(squad: Squad) -> float:
-    objective = squad.post.objectives.for_squad(squad)
-    if objective is not None:
-        squad.objective, squad.needs = objective, 0
-        squad.enter("regrouping" if squad.phase == "regrouping" else "advancing")
-    return objective is not None
+    mustering = field.enemy_bases.having(catalogue.of("barracks", "factory")).within(_MUSTER_CELLS, squad.centre)
+    return squad.value / max(squad.post.situation.army_needed, 1) if len(mustering) else np.inf
 
 
 @gauge
 def spread(squad: Squad) -> float:
-    """Cells over which most of it is strung out, as it nears the enemy."""
-    assert squad.objective is not None
-    if abs(squad.objective - squad.centre) > squad.config.assault.regroup_cells or (
-        squad.phase == "regrouping" and squad.phase_ticks > squad.config.assault.regroup_ticks
-    ):
-        return 0
+    """Cells over which most of it is strung out."""
     away = np.sort(np.abs(squad.units.pos - squad.centre))
-    return float(away[len(away) * 3 // 4])
-
-
-def regroup(squad: Squad) -> None:
-    if squad.phase != "regrouping":
-        squad.enter("regrouping")
-        squad.refuge = squad.centre
-    mass(squad)
-
-
-@gauge
-def odds_on_the_way(squad: Squad) -> float:
-    """Against whatever is known to cover the direct route. Looked at afresh only now and then."""
-    field = squad.field
-    assert squad.objective is not None
-    if field.tick - squad.scouted < 240:
-        return 0 if squad.detour is not None else np.inf
-    squad.scouted, squad.detour = field.tick, None
-    return field.odds(squad.units, field.enemies[blockers(squad, squad.objective)])
+    return float(away[int(len(away) * _BULK)])
 
 
 @gauge
 def slipping_past(squad: Squad) -> float:
     """On a way round, and so far out of the blockers' reach."""
-    field, units = squad.field, squad.units
-    return squad.detour is not None and not field.threats.at(field.danger, units.pos, units.kind).any()
+    return squad.route.detour is not None and not danger.read(squad)
 
 
-def go_round(squad: Squad) -> bool:
+def withdraw(squad: Squad) -> Progress:
+    """Fall back toward home, and stay there until strong enough for what was met."""
+    post, config, short = squad.post, squad.config.assault, squad.notes(Shortfall)
+    if not withdrawing.read(squad):
+        wanted = nerve(post.brief).value * config.odds_to_return
+        short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH)
+        if strength_left.read(squad) < config.spent_share:
+            short.credits = max(short.credits, 2 * config.spent_share * post.situation.army_needed)
+        short.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
+        short.since, squad.route = squad.field.tick, Route(via=squad.route.via)
+    squad.carry_on(_Withdrawal(short.since))
+    return gather(squad, short.refuge or squad.centre, Move, ESCAPE)
+
+
+def mass(squad: Squad) -> Progress:
+    return gather(squad, squad.notes(Shortfall).refuge or squad.centre)
+
+
+def choose_an_objective(squad: Squad) -> Progress:
+    if (objective := squad.post.objectives.for_squad(squad)) is None:
+        return FAILURE
+    squad.objective, squad.notes(Shortfall).credits = objective, 0
+    return SUCCESS
+
+
+def regroup(squad: Squad) -> Progress:
+    """Close up where it stands. That ends when it has, and is given up if it takes too long."""
+    tick, config = squad.field.tick, squad.config.assault
+    regrouping = squad.amid(_Regrouping) or _Regrouping(tick, squad.centre)
+    if tick - regrouping.since > config.regroup_ticks:
+        squad.notes(_Way).regroup_from = tick + config.regroup_pause_ticks
+        return FAILURE
+    return gather(squad, squad.carry_on(regrouping).place)
+
+
+def look_ahead(squad: Squad) -> Progress:
+    """Weigh what covers the direct route, now and then."""
+    field, route, way = squad.field, squad.route, squad.notes(_Way)
+    if squad.objective is not None and field.tick - route.scouted >= REPLAN_TICKS:
+        route.scouted, route.detour, way.tried = field.tick, None, False
+        way.odds = field.odds(squad.units, blockers(squad, squad.objective).having(~field.catalogue.of("air")))
+    return SUCCESS
+
+
+def go_round(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if squad.detour is None and not find_detour(squad, squad.objective, squad.config.assault.detour):
-        return False
-    march(squad, squad.objective)
-    return True
+    way = squad.notes(_Way)
+    tried, way.tried = way.tried, True
+    if squad.route.detour is None and (tried or not find_detour(squad, squad.objective, squad.config.assault.detour)):
+        return FAILURE
+    return march(squad, squad.objective)
 
 
-def advance(squad: Squad) -> None:
+def advance(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if squad.via is not None and (
-        abs(squad.via - squad.centre) < 8 or abs(squad.objective - squad.centre) < abs(squad.objective - squad.via)
-    ):
-        squad.via = None
-    rivals = np.append(squad.field.enemies.having(squad.field.catalogue.armed).pos, squad.objective)
-    near = np.abs(rivals - squad.centre).min() < squad.config.assault.line_cells
-    march(squad, squad.objective if squad.via is None else squad.via, abreast=near)
+    field, route, goal, here = squad.field, squad.route, squad.objective, squad.centre
+    if route.via is not None and (abs(route.via - here) < _VIA_CELLS or abs(goal - here) < abs(goal - route.via)):
+        route.via = None
+    rivals = np.append(field.enemies.having(field.catalogue.armed).pos, goal)
+    march(squad, route.via or goal, abreast=np.abs(rivals - here).min() < squad.config.assault.line_cells)
     drop_the_stuck(squad)
+    return RUNNING
 
 
-def hunt(squad: Squad) -> None:
+def hunt(squad: Squad) -> Progress:
     """Search the ground that has gone longest unseen."""
-    field = squad.field
-    seen = squad.objective is None or field.memory.visible[field.land.index(squad.objective)]
-    if seen or squad.phase != "hunting" or squad.phase_ticks > _SEARCH_TICKS:
-        squad.objective = squad.post.objectives.unsearched(squad)
-        squad.phase, squad.phase_tick = "hunting", field.tick
-    assert squad.objective is not None
-    gather(squad, squad.objective)
-    if len(squad.units) < 3:
-        squad.post.orders.go(squad.units.ids, Move, squad.objective)
+    field, search = squad.field, squad.amid(Search, _SEARCH_TICKS)
+    if not search or squad.objective is None or field.sees(squad.objective):
+        search, squad.objective = Search(field.tick), squad.post.objectives.unsearched(squad, squad.post.roster.squads)
+    squad.carry_on(search)
+    if len(squad.units) >= _TOO_FEW_TO_FIGHT:
+        return gather(squad, squad.objective)
+    squad.orders.go(squad.units.ids, Move, squad.objective)
+    return RUNNING
 
 
-def attack(squad: Squad) -> bool:
-    """Engage, and tell headquarters how it goes."""
-    post, field = squad.post, squad.field
-    if not engage(squad):
-        return False
-    if squad.odds < post.config.offensive.call_odds:
-        post.calls[squad.number] = (middle(squad.foes.pos), field.tick)
-    if (
-        post.tally.first_attack_tick is None
-        and field.catalogue.of("building", "defence", "harvester")[squad.foes.kind].any()
-    ):
-        post.tally.first_attack_tick = field.tick
-    return True
+def fight_or_withdraw(brief: Brief) -> Behaviour:
+    last_stand = brief.setting("assault.last_stand_cells")
+    return first_of(
+        "fight",
+        when(odds < nerve(brief), holds(slipping_past), do(go_round)),
+        when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
+        when(strength_left < brief.setting("assault.spent_share"), room_to_withdraw > last_stand, do(withdraw)),
+        do(attack, "engage"),
+    )
+
+
+def march_on(brief: Brief) -> Behaviour:
+    near, strung_out = brief.setting("assault.regroup_cells"), brief.setting("assault.max_spread")
+    return first_of(
+        "march",
+        when(cells_to_go <= near, spread > strung_out, holds(rested), do(regroup)),
+        when(do(look_ahead), odds_on_the_way < nerve(brief), do(go_round)),
+        do(advance),
+    )
 
 
 def assault(brief: Brief, name: str = "assault") -> Behaviour:
     """Take the objective together, and leave a fight that is being lost."""
-    last_stand = brief.setting("assault.last_stand_cells")
     return first_of(
         name,
         when(holds(withdrawing), do(withdraw)),
-        when(
-            holds(in_contact),
-            first_of(
-                "fight",
-                when(odds < nerve(brief), holds(slipping_past), do(go_round)),
-                when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
-                when(strength_left < brief.setting("assault.spent_share"), room_to_withdraw > last_stand, do(withdraw)),
-                do(attack, "engage"),
-            ),
-        ),
+        when(holds(in_contact), fight_or_withdraw(brief)),
         when(credits_short > 0, do(mass)),
-        when(
-            holds(has_objective),
-            first_of(
-                "march",
-                when(spread > brief.setting("assault.max_spread"), do(regroup)),
-                when(odds_on_the_way < nerve(brief), do(go_round)),
-                do(advance),
-            ),
-        ),
+        when(do(choose_an_objective), march_on(brief)),
         do(hunt),
     )

@@ -3,133 +3,103 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.arrays import centre_of
+from battlefield.arrays import centre_of, clearance
 from bridge.commands import Capture, Move
 from strategic.brief import Brief
-from strategic.missions.drill import armed_foes
-from strategic.missions.march import flee, slip
-from strategic.missions.registry import Mission, register
+from strategic.cause import NEVER
+from strategic.missions.gauges import armed_foes, cells_to_go, danger
+from strategic.missions.march import Flight, flee, slip, slip_to_the_objective, still_fleeing
+from strategic.missions.registry import Mission, opened_by, register
 from strategic.missions.riding import board, carriers, riders_aboard, riders_waiting, set_down
-from strategic.missions.scout import danger, still_fleeing
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, gauge, holds, when
+from strategic.squad import Post, Squad
+from strategic.tree import RUNNING, SUCCESS, Progress, do, done_if, first_of, holds, when
+
+_WINDING = 1.1  # The enemy's walk is taken to be this many times the straight line.
+_AT_THE_DOOR, _SAME_SITE = 2.5, 1.5  # Cells within which land must come to a site, and within which a building is it.
+_FOR_AN_ENGINEER, _FOR_HIS_RIDE = 0.8, 0.7  # Urgencies: before most counters, but no building is put up for them.
+_LAST_STRETCH, _WALKING_CELLS, _NEARLY_THERE = 8, 5, 3  # From these he goes straight, gets out, and ignores danger.
+_GIVING_UP_TICKS = 100  # He runs for this long before he is given another site.
+_ROUND_TICKS = 96  # Sites change hands seldom.
+
+
+class _GivenUp(dict[complex, int]):
+    """By site, when it last proved gone or guarded."""
 
 
 def _sites(post: Post) -> list[complex]:
-    """Those that are not ours, lie near enough, and have not lately proved gone or guarded. Nearest first."""
+    """Those that are not ours, lie near enough, and have not lately been given up. Nearest first."""
     field, catalogue, situation = post.field, post.field.catalogue, post.situation
-    keen = post.brief.opens("capture_priority", "capture_transport")
-    known = [
-        (catalogue.kind[site.type], centre_of(site.x, site.y))
-        for site in field.terrain.info.sites
-        if site.type in catalogue.kind
-    ]
-    places = np.array(
-        [
-            place
-            for kind, place in known
-            if catalogue.role[kind] == "derrick" or (keen and catalogue.role[kind] == "tech_site")
-        ],
-        complex,
-    )
+    worthwhile = catalogue.of("derrick", *["tech_site"] * post.brief.opens("capture_priority", "capture_transport"))
+    sites = [site for site in field.terrain.info.sites if site.type in catalogue.kind]
+    places = np.array([centre_of(site.x, site.y) for site in sites if worthwhile[catalogue.kind[site.type]]], complex)
     if not len(places):
         return []
-    zone = field.land.zone_at(situation.home)
     ours = field.land.distances(situation.home, places)
-    theirs = np.abs(places[:, None] - np.append(situation.enemy_spawns, situation.enemy)).min(axis=1) * 1.1
-    share = ours / (ours + theirs)
-    held = (field.buildings + field.allies).having(catalogue.of("derrick", "tech_site"))
-    return [
-        complex(places[index])
-        for index in np.argsort(ours, kind="stable")
-        if share[index] < post.brief.by("capture_priority", "detachments.capture_reach").value
-        and abs(field.land.snap(places[index], zone) - places[index]) < 2.5
-        and not len(held.within(1.5, places[index]))
-        and post.since(f"gave up {places[index]}") > post.config.detachments.capture_retry_ticks
-    ]
+    theirs = clearance(places, np.append(situation.enemy_spawns, situation.enemy)) * _WINDING
+    fit = ours < (ours + theirs) * post.brief.by("capture_priority", "detachments.capture_reach").value
+    fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _AT_THE_DOOR
+    fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE
+    since, given_up = field.tick - post.config.detachments.capture_retry_ticks, post.notes(_GivenUp)
+    nearest_first = places[fit][np.argsort(ours[fit], kind="stable")].tolist()
+    return [place for place in nearest_first if given_up.get(place, NEVER) < since]
 
 
-def recruit(post: Post) -> None:
-    roster, squads = post.roster, post.roster.of("capture")
-    sites = _sites(post)
-    untaken = [site for site in sites if all(squad.objective != site for squad in squads)]
+def send_engineers(post: Post) -> Progress:
+    roster, config, sites = post.roster, post.config.detachments, _sites(post)
+    rides = post.brief.opens("capture_priority", "capture_transport")
+    untaken = [site for site in sites if all(squad.objective != site for squad in roster.of("capture"))]
     for engineer, site in zip(roster.free("engineer").ids, untaken, strict=False):
         squad = roster.form("capture", [engineer])
         squad.objective = site
-        if (
-            post.brief.opens("capture_priority", "capture_transport")
-            and abs(site - squad.centre) > post.config.detachments.ride_cells
-        ):
-            roster.assign(roster.free("apc", "ranger").ids[:1], squad)
+        if rides and abs(site - squad.centre) > config.ride_cells:
+            roster.bid(squad, roster.free("apc", "ranger").ids, most=1)
     if sites and post.brief.opens("capture_priority", "capture") and not post.situation.alarm:
-        post.request("engineer", min(len(sites), post.config.detachments.engineers), 0.8, "capture")
-        if (
-            post.brief.opens("capture_priority", "capture_transport")
-            and abs(sites[-1] - post.situation.home) > post.config.detachments.ride_cells
-        ):
-            post.request("apc", 1, 0.7, "capture")
+        post.request("engineer", min(len(sites), config.engineers), _FOR_AN_ENGINEER, "capture")
+        if rides and abs(sites[-1] - post.situation.home) > config.ride_cells:
+            post.request("apc", 1, _FOR_HIS_RIDE, "capture")
+    return done_if(sites)
 
 
-def give_up(squad: Squad) -> None:
-    squad.post.mark(f"gave up {squad.objective}")
+def _shun(squad: Squad) -> None:
+    assert squad.objective is not None
+    squad.post.notes(_GivenUp)[squad.objective] = squad.field.tick
+
+
+def give_up(squad: Squad) -> Progress:
+    _shun(squad)
     flee(squad)
-    if squad.phase_ticks > 100:
-        squad.post.roster.disband(squad)
+    return squad.disband() if squad.amid(Flight) and not squad.amid(Flight, _GIVING_UP_TICKS) else RUNNING
 
 
-def take_the_building(squad: Squad) -> None:
-    field, post = squad.field, squad.post
-    assert squad.objective is not None
-    post.roster.release(carriers(squad).ids)
+def take_the_building(squad: Squad) -> Progress:
+    field, site = squad.field, squad.objective
+    assert site is not None
+    squad.post.roster.release(carriers(squad).ids)
     if not len(squad.units):
-        return
-    seen = [
-        actor
-        for actor in (*field.state.capturables, *field.state.enemies)
-        if centre_of(actor.x, actor.y) == squad.objective
-    ]
-    if seen:
-        post.orders.tell(squad.units.ids, Capture, target_id=seen[0].id)
-    elif field.memory.visible[field.land.index(squad.objective)]:
-        post.mark(f"gave up {squad.objective}")
-        post.roster.disband(squad)
-    elif abs(squad.objective - squad.centre) < 8:
-        post.orders.go(squad.units.ids, Move, field.land.snap(squad.objective, field.land.zone_at(squad.centre)))
+        return SUCCESS
+    if seen := [one for one in (*field.state.capturables, *field.state.enemies) if centre_of(one.x, one.y) == site]:
+        squad.orders.tell(squad.units.ids, Capture, target_id=seen[0].id)
+    elif field.sees(site):
+        _shun(squad)
+        return squad.disband()
+    elif abs(site - squad.centre) < _LAST_STRETCH:
+        squad.orders.go(squad.units.ids, Move, field.land.snap(site, field.land.zone_at(squad.centre)))
     else:
-        slip(squad, squad.objective)
-
-
-@gauge
-def cells_to_go(squad: Squad) -> float:
-    assert squad.objective is not None
-    return abs(squad.objective - squad.centre)
-
-
-def drive(squad: Squad) -> None:
-    assert squad.objective is not None
-    slip(squad, squad.objective)
+        slip(squad, site)
+    return RUNNING
 
 
 def capture_tree(brief: Brief) -> Behaviour:
+    ride = first_of("ride", when(cells_to_go > _WALKING_CELLS, do(slip_to_the_objective, "drive")), do(set_down))
     return first_of(
         "capture",
-        when(holds(riders_aboard), first_of("ride", when(cells_to_go > 5, do(drive)), do(set_down))),
-        when(holds(riders_waiting), cells_to_go > brief.config.detachments.ride_cells / 2, do(board)),
+        when(holds(riders_aboard), ride),
+        when(holds(riders_waiting), cells_to_go > brief.setting("detachments.ride_cells").times(0.5), do(board)),
         when(holds(still_fleeing), do(give_up)),
-        when(armed_foes > 0, danger > 0, cells_to_go > 3, do(give_up)),
+        when(armed_foes > 0, danger > 0, cells_to_go > _NEARLY_THERE, do(give_up)),
         do(take_the_building),
     )
 
 
-register(
-    Mission(
-        "capture",
-        capture_tree,
-        recruit,
-        lambda brief: brief.opens("capture_priority", "capture"),
-        ("engineer",),
-        30,
-        every=96,
-    )
-)
+_captures = opened_by("capture_priority", "capture")
+register(Mission("capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_ROUND_TICKS))

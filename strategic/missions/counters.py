@@ -1,55 +1,107 @@
 """What the army asks production for, from what it has met."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 
-from strategic.post import Post
+from battlefield.arrays import Floats
+from strategic.brief import Brief
+from strategic.missions.assault import credits_wanted, searching
+from strategic.missions.gauges import each
+from strategic.squad import Post, Squad
+from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
+from strategic.wants import UNLOCKING
+
+_MET_CELLS = 25  # Enemies this near to a squad are those that it will have to fight.
+_PRESSING = 0.9  # The most urgent that a counter is: short of having buildings put up for it.
+_SHORE_CELLS, _SHORE_GUNS = 10, 2  # So many siege guns can sink a building this near to the shore.
+_OF_THE_LAST_RESORT = 2.0  # The urgency of what the match cannot be won without.
 
 
-def ask_for_counters(post: Post) -> None:
+def _met(squad: Squad) -> Floats:
+    """By kind, the credits of armed enemies near."""
+    catalogue = squad.field.catalogue
+    met = squad.field.enemies.within(_MET_CELLS, squad.centre).having(catalogue.armed)
+    return np.bincount(met.kind, catalogue.cost[met.kind], len(catalogue.cost)).astype(float)
+
+
+def ask_for_counters(squad: Squad) -> Progress:
     """Anti-tank against tanks, anti-air against aircraft, and siege guns against towers."""
-    field, catalogue, arms = post.field, post.field.catalogue, post.situation.arms
-    for squad in post.roster.of("assault", "guard", "reserve"):
-        met = field.enemies.within(25, squad.centre).having(catalogue.armed)
-        if not len(met):
-            continue
-        worth = np.bincount(met.kind, catalogue.cost[met.kind], len(catalogue.cost))
-        armour = float(worth @ (catalogue.of("vehicle") & ~catalogue.indirect))
-        for credits, foot, wheels in (
-            (armour, "rocket_soldier", "medium_tank"),
-            (float(worth @ catalogue.of("air")), "rocket_soldier", "flak_truck"),
-        ):
-            role, arm = (foot, "infantry") if "infantry" in arms else (wheels, "vehicle")
-            if credits and arm in arms and (kind := field.tech.nearest(role)) is not None:
-                have = int((squad.units.kind == kind).sum())
-                short = math.ceil(credits * post.config.mix.counter / catalogue.cost[kind]) - have
-                if short > 0:
-                    post.request(role, have + short, min(0.9, credits / (squad.value + credits)), squad.name, arm)
-        guns = int(worth @ catalogue.of("tower") / post.config.mix.towers_for_a_gun)
-        if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
-            post.request(
-                "artillery",
-                min(guns, post.config.mix.most_guns),
-                1.0 if squad.needs else 0.5,
-                squad.name,
-                "vehicle",
-            )
+    post, catalogue, arms, mix = squad.post, squad.field.catalogue, squad.post.situation.arms, squad.config.mix
+    if not (met := _met(squad)).any():
+        return FAILURE
+    asked = False
+    for threat, wheels in (
+        (catalogue.of("vehicle") & ~catalogue.indirect, "medium_tank"),
+        (catalogue.of("air"), "flak_truck"),
+    ):
+        role, credits = "rocket_soldier" if "infantry" in arms else wheels, float(met @ threat)
+        if credits and arms.keys() & {"infantry", "vehicle"} and (kind := post.field.tech.nearest(role)) is not None:
+            wanted = math.ceil(credits * mix.counter / max(1, catalogue.cost[kind]))
+            if wanted > (squad.units.kind == kind).sum():
+                post.request(role, wanted, min(_PRESSING, credits / (squad.value + credits)), squad.name)
+                asked = True
+    guns = min(int(met @ catalogue.of("tower") / mix.towers_for_a_gun), mix.most_guns)
+    if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
+        post.request("artillery", guns, UNLOCKING if credits_wanted.read(squad) else 0.5, squad.name)
+        asked = True
+    return done_if(asked)
 
 
-def ask_for_reach(post: Post) -> None:
-    """Aircraft, for a building that the army cannot get at, or cannot find."""
-    field, squads = post.field, post.roster.of("assault", "hunt")
-    if not squads or (post.situation.cut_off and not post.tally.first_attack_tick):
-        return
-    largest, bases = max(squads, key=lambda squad: len(squad.units)), field.enemy_bases
-    if not len(largest.units):
-        return
-    if any(squad.phase != "hunting" for squad in squads):
-        post.mark("had an objective")
-    post.marks.setdefault("had an objective", field.tick)
-    offshore = len(bases) and not post.objectives.within_reach(largest, bases).all()
-    if offshore or post.since("had an objective") > post.config.detachments.search_ticks:
-        post.request("basic_aircraft", post.config.detachments.searchers, 2.0, largest.name)
-        if offshore and (post.objectives.standoff(largest, bases.pos).max() < 10):
-            post.request("artillery", 2, 1.5, largest.name)
+@dataclass
+class _Trail:
+    warm: int | None = None
+    """The last tick at which a squad had something to attack."""
+
+
+def _largest(post: Post) -> Squad:
+    return max(post.roster.of("assault", "hunt"), key=lambda squad: len(squad.units))
+
+
+@gauge
+def army_at_the_enemy(post: Post) -> float:
+    landed = not post.situation.cut_off or post.situation.tally.first_attack_tick is not None
+    return landed and any(len(squad.units) for squad in post.roster.of("assault", "hunt"))
+
+
+def note_the_trail(post: Post) -> Progress:
+    trail = post.notes(_Trail)
+    if trail.warm is None or not all(map(searching.read, post.roster.of("assault", "hunt"))):
+        trail.warm = post.field.tick
+    return SUCCESS
+
+
+@gauge
+def buildings_out_of_reach(post: Post) -> float:
+    return int((~post.objectives.within_reach(_largest(post), post.field.enemy_bases)).sum())
+
+
+def ask_for_aircraft(post: Post) -> Progress:
+    post.request("basic_aircraft", post.config.detachments.searchers, _OF_THE_LAST_RESORT, _largest(post).name)
+    return SUCCESS
+
+
+def ask_for_reach(post: Post) -> Progress:
+    if post.objectives.standoff(_largest(post), post.field.enemy_bases.pos).max() < _SHORE_CELLS:
+        post.request("artillery", _SHORE_GUNS, UNLOCKING, _largest(post).name)
+    return ask_for_aircraft(post)
+
+
+def counters(brief: Brief) -> Behaviour:
+    """Aircraft are for a building that the army cannot get at, or cannot find."""
+    cold = Gauge[Post]("ticks of fruitless search", lambda post: post.field.tick - (post.notes(_Trail).warm or 0))
+    return side_by_side(
+        "counters",
+        each("assault", "guard", "reserve")(do(ask_for_counters)),
+        when(
+            holds(army_at_the_enemy),
+            do(note_the_trail),
+            first_of(
+                "reach",
+                when(buildings_out_of_reach > 0, do(ask_for_reach)),
+                when(cold > brief.setting("detachments.search_ticks"), do(ask_for_aircraft)),
+            ),
+        ),
+    )

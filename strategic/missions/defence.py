@@ -1,146 +1,206 @@
 """Guards, drafted in proportion to an attack on the base, and harvester escorts."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import Actors
+from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import nearest, toward
 from strategic.brief import Brief
-from strategic.missions.drill import engage, flush_out, in_contact, odds, shot_from_the_dark
-from strategic.missions.march import gather
-from strategic.missions.registry import Mission, register
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, gauge, holds, when
+from strategic.missions.drill import engage, flush_out
+from strategic.missions.gauges import count, disband, each, in_contact, join, odds, shot_from_the_dark
+from strategic.missions.march import NEAR, gather
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.roster import Claim
+from strategic.squad import Post, Squad
+from strategic.tree import FAILURE, Gauge, Progress, do, done_if, first_of, for_each, gauge, holds, side_by_side, when
 
-_MOST_RAIDS = 3
-_AT_HAND = ("reserve", "escort", "battery", "eviction")
+_MOST_RAIDS = 3  # More guards than this would each be too weak.
+_COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
+_RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
+_BUSY_GUARD = 4  # A guard that is still fighting stands down this many times later.
+_BEFORE_THE_HARVESTER, _ESCORT_SLACK = (
+    3,
+    6,
+)  # Cells: where an escort stands, and how far that must move for it to follow.
 
 
-def _raids(post: Post) -> list[Actors]:
-    """Those on the ground, nearest to home first."""
-    field = post.field
+@dataclass
+class Raid:
+    """Intruders on the ground who came together, and the guard that is nearest to them."""
+
+    post: Post
+    place: complex
+    guard: Squad | None
+    name = "a raid"
+
+    @property
+    def force(self) -> Actors:
+        field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE
+        return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of("infantry", "vehicle"))
+
+    @property
+    def defenders(self) -> Actors:
+        field = self.post.field
+        near = (field.buildings + field.allies).within(_COVER_CELLS, self.place)
+        return near + (self.guard.units if self.guard else NOBODY)
+
+    def call_up(self, units: list[int], worth: float) -> Progress:
+        guard = self.post.roster.bid(self.guard or "guard", units, worth)
+        self.guard = guard or self.guard
+        return watch(self) if guard else FAILURE
+
+
+@dataclass
+class _Watch:
+    tick: int = 0
+    """When it last had a raid to answer."""
+
+
+def _raids(post: Post) -> list[Raid]:
+    """Nearest to home first. A few intruders count only once they have hurt something."""
+    field, home, config = post.field, post.situation.home, post.config.defence
+    if not len(post.situation.intruders):
+        return []
     left = post.situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
-    left = left[field.land.zones_at(left.pos) == field.land.zone_at(post.situation.home)]
-    raids: list[Actors] = []
-    while len(left) and len(raids) < _MOST_RAIDS:
-        together = np.abs(left.pos - left.pos[nearest(left.pos, post.situation.home)]) < post.config.defence.raid_cells
-        raids.append(left[together])
-        left = left[~together]
+    left = left[field.land.zones_at(left.pos) == field.land.zone_at(home)]
     least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
     hurt = field.everyone[field.everyone.hp < field.catalogue.hp[field.everyone.kind]].having(~field.catalogue.armed)
-    return [raid for raid in raids if len(raid) >= least or len(hurt.within(7, raid.pos[0]))]
+    raids, guards = list[Raid](), post.roster.of("guard")
+    while len(left) and len(raids) < _MOST_RAIDS:
+        place = complex(left.pos[nearest(left.pos, home)])
+        together = np.abs(left.pos - place) < config.raid_cells
+        if together.sum() >= least or len(hurt.within(_COVER_CELLS, place)):
+            guards.sort(key=lambda squad: abs(squad.centre - place))
+            raids.append(Raid(post, place, guards.pop(0) if guards else None))
+        left = left[~together]
+    return raids
 
 
-def _draft(post: Post, guard: Squad, raid: Actors) -> None:
-    """The nearest at hand, until the odds are good. The army is called back only if the base is outmatched."""
-    field, config, roster = post.field, post.config.defence, post.roster
-    place = complex(raid.pos[0])
-    raid = (
-        field.recent(300)
-        .within(post.config.defence.raid_cells + 4, place)
-        .having(field.catalogue.of("infantry", "vehicle"))
-    )
-    towers = field.buildings.within(7, place)
-    if field.odds(guard.units + towers, raid) >= config.odds:
-        return
-    pool = roster.free("infantry", "vehicle", drawing_on=_AT_HAND).having(field.catalogue.armed)
-    pool = pool[np.argsort(np.abs(pool.pos - place), kind="stable")]
-    taken = 2
-    while taken < len(pool) and field.odds(guard.units + towers + pool[list(range(taken))], raid) < config.odds:
+odds_against_the_raid = Gauge[Raid](
+    "odds against the raid", lambda raid: raid.post.field.odds(raid.defenders, raid.force)
+)
+
+
+def watch(raid: Raid) -> Progress:
+    if raid.guard:
+        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.post.field.tick
+    return done_if(raid.guard)
+
+
+def draft(raid: Raid) -> Progress:
+    """The nearest at hand, until the odds are good."""
+    field, defenders, force = raid.post.field, raid.defenders, raid.force
+    pool = raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(field.catalogue.armed)
+    pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
+    while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.post.config.defence.odds:
         taken += 1 + taken // 2
-    roster.assign(pool.ids[:taken], guard)
-    for squad in sorted(roster.of("reinforcement", "assault"), key=lambda squad: abs(squad.centre - place)):
-        near = abs(squad.centre - place) < (
-            config.recall_cells if squad.mission == "assault" else config.recall_cells / 2
-        )
-        busy = squad.mission == "assault" and len(squad.foes.having(field.catalogue.fixed)) > 0
-        worth_it = field.value(raid) > 0.2 * squad.value
-        if near and worth_it and not busy and field.odds(guard.units + towers, raid) < config.recall_odds:
-            roster.assign(list(squad.members), guard)
+    return raid.call_up(pool.ids[:taken], Claim.DEFENCE)
 
 
-def recruit_guards(post: Post) -> None:
-    roster = post.roster
-    spare = roster.of("guard")
-    for raid in _raids(post) if len(post.situation.intruders) else []:
-        place = complex(raid.pos[nearest(raid.pos, post.situation.home)])
-        guard = min(spare, key=lambda squad: abs(squad.centre - place), default=None)
-        if guard:
-            spare.remove(guard)
-        guard = guard or roster.form("guard", [])
-        guard.objective, guard.phase_tick = place, post.field.tick
-        _draft(post, guard, raid)
-    for guard in spare:
-        if guard.phase_ticks > post.config.defence.stand_down_ticks * (4 if guard.intent else 1):
-            roster.join("reserve", list(guard.members))
+def _within_recall(raid: Raid) -> list[Squad]:
+    """The squads in the field that are near, not at the enemy's buildings, and not far too large. Nearest first."""
+    field, config, threat = raid.post.field, raid.post.config.defence, raid.post.field.value(raid.force)
+
+    def fit(squad: Squad) -> bool:
+        storming = squad.mission == "assault" and len(squad.foes.having(field.catalogue.fixed)) > 0
+        cells = config.recall_cells if squad.mission == "assault" else config.recall_cells / 2
+        return abs(squad.centre - raid.place) < cells and threat > config.recall_share * squad.value and not storming
+
+    return sorted(
+        filter(fit, raid.post.roster.of("reinforcement", "assault")), key=lambda one: abs(one.centre - raid.place)
+    )
+
+
+def recall(raid: Raid) -> Progress:
+    return next((raid.call_up(list(squad.members), Claim.ARMY) for squad in _within_recall(raid)), FAILURE)
+
+
+@gauge
+def ticks_without_a_raid(guard: Squad) -> float:
+    return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD if guard.fight else 1)
+
+
+def muster_guards(brief: Brief) -> Behaviour:
+    at_hand = Gauge[Raid]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
+    quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
+    return side_by_side(
+        "home defence",
+        for_each(
+            "each raid",
+            _raids,
+            do(watch, "point its guard at it"),
+            when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
+            when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall)),
+        ),
+        each("guard")(when(quiet, join("reserve", "stand down"))),
+    )
 
 
 @gauge
 def cells_from_cover(squad: Squad) -> float:
     buildings = squad.field.buildings.having(squad.field.catalogue.vital)
-    return float(np.abs(buildings.pos - squad.centre).min(initial=0 if not len(buildings) else np.inf))
+    return float(np.abs(buildings.pos - squad.centre).min()) if len(buildings) else 0
 
 
-def fall_back_on_the_base(squad: Squad) -> None:
-    gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, 4)))
+def fall_back_on_the_base(squad: Squad) -> Progress:
+    return gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, NEAR)))
 
 
-def defend(squad: Squad) -> None:
+def defend(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if squad.waypoint is None or abs(squad.waypoint - squad.objective) > 4:
-        squad.waypoint = squad.field.land.snap(squad.objective, squad.field.land.zone_at(squad.centre))
-    gather(squad, squad.waypoint)
+    route, land = squad.route, squad.field.land
+    if route.waypoint is None or abs(route.waypoint - squad.objective) > NEAR:
+        route.waypoint = land.snap(squad.objective, land.zone_at(squad.centre))
+    return gather(squad, route.waypoint)
 
 
 def guard_tree(brief: Brief) -> Behaviour:
+    outmatched = odds < brief.setting("defence.cover_odds")
     return first_of(
         "guard",
-        when(
-            holds(in_contact),
-            odds < brief.setting("defence.cover_odds"),
-            cells_from_cover > 7,
-            do(fall_back_on_the_base),
-        ),
+        when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),
         do(defend),
     )
 
 
-def recruit_escort(post: Post) -> None:
-    have = sum(len(squad.members) for squad in post.roster.of("escort"))
-    spare = post.roster.free("infantry", "vehicle").having(post.field.catalogue.armed & ~post.field.catalogue.indirect)
-    wanted = post.config.defence.escort
-    if post.field.count("harvester") and len(spare) > wanted:
-        post.roster.join("escort", spare.ids[: max(0, wanted - have)])
+def detail_an_escort(post: Post) -> Progress:
+    catalogue, wanted = post.field.catalogue, post.config.defence.escort
+    short = wanted - sum(len(squad.members) for squad in post.roster.of("escort"))
+    spare = post.roster.free("infantry", "vehicle").having(catalogue.armed & ~catalogue.indirect)
+    return done_if(len(spare) > wanted and post.roster.join("escort", spare.ids, Claim.SPARE, short))
 
 
-def shadow_the_most_exposed_harvester(squad: Squad) -> None:
-    field, situation = squad.field, squad.post.situation
-    harvesters = field.units.having(field.catalogue.of("harvester"))
-    if not len(harvesters) or not squad.post.brief.opens("ground_defense_priority", "escort"):
-        squad.post.roster.disband(squad)
-        return
+def shadow_the_most_exposed_harvester(squad: Squad) -> Progress:
+    field, enemy = squad.field, squad.post.situation.enemy
+    if not len(harvesters := field.units.having(field.catalogue.of("harvester"))):
+        return FAILURE
     place = field.land.snap(
-        toward(complex(harvesters.pos[nearest(harvesters.pos, situation.enemy)]), situation.enemy, 3)
+        toward(complex(harvesters.pos[nearest(harvesters.pos, enemy)]), enemy, _BEFORE_THE_HARVESTER)
     )
-    if squad.objective is None or abs(place - squad.objective) > 6:
+    if squad.objective is None or abs(place - squad.objective) > _ESCORT_SLACK:
         squad.objective = place
-    gather(squad, squad.objective)
+    return gather(squad, squad.objective)
+
+
+_escorts = opened_by("ground_defense_priority", "escort")
 
 
 def escort_tree(brief: Brief) -> Behaviour:
     return first_of(
         "escort",
         when(holds(in_contact), odds > brief.setting("defence.cover_odds"), do(engage)),
-        do(shadow_the_most_exposed_harvester),
+        do(shadow_the_most_exposed_harvester) if _escorts(brief) else None,
+        disband(),
     )
 
 
-register(Mission("guard", guard_tree, recruit_guards, rank=10))
-register(
-    Mission(
-        "escort", escort_tree, recruit_escort, lambda brief: brief.opens("ground_defense_priority", "escort"), rank=60
-    )
-)
+def muster_escort(brief: Brief) -> Behaviour:
+    return when(count("harvester") > 0, do(detail_an_escort))
+
+
+register(Mission("guard", guard_tree, muster=muster_guards, rank=10))
+register(Mission("escort", escort_tree, gate=_escorts, muster=muster_escort, rank=60, hold=Claim.DETAIL))

@@ -1,132 +1,120 @@
-"""What every kind of squad does in contact with the enemy, and the gauges for it."""
+"""How a squad fights: it states an intent, and what the tactical layer decides is what its members are told."""
 
 import time
+from dataclasses import dataclass
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, HURT, IDLE, SEEN, TARGET
-from battlefield.arrays import Mask, gaps, nearest
-from bridge.commands import Attack, AttackMove, ForceFire, Move, Stop
+from battlefield.actors import ACTIVITY, HURT, IDLE, TARGET, Actors
+from battlefield.arrays import middle, nearest
+from bridge.commands import Attack, AttackMove, CellOrder, Demolish, ForceFire, Move, Stop
+from strategic.missions.gauges import SMARTING_TICKS
 from strategic.missions.march import gather
-from strategic.missions.probe import light_up
-from strategic.orders import COMBAT, ESCAPE
-from strategic.squad import Squad
-from strategic.tree import gauge
-from tactical.decide import Act, Decisions, decide
+from strategic.missions.probe import probe_of
+from strategic.orders import COMBAT, ESCAPE, ROUTINE
+from strategic.squad import Route, Squad, Stint
+from strategic.tree import FAILURE, RUNNING, Progress
+from tactical.decide import Decisions, Stride
 from tactical.fight import Fight, Intent
+from tactical.registry import Act
 
-_SMARTING_TICKS = 100
-
-
-@gauge
-def in_contact(squad: Squad) -> float:
-    return len(squad.foes)
-
-
-@gauge
-def armed_foes(squad: Squad) -> float:
-    """Those near that can hurt any member."""
-    foes = squad.foes
-    return int(squad.field.catalogue.dps[foes.kind][:, squad.units.kind].any(axis=1).sum()) if len(foes) else 0
+_PATIENCE_RETURNS = 3  # A front's patience comes back this many times more slowly than it is spent.
+_SUSPECT_CELLS = 14  # The longest reach of a gun that could have caused a wound.
+_BLIND_STEP = 7  # With no suspect, the squad goes this far toward the enemy: about a tower's reach.
+_TO_A_CELL: dict[int, tuple[type[CellOrder], int]] = {
+    Act.MOVE: (Move, ESCAPE),
+    Act.FOLLOW: (AttackMove, ROUTINE),
+    Act.SHELL: (ForceFire, COMBAT),
+}
 
 
-@gauge
-def odds(squad: Squad) -> float:
-    return squad.odds
+@dataclass
+class _Engagement:
+    waited: int = 0
+    """Ticks for which the front has held back."""
+    front: complex | None = None
 
 
-@gauge
-def size(squad: Squad) -> float:
-    return len(squad.units)
+def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
+    """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
+    if not len(foes):
+        return None
+    started, orders, units = time.perf_counter(), squad.orders, squad.units
+    moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
+    ids = units.ids
+    strides = {row: Stride(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
+    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.post.tactics), strides)
+    squad.trace.tactical_seconds += time.perf_counter() - started
+    for fault in decisions.faults:
+        squad.trace.faults.note("A score", fault)
+    if (decisions.foe < 0).all():
+        return None
+    squad.fight, squad.route = decisions, Route(via=squad.route.via, scouted=squad.route.scouted)
+    _carry_out(squad, decisions)
+    return decisions
 
 
-@gauge
-def health(squad: Squad) -> float:
-    return float(squad.units.hp.sum() / squad.field.catalogue.hp[squad.units.kind].sum())
+def _carry_out(squad: Squad, decisions: Decisions) -> None:
+    """A unit that is already doing what was decided needs no order."""
+    orders, units, cause = squad.orders, squad.units, squad.trace.cause(decisions)
+    columns = (decisions.act, decisions.place, decisions.fight.foes.id[decisions.foe])
+    rows = zip(
+        *(column.tolist() for column in (units.id, *columns, units.column(TARGET), units.column(ACTIVITY))), strict=True
+    )
+    for unit, act, place, target, shooting, activity in rows:
+        if act == Act.ATTACK:
+            if shooting != target or orders.told(unit) is Move:
+                orders.tell((unit,), Attack, COMBAT, cause, target_id=target)
+        elif act in _TO_A_CELL:
+            orders.go((unit,), _TO_A_CELL[act][0], place, _TO_A_CELL[act][1], cause)
+        elif act == Act.DEMOLISH:
+            orders.tell((unit,), Demolish, COMBAT, cause, target_id=target)
+        elif act == Act.HOLD and activity != IDLE:
+            orders.tell((unit,), Stop, COMBAT, cause)
 
 
-def engage(squad: Squad) -> bool:
-    """Hand every member to the tactical layer. False if there is nothing to shoot and nothing to fear."""
-    post, started = squad.post, time.perf_counter()
-    patient = squad.waited < post.config.assault.form_up_ticks
-    intent = Intent(squad.centre if squad.objective is None else squad.objective, patient)
-    fight = Fight(squad.field, squad.units, squad.foes, intent, post.tactics)
-    decisions = decide(fight)
-    post.tactical_seconds += time.perf_counter() - started
-    if (decisions.quarry < 0).all():
-        return False
-    squad.intent, squad.waypoint = intent, None
-    elapsed = min(squad.field.tick - squad.ticked, 24)
-    if not (decisions.reason == 1).any():
-        squad.waited = max(0, squad.waited - elapsed // 3) if patient or fight.margin.min() > 0 else squad.waited
-    elif not fight.towers_besieged:
-        squad.waited += elapsed
-    _carry_out(squad, fight, decisions)
-    if squad.surface is squad.field.land:
-        light_up(squad)
-    return True
+def engage(squad: Squad) -> Progress:
+    """Fight whoever is near. It fails if there is nothing to shoot."""
+    state, config = squad.notes(_Engagement), squad.config
+    patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
+    objective = squad.centre if squad.objective is None else squad.objective
+    if not (decisions := fight(squad, squad.foes, Intent(objective, patient, state.front, suspect, probers))):
+        return FAILURE
+    state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)
+    if decisions.taken("wait"):
+        state.waited += elapsed * (not decisions.fight.towers_besieged)
+    elif patient or decisions.fight.margin.min() > 0:
+        state.waited = max(0, state.waited - elapsed // _PATIENCE_RETURNS)
+    return RUNNING
 
 
-def _firing_blind(fight: Fight, decisions: Decisions, unseen: Mask) -> Mask:
-    """Who shoots at the place of a building out of sight. Of those on foot or wheels, the nearest goes to look."""
-    blind = unseen & (decisions.act == Act.ATTACK) & bool(fight.field.hello.protocol)
-    close_range = blind & ~fight.catalogue.indirect[fight.ours.kind]
-    if not fight.config.fire.blind:
-        return blind & ~close_range
-    for foe in np.unique(decisions.quarry[close_range]).tolist():
-        rows = np.flatnonzero(close_range & (decisions.quarry == foe))
-        blind[rows[fight.gap[rows, foe].argmin()]] = False
-    return blind
+def attack(squad: Squad) -> Progress:
+    """Engage, and tell headquarters how it goes."""
+    situation, field = squad.post.situation, squad.field
+    if not engage(squad):
+        return FAILURE
+    if squad.odds < squad.config.offensive.call_odds:
+        situation.call_for_support(middle(squad.foes.pos))
+    if not situation.tally.first_attack_tick and len(
+        squad.foes.having(field.catalogue.of("building", "defence", "harvester"))
+    ):
+        situation.tally.first_attack_tick = field.tick
+    return RUNNING
 
 
-def _carry_out(squad: Squad, fight: Fight, decisions: Decisions) -> None:
-    orders, units = squad.post.orders, squad.units
-    targets = fight.foes.id[decisions.quarry].tolist()
-    unseen = fight.foes.column(SEEN)[decisions.quarry] < squad.field.tick
-    hidden, blind_fire = unseen.tolist(), _firing_blind(fight, decisions, unseen).tolist()
-    leaders = units.pos[decisions.quarry >= 0]
-    front = complex(leaders[nearest(leaders, squad.centre)])
-    if squad.heading_for is None or abs(front - squad.heading_for) > 3:
-        squad.heading_for = front
-    shooting, activity = units.column(TARGET).tolist(), units.column(ACTIVITY).tolist()
-    for row, (unit, act) in enumerate(zip(units.ids, decisions.act.tolist(), strict=True)):
-        if act == Act.ATTACK and hidden[row]:
-            orders.go((unit,), ForceFire if blind_fire[row] else Move, fight.foes.pos[decisions.quarry[row]], COMBAT)
-        elif act == Act.ATTACK:
-            if shooting[row] != targets[row] or orders.told(unit) is Move:
-                orders.tell((unit,), Attack, COMBAT, target_id=targets[row])
-        elif act == Act.MOVE:
-            if orders.told(unit) is not Move or activity[row] == IDLE or orders.age(unit) > 18:
-                orders.go((unit,), Move, decisions.place[row], ESCAPE)
-        elif act == Act.HOLD:
-            if activity[row] != IDLE and orders.told(unit) is not Move:
-                orders.tell((unit,), Stop, COMBAT)
-        elif abs(units.pos[row] - squad.heading_for) > 3:
-            orders.go((unit,), AttackMove, squad.heading_for)
+@dataclass
+class _Flush(Stint):
+    place: complex
 
 
-@gauge
-def shot_from_the_dark(squad: Squad) -> float:
-    """Members lately hurt by something that nobody sees."""
-    field = squad.field
-    hurt = squad.units[field.tick - squad.units.column(HURT) < _SMARTING_TICKS]
-    if not len(hurt) or field.tick < _SMARTING_TICKS:
-        return 0
-    shooters = field.in_sight.having(field.catalogue.armed)
-    return int((gaps(hurt.pos, shooters.pos) > field.catalogue.range[shooters.kind] + 2).all(axis=1).sum())
-
-
-def flush_out(squad: Squad) -> None:
+def flush_out(squad: Squad) -> Progress:
     """Close on where the shooter was last seen, or else on the enemy's side of the wounded."""
-    field, units = squad.field, squad.units
-    if squad.phase != "flushing" or squad.phase_ticks > _SMARTING_TICKS:
+    field, units, surface = squad.field, squad.units, squad.surface
+    if not (flush := squad.amid(_Flush, SMARTING_TICKS)):
         wounded = complex(units.pos[units.column(HURT).argmax()])
-        suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval")).within(14, wounded)
-        guess = (
-            suspects.pos[nearest(suspects.pos, wounded)]
-            if len(suspects)
-            else squad.surface.ahead(wounded, squad.post.situation.enemy, 7)
-        )
-        squad.waypoint = squad.surface.snap(complex(guess), squad.surface.zone_at(squad.centre))
-        squad.phase, squad.phase_tick, squad.places = "flushing", field.tick, {}
-    gather(squad, squad.waypoint or squad.centre)
+        suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval"))
+        places = suspects.within(_SUSPECT_CELLS, wounded).pos
+        enemy = squad.post.situation.enemy
+        guess = complex(places[nearest(places, wounded)]) if len(places) else surface.ahead(wounded, enemy, _BLIND_STEP)
+        flush = _Flush(field.tick, surface.snap(guess, surface.zone_at(squad.centre)))
+    return gather(squad, squad.carry_on(flush).place)

@@ -4,8 +4,10 @@ import numpy as np
 
 from strategic.squad import Squad
 
-_SHELL_SPLASH = 0.2
-_LONG_WAY_ROUND = 3.0
+_SHELL_SPLASH = 0.2  # Once a blast of this spread has been seen, files are half as deep.
+_LONG_WAY_ROUND = 3.0  # Cells by which the walk to a place in the line may exceed its distance from the middle.
+_FRAIL = 20  # Health for each credit under which a unit is kept behind.
+_GUNS_BEHIND = -4.0  # Cells.
 
 
 def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, complex]:
@@ -14,9 +16,11 @@ def line_abreast(squad: Squad, centre: complex, facing: complex) -> dict[int, co
     catalogue, config = field.catalogue, squad.config.assault
     facing = facing / abs(facing) if facing else 1
     foot = catalogue.of("infantry")[units.kind]
-    frail = catalogue.hp[units.kind] < 20 * catalogue.cost[units.kind]
+    frail = catalogue.hp[units.kind] < _FRAIL * catalogue.cost[units.kind]
     depths = np.where(
-        catalogue.indirect[units.kind], -4.0, np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap))
+        catalogue.indirect[units.kind],
+        _GUNS_BEHIND,
+        np.where(frail, -config.rank_gap, np.where(foot, 0, config.rank_gap)),
     )
     shelled = field.ever_seen(catalogue.splash > _SHELL_SPLASH) > 0
     file_size = config.file_size / (1 + shelled)

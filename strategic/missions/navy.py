@@ -3,62 +3,76 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.arrays import nearest
+from battlefield.actors import Actors
+from battlefield.arrays import Places, nearest
 from strategic.brief import Brief
-from strategic.missions.assault import attack, credits_short, hunt, mass, nerve, withdraw, withdrawing
-from strategic.missions.drill import in_contact, odds, size
+from strategic.missions.assault import Shortfall, credits_short, hunt, mass, withdraw, withdrawing
+from strategic.missions.drill import attack
+from strategic.missions.gauges import each, in_contact, join, nerve, odds, offensive_under_way, size
 from strategic.missions.march import gather, march
-from strategic.missions.registry import Mission, register
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, holds, when
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.roster import Claim
+from strategic.squad import Post, Squad
+from strategic.tree import FAILURE, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
 
 _WARSHIPS = ("submarine", "gunboat", "destroyer", "cruiser")
+_JOINING_CELLS = 12  # New ships join a fleet that passes this near.
+_ANCHORAGE_CELLS = 6  # They wait this far out, clear of the shipyard.
+_SIGHTING_TICKS = 400  # Ships are slow, so one seen this lately is still about there.
 
 
-def recruit(post: Post) -> None:
-    roster = post.roster
-    roster.join("harbour", roster.free(*_WARSHIPS, drawing_on=()).ids)
-    fleets = roster.of("fleet")
-    for harbour in roster.of("harbour"):
-        if len(harbour.units) >= post.brief.doctrine.naval_attack_group_size:
-            roster.join("fleet", list(harbour.members))
-        elif fleets and abs(fleets[0].centre - harbour.centre) < 12:
-            roster.assign(list(harbour.members), fleets[0])
+def take_in_ships(post: Post) -> Progress:
+    return done_if(post.roster.join("harbour", post.roster.free(*_WARSHIPS).ids, Claim.SPARE))
 
 
-def ride_at_anchor(squad: Squad) -> None:
-    sea, situation = squad.surface, squad.post.situation
+@gauge
+def cells_to_the_fleet(squad: Squad) -> float:
+    return min((abs(fleet.centre - squad.centre) for fleet in squad.post.roster.of("fleet")), default=np.inf)
+
+
+def muster(brief: Brief) -> Behaviour:
+    enough, near = size >= brief.weight("naval_attack_group_size"), cells_to_the_fleet < _JOINING_CELLS
+    sail = first_of("put to sea", when(enough, join("fleet")), when(near, join("fleet")))
+    return side_by_side("navy", do(take_in_ships), each("harbour")(sail))
+
+
+def ride_at_anchor(squad: Squad) -> Progress:
     if squad.objective is None:
-        squad.objective = sea.ahead(squad.centre, situation.enemy, 6)
-    gather(squad, squad.objective)
+        squad.objective = squad.surface.ahead(squad.centre, squad.post.situation.enemy, _ANCHORAGE_CELLS)
+    return gather(squad, squad.objective)
 
 
-def bombard(squad: Squad) -> bool:
-    """Sail for the nearest known enemy that a gun can reach from this water."""
+def _sail_for_the_nearest(squad: Squad, places: Places) -> Progress:
+    if not len(places):
+        return FAILURE
+    squad.objective, squad.notes(Shortfall).credits = complex(places[nearest(places, squad.centre)]), 0
+    return march(squad, squad.objective)
+
+
+def _in_reach(squad: Squad) -> Actors:
+    """The known enemies that a gun can reach from this water."""
     field = squad.field
-    targets = field.recent(400).having(field.catalogue.fixed | field.catalogue.of("naval"))
-    targets = targets[squad.post.objectives.within_reach(squad, targets)]
-    if not len(targets):
-        return False
-    squad.objective = complex(targets.pos[nearest(targets.pos, squad.centre)])
-    squad.enter("advancing")
-    march(squad, squad.objective)
-    return True
+    targets = field.recent(_SIGHTING_TICKS).having(field.catalogue.fixed | field.catalogue.of("naval"))
+    return targets[squad.post.objectives.within_reach(squad, targets)]
 
 
-def close_with_the_coast(squad: Squad) -> bool:
-    field, sea = squad.field, squad.surface
-    coast = sea.places(
-        sea.shore(sea.zone_at(squad.centre))[
-            sea.indices(np.append(squad.post.situation.enemy_spawns, squad.post.situation.enemy))
-        ]
-    )
-    coast = coast[~field.explored(coast)]
-    if len(coast):
-        squad.objective = complex(coast[nearest(coast, squad.centre)])
-        march(squad, squad.objective)
-    return len(coast) > 0
+def serve_the_offensive(squad: Squad) -> Progress:
+    """Shell its region, or else lie off those of its prizes that the guns cover."""
+    field, objectives, targets = squad.field, squad.post.objectives, _in_reach(squad).pos
+    targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.campaign.prizes
+    covered = objectives.standoff(squad, prizes) <= field.catalogue.range[squad.units.kind].max()
+    return _sail_for_the_nearest(squad, targets if len(targets) else prizes[covered])
+
+
+def bombard(squad: Squad) -> Progress:
+    return _sail_for_the_nearest(squad, _in_reach(squad).pos)
+
+
+def close_with_the_coast(squad: Squad) -> Progress:
+    sea, situation = squad.surface, squad.post.situation
+    spawns = np.append(situation.enemy_spawns, situation.enemy)
+    coast = sea.places(sea.shore(sea.zone_at(squad.centre))[sea.indices(spawns)])
+    return _sail_for_the_nearest(squad, coast[~squad.field.explored(coast)])
 
 
 def fleet_tree(brief: Brief) -> Behaviour:
@@ -67,6 +81,7 @@ def fleet_tree(brief: Brief) -> Behaviour:
         when(holds(withdrawing), do(withdraw)),
         when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(withdraw)), do(attack, "engage"))),
         when(credits_short > 0, do(mass)),
+        when(holds(offensive_under_way), do(serve_the_offensive)),
         do(bombard),
         do(close_with_the_coast),
         do(hunt),
@@ -74,13 +89,9 @@ def fleet_tree(brief: Brief) -> Behaviour:
 
 
 def harbour_tree(brief: Brief) -> Behaviour:
-    short = size < brief.weight("naval_attack_group_size")
-    return first_of("harbour", when(holds(in_contact), do(attack, "engage")), when(short, do(ride_at_anchor)))
+    return first_of("harbour", when(holds(in_contact), do(attack, "engage")), do(ride_at_anchor))
 
 
-def _sails(brief: Brief) -> bool:
-    return brief.opens("naval_weight", "arm")
-
-
-register(Mission("harbour", harbour_tree, recruit, _sails, _WARSHIPS, 25))
+_sails = opened_by("naval_weight", "arm")
+register(Mission("harbour", harbour_tree, gate=_sails, adopts=_WARSHIPS, rank=25, muster=muster))
 register(Mission("fleet", fleet_tree, gate=_sails, rank=26))

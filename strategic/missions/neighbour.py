@@ -8,17 +8,20 @@ from battlefield.arrays import nearest
 from bridge.commands import Capture, Move
 from strategic.brief import Brief
 from strategic.missions.army import line_units
-from strategic.missions.assault import attack, nerve
-from strategic.missions.drill import in_contact, odds
+from strategic.missions.drill import attack
+from strategic.missions.gauges import in_contact, nerve, odds, squads
 from strategic.missions.march import gather
-from strategic.missions.registry import Mission, register
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, holds, when
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.roster import Claim
+from strategic.squad import Post, Squad
+from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
-_BASE_CELLS = 12.0
+_BASE_CELLS = 12.0  # What stands this near to a spawn point is the base there.
 _PRIZES = ("yard", "barracks", "factory", "refinery")
 """In the order in which they are seized."""
+_BEFORE_ALL_ELSE = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
+
+enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
 
 
 def _next_door(post: Post) -> Actors:
@@ -40,52 +43,56 @@ def _surely_held(post: Post) -> bool:
     return unseen and len(post.situation.enemy_spawns) <= field.opponents
 
 
-def recruit_engineers(post: Post) -> None:
-    roster, prizes = post.roster, _prizes(post)
-    wanted = min(max(len(prizes), _surely_held(post)), post.config.neighbour.engineers)
-    if short := max(0, wanted - len(roster.of("seizure"))):
-        post.request("engineer", post.field.count("engineer") + 1, 0.95, "seizure")
-        for engineer in roster.free("engineer").ids[:short]:
-            roster.form("seizure", [engineer])
+@gauge
+def engineers_short(post: Post) -> float:
+    wanted = min(max(len(_prizes(post)), _surely_held(post)), post.config.neighbour.engineers)
+    return wanted - len(post.roster.of("seizure"))
 
 
-def seize(squad: Squad) -> bool:
+def send_engineers_next_door(post: Post) -> Progress:
+    post.request("engineer", post.field.count("engineer") + 1, _BEFORE_ALL_ELSE, "seizure")
+    for engineer in post.roster.free("engineer").ids[: int(engineers_short.read(post))]:
+        post.roster.bid("seizure", [engineer])
+    return SUCCESS
+
+
+def seize(squad: Squad) -> Progress:
     """Each engineer has his own building."""
     post, prizes = squad.post, _prizes(squad.post)
     turn = post.roster.of("seizure").index(squad)
     if turn >= len(prizes) and not _surely_held(post):
-        return False
+        return FAILURE
     squad.objective = complex(prizes.pos[turn]) if turn < len(prizes) else post.situation.neighbour
     assert squad.objective is not None
     if turn < len(prizes) and prizes.id[turn] in squad.field.in_sight.id:
-        post.orders.tell(squad.units.ids, Capture, target_id=int(prizes.id[turn]))
+        squad.orders.tell(squad.units.ids, Capture, target_id=int(prizes.id[turn]))
     else:
-        post.orders.go(squad.units.ids, Move, squad.objective)
-    return True
+        squad.orders.go(squad.units.ids, Move, squad.objective)
+    return RUNNING
 
 
-def stand_down(squad: Squad) -> None:
+def stand_down(squad: Squad) -> Progress:
     gather(squad, squad.post.situation.rally, Move)
-    squad.post.roster.disband(squad)
+    return squad.disband()
 
 
-def recruit_evictors(post: Post) -> None:
-    """Whoever is at hand, for as long as that is enough."""
-    field, roster, known = post.field, post.roster, _next_door(post)
-    if not len(known.having(field.catalogue.vital)):
-        return
-    spare = roster.free("infantry", "vehicle").having(line_units(field.catalogue))
-    army = sum((squad.units for squad in roster.of("eviction")), spare)
-    if not roster.of("assault") and field.odds(army, known) >= post.config.neighbour.odds:
-        roster.join("eviction", spare.ids)
+@gauge
+def odds_next_door(post: Post) -> float:
+    """With whoever is at hand. None where no building is known."""
+    field, known = post.field, _next_door(post)
+    army = sum((squad.units for squad in post.roster.of("eviction")), line_units(post))
+    return field.odds(army, known.having(~field.catalogue.of("air"))) if len(known.having(field.catalogue.vital)) else 0
 
 
-def close_in(squad: Squad) -> bool:
-    bases = _next_door(squad.post).having(squad.field.catalogue.vital)
-    if len(bases):
-        squad.objective = complex(bases.pos[nearest(bases.pos, squad.centre)])
-        gather(squad, squad.objective)
-    return len(bases) > 0
+def evict(post: Post) -> Progress:
+    return done_if(post.roster.join("eviction", line_units(post).ids, Claim.SPARE))
+
+
+def close_in(squad: Squad) -> Progress:
+    if not len(bases := _next_door(squad.post).having(squad.field.catalogue.vital)):
+        return FAILURE
+    squad.objective = complex(bases.pos[nearest(bases.pos, squad.centre)])
+    return gather(squad, squad.objective)
 
 
 def eviction_tree(brief: Brief) -> Behaviour:
@@ -98,13 +105,18 @@ def eviction_tree(brief: Brief) -> Behaviour:
     )
 
 
+def muster_eviction(brief: Brief) -> Behaviour:
+    enough = odds_next_door >= brief.setting("neighbour.odds")
+    return when(holds(enemy_next_door), squads("assault") < 1, enough, do(evict))
+
+
 register(
     Mission(
         "seizure",
         lambda brief: first_of("seizure", do(seize), do(stand_down)),
-        recruit_engineers,
-        lambda brief: brief.opens("capture_priority", "capture"),
+        gate=opened_by("capture_priority", "capture"),
         rank=29,
+        muster=lambda brief: when(holds(enemy_next_door), engineers_short > 0, do(send_engineers_next_door)),
     )
 )
-register(Mission("eviction", eviction_tree, recruit_evictors, rank=80))
+register(Mission("eviction", eviction_tree, muster=muster_eviction, rank=80, hold=Claim.DETAIL))

@@ -4,57 +4,64 @@ import numpy as np
 from py_trees.behaviour import Behaviour
 
 from strategic.brief import Brief
-from strategic.missions.assault import attack
-from strategic.missions.drill import in_contact, odds
-from strategic.missions.march import flee, slip
-from strategic.missions.registry import Mission, register
-from strategic.missions.scout import still_fleeing
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, holds, when
+from strategic.missions.drill import attack
+from strategic.missions.gauges import become, cut_off, each, in_contact, odds, squads
+from strategic.missions.march import flee, slip, still_fleeing
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.roster import Claim
+from strategic.squad import Post, Squad, Stint
+from strategic.tree import Progress, do, done_if, first_of, gauge, holds, side_by_side, unless, when
 
-_FAST = ("light_tank", "ranger", "apc", "flak_truck", "medium_tank")
-_ENEMY_ORE = 28.0
-
-
-def recruit(post: Post) -> None:
-    field, roster = post.field, post.roster
-    for squad in roster.of("raid"):
-        if roster.of("hunt") or any(
-            abs(other.centre - squad.centre) < 10 and other.intent for other in roster.of("assault")
-        ):
-            squad.become("assault")
-    spare, wanted = roster.free(*_FAST), post.config.detachments.raiders
-    if not roster.of("raid") and not post.situation.cut_off and len(spare) >= wanted:
-        roster.form("raid", spare.id[np.argsort(-field.catalogue.speed[spare.kind], kind="stable")[:wanted]].tolist())
+FAST = ("light_tank", "ranger", "apc", "flak_truck", "medium_tank")
+_ENEMY_ORE = 28.0  # Cells from the enemy's base within which it works the ore.
+_STALE_TICKS = 1500  # After a harvester's round trip, any field is as likely as another.
 
 
-def prowl(squad: Squad) -> None:
+class _Prowl(Stint):
+    pass
+
+
+def form_a_raiding_party(post: Post) -> Progress:
+    spare, wanted = post.roster.free(*FAST), post.config.detachments.raiders
+    fastest = spare.id[np.argsort(-post.field.catalogue.speed[spare.kind], kind="stable")].tolist()
+    return done_if(post.roster.bid("raid", fastest, most=wanted, least=wanted))
+
+
+@gauge
+def cells_to_a_battle(squad: Squad) -> float:
+    return min((abs(one.centre - squad.centre) for one in squad.post.roster.of("assault") if one.fight), default=np.inf)
+
+
+def muster(brief: Brief) -> Behaviour:
+    near = cells_to_a_battle < brief.setting("assault.joining_cells")
+    return side_by_side(
+        "raids",
+        each("raid")(first_of("join in", when(squads("hunt") > 0, become("assault")), when(near, become("assault")))),
+        when(squads("raid") < 1, unless(cut_off), do(form_a_raiding_party)),
+    )
+
+
+def prowl(squad: Squad, around: complex | None = None) -> Progress:
     """To where a harvester was last seen, or to the enemy's ore that has gone longest unseen."""
-    field, situation = squad.field, squad.post.situation
-    if squad.objective is None or field.memory.visible[field.land.index(squad.objective)] or squad.phase != "prowling":
-        ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - situation.enemy) < _ENEMY_ORE] or [
-            situation.enemy
-        ]
+    field, enemy = squad.field, around or squad.post.situation.enemy
+    if squad.objective is None or field.sees(squad.objective) or not squad.amid(_Prowl):
+        ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE] or [enemy]
         places = np.concatenate((field.enemies.having(field.catalogue.of("harvester")).pos, ore))
-        stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], 1500) + 1
-        squad.objective = complex(
-            places[(stale / (1 + field.threats.at(field.danger, places, squad.units.kind[0]))).argmax()]
-        )
-        squad.enter("prowling")
-    slip(squad, squad.objective)
+        stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _STALE_TICKS) + 1
+        danger = field.threats.at(field.danger, places, squad.units.kind[0])
+        squad.objective = complex(places[(stale / (1 + danger)).argmax()])
+    squad.carry_on(_Prowl(field.tick))
+    return slip(squad, squad.objective)
 
 
 def raid_tree(brief: Brief) -> Behaviour:
+    outmatched = odds < brief.setting("detachments.raid_odds")
     return first_of(
         "raid",
         when(holds(still_fleeing), do(flee)),
-        when(
-            holds(in_contact),
-            first_of("fight", when(odds < brief.setting("detachments.raid_odds"), do(flee)), do(attack, "engage")),
-        ),
+        when(holds(in_contact), first_of("fight", when(outmatched, do(flee)), do(attack, "engage"))),
         do(prowl),
     )
 
 
-register(Mission("raid", raid_tree, recruit, lambda brief: brief.opens("spread", "raid"), rank=55))
+register(Mission("raid", raid_tree, gate=opened_by("spread", "raid"), rank=55, muster=muster, hold=Claim.LINE))

@@ -1,14 +1,24 @@
 """Boarding and leaving transports. Riders stay members of their squad while aboard."""
 
+from dataclasses import dataclass
+from dataclasses import field as default
+
 import numpy as np
-from py_trees.behaviour import Behaviour
 
 from battlefield.actors import CARGO, Actors
 from bridge.commands import EnterTransport, Unload
 from strategic.squad import Squad
-from strategic.tree import Gauge, gauge, holds
+from strategic.tree import RUNNING, SUCCESS, Gauge, Progress, gauge
 
 _CARRIERS = ("apc", "ranger", "landing_craft")
+
+
+@dataclass
+class Ride:
+    boarding_since: int | None = None
+    """None once boarding is over, or if it has not begun."""
+    tickets: dict[int, int] = default(default_factory=dict)
+    """By rider, the transport that it is to board."""
 
 
 def carriers(squad: Squad) -> Actors:
@@ -29,6 +39,9 @@ def empty_seats(squad: Squad) -> list[int]:
     return [transport for transport, kind, cargo in rows for _ in range(types[kind].seats - cargo)]
 
 
+boarding = Gauge[Squad]("boarding", lambda squad: squad.notes(Ride).boarding_since is not None)
+
+
 @gauge
 def riders_aboard(squad: Squad) -> float:
     return int(carriers(squad).column(CARGO).sum())
@@ -39,13 +52,9 @@ def riders_waiting(squad: Squad) -> float:
     return min(len(riders(squad)), len(empty_seats(squad)))
 
 
-class _Tickets(dict[int, int]):
-    """By rider, the transport that it is to board."""
-
-
-def board(squad: Squad) -> None:
+def board(squad: Squad) -> Progress:
     """Each rider keeps the seat that it was given."""
-    tickets, seats, unseated = squad.notes(_Tickets), empty_seats(squad), []
+    tickets, seats, unseated = squad.notes(Ride).tickets, empty_seats(squad), []
     for rider in riders(squad).ids:
         if (seat := tickets.get(rider)) in seats:
             seats.remove(seat)
@@ -55,21 +64,22 @@ def board(squad: Squad) -> None:
     tickets.update(zip(unseated, seats, strict=False))
     for rider in riders(squad).ids:
         if rider in tickets:
-            squad.post.orders.tell([rider], EnterTransport, transport_id=tickets[rider])
+            squad.orders.tell([rider], EnterTransport, transport_id=tickets[rider])
+    return RUNNING
 
 
-def set_down(squad: Squad) -> None:
+def load(squad: Squad) -> Progress:
+    """It is done when all are aboard or the time is up. Whoever is not aboard then is left behind."""
+    ride = squad.notes(Ride)
+    waited = squad.field.tick - (ride.boarding_since or 0)
+    if riders_waiting.read(squad) and waited < squad.config.detachments.boarding_ticks:
+        return board(squad)
+    squad.post.roster.release(riders(squad).ids)
+    ride.boarding_since = None
+    return SUCCESS
+
+
+def set_down(squad: Squad) -> Progress:
     transports = carriers(squad)
-    squad.post.orders.tell(transports.id[transports.column(CARGO) > 0].tolist(), Unload)
-
-
-def stage(name: str) -> Behaviour:
-    return holds(Gauge[Squad](name, lambda squad: squad.phase == name))
-
-
-def load(squad: Squad) -> None:
-    if riders_waiting.read(squad) and squad.phase_ticks < squad.config.detachments.boarding_ticks:
-        board(squad)
-    else:
-        squad.post.roster.release(riders(squad).ids)
-        squad.enter("under way")
+    squad.orders.tell(transports.id[transports.column(CARGO) > 0].tolist(), Unload)
+    return RUNNING

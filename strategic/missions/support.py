@@ -7,152 +7,152 @@ from battlefield.actors import ACTIVITY, RESUPPLY
 from battlefield.arrays import nearest
 from bridge.commands import RepairUnit
 from strategic.brief import Brief
-from strategic.missions.drill import engage, in_contact
+from strategic.missions.drill import engage
+from strategic.missions.gauges import (
+    age,
+    become,
+    cells_to_go,
+    count,
+    each,
+    in_contact,
+    join,
+    offensive_under_way,
+    squads,
+)
 from strategic.missions.march import gather, march
-from strategic.missions.registry import Mission, register
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import Gauge, do, first_of, gauge, holds, when
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.offensive import HOLDING
+from strategic.roster import Claim
+from strategic.squad import Post, Squad
+from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, done_if, first_of, gauge, holds, unless, when
 
-_REPAIR_TICKS = 1500
-
-
-def recruit_battery(post: Post) -> None:
-    roster, guns = post.roster, ("artillery", "v2_launcher")
-    have = sum(len(squad.members) for squad in roster.of("battery"))
-    wanted = int(post.field.count(*guns) * post.config.offensive.held_back)
-    if roster.of("hunt"):
-        for squad in roster.of("battery"):
-            squad.become("hunt")
-    elif have < wanted:
-        roster.join("battery", roster.free(*guns, drawing_on=("reserve", "assault")).ids[: wanted - have])
+_GUNS = ("artillery", "v2_launcher")
+_REPAIR_TICKS = 1500  # A vehicle that is not mended by then cannot get to the depot, or we cannot pay.
+_ROUND_TICKS = 96  # Guns and wounds come slowly.
 
 
-def _line_nearest(squad: Squad, place: complex) -> complex:
-    """Just behind the squad of the line that is nearest to a place."""
-    line = squad.post.roster.of("assault", "guard", "reserve")
-    front = min(line, key=lambda other: abs(other.centre - place)).centre if line else squad.post.situation.rally
-    return squad.surface.ahead(front, squad.post.situation.home, squad.config.offensive.behind_cells)
+def hold_guns_back(post: Post) -> Progress:
+    roster = post.roster
+    wanted = int(post.field.count(*_GUNS) * post.config.offensive.held_back)
+    short = wanted - sum(len(squad.members) for squad in roster.of("battery"))
+    return done_if(short > 0 and roster.join("battery", roster.free(*_GUNS, worth=Claim.ARMY).ids, Claim.ARMY, short))
 
 
-def answer_a_call(squad: Squad) -> bool:
-    if (call := squad.post.open_call()) is None:
-        return False
-    squad.objective = call
-    march(squad, _line_nearest(squad, call))
-    return True
+def muster_battery(brief: Brief) -> Behaviour:
+    return first_of(
+        "battery",
+        when(squads("hunt") < 1, do(hold_guns_back)),
+        each("battery")(when(squads("hunt") > 0, become("hunt"))),
+    )
 
 
-def follow_the_hotspot(squad: Squad) -> None:
-    field = squad.field
-    squad.objective = complex(field.hotspots[field.heat.argmax()]) if field.heat.any() else squad.post.situation.enemy
-    march(squad, _line_nearest(squad, squad.objective))
+def _behind_the_line(squad: Squad, place: complex) -> Progress:
+    """March to just behind the squad of the line that is nearest to a place."""
+    line, situation = squad.post.roster.of("assault", "guard", "reserve"), squad.post.situation
+    front = min(line, key=lambda other: abs(other.centre - place)).centre if line else situation.rally
+    squad.objective = place
+    return march(squad, squad.surface.ahead(front, situation.home, squad.config.offensive.behind_cells))
+
+
+def answer_a_call(squad: Squad) -> Progress:
+    return FAILURE if (call := squad.post.situation.call) is None else _behind_the_line(squad, call)
+
+
+def follow_the_hotspot(squad: Squad) -> Progress:
+    field, situation = squad.field, squad.post.situation
+    hotspot = complex(field.hotspots[field.heat.argmax()]) if field.heat.any() else situation.enemy
+    return _behind_the_line(squad, situation.deployment.focus or hotspot)
 
 
 def battery_tree(brief: Brief) -> Behaviour:
     return first_of("battery", when(holds(in_contact), do(engage)), do(answer_a_call), do(follow_the_hotspot))
 
 
-def recruit_blitz(post: Post) -> None:
-    """While an offensive runs, the largest assault gives up its fastest vehicle."""
-    field, roster = post.field, post.roster
-    if not len(post.objectives.prizes):
-        for squad in roster.of("blitz"):
-            squad.become("reinforcement")
-    elif not roster.of("blitz") and (squads := roster.of("assault")):
-        fast = max(squads, key=lambda squad: squad.value).units.having(
-            field.catalogue.of("vehicle") & ~field.catalogue.indirect
-        )
-        if len(fast):
-            roster.form("blitz", [int(fast.id[field.catalogue.speed[fast.kind].argmax()])])
+def keep_a_fast_vehicle_back(post: Post) -> Progress:
+    """The largest assault gives up its fastest."""
+    catalogue, assaults = post.field.catalogue, post.roster.of("assault")
+    if not assaults or not post.objectives.campaign.under_way:
+        return FAILURE
+    fast = max(assaults, key=lambda squad: squad.value).units.having(catalogue.of("vehicle") & ~catalogue.indirect)
+    fastest = fast.id[np.argsort(-catalogue.speed[fast.kind], kind="stable")].tolist()
+    return done_if(post.roster.bid("blitz", fastest, Claim.ARMY, most=1))
+
+
+def choose_a_prize(squad: Squad) -> Progress:
+    prizes = squad.post.objectives.campaign.prizes
+    squad.objective = complex(prizes[nearest(prizes, squad.centre)])
+    return SUCCESS
 
 
 @gauge
 def ticks_to_spare(squad: Squad) -> float:
-    """Until the deadline, less the drive to the nearest prize."""
-    objectives, field = squad.post.objectives, squad.field
-    if not objectives.status or not len(objectives.prizes):
-        return np.inf
-    squad.objective = complex(objectives.prizes[nearest(objectives.prizes, squad.centre)])
-    return (
-        objectives.status.deadline
-        - field.tick
-        - abs(squad.objective - squad.centre) / float(field.catalogue.speed[squad.units.kind].min())
-    )
+    """Until the deadline, less the drive to its prize."""
+    field, status = squad.field, squad.post.objectives.campaign.status
+    drive = cells_to_go.read(squad) / float(field.catalogue.speed[squad.units.kind].min())
+    return status.deadline - field.tick - drive if status else np.inf
 
 
-def blitz(squad: Squad) -> None:
+def blitz(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if abs(squad.objective - squad.centre) > 5 or not len(squad.foes) or not engage(squad):
-        gather(squad, squad.surface.snap(squad.objective, squad.surface.zone_at(squad.centre)))
+    if abs(squad.objective - squad.centre) <= HOLDING and engage(squad):
+        return RUNNING
+    return gather(squad, squad.surface.snap(squad.objective, squad.surface.zone_at(squad.centre)))
 
 
-def stay_in_reserve(squad: Squad) -> None:
-    march(squad, _line_nearest(squad, squad.post.situation.enemy if squad.objective is None else squad.objective))
+def stay_in_reserve(squad: Squad) -> Progress:
+    return _behind_the_line(squad, squad.objective or squad.post.situation.enemy)
 
 
 def blitz_tree(brief: Brief) -> Behaviour:
     return first_of(
-        "blitz", when(ticks_to_spare < brief.setting("offensive.blitz_ticks"), do(blitz)), do(stay_in_reserve)
+        "blitz",
+        when(unless(offensive_under_way), become("reinforcement")),
+        when(do(choose_a_prize), ticks_to_spare < brief.setting("offensive.blitz_ticks"), do(blitz)),
+        do(stay_in_reserve),
     )
 
 
-def recruit_for_repair(post: Post) -> None:
+def send_for_repair(post: Post) -> Progress:
     """The worse the wound, the further a vehicle goes to have it mended."""
-    field, catalogue = post.field, post.field.catalogue
-    depots = field.buildings.having(catalogue.of("depot"))
-    if not len(depots):
-        return
-    vehicles = post.roster.free("vehicle", drawing_on=("reserve", "assault", "raid", "escort")).having(catalogue.armed)
-    wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / post.config.detachments.repair_health
-    for unit in vehicles.id[
-        (wound > 0) & (np.abs(vehicles.pos - depots.pos[0]) < post.config.detachments.depot_cells * (1 + wound))
-    ].tolist():
-        post.roster.form("repair", [unit])
+    field, catalogue, config = post.field, post.field.catalogue, post.config.detachments
+    depot = field.buildings.having(catalogue.of("depot")).pos[0]
+    vehicles = post.roster.free("vehicle", worth=Claim.ARMY).having(catalogue.armed)
+    wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / config.repair_health
+    going = vehicles.id[(wound > 0) & (np.abs(vehicles.pos - depot) < config.depot_cells * (1 + wound))]
+    return done_if([post.roster.bid("repair", [unit], Claim.ARMY) for unit in going.tolist()])
 
 
-def visit_the_depot(squad: Squad) -> bool:
+def visit_the_depot(squad: Squad) -> Progress:
     field, units = squad.field, squad.units
-    depots = field.buildings.having(field.catalogue.of("depot"))
-    if len(depots) and units.column(ACTIVITY)[0] != RESUPPLY:
-        squad.post.orders.tell(
-            units.ids, RepairUnit, repair_building_id=int(depots.id[nearest(depots.pos, squad.centre)])
-        )
-    return len(depots) > 0 and squad.phase_ticks < _REPAIR_TICKS
+    if not len(depots := field.buildings.having(field.catalogue.of("depot"))):
+        return FAILURE
+    if units.column(ACTIVITY)[0] != RESUPPLY:
+        squad.orders.tell(units.ids, RepairUnit, repair_building_id=int(depots.id[nearest(depots.pos, squad.centre)]))
+    return RUNNING
 
 
 def repair_tree(brief: Brief) -> Behaviour:
     damage = Gauge[Squad]("damage", lambda squad: (squad.field.catalogue.hp[squad.units.kind] - squad.units.hp).sum())
-    back = do(lambda squad: squad.post.roster.join("reserve", list(squad.members)), "back to the reserve")
-    return first_of("repair", when(damage > 0, do(visit_the_depot)), back)
+    return first_of("repair", when(damage > 0, age < _REPAIR_TICKS, do(visit_the_depot)), join("reserve"))
 
 
+def _blitzes(brief: Brief) -> bool:
+    return brief.config.offensive.blitz and bool(brief.doctrine.offensive)
+
+
+def muster_blitz(brief: Brief) -> Behaviour:
+    return when(squads("blitz") < 1, do(keep_a_fast_vehicle_back))
+
+
+def muster_repair(brief: Brief) -> Behaviour:
+    return when(count("depot") > 0, do(send_for_repair))
+
+
+_siege, _repairs = opened_by("vehicle_weight", "siege"), opened_by("vehicle_weight", "repair")
 register(
     Mission(
-        "battery",
-        battery_tree,
-        recruit_battery,
-        lambda brief: brief.opens("vehicle_weight", "siege"),
-        rank=70,
-        every=96,
+        "battery", battery_tree, None, _siege, rank=70, every=_ROUND_TICKS, muster=muster_battery, hold=Claim.DETAIL
     )
 )
-register(
-    Mission(
-        "blitz",
-        blitz_tree,
-        recruit_blitz,
-        lambda brief: brief.config.offensive.blitz and bool(brief.doctrine.offensive),
-        rank=71,
-    )
-)
-register(
-    Mission(
-        "repair",
-        repair_tree,
-        recruit_for_repair,
-        lambda brief: brief.opens("vehicle_weight", "repair"),
-        rank=72,
-        every=96,
-    )
-)
+register(Mission("blitz", blitz_tree, None, _blitzes, rank=71, muster=muster_blitz))
+register(Mission("repair", repair_tree, None, _repairs, rank=72, every=_ROUND_TICKS, muster=muster_repair))

@@ -7,76 +7,65 @@ from py_trees.behaviour import Behaviour
 
 from strategic.base.mix import preferred
 from strategic.brief import Brief
-from strategic.missions.drill import armed_foes, health
-from strategic.missions.march import slip
-from strategic.missions.registry import Mission, register
-from strategic.missions.riding import (
-    load,
-    riders_aboard,
-    set_down,
-    stage,
-)
-from strategic.post import Post
-from strategic.squad import Squad
-from strategic.tree import do, first_of, gauge, when
+from strategic.missions.gauges import armed_foes, cells_to_go, cut_off, health, squads
+from strategic.missions.march import slip_to_the_objective
+from strategic.missions.registry import Mission, opened_by, register
+from strategic.missions.riding import Ride, boarding, load, riders_aboard, set_down
+from strategic.squad import Post, Squad, Stint
+from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, holds, unless, when
+from strategic.wants import UNLOCKING
 
-_DISMOUNT_TICKS = 500
+_DISMOUNT_TICKS = 500  # Riders who have found no room to get out by then fight from where they are.
 
 
-def _apcs_wanted(post: Post) -> int:
-    return math.ceil(post.brief.doctrine.transport_assault * post.config.detachments.apcs)
+class _Dismounting(Stint):
+    pass
 
 
-def recruit_riders(post: Post) -> None:
+def mount_up(post: Post) -> Progress:
     field, roster = post.field, post.roster
-    kind = field.tech.nearest("apc")
-    if kind is None or post.situation.cut_off or roster.of("mounted"):
-        return
-    post.request("apc", _apcs_wanted(post), 1.0, "mounted", "vehicle")
-    transports = roster.free(field.catalogue.role[kind]).ids[: _apcs_wanted(post)]
+    wanted = math.ceil(post.brief.doctrine.transport_assault * post.config.detachments.apcs)
+    if (kind := field.tech.nearest("apc")) is None:
+        return FAILURE
+    post.request("apc", wanted, UNLOCKING, "mounted")
+    transports, seats = roster.free(field.catalogue.role[kind]).ids[:wanted], wanted * field.catalogue.types[kind].seats
     soldiers = roster.free("infantry").having(field.catalogue.armed)
-    seats = len(transports) * field.catalogue.types[kind].seats
-    if len(transports) == _apcs_wanted(post) and len(soldiers) >= seats:
-        liked = field.catalogue.of(*preferred(post.brief, "infantry")[:2] or ["rocket_soldier"])
-        best = soldiers.id[np.argsort(~liked[soldiers.kind], kind="stable")[:seats]].tolist()
-        roster.form("mounted", transports + best).enter("boarding")
+    liked = field.catalogue.of(*preferred(post.brief, "infantry")[:2] or ["rocket_soldier"])
+    best = soldiers.id[np.argsort(~liked[soldiers.kind], kind="stable")[:seats]].tolist()
+    if not (squad := roster.bid("mounted", transports + best, least=wanted + seats)):
+        return RUNNING
+    squad.notes(Ride).boarding_since = field.tick
+    return SUCCESS
 
 
-@gauge
-def cells_to_the_enemy(squad: Squad) -> float:
+def choose_a_target(squad: Squad) -> Progress:
     squad.objective = squad.post.objectives.for_squad(squad) or squad.post.situation.enemy
-    return abs(squad.objective - squad.centre)
+    return SUCCESS
 
 
-def ride_in(squad: Squad) -> None:
-    assert squad.objective is not None
-    slip(squad, squad.objective)
-
-
-def dismount(squad: Squad) -> None:
-    squad.enter("dismounting")
-    set_down(squad)
-    if not riders_aboard.read(squad) or squad.phase_ticks > _DISMOUNT_TICKS:
-        squad.become("assault")
+def dismount(squad: Squad) -> Progress:
+    since = squad.carry_on(squad.amid(_Dismounting) or _Dismounting(squad.field.tick)).since
+    if not riders_aboard.read(squad) or squad.field.tick - since > _DISMOUNT_TICKS:
+        return squad.become("assault")
+    return set_down(squad)
 
 
 def mounted_tree(brief: Brief) -> Behaviour:
+    dismounting = Gauge[Squad]("dismounting", lambda squad: squad.amid(_Dismounting) is not None)
     return first_of(
         "mounted",
-        when(stage("boarding"), do(load)),
-        when(stage("dismounting"), do(dismount)),
-        when(cells_to_the_enemy < brief.setting("detachments.dismount_cells"), do(dismount)),
+        when(holds(boarding), do(load)),
+        when(holds(dismounting), do(dismount)),
+        when(do(choose_a_target), cells_to_go < brief.setting("detachments.dismount_cells"), do(dismount)),
         when(armed_foes > 0, health < brief.setting("detachments.dismount_health"), do(dismount)),
-        do(ride_in),
+        do(slip_to_the_objective, "ride in"),
     )
+
+
+def muster(brief: Brief) -> Behaviour:
+    return when(squads("mounted") < 1, unless(cut_off), do(mount_up))
 
 
 register(
-    Mission(
-        "mounted",
-        mounted_tree,
-        recruit_riders,
-        lambda brief: brief.opens("transport_assault", "transport_assault"),
-        rank=45,
-    )
+    Mission("mounted", mounted_tree, gate=opened_by("transport_assault", "transport_assault"), rank=45, muster=muster)
 )

@@ -44,10 +44,17 @@ class Insight:
 
     def roles_asked_for(self):
         """By squads, of production."""
-        return {request.role for request in self._commander.post.requests}
+        return {verdict.want.what for verdict in self.verdicts() if verdict.want.asker != "the base"}
+
+    def verdicts(self):
+        return self._commander.headquarters.base.production.verdicts
+
+    def needs(self):
+        """The arms that it reports that it needs."""
+        return {need.arm for need in self._commander.dispatch.needs}
 
     def offensive_outcome(self):
-        return self._commander.offensive.outcome
+        return self._commander.dispatch.offensive.outcome
 
     def count(self, role):
         """How many it believes that it has."""

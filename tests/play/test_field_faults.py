@@ -36,7 +36,7 @@ def test_the_last_building_is_found_in_a_corner(game):
 
 def test_the_last_building_is_sunk_far_out_on_the_water(game):
     actors = [*base("dome", "afld"), theirs("syrd", 88, 45), *many(0, "3tnk", 4, 80, 12)]
-    doctrine = BOLD | {"economy_priority": 0, "infantry_weight": 0, "vehicle_weight": 0.1}
+    doctrine = BOLD | {"economy_priority": 0, "infantry_weight": 0, "vehicle_weight": 0.1, "air_weight": 0.05}
     fight = battle(game, *actors, doctrine=doctrine, config=EAGER, their_story=gives_up_its_mcv, cash=9000, ticks=12000)
     assert fight.built["yak"] and fight.won
 

@@ -30,6 +30,7 @@ def test_one_convoy_sails_once_an_aircraft_has_found_the_island(game):
         map="shuriken-island",
         their_spawn=4,
         their_story=settles,
+        doctrine={"air_weight": 0.05, "naval_weight": 0.05},
         config={"strategic": {"detachments": {"landing_craft": 3}}},
         until=lambda fight: ashore(fight, 4),
         cash=40000,

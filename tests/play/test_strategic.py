@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 from bridge.arena import Arena
@@ -6,9 +8,10 @@ from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Power, Queue
 from operational.doctrine import Doctrine
 from stavka.config import Config
+from strategic.base.treasury import Purchase, Treasury
+from strategic.cause import Trace
 from strategic.compiler import compile_plan
 from strategic.orders import ESCAPE, Orders
-from strategic.treasury import Treasury, Wish
 from strategic.tree import Condition, Gauge, Limit, Tree, do, first_of, walk, when
 from tests.play.battle import Battle
 from tests.play.maps import field_with, hello, row, state
@@ -58,13 +61,13 @@ def test_a_condition_keeps_its_value_and_each_tree_its_own_context():
 
 def test_orders_are_grouped_urgent_first_and_not_repeated():
     field = field_with(row(1, "e1", 3, 10, 10))
-    orders = Orders(field)
+    orders = Orders(field, Trace())
 
     def round_():
         orders.go([1], AttackMove, 20 + 20j)
         orders.go([2], AttackMove, 20 + 20j)
         orders.go([3], Move, 2 + 2j, ESCAPE)
-        return orders.flush(CONFIG.attention)
+        return [sent.command for sent in orders.flush(CONFIG.attention)]
 
     assert round_() == [Move(actor_ids=(3,), x=2, y=2), AttackMove(actor_ids=(1, 2), x=20, y=20)]
     assert round_() == []
@@ -75,7 +78,10 @@ def test_orders_are_grouped_urgent_first_and_not_repeated():
 def test_cheap_units_do_not_starve_dear_ones():
     field = field_with()
     kinds = field.catalogue.kind
-    treasury, wishes = Treasury(field), [Wish(kinds["e1"], "infantry"), Wish(kinds["3tnk"], "vehicle")]
+    treasury, wishes = (
+        Treasury(field, Counter()),
+        [Purchase(kinds["e1"], "infantry"), Purchase(kinds["3tnk"], "vehicle")],
+    )
     field.queues = {name: Queue(type=name) for name in ("Infantry", "Vehicle")}
     for _ in range(200):
         treasury.settle(wishes, {"infantry": 0.25, "vehicle": 0.75}, horizon=400)

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from battlefield.actors import RELOAD
+from battlefield.actors import HURT, RELOAD
 from stavka.config import Config
 from tactical import terms
-from tactical.decide import REASONS, Act, decide
+from tactical.decide import Decisions, Stride
 from tactical.explain import explain
 from tactical.fight import Fight, Intent
-from tactical.scoring import target_scores
+from tactical.registry import Act
 from tests.play.maps import field_with, row
 
 FIGHTERS = ["e1", "e3", "e4", "medi", "2tnk", "3tnk", "arty", "ftrk", "jeep"]
@@ -24,8 +24,12 @@ def fight(ours, theirs, cells=None, **changes):
     )
 
 
+def reasons(decisions):
+    return [[*decisions.appeals][index] for index in decisions.manoeuvre]
+
+
 def targets(battle):
-    return battle.foes.id[decide(battle).quarry].tolist()
+    return battle.foes.id[Decisions(battle).foe].tolist()
 
 
 def test_each_weapon_goes_to_the_armour_that_it_suits():
@@ -44,30 +48,30 @@ def test_among_equals_the_nearest_and_then_the_weakest_is_attacked():
 
 def test_nobody_walks_after_what_it_cannot_reach():
     moat = ["." * 14 + "~" * 20 + "." * 26] * 40
-    assert decide(fight([(1, "e1", 12, 10)], [(8, "dd", 21, 10), (9, "yak", 13, 10)], moat)).quarry.tolist() == [-1]
+    assert Decisions(fight([(1, "e1", 12, 10)], [(8, "dd", 21, 10), (9, "yak", 13, 10)], moat)).foe.tolist() == [-1]
 
 
 def test_artillery_backs_away_from_what_comes_close():
-    decisions = decide(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]))
-    assert decisions.act[0] == Act.MOVE and REASONS[decisions.reason[0]] == "kiting" and decisions.place[0].real < 19
+    decisions = Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]))
+    assert decisions.act[0] == Act.MOVE and reasons(decisions)[0] == "kite" and decisions.place[0].real < 19
 
 
 def test_the_front_waits_outside_a_towers_reach_for_the_rest():
-    decisions = decide(fight([(1, "e3", 22, 10), *row(2, "e3", 6, 15, 10)], [(9, "tsla", 31, 10)]))
+    decisions = Decisions(fight([(1, "e3", 22, 10), *row(2, "e3", 6, 15, 10)], [(9, "tsla", 31, 10)]))
     assert decisions.act[0] == Act.HOLD and (decisions.act[1:] == Act.ATTACK).all()
 
 
 def test_a_tank_drives_over_infantry_unless_that_is_switched_off():
     sides = [(1, "3tnk", 10, 10)], row(8, "e1", 3, 13, 10)
-    assert REASONS[decide(fight(*sides)).reason[0]] == "crushing"
-    assert decide(fight(*sides, footwork={"crush_cells": 0})).act[0] == Act.ATTACK
+    assert reasons(Decisions(fight(*sides))) == ["crush"]
+    assert Decisions(fight(*sides, footwork={"crush_cells": 0})).act[0] == Act.ATTACK
 
 
 def test_riflemen_run_up_to_a_tower_that_rockets_are_storming():
-    alone = decide(fight([(1, "e1", 10, 10)], [(9, "gun", 14, 10)]))
-    together = decide(fight([(1, "e1", 10, 10), (2, "e3", 10, 11)], [(9, "gun", 14, 10)]))
+    alone = Decisions(fight([(1, "e1", 10, 10)], [(9, "gun", 14, 10)]))
+    together = Decisions(fight([(1, "e1", 10, 10), (2, "e3", 10, 11)], [(9, "gun", 14, 10)]))
     assert alone.act[0] == Act.ATTACK == together.act[1]
-    assert REASONS[together.reason[0]] == "screening" and together.place[0].real > 11
+    assert reasons(together)[0] == "screen" and together.place[0].real > 11
 
 
 def test_a_tower_that_reaches_nobody_is_left_to_a_squad_that_would_fell_it_soon():
@@ -79,7 +83,7 @@ def test_a_tower_that_reaches_nobody_is_left_to_a_squad_that_would_fell_it_soon(
 
 
 def test_a_tank_does_not_drive_among_soldiers_that_our_artillery_is_shelling():
-    decisions = decide(fight([(1, "2tnk", 14, 10), (2, "arty", 7, 10)], row(8, "e1", 3, 17, 10)))
+    decisions = Decisions(fight([(1, "2tnk", 14, 10), (2, "arty", 7, 10)], row(8, "e1", 3, 17, 10)))
     assert decisions.act.tolist() == [Act.ATTACK, Act.ATTACK]
 
 
@@ -90,24 +94,76 @@ def reloading(battle):
 
 def test_a_crowd_spreads_out_between_shots_under_shellfire_but_not_under_bullets():
     crowd = [(n, "e3", 10, 10) for n in range(1, 6)]
-    shelled = decide(reloading(fight(crowd, [(8, "arty", 15, 10)])))
-    assert {REASONS[reason] for reason in shelled.reason} == {"spreading out"}
+    shelled = Decisions(reloading(fight(crowd, [(8, "arty", 15, 10)])))
+    assert set(reasons(shelled)) == {"spread_out"}
     assert (shelled.act == Act.MOVE).all() and (shelled.place != 10.5 + 10.5j).all()
-    assert (decide(fight(crowd, [(8, "arty", 15, 10)])).act == Act.ATTACK).all()
-    assert (decide(reloading(fight(crowd, [(8, "e1", 14, 10)]))).act == Act.ATTACK).all()
+    assert (Decisions(fight(crowd, [(8, "arty", 15, 10)])).act == Act.ATTACK).all()
+    assert (Decisions(reloading(fight(crowd, [(8, "e1", 14, 10)]))).act == Act.ATTACK).all()
 
 
 def test_reloading_infantry_step_away_from_a_tank():
     sides = [(1, "e3", 10, 10)], [(8, "3tnk", 11, 10)]
-    dodge = decide(reloading(fight(*sides)))
-    assert (dodge.act[0], REASONS[dodge.reason[0]]) == (Act.MOVE, "dodging a tank") and dodge.place[0].real < 10
-    assert decide(fight(*sides)).act[0] == Act.ATTACK
+    dodge = Decisions(reloading(fight(*sides)))
+    assert (dodge.act[0], reasons(dodge)[0]) == (Act.MOVE, "dodge") and dodge.place[0].real < 10
+    assert Decisions(fight(*sides)).act[0] == Act.ATTACK
+
+
+def test_a_wounded_tank_falls_back_behind_a_healthy_one_but_stands_alone():
+    def wounded(*friends):
+        battle = fight([(1, "2tnk", 10, 10, 0.2), *friends], [(8, "3tnk", 14, 10)])
+        battle.ours.table[0, HURT] = battle.field.tick
+        return Decisions(battle)
+
+    relieved = wounded((2, "2tnk", 10, 12))
+    assert reasons(relieved) == ["fall_back", "fire"] and relieved.place[0].real < 10
+    assert reasons(wounded()) == ["fire"]
+
+
+def test_a_dying_rifleman_stays_or_goes_as_the_scores_say():
+    def rifleman(**footwork):
+        battle = fight([(1, "e1", 10, 10, 0.19), (2, "e1", 10, 12)], row(8, "e1", 3, 14, 10), footwork=footwork)
+        battle.ours.table[0, HURT] = battle.field.tick
+        return explain(Decisions(battle), 1)
+
+    stays, goes = rifleman(), rifleman(infantry_health=0.3)
+    assert (stays.act, stays.reason, stays.stepping) == (
+        "attack",
+        "fire",
+        False,
+    ) and "fall_back" not in stays.manoeuvres
+    assert (goes.act, goes.reason, goes.stepping) == ("move", "fall_back", True) and goes.tiles[0].chosen
+
+
+def test_whoever_has_nothing_to_shoot_closes_up():
+    decisions = Decisions(fight([(1, "e1", 20, 10), (2, "medi", 10, 10)], [(8, "powr", 23, 10)]))
+    assert decisions.act.tolist() == [Act.ATTACK, Act.FOLLOW] and decisions.place[1] == 20.5 + 10.5j
+
+
+def test_a_building_out_of_sight_is_shelled_while_the_nearest_goes_to_look():
+    battle = fight([(1, "e3", 10, 10), (2, "e3", 11, 10)], [(8, "powr", 15, 10)])
+    battle.in_sight[:] = False
+    assert Decisions(battle).act.tolist() == [Act.SHELL, Act.MOVE]
+
+
+def test_a_move_just_begun_is_finished_and_the_decision_says_so():
+    def kiting(ticks):
+        return Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]), {0: Stride(20.5 + 7.5j, ticks)})
+
+    assert (kiting(6).place[0], kiting(6).striding) == (20.5 + 7.5j, [0])
+    assert kiting(60).place[0].real < 19 and not kiting(60).striding
+
+
+def test_aircraft_and_ships_go_through_the_same_scorer():
+    wing = Decisions(fight([(1, "yak", 10, 10)], [(8, "e1", 20, 10), (9, "v2rl", 20, 12)]))
+    assert reasons(wing) == ["strike"] and wing.fight.foes.id[wing.foe[0]] == 9 and "flak" in wing.targets.terms
+    ship = Decisions(fight([(1, "dd", 10, 10)], [(8, "pt", 14, 10)], ["." * 8 + "~" * 52] * 40))
+    assert reasons(ship) == ["fire"] and "flak" not in ship.targets.terms
 
 
 def test_a_weight_of_zero_switches_a_term_off():
     sides = [(1, "e1", 10, 10)], [(8, "e1", 14, 10)]
-    assert "threat" in explain(fight(*sides), 1).targets[0].terms
-    assert "threat" not in explain(fight(*sides, target={"threat": 0}), 1).targets[0].terms
+    assert "threat" in explain(Decisions(fight(*sides)), 1).targets[0].terms
+    assert "threat" not in explain(Decisions(fight(*sides, target={"threat": 0})), 1).targets[0].terms
 
 
 def side(first_id, names):
@@ -121,10 +177,12 @@ def side(first_id, names):
 @given(side(1, FIGHTERS), side(100, [*FIGHTERS, "pbox", "powr", "yak", "harv"]))
 def test_any_fight_gives_finite_scores_that_their_terms_explain(ours, theirs):
     battle = fight(ours, theirs)
-    scores, decisions = target_scores(battle), decide(battle)
+    decisions = Decisions(battle)
+    scores = decisions.targets.total
+    assert not decisions.faults, decisions.faults[0]
     assert np.isfinite(scores).all() and ((scores > 0) == battle.allowed).all()
     attackers = np.flatnonzero(decisions.act == Act.ATTACK)
-    assert (battle.dps[attackers, decisions.quarry[attackers]] > 0).all()
-    explanation = explain(battle, 1)
+    assert (battle.dps[attackers, decisions.foe[attackers]] > 0).all()
+    explanation = explain(decisions, 1)
     for option in (*explanation.targets, *explanation.tiles):
         assert math.prod(option.terms.values()) == pytest.approx(option.score)

@@ -12,7 +12,6 @@ from operational.staff.reply import advice_from
 from stavka.recording import container
 from strategic.tree import Condition
 from tactical.explain import explain
-from tactical.fight import Fight, foes_of
 from tests.operational.battle import reply
 
 SKIRMISH = stavka.Match(skirmish=True, seed=2, max_ticks=900)
@@ -54,12 +53,10 @@ class Witness(Onlooker):
 
     def observe(self, player, state, commands, change):
         field, post = player.commander.field, player.commander.post
-        trees = {squad.number: squad.tree for squad in post.roster.squads} | {0: player.commander.headquarters.base}
-        fights = [
-            Fight(field, squad.units, foes_of(field, squad.units, post.tactics), squad.intent, post.tactics)
-            for squad in post.roster.squads
-            if squad.intent and len(squad.units) and len(self.seen) % 10 == 0
-        ]
+        trees = {squad.number: squad.tree for squad in post.roster.squads} | {
+            0: player.commander.headquarters.base_tree
+        }
+        fights = player.commander.headquarters.fights.values() if len(self.seen) % 10 == 0 else ()
         self.seen[state.tick] = SimpleNamespace(
             tables={side: getattr(field, side).table.copy() for side in ("units", "buildings", "enemies")},
             visible=field.memory.visible.copy(),
@@ -76,7 +73,7 @@ class Witness(Onlooker):
                 for owner, tree in trees.items()
                 if tree and tree.runs
             },
-            scores={fight.ours.ids[0]: explain(fight, fight.ours.ids[0]) for fight in fights},
+            scores={one.fight.ours.ids[0]: explain(one, one.fight.ours.ids[0]) for one in fights},
         )
 
     def a_shot(self):

@@ -6,7 +6,7 @@ import pytest
 from stavka.recording import container
 from stavka.visualiser import trees
 from stavka.visualiser.viewer import Query, Viewer
-from tactical.terms import TARGET_TERMS, Term
+from tactical.registry import Entrant, target_term
 from tests.visualiser.matches import packed, records_of
 
 FIRST_FORMAT = Path(__file__).with_name("version-1.stavka")
@@ -27,7 +27,7 @@ def test_scores_bear_with_the_settings_and_terms_of_another_release(skirmish, tm
     tactical["target"]["grudge"] = 2.0
     tactical["fire"] |= {"renamed": 1, "overkill": 10**6}
     del tactical["footwork"]
-    monkeypatch.setitem(TARGET_TERMS, "newer", Term("newer", "Not in the match", lambda fight: fight.gap))
+    monkeypatch.setitem(target_term, "newer", Entrant("newer", "Not in the match", lambda fight: fight.gap))
     (path := tmp_path / "other.stavka").write_bytes(packed(records))
     tick, unit, live = skirmish.a_shot()
     scores = Viewer(opened(path)).answer("moment", Query(tick=tick, unit=unit))["scores"]
@@ -36,8 +36,8 @@ def test_scores_bear_with_the_settings_and_terms_of_another_release(skirmish, tm
 
 
 def test_a_term_that_raises_costs_only_the_scores(skirmish, opened, monkeypatch):
-    name = next(iter(TARGET_TERMS))
-    monkeypatch.setitem(TARGET_TERMS, name, Term(name, "", lambda fight: 1 / 0))
+    name = next(iter(target_term))
+    monkeypatch.setitem(target_term, name, Entrant(name, "", lambda fight: 1 / 0))
     tick, unit, _ = skirmish.a_shot()
     answer = Viewer(opened(skirmish.path)).answer("moment", Query(tick=tick, unit=unit))
     assert "ZeroDivisionError" in answer["trouble"]

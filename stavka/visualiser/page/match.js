@@ -17,14 +17,18 @@ const shareSpent = ({ spent }, name) =>
 export function drawMatch() {
   const { samples, events } = state.notes;
   const {
-    outlook: { requests = [], queues = [], offensive },
+    outlook: { requests = [], wants = [], queues = [], offensive },
     tick,
   } = state.moment;
   const width = widthIn($("tab-match"), 2);
   const plot = (title, series, options) => chart(title, samples, series, { width, height: 104, ...options });
   const trade = { killed: (sample) => sample.kills, lost: (sample) => sample.losses };
-  const asked = requests.map((request) => ({
-    cells: [request.asker, `${request.count} ${words(request.role)}`, figure(request.urgency)],
+  const asked = [...wants.filter((want) => want.state !== "met"), ...requests].map((want) => ({
+    cells: [
+      want.asker,
+      `${want.count ?? "one more"} ${want.what ?? words(want.role)}`.replace(/^0 /, "to unlock "),
+      [want.state, want.reason].filter(Boolean).join(": ") || `urgency ${figure(want.urgency)}`,
+    ],
   }));
   const queued = queues.map(({ type, items, progress }) => ({ cells: [type, items.join(", "), `${progress}%`] }));
   const happened = events.map((event) => ({
@@ -51,7 +55,7 @@ export function drawMatch() {
         : plot("Kills and losses, in credits", trade, { colours: [COLOURS.good, COLOURS.bad] }),
       plot("Each layer's time, ms a state", seriesOf("milliseconds"), { stacked: true }),
       section("Events", list([], happened, "Nothing has happened.")),
-      section("Squads' requests", list(["From", "Wants", "Urgency"], asked, "No squad is asking for anything.")),
+      section("Wants", list(["From", "Wants", "Answer"], asked, "Nobody wants anything built.")),
       section("Production", list(["Queue", "Items", "Done"], queued, "Every queue is idle.")),
       offensive && section("Offensive", html("p", {}, `${taken}: ${words(offensive.outcome)}.`)),
     ),

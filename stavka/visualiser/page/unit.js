@@ -18,7 +18,7 @@ export function decisionOf(unit) {
   const name = kindName(unit.kind);
   if (!scores?.act || !unit.squad?.intent) return `${name}: ${words(state.match.activities[unit.activity])}`;
   const target = scores.targets.find((option) => option.chosen);
-  return `${name}: ${scores.act}${target ? ` ${nameOf(target.target_id)}` : ""}${scores.reason && `, ${scores.reason}`}`;
+  return `${name}: ${scores.act}${target ? ` ${nameOf(target.target_id)}` : ""}${scores.reason && ` (${words(scores.reason)})`}`;
 }
 
 function lastOrder({ order }) {
@@ -73,7 +73,7 @@ function termTable(id, title, options, headings, terms, remark) {
   );
 }
 
-function tileViews(unit, { tiles, terms, act, reason }) {
+function tileViews(unit, { tiles, terms, reason, stepping }) {
   const own = [Math.floor(unit.x), Math.floor(unit.y)];
   const at = (cell) => tiles.find((tile) => String(tile.cell) === String(cell));
   const shares = standings(tiles);
@@ -96,10 +96,7 @@ function tileViews(unit, { tiles, terms, act, reason }) {
   const heading = (tile) =>
     tile === at(own) ? "● own" : tile === tiles[0] ? "★ best" : tile === at(pickedCell) ? "picked" : "worst";
   const note = html("p", { class: "note" }, "Brighter is better. Click a tile to compare its terms.");
-  const why = reason
-    ? "no tile is better by enough."
-    : "it steps aside only for a reason, such as to kite, dodge or fall back.";
-  const remark = act !== "move" && tiles[0] !== at(own) && `It takes no better tile: ${why}`;
+  const remark = !stepping && `The tiles do not decide: its best manoeuvre, ${words(reason)}, takes no step.`;
   return [
     html("div", {}, html("h3", {}, "Candidate tiles"), html("div", { class: "tiles" }, buttons), note),
     termTable("tile-terms", "Tile", compared, compared.map(heading), terms.tile, remark),

@@ -1,23 +1,23 @@
 """One purse for all the queues: income is divided by the doctrine's shares, and nothing cheap starves anything dear."""
 
 from collections import Counter
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from battlefield.field import Battlefield
+from battlefield.roles import ARMS
+from bridge.messages import PERCENT
+from operational.doctrine import ARMY_ARMS
 from strategic.brief import Brief
 
-ARM_WEIGHTS = {"infantry": "infantry_weight", "vehicle": "vehicle_weight", "air": "air_weight", "naval": "naval_weight"}
-ACCOUNTS = ("economy", *ARM_WEIGHTS, "defence", "tech", "special")
-_LEAST_SHARE = 0.02
-_CREDIT = 1500
-"""The most that an account saves up while it wants nothing, in credits at a share of 1."""
+ACCOUNTS = ("economy", *ARMY_ARMS, "defence", "tech", "special")
+_LEAST_SHARE = 0.02  # Even an account that the doctrine ignores is paid in the end.
+_CREDIT = 1500  # The most that an account saves up while it wants nothing, in credits at a share of 1.
 
 
-@dataclass(frozen=True)
-class Wish:
+class Purchase(NamedTuple):
     kind: int
     account: str
-    urgent: bool = False
+    pressing: bool = False
 
 
 def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float]:
@@ -35,16 +35,15 @@ def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float
         for name, share in others.items()
     }
     result["defence"] = config.defence * max(doctrine.ground_defense_priority, doctrine.air_defense_priority)
-    result |= {arm: army * arms.get(arm, 0) / (sum(arms.values()) or 1) for arm in ARM_WEIGHTS}
+    result |= {arm: army * arms.get(arm, 0) / (sum(arms.values()) or 1) for arm in ARMY_ARMS}
     return {account: max(share, _LEAST_SHARE) for account, share in result.items()}
 
 
 class Treasury:
     """Each account has a debt: what it has spent, over its share. The least indebted is served first."""
 
-    def __init__(self, field: Battlefield) -> None:
-        self._field = field
-        self.spent: Counter[str] = Counter()
+    def __init__(self, field: Battlefield, spent: Counter[str]) -> None:
+        self._field, self.spent = field, spent
         self._army: Counter[str] = Counter()
         self._arms: dict[str, float] = {}
         self._debt = dict.fromkeys(ACCOUNTS, 0.0)
@@ -53,46 +52,49 @@ class Treasury:
         self._paying: dict[str, str] = {}
         """By queue, the account of its last item."""
 
-    def settle(self, wishes: list[Wish], share: dict[str, float], horizon: int) -> list[Wish]:
-        """The wishes to start now."""
+    def settle(self, asked: list[Purchase], share: dict[str, float], horizon: int) -> list[Purchase]:
+        """Those to start now."""
         field, catalogue = self._field, self._field.catalogue
         busy = {name: queue for name, queue in field.queues.items() if queue.items and name in self._paying}
         slack = field.money + field.income * horizon
         for queue in busy.values():
             if queue.items[0] in catalogue.kind:
-                slack -= self._outlay(catalogue.kind[queue.items[0]], 1 - queue.current_progress / 100, horizon)
+                slack -= self._outlay(catalogue.kind[queue.items[0]], 1 - queue.current_progress / PERCENT, horizon)
 
         running = [self._debt[self._paying[name]] for name in busy]
-        for wish in wishes:
-            self._debt[wish.account] = max(self._debt[wish.account], self._clock - _CREDIT)
+        for purchase in asked:
+            self._debt[purchase.account] = max(self._debt[purchase.account], self._clock - _CREDIT)
 
         granted = []
-        for wish in sorted(wishes, key=lambda wish: (not wish.urgent, self._debt[wish.account])):
-            debt, outlay = self._debt[wish.account], self._outlay(wish.kind, 1, horizon)
-            if wish.urgent or slack >= outlay or debt <= min(running, default=debt):
-                granted.append(wish)
-                actor = catalogue.types[wish.kind]
-                self._paying[actor.queue] = wish.account
-                self._book(wish)
-                self._debt[wish.account] += actor.cost / share[wish.account]
-                running.append(self._debt[wish.account])
+        for purchase in sorted(asked, key=lambda one: (not one.pressing, self._debt[one.account])):
+            account = purchase.account
+            debt, outlay = self._debt[account], self._outlay(purchase.kind, 1, horizon)
+            if purchase.pressing or slack >= outlay or debt <= min(running, default=debt):
+                granted.append(purchase)
+                self._book(purchase, share[account])
+                running.append(self._debt[account])
                 self._clock = max(self._clock, debt)
             slack -= outlay
         return granted
 
-    def _book(self, wish: Wish) -> None:
+    def _book(self, purchase: Purchase, share: float) -> None:
         """An arm's buildings draw on its account, but only its units count as what was spent on it."""
-        actor = self._field.catalogue.types[wish.kind]
-        for_an_arm = wish.account in ARM_WEIGHTS
-        self.spent["factories" if for_an_arm and actor.domain == "fixed" else wish.account] += actor.cost
-        if for_an_arm and actor.domain != "fixed":
-            self._army[wish.account] += actor.cost
+        catalogue, (kind, account, _) = self._field.catalogue, purchase
+        actor = catalogue.types[kind]
+        self._paying[actor.queue] = account
+        self._debt[account] += actor.cost / share
+        self.spent["factories" if account in ARMY_ARMS and catalogue.fixed[kind] else account] += actor.cost
+        if catalogue.fighter[kind] or (account in ARMY_ARMS and not catalogue.fixed[kind]):
+            self._army[ARMS[catalogue.arm[kind]]] += actor.cost
 
-    def lead(self, arm: str, arms: dict[str, float]) -> float:
-        """The credits by which an arm is ahead of its share, since the shares last changed."""
+    def weigh(self, arms: dict[str, float]) -> None:
+        """New weights count from now."""
         if arms != self._arms:
             self._arms, self._army = arms, Counter()
-        return self._army[arm] - self._army.total() * arms.get(arm, 0) / sum(arms.values())
+
+    def lead(self, arm: str) -> float:
+        """The credits by which an arm is ahead of its share."""
+        return self._army[arm] - self._army.total() * self._arms.get(arm, 0) / (sum(self._arms.values()) or 1)
 
     def _outlay(self, kind: int, left: float, horizon: int) -> float:
         """What an item will draw within the horizon."""

@@ -1,0 +1,100 @@
+"""Turns a step's causes and fights into data."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from battlefield.arrays import Floats, Ints
+from stavka.recording.schema import CauseNote, FightNote, ScoreNote, WantNote
+from strategic.cause import Cause
+from strategic.orders import Sent
+from strategic.wants import Verdict
+from tactical.decide import Decisions, Scored
+from tactical.registry import Act
+
+_ACTS = [act.name.lower() for act in Act]
+
+
+def want_note(verdict: Verdict) -> WantNote:
+    want = verdict.want
+    return {
+        "what": verdict.what,
+        "count": want.count,
+        "urgency": want.urgency,
+        "asker": want.asker or verdict.cause.node,
+        "state": verdict.state,
+        "reason": verdict.reason,
+    }
+
+
+def cause_note(cause: Cause) -> CauseNote:
+    readings = [
+        (asked.label, value, "is" if asked.yes_or_no else asked.sign, threshold, bool(held), asked.source)
+        for asked, value, threshold, held in cause.readings
+    ]
+    note: CauseNote = {"tick": cause.tick, "owner": cause.owner, "node": cause.node, "readings": readings}
+    if cause.subject:
+        note["subject"] = cause.subject
+    if isinstance(cause.detail, Verdict):
+        note["want"] = want_note(cause.detail)
+    elif isinstance(cause.detail, Decisions):
+        note["scored"] = True
+    return note
+
+
+def causes_of(sent: Iterable[Sent]) -> tuple[list[CauseNote], list[list[int]]]:
+    """The distinct causes; and for each command, the place among those of each of its own."""
+    numbers: dict[int, int] = {}
+    notes: list[CauseNote] = []
+    because = []
+    for _, causes in sent:
+        for cause in causes:
+            if id(cause) not in numbers:
+                numbers[id(cause)] = len(notes)
+                notes.append(cause_note(cause))
+        because.append([numbers[id(cause)] for cause in causes])
+    return notes, because
+
+
+def _short(figures: Floats) -> list[float]:
+    short: list[float] = figures.round(4).tolist()
+    return short
+
+
+def _picked(scored: Scored, units: Ints, rows: Ints, columns: Ints) -> ScoreNote:
+    figures = np.empty((len(scored.terms), *scored.total.shape))
+    for layer, term in zip(figures, scored.terms.values(), strict=True):
+        layer[...] = term
+    terms: list[list[float]] = figures[:, rows, columns].T.round(4).tolist()
+    return {
+        "units": units.tolist(),
+        "names": list(scored.terms),
+        "terms": terms,
+        "scores": scored.total[rows, columns].tolist(),
+    }
+
+
+def fight_note(squad: int, decisions: Decisions, ordered: set[int]) -> FightNote:
+    """Every unit's decision, with the terms of the target and the tile for those who were given an order."""
+    fight = decisions.fight
+    ids, foes = fight.ours.id, np.append(fight.foes.id, 0)
+    note: FightNote = {
+        "squad": squad,
+        "units": ids.tolist(),
+        "foes": fight.foes.ids,
+        "manoeuvres": {name: _short(scores) for name, scores in decisions.appeals.items()},
+        "acts": [_ACTS[act] for act in decisions.act.tolist()],
+        "targets": foes[decisions.foe].tolist(),
+        "x": decisions.place.real.astype(int).tolist(),
+        "y": decisions.place.imag.astype(int).tolist(),
+        "striding": ids[decisions.striding].tolist(),
+    }
+    told = np.array([unit in ordered for unit in note["units"]])
+    if len(rows := np.flatnonzero(told & (decisions.foe >= 0))):
+        note["target_scores"] = _picked(decisions.targets, ids[rows], rows, decisions.foe[rows])
+    if decisions.tiles:
+        scored = decisions.tiles[1]
+        rows = np.arange(len(scored.total))
+        note["tile_scores"] = _picked(scored, ids[decisions.stepping], rows, scored.total.argmax(axis=1))
+        note["own_tiles"] = scored.total[:, 0].tolist()
+    return note

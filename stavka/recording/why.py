@@ -1,0 +1,186 @@
+"""The chain of causes in a recording, from the doctrine down, in plain words. Nothing is worked out afresh."""
+
+from collections.abc import Iterator
+
+from groundwork.problems import InputError
+from stavka.recording.frames import Commanded, Moment
+from stavka.recording.reader import Recording
+from stavka.recording.schema import ARMY, BASE, CauseNote, FightNote, ReadingNote, ScoreNote, Table, WantNote
+
+_TICKS_A_SECOND = 25
+_LISTED_UNITS = 6
+_NO_CAUSES = "This recording was made before causes were kept, so it has only the command."
+
+
+def why(recording: Recording, tick: int, unit: int | None = None) -> str:
+    """For one unit or building, or else for the army, production and every command of that moment."""
+    if recording.ticks and not 0 <= tick <= recording.ticks[-1]:
+        raise InputError(f"{recording.path.name} runs from tick 0 to tick {recording.ticks[-1]:,}, not to {tick:,}.")
+    account = _Account(recording, recording.moment(tick))
+    return "\n".join([*account.doctrine(), *(account.everything() if unit is None else account.of_unit(unit))])
+
+
+def _when(tick: int) -> str:
+    minutes, seconds = divmod(tick // _TICKS_A_SECOND, 60)
+    return f"tick {tick:,} ({minutes}:{seconds:02})"
+
+
+def _words(name: object) -> str:
+    return str(name).replace("_", " ")
+
+
+def _figure(value: object) -> str:
+    if not isinstance(value, int | float):
+        return str(value).lower()
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _reading(reading: ReadingNote) -> str:
+    label, value, sign, threshold, held, source = reading
+    if sign == "is":
+        said = f"{label}: {'yes' if value else 'no'}"
+    else:
+        relation = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}.get(sign, sign)
+        said = f"{label} is {_figure(value)}, which is {'' if held else 'not '}{relation} {_figure(threshold)}"
+    return said + (f" (set by {source})" if source else "")
+
+
+def _want(want: WantNote) -> str:
+    amounts = {None: f"another {want['what']}", 0: f"to be able to build a {want['what']}"}
+    return f"{want['asker']} wants {amounts.get(want['count'], str(want['count']) + ' of ' + want['what'])}"
+
+
+def _terms(scores: ScoreNote | None, unit: int) -> tuple[int, str] | None:
+    """The unit's row, and its score with the terms that were not neutral, the strongest first."""
+    if not scores or unit not in scores["units"]:
+        return None
+    row = scores["units"].index(unit)
+    terms = [(name, term) for name, term in zip(scores["names"], scores["terms"][row], strict=False) if term != 1]
+    listed = ", ".join(f"{_words(name)} x{_figure(term)}" for name, term in terms)
+    return row, f"{_figure(scores['scores'][row])}" + (f" ({listed})" if listed else "")
+
+
+class _Account:
+    def __init__(self, recording: Recording, moment: Moment) -> None:
+        self.recording, self.moment = recording, moment
+
+    def doctrine(self) -> Iterator[str]:
+        tick = self.moment.tick
+        yield f"At {_when(tick)}:"
+        if (directive := self.recording.in_force("directives", tick)) and directive["text"]:
+            yield f'The directive is "{directive["text"]}".'
+        # A doctrine that comes in at a tick plays from the next.
+        if change := self.recording.in_force("doctrines", max(0, tick - 1)):
+            since = f"since {_when(change['tick'])}, on {_words(change['trigger'])}"
+            yield f'The doctrine is "{change["doctrine"].get("name")}" ({change["source"]}), {since}.'
+            yield from (f"  {note}" for note in change["notes"])
+
+    def everything(self) -> Iterator[str]:
+        if waits := [reading for node, reading in self._conditions(ARMY) if "/send forward/" in node]:
+            yield "When the army's tree last looked at sending the reserve forward:"
+            yield from (f"  - {_reading(reading)}" for reading in waits)
+        for squad in self.moment.squads:
+            number = squad["number"]
+            yield f"Squad {squad['mission']} {number}, of {len(squad['members'])}: {self._doing(number)}."
+        for want in self.moment.outlook.get("wants", []):
+            if want["state"] != "met":
+                yield f"Production: {_want(want)}: {want['state']}{want['reason'] and ', as '}{want['reason']}."
+        commands = self.recording.commands(self.moment.tick)
+        yield f"{len(commands) or 'No'} command{'s' * (len(commands) != 1)} went out at this tick."
+        for commanded in commands:
+            yield from self._command(commanded, None)
+
+    def of_unit(self, unit: int) -> Iterator[str]:
+        moment, recording = self.moment, self.recording
+        squad = next((squad for squad in moment.squads if unit in squad["members"]), None)
+        if not squad and not any(unit in moment.actors[side].ids for side in ("units", "buildings")):
+            ours = moment.actors["units"].ids
+            some = f" Our units then include {', '.join(map(str, ours[:20]))}." if ours else ""
+            raise InputError(f"Nothing of ours has the id {unit} at tick {moment.tick:,}.{some}")
+        if squad:
+            number = squad["number"]
+            yield f"The {self._name(unit)} is in squad {squad['mission']} {number}: {self._doing(number)}."
+            postings = [one for one in recording.notes["postings"] if one["squad"] == number]
+            if posting := next((one for one in reversed(postings) if one["cause"]["tick"] <= moment.tick), None):
+                yield f"The squad was {posting['event']} at {_when(posting['cause']['tick'])},"
+                yield from self._cause(posting["cause"])
+        else:
+            yield f"The {self._name(unit)} is in no squad."
+        last = recording.last_command(unit, moment.tick)
+        yield from self._command(last, unit) if last else ["It has had no command."]
+        fight = next((fight for fight in moment.fights if unit in fight["units"]), None)
+        if fight and not (last and last.tick == moment.tick):
+            yield "No command went to it at this tick. The scorer's choice was:"
+            yield from self._choice(fight, unit)
+
+    def _name(self, actor: int, moment: Moment | None = None) -> str:
+        header = self.recording.header
+        for actors in (moment or self.moment).actors.values():
+            if actor in actors.ids:
+                kind = int(actors.kind[actors.ids.index(actor)])
+                return f"{_words(header['kinds'][kind]['role'])} ({header['hello'].catalogue[kind].name}) {actor}"
+        return f"actor {actor}"
+
+    def _doing(self, owner: int) -> str:
+        return self.recording.doing(owner, self.moment.tick) or "nothing to do"
+
+    def _conditions(self, owner: int) -> Iterator[tuple[str, ReadingNote]]:
+        """Those that the tree's last run reached."""
+        run, read = self.recording.last_run(owner, self.moment.tick), self.moment.readings.get(owner)
+        if run and read:
+            nodes = zip(self.recording.shapes[run["shape"]], run["statuses"], strict=True)
+            asked = [(node, status) for node, status in nodes if node["type"] == "condition"]
+            for (node, status), value, threshold in zip(asked, read["values"], read["thresholds"], strict=False):
+                label, sign, _ = node["name"].partition(f" {node.get('sign')} ")
+                if status != "I":
+                    label, sign = (label, sign.strip()) if sign else (label.removeprefix("not "), "is")
+                    yield node["id"], (label, value, sign, threshold, status == "S", node.get("source", ""))
+
+    def _command(self, commanded: Commanded, unit: int | None) -> Iterator[str]:
+        order, then = commanded.order, self.recording.moment(commanded.tick)
+        units = order.get("actor_ids") or []
+        listed = ", ".join(map(str, units[:_LISTED_UNITS])) + ", ..." * (len(units) > _LISTED_UNITS)
+        heading = f"Its last command, at {_when(commanded.tick)}" if unit else f"To {listed}" if units else "Command"
+        yield f"{heading}: {self._order(order, then)},"
+        if not commanded.causes:
+            yield f"  {_NO_CAUSES}"
+        causes = [commanded.cause_for(unit)] if unit else [*{id(cause): cause for cause in commanded.causes}.values()]
+        for cause in filter(None, causes):
+            yield from self._cause(cause)
+            fight = next((one for one in then.fights if one["squad"] == cause["owner"]), None)
+            if cause.get("scored") and fight:
+                yield from self._choice(fight, unit or next(one for one in units if one in fight["units"]), then)
+
+    def _order(self, order: Table, then: Moment) -> str:
+        target = order.get("target_id") or order.get("transport_id") or order.get("repair_building_id")
+        parts = [_words(order.get("type")), order.get("item"), order.get("power_key"), order.get("stance")]
+        parts += [
+            target and f"the {self._name(target, then)}",
+            order.get("x") is not None and f"at {order['x']}, {order.get('y')}",
+        ]
+        return " ".join(str(part) for part in parts if part)
+
+    def _cause(self, cause: CauseNote) -> Iterator[str]:
+        whose = {BASE: "the base's", ARMY: "the army's"}.get(cause["owner"], f"squad {cause['owner']}'s")
+        subject = f", for {cause['subject']}" if "subject" in cause else ""
+        steps = dict.fromkeys(name.partition("#")[0] for name in cause["node"].split("/"))
+        yield f"  by {whose} tree, at {' > '.join(steps)}{subject}"
+        yield from (f"  - {_reading(reading)}" for reading in cause["readings"])
+        if want := cause.get("want"):
+            yield f"  - {_want(want)}{want['reason'] and ', and '}{want['reason']}"
+
+    def _choice(self, fight: FightNote, unit: int, then: Moment | None = None) -> Iterator[str]:
+        row = fight["units"].index(unit)
+        scores = {name: by_unit[row] for name, by_unit in fight["manoeuvres"].items() if by_unit[row]}
+        ranked = [f"{_words(name)} {_figure(scores[name])}" for name in sorted(scores, key=lambda name: -scores[name])]
+        yield f"  - of the manoeuvres that applied to {unit}, the first won: {', '.join(ranked) or 'none'}"
+        if tile := _terms(fight.get("tile_scores"), unit):
+            yield f"  - its best tile scored {tile[1]}, and its own {_figure(fight['own_tiles'][tile[0]])}"
+        else:
+            yield "  - that manoeuvre takes no step, so no tile was scored"
+        if target := fight["targets"][row]:
+            scored = _terms(fight.get("target_scores"), unit)
+            yield f"  - its target is the {self._name(target, then)}" + (f", scoring {scored[1]}" if scored else "")
+        act = fight["acts"][row]
+        where = f" at {fight['x'][row]}, {fight['y'][row]}" if act in ("move", "follow", "shell") else ""
+        yield f"  - so: {act}{where}" + ", to finish the move that it had begun" * (unit in fight["striding"])

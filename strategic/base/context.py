@@ -1,0 +1,82 @@
+"""What the base's tree is handed, and the leaves that all its branches share."""
+
+import random
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from py_trees.behaviour import Behaviour
+
+from battlefield.field import Battlefield
+from strategic.base.placement import Placer
+from strategic.base.production import Production
+from strategic.brief import Brief
+from strategic.config import StrategicConfig
+from strategic.notes import Notebook
+from strategic.orders import Orders
+from strategic.outlook import Outlook
+from strategic.tree import SUCCESS, Gauge, Progress, do, done_if, holds
+from strategic.wants import Want, Wants
+
+
+@dataclass(eq=False)
+class Base(Notebook):
+    """It knows nothing of squads."""
+
+    field: Battlefield
+    brief: Brief
+    situation: Outlook
+    wants: Wants
+    production: Production
+    placer: Placer
+    orders: Orders
+    random: random.Random
+
+    @property
+    def config(self) -> StrategicConfig:
+        return self.brief.config
+
+
+def count(role: str) -> Gauge[Base]:
+    return Gauge(f"{role.replace('_', ' ')} count", lambda base: base.field.count(role))
+
+
+def queue_free(name: str) -> Behaviour:
+    return holds(Gauge[Base](f"{name.lower()} queue free", lambda base: base.production.queues.free(name)))
+
+
+def uses(arm: str) -> Behaviour:
+    return holds(Gauge[Base](f"{arm} is of use", lambda base: arm in base.situation.arms))
+
+
+def want(role: str, account: str, urgency: float = 0, *, pressing: bool = False, unlocks: bool = True) -> Behaviour:
+    """State a want for one more."""
+    wanted = Want(role, None, urgency, "the base", account, unlocks, pressing)
+
+    def state(base: Base) -> Progress:
+        base.wants.state(wanted)
+        return SUCCESS
+
+    return do(state, f"want {role.replace('_', ' ')}")
+
+
+def want_best(name: str, choose: Callable[[Base], int | None], account: str, urgency: float = 0) -> Behaviour:
+    """State a want for one more of the kind that a function picks."""
+
+    def state(base: Base) -> Progress:
+        if (kind := choose(base)) is not None:
+            base.wants.state(Want(kind, None, urgency, "the base", account))
+        return done_if(kind is not None)
+
+    return do(state, f"want {name}")
+
+
+def unlock(name: str, roles: Iterable[str], account: str, urgency: float = 0) -> Behaviour | None:
+    """State wants for whatever these roles still need."""
+    wanted = [Want(role, 0, urgency, "the base", account) for role in roles]
+
+    def state(base: Base) -> Progress:
+        for one in wanted:
+            base.wants.state(one)
+        return SUCCESS
+
+    return do(state, f"unlock {name}") if wanted else None

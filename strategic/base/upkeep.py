@@ -1,0 +1,63 @@
+"""The base's chores: new units' stance, repairs and rally points."""
+
+from battlefield.arrays import cell_of
+from bridge.commands import RepairBuilding, SetRally, SetStance
+from bridge.rules import Cell
+from strategic.base.context import Base
+from strategic.cause import NEVER
+from strategic.tree import Progress, done_if
+
+_REPAIR_RESERVE = 50  # With less money, a repair would stall at once.
+_REPAIR_TICKS, _UNTOLD_REPAIR_TICKS = 60, 3000
+"""The order is a toggle. It is given again only once it would show, or where it never shows, once it would be over."""
+
+
+class _Known(set[int]):
+    """The ids of all that we have had."""
+
+
+class _Repairs(dict[int, int]):
+    """By wounded building, when its repair was ordered."""
+
+
+class _Rallies(dict[int, Cell]):
+    """By barracks, its rally point."""
+
+
+def greet_newcomers(base: Base) -> Progress:
+    """Count what was built or captured, and stop new units from wandering after whatever they see."""
+    field, known = base.field, base.notes(_Known)
+    if known.issuperset(field.everyone.ids):
+        return done_if(False)
+    new = field.everyone[[row for row, actor in enumerate(field.everyone.ids) if actor not in known]]
+    types = [field.catalogue.types[kind] for kind in new.kind] if known else []
+    base.situation.tally.built.update(one.name for one in types if one.queue or one.capturable_as == ["building"])
+    known.update(new.ids)
+    if fighters := new.having(field.catalogue.fighter).ids:
+        base.orders.send(SetStance(actor_ids=tuple(fighters), stance="defend"))
+    return done_if(fighters)
+
+
+def repair_buildings(base: Base) -> Progress:
+    field, ordered, health, acted = base.field, base.notes(_Repairs), base.config.construction.repair_health, False
+    wait = _REPAIR_TICKS if field.hello.protocol else _UNTOLD_REPAIR_TICKS
+    for building in field.state.buildings:
+        if building.hp == building.max_hp:
+            ordered.pop(building.id, None)
+        elif building.hp < health * building.max_hp and not building.repairing and field.money > _REPAIR_RESERVE:
+            kind = field.catalogue.kind.get(building.type)
+            mendable = kind is not None and "self_repair" in field.catalogue.types[kind].abilities
+            if mendable and field.tick - ordered.get(building.id, NEVER) >= wait:
+                ordered[building.id], acted = field.tick, True
+                base.orders.send(RepairBuilding(actor_id=building.id))
+    return done_if(acted)
+
+
+def set_rally_points(base: Base) -> Progress:
+    field, rallies, (x, y) = base.field, base.notes(_Rallies), cell_of(base.situation.rally)
+    if moved := [
+        one for one in field.buildings.having(field.catalogue.of("barracks")).ids if rallies.get(one) != (x, y)
+    ]:
+        rallies |= dict.fromkeys(moved, (x, y))
+        base.orders.send(SetRally(actor_ids=tuple(moved), x=x, y=y))
+    return done_if(moved)

@@ -1,0 +1,15 @@
+"""Typed state that outlives the trees."""
+
+from typing import Any, TypeVar
+
+Notes = TypeVar("Notes")
+
+
+class Notebook:
+    def notes(self, kind: type[Notes]) -> Notes:
+        """What a branch keeps here from step to step: one of this class, made on first use."""
+        book: dict[type, Any] = vars(self).setdefault("_notes", {})
+        if kind not in book:
+            book[kind] = kind()
+        notes: Notes = book[kind]
+        return notes

@@ -1,0 +1,183 @@
+"""The manoeuvres. Each says how much it appeals to each unit, and what the unit would do. None says: to nobody."""
+
+import numpy as np
+
+from battlefield.actors import HURT, RELOAD
+from battlefield.arrays import TINY, Floats, Mask, gaps
+from battlefield.threat import LAYERS
+from tactical.fight import AT_THE_FRONT, FAR, Fight
+from tactical.registry import Act, Proposal, manoeuvre
+
+_SHELL_SPLASH = 0.3  # A blast that spreads further than this hits a whole cell of soldiers.
+_EXPOSED = 1.0  # With a smaller margin, a unit is as good as within the enemy's reach.
+_CLEAR_OF_A_TOWER = 0.5  # A tower cannot follow, so this margin from one is enough.
+_CAUGHT_BY_UNITS, _CAUGHT_BY_ANY = 1 / 6, 1 / 3  # With these shares of a squad under fire, it is too late to wait.
+_DEMOLITION_CELLS = 12  # How far a commando goes for a building.
+
+
+def _urge(applies: Mask, need: Floats) -> Floats:
+    """Half where a manoeuvre only just applies, and all where the `need`, from 0 to 1, is greatest."""
+    return applies * (1 + np.minimum(np.maximum(need, 0), 1)) / 2
+
+
+@manoeuvre
+def close_up(fight: Fight) -> Proposal:
+    """Keep up with the front, for want of anything to shoot."""
+    behind = np.abs(fight.ours.pos - fight.front) > AT_THE_FRONT
+    return Proposal(np.ones(len(behind)), np.where(behind, Act.FOLLOW, Act.STAY), fight.front)
+
+
+@manoeuvre.on_the_surface
+def fire(fight: Fight) -> Proposal:
+    """Shoot the best target, walking into range if need be."""
+    return Proposal(fight.quarry >= 0, Act.ATTACK)
+
+
+@manoeuvre.in_the_air
+def strike(fight: Fight) -> Proposal:
+    """Fly at the target that gives most for the risk."""
+    return Proposal(fight.quarry >= 0, Act.ATTACK)
+
+
+@manoeuvre.on_the_surface
+def spot(fight: Fight) -> Proposal | None:
+    """Of those who shoot at a building that is out of sight, the nearest goes to look at it."""
+    blind = (fight.quarry >= 0) & ~fight.in_sight[fight.quarry] & ~fight.guns
+    if not blind.any():
+        return None
+    going = np.zeros(len(blind), bool)
+    for foe in np.unique(fight.quarry[blind]).tolist():
+        rows = np.flatnonzero(blind & (fight.quarry == foe))
+        going[rows[fight.gap[rows, foe].argmin()]] = True
+    return Proposal(going, Act.MOVE, fight.foes.pos[fight.quarry])
+
+
+@manoeuvre.on_the_surface
+def screen(fight: Fight) -> Proposal | None:
+    """Soldiers who can hardly scratch a tower run up to it while others storm it, to light it and draw its fire."""
+    catalogue, ours, quarry, cells = fight.catalogue, fight.ours, fight.quarry, fight.config.footwork.screen_cells
+    storming = (quarry >= 0) & fight.fixed[quarry] & (fight.their_dps[fight.rows, quarry] > 0)
+    if not cells or not storming.any():
+        return None
+    feeble = fight.dps[fight.rows, quarry] < fight.config.footwork.feeble * catalogue.best_dps[ours.kind]
+    able = storming & feeble & catalogue.of("infantry")[ours.kind] & (fight.gap[fight.rows, quarry] > cells + 1)
+    able &= np.isin(quarry, quarry[storming & ~feeble])
+    way, surface = ours.pos - fight.foes.pos[quarry], fight.surface
+    posts = surface.indices(fight.foes.pos[quarry] + cells * way / (np.abs(way) + TINY))
+    return Proposal(able, Act.MOVE, surface.places(surface.shore(fight.zone)[posts]))
+
+
+@manoeuvre.on_the_surface
+def crush(fight: Fight) -> Proposal | None:
+    """A tank whose target is a soldier drives through the thickest of them, unless a vehicle or our shells threaten."""
+    catalogue, footwork, ours, foes = fight.catalogue, fight.config.footwork, fight.ours, fight.foes
+    soldiers = catalogue.of("infantry")[foes.kind]
+    able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (fight.quarry >= 0) & soldiers[fight.quarry]
+    if not fight.threatened or not able.any():
+        return None
+    guns = fight.guns & (fight.quarry >= 0) & (ours.column(RELOAD) < footwork.salvo_ticks)
+    soldiers &= ~(gaps(foes.pos, foes.pos[fight.quarry[guns]]) < footwork.blast_cells).any(axis=1)
+    able &= soldiers[fight.quarry]
+    able &= ~((fight.walk == 0) & (fight.their_dps > 0) & catalogue.of("vehicle")[foes.kind]).any(axis=1)
+    crowd = (gaps(foes.pos, foes.pos) < 1) @ (soldiers * catalogue.cost[foes.kind])
+    pull = crowd * (soldiers & fight.allowed & (fight.gap < footwork.crush_cells)) / (1 + fight.gap.clip(0)) ** 2
+    victims = foes.pos[pull.argmax(axis=1)]
+    way = victims - ours.pos
+    return Proposal(able & (pull.max(axis=1) > 0), Act.MOVE, victims + way / (np.abs(way) + TINY))
+
+
+@manoeuvre.on_the_surface
+def wait(fight: Fight) -> Proposal | None:
+    """The front stays outside the enemy's reach until enough have come up, and while siege guns clear the towers."""
+    contact, catalogue, ours = fight.config.contact, fight.catalogue, fight.ours
+    if not fight.intent.patient or not fight.threatened:
+        return None
+    from_units = np.where(fight.fixed, FAR, fight.margins).min(axis=1)
+    able = (fight.margin < contact.wait_margin) & (from_units > 0) & ~fight.guns
+    if not able.any():
+        return None
+    if not (fight.towers_besieged and from_units.min() > contact.wait_margin):
+        front, cost = fight.margin < contact.front_depth, catalogue.cost[ours.kind]
+        caught = (from_units <= 0).mean() > _CAUGHT_BY_UNITS or (fight.margin <= 0).mean() > _CAUGHT_BY_ANY
+        if caught or cost[front].sum() >= contact.front_share * cost.sum():
+            return None
+        odds = fight.field.odds(ours[front], fight.foes.having(~catalogue.of("air")))
+        able &= ~(fight.firing & (fight.margin > 0)) & (odds < contact.front_odds)
+    return Proposal(able, np.where(fight.margin < _EXPOSED, Act.STEP, Act.STAND))
+
+
+@manoeuvre.on_the_surface
+def spread_out(fight: Fight) -> Proposal | None:
+    """Under shellfire, leave a crowded cell between shots."""
+    shells, crowd = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH, fight.config.footwork.spread_crowd
+    if not shells.any():
+        return None
+    cells = fight.surface.indices(fight.ours.pos)
+    packed = np.bincount(cells)[cells]
+    shelled = fight.margins[:, shells].min(axis=1) < 0
+    return Proposal(_urge((packed >= crowd) & shelled & fight.between_shots, packed / crowd - 1), Act.STEP)
+
+
+@manoeuvre.on_the_surface
+def dodge(fight: Fight) -> Proposal | None:
+    """Soldiers step away from something that crushes, between shots."""
+    tanks, cells = fight.catalogue.crushes[fight.foes.kind], fight.config.footwork.dodge_cells
+    if not cells or not tanks.any():
+        return None
+    gap = fight.gap[:, tanks].min(axis=1)
+    able = (gap < cells) & fight.catalogue.of("infantry")[fight.ours.kind] & fight.between_shots
+    return Proposal(_urge(able, 1 - gap / cells), Act.STEP)
+
+
+@manoeuvre.on_the_surface
+def kite(fight: Fight) -> Proposal | None:
+    """Back away from the nearest threat, if the unit outranges it and is as fast, or is a siege gun."""
+    catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
+    near = fight.margin < footwork.kite_margin
+    if not near.any():
+        return None
+    nearest = fight.margins.argmin(axis=1)
+    edge = fight.reach[fight.rows, nearest] - fight.their_reach[fight.rows, nearest]
+    nimble = catalogue.speed[kinds] >= catalogue.speed[fight.foes.kind[nearest]]
+    free = catalogue.turret[kinds] | fight.between_shots | (fight.guns & ~fight.firing)
+    able = near & free & (fight.guns | (nimble & (edge >= footwork.kite_edge)))
+    able &= ~(fight.fixed[nearest] & (fight.margin > _CLEAR_OF_A_TOWER))
+    return Proposal(_urge(able, 1 - fight.margin / (footwork.kite_margin + TINY)), Act.STEP)
+
+
+@manoeuvre.on_the_surface
+def fall_back(fight: Fight) -> Proposal | None:
+    """The unarmed leave the enemy's reach, and so do the wounded under fire while somebody healthier is there."""
+    catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
+    exposed = fight.margin < _EXPOSED
+    if not exposed.any():
+        return None
+    limits = {"infantry": footwork.infantry_health, "heavy": footwork.tank_health}
+    limit = np.array([limits.get(layer, footwork.light_health) for layer in LAYERS])[
+        fight.field.threats.layer[ours.kind]
+    ]
+    health, armed = ours.hp / catalogue.hp[ours.kind], catalogue.armed[ours.kind]
+    shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
+    relieved = health < health[armed].max(initial=0) - footwork.healthier
+    return Proposal(_urge(exposed & (((health < limit) & shot_at & relieved) | ~armed), 1 - health), Act.STEP)
+
+
+@manoeuvre.on_the_surface
+def demolish(fight: Fight) -> Proposal | None:
+    """A commando blows up the nearest building that nothing armed covers."""
+    catalogue, field, foes = fight.catalogue, fight.field, fight.foes
+    able = catalogue.of("tanya")[fight.ours.kind]
+    if not able.any():
+        return None
+    safe = field.threats.at(field.danger, foes.pos, fight.ours.kind[able.argmax()]) == 0
+    gap = np.where(catalogue.of("building")[foes.kind] & safe, fight.gap, np.inf)
+    best = gap.argmin(axis=1)
+    act = np.where(fight.in_sight[best], Act.DEMOLISH, Act.MOVE)
+    return Proposal(able & (gap.min(axis=1) < _DEMOLITION_CELLS), act, foes.pos[best], best)
+
+
+@manoeuvre.on_the_surface
+def probe(fight: Fight) -> Proposal | None:
+    """After a death with no killer in sight, a few cheap units run to where the gun must be."""
+    intent = fight.intent
+    return Proposal(np.isin(fight.ours.id, intent.probers), Act.MOVE, intent.suspect) if intent.probers else None
