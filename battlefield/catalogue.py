@@ -6,7 +6,7 @@ import numpy as np
 
 from battlefield.arrays import Mask
 from battlefield.roles import ARMS, arm_of, roles_of
-from battlefield.vocabulary import ROLE_NAMES
+from battlefield.vocabulary import GROUPS, ROLE_NAMES
 from bridge.rules import ActorType, Warhead, Weapon
 from groundwork.problems import choose
 
@@ -100,9 +100,9 @@ class Catalogue:
             self.reach[kind, other] = max(self.reach[kind, other], weapon.range)
 
     def of(self, *names: str) -> Mask:
-        """By kind, whether it is of one of these roles, arms or types. A role's name hides a type's."""
+        """By kind, whether it is of one of these roles, groups, arms or types. A role's name hides a type's."""
         if names not in self._masks:
-            known = [self.known(name) for name in names]
+            known = [one for name in map(self.known, names) for one in GROUPS.get(name, (name,))]
             mask = np.isin(self.role, known) | np.isin(self.arm, [ARMS.index(name) for name in known if name in ARMS])
             mask[[self.kind[name] for name in known if name not in (*ARMS, *ROLE_NAMES)]] = True
             self._masks[names] = mask
@@ -114,9 +114,9 @@ class Catalogue:
 
     def known(self, name: str) -> str:
         """The role, arm or type that a name spells. Any other is an `InputError`, with the nearest names."""
-        if name in ROLE_NAMES or name in ARMS or name in self.kind:
+        if name in ROLE_NAMES or name in ARMS or name in GROUPS or name in self.kind:
             return name
-        return choose("role, arm or type", name, (*ROLE_NAMES, *ARMS, *self.kind))
+        return choose("role, arm or type", name, (*ROLE_NAMES, *ARMS, *GROUPS, *self.kind))
 
     def title(self, kind: int) -> str:
         """What to call one of this kind in a sentence."""

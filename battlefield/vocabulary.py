@@ -18,3 +18,9 @@ ROLES: dict[str, tuple[str, ...]] = {
     ),
 }  # fmt: skip
 ROLE_NAMES = (*(role for roles in ROLES.values() for role in roles), "wreck", "other")
+GROUPS = {
+    "tank": ("light_tank", "medium_tank", "heavy_tank", "special_tank"),
+    "siege": ("artillery", "v2_launcher"),
+    "warship": ("submarine", "gunboat", "destroyer", "cruiser"),
+}
+"""Names for several roles at once."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from operational.config import OperationalConfig
+from operational.dispatches import OrderReport
 from operational.doctrine import Doctrine
 from operational.records import Event
 from operational.situation import Situation
@@ -34,6 +35,13 @@ class Briefing:
     """The last doctrines, the one in force last."""
     first: bool = False
     """Whether the staff has yet to give its first answer."""
+    said: str = ""
+    """The user's line that this question is about, if any: at the start, the directive. Only in answer to one may a
+    staff add or withdraw the user's orders."""
+    reports: tuple[OrderReport, ...] = ()
+    """How each order of the doctrine stands."""
+    next_id: int = 1
+    """The first id that no order of this match has had."""
 
     @property
     def tick(self) -> int:

@@ -1,5 +1,6 @@
 """What the strategic layer reports upward."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -22,7 +23,32 @@ class Need:
     reason: str
 
 
+OrderStatus = Literal["waiting", "under_way", "done", "failed", "impossible"]
+
+
+@dataclass(frozen=True)
+class OrderReport:
+    id: int
+    status: OrderStatus
+    reason: str = ""
+    """What it waits for, what it is doing, or why it failed or cannot be done."""
+
+
+@dataclass(frozen=True)
+class Account:
+    """What headquarters is doing and why, each in a plain sentence."""
+
+    army: tuple[str, ...] = ()
+    """Why the reserve waits or goes."""
+    squads: tuple[str, ...] = ()
+    production: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True)
 class Dispatch:
     offensive: OffensiveStatus | None = None
     needs: tuple[Need, ...] = ()
+    orders: tuple[OrderReport, ...] = ()
+    """One for each order of the doctrine in force."""
+    account: Callable[[], Account] = Account
+    """Worked out only when somebody asks."""

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from groundwork.bundled import bundled
 from groundwork.problems import spelling
+from operational.orders import MOST_ORDERS, StandingOrder, numbered
 
 _SEED = bundled("doctrines/balanced")
 _Spelt = BeforeValidator(lambda name: spelling(name) if isinstance(name, str) else name)
@@ -84,6 +85,9 @@ class Doctrine(BaseModel):
     )
     offensive: Offensive | None = Field(default=None, description="A region to take by a deadline")
     spread: float = _weight("spread", "One fist when low, a broad front over the avenues when high")
+    orders: Annotated[tuple[StandingOrder, ...], AfterValidator(numbered)] = Field(
+        default=(), max_length=MOST_ORDERS, description="What binds. Of two that clash, the later holds"
+    )
 
     def amended(self, **changes: Any) -> "Doctrine":
         """A validated copy with these fields changed."""

@@ -19,6 +19,8 @@ class Advice:
     failed: bool = False
     """The staff could not answer. It is asked the same again after a wait."""
     call: ModelCall | None = None
+    unread: tuple[str, ...] = ()
+    """The parts of `Briefing.said` that it did not understand, and so did nothing about."""
 
 
 class Staff(ABC):
