@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from groundwork.problems import spelling
+from operational.names import name_for
 
 MOST_ORDERS = 24
 MOST_COMPARISONS = 4
@@ -43,8 +44,10 @@ def _listed(names: Any) -> Any:
 
 
 _Spelt = BeforeValidator(lambda name: spelling(name) if isinstance(name, str) else name)
-Name = Annotated[str, _Spelt, Field(min_length=1, max_length=40)]
-"""A role, an arm, a group or a type of actor: see `battlefield.vocabulary`."""
+_Word = Annotated[str, Field(min_length=1, max_length=40)]
+Name = Annotated[_Word, AfterValidator(lambda written: name_for(written))]
+"""A role, an arm, a group or a type of actor: see `battlefield.vocabulary`. The game's own names are read too."""
+Target = Annotated[_Word, AfterValidator(lambda written: name_for(written, POWERS))]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed), Field(max_length=MOST_NAMES)]
 Place = Annotated[str, Field(max_length=80), AfterValidator(_place)]
 """`our_base`, `enemy_base`, `ally_base`, `beacon`, a region or a point of the compass, or `X,Y`; or the ore, derrick,
@@ -153,7 +156,7 @@ class TaskOrder(Standing):
     """Who does what, where, and by which way."""
 
     kind: Literal["task"] = "task"
-    do: Name
+    do: Annotated[_Word, _Spelt]
     """One of `TASKS`, or the name of a plugin's mission."""
     who: Names = ()
     """By default the ground army; for a raid, scouting or a capture, those who usually do that."""
@@ -164,7 +167,7 @@ class TaskOrder(Standing):
     where: Place = ""
     via: Place = ""
     """A place, or one of `AVENUES`."""
-    target: Names = ()
+    target: Annotated[tuple[Target, ...], BeforeValidator(_listed), Field(max_length=MOST_NAMES)] = ()
     """What to attack first, guard, capture, fortify with or sell; or which of `POWERS` to use."""
     ride: bool = False
     """Whether infantry go in transports."""
