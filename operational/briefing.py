@@ -23,6 +23,7 @@ class Spell:
 @dataclass(frozen=True)
 class Briefing:
     directive: str
+    """The user's latest line, questions aside."""
     doctrine: Doctrine
     """The one in force."""
     config: OperationalConfig
@@ -38,6 +39,8 @@ class Briefing:
     said: str = ""
     """The user's line that this question is about, if any: at the start, the directive. Only in answer to one may a
     staff add or withdraw the user's orders."""
+    earlier_lines: tuple[str, ...] = ()
+    """What the user said before, oldest first, questions aside."""
     reports: tuple[OrderReport, ...] = ()
     """How each order of the doctrine stands."""
     next_id: int = 1

@@ -31,8 +31,15 @@ class Budget:
         return next((key for key, reached in caps.items() if reached), "")
 
     def affords(self, tick: int, config: BudgetConfig, *, urgent: bool) -> bool:
+        """A call of the staff's own, which leaves enough for a line."""
         earned = config.opening_tokens + config.tokens_per_tick * tick
-        return self._tokens_after_a_call(config) + (0 if urgent else config.event_tokens) <= earned
+        paced = self._tokens_after_a_call(config) + (0 if urgent else config.event_tokens) <= earned
+        return paced and self.affords_line(tick, config, calls=2 if self.usage.calls else 1)
 
-    def _tokens_after_a_call(self, config: BudgetConfig) -> int:
-        return self.usage.tokens + max(config.call_tokens, self._most_tokens)
+    def affords_line(self, tick: int, config: BudgetConfig, calls: int = 1) -> bool:
+        """A line is paid for in advance, and the staff's own calls then wait until that is earned."""
+        due = -(-max(1, tick) // config.advance_ticks) * config.advance_ticks
+        return self._tokens_after_a_call(config, calls) <= config.opening_tokens + config.tokens_per_tick * due
+
+    def _tokens_after_a_call(self, config: BudgetConfig, calls: int = 1) -> int:
+        return self.usage.tokens + calls * max(config.call_tokens, self._most_tokens)

@@ -79,6 +79,9 @@ class BudgetConfig(Section):
         0, 100_000, "Tokens that must be in hand for a call, or the dearest call so far", tune=False
     )
     event_tokens: int = knob(0, 100_000, "Tokens that routine reviews leave in hand for events", tune=False)
+    advance_ticks: int = knob(
+        1, 10_000_000, "A user's line may spend what will be earned by the next multiple of this tick", tune=False
+    )
     most_tokens: int = knob(0, 100_000_000, "The cap on a match's tokens", tune=False)
     most_calls: int = knob(0, 10_000, "The cap on a match's calls", tune=False)
     most_dollars: float = knob(0, 1000, "The cap on a match's cost, where litellm knows the price", tune=False)

@@ -1,68 +1,61 @@
-"""Runs the operational layer through one match: when to ask the staff, and when its answer takes effect."""
+"""Runs the operational layer through one match: when to ask the staff, and what comes of its answer."""
 
 import logging
-import threading
-import time
 from collections import deque
-from concurrent.futures import Future, wait
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from battlefield.field import Battlefield
 from groundwork.problems import InputError
+from operational.answers import Answers
 from operational.briefing import Briefing, Spell
 from operational.budget import Budget
 from operational.config import OperationalConfig
-from operational.dispatches import Dispatch, OffensiveStatus
+from operational.conversation import Conversation, Line, clean_line
+from operational.dispatches import Dispatch
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import Watch
 from operational.ledger import Sample
+from operational.liaison import Liaison
+from operational.questions import Topic, sort_line
+from operational.readback import read_back
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
 from operational.situation import Situation, assess
 from operational.staff.base import Advice, Staff
+from operational.staff.offline import OfflineStaff
+from operational.standing import OrderBook
 
-MOST_DIRECTIVE_CHARACTERS = 1000
-_GRACE_SECONDS = 10
-"""Beyond the model's own timeout, for a staff that does not keep to it."""
 _KEPT_SPELLS = 4
 _NO_NEWS = Dispatch()
+_FROZEN = (
+    "The doctrine is frozen for this match, so that changes nothing. To give orders, use --opening for --doctrine."
+)
 
 log = logging.getLogger("stavka.operational")
-
-
-def clean_directive(text: str) -> str:
-    """The directive on one line."""
-    text = " ".join(text.encode(errors="replace").decode().split())
-    if len(text) > MOST_DIRECTIVE_CHARACTERS:
-        raise InputError(f"The directive has {len(text)} characters; the limit is {MOST_DIRECTIVE_CHARACTERS}.")
-    return text
 
 
 def doctrine_for(
     directive: str, staff: Staff, config: OperationalConfig, opening: Doctrine | None = None
 ) -> DoctrineChange:
     """The doctrine that a staff writes for a directive with no battle. With nothing to play on, failure is an error."""
-    advice = staff.advise(Briefing(clean_directive(directive), opening or SEED_DOCTRINE, config, first=True))
-    if advice.failed:
-        raise InputError(advice.warning)
-    return _opening(advice, staff, opening)
-
-
-def _opening(advice: Advice, staff: Staff, opening: Doctrine | None) -> DoctrineChange:
-    source: Source = staff.source if advice.doctrine else "file" if opening else "seed"
-    doctrine = advice.doctrine or opening or SEED_DOCTRINE
-    return DoctrineChange(tick=0, doctrine=doctrine, source=source, trigger="start", notes=advice.notes)
+    return Operations(config, staff, directive, opening).rehearse()
 
 
 @dataclass(frozen=True)
-class _Question:
-    briefing: Briefing
-    answer: Future[Advice]
+class _Request:
+    """The part of a line that is for the staff, and the answer to the rest."""
+
+    line: Line
+    said: str
+    answered: str = ""
+    opens: bool = False
 
 
 class Operations:
-    """All but `set_directive` is for the game's thread.
+    """All but `say` is for the game's thread.
 
     `opening` plays from the first tick in the seed's place. If `frozen`, the staff is never asked.
+    `script` is lines to hear, by tick.
     """
 
     def __init__(
@@ -73,29 +66,31 @@ class Operations:
         opening: Doctrine | None = None,
         frozen: bool = False,
         lockstep: bool = True,
+        script: Iterable[tuple[int, str]] = (),
     ) -> None:
-        self.config = config
-        self.staff = staff
-        self.directive = clean_directive(directive)
+        self.config, self.staff, self.frozen = config, staff, frozen
+        self.directive = clean_line(directive)
         self.doctrine = opening or SEED_DOCTRINE
-        self.frozen = frozen
+        if self.doctrine.orders:
+            self.doctrine = self.doctrine.amended(orders=[dict(one) | {"by": "user"} for one in self.doctrine.orders])
         self.history: list[DoctrineChange] = []
         self.events: list[Event] = []
         self.calls: list[ModelCall] = []
+        self.conversation = Conversation(script)
+        self.book = OrderBook()
+        self.book.enter(self.doctrine, 0, 0)
         self.situation: Situation | None = None
         """As the staff was last told it."""
-        self.waited_seconds = 0.0
-        """For which a lockstep game has stood still for the staff."""
-        self._opening = opening
-        self._lockstep = lockstep
+        self._source: Source = "file" if opening else "seed"
+        self._liaison = Liaison(staff, lockstep)
         self._watch = Watch(config.events)
         self._budget = Budget()
-        self._directives: deque[str] = deque(maxlen=1)
+        self._field: Battlefield | None = None
+        self._dispatch = _NO_NEWS
+        self._requests: deque[_Request] = deque()
+        self._lines: list[str] = []
         self._unanswered: list[Event] = []
-        self._question: _Question | None = None
-        self._straggler: Future[Advice] | None = None
-        """An answer that lockstep gave up waiting for. The staff is busy until it comes."""
-        self._marks = [Sample(0, 0, 0, 0)]
+        self._marks: list[Sample] = []
         """The score at each change of doctrine."""
         self._told: set[str] = set()
         self._first = True
@@ -108,38 +103,63 @@ class Operations:
 
     @property
     def thinking(self) -> bool:
-        return self._question is not None
+        return self._liaison.asked is not None
+
+    @property
+    def waited_seconds(self) -> float:
+        """For which a lockstep game has stood still for the staff."""
+        return self._liaison.waited_seconds
 
     def start(self) -> DoctrineChange:
         """What plays from tick 0. Only an instant staff has a say in it."""
         if not self.history:
-            advice = Advice()
+            briefing = self._open()
             if self.staff.instant and not self.frozen:
-                advice = self._advise(Briefing(self.directive, self.doctrine, self.config, first=True))
-                self._first, self._next_review = False, self.config.timing.review_ticks
-                self._tell(advice.warning)
-            self.history.append(_opening(advice, self.staff, self._opening))
-            self.doctrine = self.history[0].doctrine
+                self._settle(briefing, self._liaison.advise(briefing))
+            elif self._requests:
+                self._acknowledge(self._requests[0].line)
+            if not self.history:
+                self._change(self.doctrine, self._source, "start", (), 0)
+        return self.history[0]
+
+    def rehearse(self) -> DoctrineChange:
+        """In place of a match: the staff's first answer, waited for. Raises `InputError` if there is none."""
+        briefing = self._open()
+        advice = self.staff.advise(briefing)
+        if advice.failed:
+            raise InputError(advice.warning)
+        self._settle(briefing, advice)
         return self.history[0]
 
     def update(self, field: Battlefield, dispatch: Dispatch = _NO_NEWS) -> DoctrineChange | None:
-        """Call with every state. Returns the change, if the doctrine changes now."""
-        self._tick = tick = field.tick
-        self._note(self._watch.dispatch(tick, dispatch))
-        if self._directives:
-            self._take_directive(self._directives.pop())
-        if tick >= self._next_look:
-            self.start()
-            self._next_look = tick + self.config.timing.watch_ticks
+        """Call with every state. Returns the last change, if the doctrine changes now."""
+        self.start()
+        self._field, self._dispatch, self._tick, known = field, dispatch, field.tick, len(self.history)
+        self._note(self._watch.dispatch(self._tick, dispatch))
+        for news in self.book.follow(dispatch.orders, self._tick):
+            self.conversation.remark(self._tick, "report", news)
+        if looks := self._tick >= self._next_look:
+            self._next_look = self._tick + self.config.timing.watch_ticks
             self._note(self._watch.look(field))
             self._check_region(field)
-            if self._should_ask():
-                self._ask(field, dispatch.offensive)
-        return self._hear(self._question) if self._question else None
+        for line in self.conversation.take(self._tick):
+            self._hear(line)
+        self._consult()
+        if looks and self._should_ask():
+            self._liaison.ask(self._briefing())
+            self._consult()
+        return self.history[-1] if len(self.history) > known else None
 
-    def set_directive(self, text: str) -> None:
-        """From any thread. It counts from the next state, and a reply to the old directive is dropped."""
-        self._directives.append(clean_directive(text))
+    def say(self, text: str) -> Line:
+        """From any thread. The line is heard at the next state."""
+        return self.conversation.post(text)
+
+    set_directive = say
+
+    def answer_questions(self) -> None:
+        """Between two states, as in a pause: those that wait behind no order."""
+        while self._field and (unheard := self.conversation.unheard) and not sort_line(unheard[0])[1]:
+            self._hear(self.conversation.take_next())
 
     def reconfigure(self, config: OperationalConfig) -> None:
         self.config, self._watch.config = config, config.events
@@ -157,9 +177,10 @@ class Operations:
     def close(self) -> None:
         """Asks no more and waits for nothing. A call still in flight is counted, without its tokens."""
         self.frozen = True
-        if question := self._question:
-            self._question = None
-            self._charge(self._answer(question.briefing, question.answer, "the match ended first").call)
+        if self.thinking:
+            self._charge(self._liaison.hang_up("the match ended first").call)
+        self._requests.clear()
+        self.conversation.close(self._tick)
 
     def _note(self, events: list[Event]) -> None:
         self.events += events
@@ -170,6 +191,7 @@ class Operations:
         if warning and (gist := warning.partition(": ")[0]) not in self._told:
             self._told.add(gist)
             self.events.append(Event(tick=self._tick, kind="notice", text=warning))
+            self.conversation.remark(self._tick, "notice", warning)
             log.warning("%s", warning)
 
     def _check_region(self, field: Battlefield) -> None:
@@ -179,19 +201,65 @@ class Operations:
             known = ", ".join(region.name for region in field.regions.all)
             self._tell(f"This map has no region {name!r}, so headquarters picks the offensive's. It has: {known}.")
 
-    def _take_directive(self, text: str) -> None:
-        if text == self.directive:
+    def _open(self) -> Briefing:
+        if not self.directive or self.frozen:
+            return self._briefing()
+        self._requests.append(_Request(self.conversation.hear(Line(self.directive), 0), self.directive, opens=True))
+        return self._briefing(self._requests[0])
+
+    def _hear(self, line: Line) -> None:
+        self.conversation.hear(line, self._tick)
+        topics, said = sort_line(line.text)
+        answered = self._answer(topics) if topics else ""
+        if not said or self.frozen:
+            reply = f"{answered} {_FROZEN if said else ''}".strip() or "That line is empty, so nothing changes."
+            self.conversation.answer(line, self._tick, reply)
             return
-        self.directive, self._next_look = text, 0
-        if self.frozen:
-            self._tell("The doctrine is frozen for this match, so the directive changes nothing.")
-        if not self._failures:
-            self._quiet_until = 0
-        self._note([Event(tick=self._tick, kind="directive_changed", text="The directive has changed", subject=text)])
+        self._requests.append(_Request(line, said, answered))
+        if not self.thinking:
+            self._consult()
+        if not line.reply.done():
+            self._acknowledge(line)
+
+    def _answer(self, topics: list[Topic]) -> str:
+        assert self._field
+        return Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
+
+    def _acknowledge(self, line: Line) -> None:
+        text = f"Received. {self._whom.capitalize()} will read it{' in its turn' * (len(self._requests) > 1)}."
+        self.conversation.remark(self._tick, "received", text, line.number)
+
+    @property
+    def _whom(self) -> str:
+        return "the model" if self.staff.source == "llm" else "the staff"
+
+    def _consult(self) -> None:
+        """Takes the answer that is due, and puts the lines that wait, one at a time."""
+        while self.thinking or self._requests:
+            if briefing := self._liaison.asked:
+                if not (advice := self._liaison.hear(self._tick, self.config, pressed=bool(self._requests))):
+                    return
+                self._settle(briefing, advice)
+            elif obstacle := self._obstacle():
+                self._fall_back(obstacle)
+            else:
+                self._liaison.ask(self._briefing(self._requests[0]))
+
+    def _obstacle(self) -> str:
+        """Why the staff cannot be given a line now."""
+        if self._failures and self._tick < self._quiet_until and not self.staff.instant:
+            return f"{self._whom.capitalize()} has lately failed"
+        if self.staff.source != "llm":
+            return ""
+        if cap := self._budget.cap_reached(self.config.budget):
+            return f"This match has reached budget.{cap} of operational.toml"
+        return (
+            "" if self._budget.affords_line(self._tick, self.config.budget) else "The model's tokens are spent for now"
+        )
 
     def _should_ask(self) -> bool:
         urgent = self._first or bool(self._unanswered)
-        if self.frozen or self._question or self._tick < self._quiet_until:
+        if self.frozen or self.thinking or self._tick < self._quiet_until:
             return False
         if not urgent and self._tick < self._next_review:
             return False
@@ -202,101 +270,88 @@ class Operations:
             return False
         return self._budget.affords(self._tick, self.config.budget, urgent=urgent)
 
-    def _ask(self, field: Battlefield, offensive: OffensiveStatus | None) -> None:
-        self.situation = assess(field, self._watch, offensive, self.config)
+    def _briefing(self, request: _Request | None = None, *, line_only: bool = False) -> Briefing:
+        """An instant staff is given a line by itself. Any other costs time or money, so it gets the events too."""
+        if self._field:
+            self.situation = assess(self._field, self._watch, self._dispatch.offensive, self.config)
         marks = [*self._marks, self._watch.ledger.now]
         spells = [
             Spell(change.doctrine.name, start.tick, end.tick, end.destroyed - start.destroyed, end.lost - start.lost)
             for change, start, end in zip(self.history, marks, marks[1:], strict=False)
         ]
-        briefing = Briefing(
-            self.directive,
-            self.doctrine,
+        events = [] if request and (line_only or self.staff.instant) else list(self._unanswered)
+        if request and not request.opens:
+            events.append(Event(tick=self._tick, kind="directive_changed", text="A new line", subject=request.said))
+        doctrine = self.book.with_room(self.doctrine, for_user=bool(request))
+        return Briefing(
+            request.said if request else self.directive,
+            doctrine,
             self.config,
             self.situation,
-            events=tuple(self._unanswered),
+            events=tuple(events),
             earlier_events=tuple(e for e in self.events if e.kind != "notice" and e not in self._unanswered),
             spells=tuple(spells[-_KEPT_SPELLS:]),
-            first=self._first,
+            first=request.opens if request and line_only else self._first,
+            said=request.said if request else "",
+            earlier_lines=tuple(self._lines),
+            reports=self.book.reports(doctrine),
+            next_id=self.book.next_id,
         )
-        answer: Future[Advice] = Future()
-        self._question = _Question(briefing, answer)
-        if self.staff.instant:
-            answer.set_result(self._advise(briefing))
-        elif self._straggler and not self._straggler.done():
-            answer.set_result(self._answer(briefing, answer, "the last question is still open"))
-        else:  # A daemon, unlike an executor's thread, does not hold up the program's exit.
-            threading.Thread(
-                target=lambda: answer.set_result(self._advise(briefing)), name="staff", daemon=True
-            ).start()
-
-    def _advise(self, briefing: Briefing) -> Advice:
-        try:
-            advice = self.staff.advise(briefing)
-            if not isinstance(advice, Advice):
-                raise TypeError(f"advise() must return an Advice, not {type(advice).__name__}")
-            if advice.doctrine:
-                advice.doctrine.amended()  # A copy made with model_copy has not been validated.
-        except Exception as error:
-            log.log(logging.DEBUG if self._failures else logging.ERROR, "The staff raised an error", exc_info=True)
-            return Advice(warning=f"The staff raised {type(error).__name__}: {error}"[:300], failed=True)
-        return advice
-
-    def _hear(self, question: _Question) -> DoctrineChange | None:
-        briefing, timing = question.briefing, self.config.timing
-        age = self._tick - briefing.tick
-        if self._lockstep and not self.staff.instant:
-            if age < timing.reply_ticks:
-                return None
-            started = time.perf_counter()
-            if not wait([question.answer], self.config.model.timeout_seconds + _GRACE_SECONDS).done:
-                self._straggler = question.answer
-            self.waited_seconds += time.perf_counter() - started
-        elif not question.answer.done():
-            return None
-        self._question = None
-        advice = self._answer(briefing, question.answer, "its time ran out")
-        self._charge(advice.call)
-        self._tell(advice.warning)
-        if not self._lockstep and age > timing.stale_ticks and not advice.failed:
-            self._tell(f"A reply came too late and was dropped: it was {age} ticks old.")
-        elif briefing.directive != self.directive:
-            self._next_look = 0
-            return None
-        elif not advice.failed:
-            return self._adopt(briefing, advice)
-        self._quiet_until = self._tick + min(timing.most_backoff_ticks, timing.backoff_ticks * 2**self._failures)
-        self._failures += 1
-        return None
-
-    def _answer(self, briefing: Briefing, answer: Future[Advice], why_not: str) -> Advice:
-        """The answer if it has come. Otherwise a failure, kept as a call so that a replay fails there too."""
-        if answer.done():
-            return answer.result()
-        call = ModelCall(tick=briefing.tick, trigger=briefing.trigger, error=f"no answer: {why_not}")
-        warning = f"The staff gave {call.error}. Play goes on under the last doctrine."
-        return Advice(warning=warning, failed=True, call=call if self.staff.source == "llm" else None)
 
     def _charge(self, call: ModelCall | None) -> None:
         if call:
             self.calls.append(call)
             self._budget.charge(call)
 
-    def _adopt(self, briefing: Briefing, advice: Advice) -> DoctrineChange | None:
+    def _settle(self, briefing: Briefing, advice: Advice) -> None:
         timing = self.config.timing
+        self._charge(advice.call)
+        if not (briefing.said and advice.warning in advice.notes):
+            self._tell(advice.warning)
+        if advice.failed:
+            self._quiet_until = self._tick + min(timing.most_backoff_ticks, timing.backoff_ticks * 2**self._failures)
+            self._failures += 1
+            if briefing.said:
+                self._fall_back(f"{self._whom.capitalize()} failed")
+            return
+        if briefing.first or not (briefing.said and self.staff.instant):
+            self._quiet_until = briefing.tick + timing.quiet_ticks if briefing.situation else 0
+            self._next_review = briefing.tick + timing.review_ticks
         self._first, self._failures = False, 0
-        self._quiet_until, self._next_review = briefing.tick + timing.quiet_ticks, briefing.tick + timing.review_ticks
-        del self._unanswered[: len(briefing.events)]
-        if not advice.doctrine or advice.doctrine == self.doctrine:
-            return None
-        self.doctrine = advice.doctrine
-        self._marks.append(self._watch.ledger.now)
-        change = DoctrineChange(
-            tick=self._tick,
-            doctrine=self.doctrine,
-            source=self.staff.source,
-            trigger=briefing.trigger,
-            notes=advice.notes,
+        self._unanswered = [event for event in self._unanswered if event not in briefing.events]
+        self._adopt(briefing, advice, self.staff.source)
+
+    def _fall_back(self, why: str) -> None:
+        briefing = self._briefing(self._requests[0], line_only=True)
+        if isinstance(self.staff, OfflineStaff):
+            self._adopt(briefing, Advice(unread=(briefing.said,)), "offline", f"{why}.")
+        else:
+            advice = Liaison(OfflineStaff(), lockstep=True).advise(briefing)
+            self._adopt(briefing, advice, "offline", f"{why}, so the offline staff read this line.")
+
+    def _adopt(self, briefing: Briefing, advice: Advice, source: Source, preface: str = "") -> None:
+        old = new = self.doctrine
+        request = self._requests.popleft() if briefing.said else None
+        if advice.doctrine and advice.doctrine != briefing.doctrine:
+            new, notes = self.book.guarded(briefing.doctrine, advice.doctrine, briefing.said)
+            advice = replace(advice, notes=(*advice.notes, *notes))
+        ended = [order.id for order in old.orders if self.book.has_ended(order.id)]
+        if new != old or not self.history:
+            given = request.line.tick if request else self._tick
+            self._change(new, source if advice.doctrine else self._source, briefing.trigger, advice.notes, given)
+        if not request:
+            return
+        if new != old or not advice.unread:
+            self.directive = request.said
+            self._lines.append(request.said)
+            self.events += briefing.happened("directive_changed")
+        reply = " ".join(filter(None, (request.answered, preface, read_back(old, new, advice, ended))))
+        self.conversation.answer(request.line, self._tick, reply, advice.unread)
+
+    def _change(self, doctrine: Doctrine, source: Source, trigger: str, notes: tuple[str, ...], given: int) -> None:
+        self.doctrine = doctrine
+        self.book.enter(doctrine, self._tick, given)
+        self._marks.append(self._watch.ledger.now if self.history else Sample(0, 0, 0, 0))
+        self.history.append(
+            DoctrineChange(tick=self._tick, doctrine=doctrine, source=source, trigger=trigger, notes=notes)
         )
-        self.history.append(change)
-        return change

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from operational.dispatches import OrderStatus
 from operational.doctrine import Doctrine
 
 Source = Literal["seed", "file", "offline", "llm"]
@@ -46,6 +47,37 @@ class DoctrineChange(Frozen):
     trigger: str
     """`start`, `timer`, or the kinds of the events that asked for it, joined by commas."""
     notes: tuple[str, ...] = ()
+
+
+class Remark(Frozen):
+    """One turn of the conversation."""
+
+    tick: int
+    kind: Literal["line", "received", "reply", "report", "notice"]
+    """A `line` is the user's, and gets one `reply`; before it comes `received`, if the staff needs time. A `report`
+    tells of an order, and a `notice` is the staff's own."""
+    text: str
+    line: int = 0
+    """The number of the line that it is or answers, from 1."""
+    unread: tuple[str, ...] = ()
+    """In a reply, the parts of the line that were not understood."""
+
+
+class OrderRecord(Frozen):
+    """How one order stood."""
+
+    id: int
+    tick: int
+    """When it was given, or last amended."""
+    text: str
+    """The words that gave it."""
+    meaning: str = ""
+    """What they were taken to mean."""
+    by: Literal["user", "staff"] = "user"
+    status: OrderStatus | Literal["withdrawn"] = "waiting"
+    reason: str = ""
+    since: int = 0
+    """The tick from which it has had this status."""
 
 
 class ModelCall(Frozen):

@@ -95,7 +95,7 @@ def _in_words(doctrine: Doctrine) -> str:
             limits = bounds(Doctrine.model_fields[key])
             height = (value - limits["ge"]) / (limits["le"] - limits["ge"])
             groups[_LEVELS[min(len(_LEVELS) - 1, int(height * len(_LEVELS)))] if value else "none"].append(key)
-        elif isinstance(value, tuple) and value:
+        elif isinstance(value, tuple) and value and key != "orders":
             rest.append(f"{key}: {', '.join(value[:3])}")
     levels = [f"{level}: {', '.join(keys)}" for level, keys in groups.items() if keys]
     return f"Doctrine in force, {doctrine.name!r}. {'; '.join([*levels, *rest])}; stance: {doctrine.stance}."

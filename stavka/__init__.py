@@ -15,9 +15,20 @@ if TYPE_CHECKING:
     from bridge.openra.host import OpenRA as OpenRA
     from bridge.openra.launch import launch as launch
     from groundwork.problems import InputError as InputError
+    from operational.conversation import Line as Line
+    from operational.dispatches import OrderReport as OrderReport
     from operational.doctrine import Doctrine as Doctrine
     from operational.library import load_doctrine as load_doctrine
+    from operational.orders import BuildOrder as BuildOrder
+    from operational.orders import Comparison as Comparison
+    from operational.orders import Item as Item
+    from operational.orders import LimitOrder as LimitOrder
+    from operational.orders import PostureOrder as PostureOrder
+    from operational.orders import TaskOrder as TaskOrder
+    from operational.orders import When as When
     from operational.records import ModelCall as ModelCall
+    from operational.records import OrderRecord as OrderRecord
+    from operational.records import Remark as Remark
     from operational.staff import Advice as Advice
     from operational.staff import Briefing as Briefing
     from operational.staff import ReplayStaff as ReplayStaff
@@ -49,9 +60,12 @@ _HOMES = {
     "bridge.openra.host": ("OpenRA",),
     "bridge.openra.launch": ("launch",),
     "groundwork.problems": ("InputError",),
+    "operational.conversation": ("Line",),
+    "operational.dispatches": ("OrderReport",),
     "operational.doctrine": ("Doctrine",),
     "operational.library": ("load_doctrine",),
-    "operational.records": ("ModelCall",),
+    "operational.orders": ("BuildOrder", "Comparison", "Item", "LimitOrder", "PostureOrder", "TaskOrder", "When"),
+    "operational.records": ("ModelCall", "OrderRecord", "Remark"),
     "operational.staff": ("Advice", "Briefing", "ReplayStaff", "Staff"),
     "stavka.config": ("Config", "setting"),
     "stavka.match": ("Match",),

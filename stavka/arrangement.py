@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt
 
 from groundwork.problems import InputError, choose
+from operational.conversation import MOST_LINES, clean_line
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
-from operational.operations import clean_directive
 from operational.staff import OfflineStaff, Staff
 from stavka.config import Config, Table
 from stavka.difficulty import FULL_STRENGTH, difficulty_named
@@ -21,6 +21,8 @@ class Arrangement(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     directive: str = ""
+    say: tuple[tuple[NonNegativeInt, str], ...] = ()
+    """Lines to say in play, each at the first state from its tick."""
     model: str | None = None
     """Any litellm name."""
     api_base: str | None = None
@@ -56,7 +58,8 @@ class Arrangement(BaseModel):
         if self.staff and not STAFFS:
             raise InputError(f"No plugin has registered the staff {self.staff!r}. Give its file with --plugin.")
         return self.but(
-            directive=clean_directive(self.directive),
+            directive=clean_line(self.directive),
+            say=self.script,
             staff=self.staff and choose("staff", self.staff, STAFFS),
             doctrine=_doctrine(self.doctrine),
             opening=_doctrine(self.opening),
@@ -69,6 +72,13 @@ class Arrangement(BaseModel):
         for plugin in self.plugins:
             plugin.load()
         return Config.load(self.config).changed(self.settings)
+
+    @property
+    def script(self) -> list[tuple[int, str]]:
+        """`say`, checked and in the order of its ticks."""
+        if len(self.say) > MOST_LINES:
+            raise InputError(f"--say is given {len(self.say)} times; the limit is {MOST_LINES} lines a match.")
+        return sorted(((tick, clean_line(text)) for tick, text in self.say), key=lambda line: line[0])
 
     @property
     def first_doctrine(self) -> Doctrine | None:

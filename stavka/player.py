@@ -14,8 +14,9 @@ from bridge.commands import Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
 from bridge.messages import Accounts, GameEnd, GameState, Hello
+from operational.conversation import Line
 from operational.operations import Operations
-from operational.records import DoctrineChange
+from operational.records import DoctrineChange, OrderRecord, Remark
 from stavka.arrangement import Arrangement
 from stavka.commander import Commander
 from stavka.config import Config
@@ -75,6 +76,7 @@ class Player:
             opening=arrangement.first_doctrine,
             frozen=arrangement.doctrine is not None,
             lockstep=lockstep,
+            script=arrangement.script,
         )
         self.level: float | None = None
         self.begun = False
@@ -134,9 +136,24 @@ class Player:
                 outcome = replace(outcome, seats=(seat,), error="The connection broke." * (result == "error"))
             self._on_end(self.finish(outcome))
 
-    def set_directive(self, text: str) -> None:
-        """From any thread. Raises `InputError` if it is too long."""
-        self.operations.set_directive(text)
+    def say(self, text: str) -> Line:
+        """An order or a question, from any thread. It is heard at the next state, and the `Line` then gets its reply.
+
+        Raises `InputError` if it is too long, if too many lines wait or have been said, or if the match is over.
+        """
+        return self.operations.say(text)
+
+    set_directive = say
+
+    @property
+    def conversation(self) -> list[Remark]:
+        """All that has been said so far, by either side."""
+        return list(self.operations.conversation.remarks)
+
+    @property
+    def orders(self) -> list[OrderRecord]:
+        """Every order of the match so far, as it now stands."""
+        return list(self.operations.book.records.values())
 
     def reconfigure(self, config: Config) -> None:
         """Between two steps, as from `Watcher.observe`. The difficulty's limits still hold."""
@@ -182,6 +199,8 @@ class Player:
                 DoctrineUse(tick=change.tick, name=change.doctrine.name, source=change.source)
                 for change in self.operations.history
             ],
+            orders=self.orders,
+            conversation=self.conversation,
             usage=self.operations.usage,
             spawns=[seat.spawn for seat in outcome.seats if seat.spawn],
             opponent_factions=[seat.faction for seat in theirs],

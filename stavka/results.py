@@ -5,7 +5,7 @@ import math
 from pydantic import BaseModel, ConfigDict
 
 from bridge.messages import Result
-from operational.records import Usage
+from operational.records import OrderRecord, Remark, Usage
 
 _USUAL_TICKS = 12_000
 
@@ -37,6 +37,8 @@ class MatchResult(BaseModel):
     powers_used: dict[str, int] = {}
     first_attack_tick: int | None = None
     doctrines: list[DoctrineUse] = []
+    orders: list[OrderRecord] = []
+    conversation: list[Remark] = []
     usage: Usage = Usage()
     spawns: list[int] = []
     opponent_factions: list[str] = []

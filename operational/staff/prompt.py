@@ -35,7 +35,7 @@ def instructions() -> str:
             form = "null, or an object with region (from the report, or empty), share (weight), deadline (a later tick)"
         else:
             form = ("list of " if field.default == () else "") + ("|".join(choices(field)) or "text")
-        if key != "rationale":
+        if key not in ("rationale", "orders"):
             lines.append(f"{key} ({form}): {field.description}")
     return "\n".join(lines)
 
@@ -55,6 +55,7 @@ def reply_schema(*, may_keep: bool) -> dict[str, Any]:
     """Bounds are left out, as Anthropic refuses them and others ignore them. `read_reply` holds them instead."""
     fields = Doctrine.model_json_schema()["properties"]
     rationale = fields.pop("rationale")
+    del fields["orders"]
     fields["offensive"] = {"anyOf": [Offensive.model_json_schema(), {"type": "null"}]}
     doctrine = {"type": "object", "properties": fields}
     answer = {"anyOf": [doctrine, {"type": "null"}]} if may_keep else doctrine

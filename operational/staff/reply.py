@@ -54,7 +54,7 @@ def read_reply(text: str, briefing: Briefing) -> tuple[Doctrine | None, list[str
     if not isinstance(written, dict):
         raise Unusable("its doctrine is not an object")
     given = reply | {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
-    changes: dict[str, Any] = {"rationale": "", "offensive": None}
+    changes: dict[str, Any] = {"rationale": "", "offensive": None, "orders": briefing.doctrine.orders}
     understood = set()
     for key, value in given.items():
         try:
@@ -93,7 +93,7 @@ def _object_in(text: str, notes: list[str]) -> dict[str, Any]:
 
 def _mended(key: str, value: Any, briefing: Briefing, notes: list[str]) -> Any:
     field = Doctrine.model_fields.get(key)
-    if field is None:
+    if field is None or key == "orders":
         raise Unusable("a doctrine has no such field")
     if key == "offensive":
         return _offensive(value, briefing, notes) if value else None

@@ -70,15 +70,33 @@ class Steering:
 
     def arrangement(self) -> "Arrangement":
         from stavka.arrangement import Arrangement
+
+        return Arrangement(**self._options())
+
+    def _options(self) -> dict[str, Any]:
         from stavka.plugins import Plugin
 
-        return Arrangement(**vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]})
+        return vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]}
 
 
 @dataclass(frozen=True)
 class Seating(Steering):
     difficulty: Annotated[str, option("LEVEL", "easy, medium, hard, brutal or adaptive.")] = "brutal"
     history: Annotated[Path | None, option("FILE", "Where adaptive keeps its results.")] = None
+    say: Annotated[list[str] | None, option("TICK:TEXT", "An order or a question, at that tick. May be repeated.")] = (
+        None
+    )
+
+    def _options(self) -> dict[str, Any]:
+        return super()._options() | {"say": [_scripted(line) for line in self.say or ()]}
+
+
+def _scripted(line: str) -> tuple[int, str]:
+    if not (found := re.fullmatch(r"\s*(\d{1,8}|\d{1,2}(?:[,_]\d{3}){1,2})\s*:\s*(\S.*)", line, re.DOTALL)):
+        raise InputError(f'--say takes a tick, a colon and the words, as in "3000:fall back", not {line[:60]!r}.')
+    if re.match(r"\d\d\s*:", found[2]):
+        raise InputError(f"--say takes a tick and not minutes and seconds, as in {line[:60]!r}. A minute is 1500.")
+    return int(re.sub("[,_]", "", found[1])), found[2]
 
 
 @dataclass(frozen=True)

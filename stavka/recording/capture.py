@@ -75,7 +75,7 @@ class Gatherer:
         self._plan: object = None
         self._config: object = None
         self._directive: str | None = None
-        self._logged = {"doctrines": 0, "events": 0, "calls": 0}
+        self._logged = {"doctrines": 0, "events": 0, "calls": 0, "conversation": 0, "orders": 0}
         self._tick = -1
         self._sampled = -_SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
@@ -138,6 +138,7 @@ class Gatherer:
     def drain(self) -> bytes:
         """The records of all that was gathered since the last time."""
         records = b""
+        self._note_talk()
         if self._frames:
             table = np.concatenate(self._tables, dtype="<i4", casting="unsafe")
             table[:, SEEN] -= np.repeat(self._notes["ticks"], [sum(frame["rows"]) for frame in self._frames])
@@ -168,6 +169,15 @@ class Gatherer:
             for entry in log[self._logged[key] :]:
                 self._note(key, entry)
             self._logged[key] = len(log)
+
+    def _note_talk(self) -> None:
+        """Also between two states, as a question is answered while the game is paused."""
+        remarks, changes = self._player.operations.conversation.remarks, self._player.operations.book.changes
+        for remark in remarks[self._logged["conversation"] :]:
+            self._note("conversation", remark)
+        for change in changes[self._logged["orders"] :]:
+            self._note("orders", change.model_dump(exclude={"since"}) | {"tick": change.since})
+        self._logged |= {"conversation": len(remarks), "orders": len(changes)}
 
     def _sample(self, state: GameState) -> None:
         commander, timings = self._player.commander, self._timings

@@ -94,6 +94,26 @@ class Directive(TypedDict):
     text: str
 
 
+class RemarkNote(TypedDict):
+    tick: Count
+    kind: str
+    text: str
+    line: Count
+    unread: list[str]
+
+
+class OrderNote(TypedDict):
+    """An order was given or amended, or its status changed."""
+
+    tick: Count
+    id: Count
+    text: str
+    meaning: str
+    by: str
+    status: str
+    reason: str
+
+
 class ChartSample(TypedDict):
     tick: Count
     money: float
@@ -180,6 +200,8 @@ class Notes(TypedDict, total=False):
     doctrines: list[Change]
     settings: list[Settings]
     directives: list[Directive]
+    conversation: list[RemarkNote]
+    orders: list[OrderNote]
     events: list[Table]
     calls: list[Table]
     postings: list[PostingNote]

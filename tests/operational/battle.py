@@ -12,6 +12,7 @@ from bridge.arena.engine import Arena
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import Accounts, Building, Foreign, GameState, Power, Unit
 from operational.config import OperationalConfig, default_config
+from operational.dispatches import Account, Dispatch
 from operational.doctrine import SEED_DOCTRINE
 from operational.operations import Operations
 from operational.staff import OfflineStaff
@@ -57,6 +58,7 @@ class Battle:
         self.operations.start()
         self.tick, self.earned, self.income, self.money = 0, 0, 6.0, 500
         self.ours, self.theirs, self.ready, self.offensive = {}, {}, [], None
+        self.reports, self.account = (), Account()
         self.front = complex(self.field.other_spawns[0])
         self._ids = itertools.count(1)
         self._all_in_sight = base64.b64encode(np.packbits(np.ones(self.field.land.passable.size, bool))).decode()
@@ -106,7 +108,8 @@ class Battle:
                     visible=self._all_in_sight,
                 )
             )
-            self.operations.update(self.field, self.offensive)
+            dispatch = Dispatch(self.offensive, orders=self.reports, account=lambda: self.account)
+            self.operations.update(self.field, dispatch)
         return self
 
     @property

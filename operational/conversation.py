@@ -1,0 +1,108 @@
+"""The lines that wait to be heard, and all that has been said."""
+
+import threading
+from collections import deque
+from collections.abc import Iterable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Literal
+
+from groundwork.problems import InputError
+from operational.records import Remark
+
+MOST_LINE_CHARACTERS = 1000
+MOST_WAITING = 32
+"""Lines that have no reply yet."""
+MOST_LINES = 500
+"""In a match, besides the directive and the script."""
+
+
+def clean_line(text: str) -> str:
+    """The user's words on one line."""
+    text = " ".join(text.encode(errors="replace").decode().split())
+    if len(text) > MOST_LINE_CHARACTERS:
+        raise InputError(f"That line has {len(text)} characters; the limit is {MOST_LINE_CHARACTERS}.")
+    return text
+
+
+@dataclass(eq=False)
+class Line:
+    """One thing that the user said."""
+
+    text: str
+    number: int = 0
+    tick: int = 0
+    """These two are set when it is heard."""
+    reply: Future[Remark] = field(default_factory=Future)
+    """Settled on the game's thread, so a watcher must not wait for it."""
+
+
+class Conversation:
+    """`post`, `unheard` and `has_room` are for any thread, and the rest for the game's."""
+
+    def __init__(self, script: Iterable[tuple[int, str]] = ()) -> None:
+        self.remarks: list[Remark] = []
+        self._script = deque(script)
+        self._inbox: deque[Line] = deque()
+        self._open: list[Line] = []
+        self._lock = threading.Lock()
+        self._posted = self._heard = 0
+        self._closed = False
+
+    @property
+    def has_room(self) -> bool:
+        return len(self._inbox) + len(self._open) < MOST_WAITING
+
+    @property
+    def unheard(self) -> list[str]:
+        with self._lock:
+            return [line.text for line in self._inbox]
+
+    def post(self, text: str) -> Line:
+        line = Line(clean_line(text))
+        with self._lock:
+            if self._closed:
+                raise InputError("The match is over.")
+            if self._posted >= MOST_LINES:
+                raise InputError(f"This match has had its limit of {MOST_LINES} lines.")
+            if not self.has_room:
+                raise InputError(f"{MOST_WAITING} lines wait for a reply, which is the limit. Say it again shortly.")
+            self._posted += 1
+            self._inbox.append(line)
+        return line
+
+    def take(self, tick: int) -> list[Line]:
+        """All that is to be heard at this state: the script's lines, then the others."""
+        lines = []
+        while self._script and self._script[0][0] <= tick:
+            lines.append(Line(self._script.popleft()[1]))
+        return lines + [self.take_next() for _ in range(len(self._inbox))]
+
+    def take_next(self) -> Line:
+        with self._lock:
+            return self._inbox.popleft()
+
+    def hear(self, line: Line, tick: int) -> Line:
+        self._heard += 1
+        line.number, line.tick = self._heard, tick
+        self._open.append(line)
+        self.remarks.append(Remark(tick=tick, kind="line", text=line.text, line=line.number))
+        return line
+
+    def answer(self, line: Line, tick: int, text: str, unread: tuple[str, ...] = ()) -> None:
+        self._open.remove(line)
+        self.remarks.append(Remark(tick=tick, kind="reply", text=text, line=line.number, unread=unread))
+        if not line.reply.cancelled():
+            line.reply.set_result(self.remarks[-1])
+
+    def remark(self, tick: int, kind: Literal["received", "report", "notice"], text: str, line: int = 0) -> None:
+        self.remarks.append(Remark(tick=tick, kind=kind, text=text, line=line))
+
+    def close(self, tick: int) -> None:
+        """Whatever still waits is told that it came too late."""
+        with self._lock:
+            self._closed = True
+        while self._inbox:
+            self.hear(self.take_next(), tick)
+        for line in list(self._open):
+            self.answer(line, tick, "The match ended before this line was read.")
