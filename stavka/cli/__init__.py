@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli import ladder, live, play, tools, tune
+from stavka.cli import ladder, live, obey, play, tools, tune
 from stavka.cli.options import grouped
 from stavka.threads import ONE_THREAD
 
@@ -31,6 +31,7 @@ for command in (
     play.why,
     tools.doctrine,
     tune.tune,
+    obey.obey,
     tools.doctor,
 ):
     app.command()(grouped(command))
