@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from battlefield.actors import Actors
 from battlefield.field import Battlefield
 from operational.dispatches import Dispatch
+from operational.names import counted
 from operational.questions import Topic
 from operational.records import OrderRecord
 from operational.standing import state_of
+from operational.wording import TICKS_A_SECOND, clock
 
-_TICKS_A_MINUTE = 1500
-_MOST_ROLES = 8
+_TICKS_A_MINUTE = 60 * TICKS_A_SECOND
+_MOST_TYPES = 8
 _HELP = (
     'Give orders in plain words, such as "mass tanks", "attack at 8 minutes" or "fall back". '
     "You can ask how the battle is going, why the army waits, what is being built, what your orders are, "
@@ -32,16 +34,14 @@ class Answers:
         return " ".join(dict.fromkeys(_sentence(one) for one in sentences if one))
 
     def _status(self) -> list[str]:
-        field, (minutes, ticks) = self.field, divmod(self.field.tick, _TICKS_A_MINUTE)
+        field = self.field
         destroyed, lost = field.memory.score(field.state.player)
         theirs = field.value(field.enemies.having(field.catalogue.armed & ~field.catalogue.fixed))
         enemy = f"against {theirs:,.0f} known of the enemy's" if theirs else "and none of the enemy's is in view"
         account = self.dispatch.account()
         return [
-            f"At {minutes}:{60 * ticks // _TICKS_A_MINUTE:02} our army is worth {field.army_value:,.0f} credits, {enemy}",
-            f"We have destroyed {destroyed:,.0f} and lost {lost:,.0f}"
-            if destroyed or lost
-            else "Nothing has fallen yet",
+            f"At {clock(field.tick)} our army is worth {field.army_value:,.0f} credits, {enemy}",
+            f"We have destroyed {destroyed:,.0f} and lost {lost:,.0f}",
             self._economy()[0],
             *account.army,
             *account.squads[:3],
@@ -55,9 +55,7 @@ class Answers:
     def _production(self) -> list[str]:
         if told := self.dispatch.account().production:
             return list(told)
-        catalogue = self.field.catalogue
-        items = [item for queue in self.field.queues.values() for item in queue.items if item in catalogue.kind]
-        queued = _counted(catalogue.role[catalogue.kind[item]] for item in items)
+        queued = _counted(item for queue in self.field.queues.values() for item in queue.items)
         return [f"In production: {queued}" if queued else "Nothing is being built", self._economy()[0]]
 
     def _orders(self) -> list[str]:
@@ -66,7 +64,7 @@ class Answers:
 
     def _enemy(self) -> list[str]:
         enemies, fixed = self.field.enemies, self.field.catalogue.fixed
-        units, buildings = self._roles(enemies.having(~fixed)), self._roles(enemies.having(fixed))
+        units, buildings = self._named(enemies.having(~fixed)), self._named(enemies.having(fixed))
         return [
             f"Enemy units lately seen: {units}" if units else "No enemy unit has been seen lately",
             f"Enemy buildings known: {buildings}" if buildings else "No enemy building is known",
@@ -80,7 +78,7 @@ class Answers:
         ]
 
     def _forces(self) -> list[str]:
-        units, buildings = self._roles(self.field.units, None), self._roles(self.field.buildings, None)
+        units, buildings = self._named(self.field.units, None), self._named(self.field.buildings, None)
         return [f"Our units: {units or 'none'}", f"Our buildings: {buildings or 'none'}"]
 
     def _help(self) -> list[str]:
@@ -89,15 +87,15 @@ class Answers:
     def _unknown(self) -> list[str]:
         return ["I took that for a question, and have no answer to it, so nothing changes", _HELP]
 
-    def _roles(self, actors: Actors, most: int | None = _MOST_ROLES) -> str:
-        return _counted((self.field.catalogue.role[kind] for kind in actors.kind.tolist()), most)
+    def _named(self, actors: Actors, most: int | None = _MOST_TYPES) -> str:
+        return _counted((self.field.catalogue.types[kind].name for kind in actors.kind.tolist()), most)
 
 
-def _counted(roles: Iterable[str], most: int | None = None) -> str:
-    counts = Counter(roles)
+def _counted(names: Iterable[str], most: int | None = None) -> str:
+    counts = Counter(names)
     shown = counts.most_common(most)
     rest = counts.total() - sum(count for _, count in shown)
-    return ", ".join(f"{role.replace('_', ' ')} {count}" for role, count in shown) + f", and {rest} more" * bool(rest)
+    return ", ".join(counted(name, count) for name, count in shown) + f", and {rest} more" * bool(rest)
 
 
 def _sentence(text: str) -> str:

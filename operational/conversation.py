@@ -38,7 +38,7 @@ class Line:
 
 
 class Conversation:
-    """`post`, `unheard` and `has_room` are for any thread, and the rest for the game's."""
+    """`post` and the properties are for any thread, and the rest for the game's."""
 
     def __init__(self, script: Iterable[tuple[int, str]] = ()) -> None:
         self.remarks: list[Remark] = []
@@ -54,6 +54,10 @@ class Conversation:
         return len(self._inbox) + len(self._open) < MOST_WAITING
 
     @property
+    def exhausted(self) -> bool:
+        return self._posted >= MOST_LINES
+
+    @property
     def unheard(self) -> list[str]:
         with self._lock:
             return [line.text for line in self._inbox]
@@ -63,7 +67,7 @@ class Conversation:
         with self._lock:
             if self._closed:
                 raise InputError("The match is over.")
-            if self._posted >= MOST_LINES:
+            if self.exhausted:
                 raise InputError(f"This match has had its limit of {MOST_LINES} lines.")
             if not self.has_room:
                 raise InputError(f"{MOST_WAITING} lines wait for a reply, which is the limit. Say it again shortly.")

@@ -6,9 +6,10 @@ from groundwork.bundled import FOLDER, bundled
 from groundwork.files import read_table, validated
 from groundwork.problems import InputError, choose, spelling
 from operational.doctrine import Doctrine
+from operational.order_tables import read_orders
 
-VERSION = 1
-"""Of the doctrine file. A file that states none is of this first version."""
+VERSION = 2
+"""Of the doctrine file. Version 1 is the same without orders, and a file need not state either."""
 _ALIASES = {"armor": "armour"}
 
 
@@ -26,11 +27,13 @@ def load_doctrine(name_or_path: str | Path) -> Doctrine:
     table = {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
     if len(table) < len(written):
         raise InputError(f"{path}: a key is given twice, in different spellings.")
-    if (version := table.pop("version", VERSION)) != VERSION:
-        raise InputError(f"{path}: version is {version!r}, but this release of Stavka reads version {VERSION}.")
+    if (version := table.pop("version", VERSION)) not in range(1, VERSION + 1):
+        raise InputError(f"{path}: version is {version!r}, but this release of Stavka reads versions 1 to {VERSION}.")
     if not table:
         raise InputError(f"{path}: holds no doctrine. It needs at least one key, such as aggression.")
     for key, value in table.items():
         if isinstance(value, bool):
             raise InputError(f"{path}: {key[:80]} cannot be true or false. A weight is a number from 0 to 1.")
+    if (orders := table.pop("orders", None)) is not None:
+        table["orders"] = read_orders(orders, str(path))
     return validated(Doctrine, {"name": path.stem[:80]} | table, str(path))

@@ -11,7 +11,8 @@ _PREAMBLE = re.compile(
 )
 _TELL = re.compile(
     r"(?:(?:can|could|would|will) (?:you|u) (?:please )?)?"
-    r"(?:(?:tell|show|remind|update|brief) (?:me|us)|let me know|explain|list|describe|i (?:want|need|'d like) to know)\b"
+    r"(?:(?:tell|show|remind|update|brief) (?:me|us)|let me know|explain|list|describe"
+    r"|i (?:want|need|'d like) to know)\b"
 )
 _REPORT = re.compile(
     r"(?:(?:(?:can|could|may) (?:you|i) (?:please )?)?(?:give|get|have|send|show|repeat|i (?:want|need))(?: me| us)? )?"
@@ -36,20 +37,23 @@ _SUGGESTS = re.compile(
 )
 _TOPICS: dict[Topic, str] = {
     "help": r"\bhelp$|what can (?:i|you) (?:say|do|ask|tell)|how do i\b|what commands",
-    "orders": r"\borders?\b|\b(?:told|tell|ask|asked) you\b|\bi (?:say|said)\b|instruct|directive|doctrine|plan\b|strategy",
+    "orders": r"\borders?\b|\b(?:told|tell|ask|asked) you\b|\bi (?:say|said)\b"
+    r"|instruct|directive|doctrine|plan\b|strategy",
     "production": r"\bbuil(?:d|t|ding)\b|produc|\bmaking\b|\btrain|\bqueue|construct|\bspending\b|\bbuying\b",
     "enemy": r"\benem|\bopponent|\b(?:they|their|them)\b|\bcontact\b|\bscouted\b|under attack",
     "economy": r"\bmoney\b|\bcash\b|\bcredits\b|\bincome\b|\beco(?:nomy)?\b|\bfunds\b|\bpower\b|\bafford\b|\bbroke\b",
     "forces": r"how (?:many|big|large|strong)|\b(?:do|have) (?:we|you|i) (?:have|got)\b|\bforces\b",
     "army": r"^(?:why|y|when|where)|\bwait|\bhold|\battack|\bidle\b|\bsquad|\barmy\b|\btroops\b|\bunits\b|\bready\b"
     r"|\bretreat|\bmoving\b|\bdelay|taking so long|^(?:what|wat).*\b(?:doing|up to)\b",
-    "status": r"status|report|sit ?rep|situation|update|progress|news|summary|overview|score|\bgoing\b|\bgoes\b|\bdoing\b"
-    r"|\bwin|\blos(?:e|ing|ses|t)\b|happen|\bbattle\b|\b(?:game|war|fight|match|things|ahead|behind|stand|up|time)\b|look",
+    "status": r"status|report|sit ?rep|situation|update|progress|news|summary|overview|score"
+    r"|\bgoing\b|\bgoes\b|\bdoing\b"
+    r"|\bwin|\blos(?:e|ing|ses|t)\b|happen|\bbattle\b"
+    r"|\b(?:game|war|fight|match|things|ahead|behind|stand|up|time)\b|look",
 }
 _BREAK = re.compile(r"(?<=[?!;])\s+|(?<=\.)\s+")
 _COMMAND = re.compile(
-    r"(?:,|\s-|\u2014)\s*(?=(?:just |please |now )?(?:attack|go|build|make|train|fall back|retreat|pull|push|defend|stop"
-    r"|hold|send|get|raid|cancel|come|mass)\b)",
+    r"(?:,|\s-|\u2014)\s*(?=(?:just |please |now )?(?:attack|go|build|make|train|fall back|retreat|pull|push"
+    r"|defend|stop|hold|send|get|raid|cancel|come|mass)\b)",
     re.IGNORECASE,
 )
 

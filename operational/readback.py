@@ -20,7 +20,7 @@ def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[in
         "The staff adds": [order for order in new.orders if order.id not in before and order.by == "staff"],
     }
     parts = [f"{title}: {_listed(orders)}." for title, orders in groups.items() if orders]
-    if (leanings := list(_leanings(old, new))) and not advice.notes:
+    if (leanings := list(_leanings(old, new))) and (advice.call or not advice.notes):  # A model's notes are mends.
         more = f", and {len(leanings) - _MOST_LEANINGS} more" if len(leanings) > _MOST_LEANINGS else ""
         parts.append(f"The doctrine is now {new.name}: {', '.join(leanings[:_MOST_LEANINGS])}{more}.")
     changed = bool(parts or leanings)

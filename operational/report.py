@@ -9,6 +9,7 @@ from groundwork.files import bounds
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine
 from operational.situation import Situation
+from operational.wording import describe
 
 _LEVELS = ("very low", "low", "medium", "high", "very high")
 _LONGEST_LIST = 20
@@ -46,6 +47,8 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
         yield "The battle has not begun."
         return
     yield f"Tick {now.tick}, {now.phase} phase. We are {now.faction}. Opponents: {now.opponents}."
+    if not briefing.said:  # With a line, the question gives them in full.
+        yield listed("Standing orders", _orders(briefing), "; ")
     yield listed("New events", (event.text for event in reversed(briefing.events)), "; ")
     yield (
         f"Money {now.money}, income {now.income * 1000:.0f} per thousand ticks. "
@@ -75,6 +78,16 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
     yield listed("Doctrines, latest first", spells, "; ")
     earlier = (f"tick {event.tick} {event.text}" for event in reversed(briefing.earlier_events[-4:]))
     yield listed("Earlier events", earlier, "; ")
+
+
+def _orders(briefing: Briefing) -> Iterator[str]:
+    """The latest first, and none that is done."""
+    reports = {report.id: report for report in briefing.reports}
+    for order in reversed(briefing.doctrine.orders):
+        report = reports.get(order.id)
+        if not report or report.status != "done":
+            state = ": ".join(filter(None, (report.status, report.reason[:80]))) if report else "waiting"
+            yield f"{order.id}, {describe(order)[:160]} ({state})"
 
 
 def _queue(items: tuple[str, ...]) -> str:

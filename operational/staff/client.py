@@ -19,7 +19,7 @@ from operational.staff.thinking import least_thinking
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\bsk-[\w*.-]{8,}")
 _SHORTEST_SECRET = 8
-_OLLAMA_CONTEXT = 4096
+_OLLAMA_CONTEXT = 6144
 """For the prompt. Ollama silently cuts one that outgrows its small default window."""
 _ABOUT_FORMAT = re.compile("response_format|json_schema|json_object|grammar", re.IGNORECASE)
 _ABOUT_THINKING = re.compile("reasoning|think|effort|chat_template", re.IGNORECASE)

@@ -31,14 +31,15 @@ class LlmStaff(Staff):
             self._checked = True
 
     def advise(self, briefing: Briefing) -> Advice:
-        asked, schema = question(briefing), reply_schema(may_keep=not must_write(briefing))
+        system, asked = instructions(with_orders=bool(briefing.said)), question(briefing)
+        schema = reply_schema(may_keep=not must_write(briefing), with_orders=bool(briefing.said))
         began = time.monotonic()
-        completion = self._client.ask(instructions(), asked, schema, briefing.config.model)
+        completion = self._client.ask(system, asked, schema, briefing.config.model)
         call = ModelCall(
             tick=briefing.tick,
             model=self.model,
             trigger=briefing.trigger,
-            prompt=f"{instructions()}\n\n{asked}",
+            prompt=f"{system}\n\n{asked}",
             latency=time.monotonic() - began,
             **asdict(completion),
         )

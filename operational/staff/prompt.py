@@ -7,24 +7,31 @@ from typing import Any
 from groundwork.files import bounds, choices
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
+from operational.order_tables import table_of
 from operational.report import situation_report
+from operational.staff.order_prompt import LANGUAGE, or_null, order_keys
 
 _ROLE = """\
 You are the general staff of one side in OpenRA Red Alert. You write doctrine, and your officers play by it.
-The player's directive is intent, not a constraint. Follow it while it can work, one stage at a time.
+The player's orders bind: they hold whatever your weights, and only the player can end them. \
+The rest of what the player says is intent: follow it while it can work, one stage at a time.
 Leave a doctrine that works alone. A countered one must change: change what failed and keep the rest. \
 Infantry dying to towers calls for armour, artillery, aircraft or bigger groups.
 Income wins matches. Rifle and rocket infantry with a few tanks gives the most for its cost. \
 Aircraft die to anti-air, ships need water near the enemy, and an army that never attacks never wins.
-Reply with one JSON object and nothing else. Its keys are "rationale" (one or two sentences) and "doctrine" \
+Reply with one JSON object and nothing else. Its keys are "rationale" (one or two sentences), "advice" (empty, unless \
+the player must be warned that an order of theirs is losing the match) and "doctrine" \
 (null to keep the one in force, or else an object with every key below). \
-Choose each number yourself. A weight is a decimal from zero to one."""
+Choose each number yourself. A weight is a decimal from zero to one; an arm at zero is never built."""
+_EARLIER_LINES = 4
+_EARLIER_CHARACTERS = 200
 _KEYWORDS = ("type", "enum", "items", "properties", "anyOf")
 """With `required` and `additionalProperties`, what every provider's structured output takes."""
 
 
 @cache
-def instructions() -> str:
+def instructions(*, with_orders: bool = False) -> str:
+    """The same for every call, and the language of orders comes last, so that a server can cache both forms."""
     lines = [_ROLE]
     for key, field in Doctrine.model_fields.items():
         if field.annotation is float:
@@ -37,29 +44,46 @@ def instructions() -> str:
             form = ("list of " if field.default == () else "") + ("|".join(choices(field)) or "text")
         if key not in ("rationale", "orders"):
             lines.append(f"{key} ({form}): {field.description}")
-    return "\n".join(lines)
+    return "\n".join([*lines, LANGUAGE] if with_orders else lines)
 
 
 def must_write(briefing: Briefing) -> bool:
     """Whether keeping the doctrine is no answer."""
-    return bool((briefing.first and briefing.directive) or briefing.happened("countered", "directive_changed"))
+    opens = briefing.first and briefing.directive and not briefing.happened("directive_changed")
+    return bool(opens or briefing.happened("countered"))
 
 
 def question(briefing: Briefing) -> str:
-    directive = json.dumps(briefing.directive, ensure_ascii=False) if briefing.directive else "none, so play to win"
     task = "Write a new doctrine." if must_write(briefing) else "Keep the doctrine, or write a better one."
-    return f"{situation_report(briefing)}\n\nDirective: {directive}\n{task}"
+    lines = [situation_report(briefing), ""]
+    earlier = briefing.earlier_lines if briefing.said else briefing.earlier_lines[:-1]
+    if earlier:
+        shown = (_json(line[:_EARLIER_CHARACTERS]) for line in earlier[-_EARLIER_LINES:])
+        lines.append(f"The player said earlier: {', '.join(shown)}")
+    if not briefing.said:
+        directive = _json(briefing.directive) if briefing.directive else "none, so play to win"
+        return "\n".join([*lines, f"Directive: {directive}", task])
+    states = {report.id: report.status for report in briefing.reports}
+    lines.append("Standing orders:" if briefing.doctrine.orders else "No orders stand.")
+    lines += [f"{_json(table_of(one))} {states.get(one.id, 'waiting')}" for one in briefing.doctrine.orders]
+    if not must_write(briefing):
+        task = "The doctrine is null unless the line or the battle calls for other weights."
+    return "\n".join([*lines, f"Next id: {briefing.next_id}", f"The player says: {_json(briefing.said)}", task])
 
 
-def reply_schema(*, may_keep: bool) -> dict[str, Any]:
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def reply_schema(*, may_keep: bool, with_orders: bool = False) -> dict[str, Any]:
     """Bounds are left out, as Anthropic refuses them and others ignore them. `read_reply` holds them instead."""
     fields = Doctrine.model_json_schema()["properties"]
-    rationale = fields.pop("rationale")
+    text = fields.pop("rationale")
     del fields["orders"]
-    fields["offensive"] = {"anyOf": [Offensive.model_json_schema(), {"type": "null"}]}
+    fields["offensive"] = or_null(Offensive.model_json_schema())
     doctrine = {"type": "object", "properties": fields}
-    answer = {"anyOf": [doctrine, {"type": "null"}]} if may_keep else doctrine
-    return _strict({"type": "object", "properties": {"rationale": rationale, "doctrine": answer}})
+    keys = {"rationale": text, **(order_keys() if with_orders else {}), "advice": text}
+    return _strict({"type": "object", "properties": keys | {"doctrine": or_null(doctrine) if may_keep else doctrine}})
 
 
 def _strict(schema: dict[str, Any]) -> dict[str, Any]:

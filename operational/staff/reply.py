@@ -3,6 +3,7 @@
 import json
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -14,9 +15,11 @@ from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
 from operational.records import ModelCall
 from operational.staff.base import Advice
+from operational.staff.order_reply import Redraft
 
 MOST_REPLY_CHARACTERS = 20_000
 _MOST_NOTES = 12
+_BESIDE_THE_DOCTRINE = ("orders", "withdraw", "unread", "advice")
 _OVERSHOOT = 2
 """A weight above this may be out of ten or a percentage, so its meaning is not known."""
 _NUMBER = TypeAdapter(float)
@@ -35,22 +38,51 @@ def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
     """Depends on nothing but its arguments, so that a kept call gives the same advice again."""
     if not call.error:
         try:
-            doctrine, notes = read_reply(call.reply, briefing)
+            advice = read_reply(call.reply, briefing)
         except Unusable as fault:
             call = call.model_copy(update={"error": f"an unusable reply: {fault}"})
         else:
-            return Advice(doctrine, tuple(notes[:_MOST_NOTES]), call=call)
+            return replace(advice, call=call)
     keeping = " Play goes on under the last doctrine." if briefing.situation else ""
     return Advice(warning=f"The model failed with {call.error.rstrip('.')}.{keeping}", failed=True, call=call)
 
 
-def read_reply(text: str, briefing: Briefing) -> tuple[Doctrine | None, list[str]]:
-    """The doctrine, or None if the model keeps the one in force, and notes on what was mended."""
+def read_reply(text: str, briefing: Briefing) -> Advice:
+    """Its doctrine is None if the model keeps the one in force, and its notes say what was mended."""
     notes: list[str] = []
     reply = {spelling(key): value for key, value in _object_in(text, notes).items()}
-    written = reply.pop("doctrine") if "doctrine" in reply else reply
-    if written is None:
-        return None, notes
+    beside = {key: reply.pop(key) for key in _BESIDE_THE_DOCTRINE if key in reply}
+    if "doctrine" in reply:
+        written = reply.pop("doctrine")
+    else:
+        written = None if beside and set(reply) <= {"rationale"} else reply
+    if isinstance(written, dict) and "orders" in written:
+        inside = written.pop("orders")
+        beside["orders"] = beside.get("orders") or inside
+    doctrine = briefing.doctrine
+    try:
+        doctrine = doctrine if written is None else _leanings(written, reply, briefing, notes)
+    except Unusable as fault:
+        if not (beside.get("orders") or beside.get("withdraw")):
+            raise
+        notes.append(f"Kept the weights as they were: {fault}.")
+    missed = beside.get("unread") or []
+    unread = [words for words in (missed if isinstance(missed, list) else [missed]) if isinstance(words, str)]
+    mends: list[str] = []
+    orders = Redraft(briefing, mends, unread).applied(beside.get("withdraw"), beside.get("orders"))
+    doctrine = doctrine.amended(orders=orders)
+    counsel = plain(beside["advice"], 300) if isinstance(beside.get("advice"), str) else ""
+    counsel = counsel and f'The model advises, "{counsel}"'
+    notes = [*filter(None, [briefing.said and counsel]), *mends, *notes]
+    return Advice(
+        doctrine if (briefing.first and written) or doctrine.differences(briefing.doctrine) else None,
+        tuple(plain(note, 600) for note in notes[:_MOST_NOTES]),
+        warning=counsel,
+        unread=tuple(dict.fromkeys(filter(None, (plain(words, 300) for words in unread))))[:_MOST_NOTES],
+    )
+
+
+def _leanings(written: Any, reply: dict[str, Any], briefing: Briefing, notes: list[str]) -> Doctrine:
     if not isinstance(written, dict):
         raise Unusable("its doctrine is not an object")
     given = reply | {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
@@ -66,8 +98,7 @@ def read_reply(text: str, briefing: Briefing) -> tuple[Doctrine | None, list[str
         raise Unusable("it sets no field of a doctrine")
     if missing := [key for key in Doctrine.model_fields if key not in given and key not in changes]:
         notes.append(f"Left as they were, since the reply lacks them: {', '.join(missing)}.")
-    doctrine = briefing.doctrine.amended(**changes)
-    return doctrine if briefing.first or doctrine.differences(briefing.doctrine) else None, notes
+    return briefing.doctrine.amended(**changes)
 
 
 def _object_in(text: str, notes: list[str]) -> dict[str, Any]:

@@ -18,16 +18,17 @@ def _players(
     side: Seating, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
+    from stavka.cli.keyboard import Keyboard
     from stavka.cli.screen import Commentary, show_result
     from stavka.player import Billing, Player
     from stavka.recording import Recorder
 
     arrangement = side.arrangement().loaded()
     Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
-    seeds = count(seed)
+    seeds, keyboard = count(seed), Keyboard()
 
     def new_player() -> Player:
-        watchers: list[Watcher] = [Commentary(), *live]
+        watchers: list[Watcher] = [Commentary(), *live, keyboard]
         if record:
             names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
             watchers.insert(0, Recorder(next(name for name in names if not name.exists())))

@@ -23,14 +23,18 @@ def play(
 ) -> None:
     """Play one match, in the arena or on headless OpenRA."""
     from stavka import referee
+    from stavka.cli.keyboard import Keyboard
     from stavka.cli.screen import Commentary, show_result
     from stavka.engines import Engines
 
     match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
+    keyboard = Keyboard()
+    # A progress bar would wipe out what is being typed in a match that is slow enough to steer.
+    commentary = Commentary(None if keyboard.interactive and watching.watch else match.max_ticks)
     with Engines() as engines:
         match = referee.cleared(match, engines.of(match))
         with watching.opened(side.config) as live:
-            result = referee.play_settled(match, engines.of(match), [Commentary(match.max_ticks), *live])
+            result = referee.play_settled(match, engines.of(match), [commentary, *live, keyboard])
             engines.close()
             show_result(result, as_json)
     raise typer.Exit(result.result == "error")

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from bridge.commands import Command
 from bridge.messages import GameState
-from operational.records import DoctrineChange
+from operational.records import DoctrineChange, Remark
 from stavka.difficulty import ADAPTIVE
 from stavka.player import Player
 from stavka.results import MatchResult
@@ -76,27 +76,28 @@ def show_result(result: MatchResult, as_json: bool) -> None:
 
 
 class Commentary:
-    """A watcher that tells of each doctrine, and keeps a progress bar if it is given the match's length."""
+    """A watcher that shows each doctrine and the conversation, and a progress bar if it is given the match's length."""
 
     def __init__(self, max_ticks: int | None = None) -> None:
         self._bar = progress() if max_ticks else None
         self._task = self._bar.add_task("", total=max_ticks) if self._bar else None
-        self._next_refresh = 0
+        self._next_refresh = self._changes = self._remarks = 0
+        self._doctrine: str | None = None
 
     def begin(self, player: Player) -> None:
         billing = player.billing
         say(f"Playing {billing.map or 'a match'} as {player.hello_message.faction} against {billing.opponent}.")
         if player.arrangement.difficulty == ADAPTIVE:
             say(f"The adaptive level is {player.level:g}, where easy is 1 and brutal is 4.")
-        self._tell(player.operations.history[0])
+        self._catch_up(player)
         if self._bar:
             self._bar.start()
 
     def observe(
         self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
-        if change:
-            self._tell(change)
+        if change or len(player.operations.conversation.remarks) > self._remarks:
+            self._catch_up(player)
         if self._bar and self._task is not None and state.tick >= self._next_refresh:
             self._next_refresh = state.tick + _REFRESH_TICKS
             ours = state.player
@@ -107,7 +108,22 @@ class Commentary:
     def finish(self, player: Player, result: MatchResult) -> None:
         if self._bar:
             self._bar.stop()
+        self._catch_up(player)
+
+    def _catch_up(self, player: Player) -> None:
+        changes, remarks = player.operations.history[self._changes :], player.conversation[self._remarks :]
+        self._changes, self._remarks = self._changes + len(changes), self._remarks + len(remarks)
+        replies = " ".join(remark.text for remark in remarks if remark.kind == "reply")
+        for remark in remarks:
+            self._show(remark)
+        for change in changes:
+            if not (replies and change.doctrine.name == self._doctrine):
+                notes = [note for note in change.notes if note not in replies]
+                say(" ".join((f"Tick {change.tick:,}: doctrine {change.doctrine.name} ({change.source}).", *notes)))
+            self._doctrine = change.doctrine.name
 
     @staticmethod
-    def _tell(change: DoctrineChange) -> None:
-        say(" ".join((f"Tick {change.tick:,}: doctrine {change.doctrine.name} ({change.source}).", *change.notes)))
+    def _show(remark: Remark) -> None:
+        """A notice has been logged already."""
+        if remark.kind != "notice":
+            say(f"Tick {remark.tick:,}, {'you' if remark.kind == 'line' else 'staff'}: {remark.text}")

@@ -18,7 +18,7 @@ def doctrine(
     as_json: Annotated[bool, option(None, "The doctrine is JSON in any case.", "--json", hidden=True)] = False,
 ) -> None:
     """Print the doctrine that a directive, a name or a file yields."""
-    from operational.operations import doctrine_for
+    from operational.operations import Operations
     from stavka.cli.screen import printable, say
 
     arrangement = side.arrangement().loaded()
@@ -26,10 +26,11 @@ def doctrine(
     if not chosen or not arrangement.doctrine:
         staff = arrangement.new_staff()
         staff.check()
-        change = doctrine_for(arrangement.directive, staff, config.operational, chosen)
+        operations = Operations(config.operational, staff, arrangement.directive, chosen)
+        change = operations.rehearse()
         chosen = change.doctrine
-        for note in change.notes:
-            say(note)
+        for text in [one.text for one in operations.conversation.remarks if one.kind == "reply"] or change.notes:
+            say(text)
     if not tree:
         print(json.dumps(chosen.model_dump(mode="json"), indent=2))
         return

@@ -1,4 +1,4 @@
-"""What the page may ask of a running match: a new directive, a pause, a step and a pace."""
+"""What the page may ask of a running match: a line, a pause, a step and a pace."""
 
 import threading
 import time
@@ -57,6 +57,7 @@ class Controls:
             "lockstep": bool(player and player.lockstep),
             "paused": self.paused,
             "pace": self.pace,
+            "unheard": player.operations.conversation.unheard if player else [],
             "config_error": self.config_error,
         }
 
@@ -66,7 +67,7 @@ class Controls:
         if (wish.paused or wish.step or wish.pace) and not player.lockstep:
             raise InputError("This game waits for nobody, so it cannot be paused or slowed from here.")
         if wish.directive is not None:
-            player.set_directive(wish.directive)
+            player.say(wish.directive)
         with self._changed:
             self.paused = wish.step or (self.paused if wish.paused is None else wish.paused)
             self._steps = self._steps + wish.step if self.paused else 0

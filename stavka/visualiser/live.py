@@ -63,6 +63,7 @@ class Live:
 
         def meanwhile() -> None:
             if self._controls.paused:
+                player.operations.answer_questions()
                 recorder.flush()
             self._follow_config(player)
 

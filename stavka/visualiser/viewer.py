@@ -20,7 +20,7 @@ from stavka.recording.schema import BASE, Table
 from stavka.visualiser import trees
 from stavka.visualiser.scores import Scorer
 
-_NEWS = ("ticks", "doctrines", "settings", "directives", "events", "calls", "samples", "results")
+_NEWS = ("ticks", "doctrines", "settings", "directives", "conversation", "events", "calls", "samples", "results")
 _ORDER_TICKS = 1200
 """How far back a unit's last order is looked for."""
 

@@ -5,13 +5,14 @@ import tomlkit
 from hypothesis import given, settings
 
 from groundwork.bundled import bundled
-from groundwork.files import read_table, validated
+from groundwork.files import validated
 from groundwork.problems import InputError
 from operational.config import OperationalConfig
 from operational.doctrine import SEED_DOCTRINE
 from operational.library import load_doctrine, ready_names
 from tests.operational.doctrines import doctrines
 
+RAID = "[[orders]]\nkind = 'task'\ndo = 'raid'\n"
 CLEAN = SEED_DOCTRINE.amended(name="mine", rationale="", aggression=1.0, preferred_vehicle=["light_tank", "apc"])
 
 
@@ -57,7 +58,29 @@ def test_untidy_files_give_the_clean_doctrine(tmp_path, name, text):
         ("d.toml", "[offensive]\ndeadline = 5\nshare = 75", "offensive.share is 75, but must be above 0 and at most 1"),
         ("d.toml", "[offensive]\ndeadline = 5\naggression = 1", "'offensive.aggression'. Did you mean aggression"),
         ("d.toml", "[offensive]\nshare = 1", "offensive.deadline is missing"),
-        ("d.toml", "version = 2\nspread = 1", "reads version 1"),
+        ("d.toml", "version = 3\nspread = 1", "reads versions 1 to 2"),
+        ("d.toml", "[orders]\nkind = 'limit'", r"begin each with \[\[orders]]"),
+        ("d.toml", "orders = ['attack']", "order 1: is 'attack', but must be a table"),
+        ("d.toml", RAID * 25, "25 orders; the limit is 24"),
+        ("d.toml", RAID + "[[orders]]\nof = 'air'", "order 2: kind is missing"),
+        ("d.toml", "[[orders]]\nkind = 'limt'", "order 1: kind cannot be 'limt'. Did you mean limit"),
+        ("d.toml", "[[orders]]\nkind = 'limit'\nof = 'air'", "order 1: a limit needs at_least"),
+        ("d.toml", RAID + "cont = 3", "order 1: unknown key 'cont'. Did you mean count"),
+        ("d.toml", RAID + "count = 501", "order 1: count is 501, but must be from 0 to 500"),
+        ("d.toml", RAID + "count = true", "order 1: count cannot be true or false"),
+        ("d.toml", RAID + "who = ['lite tank']", "order 1: who is 'lite tank'.*Did you mean light_tank"),
+        ("d.toml", RAID + "when = 9000", "order 1: when is 9000, but must be a condition"),
+        ("d.toml", RAID + "when = 'at dawn'", "order 1: when: 'at dawn' is not a comparison"),
+        ("d.toml", RAID + "until = 'mony >= 5'", "order 1: until.*gauge cannot be 'mony'. Did you mean money"),
+        ("d.toml", RAID + "when = 'tick > 1 and odds > 1 or money > 1'", "order 1: when: .*not by both"),
+        (
+            "d.toml",
+            RAID + f"when = '{' or '.join(['tick > 1'] * 5)}'",
+            "order 1: when has 5 comparisons; the limit is 4",
+        ),
+        ("d.toml", RAID + "after = 7", "order 1: after names order 7"),
+        ("d.toml", RAID + "id = 2\n" + RAID + "id = 2", "order 2: id 2 is also that of order 1"),
+        ("d.toml", RAID + "aggression = 1", "order 1: aggression .*above the first"),
         ("d.toml", "", "holds no doctrine"),
         ("d.json", '{"spread": 1,\n}', "line 2: JSON allows no comma"),
         ("d.json", "[1]", "one object"),
@@ -80,6 +103,28 @@ def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, name, con
         load_doctrine(tmp_path / name)
 
 
+@pytest.mark.parametrize(
+    "when",
+    [
+        '"our_count(Light Tanks, apc at North West) > 4"',
+        '{ gauge = "our count", of = "light_tank, apc", where = "north-west", value = 5 }',
+        '{ Comparisons = [{ Gauge = "our_count", of = ["light_tank", "apc"], where = "north-west", value = 5 }] }',
+    ],
+)
+def test_a_condition_may_be_text_or_a_table(tmp_path, when):
+    (tmp_path / "d.toml").write_text(f"[[Orders]]\nKind = 'Posture'\nkeep-out = '20,30'\nwhen = {when}")
+    (order,) = load_doctrine(tmp_path / "d.toml").orders
+    (one,) = order.when.comparisons
+    assert (order.id, order.keep_out) == (1, ("20,30",))
+    assert (one.gauge, one.of, one.where, one.sign, one.value) == (
+        "our_count",
+        ("light_tank", "apc"),
+        "north-west",
+        ">=",
+        5,
+    )
+
+
 def test_every_fault_of_a_nested_table_is_named():
     table = bundled("operational")
     table["timing"] |= {"reveiw_ticks": 900, "quiet_ticks": -1}
@@ -98,6 +143,6 @@ def test_every_fault_of_a_nested_table_is_named():
 def test_any_doctrine_comes_back_from_either_kind_of_file(tmp_path_factory, doctrine):
     folder = tmp_path_factory.getbasetemp()
     (folder / "any.json").write_text(doctrine.model_dump_json(), encoding="utf-8")
-    table = {key: value for key, value in read_table(folder / "any.json").items() if value is not None}
+    table = doctrine.model_dump(mode="json", exclude_none=True)
     (folder / "any.toml").write_text(tomlkit.dumps(table), encoding="utf-8")
     assert load_doctrine(folder / "any.json") == load_doctrine(folder / "any.toml") == doctrine

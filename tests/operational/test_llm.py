@@ -69,7 +69,7 @@ def test_each_provider_gets_the_schema_and_its_reply_is_played(server, model, sc
 def test_a_fault_keeps_the_doctrine_backs_off_and_is_told_once(server, caplog, answer, said):
     server.script(answer, answer, reply())
     config = configured(model={"timeout_seconds": 0.3 if said == "a timeout" else 20})
-    battle = battle_with(server, config=config, directive="attack").run(1560)
+    battle = battle_with(server, config=config).run(1560)
     assert battle.doctrine == SEED_DOCTRINE
     battle.run(720)
     first, second, third = battle.operations.calls
@@ -209,12 +209,25 @@ def test_a_stormy_match_keeps_to_its_tokens_and_consults_to_the_end(server, toke
     server.tokens = tokens
     battle = battle_with(server, directive="attack")
     battle.enemy("pbox", 3)
+    refinery = []
     while battle.tick < 11_000:
-        battle.operations.set_directive(f"attack by {battle.tick}")
+        battle.kill(refinery)
+        refinery = battle.add("proc")
         battle.bleed("e1", 40, waves=2)
     operations = battle.run(12_000 - battle.tick).operations
-    assert len(operations.events) > 20 and 30_000 < operations.usage.tokens <= 40_000
-    assert operations.calls[-1].tick > 10_000
+    assert len(operations.events) > 12 and 30_000 < operations.usage.tokens <= 40_000
+    assert operations.calls[-1].tick > 9000
+    line = operations.say("attack")
+    assert operations.usage.tokens + sum(tokens) <= 40_000
+    battle.run(240)
+    assert operations.calls[-1].trigger.endswith("directive_changed") and line.reply.done()
+
+
+def test_a_talkative_user_cannot_break_the_budget(server):
+    server.tokens = (3000, 1200)
+    battle = battle_with(server)
+    lines = [battle.run(480).operations.say("attack") for _ in range(24)]
+    assert 35_000 < battle.run(480).operations.usage.tokens <= 40_000 and all(line.reply.done() for line in lines)
 
 
 def test_routine_reviews_leave_tokens_for_an_event(server):

@@ -66,7 +66,8 @@ def test_the_enemy_stance_follows_what_was_scouted(seen, stance):
 
 
 @pytest.mark.parametrize("may_keep", [True, False])
-def test_the_schema_is_within_every_providers_limits(may_keep):
+@pytest.mark.parametrize("with_orders", [True, False])
+def test_the_schema_is_within_every_providers_limits(may_keep, with_orders):
     """The limits are those in docs/models.md."""
 
     def walk(node, depth):
@@ -74,7 +75,7 @@ def test_the_schema_is_within_every_providers_limits(may_keep):
         for child in [*node.get("properties", {}).values(), *node.get("anyOf", []), *filter(None, [node.get("items")])]:
             yield from walk(child, depth + ("properties" in node))
 
-    schema = reply_schema(may_keep=may_keep)
+    schema = reply_schema(may_keep=may_keep, with_orders=with_orders)
     nodes, depths = zip(*walk(schema, 0), strict=True)
     objects = [node for node in nodes if node.get("type") == "object"]
     assert schema["type"] == "object" and max(depths) <= 5
@@ -94,7 +95,7 @@ def test_the_schema_is_within_every_providers_limits(may_keep):
     assert (
         sum(len(node["properties"]) for node in objects) <= 100 and sum(len(n.get("enum", ())) for n in nodes) <= 1000
     )
-    assert set(objects[1]["properties"]) | {"rationale"} == set(Doctrine.model_fields)
+    assert set(objects[-2]["properties"]) | {"rationale", "orders"} == set(Doctrine.model_fields)
 
 
 JSON = st.recursive(
@@ -111,7 +112,8 @@ JSON = st.recursive(
 def test_any_reply_gives_a_valid_doctrine_or_is_refused(fields, cut):
     text = json.dumps(fields)
     try:
-        doctrine, _ = read_reply(text[:-1] if cut == 3 else text, Briefing("", SEED_DOCTRINE, configured(), first=True))
+        advice = read_reply(text[:-1] if cut == 3 else text, Briefing("", SEED_DOCTRINE, configured(), first=True))
     except Unusable:
         return
+    doctrine = advice.doctrine or SEED_DOCTRINE
     assert cut != 3 and Doctrine.model_validate_json(doctrine.model_dump_json()) == doctrine

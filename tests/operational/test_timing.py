@@ -20,7 +20,7 @@ class Slow(Staff):
     def advise(self, briefing):
         self.briefings.append(briefing)
         assert self.let.acquire(timeout=20)
-        return Advice(briefing.doctrine.amended(name=briefing.directive))
+        return Advice(briefing.doctrine.amended(name=briefing.directive or "none"))
 
     def answer(self):
         threads = [thread for thread in threading.enumerate() if thread.name == "staff"]
@@ -56,13 +56,13 @@ def test_a_live_game_plays_on_with_one_question_in_flight():
 
 def test_a_reply_that_comes_too_late_is_dropped():
     staff = Slow()
-    battle = Battle(staff, directive="one", lockstep=False).run(2400)
+    battle = Battle(staff, lockstep=False).run(2400)
     staff.answer()
     assert battle.run(24).doctrine == SEED_DOCTRINE
     assert "too late" in battle.events("notice")[0].text
 
 
-def test_a_reply_to_the_old_directive_is_dropped_and_the_new_one_is_asked():
+def test_a_line_from_another_thread_is_asked_about_after_the_one_before():
     staff = Slow()
     battle = Battle(staff, directive="one", lockstep=False).run(48)
     typist = threading.Thread(target=battle.operations.set_directive, args=("  two\n",))
@@ -71,17 +71,17 @@ def test_a_reply_to_the_old_directive_is_dropped_and_the_new_one_is_asked():
     staff.answer()
     battle.run(48)
     staff.answer()
-    assert [change.doctrine.name for change in battle.run(24).operations.history] == ["balanced", "two"]
+    assert [change.doctrine.name for change in battle.run(24).operations.history] == ["balanced", "one", "two"]
 
 
 def test_lockstep_gives_up_on_a_staff_that_hangs_and_asks_again_once_it_is_free(monkeypatch):
-    monkeypatch.setattr("operational.operations._GRACE_SECONDS", 0)
+    monkeypatch.setattr("operational.liaison._GRACE_SECONDS", 0)
     staff = Slow()
-    battle = Battle(staff, configured(model={"timeout_seconds": 0.2}), directive="one").run(1200)
+    battle = Battle(staff, configured(model={"timeout_seconds": 0.2})).run(1200)
     assert len(staff.briefings) == 1 and len(battle.events("notice")) == 1 and battle.doctrine == SEED_DOCTRINE
     staff.answer()
     staff.let.release()
-    assert battle.run(1200).doctrine.name == "one"
+    assert battle.run(1200).doctrine.name == "none"
 
 
 def test_the_timer_asks_at_its_pace_and_can_be_changed_in_play():
@@ -108,11 +108,11 @@ def test_a_frozen_doctrine_never_asks():
     staff = Listening()
     battle = Battle(staff, opening=load_doctrine("air"), frozen=True)
     battle.enemy("fact")
-    battle.operations.set_directive("rush")
+    line = battle.operations.set_directive("rush")
     assert [(change.doctrine.name, change.source) for change in battle.run(2400).operations.history] == [
         ("air", "file")
     ]
-    assert not staff.briefings and battle.events("enemy_base_found") and "frozen" in battle.events("notice")[0].text
+    assert not staff.briefings and battle.events("enemy_base_found") and "frozen" in line.reply.result(0).text
 
 
 @pytest.mark.parametrize(

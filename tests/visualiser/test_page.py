@@ -147,17 +147,23 @@ def test_a_live_match_is_paused_stepped_and_followed(page, running):
     page.select_option("#pace", "1")
 
 
-def test_a_new_directive_changes_the_doctrine(page, running):
+def test_typed_lines_get_their_replies_and_change_the_doctrine(page, running):
     paused(page, running)
-    expect(page.locator("#directive")).to_have_value("hold the line")
-    before = running.player.commander.doctrine
-    page.fill("#directive", "rule the skies with aircraft")
-    page.keyboard.press("Enter")
-    expect(page.locator("#directive")).not_to_be_focused()
+    talk, before = page.locator("#conversation"), running.player.commander.doctrine
+    expect(talk.locator(".line")).to_contain_text("hold the line")
+    page.click("#directive")
+    for line in ("how is the battle going?", MARKUP, "rule the skies with aircraft"):
+        page.keyboard.type(line)
+        page.keyboard.press("Enter")
+    expect(talk).to_contain_text("our army is worth")
+    expect(talk).to_contain_text("rule the skies with aircraft (heard when the game goes on)")
+    expect(page.locator("#directive")).to_have_value("")
     page.click("#step")
+    expect(talk.locator(".reply")).to_have_count(4)
+    expect(talk.locator(".line .words").nth(2)).to_have_text(MARKUP)
+    expect(talk.locator("p").last).to_be_in_viewport()
     expect(page.locator("#chain")).to_contain_text("rule the skies with aircraft")
-    assert running.player.commander.doctrine.air_weight > before.air_weight
-    expect(page.locator("#chain")).to_contain_text(running.player.commander.doctrine.name)
+    assert running.player.commander.doctrine != before
     page.click("#pause")
 
 

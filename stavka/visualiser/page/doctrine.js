@@ -152,7 +152,7 @@ export function drawDoctrine() {
   const { doctrines, calls, events, settings } = state.notes;
   const change = inForce("doctrines");
   if (!change) return patch($("tab-doctrine"));
-  const { name, rationale, ...fields } = change.doctrine;
+  const { name, rationale, orders, ...fields } = change.doctrine;
   const before = doctrines[doctrines.indexOf(change) - 1];
   const causes = events.filter(
     (event) => event.tick > (before?.tick ?? 0) && event.tick <= change.tick && change.trigger.includes(event.kind),

@@ -1,31 +1,21 @@
-// The top of the page: the match, the directive, alerts, and the chain from the directive down to a unit's order.
+// The top of the page: the match, alerts, and the chain from the directive down to a unit's order.
 
 import { $, html, patch } from "./dom.js";
 import { squadName, whole, words } from "./format.js";
-import { chosenSquad, control, inForce, set, state } from "./store.js";
+import { chosenSquad, inForce, set, state } from "./store.js";
 import { runningPath } from "./tree-model.js";
 import { decisionOf } from "./unit.js";
 
-let directiveShown = "";
-
-$("directive-form").onsubmit = async (event) => {
-  event.preventDefault();
-  if (await control({ directive: $("directive").value })) $("directive").blur();
-};
-
 export function drawHeader() {
-  const { match, live, moment, notes } = state;
+  const { match, live, moment } = state;
   const badConfig = live?.config_error && `${live.config_error}\nThe old settings stay in force.`;
   const alerts = [...Object.values(state.alerts), badConfig].filter(Boolean);
   patch(
     $("alerts"),
     alerts.map((text) => html("p", {}, text)),
   );
-  $("directive-form").hidden = !live?.running;
   if (!match) return;
 
-  const directive = notes.directives.at(-1)?.text ?? "";
-  if (directive !== directiveShown) $("directive").value = directiveShown = directive;
   const map = match.map || "unnamed map";
   document.title = `${map} · Stavka`;
   const engine = match.engine === "openra" ? "OpenRA" : match.engine;

@@ -1,5 +1,6 @@
 // Wires the panels together, and keeps the selection in the address so that a moment can be linked to.
 
+import { drawConversation } from "./conversation.js";
 import { drawDoctrine } from "./doctrine.js";
 import { $, html, patch } from "./dom.js";
 import { drawHeader } from "./header.js";
@@ -45,7 +46,7 @@ function writeAddress() {
   }, 400);
 }
 
-onChange("panels", drawHeader, drawTabs, drawMap);
+onChange("panels", drawHeader, drawConversation, drawTabs, drawMap);
 onChange("timeline", drawTimeline, writeAddress);
 addEventListener("resize", repaint);
 addEventListener("hashchange", readAddress);

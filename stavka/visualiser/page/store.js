@@ -1,6 +1,6 @@
 // What the page knows and what is selected, and the requests that keep the two in step.
 
-const NOTES = ["ticks", "doctrines", "settings", "directives", "events", "calls", "samples", "results"];
+const NOTES = ["ticks", "doctrines", "settings", "directives", "conversation", "events", "calls", "samples", "results"];
 
 export const state = {
   match: null,

@@ -1,0 +1,112 @@
+"""Orders as tables of keys and values: read as people and models write them, and written back short."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from groundwork.files import validated
+from groundwork.problems import InputError, spelling, suggestion
+from operational.conditions import condition_text, read_condition
+from operational.doctrine import Doctrine
+from operational.orders import (
+    MOST_COMPARISONS,
+    MOST_ORDERS,
+    BuildOrder,
+    LimitOrder,
+    PostureOrder,
+    StandingOrder,
+    TaskOrder,
+    numbered,
+)
+from operational.standing import awaited_by
+
+KINDS: dict[str, type[StandingOrder]] = {
+    "limit": LimitOrder,
+    "build": BuildOrder,
+    "posture": PostureOrder,
+    "task": TaskOrder,
+}
+_YES_OR_NO = ("ride", "any")
+_LISTS = ("items", "keep_out", "comparisons")
+
+
+def table_of(order: StandingOrder) -> dict[str, Any]:
+    """Without its words, its giver, and whatever is as by default."""
+    table = order.model_dump(mode="json", exclude_defaults=True, exclude={"text", "by"})
+    conditions = {key: condition_text(when) for key in ("when", "until") if (when := getattr(order, key))}
+    return {"id": order.id, "kind": order.kind} | table | conditions
+
+
+def read_orders(written: Any, source: str) -> tuple[StandingOrder, ...]:
+    """The orders of a file. An error names each by its place in the file."""
+    if not isinstance(written, list):
+        raise InputError(f"{source}: orders must be a list. In TOML, begin each with [[orders]], in double brackets.")
+    if len(written) > MOST_ORDERS:
+        raise InputError(f"{source}: has {len(written)} orders; the limit is {MOST_ORDERS}.")
+    orders = [read_order(table, f"{source}: order {place}") for place, table in enumerate(written, 1)]
+    ids = [order.id for order in orders]
+    for place, id in enumerate(ids, 1):
+        if id and id in ids[: place - 1]:
+            raise InputError(f"{source}: order {place}: id {id} is also that of order {ids.index(id) + 1}.")
+    whole = numbered(tuple(orders))
+    for place, order in enumerate(whole, 1):
+        for id in awaited_by(order) - {other.id for other in whole if other is not order}:
+            key = "after" if id == order.after else "a condition"
+            raise InputError(f"{source}: order {place}: {key} names order {id}, but no other order has that id.")
+    return whole
+
+
+def read_order(written: Any, source: str) -> StandingOrder:
+    if not isinstance(written, dict):
+        raise InputError(f"{source}: is {repr(written)[:60]}, but must be a table of keys and values.")
+    table = tidied(written, source)
+    if "kind" not in table:
+        raise InputError(f"{source}: kind is missing. Choose from: {', '.join(KINDS)}.")
+    if (kind := spelling(str(table["kind"]))) not in KINDS:
+        raise InputError(f"{source}: kind cannot be {repr(table['kind'])[:60]}. {suggestion(kind, KINDS)}")
+    for key in table.keys() & Doctrine.model_fields.keys() - KINDS[kind].model_fields.keys():
+        raise InputError(f"{source}: {key} is a key of the doctrine. In TOML, it goes above the first [[orders]].")
+    for key in ("when", "until"):
+        table[key] = _condition(table.get(key), f"{source}: {key}")
+    try:
+        order: StandingOrder = validated(KINDS[kind], table | {"kind": kind}, source)
+    except InputError as error:  # A fault of the whole order has no key, and a list whose items fail is also too short.
+        faults = str(error).replace(f"{source}: : ", f"{source}: ").splitlines()
+        raise InputError("\n".join([one for one in faults if "after validation, not 0" not in one] or faults)) from None
+    return order
+
+
+def tidied(written: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """With keys in one spelling and without nulls, at every level. One thing stands for a list of it."""
+    if len({spelling(key) for key in written}) < len(written):
+        raise InputError(f"{source}: a key is given twice, in different spellings.")
+    table = {spelling(key): value for key, value in written.items() if value is not None}
+    for key, value in table.items():
+        if isinstance(value, bool) and key not in _YES_OR_NO:
+            raise InputError(f"{source}: {key[:80]} cannot be true or false.")
+        if key in _LISTS and not isinstance(value, list):
+            value = value.split(",") if key == "items" and isinstance(value, str) else [value] if value else []
+        if isinstance(value, list):
+            table[key] = [tidied(part, source) if isinstance(part, dict) else part for part in value]
+        elif isinstance(value, dict):
+            table[key] = tidied(value, source)
+    return table
+
+
+def _condition(written: Any, source: str) -> Any:
+    """From its text, its table, or the table of its one comparison."""
+    if isinstance(written, str) and written.strip():
+        try:
+            written = read_condition(written)
+        except ValueError as error:
+            raise InputError(f"{source}: {error}.") from None
+    elif written in (None, "", [], {}) or isinstance(written, str):
+        return None
+    elif isinstance(written, list):
+        written = {"comparisons": written}
+    elif isinstance(written, dict) and "comparisons" not in written:
+        written = {"comparisons": [written]}
+    if not isinstance(written, dict):
+        raise InputError(f'{source} is {repr(written)[:60]}, but must be a condition such as "tick >= 9000".')
+    if (count := len(written["comparisons"])) > MOST_COMPARISONS:
+        raise InputError(f"{source} has {count} comparisons; the limit is {MOST_COMPARISONS}.")
+    return written

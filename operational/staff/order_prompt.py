@@ -1,0 +1,87 @@
+"""The language of orders, as a model is taught it when there is a line to answer."""
+
+from typing import Any
+
+from battlefield.vocabulary import GROUPS, ROLES
+from groundwork.files import choices
+from operational.orders import POWERS, PostureOrder
+
+LANGUAGE = f"""\
+The player has said a line, so the reply has three more keys, each a list:
+"withdraw": ids of standing orders that the line cancels, contradicts or replaces. \
+"As you were" undoes the last line; "do as you see fit" withdraws all.
+"orders": only new and amended ones. To amend, write the order again under its id. Number new ones from the next id.
+"unread": the line's words that you did not understand or cannot express. Never guess, and never do the opposite.
+Whatever an order can say, say with one, and add none that was not asked for. Style alone (greedy, cautious, tech up) \
+goes in the weights. Never set a weight to 0 for something that an order needs.
+An order stands until done. Of two that clash the later holds. A key that does not apply is null, "", [] or false, or \
+0 for after, count and share. Every order has kind, id, text (the player's words for it), when, until, after (id of an \
+order to be done first). It waits for when and after, and ends once until holds. By kind:
+limit: of (names), at_least, at_most (numbers to have), least_share, most_share (of army spending). "No X", "stop X": \
+at_most 0. "Only X": least_share 1, with every allowed name in one order. "Mass", "spam": 0.9. "More", "keep making", \
+"build X" with no number: 0.5. "Fewer": most_share 0.1. Buildings and harvesters take numbers, not shares.
+build: items (each with of, count). So many more of each, once, in this order, before all else.
+posture: for the whole army. stance: attack (all go now, or with when, then and not before), press (wave after wave, \
+don't stop), hold (stop where they are), come_home (fall back, call off the attack, don't attack, only defend). \
+odds (least at which to fight; 0 never retreats). first (names to shoot first). keep_out (places).
+task: do, who (names; [] is the army or the usual units), count or share (how many go; 0 is all; missing ones are \
+built), where, via (a place, or left, middle, right), target (names), ride (infantry go in transports, which are \
+built). do is attack, raid (harass), defend (a place), guard (target: ours to escort), scout, capture, gather (rally), \
+expand (a new base), fortify (build count defences of target), sell (count of target), or power \
+(target: {", ".join(POWERS)}).
+Places: our_base, enemy_base, ally_base, beacon, centre, north, south-west and so on, a region, "X,Y", or \
+"ore|derrick|bridge|choke near PLACE". Their harvesters and expansions are at "ore near enemy_base".
+A condition is text: up to 4 of "GAUGE >= N" or "GAUGE < N", joined all by "and" or all by "or". Gauges: tick (1500 a \
+minute, from the match's start; add the present tick for "in" and "for"), money, odds (our army to theirs), intruders \
+(enemies at our base), our_count, our_value, enemy_count, enemy_value, enemy_seen (ever), order_done(ID), \
+order_failed(ID). Counts and values may take names and a place: "our_count(tank, artillery at west) >= 10".
+"If C, A; otherwise B" is A when C, and B until C. "A, then B" is B after A if A ends (build, \
+task), else A until C and \
+B when C. "Don't attack before C" is stance attack when C.
+Names are arms, and their roles:
+{chr(10).join(f"{arm}: {' '.join(roles)}" for arm, roles in ROLES.items())}
+Or groups: {", ".join(GROUPS)}. Or types: 3tnk (the game's Heavy Tank, of role medium_tank; role heavy_tank is the \
+Mammoth), ttnk (Tesla Tank), ctnk (Chrono Tank), yak, mig, heli (Longbow), \
+mh60 (Black Hawk), msub (Missile Sub), pbox \
+(Pillbox), gun (Turret), ftur (Flame Tower), tsla (Tesla Coil), sam, agun, apwr (Advanced Power), mslo (Missile Silo), \
+iron (Iron Curtain), pdox (Chronosphere). Prefer roles, which suit any faction. Anti-air is anti_air_tower, flak_truck \
+and rocket_soldier."""
+
+_TEXT, _WHOLE, _NUMBER = {"type": "string"}, {"type": "integer"}, {"type": "number"}
+
+
+def list_of(item: dict[str, Any]) -> dict[str, Any]:
+    return {"type": "array", "items": item}
+
+
+def or_null(schema: dict[str, Any]) -> dict[str, Any]:
+    return {"anyOf": [schema, {"type": "null"}]}
+
+
+def order_keys() -> dict[str, Any]:
+    """The schemas of the reply's three lists. Conditions and names are text, which keeps a server's grammar small."""
+    names = list_of(_TEXT)
+    kinds: dict[str, dict[str, Any]] = {
+        "limit": {"of": names}
+        | dict.fromkeys(("at_least", "at_most"), or_null(_WHOLE))
+        | dict.fromkeys(("least_share", "most_share"), or_null(_NUMBER)),
+        "build": {"items": list_of({"type": "object", "properties": {"of": _TEXT, "count": _WHOLE}})},
+        "posture": {
+            "stance": or_null(_TEXT | {"enum": [one for one in choices(PostureOrder.model_fields["stance"]) if one]}),
+            "odds": or_null(_NUMBER),
+            "first": names,
+            "keep_out": names,
+        },
+        "task": {"do": _TEXT, "who": names, "count": _WHOLE, "share": _NUMBER, "where": _TEXT, "via": _TEXT}
+        | {"target": names, "ride": {"type": "boolean"}},
+    }
+    orders = [
+        {
+            "type": "object",
+            "properties": {"kind": _TEXT | {"enum": [kind]}, "id": _WHOLE, "text": _TEXT}
+            | keys
+            | {"when": _TEXT, "until": _TEXT, "after": _WHOLE},
+        }
+        for kind, keys in kinds.items()
+    ]
+    return {"withdraw": list_of(_WHOLE), "orders": list_of({"anyOf": orders}), "unread": names}

@@ -1,0 +1,118 @@
+"""Applies the orders in a model's reply to those that stand. One that cannot be mended is dropped, and admitted."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from groundwork.problems import InputError, spelling
+from operational.briefing import Briefing
+from operational.order_tables import KINDS, read_order, table_of
+from operational.orders import MOST_COUNT, MOST_ORDERS, StandingOrder
+from operational.standing import awaited_by, repointed
+
+_TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
+_MOST_PERCENT = 100
+
+
+@dataclass
+class Redraft:
+    briefing: Briefing
+    notes: list[str]
+    unread: list[str]
+    orders: dict[int, StandingOrder] = field(default_factory=dict)
+
+    def applied(self, withdraw: Any, written: Any) -> tuple[StandingOrder, ...]:
+        self.orders = {order.id: order for order in self.briefing.doctrine.orders}
+        for given in _listed(withdraw):
+            if not self.orders.pop(_id(given), None):
+                self.notes.append(f"There is no order {repr(given)[:20]} to withdraw.")
+        ids: dict[int, int] = {}
+        """From the id that the model wrote to the one that the order gets, which is 0 if it was dropped."""
+        fresh = max([self.briefing.next_id, *(order.id + 1 for order in self.briefing.doctrine.orders)])
+        if len(tables := _listed(written)) > 2 * MOST_ORDERS:
+            self.notes.append(f"Only the first {2 * MOST_ORDERS} of the model's orders were read.")
+        drafts: list[StandingOrder] = []
+        for table in tables[: 2 * MOST_ORDERS]:
+            table = {spelling(key): value for key, value in table.items()} if isinstance(table, dict) else {}
+            asked = _id(table.get("id"))
+            old = None if asked in ids else self._amended(asked, table)
+            try:
+                order = self._read(table, old)
+                if not old and len(self.orders) + sum(one.id not in self.orders for one in drafts) >= MOST_ORDERS:
+                    raise InputError(f"a doctrine holds {MOST_ORDERS} orders. Withdraw some first.")
+            except InputError as fault:
+                self._drop(str(table.get("text") or ""), str(fault).splitlines()[0].removeprefix(": "))
+                ids.setdefault(asked, asked if old else 0)
+                continue
+            drafts.append(order.model_copy(update={"id": old.id if old else fresh}))
+            ids.setdefault(asked, drafts[-1].id)
+            fresh += not old
+        self._add(drafts, {asked: id for asked, id in ids.items() if asked})
+        return tuple(self.orders.values())
+
+    def _amended(self, id: int, table: dict[str, Any]) -> StandingOrder | None:
+        """An order of another kind under a standing id is a new one that was misnumbered."""
+        old = self.orders.get(id)
+        return old if old and spelling(str(table.get("kind") or old.kind)) == old.kind else None
+
+    def _read(self, given: dict[str, Any], old: StandingOrder | None) -> StandingOrder:
+        table = (table_of(old) if old else {}) | given
+        if not table.get("kind") and len(kinds := [kind for key, kind in _TELLING_KEYS.items() if table.get(key)]) == 1:
+            table["kind"] = kinds[0]
+        if model := KINDS.get(spelling(str(table.get("kind")))):
+            table = {key: value for key, value in table.items() if value or key in model.model_fields}
+        self._mend_numbers(table)
+        text = table.get("text") if isinstance(table.get("text"), str) else ""
+        words = " ".join("".join(c if c.isprintable() else " " for c in text or (old.text if old else "")).split())
+        return read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "")
+
+    def _mend_numbers(self, table: dict[str, Any]) -> None:
+        numbers = {key: value for key, value in table.items() if type(value) in (int, float) and abs(value) < 1e9}
+        mended: dict[str, float | None] = {}
+        for key, value in numbers.items():
+            if key.endswith("share") and 2 <= value <= _MOST_PERCENT:
+                mended[key] = value / _MOST_PERCENT
+            elif key in ("count", "at_least", "at_most") and value > MOST_COUNT:
+                mended[key] = MOST_COUNT
+        if any(numbers.get(key) for key in ("at_least", "at_most", "least_share", "most_share")):
+            mended |= {key: None for key in ("at_most", "most_share") if numbers.get(key) == 0 and _wants(numbers, key)}
+        for key, to in mended.items():
+            self.notes.append(
+                f"Mended an order's {key} from {numbers[key]:g} to {'none' if to is None else f'{to:g}'}."
+            )
+        table |= mended
+
+    def _add(self, drafts: list[StandingOrder], ids: dict[int, int]) -> None:
+        """An order that waits for one that is not there would go at the wrong time, or never."""
+        while True:
+            there = {*self.orders, *(order.id for order in drafts)}
+            lost = [one for one in drafts if {ids.get(id, id) for id in awaited_by(one)} - (there - {one.id})]
+            if not lost:
+                break
+            for order in lost:
+                self._drop(order.text, "it waits for an order that does not stand.")
+            drafts = [order for order in drafts if order not in lost]
+        for order in (repointed(draft, ids) for draft in drafts):
+            if (old := self.orders.get(order.id)) and table_of(old) == table_of(order):
+                continue
+            self.orders.pop(order.id, None)
+            self.orders[order.id] = order
+
+    def _drop(self, words: str, why: str) -> None:
+        self.notes.append(f"Dropped an order that the model wrote: {why[:200]}")
+        self.unread.append(words or self.briefing.said)
+
+
+def _wants(numbers: dict[str, float], key: str) -> bool:
+    """Whether a ceiling of 0 is a blank filled in: the same order asks for some, or allows a number of them."""
+    return bool(
+        numbers.get("at_least") or numbers.get("least_share") or (key == "most_share" and numbers.get("at_most"))
+    )
+
+
+def _listed(given: Any) -> list[Any]:
+    return given if isinstance(given, list) else [given] if given else []
+
+
+def _id(given: Any) -> int:
+    return int(float(given)) if re.fullmatch(r"\d{1,7}(\.0)?", str(given), re.ASCII) else 0

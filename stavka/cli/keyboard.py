@@ -1,0 +1,98 @@
+"""Passes the lines of standard input to the match that began last."""
+
+import codecs
+import errno
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from bridge.commands import Command
+from bridge.messages import GameState
+from groundwork.problems import InputError
+from operational.conversation import MOST_LINE_CHARACTERS, MOST_LINES
+from operational.records import DoctrineChange
+from stavka.cli.screen import say
+from stavka.player import Player
+from stavka.results import MatchResult
+
+_MOST_BYTES = 4 * MOST_LINES * MOST_LINE_CHARACTERS
+"""More than anybody types, so that an endless pipe is not read for ever."""
+_NAP_SECONDS = 0.3
+
+
+class Keyboard:
+    """A watcher for any number of matches. A line waits here until there is a match with room for it."""
+
+    def __init__(self) -> None:
+        self.interactive = False
+        """Whether somebody may be typing."""
+        self._lines: deque[str] = deque()
+        self._player: Player | None = None
+        try:
+            descriptor = sys.stdin.fileno()
+        except (AttributeError, OSError, ValueError):
+            return
+        self.interactive = os.isatty(descriptor)
+        threading.Thread(target=self._read, args=(descriptor,), name="keyboard", daemon=True).start()
+
+    def begin(self, player: Player) -> None:
+        self._player = player
+        if self.interactive:
+            say("Type an order or a question at any time, and press Enter.")
+        self._pass_on(player)
+
+    def observe(
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        if self._lines and player is self._player:
+            self._pass_on(player)
+
+    def finish(self, player: Player, result: MatchResult) -> None:
+        if player is self._player:
+            self._player = None
+
+    def _pass_on(self, player: Player) -> None:
+        conversation = player.operations.conversation
+        while self._lines and conversation.has_room:
+            if conversation.exhausted:
+                say(f"This match has had its limit of {MOST_LINES} lines, so the rest are not read.")
+                self._player = None
+                return
+            try:
+                player.say(self._lines.popleft())
+            except InputError as refusal:
+                say(str(refusal))
+
+    def _read(self, descriptor: int) -> None:
+        if hasattr(signal, "SIGTTIN"):  # In the background, a read then fails, where it would stop the process.
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTTIN})
+        rest = ""
+        for text in codecs.iterdecode(self._chunks(descriptor), "utf-8-sig", "replace"):
+            *lines, rest = (rest + text).replace("\r", "\n").split("\n")
+            self._take(lines)
+        self._take([rest])
+
+    def _take(self, lines: list[str]) -> None:
+        self._lines.extend(line for line in lines if line.strip())
+        if self.interactive and not self._player and any(line.strip() for line in lines):
+            say("No match is taking lines now. That one waits for the next.")
+
+    def _chunks(self, descriptor: int) -> Iterator[bytes]:
+        read = 0
+        while read < _MOST_BYTES:
+            try:
+                chunk = os.read(descriptor, 65_536)
+            except OSError as error:
+                if error.errno != errno.EAGAIN and not (error.errno == errno.EIO and os.isatty(descriptor)):
+                    return
+                time.sleep(_NAP_SECONDS)
+                continue
+            if not chunk:
+                return
+            read += len(chunk)
+            yield chunk
+        say(f"Standard input is read no further than {_MOST_BYTES:,} bytes.")

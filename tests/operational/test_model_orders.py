@@ -1,0 +1,153 @@
+"""A model gives, amends and withdraws orders, through real litellm against a server of our own."""
+
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from operational.briefing import Briefing
+from operational.dispatches import OrderReport
+from operational.doctrine import SEED_DOCTRINE, Doctrine
+from operational.order_tables import KINDS, table_of
+from operational.staff import ReplayStaff
+from operational.staff.order_prompt import order_keys
+from operational.staff.prompt import instructions
+from operational.staff.reply import read_reply
+from tests.operational.battle import Battle, configured, reply
+from tests.operational.doctrines import order_lists
+from tests.operational.test_llm import battle_with
+from tests.operational.test_report import JSON
+
+NO_AIR = {"kind": "limit", "of": ["air"], "at_most": 0}
+RAID = {"kind": "task", "do": "raid", "who": ["light_tank"], "count": 4}
+
+
+def answer(*orders, **more):
+    return json.dumps({"rationale": "", "withdraw": [], "orders": orders, "unread": [], "doctrine": None} | more)
+
+
+def heard(battle, text):
+    line = battle.operations.say(text)
+    battle.run(288)
+    return line.reply.result(0).text
+
+
+def read(*orders, standing=(), **more):
+    doctrine = SEED_DOCTRINE.amended(orders=standing)
+    return read_reply(
+        answer(*orders, **more), Briefing("x", doctrine, configured(), said="x", next_id=len(standing) + 1)
+    )
+
+
+@pytest.mark.parametrize("model", ["gpt-4o-mini", "anthropic/claude-haiku-4-5", "ollama_chat/llama3.2"])
+def test_a_model_adds_amends_and_withdraws_by_writing_only_what_changes(server, model):
+    server.script(
+        answer(NO_AIR | {"id": 1, "text": "no planes"}, RAID | {"id": 2}, unread=["and sing"]),
+        answer({"id": 2, "count": 10}),
+        answer(withdraw=[2]),
+    )
+    battle = battle_with(server, model, directive="no planes, raid and sing").run(240)
+    first = battle.operations.conversation.remarks[2]
+    assert "build no aircraft (order 1)" in first.text and first.unread == ("and sing",)
+    battle.reports = (OrderReport(1, "under_way"), OrderReport(2, "waiting"))
+    assert heard(battle, "make that ten").startswith("Changed: raid")
+    assert [(order.id, getattr(order, "count", 0)) for order in battle.doctrine.orders] == [(1, 0), (2, 10)]
+    assert '{"id":1,"kind":"limit","of":["air"],"at_most":0} under_way' in battle.operations.calls[1].prompt
+    assert heard(battle, "cancel the raid").startswith("Withdrawn: raid")
+    assert [order.text for order in battle.doctrine.orders] == ["no planes"]
+
+
+def test_a_review_is_not_taught_orders_and_cannot_end_the_users(server):
+    server.script(answer(NO_AIR), answer(withdraw=[1], advice="We need aircraft."), reply())
+    battle = battle_with(server, directive="no planes").run(3600)
+    line, review, _ = battle.operations.calls
+    assert line.prompt.startswith(instructions()) and review.prompt.startswith(instructions())
+    assert "least_share" in line.prompt and "least_share" not in review.prompt and "build no aircraft" in review.prompt
+    assert battle.doctrine.aggression == 0.83 and [order.at_most for order in battle.doctrine.orders] == [0]
+    assert "We need aircraft." in battle.events("notice")[0].text
+
+
+@pytest.mark.parametrize(
+    ("answers", "budget", "why"),
+    [
+        ([reply(), {"status": 500, "text": "broken"}], {}, "The model failed"),
+        ([reply()], {"most_calls": 1}, "budget.most_calls"),
+        ([reply()], {"opening_tokens": 4500, "advance_ticks": 1, "tokens_per_tick": 0}, "tokens are spent"),
+    ],
+)
+def test_when_the_model_cannot_answer_the_offline_staff_does_and_a_replay_agrees(server, answers, budget, why):
+    server.script(*answers)
+    battle = battle_with(server, config=configured(budget=budget)).run(240)
+    text = heard(battle, "turtle")
+    assert why in text and "offline staff read this line" in text and battle.operations.history[-1].source == "offline"
+    again = Battle(ReplayStaff(battle.operations.calls), configured(budget=budget)).run(240)
+    assert heard(again, "turtle") == text and again.operations.history == battle.operations.history
+
+
+def test_lines_do_not_wait_for_tokens_to_be_earned_and_questions_cost_none(server):
+    server.tokens = (3000, 1200)
+    server.script(answer(RAID))
+    battle = battle_with(server, directive="raid").run(144)
+    assert all(heard(battle, "raid again").startswith("Understood") for _ in range(5))
+    assert "our army is worth" in heard(battle, "status") and len(server.requests) == 6
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ({"Kind": "Limit", "of": "Heavy Tank", "least_share": 90}, {"of": ["3tnk"], "least_share": 0.9}),
+        ({"kind": "limit", "of": ["tank"], "at_least": 8, "at_most": 0}, {"of": ["tank"], "at_least": 8}),
+        (NO_AIR | {"at_least": None, "when": "", "after": 0, "who": []}, {"of": ["air"], "at_most": 0}),
+        ({"stance": "Come Home", "until": "tick > 99"}, {"stance": "come_home", "until": "tick >= 100"}),
+        (RAID | {"count": 9999, "who": None}, {"do": "raid", "count": 500}),
+    ],
+)
+def test_what_is_unambiguous_in_an_order_is_mended(written, expected):
+    advice = read(written)
+    (order,) = advice.doctrine.orders
+    assert table_of(order) == {"id": 1, "kind": order.kind} | expected and not advice.unread
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [{"who": ["walker"]}, {"when": "the moon is full"}, {"when": "weather >= 1"}, {"after": 9}, {"deadline": 900}],
+    ids=str,
+)
+def test_an_order_that_cannot_be_mended_is_admitted_and_takes_its_followers_with_it(fault):
+    advice = read(RAID | {"id": 1, "text": "this"} | fault, RAID | {"id": 2, "after": 1, "text": "then that"}, NO_AIR)
+    assert [order.kind for order in advice.doctrine.orders] == ["limit"]
+    assert advice.unread == ("this", "then that") and advice.notes[0].startswith("Dropped an order")
+
+
+def test_a_misnumbered_order_replaces_none_and_a_repeated_one_changes_nothing():
+    advice = read(RAID | {"id": 1}, RAID | {"id": 2, "when": "order_done(1)"}, standing=[NO_AIR])
+    limit, first, second = advice.doctrine.orders
+    assert (limit.id, first.id, second.when.comparisons[0].order) == (1, 2, 2)
+    assert read(NO_AIR | {"id": 1}, standing=[NO_AIR]).doctrine is None
+
+
+def test_the_schema_and_the_prompt_have_every_key_of_every_order():
+    taught = instructions(with_orders=True)
+    for schema, model in zip(order_keys()["orders"]["items"]["anyOf"], KINDS.values(), strict=True):
+        assert set(schema["properties"]) == set(model.model_fields) - {"by"}
+        assert [key for key in schema["properties"] if key not in taught] == []
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(order_lists)
+def test_any_order_can_be_written_back_as_it_is_shown(orders):
+    orders = SEED_DOCTRINE.amended(orders=orders).orders
+    advice = read(*(table_of(order) for order in orders), standing=orders)
+    assert not advice.unread and (advice.doctrine is None or advice.notes[0].startswith("Mended"))
+
+
+_KEYS = st.sampled_from(sorted({key for model in KINDS.values() for key in model.model_fields}))
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.sampled_from([NO_AIR, RAID, {"id": 1}]), st.dictionaries(_KEYS, JSON, max_size=2), JSON, JSON)
+def test_any_orders_in_a_reply_leave_a_valid_doctrine(base, spoilt, withdraw, unread):
+    advice = read(base | spoilt, withdraw, standing=[RAID], withdraw=withdraw, unread=unread)
+    doctrine = advice.doctrine or SEED_DOCTRINE
+    assert Doctrine.model_validate_json(doctrine.model_dump_json()) == doctrine
