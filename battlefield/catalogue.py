@@ -7,6 +7,7 @@ import numpy as np
 from battlefield.arrays import Mask
 from battlefield.roles import ARMS, arm_of, roles_of
 from battlefield.vocabulary import GROUPS, ROLE_NAMES
+from bridge.messages import PERCENT
 from bridge.rules import ActorType, Warhead, Weapon
 from groundwork.problems import choose
 
@@ -16,7 +17,6 @@ _MAUL_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
 _SOLDIER_RADIUS, _VEHICLE_RADIUS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
 _PACKING = 10  # Soldiers that a blast of one cell's spread catches besides its target.
-_PERCENT = 100  # The game states damage against each armour in per cent.
 
 
 def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
@@ -90,7 +90,7 @@ class Catalogue:
             if not _affects(weapon, target):
                 continue
             heads = [head for head in weapon.warheads if _affects(head, target)]
-            shot = sum(head.damage * head.versus.get(target.armor, _PERCENT) / _PERCENT for head in heads)
+            shot = sum(head.damage * head.versus.get(target.armor, PERCENT) / PERCENT for head in heads)
             if shot <= 0:
                 continue
             aim = 1 / (1 + 0.5 * (weapon.scatter / (self.radius[other] + 2 * spread)) ** 2)

@@ -44,7 +44,7 @@ class Ground:
         if key != self._key:
             self._key = key
             buildings = sum(tables[1:], tables[0]).having(fixed)
-            self.solid, self.built, self.doors = (np.zeros_like(self.solid) for _ in range(3))
+            self.solid, self.built, self.doors = map(np.zeros_like, (self.solid, self.built, self.doors))
             self.solid[self.cells(buildings, "xX")] = True
             self.built[self.cells(buildings, "xX=+")] = True
             for kind, place in zip(buildings.kind.tolist(), buildings.pos.tolist(), strict=True):

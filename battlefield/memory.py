@@ -15,7 +15,9 @@ from bridge.messages import Accounts
 _UNIT_MEMORY = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
 _AROUND = np.array([0, 1, -1, 1j, -1j])
-_KEPT_CASUALTIES = 2000
+_KEPT_CASUALTIES = 2000  # More than fall between two of the staff's looks.
+_INSCRIBED = 0.7  # Half the side of the square within a circle of radius 1.
+_STRAY_CELLS = 2  # A killer may have been this much nearer when it fired.
 
 
 class Casualty(NamedTuple):
@@ -55,7 +57,7 @@ class Memory:
         seen = np.zeros(self._surface.passable.shape, bool)
         for actors in ours:
             for place, sight in zip(actors.pos.tolist(), self._catalogue.sight[actors.kind].tolist(), strict=True):
-                x, y, half = int(place.real), int(place.imag), int(sight * 0.7)
+                x, y, half = int(place.real), int(place.imag), int(sight * _INSCRIBED)
                 seen[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1] = True
         return seen.ravel()
 
@@ -79,7 +81,7 @@ class Memory:
 
     def record(self, tick: int, dead: Actors, suspects: Actors, *, is_ours: bool) -> None:
         for kind, place in zip(dead.kind.tolist(), dead.pos.tolist(), strict=True):
-            reach = self._catalogue.reach[suspects.kind, kind] + 2
+            reach = self._catalogue.reach[suspects.kind, kind] + _STRAY_CELLS
             blame = self._catalogue.dps[suspects.kind, kind] * (np.abs(suspects.pos - place) <= reach)
             killer = int(np.bincount(suspects.kind, blame).argmax()) if blame.any() else -1
             self.casualties.append(Casualty(tick, is_ours, kind, place, killer))

@@ -9,12 +9,16 @@ from scipy import ndimage
 from scipy.sparse.csgraph import dijkstra
 
 from battlefield.arrays import Floats, Ints, Places, centre_of, middle
-from battlefield.terrain import Surface, Terrain
+from battlefield.terrain import NEIGHBOURS, Surface, Terrain
 
-_MOST_REGIONS = 20
-_REGION_SPACING = 15.0
-_NARROW = 4.0
-_LEAST_FIELD = 1500
+_MOST_REGIONS = 20  # As many as a staff's report has room for.
+_REGION_SPACING = 15.0  # The least cells between two centres: about a base.
+_OPEN_SPACING = 1.4  # Times that, for a region with nothing in it but open ground.
+_OPEN_CELLS, _OPEN_GRAIN = 3, 7  # Ground this far from a cliff is open; every so many cells of it are tried.
+_NARROW = 4.0  # With no more cells to each side, a way is a chokepoint.
+_LEAST_FIELD = 1500  # Credits: less ore is not worth a trip.
+_MINE_CELLS, _HEART_CELLS = 3, 9  # A mine this near feeds a field; the part of a field that one harvester works.
+_ROWS, _COLUMNS = ("north", "", "south"), ("west", "", "east")
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +32,7 @@ class OreField:
     @cached_property
     def distance(self) -> Floats:
         """By flat index, the drive to the field's heart and to its edge, averaged: a field is eaten from the edge."""
-        edge = self.land.spread_from(self.cells[np.abs(self.land.places(self.cells) - self.centre) < 9])[0]
+        edge = self.land.spread_from(self.cells[np.abs(self.land.places(self.cells) - self.centre) < _HEART_CELLS])[0]
         return (edge + self.land.spread_from(np.array([self.land.index(self.centre)]))[0]) / 2
 
 
@@ -54,7 +58,7 @@ def ore_fields(terrain: Terrain, ore: Floats) -> list[OreField]:
         cells = np.flatnonzero((labels == label) & (ore > 0))
         if ore.flat[cells].sum() >= _LEAST_FIELD:
             places = land.places(cells)
-            fed_by = sum(bool(np.abs(places - mine).min() < 3) for mine in mines)
+            fed_by = sum(bool(np.abs(places - mine).min() < _MINE_CELLS) for mine in mines)
             fields.append(OreField(middle(places), cells, fed_by, land))
     return fields
 
@@ -95,8 +99,8 @@ class Regions:
         origin = dijkstra(land.graph, indices=np.flatnonzero(open_ground), min_only=True, return_predecessors=True)[2]
         parts = (open_ground[origin.clip(0)] * len(self) + self.of_cell[origin.clip(0)]).reshape(land.passable.shape)
         grid = np.where(land.passable, parts, -1)
-        beyond = ndimage.maximum_filter(grid, 3)
-        labels, count = ndimage.label(land.passable & (beyond > grid), np.ones((3, 3)))
+        beyond = ndimage.maximum_filter(grid, footprint=NEIGHBOURS)
+        labels, count = ndimage.label(land.passable & (beyond > grid), NEIGHBOURS)
         found = []
         for label in range(1, count + 1):
             cells = np.flatnonzero(labels == label)
@@ -112,8 +116,8 @@ class Regions:
         spacing = max(_REGION_SPACING, float(np.sqrt(land.passable.sum() / _MOST_REGIONS)))
         centres = [land.snap(centre_of(*spawn)) for spawn in info.spawns or [info.home]][:_MOST_REGIONS]
         landmarks = [field.centre for field in fields] + [centre_of(site.x, site.y) for site in info.sites]
-        open_ground = land.places(np.flatnonzero(land.clearance >= 3)[::7])
-        for places, least in ((np.array(landmarks, complex), spacing), (open_ground, 1.4 * spacing)):
+        open_ground = land.places(np.flatnonzero(land.clearance >= _OPEN_CELLS)[::_OPEN_GRAIN])
+        for places, least in ((np.array(landmarks, complex), spacing), (open_ground, _OPEN_SPACING * spacing)):
             while len(places) and len(centres) < _MOST_REGIONS:
                 room = np.abs(places[:, None] - np.array(centres)).min(axis=1)
                 if room.max() < least:
@@ -127,8 +131,8 @@ class Regions:
         taken: Counter[str] = Counter()
         names = []
         for centre in centres:
-            row = ("north", "", "south")[min(2, max(0, int(3 * (centre.imag - top) / max(1, bottom - top))))]
-            column = ("west", "", "east")[min(2, max(0, int(3 * (centre.real - left) / max(1, right - left))))]
+            row = _ROWS[min(2, max(0, int(len(_ROWS) * (centre.imag - top) / max(1, bottom - top))))]
+            column = _COLUMNS[min(2, max(0, int(len(_COLUMNS) * (centre.real - left) / max(1, right - left))))]
             name = "-".join(filter(None, (row, column))) or "centre"
             names.append(f"{name}-{chr(ord('a') + taken[name])}" if taken[name] else name)
             taken[name] += 1

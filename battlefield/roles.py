@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bridge.messages import PERCENT
 from bridge.rules import ActorType
 from groundwork.bundled import bundled
 
@@ -25,8 +26,8 @@ _BY_PRODUCT = {
     "Aircraft": "airfield",
     "Ship": "shipyard",
 }
-_LONG_RANGE = 9.5
-_ONE_SHOT_KILL = 40_000
+_LONG_RANGE = 9.5  # Cells: beyond the reach of any tower.
+_ONE_SHOT_KILL = 40_000  # Damage that kills any soldier outright.
 
 ARMS = ("infantry", "vehicle", "air", "naval", "defence", "building")
 
@@ -75,7 +76,9 @@ def _hits(actor: ActorType, target: str) -> bool:
 
 
 def _best_hit(actor: ActorType, armor: str) -> float:
-    hits = [head.damage * head.versus.get(armor, 100) / 100 for weapon in actor.weapons for head in weapon.warheads]
+    hits = [
+        head.damage * head.versus.get(armor, PERCENT) / PERCENT for weapon in actor.weapons for head in weapon.warheads
+    ]
     return max(hits, default=0)
 
 

@@ -10,8 +10,11 @@ from scipy.sparse.csgraph import dijkstra
 from battlefield.arrays import Floats, Ints, Mask, Places
 from bridge.rules import MapInfo
 
-_KEPT_FIELDS = 64
-_GAP_TOLL = 3.0
+NEIGHBOURS = np.ones((3, 3), bool)  # A cell and those that can be stepped to from it.
+_KEPT_FIELDS = 64  # More than the goals that all squads have at once.
+_WALL_TOLL, _GAP_TOLL = 0.3, 3.0  # What a step costs more along a wall, and in a gap that makes an army file.
+_GAP_SPAN = 5  # A gap has no open ground within a square of this side.
+_ALL_THE_WAY = 1 << 20  # More steps than any map has cells.
 _GOAL_GRAIN = 3
 """Goals this close share one distance field."""
 
@@ -22,7 +25,7 @@ class Surface:
     def __init__(self, passable: Mask) -> None:
         self.passable = passable
         self.height, self.width = passable.shape
-        self.zone: Ints = ndimage.label(passable, np.ones((3, 3)))[0].ravel().astype(np.int64)
+        self.zone: Ints = ndimage.label(passable, NEIGHBOURS)[0].ravel().astype(np.int64)
         """By flat index, which connected area a cell is in; 0 where impassable."""
         self._fields: dict[int, tuple[Floats, Ints]] = {}
         self._shores: dict[int, Ints] = {}
@@ -50,8 +53,8 @@ class Surface:
     def graph(self) -> csr_array:
         """Steps between neighbouring cells: a little dearer along walls, and much in a gap that makes an army file."""
         cells = np.arange(self.passable.size).reshape(self.passable.shape)
-        gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), 5).ravel() < 2
-        toll = 1 + 0.3 * (self.clearance < 2) + _GAP_TOLL * gap
+        gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), _GAP_SPAN).ravel() < 2
+        toll = 1 + _WALL_TOLL * (self.clearance < 2) + _GAP_TOLL * gap
         starts, ends, costs = [], [], []
         for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
             here = (slice(0, self.height - dy), slice(max(0, -dx), self.width - max(0, dx)))
@@ -109,7 +112,7 @@ class Surface:
         zone = self.zone_at(origin)
         return self.field(origin, zone)[0][self.shore(zone)[self.indices(places)]]
 
-    def follow(self, following: Ints, start: complex, steps: int = 1 << 20) -> list[int]:
+    def follow(self, following: Ints, start: complex, steps: int = _ALL_THE_WAY) -> list[int]:
         """The cells from `start` along a field's way."""
         path = [int(self.shore()[self.index(start)])]
         while len(path) <= steps and (step := following.item(path[-1])) >= 0:

@@ -9,10 +9,9 @@ from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
 
 LAYERS = ("infantry", "light", "heavy", "air", "ship")
-AIR = LAYERS.index("air")
 _FRINGE = 2.0
 """Danger fades to nothing over this many cells beyond a weapon's reach."""
-_PAD = 24
+_PAD = 24  # Cells round the map, so that the longest reach needs no clipping.
 
 Grids = NDArray[np.float32]
 
@@ -25,7 +24,9 @@ class Threats:
         self._surface = surface
         heavy = np.array([actor.armor == "Heavy" for actor in catalogue.types])
         choices = [catalogue.of("infantry"), catalogue.of("air"), catalogue.of("naval"), heavy]
-        self.layer: Ints = np.select(choices, [0, AIR, 4, 2], 1)
+        self.layer: Ints = np.select(
+            choices, [LAYERS.index(name) for name in ("infantry", "air", "ship", "heavy")], LAYERS.index("light")
+        )
         """By kind, the grid that it reads."""
         fighters = catalogue.armed & ~catalogue.fixed & (catalogue.cost > 0)
         self._victims = [np.flatnonzero(fighters & (self.layer == layer)) for layer in range(len(LAYERS))]

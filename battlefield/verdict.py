@@ -5,7 +5,7 @@ from bridge.messages import Result
 
 _LAST_TICKS = 500
 """The game runs on for a moment after it is decided."""
-_DYING = 0.25
+_DYING = 0.25  # A last building under this share of its health was about to fall.
 
 
 def apparent_result(field: Battlefield) -> Result | None:

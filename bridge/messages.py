@@ -10,7 +10,7 @@ SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
 
 PERCENT = 100
-"""The `current_progress` of a finished item."""
+"""The game states progress, and damage against each armour, in per cent."""
 
 Result = Literal["win", "loss", "timeout", "error"]
 Int32 = Annotated[int, Field(ge=-(2**31), lt=2**32)]

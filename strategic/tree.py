@@ -26,9 +26,6 @@ class Progress(Enum):
 
 
 RUNNING, SUCCESS, FAILURE = Progress.RUNNING, Progress.SUCCESS, Progress.FAILURE
-_STATUS: dict[object, Status] = {False: Status.FAILURE} | {
-    key: one.value for one in Progress for key in (one, one.value)
-}
 
 
 def done_if(acted: object) -> Progress:
@@ -48,14 +45,33 @@ class Limit:
         return Limit(self.value * factor, self.source)
 
 
-class Bound:
-    """A node that knows its tree, and its id there."""
+class Bound(Behaviour):
+    """A node that knows its tree and its id. Any other py_trees node may stand above or below one.
+
+    It runs without py_trees' logging, which would otherwise be a third of the commander's time.
+    """
 
     tree: "Tree"
     path: str
 
+    def update(self) -> Status:
+        raise NotImplementedError
 
-class Condition(Behaviour, Bound):
+    def tick_once(self) -> None:
+        self.status = self.update()
+
+    def tick(self) -> Iterator[Behaviour]:
+        self.tick_once()
+        yield self
+
+    def stop(self, new_status: Status = Status.INVALID) -> None:
+        for child in self.children:
+            if child.status is not Status.INVALID:
+                child.stop(Status.INVALID)
+        self.status = new_status
+
+
+class Condition(Bound):
     """Compares a gauge with a threshold, and keeps both for whoever is watching. It changes nothing."""
 
     def __init__(self, gauge: "Gauge[Any]", sign: str, limit: "Limit | Gauge[Any] | float", name: str = "") -> None:
@@ -117,7 +133,7 @@ def unless(fact: Gauge[Context]) -> Condition:
     return Condition(fact, "<=", 0, f"not {fact.name}")
 
 
-class Action(Behaviour, Bound):
+class Action(Bound):
     """Its function returns a `Progress`. False counts as `FAILURE`, and anything else as `RUNNING`."""
 
     def __init__(self, name: str, act: Callable[[Any], object]) -> None:
@@ -128,7 +144,10 @@ class Action(Behaviour, Bound):
         tree = self.tree
         tree.trace.node = self.path
         said = self.act(tree.context)
-        status = _STATUS[said] if said is False or isinstance(said, Progress | Status) else Status.RUNNING
+        if isinstance(said, Progress):
+            status: Status = said._value_  # `value` is five times slower.
+        else:
+            status = said if isinstance(said, Status) else Status.FAILURE if said is False else Status.RUNNING
         if status is not Status.FAILURE:
             tree.doing = self.name
         return status
@@ -138,14 +157,36 @@ def do(act: Callable[[Any], object], name: str = "") -> Action:
     return Action(name or _spoken(act), act)
 
 
+class _InTurn(Bound):
+    goes_on_after: Status
+
+    def update(self) -> Status:
+        status = self.goes_on_after
+        for child in self.children:
+            if status is self.goes_on_after:
+                child.tick_once()
+                status = child.status
+            elif child.status is not Status.INVALID:
+                child.stop(Status.INVALID)
+        return status
+
+
+class _FirstOf(_InTurn, Selector):
+    goes_on_after = Status.FAILURE
+
+
+class _AllOf(_InTurn, Sequence):
+    goes_on_after = Status.SUCCESS
+
+
 def first_of(name: str, *branches: Behaviour | None) -> Behaviour:
     """The first branch that applies, in order of priority. None is a branch that a gate left out."""
-    return Selector(name, memory=False, children=[branch for branch in branches if branch])
+    return _FirstOf(name, memory=False, children=[branch for branch in branches if branch])
 
 
 def all_of(name: str, *steps: Behaviour | None) -> Behaviour:
     """Each in turn, until one fails or keeps running. None is a step that does not apply."""
-    return Sequence(name, memory=False, children=[step for step in steps if step])
+    return _AllOf(name, memory=False, children=[step for step in steps if step])
 
 
 def when(*steps: Behaviour | None) -> Behaviour:
@@ -153,15 +194,14 @@ def when(*steps: Behaviour | None) -> Behaviour:
     return all_of([step for step in steps if step][-1].name, *steps)
 
 
-class _SideBySide(Parallel, Bound):
+class _SideBySide(Bound, Parallel):
     """Unlike in py_trees' own, a branch that has nothing to do, or raises an exception, does not stop the others."""
 
     def __init__(self, name: str, branches: Iterable[Behaviour | None]) -> None:
         super().__init__(name, ParallelPolicy.SuccessOnAll(synchronise=False), [one for one in branches if one])
 
-    def tick(self) -> Iterator[Behaviour]:
-        self.status = Status.RUNNING if self._run() else Status.FAILURE
-        yield self
+    def update(self) -> Status:
+        return Status.RUNNING if self._run() else Status.FAILURE
 
     def _run(self) -> bool:
         """Whether any branch acted."""
@@ -176,11 +216,6 @@ class _SideBySide(Parallel, Bound):
             acted |= child.status in (Status.RUNNING, Status.SUCCESS)
             del trace.readings[before:]
         return acted
-
-    def stop(self, new_status: Status = Status.INVALID) -> None:
-        for child in self.children:
-            child.stop(Status.INVALID)
-        self.status = new_status
 
 
 def side_by_side(name: str, *branches: Behaviour | None) -> Behaviour:
@@ -217,7 +252,7 @@ class _ForEach(_SideBySide):
         tree, trace = self.tree, self.tree.trace
         items, outer = list(self.items(tree.context)), (tree.context, trace.subject)
         shown: list[tuple[Behaviour, dict[str, Any]]] = []
-        if not items and self.children and self.children[0].status is not Status.INVALID:
+        if not items:
             self.stop()
         for item in items:
             tree.context, trace.subject = item, item.name

@@ -141,7 +141,7 @@ class Fight:
         return last if last is not None and abs(front - last) <= AT_THE_FRONT else front
 
 
-_AROUND = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)
+_AROUND = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)  # The eight ways to step.
 _NEAR, _BEYOND = slice(1, 9), slice(9, None)  # A further tile is open only if the near one before it is.
 STEPS: Places = np.array([0, *(cells * way for cells in (1, 3) for way in _AROUND)])
 """The tiles that a unit considers, from its own, which comes first."""

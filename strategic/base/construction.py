@@ -18,6 +18,7 @@ _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
 _NEAR_ITS_LEAD = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
 _MOSTLY_PAID = 0.8  # Another factory is begun with this share of its price in hand.
+_EARLY_BARRACKS = 2  # So many come before the economy grows, as they are cheap and speed each other up.
 _HOARDED = 3  # Times the idle cash at which more factories come before more refineries.
 
 tick = Gauge[Base]("tick", lambda base: base.field.tick)
@@ -118,7 +119,7 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
             for arm in _by_weight(brief)
         ),
         when(holds(landlocked), unlock("a yard by the sea", ["mcv"], "economy", ESSENTIAL)),
-        when(money > idle, count("barracks") < 2, holds(infantry_may_grow), want("barracks", "infantry")),
+        when(money > idle, count("barracks") < _EARLY_BARRACKS, holds(infantry_may_grow), want("barracks", "infantry")),
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),

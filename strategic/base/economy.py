@@ -12,6 +12,7 @@ from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, gauge
 
 _LEAST_HARVESTERS = 4  # Thin ore or a full purse does not stop the economy short of this many.
 _FAR_ORE = 1.5  # Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less.
+_GROWTH = 2  # Harvesters added in each `economy.growth_ticks`, at an economy_priority of 1.
 _PROSPECT_TICKS = 250  # The best place for a refinery holds this long, unless something is built.
 _SIGHTING_TICKS = 600  # Ore near an enemy seen this lately is not safe.
 _SHORT_DRIVE = 15  # Within this many cells, one field is about as near as another.
@@ -32,7 +33,7 @@ def wanted_harvesters(base: Base) -> float:
     field, economy, doctrine = base.field, base.config.economy, base.brief.doctrine
     wanted = base.brief.by("economy_priority", "economy.harvesters").value + (doctrine.stance == "expand")
     wanted += economy.harvesters_per_opponent * (base.situation.rivals - 1 + base.situation.cut_off)
-    wanted += 2 * doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
+    wanted += _GROWTH * doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
     if field.ore_fields and field.count("refinery") and wanted > _LEAST_HARVESTERS:
         wanted = min(wanted, max(_LEAST_HARVESTERS, _FAR_ORE * _ore_within(base, _FAR_ORE) / economy.ore_per_harvester))
     if field.money > economy.plenty and field.count("harvester") > _LEAST_HARVESTERS:

@@ -10,6 +10,7 @@ from strategic.wants import Want
 
 _UNSEEN_SHARE = 0.15  # For each credit of enemy seen, the credits of each common type that are assumed besides.
 _LEAST_PRICE = 50  # Anything cheaper is a civilian, and no reason for a tower.
+_LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
@@ -72,7 +73,7 @@ def fortification(brief: Brief) -> Behaviour:
             do(want_a_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
             when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(guns < flak, want("anti_air_tower", "defence")) if air else None,
-            when(guns < 2, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))
+            when(guns < _LEAST_FLAK, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))
             if air
             else None,
         ),

@@ -13,7 +13,7 @@ from strategic.outlook import Outlook
 _SPOTS_TRIED = 12  # If this many of the best shut something in, the rest are no better.
 _REFUSAL_TICKS = 500  # Whatever unseen thing was in the way has probably moved by then.
 _SOUNDING_TICKS = 120  # The search for water is dear, and its answer changes only with a new yard.
-_HALF = 0.5 + 0.5j
+_HALF = 0.5 + 0.5j  # From a cell's corner to its middle.
 _EDGE_CELLS = 1.1  # Kept inside a yard's radius, as the game measures from other points than we do.
 _WITH_LANES = 3  # The side of the square that a building's cell keeps free of others.
 _A_NOOK, _A_BASE = 6, 40  # Cells: fewer may be walled off, and more must be left open.

@@ -16,6 +16,7 @@ from strategic.tree import Gauge, do, every, first_of, holds, side_by_side, when
 from strategic.wants import ESSENTIAL
 
 _UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
+_BARE_ECONOMY = 2  # With fewer harvesters, another comes before anything else.
 _QUEUEING = 0.5  # Harvesters a refinery beyond those that it serves, since some are always on the road.
 
 
@@ -34,7 +35,7 @@ def _economy(brief: Brief) -> Behaviour:
     train = partial(want, account="economy", urgency=ESSENTIAL, unlocks=False)
     return side_by_side(
         "economy",
-        when(harvesters < 2, train("harvester", pressing=True)),
+        when(harvesters < _BARE_ECONOMY, train("harvester", pressing=True)),
         when(
             vehicles < 1,
             first_of(
