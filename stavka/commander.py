@@ -53,12 +53,11 @@ class Commander:
 
     @property
     def doctrine(self) -> Doctrine:
-        return self.post.brief.doctrine
+        return self.headquarters.plan.doctrine
 
     @property
     def dispatch(self) -> Dispatch:
-        """What headquarters reports upward."""
-        return Dispatch(self.post.objectives.campaign.status, tuple(self.headquarters.needs))
+        return self.headquarters.dispatch
 
     @property
     def tally(self) -> Tally:

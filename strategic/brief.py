@@ -1,18 +1,65 @@
 """A doctrine and the config, read together."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 
 from groundwork.settings import between
 from operational.doctrine import Doctrine
+from operational.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from strategic.config import StrategicConfig
 from strategic.tree import Limit
+
+_MOST_WORDS = 80  # Letters of an order that a branch's name has room for.
+
+
+def words_of(order: StandingOrder) -> str:
+    """The name of an order's branch."""
+    words = " ".join((order.text or order.kind).replace("/", " ").split())
+    return f"order {order.id}: {words[:_MOST_WORDS]}"
 
 
 @dataclass(frozen=True)
 class Brief:
     doctrine: Doctrine
+    """With its leanings bent to suit the orders that are under way."""
     config: StrategicConfig
+    active: tuple[StandingOrder, ...] = ()
+    """The orders that are under way: the staff's and then the user's, each in the order in which they began."""
+    waiting: tuple[StandingOrder, ...] = ()
+    """Those whose time has not come."""
+
+    @cached_property
+    def limits(self) -> tuple[LimitOrder, ...]:
+        return tuple(order for order in self.active if isinstance(order, LimitOrder))
+
+    @cached_property
+    def postures(self) -> tuple[PostureOrder, ...]:
+        """The one that holds in a clash first."""
+        return tuple(order for order in reversed(self.active) if isinstance(order, PostureOrder))
+
+    @cached_property
+    def restraint(self) -> tuple[str, StandingOrder] | None:
+        """`hold`, `come_home` or `wait`, and the order that keeps the army from going out, if one does."""
+        standing = next((order for order in self.postures if order.stance), None)
+        if standing and standing.stance in ("hold", "come_home"):
+            return standing.stance, standing
+        orders = self.doctrine.orders
+        for order in self.waiting:
+            ordered = isinstance(order, PostureOrder) and order.stance in ("attack", "press")
+            tasked = isinstance(order, TaskOrder) and order.do == "attack" and not (order.count or order.share)
+            if (ordered or tasked) and not (standing and orders.index(standing) > orders.index(order)):
+                return "wait", order
+        return None
+
+    @cached_property
+    def ordered_odds(self) -> Limit | None:
+        return next((Limit(one.odds, words_of(one)) for one in self.postures if one.odds is not None), None)
+
+    @cached_property
+    def first(self) -> tuple[str, ...]:
+        """What to shoot before all else."""
+        return next((order.first for order in self.postures if order.first), ())
 
     def setting(self, key: str) -> Limit:
         return Limit(attrgetter(key)(self.config), key)

@@ -4,12 +4,17 @@ import logging
 import traceback
 from typing import NamedTuple, Protocol
 
+import numpy as np
+
 log = logging.getLogger(__name__)
 
-BASE, ARMY = 0, 2**31 - 1
-"""The owners of the two standing trees. Any other owner is a squad's number."""
+BASE, ARMY, ORDERS = 0, 2**31 - 1, 2**31 - 2
+"""The owners of the standing trees. Any other owner is a squad's number."""
 NEVER = -(10**9)
 """The tick of something that has not happened."""
+_RELATIONS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
+_OPPOSITES = {"<": "not under", "<=": "more than", ">": "not over", ">=": "short of"}
+_WHOLE_FROM = 100  # Larger figures are shown without a fraction.
 _KEPT_FAULTS = 100  # A fault that repeats at every state is counted, but must not fill the memory.
 
 
@@ -27,6 +32,34 @@ class Reading(NamedTuple):
     value: float
     threshold: float
     held: bool
+
+    def plain(self) -> tuple[str, float, str, float, bool, str]:
+        """The gauge, its value, the comparison (`is` for yes or no), the threshold, whether it held, what set it."""
+        asked = self.question
+        return (
+            asked.label,
+            self.value,
+            "is" if asked.yes_or_no else asked.sign,
+            self.threshold,
+            bool(self.held),
+            asked.source,
+        )
+
+
+def figure(value: object) -> str:
+    if not isinstance(value, int | float | np.number):
+        return str(value).lower()
+    return f"{value:,.0f}" if abs(float(value)) >= _WHOLE_FROM else f"{float(value):.3g}"
+
+
+def spoken(label: str, value: object, sign: str, threshold: object, held: bool, source: str = "") -> str:
+    """A reading in words."""
+    if sign == "is":
+        said = f"{label}: {'yes' if value else 'no'}"
+    else:
+        relation = (_RELATIONS if held else _OPPOSITES).get(sign, sign)
+        said = f"{label} is {figure(value)}, {relation} {figure(threshold)}"
+    return said + (f" (set by {source})" if source else "")
 
 
 class Cause(NamedTuple):

@@ -6,14 +6,19 @@ from functools import partial
 
 from py_trees.behaviour import Behaviour
 
+from battlefield.field import Battlefield
 from operational.doctrine import Doctrine
+from operational.orders import StandingOrder
 from strategic.base.tree import base_tree
 from strategic.brief import Brief
 from strategic.config import StrategicConfig
 from strategic.grafts import grafted
 from strategic.missions import MISSIONS, Mission
 from strategic.missions.gauges import count
-from strategic.tree import do, every, side_by_side, when
+from strategic.obedience.postures import restrained, restrains
+from strategic.obedience.supply import bent
+from strategic.obedience.tree import orders_tree
+from strategic.tree import do, every, first_of, side_by_side, when
 
 
 def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | None:
@@ -31,6 +36,8 @@ def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | Non
 
 @dataclass(frozen=True)
 class Plan:
+    doctrine: Doctrine
+    """As it was given."""
     brief: Brief
 
     @property
@@ -47,12 +54,29 @@ class Plan:
 
     def squad(self, mission: str) -> Behaviour:
         """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""
+        if restrains(self.brief, MISSIONS[mission]):
+            return first_of(mission, restrained(self.brief, MISSIONS[mission]))
         return self._tree(mission, MISSIONS[mission].tree)
+
+    def orders(self) -> Behaviour:
+        return orders_tree(self.doctrine.orders)
+
+    def under(
+        self, active: tuple[StandingOrder, ...], waiting: tuple[StandingOrder, ...], field: Battlefield
+    ) -> "Plan":
+        """The plan for while these orders are under way and those wait."""
+        config = self.brief.config
+        leanings = bent(self.doctrine, active, field, config.gates.arm) if active else self.doctrine
+        return Plan(self.doctrine, Brief(leanings, config, active, waiting))
 
     def trees(self) -> dict[str, Behaviour]:
         """With those of the missions whose gates the doctrine opens."""
         squads = {one.name: _guarded(one.name, partial(self._if_open, one)) for one in self.missions}
-        return {"base": self.base(), "army": self.army()} | {name: tree for name, tree in squads.items() if tree}
+        standing = ({"orders": self.orders()} if self.doctrine.orders else {}) | {
+            "base": self.base(),
+            "army": self.army(),
+        }
+        return standing | {name: tree for name, tree in squads.items() if tree}
 
     def _if_open(self, mission: Mission) -> Behaviour | None:
         return self.squad(mission.name) if mission.gate(self.brief) else None
@@ -66,6 +90,8 @@ class Plan:
         is_open = mission.gate(self.brief)
         if not (mission.muster or mission.recruit) or not (is_open or mission.adopts):
             return None
+        if restrains(self.brief, mission) and not mission.adopts:
+            return None
         if mission.muster:
             branch = mission.muster(self.brief)
         else:
@@ -77,4 +103,6 @@ class Plan:
 
 
 def compile_plan(doctrine: Doctrine, config: StrategicConfig) -> Plan:
-    return Plan(Brief(doctrine, config))
+    """As at the start of a match, when the orders that wait for nothing are under way."""
+    active = tuple(order for order in doctrine.orders if not (order.when or order.after))
+    return Plan(doctrine, Brief(doctrine, config, active, tuple(one for one in doctrine.orders if one not in active)))

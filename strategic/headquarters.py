@@ -1,4 +1,4 @@
-"""Runs the strategic layer for one step: the outlook, the army's tree, the base's, each squad's, then the orders."""
+"""Runs the strategic layer for one step: the outlook; the trees of the orders, the army, the base and each squad."""
 
 import random
 
@@ -7,13 +7,16 @@ import numpy as np
 from battlefield.arrays import clearance
 from battlefield.field import Battlefield
 from groundwork.problems import choose
-from operational.dispatches import Need
+from operational.dispatches import Account, Dispatch
+from operational.orders import StandingOrder
+from strategic.account import account
 from strategic.base.context import Base
 from strategic.base.placement import Placer
 from strategic.base.production import Production
-from strategic.cause import ARMY, BASE, NEVER, Cause, Trace
+from strategic.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
 from strategic.compiler import Plan
 from strategic.missions import MISSIONS
+from strategic.obedience.desk import Desk
 from strategic.objectives import Objectives
 from strategic.orders import Orders, Sent
 from strategic.outlook import Deployment, Outlook
@@ -42,6 +45,7 @@ class Headquarters:
         placer = Placer(field, situation)
         production = Production(field, situation, wants, placer, self.orders)
         self.base = Base(field, plan.brief, situation, wants, production, placer, self.orders, draw)
+        self.desk = Desk(self.post, wants, production, self.orders)
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
@@ -52,25 +56,52 @@ class Headquarters:
 
     def adopt(self, plan: Plan) -> None:
         """Swap the trees. All state is in the contexts, and stays."""
+        self.desk.take(plan.doctrine.orders)
+        self.orders_tree = Tree(plan.orders(), self.desk, self.trace, ORDERS)
+        self._compile(plan.under(*self._orders_now(), self.field))
+
+    def _orders_now(self) -> tuple[tuple[StandingOrder, ...], tuple[StandingOrder, ...]]:
+        """Those under way, and those that have been checked and wait."""
+        waiting = tuple(docket.order for docket in self.desk.pending if docket.checked)
+        return tuple(docket.order for docket in self.desk.standing), waiting
+
+    def _obey(self, period: int) -> None:
+        """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
+        self.post.situation.ordered_site = None
+        if self.desk.dockets:
+            self.orders_tree.tick(period)
+        if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
+            self._compile(self.plan.under(*now, self.field))
+            self._due("army", 0)
+            self._take_stock()
+
+    def _compile(self, plan: Plan) -> None:
         self.plan, self.post.brief, self.base.brief = plan, plan.brief, plan.brief
+        self.base.wants.withdraw(plan.brief.active)
         self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)
         self.army_tree = Tree(plan.army(), self.post, self.trace, ARMY)
         self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
         self._ran = {"decision": self._ran.get("decision", NEVER)}
 
     @property
-    def needs(self) -> list[Need]:
-        return self.post.situation.needs + self.base.production.needs
+    def dispatch(self) -> Dispatch:
+        """What it reports upward."""
+        needs = (*self.post.situation.needs, *self.base.production.needs)
+        return Dispatch(self.post.objectives.campaign.status, needs, self.desk.reports, self._account)
+
+    def _account(self) -> Account:
+        return account(self.post, self.army_tree, self.base.production)
 
     def step(self) -> list[Sent]:
         post, attention = self.post, self.post.config.attention
         self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
-        self.base.production.note_refusals()
+        self.base.production.queues.note_refusals()
         post.roster.call_roll()
         if not self._due("decision", attention.ticks_between_decisions):
             return []
         if self._due("army", attention.quiet_ticks):
             self._take_stock()
+            self._obey(attention.quiet_ticks)
             self.army_tree.tick(attention.quiet_ticks)
         if self._due("base", attention.base_ticks):
             self.base_tree.tick()

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from battlefield.actors import Actors
-from battlefield.arrays import Floats, Mask, Places, clearance
+from battlefield.arrays import TINY, Floats, Mask, Places, clearance
 from battlefield.field import Battlefield
 from battlefield.worth import survey
 from strategic.brief import Brief
@@ -91,12 +91,16 @@ class Objectives:
         prizes = self.campaign.prizes
         return prizes[self.standoff(squad, prizes) < HOLDING] if len(prizes) else prizes
 
-    def for_squad(self, squad: Crew) -> complex | None:
-        """The offensive's nearest prize, or else the nearest known building or possible base in the chosen region."""
-        field, places = self._field, self.prizes_for(squad)
+    def for_squad(self, squad: Crew, first: tuple[str, ...] = ()) -> complex | None:
+        """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
+        field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.open_to_us
+        if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
+            ordered = known.pos[self.within_reach(squad, known) & open_to_us(known.pos)]
+            places = ordered if len(ordered) else places
         if not len(places):
             bases, spawns = field.enemy_bases, self.unexplored_spawns()
             places = np.concatenate((bases.pos[self.within_reach(squad, bases)], spawns[self.reachable(squad, spawns)]))
+            places = places[open_to_us(places)]
             chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < _AT_HAND)
             places = places[chosen] if chosen.any() else places
         if not len(places):
@@ -117,6 +121,7 @@ class Objectives:
         taken = [other.objective for other in others if other is not squad and other.objective is not None]
         scores = (
             stale**2
+            * (situation.open_to_us(places) + TINY)
             / (_NEAR_US + np.abs(places - squad.centre))
             / (_NEAR_THEM + clearance(places, haunts)) ** 2
             / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN, 1)

@@ -6,14 +6,17 @@ from dataclasses import field as default
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from battlefield.actors import NOBODY
-from battlefield.arrays import Places, clearance, middle, nearest, square
+from battlefield.arrays import Ints, Mask, Places, clearance, middle, nearest, square
 from battlefield.field import Battlefield
+from battlefield.terrain import Surface
 from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.places import Atlas
 
 _SURVEY_TICKS = 120  # Bases and coasts change too slowly to be worth reading oftener.
 _INTRUDER_MEMORY = 150  # Ticks for which a raider that left our sight is taken to be there still.
@@ -30,6 +33,7 @@ _BEHIND_THE_QUAY = 5  # Cells.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
 _RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
+_BERTH, _TRESPASS = 4, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
 _CALL_TICKS = 250  # A call for support goes stale in this long.
 
 
@@ -83,6 +87,11 @@ class Outlook:
         self.army_needed = self.army_cap = 0.0
         """Credits of army that an attack waits for, and beyond which no more is built."""
         self.awaiting_superweapon = False
+        self.off_limits: Mask | None = None
+        """By flat index, the cells that an order keeps us out of, if one does."""
+        self.ordered_site: complex | None = None
+        """Where an order wants the next yard."""
+        self._ways: dict[tuple[int, int], Ints] = {}
         self._call = (0j, NEVER)
         self._surveyed: tuple[int, Brief | None] = (NEVER, None)
 
@@ -92,6 +101,7 @@ class Outlook:
         if self._field.tick - self._surveyed[0] >= _SURVEY_TICKS or brief is not self._surveyed[1]:
             self._surveyed = (self._field.tick, brief)
             self._find_the_enemy()
+            self._mark_off_limits()
             self._place_quay()
             self._place_rally()
             self._weigh_arms()
@@ -106,6 +116,34 @@ class Outlook:
     def call(self) -> complex | None:
         """Where support was last called for, if that was lately."""
         return self._call[0] if self._field.tick - self._call[1] < _CALL_TICKS else None
+
+    @property
+    def atlas(self) -> Atlas:
+        return Atlas(self._field, self.home, self.enemy)
+
+    def open_to_us(self, places: Places) -> Mask:
+        """Whether no order keeps us out of each."""
+        return (
+            np.ones(len(places), bool)
+            if self.off_limits is None
+            else ~self.off_limits[self._field.land.indices(places)]
+        )
+
+    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int) -> complex:
+        """So many steps along a way to a goal that keeps clear of what is off limits, or up to its edge."""
+        assert self.off_limits is not None
+        source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
+        if (key := (id(surface), source)) not in self._ways:
+            fringe = ndimage.distance_transform_edt(~self.off_limits.reshape(surface.passable.shape)) < _BERTH
+            toll = 1 + _TRESPASS * (self.off_limits + np.ravel(fringe) / _BERTH)
+            self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
+        way = np.array(surface.follow(self._ways[key], start, steps))
+        entering = np.flatnonzero(np.diff(self.off_limits[way].astype(int)) > 0)
+        return surface.place(way[max(0, entering[0] - _BERTH)] if len(entering) else way[-1])
+
+    def _mark_off_limits(self) -> None:
+        areas = [self.atlas.area(place) for order in self._brief.postures for place in order.keep_out]
+        self.off_limits, self._ways = np.any(areas, axis=0) if areas else None, {}
 
     def call_for_support(self, place: complex) -> None:
         self._call = (place, self._field.tick)
@@ -200,7 +238,8 @@ class Outlook:
         field, land = self._field, self._field.land
         zone = land.zone_at(self.home)
         way = land.follow(land.field(self.enemy, zone)[1], self.home)
-        spot = land.place(way[min(self._config.assault.rally_cells, int(len(way) * _RALLY_SHARE))])
+        recalled = self._brief.restraint is not None and self._brief.restraint[0] == "come_home"
+        spot = land.place(way[min(self._config.assault.rally_cells // (1 + recalled), int(len(way) * _RALLY_SHARE))])
         if self.quay is not None:
             spot = land.ahead(self.quay, self.home, _BEHIND_THE_QUAY)
         cells = land.indices(square(spot, _RALLY_ROOM))
@@ -209,7 +248,9 @@ class Outlook:
         room = clearance(places, field.buildings.pos).clip(max=_RALLY_ROOM) + land.clearance[cells].clip(
             max=_ELBOW_ROOM
         )
-        room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * field.under_towers(places)
+        room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * (
+            field.under_towers(places) | ~self.open_to_us(places)
+        )
         best = complex(places[(room - _PER_CELL_OFF * np.abs(places - spot)).argmax()])
         if abs(best - self.rally) > _RALLY_SLACK:
             self.rally = best

@@ -31,6 +31,8 @@ class Claim(IntEnum):
     BUSY = 6
     """The hold of a squad whose errand is lost if it is broken up."""
     OUTRIGHT = 7
+    ORDERED = 8
+    """The hold of a squad that carries out an order."""
 
 
 class Crew(Notebook):

@@ -18,7 +18,7 @@ from strategic.notes import Notebook
 from strategic.objectives import Objectives
 from strategic.orders import Orders
 from strategic.outlook import Outlook
-from strategic.roster import Claim, Crew, Roster
+from strategic.roster import Crew, Roster
 from strategic.tree import SUCCESS, Progress, Tree
 from strategic.wants import UNLOCKING, Want, Wants
 from tactical.config import TacticalConfig
@@ -125,7 +125,7 @@ class Squad(Crew):
     def join(self, other: "Squad | str") -> Progress:
         """Hand all its members to another squad, or to a mission's one squad."""
         roster, members = self.post.roster, list(self.members)
-        roster.join(other, members) if isinstance(other, str) else roster.bid(other, members, Claim.OUTRIGHT)
+        roster.join(other, members, np.inf) if isinstance(other, str) else roster.bid(other, members, np.inf)
         return SUCCESS
 
     @property

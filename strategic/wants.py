@@ -1,15 +1,35 @@
 """What anybody asks of production, and what production answers."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from battlefield.field import Battlefield
+from operational.orders import StandingOrder
 from strategic.cause import Cause, Trace
 
+BEFORE_ALL = 20.0
+"""The urgency of a build order."""
 ESSENTIAL = 10.0
 """The urgency of what the base cannot do without. It comes before anything that a squad asks for."""
+ORDERED = 5.0
+"""Of what a limit or a task calls for."""
 UNLOCKING = 1.0
 """From this urgency, the buildings that a squad's request needs are put up too."""
+
+
+@dataclass(eq=False)
+class Batch:
+    """One step of a build order."""
+
+    size: int
+    near: complex | None = None
+    """Where its buildings go."""
+    reserves: frozenset[str] = frozenset()
+    """The queues that nobody else may use meanwhile."""
+    started: int = 0
+    last: tuple[int, int] | None = None
+    """The kind and the tick of the last one started."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +47,9 @@ class Want:
     """Whether to put up the buildings that it needs."""
     pressing: bool = False
     """Whether it starts even if the money is not in sight."""
+    order: StandingOrder | None = None
+    """The order that names it. No weight and no earlier limit then stops it."""
+    batch: "Batch | None" = None
 
 
 class Verdict(NamedTuple):
@@ -57,6 +80,10 @@ class Wants:
         """The most urgent first."""
         self._standing = {key: entry for key, entry in self._standing.items() if entry[2] > self._trace.tick}
         return sorted((entry[:2] for entry in self._standing.values()), key=lambda entry: -entry[0].urgency)
+
+    def withdraw(self, orders: Collection[StandingOrder]) -> None:
+        """Drop the wants of all orders but these."""
+        self._standing = {key: one for key, one in self._standing.items() if one[0].order in (None, *orders)}
 
     def lapse(self) -> None:
         """Drop those that stand for this step only, so that they are stated in their tree's order next time."""

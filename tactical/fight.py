@@ -34,6 +34,8 @@ class Intent:
     """The share of their health that aircraft may spend on a strike."""
     quarry: int = 0
     """The id of the enemy that aircraft are already after."""
+    first: tuple[str, ...] = ()
+    """The roles, arms or types that an order says to shoot first."""
 
 
 def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:

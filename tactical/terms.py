@@ -16,6 +16,7 @@ _LEAST_PRICE, _USUAL_PRICE = 50, 500  # Credits that even a free target is worth
 _PRIZE = 4.0  # How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges.
 _OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
 _EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
+_BEFORE_ALL = 1e6  # More than all the other terms together can make of a target.
 _PASS_TICKS = 150  # The fire that aircraft bring to a target in one sortie.
 _SAFE_RISK = 0.1  # Under this risk, one flight is about as safe as another.
 _SHORT_FLIGHT = 12  # Within this many cells, one target is about as near as another.
@@ -99,6 +100,12 @@ def loyalty(fight: Fight) -> Scores:
     """Favour the target that the unit already has: a new order takes time to arrive."""
     had = np.full(1, fight.intent.quarry) if fight.flying else fight.ours.column(TARGET)
     return 1.0 + (had[:, None] == fight.foes.id)
+
+
+@target_term
+def ordered(fight: Fight) -> Scores:
+    """Put what an order says to shoot first before all else."""
+    return np.where(fight.catalogue.of(*fight.intent.first)[fight.foes.kind], _BEFORE_ALL, 1.0)
 
 
 @in_the_air

@@ -14,7 +14,7 @@ from bridge.commands import Command
 from bridge.messages import GameState
 from stavka.recording import container
 from stavka.recording.causes import cause_note, causes_of, fight_note, want_note
-from stavka.recording.schema import ARMY, BASE, Frame, Header, Notes, SquadState, Table, encoded, place
+from stavka.recording.schema import ARMY, BASE, ORDERS, Frame, Header, Notes, SquadState, Table, encoded, place
 from stavka.recording.trees import TreeLog
 from strategic.squad import Squad
 
@@ -102,6 +102,7 @@ class Gatherer:
         trees = [
             (BASE, headquarters.base_tree),
             (ARMY, headquarters.army_tree),
+            (ORDERS, headquarters.orders_tree),
             *[(one.number, one.tree) for one in squads],
         ]
         frame: Frame = {

@@ -28,10 +28,7 @@ def want_note(verdict: Verdict) -> WantNote:
 
 
 def cause_note(cause: Cause) -> CauseNote:
-    readings = [
-        (asked.label, value, "is" if asked.yes_or_no else asked.sign, threshold, bool(held), asked.source)
-        for asked, value, threshold, held in cause.readings
-    ]
+    readings = [reading.plain() for reading in cause.readings]
     note: CauseNote = {"tick": cause.tick, "owner": cause.owner, "node": cause.node, "readings": readings}
     if cause.subject:
         note["subject"] = cause.subject

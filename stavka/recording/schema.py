@@ -12,6 +12,7 @@ from bridge.messages import Hello
 from stavka.recording.container import Damage
 from strategic.cause import ARMY as ARMY
 from strategic.cause import BASE as BASE
+from strategic.cause import ORDERS as ORDERS
 
 Table = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**32)]

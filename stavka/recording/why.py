@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from groundwork.problems import InputError
 from stavka.recording.frames import Commanded, Moment
 from stavka.recording.reader import Recording
-from stavka.recording.schema import ARMY, BASE, CauseNote, FightNote, ReadingNote, ScoreNote, Table, WantNote
+from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, Table, WantNote
+from strategic.cause import figure, spoken
 
 _TICKS_A_SECOND = 25
 _LISTED_UNITS = 6
@@ -29,22 +30,6 @@ def _words(name: object) -> str:
     return str(name).replace("_", " ")
 
 
-def _figure(value: object) -> str:
-    if not isinstance(value, int | float):
-        return str(value).lower()
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
-def _reading(reading: ReadingNote) -> str:
-    label, value, sign, threshold, held, source = reading
-    if sign == "is":
-        said = f"{label}: {'yes' if value else 'no'}"
-    else:
-        relation = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}.get(sign, sign)
-        said = f"{label} is {_figure(value)}, which is {'' if held else 'not '}{relation} {_figure(threshold)}"
-    return said + (f" (set by {source})" if source else "")
-
-
 def _want(want: WantNote) -> str:
     amounts = {None: f"another {want['what']}", 0: f"to be able to build a {want['what']}"}
     return f"{want['asker']} wants {amounts.get(want['count'], str(want['count']) + ' of ' + want['what'])}"
@@ -56,8 +41,8 @@ def _terms(scores: ScoreNote | None, unit: int) -> tuple[int, str] | None:
         return None
     row = scores["units"].index(unit)
     terms = [(name, term) for name, term in zip(scores["names"], scores["terms"][row], strict=False) if term != 1]
-    listed = ", ".join(f"{_words(name)} x{_figure(term)}" for name, term in terms)
-    return row, f"{_figure(scores['scores'][row])}" + (f" ({listed})" if listed else "")
+    listed = ", ".join(f"{_words(name)} x{figure(term)}" for name, term in terms)
+    return row, f"{figure(scores['scores'][row])}" + (f" ({listed})" if listed else "")
 
 
 class _Account:
@@ -74,11 +59,13 @@ class _Account:
             since = f"since {_when(change['tick'])}, on {_words(change['trigger'])}"
             yield f'The doctrine is "{change["doctrine"].get("name")}" ({change["source"]}), {since}.'
             yield from (f"  {note}" for note in change["notes"])
+            for order in change["doctrine"].get("orders") or ():
+                yield f'  Order {order.get("id")}, by the {order.get("by")}: "{order.get("text")}"'
 
     def everything(self) -> Iterator[str]:
         if waits := [reading for node, reading in self._conditions(ARMY) if "/send forward/" in node]:
             yield "When the army's tree last looked at sending the reserve forward:"
-            yield from (f"  - {_reading(reading)}" for reading in waits)
+            yield from (f"  - {spoken(*reading)}" for reading in waits)
         for squad in self.moment.squads:
             number = squad["number"]
             yield f"Squad {squad['mission']} {number}, of {len(squad['members'])}: {self._doing(number)}."
@@ -161,21 +148,23 @@ class _Account:
         return " ".join(str(part) for part in parts if part)
 
     def _cause(self, cause: CauseNote) -> Iterator[str]:
-        whose = {BASE: "the base's", ARMY: "the army's"}.get(cause["owner"], f"squad {cause['owner']}'s")
+        whose = {BASE: "the base's", ARMY: "the army's", ORDERS: "the orders'"}.get(
+            cause["owner"], f"squad {cause['owner']}'s"
+        )
         subject = f", for {cause['subject']}" if "subject" in cause else ""
         steps = dict.fromkeys(name.partition("#")[0] for name in cause["node"].split("/"))
         yield f"  by {whose} tree, at {' > '.join(steps)}{subject}"
-        yield from (f"  - {_reading(reading)}" for reading in cause["readings"])
+        yield from (f"  - {spoken(*reading)}" for reading in cause["readings"])
         if want := cause.get("want"):
             yield f"  - {_want(want)}{want['reason'] and ', and '}{want['reason']}"
 
     def _choice(self, fight: FightNote, unit: int, then: Moment | None = None) -> Iterator[str]:
         row = fight["units"].index(unit)
         scores = {name: by_unit[row] for name, by_unit in fight["manoeuvres"].items() if by_unit[row]}
-        ranked = [f"{_words(name)} {_figure(scores[name])}" for name in sorted(scores, key=lambda name: -scores[name])]
+        ranked = [f"{_words(name)} {figure(scores[name])}" for name in sorted(scores, key=lambda name: -scores[name])]
         yield f"  - of the manoeuvres that applied to {unit}, the first won: {', '.join(ranked) or 'none'}"
         if tile := _terms(fight.get("tile_scores"), unit):
-            yield f"  - its best tile scored {tile[1]}, and its own {_figure(fight['own_tiles'][tile[0]])}"
+            yield f"  - its best tile scored {tile[1]}, and its own {figure(fight['own_tiles'][tile[0]])}"
         else:
             yield "  - that manoeuvre takes no step, so no tile was scored"
         if target := fight["targets"][row]:

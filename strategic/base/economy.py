@@ -85,6 +85,7 @@ def safe_fields(base: Base) -> list[OreField]:
     armed, zone = field.recent(_SIGHTING_TICKS).having(field.catalogue.armed), field.land.zone_at(base.situation.home)
     rivals, cells = np.append(armed.pos, base.situation.enemy_spawns), base.config.economy.safe_cells
     reachable = [ore for ore in field.ore_fields if field.land.zone_at(ore.centre) == zone]
+    reachable = [ore for ore in reachable if base.situation.open_to_us(np.array([ore.centre]))[0]]
     return [ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > cells]
 
 

@@ -53,13 +53,14 @@ class Placer:
     def shunned(self, cells: Ints) -> Mask:
         return self._refused.ravel()[cells] > self._field.tick - _REFUSAL_TICKS
 
-    def spot(self, kind: int) -> Cell | None:
-        """The top left cell."""
+    def spot(self, kind: int, near: complex | None = None) -> Cell | None:
+        """The top left cell: the best for its role, or the nearest to a place."""
         for roomy in (True, False):
             corners = self._legal(kind, roomy)
             if len(corners):
                 shelled = self._field.under_towers(corners + self._field.catalogue.offset[kind])
-                best = corners[np.lexsort((-self._scores(kind, corners), shelled))[:_SPOTS_TRIED]]
+                scores = self._scores(kind, corners) if near is None else -np.abs(corners - near)
+                best = corners[np.lexsort((-scores, shelled))[:_SPOTS_TRIED]]
                 if corner := next((corner for corner in best.tolist() if self._blocks_nothing(kind, corner)), None):
                     return cell_of(corner)
         return None

@@ -11,6 +11,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import Actors
 from battlefield.arrays import cell_of, clearance, gaps, toward
 from bridge.commands import SupportPower
+from operational.orders import TaskOrder
 from strategic.base.context import Base
 from strategic.brief import Brief
 from strategic.cause import NEVER
@@ -144,8 +145,12 @@ def _use(kind: str, aim_of: Callable[[Base], Aim | None], base: Base) -> Progres
 
 
 def powers(brief: Brief) -> Behaviour:
-    """Use each ready power that has a target worth it."""
+    """Use each ready power that has a target worth it, unless an order has a use for it."""
     aims = (_OF_THE_AIRFIELD if brief.opens("air_weight", "arm") else {}) | _SUPERWEAPONS
+    ordered = [one for one in (*brief.active, *brief.waiting) if isinstance(one, TaskOrder) and one.do == "power"]
+    kept = {kind for order in ordered for kind in order.target or ("nuke",)}
+    kept |= {"paratroopers"} if brief.forbids("infantry") or brief.restraint else set()
+    aims = {kind: aim for kind, aim in aims.items() if kind not in kept}
     any_power = Gauge[Base]("a power exists", lambda base: len(base.field.state.support_powers))
     uses = (do(partial(_use, kind, aim), f"use {kind}") for kind, aim in aims.items())
     return every(_AIM_TICKS, "powers", when(holds(any_power), side_by_side("use powers", *uses)))

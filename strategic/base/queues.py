@@ -9,7 +9,7 @@ from strategic.cause import NEVER, Cause
 from strategic.orders import Orders
 from strategic.tree import Progress, done_if
 
-_ORDER_TICKS = 18  # Long enough for an order to show in a state.
+ORDER_TICKS = 18  # Long enough for an order to show in a state.
 _LEAD_TICKS = 30  # The next unit is queued this long before the last is done.
 _BACK_OFF_TICKS = 600  # Before an item that was refused, or had no site, is tried again.
 _PATIENCE_TICKS = 400  # How long a finished building waits for room before it is given up.
@@ -21,6 +21,8 @@ class Queues:
         self._field, self._placer, self._orders = field, placer, orders
         self._started: dict[str, tuple[int, Cause]] = {}
         """By queue, the tick and the cause of its last item."""
+        self._sites: dict[str, complex | None] = {}
+        self._cancelled: dict[str, int] = {}
         self._barred: dict[int, int] = {}
         """By kind, the tick until which it is not tried again."""
         self._placed: dict[str, tuple[int, Cell | None]] = {}
@@ -29,7 +31,7 @@ class Queues:
     def free(self, name: str) -> bool:
         field = self._field
         queue = field.queues.get(name)
-        if not queue or field.tick - self._started.get(name, (NEVER,))[0] < _ORDER_TICKS:
+        if not queue or field.tick - self._started.get(name, (NEVER,))[0] < ORDER_TICKS:
             return False
         if len(queue.items) != 1 or not field.hello.protocol or queue.items[0] not in field.catalogue.kind:
             return not queue.items
@@ -56,10 +58,26 @@ class Queues:
         queued = field.queues[actor.queue].items.count(actor.name) if actor.queue in field.queues else 0
         return int(field.counts[kind]) + queued
 
-    def start(self, kind: int, cause: Cause) -> None:
+    def start(self, kind: int, cause: Cause, near: complex | None = None) -> None:
         actor = self._field.catalogue.types[kind]
         self._orders.send(Produce(queue=actor.queue, item=actor.name), cause)
         self._started[actor.queue] = (self._field.tick, cause)
+        self._sites[actor.queue] = near
+
+    def queued_before(self, tick: int) -> list[int]:
+        """The last kind in each queue that has been given nothing since this tick."""
+        field, kinds = self._field, self._field.catalogue.kind
+        return [
+            kinds[queue.items[-1]]
+            for name, queue in field.queues.items()
+            if queue.items and queue.items[-1] in kinds and self._started.get(name, (NEVER,))[0] < tick
+        ]
+
+    def cancel(self, kind: int) -> None:
+        actor, tick = self._field.catalogue.types[kind], self._field.tick
+        if tick - self._cancelled.get(actor.queue, NEVER) >= ORDER_TICKS:
+            self._cancelled[actor.queue] = tick
+            self._orders.send(CancelProduction(queue=actor.queue, item=actor.name))
 
     def place(self, cause: Cause) -> Progress:
         """Put down whatever is finished. An item that is still there afterwards did not fit, and goes elsewhere."""
@@ -70,7 +88,7 @@ class Queues:
             if kind is None or not finished or not field.catalogue.fixed[kind]:
                 self._placed.pop(name, None)
                 self._finished.pop(name, None)
-            elif field.tick - self._placed.get(name, (NEVER,))[0] >= _ORDER_TICKS:
+            elif field.tick - self._placed.get(name, (NEVER,))[0] >= ORDER_TICKS:
                 acted = True
                 self._place(
                     name, kind, cause._replace(detail=self._started[name][1].detail if name in self._started else None)
@@ -81,7 +99,7 @@ class Queues:
         item, tick = self._field.catalogue.types[kind].name, self._field.tick
         if refused := self._placed.get(queue, (tick, None))[1]:
             self._placer.shun(refused)
-        spot = self._placer.spot(kind)
+        spot = self._placer.spot(kind, self._sites.get(queue))
         self._placed[queue] = (tick, spot)
         if spot:
             self._orders.send(PlaceBuilding(queue=queue, item=item, x=spot[0], y=spot[1]), cause)

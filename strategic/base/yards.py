@@ -47,6 +47,8 @@ def _harbour_site(base: Base) -> complex | None:
 
 
 def _new_yard_site(base: Base) -> complex | None:
+    if (site := base.situation.ordered_site) is not None:
+        return base.field.land.ahead(site, base.situation.home, _SEARCH_CELLS)
     if base.situation.quay is not None and landlocked.read(base):
         return base.field.land.ahead(base.situation.quay, base.situation.home, _BEHIND_THE_QUAY)
     return expansion_site(base)

@@ -59,12 +59,14 @@ def muster(brief: Brief) -> Behaviour:
     return when(count(*_ROLES) > 0, side_by_side("air force", do(assign_aircraft), each("air support")(released)))
 
 
-def _strike(squad: Squad, targets: Actors, nerve: float = 1.0) -> Progress:
+def strike_at(squad: Squad, targets: Actors, nerve: float = 1.0, first: tuple[str, ...] = ()) -> Progress:
     """It fails if no target is safe enough."""
     field, sortie, tally = squad.field, squad.amid(Sortie), squad.post.situation.tally
     risk, quarry = nerve * squad.config.detachments.air_risk, sortie.quarry if sortie else 0
-    if not (decisions := fight(squad, targets, Intent(squad.objective or squad.centre, risk=risk, quarry=quarry))):
+    intent = Intent(squad.objective or squad.centre, risk=risk, quarry=quarry, first=first or squad.post.brief.first)
+    if not (decisions := fight(squad, targets, intent)):
         return FAILURE
+    targets = decisions.fight.foes
     best = int(np.bincount(decisions.foe[decisions.foe >= 0]).argmax())
     squad.objective = complex(targets.pos[best])
     squad.carry_on(Sortie(sortie.since if sortie else field.tick, int(targets.id[best])))
@@ -78,12 +80,12 @@ def _targets(squad: Squad) -> Actors:
 
 
 def strike(squad: Squad) -> Progress:
-    return _strike(squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _TO_FINISH)
+    return strike_at(squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _TO_FINISH)
 
 
 def strike_the_region(squad: Squad) -> Progress:
     targets = _targets(squad)
-    return _strike(squad, targets[squad.field.regions.at(targets.pos) == squad.post.objectives.region])
+    return strike_at(squad, targets[squad.field.regions.at(targets.pos) == squad.post.objectives.region])
 
 
 def _fly_to(squad: Squad, place: complex) -> Progress:
@@ -102,13 +104,13 @@ def patrol_the_region(squad: Squad) -> Progress:
 
 
 def scramble(squad: Squad) -> Progress:
-    return _strike(squad, squad.post.situation.intruders, _TO_DEFEND)
+    return strike_at(squad, squad.post.situation.intruders, _TO_DEFEND)
 
 
 def answer_a_call(squad: Squad) -> Progress:
     if (call := squad.post.situation.call) is None:
         return FAILURE
-    return _strike(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _TO_HELP)
+    return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _TO_HELP)
 
 
 def search(squad: Squad) -> Progress:
@@ -171,6 +173,6 @@ def rearm(squad: Squad) -> Progress:
 
 
 _flies = opened_by("air_weight", "arm")
-register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster))
-register(Mission("air support", support_tree, gate=_flies, rank=21))
-register(Mission("rearm", lambda brief: first_of("rearm", do(rearm)), gate=_flies, rank=22))
+register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster, reach="attack"))
+register(Mission("air support", support_tree, gate=_flies, rank=21, reach="home"))
+register(Mission("rearm", lambda brief: first_of("rearm", do(rearm)), gate=_flies, rank=22, reach="home"))

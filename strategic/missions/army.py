@@ -235,7 +235,7 @@ def ground_army(brief: Brief) -> Behaviour:
         ),
         do(take_in),
         each("reinforcement")(when(squads("assault", "hunt") < 1, become("assault", "take over the attack"))),
-        when(unless(cut_off), each("reserve")(_send_forward(brief))),
+        None if brief.restraint else when(unless(cut_off), each("reserve")(_send_forward(brief))),
         each("assault", "reinforcement")(when(cells_to_a_larger_squad < joining, do(merge))),
         each("hunt")(
             first_of(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from py_trees.behaviour import Behaviour
 
+from battlefield.arrays import TINY
 from bridge.commands import Move
 from strategic.brief import Brief
 from strategic.cause import NEVER
@@ -122,7 +123,7 @@ def withdraw(squad: Squad) -> Progress:
     post, config, short = squad.post, squad.config.assault, squad.notes(Shortfall)
     if not withdrawing.read(squad):
         wanted = nerve(post.brief).value * config.odds_to_return
-        short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH)
+        short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH, TINY)
         if strength_left.read(squad) < config.spent_share:
             short.credits = max(short.credits, 2 * config.spent_share * post.situation.army_needed)
         short.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
@@ -136,7 +137,7 @@ def mass(squad: Squad) -> Progress:
 
 
 def choose_an_objective(squad: Squad) -> Progress:
-    if (objective := squad.post.objectives.for_squad(squad)) is None:
+    if (objective := squad.post.objectives.for_squad(squad, squad.post.brief.first)) is None:
         return FAILURE
     squad.objective, squad.notes(Shortfall).credits = objective, 0
     return SUCCESS
@@ -194,12 +195,13 @@ def hunt(squad: Squad) -> Progress:
 
 
 def fight_or_withdraw(brief: Brief) -> Behaviour:
-    last_stand = brief.setting("assault.last_stand_cells")
+    last_stand, spent = brief.setting("assault.last_stand_cells"), strength_left < brief.setting("assault.spent_share")
+    ordered = brief.ordered_odds or any(order.stance in ("attack", "press") for order in brief.postures)
     return first_of(
         "fight",
         when(odds < nerve(brief), holds(slipping_past), do(go_round)),
         when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
-        when(strength_left < brief.setting("assault.spent_share"), room_to_withdraw > last_stand, do(withdraw)),
+        None if ordered else when(spent, room_to_withdraw > last_stand, do(withdraw)),
         do(attack, "engage"),
     )
 

@@ -39,6 +39,7 @@ def _sites(post: Post) -> list[complex]:
     fit = ours < (ours + theirs) * post.brief.by("capture_priority", "detachments.capture_reach").value
     fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _AT_THE_DOOR
     fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE
+    fit &= situation.open_to_us(places)
     since, given_up = field.tick - post.config.detachments.capture_retry_ticks, post.notes(_GivenUp)
     nearest_first = places[fit][np.argsort(ours[fit], kind="stable")].tolist()
     return [place for place in nearest_first if given_up.get(place, NEVER) < since]
@@ -102,4 +103,8 @@ def capture_tree(brief: Brief) -> Behaviour:
 
 
 _captures = opened_by("capture_priority", "capture")
-register(Mission("capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_ROUND_TICKS))
+register(
+    Mission(
+        "capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_ROUND_TICKS, reach="home"
+    )
+)

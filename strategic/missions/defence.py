@@ -202,5 +202,5 @@ def muster_escort(brief: Brief) -> Behaviour:
     return when(count("harvester") > 0, do(detail_an_escort))
 
 
-register(Mission("guard", guard_tree, muster=muster_guards, rank=10))
-register(Mission("escort", escort_tree, gate=_escorts, muster=muster_escort, rank=60, hold=Claim.DETAIL))
+register(Mission("guard", guard_tree, muster=muster_guards, rank=10, reach="home"))
+register(Mission("escort", escort_tree, gate=_escorts, muster=muster_escort, rank=60, hold=Claim.DETAIL, reach="home"))

@@ -37,6 +37,7 @@ class _Engagement:
 
 def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
+    foes = foes[squad.post.situation.open_to_us(foes.pos)]
     if not len(foes):
         return None
     started, orders, units = time.perf_counter(), squad.orders, squad.units
@@ -73,12 +74,13 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
             orders.tell((unit,), Stop, COMBAT, cause)
 
 
-def engage(squad: Squad) -> Progress:
+def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Fight whoever is near. It fails if there is nothing to shoot."""
     state, config = squad.notes(_Engagement), squad.config
     patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
     objective = squad.centre if squad.objective is None else squad.objective
-    if not (decisions := fight(squad, squad.foes, Intent(objective, patient, state.front, suspect, probers))):
+    intent = Intent(objective, patient, state.front, suspect, probers, first=first or squad.post.brief.first)
+    if not (decisions := fight(squad, squad.foes, intent)):
         return FAILURE
     state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)
     if decisions.taken("wait"):
@@ -88,10 +90,10 @@ def engage(squad: Squad) -> Progress:
     return RUNNING
 
 
-def attack(squad: Squad) -> Progress:
+def attack(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Engage, and tell headquarters how it goes."""
     situation, field = squad.post.situation, squad.field
-    if not engage(squad):
+    if not engage(squad, first):
         return FAILURE
     if squad.odds < squad.config.offensive.call_odds:
         situation.call_for_support(middle(squad.foes.pos))

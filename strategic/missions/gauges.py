@@ -16,7 +16,7 @@ _STRAY_CELLS = 2  # A shooter may have been this much nearer when it fired.
 
 
 def nerve(brief: Brief) -> Limit:
-    return brief.by("aggression", "assault.odds_to_stay")
+    return brief.ordered_odds or brief.by("aggression", "assault.odds_to_stay")
 
 
 def count(*roles: str) -> Gauge[Post]:

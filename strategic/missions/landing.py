@@ -9,7 +9,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import ACTIVITY, CARGO, IDLE
 from battlefield.arrays import Mask, Places, clearance
 from bridge.commands import Move, Unload
-from strategic.brief import Brief
+from strategic.brief import Brief, words_of
 from strategic.missions.army import line_units
 from strategic.missions.gauges import age, count, disband
 from strategic.missions.march import gather
@@ -195,6 +195,7 @@ def convoy_tree(brief: Brief) -> Behaviour:
     patience = brief.setting("detachments.convoy_ticks")
     return first_of(
         "convoy",
+        do(wait_offshore, words_of(brief.restraint[1])) if brief.restraint else None,
         when(holds(Gauge[Squad]("sailing", lambda squad: squad.notes(Crossing).sailing)), do(sail_and_land)),
         when(holds(island_being_sought), age < patience.times(2), do(wait_offshore)),
         when(craft_awaited > 0, age <= patience, do(wait_offshore)),
@@ -202,5 +203,5 @@ def convoy_tree(brief: Brief) -> Behaviour:
     )
 
 
-register(Mission("landing", landing_tree, muster=muster, rank=46))
-register(Mission("convoy", convoy_tree, rank=47))
+register(Mission("landing", landing_tree, muster=muster, rank=46, reach="home"))
+register(Mission("convoy", convoy_tree, rank=47, reach="home"))

@@ -52,8 +52,8 @@ def reinforcement_tree(brief: Brief) -> Behaviour:
     )
 
 
-register(Mission("reserve", reserve_tree, muster=ground_army, rank=90, hold=Claim.RESERVE))
-register(Mission("assault", assault, rank=91, hold=Claim.LINE))
-register(Mission("reinforcement", reinforcement_tree, rank=92, hold=Claim.LINE))
-register(Mission("hunt", lambda brief: assault(brief, "hunt"), rank=93, hold=Claim.LINE))
+register(Mission("reserve", reserve_tree, muster=ground_army, rank=90, hold=Claim.RESERVE, reach="home"))
+register(Mission("assault", assault, rank=91, hold=Claim.LINE, reach="attack"))
+register(Mission("reinforcement", reinforcement_tree, rank=92, hold=Claim.LINE, reach="attack"))
+register(Mission("hunt", lambda brief: assault(brief, "hunt"), rank=93, hold=Claim.LINE, reach="attack"))
 register(Mission("stranded", lambda brief: first_of("stranded", when(holds(in_contact), do(engage))), rank=94))

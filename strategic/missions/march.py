@@ -26,6 +26,12 @@ _STRAGGLING = 12  # Cells from the rest beyond which a member may be stuck.
 
 def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> Progress:
     """Send to a place whoever is not yet about it."""
+    if squad.post.situation.off_limits is not None and abs(place - squad.centre) > squad.config.assault.bound_cells:
+        return march(squad, place, order)
+    return _send(squad, place, order, urgency)
+
+
+def _send(squad: Squad, place: complex, order: type[CellOrder], urgency: int = ROUTINE) -> Progress:
     units = squad.units
     away = np.abs(units.pos - place) > _IN_PLACE + _PER_MEMBER * np.sqrt(len(units))
     squad.orders.go(units.id[away].tolist(), order, place, urgency)
@@ -39,12 +45,16 @@ def _turned(route: Route, goal: complex) -> bool:
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> Progress:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
     surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
-    bound = config.line_bound_cells if abreast or route.detour is not None else config.bound_cells
+    situation, wary = squad.post.situation, squad.post.situation.off_limits is not None
+    bound = config.line_bound_cells if abreast or wary or route.detour is not None else config.bound_cells
+    abreast = abreast and not wary
     turned, stale = _turned(route, goal), squad.field.tick - route.planned > REPLAN_TICKS
     if route.waypoint is None or turned or stale or _closed_up(squad, route.waypoint, bound):
         if turned:
             route.detour = None
-        if route.detour is None and abs(goal - centre) < bound / 2:
+        if wary:
+            waypoint = situation.step_outside(surface, centre, goal, bound)
+        elif route.detour is None and abs(goal - centre) < bound / 2:
             waypoint = surface.snap(goal, surface.zone_at(centre))
         else:
             way = surface.field(goal, surface.zone_at(centre))[1] if route.detour is None else route.detour
@@ -53,7 +63,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
             route.places = line_abreast(squad, waypoint, waypoint - centre) if abreast else {}
         route.waypoint, route.goal, route.planned = waypoint, goal, squad.field.tick
     if not route.places:
-        return gather(squad, route.waypoint, order)
+        return _send(squad, route.waypoint, order)
     cause = squad.orders.cause()
     for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
         if abs(place - (post := route.places.get(unit, route.waypoint))) > _IN_PLACE:

@@ -33,7 +33,7 @@ def cells_to_the_fleet(squad: Squad) -> float:
 def muster(brief: Brief) -> Behaviour:
     enough, near = size >= brief.weight("naval_attack_group_size"), cells_to_the_fleet < _JOINING_CELLS
     sail = first_of("put to sea", when(enough, join("fleet")), when(near, join("fleet")))
-    return side_by_side("navy", do(take_in_ships), each("harbour")(sail))
+    return side_by_side("navy", do(take_in_ships), None if brief.restraint else each("harbour")(sail))
 
 
 def ride_at_anchor(squad: Squad) -> Progress:
@@ -93,5 +93,5 @@ def harbour_tree(brief: Brief) -> Behaviour:
 
 
 _sails = opened_by("naval_weight", "arm")
-register(Mission("harbour", harbour_tree, gate=_sails, adopts=_WARSHIPS, rank=25, muster=muster))
-register(Mission("fleet", fleet_tree, gate=_sails, rank=26))
+register(Mission("harbour", harbour_tree, gate=_sails, adopts=_WARSHIPS, rank=25, muster=muster, reach="home"))
+register(Mission("fleet", fleet_tree, gate=_sails, rank=26, reach="attack"))

@@ -117,6 +117,7 @@ register(
         gate=opened_by("capture_priority", "capture"),
         rank=29,
         muster=lambda brief: when(holds(enemy_next_door), engineers_short > 0, do(send_engineers_next_door)),
+        reach="attack",
     )
 )
-register(Mission("eviction", eviction_tree, muster=muster_eviction, rank=80, hold=Claim.DETAIL))
+register(Mission("eviction", eviction_tree, muster=muster_eviction, rank=80, hold=Claim.DETAIL, reach="attack"))

@@ -41,15 +41,16 @@ def muster(brief: Brief) -> Behaviour:
     )
 
 
-def prowl(squad: Squad, around: complex | None = None) -> Progress:
+def prowl(squad: Squad, around: complex | None = None, only_there: bool = False) -> Progress:
     """To where a harvester was last seen, or to the enemy's ore that has gone longest unseen."""
     field, enemy = squad.field, around or squad.post.situation.enemy
     if squad.objective is None or field.sees(squad.objective) or not squad.amid(_Prowl):
         ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE] or [enemy]
         places = np.concatenate((field.enemies.having(field.catalogue.of("harvester")).pos, ore))
+        places = np.append(places[np.abs(places - enemy) < _ENEMY_ORE / 2], enemy) if only_there else places
         stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _STALE_TICKS) + 1
         danger = field.threats.at(field.danger, places, squad.units.kind[0])
-        squad.objective = complex(places[(stale / (1 + danger)).argmax()])
+        squad.objective = complex(places[(stale * squad.post.situation.open_to_us(places) / (1 + danger)).argmax()])
     squad.carry_on(_Prowl(field.tick))
     return slip(squad, squad.objective)
 
@@ -64,4 +65,8 @@ def raid_tree(brief: Brief) -> Behaviour:
     )
 
 
-register(Mission("raid", raid_tree, gate=opened_by("spread", "raid"), rank=55, muster=muster, hold=Claim.LINE))
+register(
+    Mission(
+        "raid", raid_tree, gate=opened_by("spread", "raid"), rank=55, muster=muster, hold=Claim.LINE, reach="attack"
+    )
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 from py_trees.behaviour import Behaviour
 
@@ -28,6 +29,8 @@ class Mission:
     """In place of `recruit`, makes a whole branch of the army's tree, whose leaves are given the `Post`."""
     hold: float = Claim.BUSY
     """What another's bid must exceed to break up one of its squads."""
+    reach: Literal["home", "abroad", "attack"] = "abroad"
+    """An order to come home recalls all squads but those of `home`. One to hold or to wait stops those of `attack`."""
 
 
 MISSIONS: dict[str, Mission] = {}

@@ -138,6 +138,10 @@ def _demolishes(brief: Brief) -> bool:
 
 
 _trucks = partial(_one_each, "demolition", "demo_truck")
-register(Mission("commando", commando_tree, partial(_one_each, "commando", "tanya"), _elite, ("tanya",), rank=35))
-register(Mission("demolition", demolition_tree, _trucks, _demolishes, ("demo_truck",), rank=36))
-register(Mission("mines", mines_tree, find_a_minelayer, _mines, ("minelayer",), rank=37))
+register(
+    Mission(
+        "commando", commando_tree, partial(_one_each, "commando", "tanya"), _elite, ("tanya",), rank=35, reach="attack"
+    )
+)
+register(Mission("demolition", demolition_tree, _trucks, _demolishes, ("demo_truck",), rank=36, reach="attack"))
+register(Mission("mines", mines_tree, find_a_minelayer, _mines, ("minelayer",), rank=37, reach="home"))

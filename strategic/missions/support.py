@@ -151,8 +151,18 @@ def muster_repair(brief: Brief) -> Behaviour:
 _siege, _repairs = opened_by("vehicle_weight", "siege"), opened_by("vehicle_weight", "repair")
 register(
     Mission(
-        "battery", battery_tree, None, _siege, rank=70, every=_ROUND_TICKS, muster=muster_battery, hold=Claim.DETAIL
+        "battery",
+        battery_tree,
+        None,
+        _siege,
+        rank=70,
+        every=_ROUND_TICKS,
+        muster=muster_battery,
+        hold=Claim.DETAIL,
+        reach="attack",
     )
 )
-register(Mission("blitz", blitz_tree, None, _blitzes, rank=71, muster=muster_blitz))
-register(Mission("repair", repair_tree, None, _repairs, rank=72, every=_ROUND_TICKS, muster=muster_repair))
+register(Mission("blitz", blitz_tree, None, _blitzes, rank=71, muster=muster_blitz, reach="attack"))
+register(
+    Mission("repair", repair_tree, None, _repairs, rank=72, every=_ROUND_TICKS, muster=muster_repair, reach="home")
+)

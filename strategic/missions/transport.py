@@ -67,5 +67,12 @@ def muster(brief: Brief) -> Behaviour:
 
 
 register(
-    Mission("mounted", mounted_tree, gate=opened_by("transport_assault", "transport_assault"), rank=45, muster=muster)
+    Mission(
+        "mounted",
+        mounted_tree,
+        gate=opened_by("transport_assault", "transport_assault"),
+        rank=45,
+        muster=muster,
+        reach="attack",
+    )
 )

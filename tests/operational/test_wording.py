@@ -55,7 +55,14 @@ def test_a_task_may_name_a_plugins_mission_and_a_power():
             "attack with everything at 8:00",
         ),
         (
-            {"kind": "task", "do": "raid", "who": "light_tank", "where": "ore near enemy_base", "via": "left", "after": 2},
+            {
+                "kind": "task",
+                "do": "raid",
+                "who": "light_tank",
+                "where": "ore near enemy_base",
+                "via": "left",
+                "after": 2,
+            },
             "raid the ore near the enemy base with light tanks, by the left, after order 2",
         ),
     ],

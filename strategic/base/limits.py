@@ -1,0 +1,98 @@
+"""What the doctrine's limits say about buying one more of a kind."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from battlefield.arrays import Floats, Mask
+from battlefield.field import Battlefield
+from battlefield.roles import ARMS
+from operational.orders import LimitOrder, StandingOrder
+from strategic.brief import Brief
+
+_ONE_ANOTHERS = {"artillery": "siege", "v2_launcher": "siege"}
+"""Each faction has one of these, and a player means whichever that is."""
+
+
+def named(field: Battlefield, *names: str) -> Mask:
+    """By kind, whether an order means it. The name of an arm leaves out the economy's vehicles."""
+    catalogue = field.catalogue
+    mask = np.zeros(len(catalogue.types), bool)
+    for name in map(catalogue.known, names):
+        mask |= catalogue.of(_ONE_ANOTHERS.get(name, name)) & ~(catalogue.of("harvester", "mcv") & (name in ARMS))
+    return mask
+
+
+def troops(field: Battlefield) -> Mask:
+    """By kind, whether it counts as spending on the army."""
+    return ~field.catalogue.fixed & ~field.catalogue.of("harvester", "mcv", "landing_craft")
+
+
+class Limits:
+    def __init__(self, field: Battlefield, coming: Callable[[int], int]) -> None:
+        self._field, self._coming, self._troops = field, coming, troops(field)
+        self.bought: Floats = np.zeros(len(field.catalogue.types))
+        """By kind, the credits spent in the match."""
+        self._masks: dict[tuple[str, ...], Mask] = {}
+        self._before: dict[LimitOrder, Floats] = {}
+        """What had been bought when a share began to count."""
+
+    def mask(self, order: LimitOrder) -> Mask:
+        if order.of not in self._masks:
+            self._masks[order.of] = named(self._field, *order.of)
+        return self._masks[order.of]
+
+    def count(self, mask: Mask) -> int:
+        """With those in a queue."""
+        return sum(map(self._coming, np.flatnonzero(mask).tolist()))
+
+    def begin_shares(self, brief: Brief, offered: Callable[[int], bool]) -> None:
+        """A share counts from when what it names can be built."""
+        self._before = {order: bought for order, bought in self._before.items() if order in brief.limits}
+        for order in brief.limits:
+            if order not in self._before and any(map(offered, np.flatnonzero(self.mask(order)).tolist())):
+                self._before[order] = self.bought.copy()
+
+    def spent(self, order: LimitOrder) -> tuple[float, float] | None:
+        """On what it names and on the whole army, since its share began to count."""
+        if order not in self._before:
+            return None
+        since = (self.bought - self._before[order]) * self._troops
+        return float(since @ self.mask(order)), float(since.sum())
+
+    def against(self, kind: int, brief: Brief, for_order: StandingOrder | None = None) -> tuple[str, str] | None:
+        """The state and the reason of a want that a limit stops. None stops what a later order asks for by name."""
+        catalogue, actor = self._field.catalogue, self._field.catalogue.types[kind]
+        brings = [catalogue.kind[name] for name in (actor.free_unit, actor.transforms_into) if name in catalogue.kind]
+        brings = [
+            other
+            for other in brings
+            if catalogue.fixed[other] != catalogue.fixed[kind] and not catalogue.of("mcv")[other]
+        ]
+        for order in reversed(brief.active):
+            if isinstance(order, LimitOrder):
+                mask, words = self.mask(order), f'the order "{order.text or order.id}"'
+                if order.at_most is not None and mask[[kind, *brings]].any() and self.count(mask) >= order.at_most:
+                    return "refused", f"{words} allows {order.at_most or 'none'}"
+                if self._troops[kind] and (state := self._share_against(order, kind)):
+                    return state, f"{words} leaves it no share of the army"
+            if order == for_order:
+                break
+        return None
+
+    def _share_against(self, order: LimitOrder, kind: int) -> str:
+        meant, cost = self.mask(order)[kind], self._field.catalogue.cost[kind]
+        if order.most_share == 0 if meant else order.least_share == 1:
+            return "refused"
+        own, total = self.spent(order) or (0, 0)
+        if meant:
+            return "waiting" * bool(order.most_share is not None and own + cost / 2 > order.most_share * (total + cost))
+        short = order.least_share is not None and order in self._before and own < order.least_share * (total + cost)
+        return "waiting" * bool(short)
+
+    def broken_by(self, kind: int, order: LimitOrder) -> bool:
+        """Whether an item that was queued before the limit came would break it."""
+        mask = self.mask(order)
+        if mask[kind]:
+            return order.most_share == 0 or (order.at_most is not None and self.count(mask) > order.at_most)
+        return bool(self._troops[kind]) and order.least_share == 1

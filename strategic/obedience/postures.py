@@ -1,0 +1,130 @@
+"""Postures: sending the whole army out, and keeping it in."""
+
+from dataclasses import dataclass
+
+from py_trees.behaviour import Behaviour
+
+from bridge.commands import Move
+from operational.orders import PostureOrder, TaskOrder
+from strategic.brief import Brief, words_of
+from strategic.missions import Mission, air
+from strategic.missions.army import line_units
+from strategic.missions.assault import Shortfall
+from strategic.missions.drill import engage
+from strategic.missions.gauges import armed_foes, disband
+from strategic.missions.march import gather
+from strategic.obedience.desk import Docket
+from strategic.orders import ESCAPE
+from strategic.roster import Claim
+from strategic.squad import Route, Squad, Stint
+from strategic.tree import Gauge, Progress, do, first_of, gauge, holds, when
+
+_HOME_CELLS = 8  # A squad whose last member is this near to its rallying place, besides its own size, is home.
+_LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
+_OUT = ("assault", "reinforcement", "hunt")
+_AT_HOME = ("fortify", "sell", "power", "expand")
+"""Tasks that a recall does not end."""
+
+
+@dataclass
+class _Push:
+    sent: bool = False
+
+
+def _supersede(docket: Docket, stance: str) -> None:
+    """A stance ends those before it, unless it is only for a while. A recall ends the tasks given before it too."""
+    standing = docket.desk.standing
+    for other in standing[: standing.index(docket)] if docket.order.until is None else ():
+        old = other.order
+        if isinstance(old, PostureOrder) and old.stance and not (old.first or old.keep_out):
+            other.report("done", f"order {docket.order.id} took its place")
+        recalled = stance in ("hold", "come_home") and other.began < docket.began
+        if recalled and isinstance(old, TaskOrder) and old.do not in _AT_HOME:
+            other.report("done", f"order {docket.order.id} called it off")
+
+
+def take_up_the_posture(docket: Docket) -> Progress:
+    """Keeping the army in is the work of the branches that this order adds to the other trees."""
+    order, post, push = docket.order, docket.post, docket.notes(_Push)
+    assert isinstance(order, PostureOrder)
+    fresh = docket.began == docket.field.tick
+    if fresh and order.stance:
+        _supersede(docket, order.stance)
+    stances = [one for one in docket.desk.standing if isinstance(one.order, PostureOrder) and one.order.stance]
+    if order.stance and stances[-1] is not docket:
+        return docket.report("waiting", f"order {stances[-1].order.id} holds for now")
+    if order.stance not in ("attack", "press"):
+        return docket.report("under_way")
+    if post.situation.cut_off:
+        return docket.report("under_way", "no land leads to the enemy, so the army goes as it is shipped")
+    out = post.roster.of(*_OUT)
+    for squad in out if fresh or order.stance == "press" else ():
+        squad.notes(Shortfall).credits = 0
+    if push.sent and not out and order.stance == "attack":
+        return docket.report("failed", "the attack was beaten")
+    units, least = (
+        line_units(post, Claim.DEFENCE if fresh else Claim.SPARE),
+        post.brief.doctrine.ground_attack_group_size,
+    )
+    if fresh or not out:
+        out += filter(None, [post.roster.bid("assault", units.ids, Claim.DEFENCE, least=1 if fresh else least)])
+    push.sent |= bool(out)
+    return docket.report("under_way") if out else docket.report("waiting", f"an army: it has {len(units)} of {least}")
+
+
+def _refuge(squad: Squad) -> complex:
+    situation, surface = squad.post.situation, squad.surface
+    ashore = surface is squad.field.land and squad.rear == situation.home
+    return surface.snap(situation.rally if ashore else squad.rear, surface.zone_at(squad.centre))
+
+
+@gauge
+def away_from_home(squad: Squad) -> float:
+    return abs(squad.units.pos - _refuge(squad)).max() > _HOME_CELLS + len(squad.units) ** 0.5
+
+
+@gauge
+def on_home_ground(squad: Squad) -> float:
+    return squad.rear == squad.post.situation.home and squad.surface.zone_at(squad.centre) == squad.surface.zone_at(
+        squad.rear
+    )
+
+
+def come_home(squad: Squad) -> Progress:
+    squad.objective, squad.route = _refuge(squad), Route()
+    return gather(squad, squad.objective, Move, ESCAPE)
+
+
+@dataclass
+class _Stand(Stint):
+    place: complex
+
+
+def stand_fast(squad: Squad) -> Progress:
+    stand = squad.amid(_Stand)
+    place = squad.objective = squad.carry_on(stand or _Stand(squad.field.tick, squad.centre)).place
+    if not stand:
+        squad.orders.go(squad.units.ids, Move, place, ESCAPE)
+    near = abs(squad.centre - place) < _LEASH_CELLS
+    return (near and armed_foes.read(squad) and engage(squad)) or gather(squad, place)
+
+
+def restrains(brief: Brief, mission: Mission) -> bool:
+    """Whether the order that keeps the army in applies to this mission."""
+    return brief.restraint is not None and (
+        mission.reach == "attack" or (mission.reach == "abroad" and brief.restraint[0] == "come_home")
+    )
+
+
+def restrained(brief: Brief, mission: Mission) -> Behaviour:
+    """The whole tree of a squad that it applies to. One that is home gives its units back."""
+    assert brief.restraint
+    stance, order = brief.restraint
+    flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
+    return first_of(
+        words_of(order),
+        when(holds(flying), first_of("stay over the base", do(air.scramble), do(air.go_home))),
+        when(holds(away_from_home), do(stand_fast if stance == "hold" else come_home)),
+        None if mission.adopts else when(holds(on_home_ground), disband()),
+        do(stand_fast),
+    )

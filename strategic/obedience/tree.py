@@ -1,0 +1,116 @@
+"""The orders' tree: a branch for each order, side by side."""
+
+from collections.abc import Callable
+
+from py_trees.behaviour import Behaviour
+
+from groundwork.problems import InputError
+from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
+from strategic.base.limits import named
+from strategic.brief import words_of
+from strategic.cause import spoken
+from strategic.obedience import errands  # noqa: F401 (it registers the tasks' mission)
+from strategic.obedience.conditions import compiled
+from strategic.obedience.desk import OVER, Docket
+from strategic.obedience.postures import take_up_the_posture
+from strategic.obedience.supply import check_buildable, keep_to_the_limit, work_down_the_list
+from strategic.obedience.tasks import check_task, see_to_the_task
+from strategic.obedience.works import WORKS, check_work
+from strategic.tree import (
+    FAILURE,
+    SUCCESS,
+    Gauge,
+    Progress,
+    all_of,
+    do,
+    first_of,
+    for_each,
+    holds,
+    side_by_side,
+    unless,
+    when,
+)
+
+over = Gauge[Docket]("over", lambda docket: docket.status in OVER)
+checked = Gauge[Docket]("checked", lambda docket: docket.checked)
+begun = Gauge[Docket]("begun", lambda docket: docket.begun)
+
+
+def _check(docket: Docket) -> None:
+    order, field = docket.order, docket.field
+    for comparison in (one for when_ in (order.when, order.until) if when_ for one in when_.comparisons):
+        named(field, *comparison.of)
+        if comparison.where:
+            docket.atlas.find(comparison.where)
+    match order:
+        case LimitOrder():
+            named(field, *order.of)
+            if order.at_least or order.least_share:
+                check_buildable(docket, order.of)
+        case BuildOrder():
+            for item in order.items:
+                check_buildable(docket, (item.of,))
+        case PostureOrder():
+            named(field, *order.first)
+            for place in order.keep_out:
+                docket.atlas.find(place)
+        case TaskOrder():
+            (check_work if order.do in WORKS else check_task)(docket)
+
+
+def check_that_it_can_be_done(docket: Docket) -> Progress:
+    """It succeeds, and so ends the order, if it cannot."""
+    docket.checked = True
+    try:
+        _check(docket)
+    except InputError as error:
+        return docket.report("impossible", str(error).rstrip("."))
+    return FAILURE
+
+
+def begin(docket: Docket) -> Progress:
+    if not docket.begun:
+        docket.began = docket.field.tick
+    return SUCCESS
+
+
+def wait(docket: Docket) -> Progress:
+    before = docket.order.after and docket.desk.status_of(docket.order.after)
+    if before in ("failed", "impossible"):
+        return docket.report("failed", f"order {docket.order.after}, which comes first, was not carried out")
+    unmet = [one for one in docket.desk.orders.cause().readings if not one.held and not one.question.yes_or_no]
+    reasons = [f"order {docket.order.after} to be done"] if before and before != "done" else []
+    return docket.report(
+        "waiting",
+        "; ".join(
+            reasons
+            or [
+                spoken(*one.plain())
+                for one in unmet[-len(docket.order.when.comparisons if docket.order.when else ()) :]
+            ]
+        ),
+    )
+
+
+def _work(order: StandingOrder) -> Callable[[Docket], Progress]:
+    if isinstance(order, TaskOrder):
+        return WORKS.get(order.do, see_to_the_task)
+    return {"limit": keep_to_the_limit, "build": work_down_the_list, "posture": take_up_the_posture}[order.kind]
+
+
+def _branch(order: StandingOrder) -> Behaviour:
+    after = Gauge[Docket](f"order {order.after} done", lambda docket: docket.desk.status_of(order.after) == "done")
+    due = all_of("due", holds(after) if order.after else None, compiled("when", order.when))
+    until = compiled("until", order.until)
+    life = first_of(
+        "how it stands",
+        when(unless(checked), do(check_that_it_can_be_done)),
+        until and when(until, do(lambda docket: docket.report("done", "its time is up"), "end")),
+        when(first_of("its time has come", holds(begun), due) if due.children else None, do(begin), do(_work(order))),
+        do(wait),
+    )
+    return for_each(words_of(order), lambda desk: [desk.dockets[order.id]], when(unless(over), life))
+
+
+def orders_tree(orders: tuple[StandingOrder, ...]) -> Behaviour:
+    return side_by_side("orders", *map(_branch, orders))
