@@ -41,6 +41,8 @@ class Briefing:
     staff add or withdraw the user's orders."""
     earlier_lines: tuple[str, ...] = ()
     """What the user said before, oldest first, questions aside."""
+    before: Doctrine | None = None
+    """As it was before the last line that changed it, so that this can be undone."""
     reports: tuple[OrderReport, ...] = ()
     """How each order of the doctrine stands."""
     next_id: int = 1

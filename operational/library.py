@@ -27,7 +27,8 @@ def load_doctrine(name_or_path: str | Path) -> Doctrine:
     table = {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
     if len(table) < len(written):
         raise InputError(f"{path}: a key is given twice, in different spellings.")
-    if (version := table.pop("version", VERSION)) not in range(1, VERSION + 1):
+    version, known = table.pop("version", VERSION), range(1, VERSION + 1)
+    if version not in known and version not in map(str, known):
         raise InputError(f"{path}: version is {version!r}, but this release of Stavka reads versions 1 to {VERSION}.")
     if not table:
         raise InputError(f"{path}: holds no doctrine. It needs at least one key, such as aggression.")

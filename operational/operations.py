@@ -27,9 +27,7 @@ from operational.standing import OrderBook
 
 _KEPT_SPELLS = 4
 _NO_NEWS = Dispatch()
-_FROZEN = (
-    "The doctrine is frozen for this match, so that changes nothing. To give orders, use --opening for --doctrine."
-)
+_FROZEN = "--doctrine is frozen for this match, so that changes nothing. To give orders, use --opening instead."
 
 log = logging.getLogger("stavka.operational")
 
@@ -89,6 +87,7 @@ class Operations:
         self._dispatch = _NO_NEWS
         self._requests: deque[_Request] = deque()
         self._lines: list[str] = []
+        self._before: Doctrine | None = None
         self._unanswered: list[Event] = []
         self._marks: list[Sample] = []
         """The score at each change of doctrine."""
@@ -281,7 +280,9 @@ class Operations:
         ]
         events = [] if request and (line_only or self.staff.instant) else list(self._unanswered)
         if request and not request.opens:
-            events.append(Event(tick=self._tick, kind="directive_changed", text="A new line", subject=request.said))
+            events.append(
+                Event(tick=self._tick, kind="directive_changed", text="The directive has changed", subject=request.said)
+            )
         doctrine = self.book.with_room(self.doctrine, for_user=bool(request))
         return Briefing(
             request.said if request else self.directive,
@@ -294,6 +295,7 @@ class Operations:
             first=request.opens if request and line_only else self._first,
             said=request.said if request else "",
             earlier_lines=tuple(self._lines),
+            before=self._before,
             reports=self.book.reports(doctrine),
             next_id=self.book.next_id,
         )
@@ -341,6 +343,8 @@ class Operations:
             self._change(new, source if advice.doctrine else self._source, briefing.trigger, advice.notes, given)
         if not request:
             return
+        if new != old:
+            self._before = old
         if new != old or not advice.unread:
             self.directive = request.said
             self._lines.append(request.said)

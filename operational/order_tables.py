@@ -65,6 +65,8 @@ def read_order(written: Any, source: str) -> StandingOrder:
         raise InputError(f"{source}: kind cannot be {repr(table['kind'])[:60]}. {suggestion(kind, KINDS)}")
     for key in table.keys() & Doctrine.model_fields.keys() - KINDS[kind].model_fields.keys():
         raise InputError(f"{source}: {key} is a key of the doctrine. In TOML, it goes above the first [[orders]].")
+    if isinstance(table.get("by"), str):
+        table["by"] = spelling(table["by"])
     for key in ("when", "until"):
         table[key] = _condition(table.get(key), f"{source}: {key}")
     try:

@@ -66,6 +66,10 @@ def question(briefing: Briefing) -> str:
     states = {report.id: report.status for report in briefing.reports}
     lines.append("Standing orders:" if briefing.doctrine.orders else "No orders stand.")
     lines += [f"{_json(table_of(one))} {states.get(one.id, 'waiting')}" for one in briefing.doctrine.orders]
+    if before := briefing.before:
+        given = [one.id for one in briefing.doctrine.orders if one not in before.orders]
+        replaced = [table_of(one) for one in before.orders if one not in briefing.doctrine.orders]
+        lines.append(f"The last line gave the orders {given}, in place of {_json(replaced[:_EARLIER_LINES])}")
     if not must_write(briefing):
         task = "The doctrine is null unless the line or the battle calls for other weights."
     return "\n".join([*lines, f"Next id: {briefing.next_id}", f"The player says: {_json(briefing.said)}", task])

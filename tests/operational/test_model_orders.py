@@ -40,7 +40,9 @@ def read(*orders, standing=(), **more):
     )
 
 
-@pytest.mark.parametrize("model", ["gpt-4o-mini", "anthropic/claude-haiku-4-5", "ollama_chat/llama3.2"])
+@pytest.mark.parametrize(
+    "model", ["gpt-4o-mini", "anthropic/claude-haiku-4-5", "ollama_chat/llama3.2", "gemini/gemini-2.5-flash"]
+)
 def test_a_model_adds_amends_and_withdraws_by_writing_only_what_changes(server, model):
     server.script(
         answer(NO_AIR | {"id": 1, "text": "no planes"}, RAID | {"id": 2}, unread=["and sing"]),
@@ -55,6 +57,9 @@ def test_a_model_adds_amends_and_withdraws_by_writing_only_what_changes(server, 
     assert [(order.id, getattr(order, "count", 0)) for order in battle.doctrine.orders] == [(1, 0), (2, 10)]
     assert '{"id":1,"kind":"limit","of":["air"],"at_most":0} under_way' in battle.operations.calls[1].prompt
     assert heard(battle, "cancel the raid").startswith("Withdrawn: raid")
+    assert f"gave the orders [2], in place of [{json.dumps({'id': 2} | RAID, separators=(',', ':'))}]" in (
+        battle.operations.calls[2].prompt
+    )
     assert [order.text for order in battle.doctrine.orders] == ["no planes"]
 
 
