@@ -14,7 +14,7 @@ from operational.standing import state_of
 from operational.wording import TICKS_A_SECOND, clock
 
 _TICKS_A_MINUTE = 60 * TICKS_A_SECOND
-_MOST_TYPES = 8
+_MOST_ROLES = 8
 _HELP = (
     'Give orders in plain words, such as "mass tanks", "attack at 8 minutes" or "fall back". '
     "You can ask how the battle is going, why the army waits, what is being built, what your orders are, "
@@ -55,7 +55,9 @@ class Answers:
     def _production(self) -> list[str]:
         if told := self.dispatch.account().production:
             return list(told)
-        queued = _counted(item for queue in self.field.queues.values() for item in queue.items)
+        catalogue = self.field.catalogue
+        items = [item for queue in self.field.queues.values() for item in queue.items if item in catalogue.kind]
+        queued = _counted(catalogue.role[catalogue.kind[item]] for item in items)
         return [f"In production: {queued}" if queued else "Nothing is being built", self._economy()[0]]
 
     def _orders(self) -> list[str]:
@@ -87,8 +89,8 @@ class Answers:
     def _unknown(self) -> list[str]:
         return ["I took that for a question, and have no answer to it, so nothing changes", _HELP]
 
-    def _named(self, actors: Actors, most: int | None = _MOST_TYPES) -> str:
-        return _counted((self.field.catalogue.types[kind].name for kind in actors.kind.tolist()), most)
+    def _named(self, actors: Actors, most: int | None = _MOST_ROLES) -> str:
+        return _counted((self.field.catalogue.role[kind] for kind in actors.kind.tolist()), most)
 
 
 def _counted(names: Iterable[str], most: int | None = None) -> str:

@@ -17,7 +17,8 @@ from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import Watch
 from operational.ledger import Sample
 from operational.liaison import Liaison
-from operational.questions import Topic, sort_line
+from operational.pace import Pace
+from operational.questions import sort_line
 from operational.readback import read_back
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
 from operational.situation import Situation, assess
@@ -92,8 +93,8 @@ class Operations:
         self._marks: list[Sample] = []
         """The score at each change of doctrine."""
         self._told: set[str] = set()
-        self._first = True
-        self._failures = self._tick = self._next_look = self._next_review = self._quiet_until = 0
+        self._pace = Pace()
+        self._tick = self._next_look = 0
         self._drained_events = self._drained_calls = 0
 
     @property
@@ -209,7 +210,8 @@ class Operations:
     def _hear(self, line: Line) -> None:
         self.conversation.hear(line, self._tick)
         topics, said = sort_line(line.text)
-        answered = self._answer(topics) if topics else ""
+        assert self._field
+        answered = Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
         if not said or self.frozen:
             reply = f"{answered} {_FROZEN if said else ''}".strip() or "That line is empty, so nothing changes."
             self.conversation.answer(line, self._tick, reply)
@@ -219,10 +221,6 @@ class Operations:
             self._consult()
         if not line.reply.done():
             self._acknowledge(line)
-
-    def _answer(self, topics: list[Topic]) -> str:
-        assert self._field
-        return Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
 
     def _acknowledge(self, line: Line) -> None:
         text = f"Received. {self._whom.capitalize()} will read it{' in its turn' * (len(self._requests) > 1)}."
@@ -246,7 +244,7 @@ class Operations:
 
     def _obstacle(self) -> str:
         """Why the staff cannot be given a line now."""
-        if self._failures and self._tick < self._quiet_until and not self.staff.instant:
+        if self._pace.backs_off(self._tick) and not self.staff.instant:
             return f"{self._whom.capitalize()} has lately failed"
         if self.staff.source != "llm":
             return ""
@@ -257,10 +255,8 @@ class Operations:
         )
 
     def _should_ask(self) -> bool:
-        urgent = self._first or bool(self._unanswered)
-        if self.frozen or self.thinking or self._tick < self._quiet_until:
-            return False
-        if not urgent and self._tick < self._next_review:
+        urgent = self._pace.first or bool(self._unanswered)
+        if self.frozen or self.thinking or not self._pace.is_due(self._tick, urgent=urgent):
             return False
         if self.staff.source != "llm":
             return True
@@ -292,7 +288,7 @@ class Operations:
             events=tuple(events),
             earlier_events=tuple(e for e in self.events if e.kind != "notice" and e not in self._unanswered),
             spells=tuple(spells[-_KEPT_SPELLS:]),
-            first=request.opens if request and line_only else self._first,
+            first=request.opens if request and line_only else self._pace.first,
             said=request.said if request else "",
             earlier_lines=tuple(self._lines),
             before=self._before,
@@ -306,20 +302,17 @@ class Operations:
             self._budget.charge(call)
 
     def _settle(self, briefing: Briefing, advice: Advice) -> None:
-        timing = self.config.timing
         self._charge(advice.call)
         if not (briefing.said and advice.warning in advice.notes):
             self._tell(advice.warning)
         if advice.failed:
-            self._quiet_until = self._tick + min(timing.most_backoff_ticks, timing.backoff_ticks * 2**self._failures)
-            self._failures += 1
+            self._pace.failed(self._tick, self.config.timing)
             if briefing.said:
                 self._fall_back(f"{self._whom.capitalize()} failed")
             return
         if briefing.first or not (briefing.said and self.staff.instant):
-            self._quiet_until = briefing.tick + timing.quiet_ticks if briefing.situation else 0
-            self._next_review = briefing.tick + timing.review_ticks
-        self._first, self._failures = False, 0
+            self._pace.reviewed(briefing.tick, self.config.timing)
+        self._pace.answered()
         self._unanswered = [event for event in self._unanswered if event not in briefing.events]
         self._adopt(briefing, advice, self.staff.source)
 

@@ -166,7 +166,7 @@ def test_questions_are_answered_from_the_state_without_the_staff_even_when_froze
     assert (
         orders.startswith("Order 1 (build no aircraft)")
         and "worth 300 credits" in status
-        and "1 pillbox" in enemy.lower()
+        and "buildings known: 1 " in enemy
     )
     assert "frozen" in order and not staff.briefings
 

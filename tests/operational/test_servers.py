@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from groundwork.problems import InputError
-from operational.doctrine import SEED_DOCTRINE
 from operational.operations import doctrine_for
 from operational.staff import LlmStaff
 from operational.staff.route import load_litellm, route_to
@@ -186,7 +185,7 @@ def test_the_answer_is_found_among_or_after_the_thinking(server, model, answer):
 def test_a_draft_is_not_adopted(server, model, answer):
     server.script(answer)
     operations = played(server, model)
-    assert operations.doctrine == SEED_DOCTRINE and operations.usage.failures == 1
+    assert "llm" not in {change.source for change in operations.history} and operations.usage.failures == 1
 
 
 def test_each_hosted_model_in_the_manual_is_known_and_has_no_end_date(server):

@@ -47,6 +47,13 @@ def test_questions_leave_the_match_as_it_was():
     assert sum(remark.kind == "reply" for remark in curious.conversation) == 73
 
 
+def test_an_order_that_cannot_be_done_is_told_with_its_reason_at_once():
+    opening = api.Doctrine(orders=[api.TaskOrder(do="scout", where="atlantis")])
+    result = api.play(api.Match(opening=opening, faction="france", max_ticks=24))
+    assert result.orders[0].status == "impossible" and "atlantis" in result.orders[0].reason
+    assert any(remark.kind == "report" and "cannot be done" in remark.text for remark in result.conversation)
+
+
 def test_python_gets_the_reply_at_the_next_state():
     lines = []
     spy = Spy(lambda player, state: state.tick == 60 and lines.append(player.say("turtle")))
