@@ -1,11 +1,14 @@
 """The game's own names for what an order may name."""
 
-import json
+import itertools
 import re
+from collections.abc import Iterable
 from functools import cache
 
+from battlefield.roles import roles_of
 from battlefield.vocabulary import GROUPS, ROLE_NAMES, ROLES
-from groundwork.bundled import FOLDER, bundled
+from bridge.rules import bundled_catalogue
+from groundwork.bundled import bundled
 from groundwork.problems import spelling, suggestion
 
 _OURS = frozenset((*ROLES, *GROUPS, *ROLE_NAMES))
@@ -37,11 +40,6 @@ def _by_title() -> dict[str, str]:
     return names
 
 
-@cache
-def _types() -> frozenset[str]:
-    return frozenset(actor["name"] for actor in json.loads((FOLDER / "catalogue.json").read_text(encoding="utf-8")))
-
-
 def name_for(written: str, also: tuple[str, ...] = ()) -> str:
     """The role, arm, group or type that this spells, or else a `ValueError` with the nearest.
 
@@ -54,7 +52,7 @@ def name_for(written: str, also: tuple[str, ...] = ()) -> str:
     if name in _by_title():
         return _by_title()[name]
     for known in (name, name.removesuffix("s")):
-        if known in _OURS or known in _types() or known in also:
+        if known in _OURS or known in _roles() or known in also:
             return known
     if re.fullmatch(r"[a-z0-9.]*[0-9.][a-z0-9.]*", name):
         return name
@@ -62,6 +60,34 @@ def name_for(written: str, also: tuple[str, ...] = ()) -> str:
     raise ValueError(f"no unit or building is called {written[:40]!r}. {near}")
 
 
-def members(name: str) -> frozenset[str]:
-    """The roles that an arm or group covers; any other name covers itself."""
-    return frozenset(ROLES.get(name) or GROUPS.get(name) or (name,))
+@cache
+def _roles() -> dict[str, str]:
+    types = bundled_catalogue()
+    return dict(zip((actor.name for actor in types), roles_of(types), strict=True))
+
+
+def members(name: str) -> tuple[str, ...]:
+    """The roles of an arm or a group; any other name is its own one member."""
+    return ROLES.get(name) or GROUPS.get(name) or (name,)
+
+
+def covers(wide: Iterable[str], narrow: Iterable[str]) -> bool:
+    """Whether all that `narrow` names is among what `wide` names, by the stock rules."""
+    within = {member for name in wide for member in members(name)}
+    return all(
+        member in within or (member not in _OURS and _roles().get(member) in within)
+        for name in narrow
+        for member in members(name)
+    )
+
+
+def overlap(some: Iterable[str], others: Iterable[str]) -> bool:
+    pairs = itertools.product(*([member for name in names for member in members(name)] for names in (some, others)))
+    return any(covers([one], [other]) or covers([other], [one]) for one, other in pairs)
+
+
+def besides(names: Iterable[str], left_out: Iterable[str]) -> tuple[str, ...]:
+    """These names, less those. An arm or a group that loses a part is given as its other roles."""
+    out = tuple(left_out)
+    parts = (part for name in names for part in (members(name) if overlap([name], out) else (name,)))
+    return tuple(part for part in parts if not overlap([part], out))

@@ -1,6 +1,5 @@
-"""Reads a directive by its keywords, with no model."""
+"""Turns the ideas of a line into leanings, and finds them by keywords in languages other than English."""
 
-import difflib
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -9,10 +8,10 @@ from typing import Any
 
 from groundwork.bundled import bundled
 from operational.doctrine import SEED_DOCTRINE, Doctrine
+from operational.grammar.lexicon import lexicon as english
+from operational.grammar.tokens import pieces
 from operational.library import load_doctrine
 
-_TYPO_LETTERS = 7
-_TYPO_LIKENESS = 0.87
 _DENIAL_WORDS = 4
 """A refusal reaches over fewer words than this."""
 
@@ -27,7 +26,10 @@ class Stage:
     """To the seed doctrine."""
 
     def applied_to(self, doctrine: Doctrine) -> Doctrine:
-        return doctrine.amended(name=self.name[:80], rationale=self.rationale, **self.changes)
+        """One that names no ready doctrine keeps the name and the reasons of the one in force."""
+        if self.rationale:
+            return doctrine.amended(name=self.name[:80], rationale=self.rationale, **self.changes)
+        return doctrine.amended(name=f"{doctrine.name.partition(' + ')[0]} + {self.name}"[:80], **self.changes)
 
 
 def _plain(text: str) -> str:
@@ -40,12 +42,15 @@ class _Lexicon:
         table = bundled("personalities")
         self.doctrines: dict[str, dict[str, Any]] = table["doctrines"]
         self.ideas: dict[str, dict[str, Any]] = self.doctrines | table["leanings"]
-        words = table["language"] | {name: idea["words"] for name, idea in self.ideas.items()}
-        words["but"] = [*words["but"], *".,;:!?"]
+        tables = table["language"] | self.ideas
+        words = {name: [*one.get("words", ()), *one.get("foreign", ())] for name, one in tables.items()}
+        words["but"] += ".,;:!?"
         entries = sorted(((_plain(w), name) for name in words for w in words[name]), key=lambda entry: -len(entry[0]))
         self._meanings = [name for _, name in entries]
-        self._pattern = re.compile("|".join(f"({self._matcher(word)})" for word, _ in entries))
-        self._spellings = [word.rstrip("*") for word, name in entries if name in self.ideas]
+        self._pattern = "|".join(f"({self._matcher(word)})" for word, _ in entries)
+        self.foreign = "|".join(
+            self._matcher(_plain(word)) for one in tables.values() for word in one.get("foreign", ())
+        )
 
     @staticmethod
     def _matcher(word: str) -> str:
@@ -54,16 +59,16 @@ class _Lexicon:
             return re.escape(word)
         return rf"\b{re.escape(word[:-1])}\w*" if word.endswith("*") else rf"\b{re.escape(word)}s?\b"
 
-    def _respelt(self, word: re.Match[str]) -> str:
-        near = difflib.get_close_matches(word[0], self._spellings, 1, _TYPO_LIKENESS)
-        return near[0] if near and not self._pattern.match(word[0]) else word[0]
+    def unmatched(self, line: str) -> list[str]:
+        """The runs of words that are no keywords."""
+        return [run.strip() for run in re.sub(self._pattern, "\n", _plain(line)).split("\n") if re.search(r"\w", run)]
 
     def stages(self, directive: str) -> list[dict[str, bool]]:
         """For each stage, the ideas that it names and whether each is wanted."""
-        text = re.sub(rf"\w{{{_TYPO_LETTERS},}}", self._respelt, _plain(directive))
+        text = _plain(directive)
         stages: list[dict[str, bool]] = [{}]
         denied_at = None
-        for found in self._pattern.finditer(text):
+        for found in re.finditer(self._pattern, text):
             meaning = self._meanings[(found.lastindex or 1) - 1]
             if meaning in self.ideas:
                 denied = denied_at is not None and len(text[denied_at : found.start()].split()) < _DENIAL_WORDS
@@ -79,12 +84,17 @@ class _Lexicon:
 _lexicon = cache(_Lexicon)
 
 
-def read_directive(directive: str) -> list[Stage]:
-    """The stages of the plan in order; none if nothing was understood."""
-    return [_stage(ideas) for ideas in _lexicon().stages(directive)]
+def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
+    """The ideas of each stage, and the words passed over. None for a line that is mostly English."""
+    words = [piece.word for piece in pieces(line) if piece.word.isalpha()]
+    strange = [word for word in words if not english().knows(word)]
+    if not strange or 2 * len(strange) < len(words) - 1 or not re.search(_lexicon().foreign, " ".join(strange)):
+        return None
+    stages = _lexicon().stages(line)
+    return (stages, _lexicon().unmatched(line)) if stages else None
 
 
-def _stage(ideas: dict[str, bool]) -> Stage:
+def stage_of(ideas: dict[str, bool]) -> Stage:
     """Where doctrines differ on a number, the one further from the seed has its way. Refusals have the last word."""
     lexicon = _lexicon()
     ready = [load_doctrine(name) for name, wanted in ideas.items() if wanted and name in lexicon.doctrines]
@@ -100,7 +110,9 @@ def _stage(ideas: dict[str, bool]) -> Stage:
     for name, wanted in ideas.items():
         if not wanted:
             changes |= lexicon.ideas[name].get("without", {})
-    chosen = [doctrine.name for doctrine in ready] or [SEED_DOCTRINE.name]
+    if ideas.get(SEED_DOCTRINE.name):
+        changes = {key: value for key, value in SEED_DOCTRINE if key not in ("name", "rationale", "orders")} | changes
+    chosen = [doctrine.name for doctrine in ready]
     extras = [name if wanted else f"no {name}" for name, wanted in ideas.items() if name not in chosen or not wanted]
-    rationale = " ".join(doctrine.rationale for doctrine in ready) or SEED_DOCTRINE.rationale
+    rationale = " ".join(doctrine.rationale for doctrine in ready)
     return Stage(" + ".join(chosen + extras), rationale, changes)

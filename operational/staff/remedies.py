@@ -12,8 +12,10 @@ from operational.briefing import Briefing
 from operational.config import OfflineConfig
 from operational.doctrine import BEATEN_BY, Doctrine
 from operational.doctrine import SEED_DOCTRINE as SEED
+from operational.names import covers, overlap
+from operational.orders import LimitOrder
 from operational.situation import Situation
-from operational.staff.directive import read_directive
+from operational.staff.lines import refused
 
 Changes = dict[str, Any]
 Remedies = Iterator[tuple[str, Changes]]
@@ -36,6 +38,24 @@ class Case:
     @property
     def losing(self) -> bool:
         return self.situation.destroyed < self.config.working_exchange * self.situation.lost
+
+    @property
+    def limits(self) -> list[LimitOrder]:
+        """The user's, but for those that have yet to begin or have ended."""
+        idle = {report.id for report in self.briefing.reports if report.status in ("done", "failed")}
+        idle |= {report.id for report in self.briefing.reports if report.status == "waiting"} & {
+            order.id for order in self.doctrine.orders if order.when or order.after
+        }
+        users = (order for order in self.doctrine.orders if order.by == "user" and order.id not in idle)
+        return [order for order in users if isinstance(order, LimitOrder)]
+
+    def ruling_out(self, arm: str) -> list[LimitOrder]:
+        return [
+            order
+            for order in self.limits
+            if (0 in (order.at_most, order.most_share) and covers(order.of, ["warship" if arm == "naval" else arm]))
+            or (order.least_share == 1 and not overlap(order.of, [arm]))
+        ]
 
     def at_least_seed(self, *keys: str) -> Changes:
         return {key: max(getattr(self.doctrine, key), getattr(SEED, key)) for key in keys}
@@ -144,12 +164,12 @@ def finished_offensive(case: Case) -> Remedies:
 
 
 def needed_arm(case: Case) -> Remedies:
-    """Aircraft or ships, where nothing else gets at the enemy, unless the directive refused them."""
-    refused = {key for stage in read_directive(case.briefing.directive) for key, to in stage.changes.items() if to == 0}
+    """Aircraft or ships, where nothing else gets at the enemy, unless the user has ruled them out."""
     for event in case.briefing.happened("need"):
-        key = f"{event.subject}_weight"
-        if event.subject in ("air", "naval") and key not in refused and not getattr(case.doctrine, key):
-            yield event.text, {key: case.config.on_request}
+        arm, key = event.subject, f"{event.subject}_weight"
+        if arm in ("air", "naval") and not getattr(case.doctrine, key):
+            if not case.ruling_out(arm) and key not in refused(case.briefing):
+                yield event.text, {key: case.config.on_request}
 
 
 RULES: tuple[Callable[[Case], Remedies], ...] = (

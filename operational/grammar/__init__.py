@@ -1,0 +1,5 @@
+"""A grammar of orders in English, for the offline staff.
+
+A line passes through `tokens` (words), `phrases` (nouns, places and times), `conditions`, `clauses`, `meaning` and
+`reader`, which changes the standing orders in a `book`. A clause counts only if every word of it has found a use.
+"""

@@ -1,0 +1,263 @@
+"""Parts a line's phrases into clauses, each of which gives one order or says one thing."""
+
+from dataclasses import dataclass, replace
+
+from operational.grammar.conditions import Gate
+from operational.grammar.phrases import BOUNDS, Noun, Spot
+from operational.grammar.tokens import JOINTS, NOTHING, Token, at
+
+MAKING = ("build", "open", "mass", "mix", "add", "get", "want", "have", "maintain", "limit")
+LIGHT = (*MAKING, "keep", "go", "send", "use", "focus", "allow", "wait", "take")
+"""Verbs that may lead on to another, as in "send two dogs to scout"."""
+FIGHTING = ("attack", "press", "rush", "raid", "flank", "aim")
+_TRAILING = ("gate", "ride", "only", "first", "instead", "back", "onward", "amount", "number", "banned", "prep")
+
+
+@dataclass
+class Clause:
+    tokens: list[Token]
+    joint: str = "end"
+    """The kind of word that led to it; `run_on` for none."""
+    question: bool = False
+
+    def all(self, kind: str, *values: str) -> list[Token]:
+        return [token for token in self.tokens if token.of(kind, *values)]
+
+    @property
+    def nouns(self) -> list[Noun]:
+        return [token for token in self.tokens if isinstance(token, Noun)]
+
+    @property
+    def spots(self) -> list[Spot]:
+        return [token for token in self.tokens if isinstance(token, Spot)]
+
+    @property
+    def gates(self) -> list[Gate]:
+        return [token for token in self.tokens if isinstance(token, Gate)]
+
+    @property
+    def verb(self) -> str:
+        verbs = [token.value for token in self.all("verb")]
+        return next((verb for verb in verbs if verb not in LIGHT), verbs[-1] if verbs else "")
+
+    @property
+    def denied(self) -> bool:
+        return bool(self.all("not") or self.all("stop") or any(noun.amount in ("no", "no_more") for noun in self.nouns))
+
+    def words(self, line: str) -> str:
+        start, end = min(token.start for token in self.tokens), max(token.end for token in self.tokens)
+        return line[start - 4 * (line[max(0, start - 4) : start].casefold() == "the ") : end].strip()
+
+
+def clauses_of(tokens: list[Token]) -> list[Clause]:
+    atoms = [part for atom in _atoms(tokens) for part in _run_on(atom)]
+    clauses: list[Clause] = []
+    for index, atom in enumerate(atoms):
+        last = clauses[-1] if clauses and not clauses[-1].question else None
+        if last and _joins(last, atom, atoms[index + 1 :]):
+            if _only_gates(last):
+                atom.tokens = [token for token in atom.tokens if token.kind != "later"]
+            last.tokens += atom.tokens
+            continue
+        if last and atom.joint in ("or", "comma", "and") and _shares_denial(last, atom, atoms[index + 1 :]):
+            first = atom.tokens[0]
+            denial = (last.all("not") + last.all("stop")) or [Token("not", "not")]
+            atom.tokens[:0] = [replace(token, start=first.start, end=first.end) for token in denial]
+        clauses.append(atom)
+    return clauses
+
+
+def _atoms(tokens: list[Token]) -> list[Clause]:
+    """What lies between two joints."""
+    atoms, sentence, joint, current = list[Clause](), list[Clause](), "end", list[Token]()
+    for token in tokens:
+        if token.kind not in JOINTS:
+            current.append(token)
+            continue
+        if current:
+            sentence.append(Clause(current, joint))
+            joint, current = "comma", []
+        if token.kind != "comma" and (joint not in ("then", "else", "but") or token.kind not in ("and", "end")):
+            joint = "end" if joint == "end" and token.kind in ("and", "or") and not sentence else token.kind
+        if token.kind == "end":
+            polite = any(atom.all("polite") for atom in sentence)
+            for atom in sentence:
+                atom.question = atom.tokens[0].kind == "ask" or (
+                    token.value == "?" and not polite and atom is sentence[-1]
+                )
+                atom.tokens = [one for one in atom.tokens if one.kind != "polite"]
+            atoms += [atom for atom in sentence if atom.tokens]
+            sentence = []
+    return atoms
+
+
+def _run_on(atom: Clause) -> list[Clause]:
+    """Several orders with no mark between them."""
+    parts = [Clause([], atom.joint, atom.question)]
+    for index, token in enumerate(atom.tokens):
+        part, after = parts[-1], at(atom.tokens, index + 1)
+        if part.all("reason") or atom.question or not part.tokens:
+            part.tokens.append(token)
+        elif token.kind == "reason":
+            parts.append(Clause([token], "comma"))
+        elif token.of("sequence", "before"):
+            parts.append(Clause([], "then" if not part.denied else "run_on"))
+            parts[-1].tokens += [token] if part.denied else []
+        elif token.of("sequence", "after"):
+            part.joint, joint = "then", part.joint
+            parts[-1:] = [Clause([], joint), part]
+            parts[-2].tokens = atom.tokens[index + 1 :]
+            break
+        elif _begins(part, token, after):
+            subject = part.tokens[-1]
+            moved = (
+                token.kind == "verb"
+                and len(part.nouns) > 1
+                and part.tokens[0].kind == "noun"
+                and subject.kind == "noun"
+            )
+            if moved or (token.kind == "verb" and subject.of("only") and len(part.tokens) > 1 and part.verb):
+                part.tokens.pop()
+                parts.append(Clause([subject, token], "run_on"))
+            else:
+                parts.append(Clause([token], "run_on"))
+        else:
+            part.tokens.append(token)
+    return [part for part in parts if part.tokens]
+
+
+def _begins(part: Clause, token: Token, after: Token) -> bool:
+    last, verb = part.tokens[-1], part.verb
+    said = bool(verb or part.all("idea") or any(n.amount in ("no", "no_more", "more", "fewer") for n in part.nouns))
+    said |= bool(part.nouns and (part.all("only") or part.denied) and not verb)
+    if token.kind == "gate" and token.value == "when" and after.kind == "verb" and after.value not in ("have",):
+        return said and verb != "wait" and bool(part.gates or part.nouns)
+    if token.kind in ("not", "stop"):
+        return (
+            said
+            and last.kind not in ("not", "stop")
+            and verb not in ("want", "allow", "have")
+            and not (part.all("not") and not part.nouns and verb in LIGHT)
+        )
+    if token.kind in ("only", "just") and after.kind in ("noun", "verb"):
+        return (
+            said
+            and last.kind in ("noun", "idea", "spot", "gate")
+            and not part.all("only")
+            or (part.denied and verb not in LIGHT and said)
+        )
+    if isinstance(token, Noun) and not token.prep and token.amount in ("no", "no_more", "more", "fewer"):
+        return last.kind in ("noun", "idea", "gate", "spot") or (
+            bool(verb) and verb not in LIGHT and verb not in FIGHTING
+        )
+    if token.kind != "verb" or not said or last.kind in ("not", "stop", "only", "just", "onward"):
+        return False
+    if last.word == "to" or last.of("prep", "for", "against", "from"):
+        return (
+            verb not in LIGHT
+            and bool(verb)
+            and not _alike(verb, token.value)
+            and last.word == "to"
+            and not part.denied
+            and token.value in MAKING
+        )
+    if not verb:
+        return (
+            (after.kind in ("noun", "spot", "gate", "them", "idea") or token.value not in (*MAKING, "rush"))
+            and not (part.all("idea") and token.value in LIGHT and after.kind not in ("noun", "spot"))
+            and not (part.all("stop") + part.all("not") + part.all("only") and after.kind == "nothing")
+        )
+    if verb in LIGHT:
+        if last.kind == "gate":
+            return verb != "wait"
+        made = verb in MAKING and verb not in ("want", "have", "get") and bool(part.nouns or part.all("idea"))
+        return (
+            (made or (token.value in MAKING and bool(part.nouns) and verb != "keep"))
+            and not (token.value in ("rush", "mass", "build") and after.kind == "nothing")
+            and token.form != "ing"
+        )
+    return not (last.kind == "verb" and _alike(verb, token.value)) and not (
+        token.value == "go" and after.kind == "spot"
+    )
+
+
+def _alike(verb: str, other: str) -> bool:
+    return verb == other or any(
+        {verb, other} <= set(kin) for kin in (FIGHTING, ("hold", "defend", "wait"), ("retreat", "gather"))
+    )
+
+
+def _only_gates(clause: Clause) -> bool:
+    opening = clause.tokens[0].kind in ("gate", "later", "first", "only", "if")
+    return opening and all(token.kind in ("gate", "later", "first", "only", "unknown") for token in clause.tokens)
+
+
+def _joins(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
+    """Whether this atom only goes on with the clause before it."""
+    first, tail = atom.tokens[0], last.tokens[-1]
+    if _only_gates(last) and atom.joint != "end":
+        return True
+    if atom.joint in ("end", "then") and first.of("amount", "no_more", *BOUNDS) and len(atom.tokens) == 1:
+        return True
+    if atom.joint not in ("comma", "and", "or", "but") or atom.question:
+        return False
+    if first.kind in ("except", "without") and not atom.verb:
+        return first.kind == "except" or last.denied
+    if atom.joint == "but" and last.all("not") and not last.nouns and last.verb in LIGHT and atom.nouns:
+        return True
+    following = rest[0].joint if rest else "end"
+    if all(token.kind in _TRAILING for token in atom.tokens):
+        return not (
+            _only_gates(atom)
+            and following in ("comma", "then")
+            and (last.gates or atom.joint != "comma" or rest[0].verb or rest[0].nouns)
+        ) or (atom.joint == "but" and not last.gates)
+    if atom.joint == "but":
+        return False
+    if atom.verb or atom.all("idea") or atom.all("not") or atom.all("stop"):
+        bare = all(token.kind == "noun" for token in last.tokens) and not last.denied and atom.verb not in (*MAKING, "")
+        if not bare or any(noun.amount in ("more", "fewer", "lots") for noun in last.nouns):
+            return False
+        if isinstance(first, Noun):
+            return atom.joint == "and" or len(last.nouns) == 1 and not last.nouns[0].count
+        army = not last.nouns[0].names
+        return atom.joint == "comma" and (army or (not atom.nouns and not atom.gates and bool(atom.spots)))
+    if isinstance(first, Spot):
+        return not atom.nouns and (tail.kind == "spot" or (bool(last.verb) and bool(first.prep) and not last.denied))
+    if isinstance(first, Noun):
+        return _lists(last, atom, first, rest)
+    return first.kind == "power" and tail.kind in ("power", "noun") and not atom.spots and last.verb in ("", *MAKING)
+
+
+def _lists(last: Clause, atom: Clause, first: Noun, rest: list[Clause]) -> bool:
+    if first.prep == "with" and not atom.spots:
+        return bool(last.verb)
+    if last.tokens[-1].kind not in ("noun", "power") or first.amount in ("no", "no_more", "more", "fewer", "rest"):
+        return False
+    if atom.spots and (last.spots or (last.verb in MAKING and atom.joint == "comma") or last.denied):
+        return False
+    if last.denied:
+        closed = atom.joint != "comma" or _closed_by_or(rest)
+        return closed and not atom.all("only") and (first.bare or atom.joint == "or")
+    if last.verb not in ("", *LIGHT) and last.nouns:
+        before = last.nouns[-1]
+        return not (
+            atom.all("only")
+            or (atom.joint == "comma" and (atom.all("first") or (before.prep == "with" and first.owner)))
+        )
+    return atom.joint != "comma" or not (
+        atom.gates or atom.all("first") or (atom.all("only") and last.verb) or atom.all("amount")
+    )
+
+
+def _closed_by_or(rest: list[Clause]) -> bool:
+    return next((atom.joint for atom in rest if atom.joint != "comma"), "") == "or"
+
+
+def _shares_denial(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
+    """ "Don't attack or expand" and "stop raiding and scouting" deny both, but "stop raiding and scout" one."""
+    if not last.denied or atom.denied:
+        return False
+    if atom.joint == "or" or (atom.joint == "comma" and _closed_by_or(rest) and len(atom.tokens) == 1):
+        return True
+    return atom.tokens[0].form == "ing" == next(iter(last.all("verb") + last.all("idea")), NOTHING).form

@@ -1,0 +1,84 @@
+"""What a clause asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from operational.orders import StandingOrder
+
+
+@dataclass
+class Give:
+    """A new order, as its fields."""
+
+    fields: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Lean:
+    """One of the ideas of `seeds/personalities.toml`."""
+
+    idea: str
+    wanted: bool = True
+    aside: bool = False
+    """It only backs an order, and so is left out where that order has to wait."""
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    matches: Callable[[StandingOrder], bool]
+    otherwise: tuple[Give | Lean, ...] = ()
+    """What to do if no order matches."""
+    aside: bool = False
+    """Whether it goes unremarked that none did."""
+    needed: bool = False
+    """Whether, if none did, the clause asked for what no order can say."""
+
+
+@dataclass(frozen=True)
+class Permit:
+    """Lifts the limits that hold these back."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Amend:
+    """Changes the latest order that has such a part."""
+
+    count: int | None = None
+    share: float = 0
+    tick: float | None = None
+    place: str = ""
+    avenue: str = ""
+    names: tuple[str, ...] = ()
+    added: bool = False
+
+
+@dataclass(frozen=True)
+class Undo:
+    everything: bool = False
+
+
+Effect = Give | Lean | Withdraw | Permit | Amend | Undo
+
+
+def limit(names: tuple[str, ...], **bounds: float) -> Give:
+    return Give({"kind": "limit", "of": names, **bounds})
+
+
+def build(name: str, count: int) -> Give:
+    return Give({"kind": "build", "items": [{"of": name, "count": count}]})
+
+
+def posture(**fields: Any) -> Give:
+    return Give({"kind": "posture", **fields})
+
+
+def task(do: str, **fields: Any) -> Give:
+    return Give({"kind": "task", "do": do, **fields})
+
+
+def doing(*deeds: str) -> Callable[[StandingOrder], bool]:
+    """Matches tasks by what they do, and postures by their stance."""
+    return lambda order: getattr(order, "do", getattr(order, "stance", "")) in deeds

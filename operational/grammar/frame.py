@@ -1,0 +1,197 @@
+"""A clause's words, sorted by the part that each plays."""
+
+from dataclasses import dataclass, field, replace
+
+from operational.grammar.clauses import FIGHTING, LIGHT, MAKING, Clause
+from operational.grammar.conditions import Gate
+from operational.grammar.phrases import BOUNDS, Noun, Spot
+from operational.grammar.tokens import Token, Unsure, at
+
+_MARKS = (
+    "only",
+    "just",
+    "first",
+    "back",
+    "ride",
+    "instead",
+    "onward",
+    "later",
+    "them",
+    "it",
+    "rule",
+    "amend",
+    "without",
+)
+_PARTICLES = ("down", "out", "off", "away")
+_SEPARABLE = {
+    ("take", "out"): "attack", ("take", "down"): "attack", ("send", "out"): "send", ("get", "out"): "get",
+    ("keep", "away"): "avoid", ("keep", "out"): "avoid", ("hold", "away"): "avoid", ("hold", "out"): "avoid",
+}  # fmt: skip
+
+
+@dataclass
+class Frame:
+    verb: str = ""
+    light: tuple[str, ...] = ()
+    """The verbs that led up to it."""
+    denial: str = ""
+    """`not`, `stop` or `cancel`."""
+    marks: set[str] = field(default_factory=set)
+    subjects: list[Noun] = field(default_factory=list)
+    """Those before the verb."""
+    objects: list[Noun] = field(default_factory=list)
+    excepted: list[Noun] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+    powers: list[Token] = field(default_factory=list)
+    ideas: list[str] = field(default_factory=list)
+    loose: list[Token] = field(default_factory=list)
+    """Numbers and amounts that belong to no noun."""
+    when: Gate | None = None
+    until: Gate | None = None
+    deadline: Gate | None = None
+    word: str = ""
+    """The verb as it was written."""
+
+    @property
+    def nouns(self) -> list[Noun]:
+        return self.subjects + self.objects
+
+
+def frame_of(clause: Clause, now: int) -> Frame:
+    tokens, frame = clause.tokens, Frame(clause.verb)
+    verbs = [index for index, token in enumerate(tokens) if token.kind == "verb"]
+    head = next((index for index in verbs if tokens[index].value not in LIGHT), verbs[-1] if verbs else len(tokens))
+    frame.word, frame.light = at(tokens, head).word, tuple(tokens[index].value for index in verbs if index != head)
+    denials, excepting = list[str](), False
+    for index, token in enumerate(tokens):
+        before, after = at(tokens, index - 1), at(tokens, index + 1)
+        if isinstance(token, Noun):
+            if token.prep == "against" or (token.prep == "from" and frame.verb in ("defend", "retreat")):
+                frame.marks.add("against")
+            else:
+                (frame.excepted if excepting else frame.subjects if index < head else frame.objects).append(
+                    replace(token)
+                )
+        elif isinstance(token, Spot) and not excepting:
+            frame.spots.append(token)
+        elif token.kind in ("not", "stop"):
+            if index > head and not (token.kind == "not" and frame.verb in ("want", "allow")):
+                raise Unsure
+            denials.append("not" if token.kind == "not" else token.value)
+        elif token.kind == "banned":
+            denials.append("not")
+        elif token.kind == "verb":
+            _second_verb(frame, token, before, index > head)
+        elif token.kind == "except":
+            excepting = True
+        elif token.kind == "power":
+            frame.powers.append(token)
+        elif token.kind == "idea":
+            frame.ideas.append(token.value)
+        elif token.kind in _MARKS:
+            frame.marks.add(token.kind)
+        elif token.kind in ("amount", "number", "share"):
+            frame.loose += [] if token.value in ("a", "all", "some") else [token]
+        elif token.kind == "prep":
+            frame.marks.add(token.value)
+        elif token.kind == "be":
+            if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun") or after.form == "ed":
+                raise Unsure
+        elif token.kind not in ("gate", "subject", "sequence") or (token.of("sequence", "before")):
+            raise Unsure
+    _deny(frame, denials)
+    _particles(frame)
+    _loose_amounts(frame)
+    _gates(frame, clause.gates, now)
+    return frame
+
+
+def _second_verb(frame: Frame, token: Token, before: Token, late: bool) -> None:
+    if token.value == "keep" or token.value == "press":
+        frame.marks.add("onward" if token.value == "press" or token.word.startswith("keep") else "kept")
+    if not late or token.value == frame.verb or token.value in ("go", "use"):
+        return
+    if before.of("prep", "from", "against", "for") and frame.verb not in FIGHTING:
+        return
+    if {frame.verb, token.value} <= set(FIGHTING):
+        frame.verb = token.value if frame.verb == "attack" and token.value != "rush" else frame.verb
+    elif {frame.verb, token.value} <= {"hold", "defend"}:
+        frame.verb = "defend"
+    elif not (frame.verb == "retreat" and token.value in ("gather", "defend")) and token.value not in ("find", "see"):
+        raise Unsure
+
+
+def _deny(frame: Frame, denials: list[str]) -> None:
+    """ "Never stop" is "go on". Any other pair of negatives is left alone."""
+    if len(denials) == 2 and denials[0] == "not" and denials[1] != "not":
+        frame.marks.add("onward")
+    elif len(denials) > 1 and set(denials) != {"cancel"} and set(denials) != {"stop"}:
+        raise Unsure
+    elif denials:
+        frame.denial = denials[0]
+
+
+def _particles(frame: Frame) -> None:
+    for particle in frame.marks.intersection(_PARTICLES):
+        if frame.word.startswith("call") and particle == "off" or (particle == "off" and "send" in frame.light):
+            frame.denial, frame.verb = "cancel" if not frame.denial else "", frame.verb if frame.light else "attack"
+        elif (
+            frame.word.startswith(("pull", "get"))
+            and particle in ("out", "away")
+            and not any(n.count or n.names for n in frame.nouns)
+        ):
+            frame.verb = "retreat"
+        elif (frame.verb, particle) in _SEPARABLE:
+            frame.verb = _SEPARABLE[frame.verb, particle]
+        elif frame.verb in ("", "keep", "hold", "have", "get", "send", "go", "use") and particle != "out":
+            raise Unsure
+
+
+def _loose_amounts(frame: Frame) -> None:
+    """As in "cap harvesters at 4" and "three refineries, no more"."""
+    if not frame.nouns or not frame.loose:
+        return
+    kept = []
+    for token in frame.loose:
+        noun = next((noun for noun in reversed(frame.nouns) if noun.start < token.start), frame.nouns[0])
+        if token.kind == "number" and noun.count is None and float(token.value).is_integer():
+            for one in frame.nouns:
+                one.count = int(float(token.value)) if one.count is None else one.count
+        elif token.kind == "share" and not noun.share:
+            noun.share = float(token.value)
+            frame.objects = [one for one in frame.objects if one.names or one is noun]
+        elif token.value == "no_more" and (noun.count or noun.amount == "a"):
+            noun.amount, noun.count = noun.amount if noun.amount in BOUNDS else "exactly", noun.count or 1
+        elif token.kind == "amount" and noun.amount in ("", "a", "all", "some", token.value):
+            noun.count = 1 if noun.amount == "a" and token.value in BOUNDS else noun.count
+            for one in frame.nouns:
+                one.amount = token.value if one is noun or not one.amount else one.amount
+        else:
+            kept.append(token)
+    frame.loose = kept
+
+
+def _gates(frame: Frame, gates: list[Gate], now: int) -> None:
+    denied = bool(frame.denial) or any(noun.amount in ("no", "no_more") for noun in frame.nouns)
+    lasting = denied or frame.verb in ("hold", "wait", "defend") or bool(frame.ideas)
+    for gate in sorted(gates, key=lambda gate: gate.value == "for"):
+        role = gate.value
+        if not gate.tests:
+            raise Unsure
+        if role == "for":
+            since = frame.when.tick if frame.when else now
+            if since is None:
+                raise Unsure
+            brief = frame.verb in FIGHTING and not denied and gate.form == "alone"
+            role = "when" if brief else "until"
+            gate = replace(gate, tests=[gate.tests[0] | {"value": gate.tests[0]["value"] + since}])
+        elif role == "bare":
+            role = "until" if lasting else "when"
+        elif role == "before":
+            counted = any(noun.count or not noun.plural for noun in frame.nouns) and frame.verb in ("", *MAKING)
+            role = "deadline" if not lasting and (counted or frame.verb not in ("", *LIGHT)) else "until"
+        if earlier := getattr(frame, role):
+            if earlier.either or gate.either:
+                raise Unsure
+            gate = replace(gate, tests=earlier.tests + gate.tests)
+        setattr(frame, role, gate)

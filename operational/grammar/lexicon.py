@@ -1,0 +1,153 @@
+"""The words of `seeds/lexicon/`, their endings and their misspellings."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from groundwork.bundled import bundled
+
+_KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_WEIGHTY = ("not", "stop", "banned", "except", "without", "if", "undo")
+"""Kinds of word that turn a meaning round. Only swapped letters are mended into one, and nothing near one into another."""
+
+
+@dataclass(frozen=True)
+class Sense:
+    kind: str
+    value: str
+    plural: bool = False
+
+
+@dataclass
+class _Node:
+    sense: Sense | None = None
+    idiom: Sense | None = None
+    next: dict[str, "_Node"] = field(default_factory=dict)
+
+
+@cache
+def amounts() -> dict[str, Any]:
+    return bundled("lexicon/amounts")
+
+
+def _spelt_out(phrases: str) -> Iterator[str]:
+    for phrase in re.split(r"[,\n]", phrases):
+        choices = [part.split("|") for part in re.split(r"[()]", phrase)]
+        yield from filter(None, ("".join(parts).strip() for parts in itertools.product(*choices)))
+
+
+def _stems(word: str) -> Iterator[tuple[str, str]]:
+    yield word, ""
+    if word.endswith("ies"):
+        yield word[:-3] + "y", "s"
+    if word.endswith(("s", "z")) and not word.endswith("ss") and len(word) > 2:
+        yield word[:-1], "s"
+    if word.endswith(("ses", "xes", "hes", "oes")):
+        yield word[:-2], "s"
+    for ending, form in (("ing", "ing"), ("in", "ing"), ("ed", "ed")):
+        if word.endswith(ending) and len(stem := word.removesuffix(ending)) > 1 + (ending == "in"):
+            yield from ((stem, form), (stem + "e", form))
+            if stem[-1] == stem[-2]:
+                yield stem[:-1], form
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self._root = _Node()
+        self.words: set[str] = set()
+        self.soft: set[str] = set()
+        for name in ("things", "verbs", "joints", "idioms"):
+            for kind, meanings in bundled(f"lexicon/{name}").items():
+                for value, phrases in meanings.items():
+                    for phrase in _spelt_out(phrases):
+                        self._add(phrase, kind, value)
+        for name, (one, many) in bundled("names")["titles"].items():
+            if name != "building":
+                self._add(one.casefold().replace("-", " "), "thing", name)
+                self._add(many.casefold().replace("-", " ") + "*", "thing", name)
+        self._real = set(amounts()["spelling"]["real"].split())
+        self._spellings = sorted({form for word in self.words if word.isalpha() for form in self._forms(word)})
+
+    def _add(self, phrase: str, kind: str, value: str) -> None:
+        words = phrase.rstrip("*").split()
+        self.words.update(words)
+        if value == "soft":
+            self.soft.add(phrase)
+            return
+        node = self._root
+        for word in words:
+            node = node.next.get(word) or node.next.setdefault(word, _Node())
+        if kind == "idiom":
+            node.idiom = node.idiom or Sense(kind, value)
+        else:
+            node.sense = node.sense or Sense(kind, value, phrase.endswith("*"))
+
+    def _forms(self, word: str) -> Iterator[str]:
+        yield word
+        sense = self.match([word], 0)[1]
+        if len(word) > 2 and (not sense or sense.kind in ("thing", "feature", "power", "span", "army")):
+            yield word[:-1] + "ies" if word.endswith("ry") else word + "s"
+        elif sense and sense.kind in ("verb", "idea"):
+            yield word.removesuffix("e") + "ing"
+
+    def knows(self, word: str) -> bool:
+        return any(stem in self.words for stem, _ in _stems(word))
+
+    def match(self, words: Sequence[str], at: int, idioms: bool = True) -> tuple[int, Sense | None, str]:
+        """The longest phrase that starts here: its length, its sense and its ending. Words as written beat stems."""
+        best: tuple[int, Sense | None, str] = (0, None, "")
+        paths = [(self._root, "")]
+        for length, word in enumerate(itertools.islice(words, at, None), 1):
+            paths = [
+                (node.next[stem], ending or form)
+                for node, form in paths
+                for stem, ending in _stems(word)
+                if stem in node.next
+            ]
+            if not paths:
+                break
+            for node, form in paths:
+                sense = (idioms and node.idiom) or node.sense
+                if sense and (form in ("", "s") or sense.kind in ("verb", "idea", "idiom", "stop", "state", "power")
+                              or sense.value in ("skip", "nothing", "fewer", "more")):  # fmt: skip
+                    best = (length, sense, form)
+                    break
+        return best
+
+    def respelt(self, word: str) -> str:
+        """The one known word that this is a slip for, or else the word itself."""
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        if not 4 <= len(word) <= 20 or not word.isascii() or any(stem in self._real for stem, _ in _stems(word)):
+            return word
+        near = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7), limit=12)
+        closest = [known for known, distance, _ in near if distance == near[0][1]]
+        swapped = [known for known in closest if sorted(known) == sorted(word)]
+        senses = {known: self.match([known], 0)[1] for known in swapped or closest}
+        if not swapped and any(map(_weighty, senses.values())):
+            return word
+        slips = [known for known in senses if swapped or _slip(word, known)]
+        slips = [known for known in slips if (sense := senses[known]) and sense.kind != "filler"] or slips
+        meanings = {(sense.kind, sense.value) if (sense := senses[known]) else known for known in slips}
+        return max(slips, key=len) if len(meanings) == 1 else word
+
+
+def _weighty(sense: Sense | None) -> bool:
+    return bool(sense and (sense.kind in _WEIGHTY or sense.value in ("fewer", "sell", "avoid")))
+
+
+def _slip(word: str, known: str) -> bool:
+    """In a short word, another letter makes another word, unless its key is the next one."""
+    if word[0] != known[0] or len(known) < 4:
+        return False
+    if len(word) != len(known) or len(word) > 6:
+        return True
+    wrong, right = next(pair for pair in zip(word, known, strict=True) if pair[0] != pair[1])
+    return len(word) > 4 and any(wrong + right in row or right + wrong in row for row in _KEYS)
+
+
+lexicon = cache(Lexicon)

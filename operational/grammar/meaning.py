@@ -1,0 +1,273 @@
+"""Decides what a clause is about, and so what it asks for."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from operational.grammar import movement
+from operational.grammar.clauses import FIGHTING, MAKING
+from operational.grammar.conditions import POWER_BUILDINGS
+from operational.grammar.effects import Amend, Effect, Lean, Undo, Withdraw, doing, posture, task
+from operational.grammar.frame import Frame
+from operational.grammar.phrases import Noun
+from operational.grammar.production import defensive, fixed, named, produce
+from operational.grammar.tokens import Unsure
+from operational.names import covers
+
+_DEEDS: dict[str, Callable[[Frame], list[Effect]]] = {
+    **dict.fromkeys(FIGHTING, movement.attack),
+    "defend": movement.defend, "hold": movement.hold, "wait": movement.hold, "retreat": movement.retreat,
+    "avoid": movement.avoid, "send": movement.send, "go": movement.send, "gather": movement.gather,
+    "scout": movement.scout, "find": movement.scout, "see": movement.scout, "capture": movement.capture,
+    "expand": movement.expand, "fortify": movement.fortify, "sell": movement.sell,
+}  # fmt: skip
+_BUILDING = ("", *MAKING, "go", "focus", "keep", "use", "allow")
+
+
+def meaning(frame: Frame) -> list[Effect]:
+    """Raises `Unsure`. It may take a gate from the frame, where that is the order itself."""
+    return _amendment(frame) or _odds(frame) or _ideas(frame) or _powers(frame) or _deed(frame)
+
+
+def _amendment(frame: Frame) -> list[Effect]:
+    numbers = [token for token in frame.loose if token.kind == "number"]
+    if (
+        frame.denial in ("cancel", "stop")
+        and not (frame.nouns or frame.spots or frame.ideas or frame.powers)
+        and frame.verb in ("", "use")
+    ):
+        if numbers:
+            return [Withdraw(lambda order: order.id in [float(number.value) for number in numbers])]
+        return [Undo()] if frame.denial == "cancel" or "it" in frame.marks else [posture(stance="hold")]
+    bare = not (frame.verb or frame.denial or frame.ideas or frame.powers)
+    gate = frame.when or frame.until
+    if not bare or not ("amend" in frame.marks or (not frame.nouns and (numbers or "instead" in frame.marks))):
+        return []
+    if len(frame.nouns) > 1 or len(numbers) > 1 or (gate and gate.tick is None):
+        raise Unsure
+    noun = frame.nouns[0] if frame.nouns else Noun("noun", count=int(float(numbers[0].value)) if numbers else None)
+    spot, frame.when, frame.until = frame.spots[0] if frame.spots else None, None, None
+    shares = [float(token.value) for token in frame.loose if token.kind == "share"]
+    words = {token.value for token in frame.loose if token.kind == "amount"} | {noun.amount} - {""}
+    if words - {"more", "another", "a"}:
+        raise Unsure
+    frame.marks.discard("instead")
+    place, avenue = (spot.place(), spot.avenue) if spot else ("", "")
+    return [
+        Amend(noun.count, noun.share or sum(shares), gate and gate.tick, place, avenue, noun.names, bool(words - {"a"}))
+    ]
+
+
+def _odds(frame: Frame) -> list[Effect]:
+    """ "Retreat if outnumbered" and "fight only at 2 to 1" both set the odds to accept."""
+    gate = frame.when or frame.until
+    if (
+        not gate
+        or [test["gauge"] for test in gate.tests] != ["odds"]
+        or named(frame.nouns)
+        or (frame.when and frame.until)
+    ):
+        return []
+    worse = (gate.tests[0]["sign"] == "<") == (gate is frame.when)
+    backs_off = (frame.verb == "retreat" and not frame.denial) or (frame.verb in FIGHTING and bool(frame.denial))
+    careful = (
+        frame.verb in FIGHTING
+        and not frame.denial
+        and ("only" in frame.marks or frame.word.startswith(("fight", "engag")) or bool(frame.until))
+    )
+    if (backs_off and worse) or (careful and not worse and not frame.spots):
+        frame.when = frame.until = None
+        return [posture(odds=gate.tests[0]["value"])]
+    return []
+
+
+def _ideas(frame: Frame) -> list[Effect]:
+    if frame.verb == "rush":
+        return _rush(frame)
+    if not frame.ideas:
+        return []
+    amounts = {token.value for token in frame.loose} | {noun.amount for noun in frame.nouns if not noun.names}
+    less = bool(amounts & {"fewer", "no_more"}) or frame.verb == "limit"
+    if (
+        any(token.kind != "amount" for token in frame.loose)
+        or (less and frame.denial)
+        or frame.excepted
+        or "without" in frame.marks
+    ):
+        raise Unsure
+    wanted = not (frame.denial or less)
+    effects: list[Effect] = [Lean(idea, wanted) for idea in frame.ideas]
+    rest = replace(frame, ideas=[], loose=[])
+    if frame.verb not in (*_BUILDING, "hold", "send"):
+        if frame.denial:
+            raise Unsure
+        return [Lean(idea, aside=True) for idea in frame.ideas if idea != "turtle"] + _deed(rest)
+    if "turtle" in frame.ideas and not wanted:
+        effects = movement.come_out()
+    elif "turtle" in frame.ideas and (frame.when or frame.until or frame.spots or "only" in frame.marks):
+        effects = [Lean("turtle", aside=True), *movement.hold(replace(rest, subjects=[], objects=[], marks={"back"}))]
+        effects[0] = Lean("defences", aside=True) if frame.until else effects[0]
+    elif frame.ideas == ["rush"] and wanted and frame.when:
+        return [posture(stance="press")]
+    elif frame.spots and frame.spots[0].place() not in ("our_base", "enemy_base", ""):
+        raise Unsure
+    return effects + (produce(replace(rest, spots=[], marks=rest.marks - {"them"})) if named(frame.nouns) else [])
+
+
+def _rush(frame: Frame) -> list[Effect]:
+    ours = [noun for noun in frame.nouns if noun.owner != "their" and noun.names]
+    if frame.denial or any(noun.amount == "no" for noun in ours):
+        if frame.until or frame.when:
+            return [posture(stance="come_home")]
+        return [
+            Withdraw(doing("attack", "press", "capture") if ours else doing("attack", "press"), aside=True),
+            Lean("rush", wanted=False),
+        ]
+    if frame.powers or (ours and (fixed(named(ours)) or ours[0].prep == "to") and not frame.spots):
+        return _powers(replace(frame, verb="build")) or produce(replace(frame, verb="build"))
+    if "economy" in frame.ideas or "superweapon" in frame.ideas:
+        return [Lean(idea) for idea in frame.ideas]
+    aimed = (
+        frame.when
+        or len(ours) < len([n for n in frame.nouns if n.names])
+        or any(spot.place("enemy_base") != "enemy_base" for spot in frame.spots)
+    )
+    if (
+        aimed
+        or any(noun.count for noun in ours)
+        or "ride" in frame.marks
+        or covers(("engineer", "tanya"), named(ours) or ("tank",))
+    ):
+        theirs = [noun for noun in frame.nouns if noun.owner == "their"]
+        return movement.attack(replace(frame, verb="attack", subjects=ours, objects=theirs))
+    return [Lean("rush"), *(produce(replace(frame, spots=[], marks=frame.marks - {"them"})) if ours else [])]
+
+
+def _powers(frame: Frame) -> list[Effect]:
+    if not frame.powers:
+        return []
+    names = tuple(dict.fromkeys(token.value for token in frame.powers))
+    denied = frame.denial or any(token.word in ("no", "no_more") for token in frame.powers)
+    aimed = frame.spots or "them" in frame.marks or any(noun.owner == "their" for noun in frame.nouns)
+    fired = (
+        aimed
+        or frame.verb in ("use", "send", *FIGHTING)
+        or not set(names) <= set(POWER_BUILDINGS)
+        or (not frame.verb and (frame.when or frame.nouns == [] and frame.powers[0].word == "nuke"))
+    )
+    if denied and fired:
+        return (
+            [Withdraw(doing("power"), aside=True), Lean("superweapon", wanted=False)]
+            if set(names) <= set(POWER_BUILDINGS)
+            else [Withdraw(doing("power"), needed=True)]
+        )
+    if not fired:
+        silos = [
+            Noun("noun", names=(POWER_BUILDINGS[name],), amount="no" if denied and not frame.denial else "")
+            for name in names
+        ]
+        return produce(replace(frame, objects=frame.objects + silos))
+    if frame.verb not in (*_BUILDING, "send", *FIGHTING) or frame.loose:
+        raise Unsure
+    friendly = names[0] in ("shield", "chronoshift")
+    where = [spot.place("enemy_base") for spot in frame.spots] or [
+        "enemy_base" if aimed or (frame.nouns and not friendly) else ""
+    ]
+    if named(frame.nouns) in (("harvester",), ("refinery",)) and not frame.spots:
+        where = ["ore near enemy_base"]
+    if any(place.endswith("our_base") for place in where) and names[0] in ("nuke", "airstrike"):
+        raise Unsure
+    frame.marks |= {"roughly"} if named(frame.nouns) else set()
+    return [task("power", target=(name,), where=place) for name in names for place in where]
+
+
+def _deed(frame: Frame) -> list[Effect]:
+    verb, nouns, names = frame.verb, frame.nouns, named(frame.nouns)
+    if frame.loose and verb not in _BUILDING:
+        return _by_degrees(frame)
+    theirs = any(noun.owner == "their" for noun in nouns)
+    prey = bool(names) and (fixed(names) or covers(("harvester", "mcv"), names))
+    if verb == "take":
+        if not frame.spots and not names:
+            raise Unsure
+        verb = (
+            "send"
+            if names and not prey
+            else "attack"
+            if "enemy_base" in [s.place("enemy_base") for s in frame.spots] and not names
+            else "capture"
+        )
+    elif verb == "focus" and (
+        theirs or (prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural or names == ("power",))
+    ):
+        verb = "aim"
+    elif verb == "focus" and frame.spots and not names:
+        verb = "attack"
+    elif (
+        not verb
+        and "first" in frame.marks
+        and not frame.denial
+        and (theirs or (prey and nouns[0].plural and nouns[0].bare))
+    ):
+        frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
+    elif verb in ("go", "get", "use", "send") and (theirs or (prey and nouns[0].prep == "for" and nouns[0].plural)):
+        ours = [
+            noun
+            for noun in nouns
+            if noun.owner != "their" and not (fixed(noun.names) or noun.names == ("harvester",)) and not nouns[0].owner
+        ]
+        frame, verb = (
+            replace(frame, subjects=ours, objects=[noun for noun in nouns if not any(noun is one for one in ours)]),
+            "attack",
+        )
+    elif verb in ("get", "want") and not names and frame.spots and frame.spots[0].feature == "derrick":
+        verb = "capture"
+    elif verb in _BUILDING or verb == "send":
+        verb = _made_or_moved(frame)
+    if verb == "produce":
+        return produce(frame)
+    if verb not in _DEEDS:
+        raise Unsure
+    return _DEEDS[verb](replace(frame, verb=verb))
+
+
+def _made_or_moved(frame: Frame) -> str:
+    verb, names = frame.verb, named(frame.nouns)
+    if fixed(names) or frame.excepted:
+        return "produce"
+    if any(noun.amount in ("no", "no_more", "fewer") for noun in frame.nouns) and not frame.spots:
+        return "produce"
+    if frame.spots or "back" in frame.marks:
+        if verb in ("build", "mass", "add") and names and not any(spot.avenue for spot in frame.spots):
+            return "produce"
+        if (
+            not frame.nouns
+            and not verb
+            and not frame.denial
+            and "back" not in frame.marks
+            and not frame.spots[0].prep
+            and frame.spots[0].anchor != "our_base"
+        ):
+            return "capture" if frame.spots[0].feature == "derrick" else ""
+        return "hold" if verb in ("keep", "have") else "gather" if verb == "mass" else "" if verb == "build" else "send"
+    if verb == "send" or (verb == "go" and not names) or "ride" in frame.marks:
+        return "send"
+    if verb in ("", "get") and frame.nouns and not names and frame.marks & {"at", "out"}:
+        return "send"
+    return "produce"
+
+
+def _by_degrees(frame: Frame) -> list[Effect]:
+    """ "Scout more", "attack less"."""
+    words = {token.value for token in frame.loose}
+    idea = {"attack": "attack", "scout": "scouting", "defend": "defences", "raid": "raider", "expand": "economy"}
+    if (
+        words <= {"lots", "another", "more"}
+        and (frame.verb not in idea or frame.spots or frame.nouns or words != {"more"})
+        and not frame.denial
+    ):
+        return _deed(replace(frame, loose=[]))
+    if words == {"no_more"} and not frame.denial:
+        return _deed(replace(frame, loose=[], denial="stop"))
+    if frame.verb not in idea or frame.denial or frame.spots or frame.nouns or words not in ({"more"}, {"fewer"}):
+        raise Unsure
+    return [Lean(idea[frame.verb], words == {"more"})]

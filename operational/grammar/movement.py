@@ -1,0 +1,348 @@
+"""What a clause about the army means."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from operational.grammar.clauses import FIGHTING
+from operational.grammar.effects import Effect, Give, Lean, Withdraw, doing, limit, posture, task
+from operational.grammar.frame import Frame
+from operational.grammar.phrases import Noun, Spot
+from operational.grammar.production import defensive, fixed, named
+from operational.grammar.tokens import Unsure
+from operational.names import covers
+from operational.orders import StandingOrder, TaskOrder
+
+_STAYING = doing("come_home", "hold")
+_WARDS = ("harvester", "mcv", "building", "defence")
+"""What cannot be the one who fights."""
+
+
+def _kept_in(order: StandingOrder) -> bool:
+    whole = isinstance(order, TaskOrder) and order.do in ("defend", "gather") and not (order.count or order.share)
+    return whole or _STAYING(order)
+
+
+class Parts:
+    """Who goes, against or for what, where and by which way."""
+
+    def __init__(self, frame: Frame, hostile: bool) -> None:
+        self.who: list[Noun] = []
+        self.targets: list[Noun] = []
+        role = "who"
+        for noun in frame.nouns:
+            if any(noun is one for one in frame.subjects):
+                role = "target" if noun.owner == "their" or (noun.names and covers(_WARDS, noun.names)) else "who"
+            elif noun.prep == "with" or (hostile and noun.owner == "our") or (not noun.names and noun.owner != "their"):
+                role = "who"
+            elif noun.prep or noun.owner or noun is frame.objects[0]:
+                role = "target"
+            (self.who if role == "who" else self.targets).append(noun)
+            if noun.amount in ("no", "no_more", "fewer") or (role == "who" and noun.owner == "their"):
+                raise Unsure
+        self.target = named(self.targets)
+        self.ways = [spot for spot in frame.spots if self._is_way(spot, frame)]
+        self.goals = [spot for spot in frame.spots if not any(spot is way for way in self.ways)]
+        self.ride = "ride" in frame.marks
+        if len(self.goals) == 2 and self.goals[1].avenue and frame.verb in FIGHTING and not self.goals[0].avenue:
+            self.ways.append(self.goals.pop())
+        if frame.excepted or "without" in frame.marks or any(spot.prep in ("away", "off") for spot in frame.spots):
+            raise Unsure
+
+    @staticmethod
+    def _is_way(spot: Spot, frame: Frame) -> bool:
+        if frame.verb in ("defend", "hold", "fortify", "gather", "expand", "keep") and len(frame.spots) == 1:
+            return False
+        if frame.verb not in (*FIGHTING, "send", "go") and len(frame.spots) == 1 and not spot.way:
+            return False
+        if spot.prep in ("via", "from") or (spot.avenue and spot.prep in ("up", "down", "around")):
+            return True
+        return (
+            bool(spot.avenue)
+            and (spot.way or (spot.avenue != "middle" and frame.verb in FIGHTING))
+            or frame.verb == "flank"
+            and not spot.anchor.endswith("base")
+        )
+
+    @property
+    def everyone(self) -> bool:
+        return all(not (noun.names or noun.count or noun.share or noun.amount in ("rest", "some")) for noun in self.who)
+
+    def tasks(self, do: str, base: str, default: str = "", **more: Any) -> Iterator[Give]:
+        """One for each place and way, and for each noun that has its own number."""
+        counted = [noun for noun in self.who if noun.count or noun.share or noun.amount in ("a", "another", "some")]
+        rest = [noun for noun in self.who if noun.names and not any(noun is one for one in counted)]
+        parties: list[dict[str, Any]] = [
+            {
+                "who": noun.names,
+                "share": noun.share,
+                "count": 0 if noun.share else noun.count or (5 if noun.amount == "some" else 1),
+            }
+            for noun in counted
+        ]
+        if len(counted) == 1 and rest and counted[0] is self.who[0] and not counted[0].names:
+            parties[0]["who"] = named(rest)
+        elif rest or not parties:
+            parties.append({"who": named(rest)})
+        ways = [way.avenue or way.place(base) for way in self.ways] or [""]
+        goals = [goal.place(base) for goal in self.goals] or [default]
+        split = len(ways) * len(goals) if do in ("attack", "defend", "gather") else 1
+        for party in parties:
+            if split > 1 and not (party.get("count") or party.get("share")):
+                party["share"] = round(1 / split, 2)
+            for where in goals:
+                for via in ways:
+                    yield task(
+                        do, **party | {"where": where, "via": via, "target": self.target, "ride": self.ride} | more
+                    )
+
+
+def attack(frame: Frame) -> list[Effect]:
+    parts = Parts(frame, hostile=True)
+    if any(noun.owner in ("our", "ally") for noun in parts.targets) or any(
+        goal.anchor == "our_base" and not goal.feature for goal in parts.goals
+    ):
+        raise Unsure
+    if frame.denial:
+        return _hold_off(frame, parts)
+    if parts.goals and parts.goals[0].feature == "derrick" and "first" in frame.marks:
+        return [posture(first=("derrick",))]
+    if parts.target and ("first" in frame.marks or frame.verb == "aim") and parts.everyone and not parts.ways:
+        if all(goal.place("enemy_base") == "enemy_base" for goal in parts.goals):
+            return [
+                posture(first=parts.target),
+                *([posture(stance="attack")] if parts.goals and frame.verb != "aim" else []),
+            ]
+    if frame.verb == "aim" and not (parts.target or parts.goals):
+        raise Unsure
+    if covers(("engineer",), named(parts.who) or ("tank",)):
+        return list(parts.tasks("capture", "enemy_base", "enemy_base"))
+    soft = "harvester" in parts.target
+    if frame.verb == "raid" or (soft and not any(noun.value == "all" for noun in parts.who)):
+        return list(parts.tasks("raid", "enemy_base", "" if parts.target else "ore near enemy_base"))
+    if frame.verb == "flank" and not parts.ways:
+        parts.ways = [Spot("spot", avenue="left")]
+    plain = all(goal.place("enemy_base") == "enemy_base" for goal in parts.goals) and not (parts.ways or parts.target)
+    if plain and parts.everyone and not parts.ride:
+        again = frame.verb == "press" or "onward" in frame.marks or bool(frame.until)
+        return [posture(stance="press" if again else "attack"), Lean("attack", aside=True)]
+    return list(parts.tasks("attack", "enemy_base", "enemy_base" if not parts.target or fixed(parts.target) else ""))
+
+
+def _hold_off(frame: Frame, parts: Parts) -> list[Effect]:
+    if frame.verb == "raid":
+        return [Withdraw(doing("raid"), (Lean("raider", wanted=False),))]
+    if frame.verb == "flank":
+        return [Withdraw(lambda order: bool(getattr(order, "via", "")))]
+    if parts.target:
+        return [
+            Withdraw(
+                lambda order: bool({*getattr(order, "target", ()), *getattr(order, "first", ())} & {*parts.target}),
+                needed=True,
+            )
+        ]
+    places = [spot.place("enemy_base") for spot in frame.spots if spot.place("enemy_base") != "enemy_base"]
+    if places:
+        out = posture(keep_out=places)
+        there = Withdraw(lambda order: getattr(order, "where", "") in places, (out,))
+        return [out] if frame.denial == "not" else [there]
+    if not parts.everyone:
+        home = tuple(parts.tasks("defend", "our_base", where="our_base"))
+        theirs = Withdraw(lambda order: doing("attack")(order) and getattr(order, "who", ()) == named(parts.who), home)
+        return list(home) if frame.denial == "not" else [theirs]
+    return [posture(stance="come_home")]
+
+
+def defend(frame: Frame) -> list[Effect]:
+    parts = Parts(frame, hostile=False)
+    if any(noun.owner == "their" for noun in parts.targets) or "them" in frame.marks:
+        raise Unsure
+    if frame.denial:
+        places = [spot.place() for spot in frame.spots]
+        if parts.target:
+            return [Withdraw(doing("guard"))]
+        if places and places != ["our_base"]:
+            return [Withdraw(lambda order: doing("defend", "gather")(order) and getattr(order, "where", "") in places)]
+        return come_out(Withdraw(doing("defend", "come_home", "hold"), aside=True))
+    if parts.who and defensive(named(parts.who)) or (parts.target and defensive(parts.target) and frame.light):
+        return fortify(frame)
+    if parts.target:
+        return list(parts.tasks("guard", "our_base"))
+    home = parts.everyone and all(goal.place() == "our_base" for goal in parts.goals)
+    if home and frame.marks & {"only", "just"}:
+        return [posture(stance="come_home"), Lean("defences", aside=True)]
+    return [*parts.tasks("defend", "our_base", "our_base"), *([Lean("defences", aside=True)] if home else [])]
+
+
+def come_out(withdrawal: Withdraw | None = None) -> list[Effect]:
+    return [withdrawal or Withdraw(_kept_in, aside=True), Lean("turtle", wanted=False)]
+
+
+def hold(frame: Frame) -> list[Effect]:
+    if any(spot.prep in ("away", "off") for spot in frame.spots):
+        return avoid(frame)
+    ours = replace(frame, subjects=frame.nouns, objects=[])
+    parts = Parts(ours, hostile=False)
+    home = "back" in frame.marks and not parts.goals or [goal.place() for goal in parts.goals] == ["our_base"]
+    if frame.denial:
+        return defend(ours) if parts.goals else come_out()
+    if parts.target:
+        return defend(frame)
+    if parts.everyone and (home or not parts.goals):
+        return [posture(stance="come_home" if home else "hold")]
+    return list(parts.tasks("defend", "our_base", "our_base"))
+
+
+def retreat(frame: Frame) -> list[Effect]:
+    away = [spot for spot in frame.spots if spot.prep not in ("from", "away", "off")]
+    parts = Parts(replace(frame, verb="gather", subjects=frame.nouns, objects=[], spots=away), hostile=False)
+    if frame.denial:
+        return [Withdraw(doing("come_home"), aside=True), *([posture(odds=0)] if frame.denial == "not" else [])]
+    if parts.target or any(goal.place() == "enemy_base" for goal in parts.goals):
+        raise Unsure
+    if parts.everyone and all(goal.place() == "our_base" for goal in parts.goals):
+        return [posture(stance="come_home")]
+    return list(parts.tasks("defend", "our_base", "our_base"))
+
+
+def avoid(frame: Frame) -> list[Effect]:
+    places = [spot.place("enemy_base") for spot in frame.spots]
+    if (
+        frame.denial
+        and frame.verb == "avoid"
+        or not places
+        or any(noun.owner == "their" for noun in frame.nouns)
+        or "them" in frame.marks
+    ):
+        raise Unsure
+    return [posture(keep_out=places)]
+
+
+def send(frame: Frame) -> list[Effect]:
+    """A verb of motion takes its sense from where it leads."""
+    if any(spot.prep in ("away", "off") for spot in frame.spots) and not frame.denial:
+        return avoid(frame)
+    if "back" in frame.marks or [spot.place() for spot in frame.spots] == ["our_base"]:
+        return retreat(frame)
+    ours = replace(frame, subjects=frame.nouns, objects=[])
+    parts = Parts(ours, hostile=False)
+    hostile = any(noun.owner == "their" for noun in frame.nouns) or any(noun.prep == "for" for noun in frame.nouns)
+    if hostile or (not frame.spots and not parts.target):
+        return attack(replace(frame, verb="attack", subjects=parts.who, objects=parts.targets))
+    if frame.denial:
+        return avoid(frame) if frame.denial == "not" else attack(replace(ours, verb="attack"))
+    if covers(("mcv", "harvester"), parts.target or ("tank",)) and "harvester" not in parts.target:
+        return [task("expand", where=spot.place()) for spot in frame.spots or [Spot("spot")]]
+    if parts.target:
+        raise Unsure
+    if any(goal.feature == "derrick" for goal in parts.goals) and covers(("engineer",), named(parts.who) or ("tank",)):
+        return capture(ours)
+    if not parts.goals or any(goal.place().endswith("enemy_base") for goal in parts.goals):
+        spies = covers(("spy", "dog"), named(parts.who) or ("tank",))
+        return scout(ours) if spies else attack(replace(ours, verb="attack"))
+    if covers(("engineer",), named(parts.who) or ("tank",)):
+        return capture(ours)
+    return list(parts.tasks("gather", "our_base"))
+
+
+def gather(frame: Frame) -> list[Effect]:
+    parts = Parts(replace(frame, subjects=frame.nouns, objects=[]), hostile=False)
+    if frame.denial:
+        return [Withdraw(doing("gather"))]
+    if parts.target:
+        raise Unsure
+    if parts.everyone and all(goal.place() == "our_base" for goal in parts.goals) and frame.word.startswith("regroup"):
+        return [posture(stance="come_home")]
+    return list(parts.tasks("gather", "our_base", "our_base"))
+
+
+def scout(frame: Frame) -> list[Effect]:
+    if frame.denial:
+        if frame.spots and frame.denial == "not":
+            return avoid(frame)
+        return [Withdraw(doing("scout"), aside=True), Lean("scouting", wanted=False)]
+    parts = Parts(frame, hostile=True)
+    theirs = "them" in frame.marks or parts.targets
+    return list(parts.tasks("scout", "enemy_base", "enemy_base" if theirs else "", target=()))
+
+
+def capture(frame: Frame) -> list[Effect]:
+    if frame.denial:
+        return [Withdraw(doing("capture"), aside=True), Lean("capture", wanted=False)]
+    parts = Parts(frame, hostile=True)
+    if any(noun.names and not fixed(noun.names) for noun in parts.targets):
+        raise Unsure
+    if not (parts.targets or parts.goals or parts.who or parts.ride):
+        return [Lean("capture")]
+    if parts.goals and not parts.target and all(goal.feature != "derrick" for goal in parts.goals):
+        if (
+            not covers(("engineer",), named(parts.who) or ("tank",))
+            and parts.goals[0].place("enemy_base") != "enemy_base"
+        ):
+            return list(parts.tasks("expand" if parts.goals[0].feature == "ore" else "defend", "our_base"))
+    made = list(
+        parts.tasks("capture", "enemy_base", "enemy_base" if parts.target and parts.target != ("tech_site",) else "")
+    )
+    for give, goal in zip(made, parts.goals, strict=False):
+        if goal.feature == "derrick":
+            give.fields |= {"target": (*parts.target, "derrick"), "count": give.fields.get("count") or goal.count}
+            give.fields["where"] = give.fields["where"] if goal.anchor else ""
+    return list(made)
+
+
+def expand(frame: Frame) -> list[Effect]:
+    if frame.denial:
+        return [
+            Withdraw(doing("expand"), aside=True),
+            *([limit(("mcv",), at_most=0)] if frame.denial != "cancel" else []),
+        ]
+    if "them" in frame.marks or any(
+        noun.owner == "their" or not covers(("mcv", "refinery"), noun.names) for noun in frame.nouns
+    ):
+        raise Unsure
+    return [task("expand", where=spot.place()) for spot in frame.spots] or [task("expand"), Lean("economy", aside=True)]
+
+
+def fortify(frame: Frame) -> list[Effect]:
+    if frame.denial:
+        return [Withdraw(doing("fortify"), aside=True), Lean("defences", wanted=False)]
+    works = [noun for noun in frame.nouns if defensive(noun.names)]
+    guarded = named([noun for noun in frame.nouns if not defensive(noun.names)])
+    if (
+        guarded
+        and not covers(("harvester", "refinery", "yard"), guarded)
+        or any(noun.amount in ("no", "fewer") for noun in works)
+    ):
+        raise Unsure
+    if not (works or frame.spots or guarded or frame.when):
+        return [Lean("turtle")]
+    home = "ore near our_base" if guarded and "yard" not in guarded else "our_base"
+    return [
+        task(
+            "fortify",
+            where=where,
+            target=() if noun.names == ("defence",) else noun.names,
+            count=noun.count or int(noun.amount == "a"),
+        )
+        for where in [spot.place() for spot in frame.spots] or [home]
+        for noun in works or [Noun("noun")]
+    ]
+
+
+def sell(frame: Frame) -> list[Effect]:
+    if frame.denial:
+        return [Withdraw(doing("sell"))]
+    if (
+        not frame.nouns
+        or frame.excepted
+        or any(
+            not fixed(noun.names) or noun.owner == "their" or noun.share or noun.amount not in ("", "a", "all")
+            for noun in frame.nouns
+        )
+    ):
+        raise Unsure
+    where = frame.spots[0].place() if frame.spots else ""
+    return [
+        task("sell", target=noun.names, count=noun.count or int(noun.amount == "a"), where=where)
+        for noun in frame.nouns
+    ]

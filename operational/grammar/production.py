@@ -1,0 +1,264 @@
+"""What a clause about building means."""
+
+from collections.abc import Iterator
+
+from battlefield.vocabulary import ROLES
+from operational.doctrine import ARMY_ARMS
+from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, build, limit, task
+from operational.grammar.frame import Frame
+from operational.grammar.lexicon import amounts
+from operational.grammar.phrases import BOUNDS, Noun
+from operational.grammar.tokens import Unsure
+from operational.names import besides, covers, overlap
+from operational.orders import BuildOrder, LimitOrder, StandingOrder
+
+_HELPERS = (
+    "engineer",
+    "medic",
+    "mechanic",
+    "spy",
+    "thf",
+    "tanya",
+    "minelayer",
+    "mcv",
+    "air_transport",
+    "landing_craft",
+)
+_WORKERS = ("harvester", "mcv")
+_IDEAS = {
+    "tank": "armour", "vehicle": "armour", "air": "air", "heli": "air", "naval": "naval", "warship": "naval",
+    "infantry": "infantry", "siege": "artillery", "superweapon": "superweapon", "mslo": "superweapon",
+    "iron": "superweapon", "pdox": "superweapon", "defence": "turtle", "anti_air_tower": "anti-air",
+}  # fmt: skip
+"""What each of these means when it stands alone, with no verb and no amount."""
+
+
+def fixed(names: tuple[str, ...]) -> bool:
+    return bool(names) and covers(("building", "defence", "kenn", "gap"), names)
+
+
+def defensive(names: tuple[str, ...]) -> bool:
+    return bool(names) and covers(("defence", "wall"), names)
+
+
+def _fights(names: tuple[str, ...]) -> bool:
+    return not (fixed(names) or covers((*_HELPERS, *_WORKERS), names))
+
+
+def named(nouns: list[Noun]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for noun in nouns for name in noun.names))
+
+
+def produce(frame: Frame) -> list[Effect]:
+    nouns = [noun for noun in frame.nouns if noun.names or len(frame.nouns) == 1]
+    if any(noun.owner in ("their", "ally") for noun in nouns) or frame.loose or frame.marks & {"them", "back"}:
+        raise Unsure
+    if frame.excepted:
+        return _excepting(frame, nouns)
+    if not nouns:
+        raise Unsure
+    for before, noun in zip(nouns, nouns[1:], strict=False):
+        if noun.bare and before.count is None and before.amount not in ("a", "another"):
+            noun.amount = before.amount
+    if frame.verb == "allow" or "allow" in frame.light:
+        if not frame.denial and all(noun.count is None for noun in nouns):
+            return [Permit(named(nouns))]
+    if frame.denial or any(noun.amount in ("no", "no_more") for noun in nouns):
+        return [effect for noun in nouns for effect in _denied(frame, noun)]
+    if not nouns[0].names:
+        if nouns[0].count or nouns[0].amount == "fewer":
+            raise Unsure
+        return [Lean("army")]
+    if _only_leans(frame, nouns):
+        return [Lean(_IDEAS[noun.names[0]]) for noun in nouns]
+    if frame.spots and any(spot.place() != "our_base" for spot in frame.spots):
+        return [effect for noun in nouns for effect in _placed(frame, noun)]
+    return [effect for noun in nouns for effect in _wanted(frame, noun)]
+
+
+def _only_leans(frame: Frame, nouns: list[Noun]) -> bool:
+    plain = not (frame.verb or frame.when or frame.until or frame.spots or frame.marks - {"with", "later"})
+    vague = all(noun.names[0] in _IDEAS and noun.count is None and not noun.amount and not noun.share for noun in nouns)
+    return plain and vague and nouns[0].names != ("anti_air_tower",)
+
+
+def _excepting(frame: Frame, nouns: list[Noun]) -> list[Effect]:
+    spared, names = named(frame.excepted), named(nouns)
+    if not spared or any(noun.count for noun in frame.excepted):
+        raise Unsure
+    if not (frame.denial or any(noun.amount == "no" for noun in nouns)):
+        return [limit(spared, at_most=0), *(_wanted(frame, nouns[0]) if names else ())]
+    if not names:
+        return [limit(spared, least_share=1)]
+    if not (rest := besides(names, (*spared, *_WORKERS))):
+        raise Unsure
+    return [limit(rest, at_most=0)]
+
+
+def about(names: tuple[str, ...]) -> Withdraw:
+    def matches(order: StandingOrder) -> bool:
+        if isinstance(order, BuildOrder):
+            return any(overlap([item.of], names) for item in order.items)
+        return overlap(order.of if isinstance(order, LimitOrder) else getattr(order, "who", ()), names)
+
+    return Withdraw(matches)
+
+
+def _denied(frame: Frame, noun: Noun) -> Iterator[Effect]:
+    names, amount, shares = noun.names or ARMY_ARMS, noun.amount, amounts()["shares"]
+    if frame.denial == "cancel" and "rule" in frame.marks:
+        yield about(names)
+    elif frame.spots or frame.verb == "limit" or frame.marks & {"only", "just", "first"}:
+        raise Unsure
+    elif frame.denial and amount in ("no", "no_more"):
+        if frame.denial == "not":
+            raise Unsure
+        yield Permit(names)
+    elif noun.count is not None and (amount in ("over", "ordinal") or (frame.denial == "stop" and amount == "")):
+        if frame.denial == "stop" and amount == "" and not (noun.prep or frame.marks & {"at"}):
+            raise Unsure
+        yield limit(names, at_most=noun.count - (amount == "ordinal"))
+    elif noun.count is not None and amount == "under":
+        yield limit(names, at_least=noun.count)
+    elif noun.share and amount == "over":
+        yield limit(names, most_share=noun.share)
+    elif frame.denial == "cancel" and noun.count:
+        yield about(names)
+    elif (noun.count or 0) > 1 or noun.share or amount in BOUNDS:
+        raise Unsure
+    elif amount in ("fewer", "lots") or (frame.denial == "not" and frame.verb in ("mass", "focus", "rush")):
+        if amount == "fewer" and "too" not in noun.said:
+            raise Unsure
+        yield from _fewer(names, shares["fewer"])
+    elif frame.denial == "cancel" and frame.verb in ("mass", "rush"):
+        yield about(names)
+    else:
+        yield limit(names, at_most=0)
+
+
+def _fewer(names: tuple[str, ...], share: float) -> Iterator[Effect]:
+    if _fights(names):
+        yield limit(names, most_share=share)
+    elif covers(("refinery", "harvester"), names):
+        yield Lean("economy", wanted=False)
+    elif defensive(names):
+        yield Lean("anti-air" if covers(("anti_air_tower",), names) else "defences", wanted=False)
+    else:
+        raise Unsure
+
+
+def _how_many(noun: Noun, lots: bool = False) -> int:
+    counts = amounts()["counts"]
+    if noun.count is not None:
+        return 1 if noun.amount == "ordinal" else noun.count
+    lots |= noun.amount == "lots"
+    if noun.amount in ("a", "another") or not (noun.plural or lots) or covers(("tanya", "superweapon"), noun.names):
+        return 1
+    sort = "defences" if defensive(noun.names) else "buildings" if fixed(noun.names) else "helpers"
+    sort = (
+        "buildings" if covers(("anti_air_tower", *_WORKERS), noun.names) else "units" if _fights(noun.names) else sort
+    )
+    return int(counts[f"some_{sort}"] * (counts["lots"] if lots else 1))
+
+
+def _placed(frame: Frame, noun: Noun) -> Iterator[Effect]:
+    for spot in frame.spots:
+        if defensive(noun.names):
+            target = () if noun.names == ("defence",) else noun.names
+            yield task("fortify", where=spot.place(), target=target, count=_how_many(noun, frame.verb == "mass"))
+        elif covers(("refinery", "yard", "mcv"), noun.names):
+            yield task("expand", where=spot.place())
+        elif not fixed(noun.names):
+            do = "attack" if spot.place() == "enemy_base" else "gather"
+            yield task(do, where=spot.place(), who=noun.names, count=noun.count or 0)
+        else:
+            raise Unsure
+
+
+def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
+    names, amount, verb, shares = noun.names, noun.amount, frame.verb, amounts()["shares"]
+    count = 1 if noun.count is None and amount == "a" and frame.marks & {"only"} else noun.count
+    only = "only" in frame.marks or ("just" in frame.marks and (count is None or not verb))
+    if noun.share:
+        capped = amount in ("at_most", "under") or verb == "limit"
+        yield limit(names, **{"most_share" if capped else "least_share": noun.share})
+    elif count is not None and amount == "fewer":
+        raise Unsure
+    elif count is not None and (amount in ("at_most", "under") or verb == "limit" or count == 0):
+        yield limit(names, at_most=max(0, count - (amount == "under")))
+    elif count is not None and (amount == "exactly" or (only and amount != "more") or frame.word.startswith("stick")):
+        yield limit(names, at_least=count, at_most=count)
+    elif count is not None and (amount in ("at_least", "over", "ordinal") or _total(frame, noun)):
+        yield limit(names, at_least=count + (amount == "over"))
+    elif amount == "fewer" or verb == "limit":
+        yield from _fewer(names, shares["fewer"])
+    elif amount in BOUNDS and not (amount == "at_most" and noun.said.startswith("max")):
+        raise Unsure
+    elif (
+        count is None
+        and _fights(names)
+        and amount not in ("a", "another")
+        and (
+            only
+            or noun.plural
+            or amount
+            or verb not in ("", "build", "get", "add", "want", "open")
+            or "onward" in frame.marks
+        )
+    ):
+        yield _fighters(frame, noun, only)
+    elif count is None and only and not fixed(names) and len(frame.nouns) > 1:
+        yield limit(names, least_share=1)
+    elif count is None and "only" in frame.marks:
+        raise Unsure
+    else:
+        yield from _pieces(frame, noun)
+
+
+def _total(frame: Frame, noun: Noun) -> bool:
+    """Whether a number is how many to have, rather than how many more to build."""
+    lasting = fixed(noun.names) or covers(_WORKERS, noun.names)
+    kept = frame.verb in ("have", "maintain", "keep", "go") or noun.prep == "to" or "onward" in frame.marks
+    return noun.amount != "more" and (kept or (lasting and frame.verb == "want"))
+
+
+def _fighters(frame: Frame, noun: Noun, only: bool) -> Give:
+    shares, verbs = amounts()["shares"], {frame.verb, *frame.light}
+    if only or noun.amount == "all":
+        return limit(noun.names, least_share=1)
+    if noun.amount == "some" and frame.verb not in ("mix", "mass"):
+        return build(noun.names[0], _how_many(noun))
+    if (
+        frame.verb in ("mix", "add")
+        and noun.amount != "more"
+        or (noun.prep == "with" and len(frame.nouns) > 1 and noun.amount == "some")
+    ):
+        return limit(noun.names, least_share=shares["mix"])
+    if noun.amount == "more":
+        return limit(noun.names, least_share=shares["more"])
+    strong = (
+        verbs & {"mass", "go", "focus", "rush", "keep", ""}
+        or noun.amount in ("lots", "at_most")
+        or "onward" in frame.marks
+    )
+    return limit(noun.names, least_share=shares["mass" if strong else "build"])
+
+
+def _pieces(frame: Frame, noun: Noun) -> Iterator[Effect]:
+    count = _how_many(noun, lots=frame.verb == "mass" or noun.amount == "at_most")
+    vague = noun.count is None and noun.amount not in ("a", "another")
+    if vague and noun.names == ("anti_air_tower",):
+        yield Lean("anti-air", aside=True)
+        yield build("anti_air_tower", count) if noun.amount == "more" else limit(noun.names, at_least=count)
+        return
+    if vague and noun.names == ("defence",):
+        yield Lean("defences", aside=True)
+    elif vague and overlap(noun.names, ("superweapon",)):
+        yield Lean("superweapon", aside=True)
+    elif vague and count > 1 and covers(("refinery", "harvester"), noun.names) and frame.verb in ("mass", "focus"):
+        yield Lean("economy", aside=True)
+    if len(noun.names) > 1 and not fixed(noun.names):
+        yield limit(noun.names, at_least=count)
+        return
+    for name in noun.names:
+        yield build(ROLES["defence"][0] if name == "defence" else name, count)

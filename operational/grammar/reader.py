@@ -1,0 +1,275 @@
+"""Reads a line against the standing orders."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from operational.grammar.book import Book, order_of
+from operational.grammar.conditions import Gate, opposite, timed
+from operational.grammar.discourse import Saying, sayings_of
+from operational.grammar.effects import Amend, Effect, Give, Lean, Permit, Undo, Withdraw, doing
+from operational.grammar.lexicon import amounts
+from operational.grammar.tokens import Unsure, tokens_of
+from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrder, TaskOrder
+from operational.wording import TICKS_A_SECOND
+
+_ENDLESS = ("defend", "guard", "press", "hold", "come_home", "")
+
+
+@dataclass
+class Reading:
+    book: Book
+    stages: list[dict[str, bool]] = field(default_factory=lambda: [{}])
+    """For each step of a plan of leanings, its ideas and whether each is wanted."""
+    notes: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    undone: bool = False
+    """Whether the last line was taken back."""
+
+
+def read_line(
+    line: str, book: Book, now: int = 0, phases: Sequence[int] = (), before: Sequence[StandingOrder] | None = None
+) -> Reading:
+    """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
+    tokens, mended = tokens_of(line)
+    reader, sayings = _Reader(Reading(book), now, phases, before), sayings_of(line, tokens, now)
+    for saying in sayings:
+        if not saying.remark:
+            reader.hear(saying)
+    reading = reader.reading
+    remarks = [saying.words for saying in sayings if saying.remark]
+    if not reader.understood:
+        reading.unread = [saying.words for saying in sayings] or [line]
+    elif remarks:
+        reading.notes.append(f"Taken as a remark, not an order: {_quoted(remarks)}.")
+    if used := [
+        f'"{slip}" as "{word}"' for slip, word in mended.items() if slip not in " ".join(reading.unread).casefold()
+    ]:
+        reading.notes.append(f"Read {', '.join(used)}.")
+    return reading
+
+
+def _quoted(parts: list[str]) -> str:
+    return ", ".join(f'"{part}"' for part in parts)
+
+
+class _Reader:
+    def __init__(
+        self, reading: Reading, now: int, phases: Sequence[int], before: Sequence[StandingOrder] | None
+    ) -> None:
+        self.reading, self.now, self.phases, self.before = reading, now, phases, before
+        self.understood = False
+        self._given: list[StandingOrder] = []
+        """By the last clause."""
+        self._leant = self._failed = False
+
+    def hear(self, saying: Saying) -> None:
+        """A clause takes effect wholly or not at all."""
+        reading = self.reading
+        book, stages, notes = reading.book.copy(), [dict(stage) for stage in reading.stages], list(reading.notes)
+        try:
+            if saying.effects is None or (self._failed and saying.joint in ("then", "else")):
+                raise Unsure
+            self._apply(saying, saying.effects)
+            if len(reading.book.orders) > MOST_ORDERS:
+                notes.append(f'A doctrine holds at most {MOST_ORDERS} orders, so "{saying.words}" is not added.')
+                raise Unsure
+            self.understood, self._failed = True, False
+        except Unsure:
+            reading.book, reading.stages, reading.notes = book, stages, notes
+            reading.unread.append(saying.words)
+            self._given, self._leant, self._failed = [], False, True
+
+    def _apply(self, saying: Saying, effects: Sequence[Effect]) -> None:
+        reading, frame = self.reading, saying.frame
+        follows = saying.joint == "then" and not frame.when
+        gives = [effect for effect in effects if isinstance(effect, Give)]
+        timing = self._timing(saying, gives, follows) if gives else {}
+        if "instead" in frame.marks and gives:
+            if old := reading.book.latest(
+                lambda order: (order.kind in ("limit", "build")) == (gives[0].fields["kind"] in ("limit", "build"))
+            ):
+                reading.book.put(old, None)
+        leans = [effect for effect in effects if isinstance(effect, Lean) and not effect.aside]
+        if (
+            leans
+            and follows
+            and (
+                self._leant
+                or "later" in frame.marks
+                or (self._given and all(map(_endless, self._given)) and reading.stages[-1])
+            )
+        ):
+            reading.stages.append({})
+        given = []
+        for effect in effects:
+            if isinstance(effect, Give):
+                given.append(reading.book.add(order_of(effect.fields | timing | {"text": saying.words[:300]})))
+            elif frame.when and not (isinstance(effect, Lean | Withdraw) and (effect.aside or gives)):
+                if not self._ends_later(effect, frame.when):
+                    raise Unsure
+            elif not (timing.get("when") or timing.get("after")) or not isinstance(effect, Lean | Withdraw):
+                self._do(effect, saying)
+        if frame.deadline or "roughly" in frame.marks:
+            how = "is done as soon as it can be" if frame.deadline else "is aimed at the place, not at one building"
+            reading.notes.append(f'"{saying.words}" {how}.')
+        self._given, self._leant = given, bool(leans)
+
+    def _ends_later(self, effect: Effect, when: Gate) -> bool:
+        """ "Stop raiding at 8:00" gives the raid an end."""
+        book = self.reading.book
+        old = book.latest(effect.matches) if isinstance(effect, Withdraw) else None
+        if old:
+            book.put(old, order_of(old.model_dump() | {"until": self._condition(when)}))
+        return bool(old)
+
+    def _do(self, effect: Effect, saying: Saying) -> None:
+        reading = self.reading
+        if isinstance(effect, Lean):
+            stage = reading.stages[-1]
+            stage[effect.idea] = stage.get(effect.idea, effect.wanted) if effect.aside else effect.wanted
+        elif isinstance(effect, Withdraw):
+            if reading.book.withdraw(effect.matches) or effect.aside:
+                return
+            if effect.needed:
+                raise Unsure
+            if effect.otherwise:
+                self._apply(saying, effect.otherwise)
+            else:
+                reading.notes.append(f'No standing order answers to "{saying.words}".')
+        elif isinstance(effect, Permit) and not reading.book.permit(effect.names):
+            reading.notes.append(f'No standing order stands in the way of "{saying.words}".')
+        elif isinstance(effect, Amend):
+            reading.book.amend(effect, saying.words)
+        elif isinstance(effect, Undo):
+            self._undo(effect.everything)
+
+    def _undo(self, everything: bool) -> None:
+        reading, book = self.reading, self.reading.book
+        if everything:
+            if not book.withdraw(lambda order: order.by == "user"):
+                reading.notes.append("You have no standing orders.")
+        elif self._given or self._leant:
+            book.withdraw(lambda order: order.id in [given.id for given in self._given])
+            reading.stages[-1] = {} if self._leant or not book.orders else reading.stages[-1]
+        elif self._failed:
+            return
+        elif self.before is not None:
+            self._restore(self.before)
+        elif last := book.latest(lambda _: True):
+            book.put(last, None)
+        else:
+            reading.notes.append("There is nothing to take back.")
+
+    def _restore(self, before: Sequence[StandingOrder]) -> None:
+        """An order that the last line withdrew comes back under a new id."""
+        book, self.reading.undone = self.reading.book, True
+        ids = {order.id: order.id for order in book.orders}
+        book.orders = [order for order in book.orders if order.by != "user"]
+        for order in (order for order in before if order.by == "user"):
+            if order.id not in ids:
+                ids[order.id], book.next_id = book.next_id, book.next_id + 1
+            book.orders.append(order.model_copy(update={"id": ids[order.id], "after": ids.get(order.after, 0)}))
+
+    def _timing(self, saying: Saying, gives: list[Give], follows: bool) -> dict[str, Any]:
+        frame, first = saying.frame, gives[0].fields
+        timing: dict[str, Any] = {
+            key: self._condition(gate) for key in ("when", "until") if (gate := getattr(frame, key))
+        }
+        if frame.deadline and first.get("stance") == "attack" and frame.deadline.tick:
+            start = frame.deadline.tick - amounts()["times"]["march"] * TICKS_A_SECOND
+            timing |= {"when": self._condition(timed("when", start))} if start > self.now else {}
+            frame.deadline = None
+        elif frame.deadline and frame.deadline.tick is None and first.get("kind") != "build":
+            raise Unsure
+        alarm = frame.when and [test["gauge"] for test in frame.when.tests] == ["intruders"]
+        if (
+            frame.when
+            and alarm
+            and not frame.until
+            and first.get("stance", first.get("do")) in ("come_home", "defend", "hold")
+        ):
+            timing["until"] = {"comparisons": [opposite(frame.when.tests[0])]}
+        if follows:
+            return timing | self._sequel(first, "later" in frame.marks)
+        if saying.joint == "then" and frame.when:
+            self._hand_over(first, timing["when"])
+        elif (
+            saying.joint == "and"
+            and self._given
+            and not timing
+            and first["kind"] == "posture"
+            and self._given[-1].after
+        ):
+            timing["after"] = self._given[-1].after
+        return timing
+
+    def _sequel(self, new: dict[str, Any], later: bool) -> dict[str, Any]:
+        """When an order begins that was to follow the last clause."""
+        last = self._given[-1] if self._given else None
+        if new.get("at_most") == 0 and not (
+            last and isinstance(last, LimitOrder | BuildOrder) and new["of"] == getattr(last, "of", ())
+        ):
+            if not (last and isinstance(last, BuildOrder)):
+                return {}
+        if new.get("first") or (last is None and not self._leant and not later):
+            return {}
+        if last and not _endless(last) and not later:
+            return {"after": last.id}
+        when: dict[str, Any] | None = None
+        if (
+            isinstance(last, LimitOrder)
+            and not later
+            and (last.at_least or (last.least_share and new["kind"] != "limit"))
+        ):
+            count = last.at_least or amounts()["counts"]["massed"]
+            when = {"comparisons": [{"gauge": "our_count", "of": last.of, "value": count}]}
+        elif (
+            last
+            and getattr(last, "stance", "") in ("come_home", "hold")
+            and new.get("stance", new.get("do")) not in ("attack", "press", "raid")
+        ):
+            return {}
+        elif isinstance(last, LimitOrder) and not last.least_share and not later:
+            return {}
+        if when is None:
+            since = max(
+                [
+                    self.now,
+                    *(
+                        one.value
+                        for one in (last.when.comparisons if last and last.when else ())
+                        if one.gauge == "tick"
+                    ),
+                ]
+            )
+            tick = next(
+                (tick for tick in self.phases if tick > since), since + amounts()["times"]["later"] * TICKS_A_SECOND
+            )
+            when = self._condition(timed("when", tick))
+        self._hand_over(new, when)
+        return {"when": when}
+
+    def _hand_over(self, new: dict[str, Any], when: dict[str, Any]) -> None:
+        """What has no end of its own ends when its successor begins."""
+        for old in self._given:
+            rivals = bool(getattr(old, "least_share", 0) and (new.get("least_share") or new.get("at_most") == 0))
+            if not old.until and (rivals or (doing("defend")(old) and new["kind"] in ("task", "posture"))):
+                self.reading.book.put(old, order_of(old.model_dump() | {"until": when}))
+
+    def _condition(self, gate: Gate) -> dict[str, Any]:
+        tests = [dict(test) for test in gate.tests]
+        for test in (test for test in tests if "about" in test):
+            deed = test.pop("about")
+            order = self.reading.book.latest(
+                doing(deed) if deed and deed != "build" else lambda order: not _endless(order)
+            )
+            if not order:
+                raise Unsure
+            test["order"] = order.id
+        return {"comparisons": tests, "any": gate.either}
+
+
+def _endless(order: StandingOrder) -> bool:
+    deed = order.do if isinstance(order, TaskOrder) else getattr(order, "stance", "build")
+    return isinstance(order, LimitOrder) or deed in _ENDLESS
