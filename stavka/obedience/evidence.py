@@ -13,7 +13,7 @@ from bridge.messages import Actor, GameState
 from stavka.obedience.landmarks import Atlas
 
 _SETTLING_TICKS = 30
-"""What appears this soon after a scene's actors is theirs, as a refinery's free harvester is."""
+"""A scene's actors, and a refinery's free harvester, appear within this of when they are due."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +63,14 @@ class Evidence:
 
     def note_ours(self, state: GameState, commands: Sequence[Command] = ()) -> None:
         self.tick = state.tick
-        actors = [actor for actor in (*state.units, *state.buildings) if actor.type in self.catalogue.kind]
+        actors = [actor for actor in (*state.buildings, *state.units) if actor.type in self.catalogue.kind]
         for actor in actors:
             if actor.id not in self._kinds:
                 self._kinds[actor.id] = self.catalogue.kind[actor.type]
                 if self._was_built(actor):
                     self.built.append(self._deed(actor))
+                    if free := self.catalogue.types[self._kinds[actor.id]].free_unit:
+                        self._gifts[state.tick, free] += 1
         rows = [(actor.id, self._place(actor), False) for actor in actors]
         rows += [
             (one, self._place(unit), True) for unit in state.units for one in unit.passengers if one in self._kinds

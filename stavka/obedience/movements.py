@@ -86,9 +86,10 @@ class KeptOutCheck(Moving):
 
     def fault(self, seen: Evidence) -> str:
         for one in seen.between(self.after, self.by):
-            gaps = seen.atlas.gaps(one.places[seen.kinds(self.who)[one.kinds]], self.where)
-            if inside := (gaps <= self.within).sum():
-                return f"{inside} {called(self.who)} were in {self.where} at tick {one.tick}"
+            inside = seen.kinds(self.who)[one.kinds] & (seen.atlas.gaps(one.places, self.where) <= self.within)
+            if inside.any():
+                name, at = seen.catalogue.types[one.kinds[inside][0]].name, one.places[inside][0]
+                return f"a {name} was in {self.where}, at {int(at.real)},{int(at.imag)}, at tick {one.tick}"
         return ""
 
 

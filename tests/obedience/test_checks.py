@@ -130,6 +130,14 @@ def test_what_a_scene_brings_later_was_not_built(atlas):
     assert fault(atlas, keys, making("2tnk", "2tnk"), placed=gift) == "built 1 tank, the first at tick 200"
 
 
+def test_a_refinerys_free_harvester_was_not_built(atlas):
+    refinery = [(1, "proc", 14, 14), (2, "harv", 15, 17)]
+    states = [state(0), state(100, *refinery), state(200, *refinery, (3, "harv", 15, 17))]
+    assert fault(atlas, {"check": "never_built", "of": "harvester"}, states).endswith(
+        "1 harvester, the first at tick 200"
+    )
+
+
 def test_an_army_that_dies_has_not_come_home(atlas):
     states = [*marching(OUT), state(100, (1, "2tnk", *HOME))]
     assert "(20%)" in fault(atlas, {"check": "near", "where": "our_base", "share": 0.7}, states)
