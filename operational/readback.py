@@ -13,10 +13,14 @@ _MOST_LEANINGS = 5
 def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[int] = ()) -> str:
     """`ended` are the ids of orders that are over, and so are not missed."""
     before, after = {order.id: order for order in old.orders}, {order.id for order in new.orders}
+    given = [order for order in new.orders if order.id not in before and order.by == "user"]
+    gone = [order for order in old.orders if order.id not in after and order.id not in ended]
+    repeated = set(map(meaning_of, given)) & set(map(meaning_of, gone))
     groups = {
-        "Understood": [order for order in new.orders if order.id not in before and order.by == "user"],
+        "Understood": [order for order in given if meaning_of(order) not in repeated],
+        "Understood, as before": [order for order in given if meaning_of(order) in repeated],
         "Changed": [order for order in new.orders if before.get(order.id, order) != order],
-        "Withdrawn": [order for order in old.orders if order.id not in after and order.id not in ended],
+        "Withdrawn": [order for order in gone if meaning_of(order) not in repeated],
         "The staff adds": [order for order in new.orders if order.id not in before and order.by == "staff"],
     }
     parts = [f"{title}: {_listed(orders)}." for title, orders in groups.items() if orders]

@@ -66,6 +66,11 @@ def test_lines_of_one_tick_all_count_at_the_next_state_and_each_gets_its_reply()
     assert "(order 3)" in said(battle, "home")[0]
 
 
+def test_an_order_that_is_given_again_is_not_called_withdrawn():
+    _, again = said(Battle().run(48), "fall back", "fall back")
+    assert again.startswith("Understood, as before: bring the army home") and "Withdrawn" not in again
+
+
 def test_a_slow_staff_acknowledges_at_once_and_answers_each_line_in_turn():
     staff = Slow()
     battle = Battle(staff, directive="one", lockstep=False).run(48)
