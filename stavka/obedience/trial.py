@@ -30,6 +30,7 @@ from stavka.skirmish import survey
 
 Mode = Literal["whole", "read_only", "meant", "control"]
 SEED = 1
+_MOST_CAP = 200_000
 _JUDGE_TICKS = 120
 """How often the checks are asked whether they are settled."""
 
@@ -107,6 +108,15 @@ def _users(operations: Operations) -> tuple[StandingOrder, ...]:
     return tuple(order for order in operations.doctrine.orders if order.by == "user")
 
 
+def _with_room(side: _Staffed, case: Case, units: int) -> _Staffed:
+    """A large army starts above the cap on the army's value. Nothing would be built, so no limit would be tested."""
+    if not any(order.kind == "limit" for line in case.lines for order in line.meant):
+        return side
+    config = side.load_config()
+    cap = min(round(config.strategic.attention.army_cap * units / USUAL_ARMY), _MOST_CAP)
+    return side.but(config=None, settings=config.changed({"strategic": {"attention": {"army_cap": cap}}}).tables())
+
+
 class Examiner:
     def __init__(self, terms: Terms, engine: Engine) -> None:
         self._terms, self._engine = terms, engine
@@ -166,7 +176,7 @@ class Examiner:
         scenario = scene.scenario(atlas, self._terms.units)
         seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
         seen = Evidence(atlas, scenario.actors)
-        player = Player(side, Billing(self._engine.name, spec.map, AGENT, SEED))
+        player = Player(_with_room(side, case, self._terms.units), Billing(self._engine.name, spec.map, AGENT, SEED))
         subject = _Subject(player, case, seen, may_raise=isinstance(self._engine, Arena))
         spec = replace(spec, seats=seats, scenario=scenario, max_ticks=case.ticks + _JUDGE_TICKS // 10)
         with suppress(_Settled):

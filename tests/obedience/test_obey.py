@@ -144,6 +144,10 @@ def test_reading_and_obeying_are_judged_apart(obey, plugin):
     assert "of those read right: 1 of 1" in err and "of all played: 1 of 2" in err
 
 
+def test_a_large_army_leaves_room_to_break_a_limit(obey):
+    assert obey("--control", "--units", "150", cases=CASE)[1][0]["obeyed"] is False
+
+
 @pytest.mark.parametrize("name", ["build-tech", "flank-left", "back-retreat"])
 def test_a_case_is_obeyed_with_its_orders_and_not_without(obey, name):
     assert obey("--meant", "--only", name)[1][0]["faults"] == []
