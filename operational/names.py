@@ -91,3 +91,8 @@ def besides(names: Iterable[str], left_out: Iterable[str]) -> tuple[str, ...]:
     out = tuple(left_out)
     parts = (part for name in names for part in (members(name) if overlap([name], out) else (name,)))
     return tuple(part for part in parts if not overlap([part], out))
+
+
+def fixed(names: tuple[str, ...]) -> bool:
+    """Whether these are all buildings."""
+    return bool(names) and covers(("building", "defence", "kenn", "gap"), names)

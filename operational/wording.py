@@ -42,7 +42,11 @@ def describe(order: StandingOrder) -> str:
         words += f", after order {order.after}"
     if order.when:
         timed = [(one.gauge, one.sign) for one in order.when.comparisons] == [("tick", ">=")]
-        words += f" at {condition(order.when)}" if timed else f" when {condition(order.when)}"
+        words += (
+            f" {'from' if isinstance(order, LimitOrder) else 'at'} {condition(order.when)}"
+            if timed
+            else f" when {condition(order.when)}"
+        )
     return f"{words} until {condition(order.until)}" if order.until else words
 
 
@@ -71,6 +75,7 @@ def _many(names: Iterable[str], either: bool = False) -> str:
 
 
 def _some(names: tuple[str, ...], count: int, otherwise: str = "units") -> str:
+    otherwise = otherwise.removesuffix("s") if count == 1 else otherwise
     return counted(names[0], count) if len(names) == 1 else f"{count} {_many(names) or otherwise}"
 
 
@@ -143,7 +148,7 @@ def _task(order: TaskOrder) -> str:
         words = f"use {_joined(powers) or 'the support powers'}{f' on {where}' if where else ''}"
     elif order.do == "fortify":
         words = f"fortify {where or 'our base'}{f' with {target}' if target else ''}"
-    elif target:
+    elif target and not (order.target == ("derrick",) and order.where.startswith("derrick")):
         whose = {"attack": "their ", "raid": "their ", "sell": "" if order.count else "our "}.get(order.do, "the ")
         words = f"{order.do.replace('_', ' ')} {whose}{target}{at}"
     else:

@@ -87,7 +87,9 @@ class Book:
             return _changed(old, items=old.items + new.items, text=text) if follows else None
         if not alike:
             return None
-        if _gist(old) == _gist(new):
+        if _gist(old) == _gist(new) or (
+            isinstance(old, TaskOrder) and _whole_army(old) == "out" and getattr(new, "stance", "") == "attack"
+        ):
             return old
         if isinstance(old, PostureOrder) and isinstance(new, PostureOrder) and old.first and new.first:
             return _changed(old, first=tuple(dict.fromkeys(old.first + new.first)), text=text)
@@ -95,12 +97,8 @@ class Book:
             return None
         was, now = _bounds(old), _bounds(new)
         crowded = was.keys() == now.keys() == {"least_share"} and was["least_share"] + now["least_share"] > 1.01
-        vague = (
-            was == now
-            and (was in ({"at_most": 0}, {"least_share": 0.5}) or "most_share" in was)
-            and old.text == new.text
-        )
-        if (crowded and (was == now or old.text == new.text)) or vague:
+        vague = was == now and was == {"at_most": 0} and old.text == new.text
+        if (crowded and was == now) or vague:
             share = {"least_share": max(was["least_share"], now["least_share"])} if crowded else {}
             return _changed(old, of=tuple(dict.fromkeys(old.of + new.of)), text=text, **share)
         if old.of == new.of and not was.keys() & now.keys() and not _clash(old, new):
@@ -120,6 +118,15 @@ class Book:
             return None
         if _whole_army(old) == "in" and isinstance(old, TaskOrder) and _whole_army(new) == "out" and new.when:
             return old if old.until else _changed(old, until=new.when)
+        if (
+            earlier
+            and _whole_army(old) == "out"
+            and old.when
+            and _whole_army(new) == "in"
+            and new.until
+            and not _waits(new)
+        ):
+            return _changed(old, when=new.until)
         if _waits(new) or (not earlier and (_waits(old) or new.until)):
             return old
         if earlier and _whole_army(new):
@@ -216,7 +223,7 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
     changes: dict[str, Any] = {}
 
     def counted(was: float) -> float:
-        return was if amend.count is None else amend.count + (was if amend.added else 0)
+        return was if amend.count is None else amend.count * was if amend.times else amend.count + was * amend.added
 
     key = "until" if old.until and not old.when else "when"
     gate = getattr(old, key)

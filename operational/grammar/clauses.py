@@ -1,10 +1,12 @@
 """Parts a line's phrases into clauses, each of which gives one order or says one thing."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 from operational.grammar.conditions import Gate
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.tokens import JOINTS, NOTHING, Token, at
+from operational.names import fixed
 
 MAKING = ("build", "open", "mass", "mix", "add", "get", "want", "have", "maintain", "limit")
 LIGHT = (*MAKING, "keep", "go", "send", "use", "focus", "allow", "wait", "take")
@@ -19,6 +21,8 @@ class Clause:
     joint: str = "end"
     """The kind of word that led to it; `run_on` for none."""
     question: bool = False
+    staged: bool = False
+    """Whether it is one step of a plan."""
 
     def all(self, kind: str, *values: str) -> list[Token]:
         return [token for token in self.tokens if token.of(kind, *values)]
@@ -50,7 +54,7 @@ class Clause:
 
 
 def clauses_of(tokens: list[Token]) -> list[Clause]:
-    atoms = [part for atom in _atoms(tokens) for part in _run_on(atom)]
+    atoms = _in_sequence([part for atom in _atoms(tokens) for part in _run_on(atom)])
     clauses: list[Clause] = []
     for index, atom in enumerate(atoms):
         last = clauses[-1] if clauses and not clauses[-1].question else None
@@ -67,10 +71,21 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     return clauses
 
 
+def _in_sequence(atoms: list[Clause]) -> list[Clause]:
+    """ "After A, B" and "before B, A" are both "A, then B"."""
+    for index in range(len(atoms) - 1):
+        atom, following = atoms[index : index + 2]
+        if atom.tokens[0].kind == "sequence" and len(atom.tokens) > 1 and following.joint in ("comma", "run_on"):
+            if atom.tokens.pop(0).value == "before":
+                following.joint, atoms[index : index + 2] = atom.joint, (following, atom)
+            atoms[index + 1].joint = "then"
+    return atoms
+
+
 def _atoms(tokens: list[Token]) -> list[Clause]:
     """What lies between two joints."""
     atoms, sentence, joint, current = list[Clause](), list[Clause](), "end", list[Token]()
-    for token in tokens:
+    for previous, token in itertools.pairwise([NOTHING, *tokens]):
         if token.kind not in JOINTS:
             current.append(token)
             continue
@@ -83,7 +98,7 @@ def _atoms(tokens: list[Token]) -> list[Clause]:
             polite = any(atom.all("polite") for atom in sentence)
             for atom in sentence:
                 atom.question = atom.tokens[0].kind == "ask" or (
-                    token.value == "?" and not polite and atom is sentence[-1]
+                    token.value == "?" and not polite and atom is sentence[-1] and atom.tokens[-1] is previous
                 )
                 atom.tokens = [one for one in atom.tokens if one.kind != "polite"]
             atoms += [atom for atom in sentence if atom.tokens]
@@ -100,6 +115,8 @@ def _run_on(atom: Clause) -> list[Clause]:
             part.tokens.append(token)
         elif token.kind == "reason":
             parts.append(Clause([token], "comma"))
+        elif token.word == "to" and _is_purpose(part, atom.tokens[index + 1 :]):
+            parts.append(Clause([replace(token, kind="reason")], "comma"))
         elif token.of("sequence", "before"):
             parts.append(Clause([], "then" if not part.denied else "run_on"))
             parts[-1].tokens += [token] if part.denied else []
@@ -126,6 +143,22 @@ def _run_on(atom: Clause) -> list[Clause]:
     return [part for part in parts if part.tokens]
 
 
+def _is_purpose(part: Clause, rest: list[Token]) -> bool:
+    """ "Build rocket soldiers to kill their tanks" orders the building alone."""
+    verb = at(rest, 0)
+    if part.verb not in ("build", "mass", "get", "want", "add") or not part.nouns or verb.kind != "verb" or part.denied:
+        return False
+    placed = any(isinstance(token, Spot) and token.place() != "our_base" for token in rest)
+    if fixed(part.nouns[0].names):
+        return not (placed or any(token.kind == "gate" for token in rest))
+    return (
+        not placed
+        and part.nouns[0].count is None
+        and verb.value in ("attack", "defend", "aim", "keep", "hold")
+        and not any(isinstance(token, Noun) and token.names == ("harvester",) for token in rest)
+    )
+
+
 def _begins(part: Clause, token: Token, after: Token) -> bool:
     last, verb = part.tokens[-1], part.verb
     said = bool(verb or part.all("idea") or any(n.amount in ("no", "no_more", "more", "fewer") for n in part.nouns))
@@ -133,6 +166,7 @@ def _begins(part: Clause, token: Token, after: Token) -> bool:
     if token.kind == "gate" and token.value == "when" and after.kind == "verb" and after.value not in ("have",):
         return said and verb != "wait" and bool(part.gates or part.nouns)
     if token.kind in ("not", "stop"):
+        said &= after.kind != "nothing" or part.tokens[-1].form != "the"
         return (
             said
             and last.kind not in ("not", "stop")
@@ -140,17 +174,18 @@ def _begins(part: Clause, token: Token, after: Token) -> bool:
             and not (part.all("not") and not part.nouns and verb in LIGHT)
         )
     if token.kind in ("only", "just") and after.kind in ("noun", "verb"):
-        return (
-            said
-            and last.kind in ("noun", "idea", "spot", "gate")
-            and not part.all("only")
-            or (part.denied and verb not in LIGHT and said)
+        said &= last.kind != "verb" or after.kind == "verb"
+        said &= any(noun.names for noun in part.nouns) or verb not in LIGHT
+        return (said and last.kind in ("noun", "idea", "spot", "gate") and not part.all("only")) or (
+            part.denied and verb not in LIGHT and said
         )
     if isinstance(token, Noun) and not token.prep and token.amount in ("no", "no_more", "more", "fewer"):
         return last.kind in ("noun", "idea", "gate", "spot") or (
             bool(verb) and verb not in LIGHT and verb not in FIGHTING
         )
     if token.kind != "verb" or not said or last.kind in ("not", "stop", "only", "just", "onward"):
+        return False
+    if token.form == "the" or (token.form == "ing" and last.kind == "verb"):
         return False
     if last.word == "to" or last.of("prep", "for", "against", "from"):
         return (
@@ -188,15 +223,23 @@ def _alike(verb: str, other: str) -> bool:
 
 
 def _only_gates(clause: Clause) -> bool:
-    opening = clause.tokens[0].kind in ("gate", "later", "first", "only", "if")
-    return opening and all(token.kind in ("gate", "later", "first", "only", "unknown") for token in clause.tokens)
+    opening = clause.tokens[0].kind in ("gate", "later", "first", "only", "if", "context")
+    return opening and all(
+        token.kind in ("gate", "later", "first", "only", "unknown", "context") for token in clause.tokens
+    )
 
 
 def _joins(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
     """Whether this atom only goes on with the clause before it."""
     first, tail = atom.tokens[0], last.tokens[-1]
-    if _only_gates(last) and atom.joint != "end":
+    if (_only_gates(last) or [token.kind for token in last.tokens] == ["amend"]) and atom.joint != "end":
         return True
+    if (
+        atom.joint == "comma"
+        and tail.of("verb", "aim", "build", "mass", "open")
+        and not (last.nouns or last.denied or atom.verb)
+    ):
+        return isinstance(first, Noun)
     if atom.joint in ("end", "then") and first.of("amount", "no_more", *BOUNDS) and len(atom.tokens) == 1:
         return True
     if atom.joint not in ("comma", "and", "or", "but") or atom.question:
@@ -215,18 +258,32 @@ def _joins(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
     if atom.joint == "but":
         return False
     if atom.verb or atom.all("idea") or atom.all("not") or atom.all("stop"):
+        if (
+            isinstance(first, Noun)
+            and atom.joint != "or"
+            and last.verb in ("send", "use", "keep", "have", "take")
+            and tail.kind == "noun"
+            and not (last.spots or last.denied)
+            and atom.all("prep", "to") + atom.all("verb")[: last.verb == "have"]
+        ):
+            return True
         bare = all(token.kind == "noun" for token in last.tokens) and not last.denied and atom.verb not in (*MAKING, "")
         if not bare or any(noun.amount in ("more", "fewer", "lots") for noun in last.nouns):
             return False
         if isinstance(first, Noun):
-            return atom.joint == "and" or len(last.nouns) == 1 and not last.nouns[0].count
+            return atom.joint == "and" or (len(last.nouns) == 1 and not last.nouns[0].count)
         army = not last.nouns[0].names
         return atom.joint == "comma" and (army or (not atom.nouns and not atom.gates and bool(atom.spots)))
     if isinstance(first, Spot):
         return not atom.nouns and (tail.kind == "spot" or (bool(last.verb) and bool(first.prep) and not last.denied))
     if isinstance(first, Noun):
         return _lists(last, atom, first, rest)
-    return first.kind == "power" and tail.kind in ("power", "noun") and not atom.spots and last.verb in ("", *MAKING)
+    return (
+        first.kind == "power"
+        and tail.kind in ("power", "noun")
+        and not (atom.spots or atom.all("them") or atom.nouns)
+        and last.verb in ("", *MAKING)
+    )
 
 
 def _lists(last: Clause, atom: Clause, first: Noun, rest: list[Clause]) -> bool:

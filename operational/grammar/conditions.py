@@ -1,5 +1,6 @@
 """Times and conditions: when an order begins, and when it ends."""
 
+import itertools
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -17,7 +18,7 @@ _FIGHTING = ("attack", "rush", "raid", "press")
 
 @dataclass
 class Gate(Token):
-    """Its value is `when`, `until`, `before`, `for`, or `bare` for a time alone. With no tests, it was not understood."""
+    """Its value is `when`, `until`, `before`, `for` or `bare`. With no tests, it was not understood."""
 
     tests: list[Test] = field(default_factory=list)
     either: bool = False
@@ -78,17 +79,33 @@ def _time(tokens: list[Token], index: int, now: int) -> tuple[Token, int] | None
 
 def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...], before: Token) -> tuple[Token, int]:
     token, after, start = tokens[index], at(tokens, index + 1), index + 1
+    if (
+        token.of("if", "before")
+        and isinstance(after, Noun)
+        and at(tokens, index + 2).kind in JOINTS
+        and not _denied(tokens, index)
+    ):
+        return Token("sequence", "before"), start
+    if (
+        token.of("if", "before")
+        and not _denied(tokens, index)
+        and _orders_follow(tokens, start)
+        and not at(tokens, start + 1).of("verb", "have")
+    ):
+        return Token("sequence", "before"), start + after.of("subject")
     if token.kind == "if":
         role = {"after": "when", "unless": "until"}.get(token.value, token.value)
     elif before.of("verb", "wait") and (token.of("prep", "for") or (isinstance(token, Noun) and token.prep == "for")):
         role, start = "until", index + (token.kind == "prep")
-    elif isinstance(token, Noun) and token.prep == "at" and token.count and not before.of("verb", "aim"):
+    elif (
+        (isinstance(token, Noun) and token.prep == "at" and token.count and not before.of("verb", "aim"))
+        or token.kind == "ratio"
+        or token.of("state", "ahead")
+    ):
         role, start = "when", index
-    elif token.kind == "ratio" or token.of("state", "ahead"):
-        role, start = "when", index
-    elif token.of("prep", "at", "with") and (after.kind in ("ratio", "sum", "odds") or after.of("state", "ahead")):
-        role = "when"
-    elif token.of("prep", "at", "with") and after.of("amount", "at_least") and at(tokens, index + 2).kind == "ratio":
+    elif (
+        token.of("prep", "at", "with") and (after.kind in ("ratio", "sum", "odds") or after.of("state", "ahead"))
+    ) or (token.of("prep", "at", "with") and after.of("amount", "at_least") and at(tokens, index + 2).kind == "ratio"):
         role = "when"
     else:
         return token, index + 1
@@ -107,6 +124,12 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
     gate.tests = gate.tests if len(gate.tests) <= MOST_COMPARISONS else []
     gate.either &= len(gate.tests) > 1
     return gate, max(end, index + 1)
+
+
+def _denied(tokens: list[Token], index: int) -> bool:
+    """Whether the clause that leads up to here says no."""
+    clause = itertools.takewhile(lambda token: token.kind not in JOINTS, reversed(tokens[:index]))
+    return any(token.kind in ("not", "stop") or getattr(token, "amount", "") == "no" for token in clause)
 
 
 def _orders_follow(tokens: list[Token], index: int) -> bool:
@@ -165,7 +188,19 @@ class _Statement:
             self.theirs |= token.kind == "them" and not (self.subject or self._whole)
             self.subject = True
         elif isinstance(token, Noun):
-            if self.noun or (self._whole and not self.verb) or token.prep in ("against", "away"):
+            if (
+                self.noun
+                and self.noun.bare
+                and not self.noun.names
+                and token.count
+                and at(self.tokens, self.index - 1).kind in ("verb", "be")
+            ):
+                token, self.noun = replace(token, owner=self.noun.owner), None
+            if (
+                self.noun
+                or (self._whole and not self.verb and token.prep != "with")
+                or token.prep in ("against", "away")
+            ):
                 return False
             self.noun = token
         elif token.kind == "power" and token.value in POWER_BUILDINGS and not self._whole:
@@ -201,7 +236,7 @@ class _Statement:
         return True
 
     def _still_subject(self, verb: Token, after: Token) -> bool:
-        """In "if their tanks attack" the verb is the condition's, and in "if you see tanks attack" it is the order's."""
+        """The verb is the condition's in "if their tanks attack", and the order's in "if you see tanks attack"."""
         if self.verb or self.state or self.measure or not self.noun:
             return False
         if self.noun.owner == "their":
@@ -226,9 +261,9 @@ class _Statement:
         if noun and measure and (measure.kind == "sum" or (value or 0) >= 500):
             gauge = "enemy_value" if self.theirs or noun.owner == "their" else "our_value"
             return [{"gauge": gauge, "of": noun.names} | _bounded(self.bound, value or 0)]
-        if not noun and self.state in ("ready", "failed") and not self.theirs and (self.it or self.verb):
-            if not self.spot or self.verb in _FIGHTING:
-                return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.verb}]
+        ended = not noun and self.state in ("ready", "failed") and not self.theirs and (self.it or self.verb)
+        if ended and (not self.spot or self.verb in _FIGHTING):
+            return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.verb}]
         theirs = self.theirs or bool(noun and noun.owner == "their") or self.verb in ("see", "find")
         if self.state == "attacked" or (theirs and self._comes()):
             return [self._threat()]

@@ -1,42 +1,40 @@
-"""Reads each clause in the light of its neighbours: what "then", "otherwise", "them" and a missing verb point back to."""
+"""Reads the clauses of a line in turn, and tells orders from remarks."""
 
-from dataclasses import dataclass, field, replace
+import re
 
-from operational.grammar.clauses import FIGHTING, LIGHT, MAKING, Clause, clauses_of
+from operational.grammar.clauses import MAKING, Clause, clauses_of
 from operational.grammar.conditions import Gate, gated
-from operational.grammar.effects import Effect, Undo
+from operational.grammar.effects import Undo
 from operational.grammar.frame import Frame, frame_of
 from operational.grammar.meaning import meaning
+from operational.grammar.ornament import passable
 from operational.grammar.phrases import Noun, phrases_of
-from operational.grammar.production import fixed, named
+from operational.grammar.reference import Saying, refer_back, stays_there
+from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 
-
-@dataclass
-class Saying:
-    """One clause, understood or not."""
-
-    words: str
-    joint: str
-    frame: Frame = field(default_factory=Frame)
-    effects: list[Effect] | None = None
-    """None if it was not understood."""
-    remark: bool = False
-    """It tells of the battle or gives a reason, and orders nothing."""
-    leading: list[Gate] = field(default_factory=list)
-    """Conditions that opened it, and reach on to the next clause."""
+_WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
 
 
 def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
     sayings: list[Saying] = []
-    for clause in clauses_of(gated(phrases_of(tokens), now)):
+    clauses = clauses_of(gated(phrases_of(tokens), now))
+    for clause, following in zip(clauses, [*(clause.joint for clause in clauses[1:]), "end"], strict=False):
+        if "then" in (clause.joint, following):
+            clause.staged = True
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
-        saying = Saying(clause.words(line), clause.joint, remark=_is_remark(clause))
+        words = clause.words(line)
+        _turn_passive(clause)
+        saying = Saying(words, clause.joint, remark=_is_remark(clause) and not _WISH.search(words), topic=clause.nouns)
+        _name_pronoun(clause, sayings[-1].topic if sayings else [])
         if saying.remark or clause.question:
             saying.remark = not clause.question
             sayings.append(saying)
             continue
         _carry_conditions(clause, saying, last)
+        if passed := passable(clause):
+            clause.tokens = [token for token in clause.tokens if not any(token is one for one in passed)]
+            saying.passed = Clause(passed).words(line)
         try:
             _understand(clause, saying, last, now)
         except Unsure:
@@ -46,11 +44,63 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
     return sayings
 
 
+def _name_pronoun(clause: Clause, topic: list[Noun]) -> None:
+    """As in "submarines are useless here, so don't build them"."""
+    pronouns = clause.all("them", "them") + clause.all("it")
+    counted = [
+        test["of"] for gate in clause.gates for test in gate.tests if test["gauge"] == "our_count" and test.get("of")
+    ]
+    if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
+        pronouns, topic = more, [Noun("noun", form="s", names=counted[0])]
+    if (
+        clause.verb in ("build", "mass", "sell", "defend", *["get"] * bool(counted))
+        and pronouns
+        and not (clause.spots or any(noun.prep != "with" for noun in clause.nouns))
+        and all(noun.names and noun.owner != "their" for noun in topic)
+    ):
+        place = pronouns[0]
+        nouns = [Noun("noun", "", place.start, place.end, noun.form, names=noun.names) for noun in topic]
+        clause.tokens = [one for token in clause.tokens for one in (nouns if token is place and nouns else [token])]
+
+
+def _turn_passive(clause: Clause) -> None:
+    """ "I want their radar destroyed" and "the bridge must be held" are commands. "Their radar is destroyed" is not."""
+    tokens = [
+        token
+        for token in clause.tokens
+        if token.word not in ("be", "to") and not token.of("verb", "want", "get", "have") and token.kind != "subject"
+    ]
+    thing, deed = at(tokens, 0), at(tokens, 1)
+    wished = (
+        bool(clause.all("verb", "want", "get"))
+        or any(token.word == "be" for token in clause.tokens)
+        or deed.word == "die"
+    )
+    verbs = {
+        "dead": "attack",
+        "ready": {"captured": "capture", "taken": "capture", "secured": "capture", "ours": "capture"}.get(
+            deed.word, "build"
+        ),
+        "attacked": "attack",
+    }
+    verb = (
+        verbs.get(deed.value, "")
+        if deed.kind == "state"
+        else deed.value
+        if deed.kind == "verb" and deed.form == "ed"
+        else ""
+    )
+    if wished and verb and thing.kind in ("noun", "spot") and not deed.word.startswith(("is", "are")):
+        clause.tokens = [Token("verb", verb, deed.start, deed.end), thing, *tokens[2:]]
+
+
 def _is_remark(clause: Clause) -> bool:
     first, second = clause.tokens[0], at(clause.tokens, 1)
     if first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
         return True
-    if isinstance(first, Noun) and first.owner == "their" or (first.kind == "spot" and second.kind in ("be", "state")):
+    if (isinstance(first, Noun) and first.owner == "their") or (
+        first.kind == "spot" and second.kind in ("be", "state")
+    ):
         return second.kind in ("be", "verb", "state") and not clause.all("first")
     ours = (
         first.kind == "subject"
@@ -65,7 +115,9 @@ def _qualifies(clause: Clause) -> bool:
     if clause.joint == "run_on" or (clause.joint == "or" and not clause.denied):
         return True
     opening = clause.tokens[0].kind in ("not", "gate", "if", "except", "without", "only", "banned", "sequence")
-    return not (clause.verb or clause.nouns) and (opening or clause.joint == "but") or clause.tokens[0].kind == "except"
+    return (not (clause.verb or clause.nouns) and (opening or clause.joint == "but")) or clause.tokens[
+        0
+    ].kind == "except"
 
 
 def _carry_conditions(clause: Clause, saying: Saying, last: Saying | None) -> None:
@@ -90,14 +142,27 @@ def _understand(clause: Clause, saying: Saying, last: Saying | None, now: int) -
         raise Unsure
     since = last.frame.until.tick if last and last.frame.until and clause.joint == "then" else None
     saying.frame = frame = frame_of(clause, round(since or now))
+    frame.marks |= {"staged"} if clause.staged else set()
+    frame.marks |= {"opens"} if last is None else set()
     if "later" in frame.marks and not frame.when:
         saying.joint = "then"
     if clause.joint == "rather":
-        if frame.denial or not last or last.frame.denial:
+        if frame.denial or (last and last.frame.denial):
             raise Unsure
         frame.denial = "not"
+    if (
+        last
+        and not frame.verb
+        and not frame.spots
+        and [noun.amount for noun in frame.nouns] == ["rest"]
+        and not named(frame.nouns)
+    ):
+        saying.effects = []
+        return
+    if last and stays_there(saying, last):
+        return
     if last:
-        _refer_back(saying, last)
+        refer_back(saying, last)
     if frame.marks & {"without"} and frame.verb in ("", *MAKING) and len(frame.nouns) == 1:
         frame.denial, frame.marks = "not" if not frame.denial else "", frame.marks - {"without"}
         if not frame.denial:
@@ -128,101 +193,3 @@ def _without(frame: Frame, clause: Clause) -> None:
     else:
         frame.excepted = lacking
     frame.marks.discard("without")
-
-
-def _refer_back(saying: Saying, last: Saying) -> None:
-    frame, before = saying.frame, last.frame
-    if saying.joint == "else":
-        if not (before.when or before.until) or (frame.when and frame.until):
-            raise Unsure
-        frame.until, frame.when = frame.until or before.when, frame.when or (None if before.when else before.until)
-    elif saying.joint == "then" and before.until and not frame.when:
-        frame.when = before.until
-    elif saying.joint == "and" and before.verb == "wait" and not frame.when:
-        frame.when = before.until
-    if before.verb == "wait" and frame.when and frame.when is before.until and not before.spots:
-        last.effects = []
-    ours = [noun for noun in before.nouns if noun.names and noun.owner != "their" and not fixed(noun.names)]
-    sent = (
-        frame.verb in ("send", "keep", "hold", "gather", "go")
-        or "with" in frame.marks
-        or {"send", "use", "have"} & {*frame.light}
-    )
-    if (
-        frame.marks & {"them", "it"}
-        and ours
-        and sent
-        and not before.denial
-        and before.verb in ("", *LIGHT)
-        and not any(not fixed(n.names) and n.owner != "their" for n in frame.nouns)
-    ):
-        frame.subjects = [
-            replace(noun, prep="", amount="a" if noun.amount == "a" else "") for noun in ours
-        ] + frame.subjects
-        frame.marks -= {"them", "it"}
-        saying.joint = "then" if before.verb in MAKING and ours[0].count else saying.joint
-    elif "it" in frame.marks and not frame.spots and not frame.nouns and before.spots and frame.verb:
-        frame.spots = [replace(spot, prep="") for spot in before.spots]
-        saying.joint = (
-            "then" if before.verb in ("scout", "attack", "capture", "take") and saying.joint == "and" else saying.joint
-        )
-    for noun in frame.nouns:
-        if noun.amount == "rest" and (share := sum(one.share for one in before.nouns)):
-            noun.share = round(max(0, 1 - share), 2)
-    if not frame.verb and not frame.ideas and not frame.powers and saying.joint != "end" and "amend" not in frame.marks:
-        _borrow_verb(frame, before, saying.joint)
-    elif not frame.verb and before.verb in FIGHTING and "first" in frame.marks:
-        _borrow_verb(frame, before, saying.joint)
-
-
-def _borrow_verb(frame: Frame, before: Frame, joint: str) -> None:
-    if (
-        before.denial
-        and not frame.denial
-        and frame.nouns
-        and joint == "comma"
-        and not frame.marks
-        and frame.nouns[0].bare
-        and not frame.spots
-    ):
-        raise Unsure
-    if (
-        any(noun.amount in ("no", "no_more") for noun in before.nouns)
-        and joint == "comma"
-        and frame.nouns
-        and frame.nouns[0].bare
-        and not (frame.marks or frame.spots or frame.denial or frame.when or frame.until)
-    ):
-        raise Unsure
-    if any(noun.amount in ("no", "no_more", "more", "fewer") for noun in frame.nouns) or frame.marks & {
-        "only",
-        "just",
-        "back",
-    }:
-        return
-    targeted = any(noun.prep != "with" for noun in before.objects if noun.names)
-    prey = (
-        fixed(named(frame.nouns))
-        or named(frame.nouns) == ("harvester",)
-        or any(noun.owner == "their" for noun in frame.nouns)
-    )
-    if (
-        before.verb in ("", *MAKING, "go", "focus")
-        and not (before.verb == "focus" and prey)
-        and not ("first" in before.marks and not before.verb and before.nouns and before.nouns[0].plural and prey)
-    ):
-        frame.verb = (
-            before.verb
-            if frame.nouns and not frame.spots and before.verb not in ("go", "limit") and not frame.denial
-            else ""
-        )
-    elif frame.spots and not prey:
-        frame.verb = before.verb if not before.denial and before.verb != "wait" else ""
-    elif (
-        frame.nouns
-        and (targeted or prey and "first" in frame.marks or not before.verb)
-        and (joint != "comma" or prey)
-        and not before.denial
-    ):
-        frame.verb, frame.subjects, frame.objects = before.verb or "aim", [], frame.nouns
-        frame.marks |= before.marks & {"first"}

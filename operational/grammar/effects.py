@@ -53,6 +53,8 @@ class Amend:
     avenue: str = ""
     names: tuple[str, ...] = ()
     added: bool = False
+    times: bool = False
+    """Whether the count is to be added to the old one, or to multiply it."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,7 @@ _MARKS = (
     "rule",
     "amend",
     "without",
+    "context",
 )
 _PARTICLES = ("down", "out", "off", "away")
 _SEPARABLE = {
@@ -62,20 +63,31 @@ def frame_of(clause: Clause, now: int) -> Frame:
     verbs = [index for index, token in enumerate(tokens) if token.kind == "verb"]
     head = next((index for index in verbs if tokens[index].value not in LIGHT), verbs[-1] if verbs else len(tokens))
     frame.word, frame.light = at(tokens, head).word, tuple(tokens[index].value for index in verbs if index != head)
+    frame.marks |= {"gate"} if clause.gates else set()
+    if (
+        at(tokens, head).kind == "verb"
+        and at(tokens, head - 1).of("prep", "away", "from", "against")
+        and not clause.all("stop")
+    ):
+        raise Unsure
     denials, excepting = list[str](), False
     for index, token in enumerate(tokens):
         before, after = at(tokens, index - 1), at(tokens, index + 1)
         if isinstance(token, Noun):
-            if token.prep == "against" or (token.prep == "from" and frame.verb in ("defend", "retreat")):
+            if (
+                token.prep == "against"
+                or (token.amount == "over" and not (token.count or token.share) and frame.verb in ("focus", "want"))
+                or (token.prep == "from" and frame.verb in ("defend", "retreat"))
+            ):
                 frame.marks.add("against")
             else:
                 (frame.excepted if excepting else frame.subjects if index < head else frame.objects).append(
                     replace(token)
                 )
         elif isinstance(token, Spot) and not excepting:
-            frame.spots.append(token)
+            frame.spots += [token] if token.place() else []
         elif token.kind in ("not", "stop"):
-            if index > head and not (token.kind == "not" and frame.verb in ("want", "allow")):
+            if index > head and before.form != "the" and not (token.kind == "not" and frame.verb in ("want", "allow")):
                 raise Unsure
             denials.append("not" if token.kind == "not" else token.value)
         elif token.kind == "banned":
@@ -88,6 +100,8 @@ def frame_of(clause: Clause, now: int) -> Frame:
             frame.powers.append(token)
         elif token.kind == "idea":
             frame.ideas.append(token.value)
+        elif token.kind == "them" and index < head < len(tokens) and not frame.light:
+            raise Unsure
         elif token.kind in _MARKS:
             frame.marks.add(token.kind)
         elif token.kind in ("amount", "number", "share"):
@@ -95,12 +109,20 @@ def frame_of(clause: Clause, now: int) -> Frame:
         elif token.kind == "prep":
             frame.marks.add(token.value)
         elif token.kind == "be":
+            if after.word == "to" and index < head:
+                continue
             if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun") or after.form == "ed":
                 raise Unsure
         elif token.kind not in ("gate", "subject", "sequence") or (token.of("sequence", "before")):
             raise Unsure
     _deny(frame, denials)
     _particles(frame)
+    if frame.word.startswith("leav") and frame.spots and not frame.nouns and not frame.spots[0].prep:
+        if frame.spots[0].place() == "our_base":
+            frame.verb, frame.spots = "attack", []
+        else:
+            frame.verb = "hold" if frame.denial else "avoid"
+            frame.denial = ""
     _loose_amounts(frame)
     _gates(frame, clause.gates, now)
     return frame
@@ -113,7 +135,9 @@ def _second_verb(frame: Frame, token: Token, before: Token, late: bool) -> None:
         return
     if before.of("prep", "from", "against", "for") and frame.verb not in FIGHTING:
         return
-    if {frame.verb, token.value} <= set(FIGHTING):
+    if frame.verb in ("retreat", "hold", "avoid") and token.value in FIGHTING and before.kind == "verb":
+        frame.verb, frame.denial = token.value, "stop"
+    elif {frame.verb, token.value} <= set(FIGHTING):
         frame.verb = token.value if frame.verb == "attack" and token.value != "rush" else frame.verb
     elif {frame.verb, token.value} <= {"hold", "defend"}:
         frame.verb = "defend"
@@ -123,6 +147,8 @@ def _second_verb(frame: Frame, token: Token, before: Token, late: bool) -> None:
 
 def _deny(frame: Frame, denials: list[str]) -> None:
     """ "Never stop" is "go on". Any other pair of negatives is left alone."""
+    denials += [frame.denial] if frame.denial else []
+    frame.denial = ""
     if len(denials) == 2 and denials[0] == "not" and denials[1] != "not":
         frame.marks.add("onward")
     elif len(denials) > 1 and set(denials) != {"cancel"} and set(denials) != {"stop"}:
@@ -132,8 +158,10 @@ def _deny(frame: Frame, denials: list[str]) -> None:
 
 
 def _particles(frame: Frame) -> None:
+    if {"limit", "wait"} & {*frame.light} and frame.verb not in LIGHT and not frame.marks & {"to", "gate"}:
+        raise Unsure
     for particle in frame.marks.intersection(_PARTICLES):
-        if frame.word.startswith("call") and particle == "off" or (particle == "off" and "send" in frame.light):
+        if (frame.word.startswith("call") and particle == "off") or (particle == "off" and "send" in frame.light):
             frame.denial, frame.verb = "cancel" if not frame.denial else "", frame.verb if frame.light else "attack"
         elif (
             frame.word.startswith(("pull", "get"))
@@ -141,9 +169,13 @@ def _particles(frame: Frame) -> None:
             and not any(n.count or n.names for n in frame.nouns)
         ):
             frame.verb = "retreat"
+        elif frame.word.startswith("leav") and particle in ("out", "away") and not frame.spots:
+            frame.verb, frame.denial = "build", "" if frame.denial else "not"
         elif (frame.verb, particle) in _SEPARABLE:
             frame.verb = _SEPARABLE[frame.verb, particle]
-        elif frame.verb in ("", "keep", "hold", "have", "get", "send", "go", "use") and particle != "out":
+        elif (particle == "away" and frame.verb not in ("retreat", "avoid", *FIGHTING)) or (
+            frame.verb in ("", "keep", "hold", "have", "get", "send", "go", "use") and particle != "out"
+        ):
             raise Unsure
 
 
@@ -155,6 +187,9 @@ def _loose_amounts(frame: Frame) -> None:
     for token in frame.loose:
         noun = next((noun for noun in reversed(frame.nouns) if noun.start < token.start), frame.nouns[0])
         if token.kind == "number" and noun.count is None and float(token.value).is_integer():
+            noun.amount = noun.amount or (
+                "exactly" if frame.verb in ("keep", "hold") and frame.marks & {"at", "to"} else ""
+            )
             for one in frame.nouns:
                 one.count = int(float(token.value)) if one.count is None else one.count
         elif token.kind == "share" and not noun.share:
@@ -180,6 +215,11 @@ def _gates(frame: Frame, gates: list[Gate], now: int) -> None:
             raise Unsure
         if role == "for":
             since = frame.when.tick if frame.when else now
+            since = (
+                0
+                if gate.form == "alone" and not (frame.verb or frame.nouns or lasting) and (gate.tick or 0) > now
+                else since
+            )
             if since is None:
                 raise Unsure
             brief = frame.verb in FIGHTING and not denied and gate.form == "alone"
@@ -190,6 +230,8 @@ def _gates(frame: Frame, gates: list[Gate], now: int) -> None:
         elif role == "before":
             counted = any(noun.count or not noun.plural for noun in frame.nouns) and frame.verb in ("", *MAKING)
             role = "deadline" if not lasting and (counted or frame.verb not in ("", *LIGHT)) else "until"
+        if role == "until" and "wait" in frame.light and not denied:
+            role = "when"
         if earlier := getattr(frame, role):
             if earlier.either or gate.either:
                 raise Unsure

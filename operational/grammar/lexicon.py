@@ -10,8 +10,27 @@ from typing import Any
 from groundwork.bundled import bundled
 
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
-_WEIGHTY = ("not", "stop", "banned", "except", "without", "if", "undo")
-"""Kinds of word that turn a meaning round. Only swapped letters are mended into one, and nothing near one into another."""
+_WEIGHTY = ("not", "stop", "banned", "except", "without", "if", "undo", "weighty")
+"""These turn a meaning round. Only swapped letters are mended into one, and nothing near one into another word."""
+
+_INFLECTED = ("verb", "idea", "idiom", "stop", "state", "power", "weighty", "skip", "nothing", "fewer", "more")
+"""The kinds and meanings that may end in -ing or -ed."""
+_OBJECTS = (
+    "thing",
+    "compass",
+    "feature",
+    "site",
+    "owner",
+    "army",
+    "verb",
+    "idea",
+    "number",
+    "amount",
+    "power",
+    "only",
+    "back",
+    "them",
+)
 
 
 @dataclass(frozen=True)
@@ -19,6 +38,8 @@ class Sense:
     kind: str
     value: str
     plural: bool = False
+    final: bool = False
+    """It holds only where no object follows."""
 
 
 @dataclass
@@ -65,14 +86,15 @@ class Lexicon:
                     for phrase in _spelt_out(phrases):
                         self._add(phrase, kind, value)
         for name, (one, many) in bundled("names")["titles"].items():
-            if name != "building":
-                self._add(one.casefold().replace("-", " "), "thing", name)
-                self._add(many.casefold().replace("-", " ") + "*", "thing", name)
+            for title in (one, f"{many}*") if name != "building" else ():
+                words = title.casefold().replace("-", " ").rstrip("*").split()
+                if self.match(words, 0)[0] < len(words):
+                    self._add(" ".join(words) + "*" * title.endswith("*"), "thing", name)
         self._real = set(amounts()["spelling"]["real"].split())
         self._spellings = sorted({form for word in self.words if word.isalpha() for form in self._forms(word)})
 
     def _add(self, phrase: str, kind: str, value: str) -> None:
-        words = phrase.rstrip("*").split()
+        words = phrase.rstrip("*.").split()
         self.words.update(words)
         if value == "soft":
             self.soft.add(phrase)
@@ -81,7 +103,7 @@ class Lexicon:
         for word in words:
             node = node.next.get(word) or node.next.setdefault(word, _Node())
         if kind == "idiom":
-            node.idiom = node.idiom or Sense(kind, value)
+            node.idiom = node.idiom or Sense(kind, value, final=phrase.endswith("."))
         else:
             node.sense = node.sense or Sense(kind, value, phrase.endswith("*"))
 
@@ -110,12 +132,21 @@ class Lexicon:
             if not paths:
                 break
             for node, form in paths:
-                sense = (idioms and node.idiom) or node.sense
-                if sense and (form in ("", "s") or sense.kind in ("verb", "idea", "idiom", "stop", "state", "power")
-                              or sense.value in ("skip", "nothing", "fewer", "more")):  # fmt: skip
+                fits = idioms and node.idiom and not (node.idiom.final and self._object_at(words, at + length))
+                sense = node.idiom if fits else node.sense
+                if sense and (form in ("", "s") or sense.kind in _INFLECTED or sense.value in _INFLECTED):
                     best = (length, sense, form)
                     break
         return best
+
+    def _object_at(self, words: Sequence[str], at: int) -> bool:
+        sense = self.match(words, at, idioms=False)[1]
+        if sense is None:
+            return at < len(words) and words[at].isalnum()
+        leads = sense.kind == "prep" and words[at] not in ("with", "at", "in", "for")
+        if words[at] in ("at", "in"):
+            leads = (then := self.match(words, at + 1, idioms=False)[1]) is not None and then.kind in _OBJECTS[:6]
+        return leads or sense.kind in _OBJECTS
 
     def respelt(self, word: str) -> str:
         """The one known word that this is a slip for, or else the word itself."""
@@ -131,6 +162,7 @@ class Lexicon:
         if not swapped and any(map(_weighty, senses.values())):
             return word
         slips = [known for known in senses if swapped or _slip(word, known)]
+        slips = [known for known in slips if near[0][1] == 1 or ((sense := senses[known]) and sense.kind == "thing")]
         slips = [known for known in slips if (sense := senses[known]) and sense.kind != "filler"] or slips
         meanings = {(sense.kind, sense.value) if (sense := senses[known]) else known for known in slips}
         return max(slips, key=len) if len(meanings) == 1 else word

@@ -9,9 +9,10 @@ from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.effects import Amend, Effect, Lean, Undo, Withdraw, doing, posture, task
 from operational.grammar.frame import Frame
 from operational.grammar.phrases import Noun
-from operational.grammar.production import defensive, fixed, named, produce
+from operational.grammar.production import produce
+from operational.grammar.sorts import defensive, named
 from operational.grammar.tokens import Unsure
-from operational.names import covers
+from operational.names import covers, fixed
 
 _DEEDS: dict[str, Callable[[Frame], list[Effect]]] = {
     **dict.fromkeys(FIGHTING, movement.attack),
@@ -20,6 +21,8 @@ _DEEDS: dict[str, Callable[[Frame], list[Effect]]] = {
     "scout": movement.scout, "find": movement.scout, "see": movement.scout, "capture": movement.capture,
     "expand": movement.expand, "fortify": movement.fortify, "sell": movement.sell,
 }  # fmt: skip
+_LAUNCHING = ("send", "throw", "unleash", "commit", "dispatch", "march", "deploy", "sic", "lead", "mov")
+"""With no place named, these verbs of motion mean an attack."""
 _BUILDING = ("", *MAKING, "go", "focus", "keep", "use", "allow")
 
 
@@ -37,10 +40,19 @@ def _amendment(frame: Frame) -> list[Effect]:
     ):
         if numbers:
             return [Withdraw(lambda order: order.id in [float(number.value) for number in numbers])]
+        if frame.denial == "stop" and not frame.marks & {"opens", "it"}:
+            raise Unsure
         return [Undo()] if frame.denial == "cancel" or "it" in frame.marks else [posture(stance="hold")]
     bare = not (frame.verb or frame.denial or frame.ideas or frame.powers)
+    bare |= frame.verb == "send" and {"them", "instead", "opens"} <= frame.marks and not frame.denial
     gate = frame.when or frame.until
-    if not bare or not ("amend" in frame.marks or (not frame.nouns and (numbers or "instead" in frame.marks))):
+    named_alone = "opens" in frame.marks and (
+        bool(gate)
+        or any(not spot.prep and spot.anchor != "our_base" and spot.feature != "derrick" for spot in frame.spots)
+    )
+    if not bare or not (
+        "amend" in frame.marks or (not frame.nouns and (numbers or "instead" in frame.marks or named_alone))
+    ):
         return []
     if len(frame.nouns) > 1 or len(numbers) > 1 or (gate and gate.tick is None):
         raise Unsure
@@ -51,9 +63,19 @@ def _amendment(frame: Frame) -> list[Effect]:
     if words - {"more", "another", "a"}:
         raise Unsure
     frame.marks.discard("instead")
+    if numbers and numbers[0].word in ("double", "triple", "twice"):
+        return [Amend(noun.count, times=True)]
     place, avenue = (spot.place(), spot.avenue) if spot else ("", "")
     return [
-        Amend(noun.count, noun.share or sum(shares), gate and gate.tick, place, avenue, noun.names, bool(words - {"a"}))
+        Amend(
+            noun.count,
+            noun.share or sum(shares),
+            gate.tick if gate else None,
+            place,
+            avenue,
+            noun.names,
+            bool(words - {"a"}),
+        )
     ]
 
 
@@ -152,7 +174,7 @@ def _powers(frame: Frame) -> list[Effect]:
         aimed
         or frame.verb in ("use", "send", *FIGHTING)
         or not set(names) <= set(POWER_BUILDINGS)
-        or (not frame.verb and (frame.when or frame.nouns == [] and frame.powers[0].word == "nuke"))
+        or (not frame.verb and (frame.when or (frame.nouns == [] and frame.powers[0].word == "nuke")))
     )
     if denied and fired:
         return (
@@ -186,7 +208,14 @@ def _deed(frame: Frame) -> list[Effect]:
         return _by_degrees(frame)
     theirs = any(noun.owner == "their" for noun in nouns)
     prey = bool(names) and (fixed(names) or covers(("harvester", "mcv"), names))
-    if verb == "take":
+    if (
+        verb == "take"
+        and frame.spots
+        and frame.spots[0].avenue
+        and (frame.spots[0].way or frame.spots[0].avenue != "middle")
+    ):
+        frame, verb = replace(frame, subjects=nouns, objects=[]), "flank"
+    elif verb == "take":
         if not frame.spots and not names:
             raise Unsure
         verb = (
@@ -196,8 +225,10 @@ def _deed(frame: Frame) -> list[Effect]:
             if "enemy_base" in [s.place("enemy_base") for s in frame.spots] and not names
             else "capture"
         )
+    elif theirs and "first" in frame.marks and verb in _BUILDING and not frame.denial:
+        frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
     elif verb == "focus" and (
-        theirs or (prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural or names == ("power",))
+        theirs or ((prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural) or names == ("power",))
     ):
         verb = "aim"
     elif verb == "focus" and frame.spots and not names:
@@ -209,7 +240,10 @@ def _deed(frame: Frame) -> list[Effect]:
         and (theirs or (prey and nouns[0].plural and nouns[0].bare))
     ):
         frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
-    elif verb in ("go", "get", "use", "send") and (theirs or (prey and nouns[0].prep == "for" and nouns[0].plural)):
+    elif verb in ("go", "get", "use", "send") and (
+        theirs
+        or (prey and nouns[0].prep == "for" and (nouns[0].plural or names == ("yard",)) and nouns[0].count is None)
+    ):
         ours = [
             noun
             for noun in nouns
@@ -249,6 +283,14 @@ def _made_or_moved(frame: Frame) -> str:
         ):
             return "capture" if frame.spots[0].feature == "derrick" else ""
         return "hold" if verb in ("keep", "have") else "gather" if verb == "mass" else "" if verb == "build" else "send"
+    if (
+        verb == "send"
+        and names
+        and "ride" not in frame.marks
+        and not frame.word.startswith(_LAUNCHING)
+        and not frame.marks & {"them", "out"}
+    ):
+        return "produce" if frame.word.startswith(("bring", "order", "put")) and not frame.denial else ""
     if verb == "send" or (verb == "go" and not names) or "ride" in frame.marks:
         return "send"
     if verb in ("", "get") and frame.nouns and not names and frame.marks & {"at", "out"}:

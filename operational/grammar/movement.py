@@ -1,100 +1,22 @@
 """What a clause about the army means."""
 
-from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
-from operational.grammar.clauses import FIGHTING
-from operational.grammar.effects import Effect, Give, Lean, Withdraw, doing, limit, posture, task
+from operational.grammar.effects import Effect, Lean, Withdraw, doing, limit, posture, task
 from operational.grammar.frame import Frame
+from operational.grammar.parts import Parts
 from operational.grammar.phrases import Noun, Spot
-from operational.grammar.production import defensive, fixed, named
+from operational.grammar.sorts import defensive, named
 from operational.grammar.tokens import Unsure
-from operational.names import covers
+from operational.names import covers, fixed
 from operational.orders import StandingOrder, TaskOrder
 
 _STAYING = doing("come_home", "hold")
-_WARDS = ("harvester", "mcv", "building", "defence")
-"""What cannot be the one who fights."""
 
 
 def _kept_in(order: StandingOrder) -> bool:
     whole = isinstance(order, TaskOrder) and order.do in ("defend", "gather") and not (order.count or order.share)
     return whole or _STAYING(order)
-
-
-class Parts:
-    """Who goes, against or for what, where and by which way."""
-
-    def __init__(self, frame: Frame, hostile: bool) -> None:
-        self.who: list[Noun] = []
-        self.targets: list[Noun] = []
-        role = "who"
-        for noun in frame.nouns:
-            if any(noun is one for one in frame.subjects):
-                role = "target" if noun.owner == "their" or (noun.names and covers(_WARDS, noun.names)) else "who"
-            elif noun.prep == "with" or (hostile and noun.owner == "our") or (not noun.names and noun.owner != "their"):
-                role = "who"
-            elif noun.prep or noun.owner or noun is frame.objects[0]:
-                role = "target"
-            (self.who if role == "who" else self.targets).append(noun)
-            if noun.amount in ("no", "no_more", "fewer") or (role == "who" and noun.owner == "their"):
-                raise Unsure
-        self.target = named(self.targets)
-        self.ways = [spot for spot in frame.spots if self._is_way(spot, frame)]
-        self.goals = [spot for spot in frame.spots if not any(spot is way for way in self.ways)]
-        self.ride = "ride" in frame.marks
-        if len(self.goals) == 2 and self.goals[1].avenue and frame.verb in FIGHTING and not self.goals[0].avenue:
-            self.ways.append(self.goals.pop())
-        if frame.excepted or "without" in frame.marks or any(spot.prep in ("away", "off") for spot in frame.spots):
-            raise Unsure
-
-    @staticmethod
-    def _is_way(spot: Spot, frame: Frame) -> bool:
-        if frame.verb in ("defend", "hold", "fortify", "gather", "expand", "keep") and len(frame.spots) == 1:
-            return False
-        if frame.verb not in (*FIGHTING, "send", "go") and len(frame.spots) == 1 and not spot.way:
-            return False
-        if spot.prep in ("via", "from") or (spot.avenue and spot.prep in ("up", "down", "around")):
-            return True
-        return (
-            bool(spot.avenue)
-            and (spot.way or (spot.avenue != "middle" and frame.verb in FIGHTING))
-            or frame.verb == "flank"
-            and not spot.anchor.endswith("base")
-        )
-
-    @property
-    def everyone(self) -> bool:
-        return all(not (noun.names or noun.count or noun.share or noun.amount in ("rest", "some")) for noun in self.who)
-
-    def tasks(self, do: str, base: str, default: str = "", **more: Any) -> Iterator[Give]:
-        """One for each place and way, and for each noun that has its own number."""
-        counted = [noun for noun in self.who if noun.count or noun.share or noun.amount in ("a", "another", "some")]
-        rest = [noun for noun in self.who if noun.names and not any(noun is one for one in counted)]
-        parties: list[dict[str, Any]] = [
-            {
-                "who": noun.names,
-                "share": noun.share,
-                "count": 0 if noun.share else noun.count or (5 if noun.amount == "some" else 1),
-            }
-            for noun in counted
-        ]
-        if len(counted) == 1 and rest and counted[0] is self.who[0] and not counted[0].names:
-            parties[0]["who"] = named(rest)
-        elif rest or not parties:
-            parties.append({"who": named(rest)})
-        ways = [way.avenue or way.place(base) for way in self.ways] or [""]
-        goals = [goal.place(base) for goal in self.goals] or [default]
-        split = len(ways) * len(goals) if do in ("attack", "defend", "gather") else 1
-        for party in parties:
-            if split > 1 and not (party.get("count") or party.get("share")):
-                party["share"] = round(1 / split, 2)
-            for where in goals:
-                for via in ways:
-                    yield task(
-                        do, **party | {"where": where, "via": via, "target": self.target, "ride": self.ride} | more
-                    )
 
 
 def attack(frame: Frame) -> list[Effect]:
@@ -107,12 +29,16 @@ def attack(frame: Frame) -> list[Effect]:
         return _hold_off(frame, parts)
     if parts.goals and parts.goals[0].feature == "derrick" and "first" in frame.marks:
         return [posture(first=("derrick",))]
-    if parts.target and ("first" in frame.marks or frame.verb == "aim") and parts.everyone and not parts.ways:
-        if all(goal.place("enemy_base") == "enemy_base" for goal in parts.goals):
-            return [
-                posture(first=parts.target),
-                *([posture(stance="attack")] if parts.goals and frame.verb != "aim" else []),
-            ]
+    if (
+        parts.target
+        and ("first" in frame.marks or frame.verb == "aim" or "focus" in frame.light or "context" in frame.marks)
+        and parts.everyone
+        and not parts.ways
+    ) and all(goal.place("enemy_base") == "enemy_base" for goal in parts.goals):
+        return [
+            posture(first=parts.target),
+            *([posture(stance="attack")] if parts.goals and frame.verb != "aim" else []),
+        ]
     if frame.verb == "aim" and not (parts.target or parts.goals):
         raise Unsure
     if covers(("engineer",), named(parts.who) or ("tank",)):
@@ -164,8 +90,10 @@ def defend(frame: Frame) -> list[Effect]:
         if places and places != ["our_base"]:
             return [Withdraw(lambda order: doing("defend", "gather")(order) and getattr(order, "where", "") in places)]
         return come_out(Withdraw(doing("defend", "come_home", "hold"), aside=True))
-    if parts.who and defensive(named(parts.who)) or (parts.target and defensive(parts.target) and frame.light):
+    if (parts.who and defensive(named(parts.who))) or (parts.target and defensive(parts.target) and frame.light):
         return fortify(frame)
+    if named(parts.who) == ("engineer",) and parts.goals:
+        return capture(frame)
     if parts.target:
         return list(parts.tasks("guard", "our_base"))
     home = parts.everyone and all(goal.place() == "our_base" for goal in parts.goals)
@@ -183,7 +111,7 @@ def hold(frame: Frame) -> list[Effect]:
         return avoid(frame)
     ours = replace(frame, subjects=frame.nouns, objects=[])
     parts = Parts(ours, hostile=False)
-    home = "back" in frame.marks and not parts.goals or [goal.place() for goal in parts.goals] == ["our_base"]
+    home = ("back" in frame.marks and not parts.goals) or [goal.place() for goal in parts.goals] == ["our_base"]
     if frame.denial:
         return defend(ours) if parts.goals else come_out()
     if parts.target:
@@ -208,8 +136,7 @@ def retreat(frame: Frame) -> list[Effect]:
 def avoid(frame: Frame) -> list[Effect]:
     places = [spot.place("enemy_base") for spot in frame.spots]
     if (
-        frame.denial
-        and frame.verb == "avoid"
+        (frame.denial and frame.verb == "avoid")
         or not places
         or any(noun.owner == "their" for noun in frame.nouns)
         or "them" in frame.marks
@@ -220,6 +147,8 @@ def avoid(frame: Frame) -> list[Effect]:
 
 def send(frame: Frame) -> list[Effect]:
     """A verb of motion takes its sense from where it leads."""
+    if "allow" in frame.light and frame.spots and not frame.denial:
+        return [Withdraw(lambda order: frame.spots[0].place("enemy_base") in getattr(order, "keep_out", ()))]
     if any(spot.prep in ("away", "off") for spot in frame.spots) and not frame.denial:
         return avoid(frame)
     if "back" in frame.marks or [spot.place() for spot in frame.spots] == ["our_base"]:
@@ -274,14 +203,20 @@ def capture(frame: Frame) -> list[Effect]:
         raise Unsure
     if not (parts.targets or parts.goals or parts.who or parts.ride):
         return [Lean("capture")]
-    if parts.goals and not parts.target and all(goal.feature != "derrick" for goal in parts.goals):
-        if (
+    if (
+        parts.goals
+        and not parts.target
+        and all(goal.feature != "derrick" for goal in parts.goals)
+        and (
             not covers(("engineer",), named(parts.who) or ("tank",))
             and parts.goals[0].place("enemy_base") != "enemy_base"
-        ):
-            return list(parts.tasks("expand" if parts.goals[0].feature == "ore" else "defend", "our_base"))
+        )
+    ):
+        return list(parts.tasks("expand" if parts.goals[0].feature == "ore" else "defend", "our_base"))
     made = list(
-        parts.tasks("capture", "enemy_base", "enemy_base" if parts.target and parts.target != ("tech_site",) else "")
+        parts.tasks(
+            "capture", "enemy_base", "enemy_base" if parts.target and not covers(("tech_site",), parts.target) else ""
+        )
     )
     for give, goal in zip(made, parts.goals, strict=False):
         if goal.feature == "derrick":
@@ -308,10 +243,8 @@ def fortify(frame: Frame) -> list[Effect]:
         return [Withdraw(doing("fortify"), aside=True), Lean("defences", wanted=False)]
     works = [noun for noun in frame.nouns if defensive(noun.names)]
     guarded = named([noun for noun in frame.nouns if not defensive(noun.names)])
-    if (
-        guarded
-        and not covers(("harvester", "refinery", "yard"), guarded)
-        or any(noun.amount in ("no", "fewer") for noun in works)
+    if (guarded and not covers(("harvester", "refinery", "yard"), guarded)) or any(
+        noun.amount in ("no", "fewer") for noun in works
     ):
         raise Unsure
     if not (works or frame.spots or guarded or frame.when):

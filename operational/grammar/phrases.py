@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from operational.grammar.lexicon import amounts
+from operational.grammar.senses import in_context
 from operational.grammar.tokens import JOINTS, Token, at
 from operational.names import covers
 from operational.wording import TICKS_A_SECOND
@@ -54,7 +55,7 @@ class Spot(Token):
 
 
 def phrases_of(tokens: list[Token]) -> list[Token]:
-    for rule in (_word, _number, _measure, _spot, _noun):
+    for rule in (in_context, _number, _measure, _spot, _noun):
         tokens = _applied(rule, tokens)
     return tokens
 
@@ -68,55 +69,6 @@ def _applied(rule: Callable[[list[Token], int], _Found], tokens: list[Token]) ->
         made += found if after else [tokens[index]]
         index = after or index + 1
     return made
-
-
-def _word(tokens: list[Token], index: int) -> _Found:
-    """Words whose sense hangs on their neighbours."""
-    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
-    opens = before.kind in ("nothing", *JOINTS)
-    named = ("thing", "site", "feature", "army", "compass", "power")
-    sense: tuple[str, str] | None = None
-    if token.word in ("right", "no", "wait", "guys", "boys", "lads", "man") and opens and after.kind == "comma":
-        return [], index + 1
-    if token.word == "right" and after.of("prep", "to", "at", "via", "down", "up") and not before.of("prep"):
-        return [], index + 1
-    if token.word in ("man", "guys") and after.kind == "end" and before.kind != "number":
-        return [], index + 1
-    if token.kind == "amount" and token.value == "a" and after.of("verb") and after.value != "scout":
-        return [], index + 1
-    if token.word in ("enemy", "opponent") and after.kind in named:
-        sense = "owner", "their"
-    elif token.word == "second" and (before.kind != "number" or after.kind == "thing"):
-        sense = ("ordinal", "2") if after.kind == "thing" else ("if", "when") if after.of("subject") else ("then", "")
-    elif token.word == "minute" and after.kind in ("subject", "them") and before.kind not in ("number", "amount"):
-        sense = "if", "when"
-    elif token.word == "min" and after.kind == "number" and before.kind != "number" and not before.of("prep"):
-        sense = "amount", "at_least"
-    elif token.word in ("cap", "capped") and after.kind != "feature" and _ahead(tokens, index, "number"):
-        sense = ("verb", "limit") if not _ahead(tokens, index, "feature") else None
-    elif token.word == "flank" and (opens or before.kind in ("thing", "army", "not", "verb") or before.word == "to"):
-        sense = "verb", "flank"
-    elif token.word in ("camp", "end") and opens:
-        sense = ("verb", "hold") if token.word == "camp" else ("stop", "stop")
-    elif token.word == "siege" and after.kind in ("owner", "them", "site"):
-        sense = "verb", "attack"
-    elif token.word in ("building", "buildings") and (before.kind in ("owner", "amount") or token.word[-1] == "s"):
-        sense = "thing", "building"
-    elif token.word == "drop" and after.of("verb") and opens:
-        sense = "stop", "cancel"
-    elif token.word == "order" and (before.kind in ("thing", "verb", "it", "stop") or after.kind == "number"):
-        sense = ("rule", "rule") if not opens else None
-    elif token.word in ("there", "me", "us") and not opens and after.kind != "be":
-        return [Token("it")] if token.word == "there" else [], index + 1
-    elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
-        sense = "not", "skip"
-    elif token.word == "but" and before.word == "anything":
-        sense = "except", "except"
-    return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
-
-
-def _ahead(tokens: list[Token], index: int, kind: str) -> bool:
-    return any(token.kind == kind for token in tokens[index + 1 : index + 5])
 
 
 def _number(tokens: list[Token], index: int) -> _Found:
@@ -159,6 +111,14 @@ def _measure(tokens: list[Token], index: int) -> _Found:
         return [Token("cell", f"{second.value},{tokens[index + 3].value}")], index + 5
     if token.word == "(" and second.kind == "cell" and third.word == ")":
         return [second], index + 3
+    if (
+        token.word in ("at", "until", "till")
+        and second.kind == "number"
+        and (third.kind in (*JOINTS, "instead"))
+        and at(tokens, index - 1).of("verb", "attack", "hold", "wait")
+        and float(second.value) <= 60
+    ):
+        return [token, Token("time", str(_ticks(second, Token("span", "60"))), form="clock")], index + 2
     if token.kind != "number":
         return None
     if second.kind == "span" or (second.of("amount", "more") and third.kind == "span"):
@@ -232,6 +192,10 @@ def _spot(tokens: list[Token], index: int) -> _Found:
         (prep for prep in ("away", "off", "via", "from", "around") if prep in preps),
         at(tokens, start - 1).value if preps else "",
     )
+    base = _plain_spot(tokens, end + 1) if at(tokens, end).of("prep", "of") and not spot.feature else None
+    if base and base[0].anchor.endswith("base") and not base[0].feature:
+        base[0].prep = spot.prep
+        return [base[0], *([replace(spot, prep="via")] if base[0].anchor == "enemy_base" else [])], base[1]
     joined = at(tokens, end).of("prep", "near", "at", "to", "of", "around")
     if (spot.feature or spot.anchor.endswith("base")) and joined and (near := _plain_spot(tokens, end + 1)):
         vague = not spot.anchor or (
@@ -239,6 +203,12 @@ def _spot(tokens: list[Token], index: int) -> _Found:
         )
         if vague and not near[0].feature and not near[0].way and (spot.feature or not near[0].avenue):
             spot.anchor, end = near[0].anchor, near[1]
+            if (
+                at(tokens, end).of("prep", "of")
+                and (base := _plain_spot(tokens, end + 1))
+                and base[0].anchor.endswith("base")
+            ):
+                spot.anchor, end = base[0].anchor if base[0].anchor == "enemy_base" else spot.anchor, base[1]
     if spot.feature and at(tokens, end).of("owner", "nearest") and (near := _plain_spot(tokens, end + 1)):
         spot.anchor, end = near[0].anchor, near[1]
     elif spot.feature and not spot.anchor and at(tokens, end).of("prep", "near") and at(tokens, end + 1).kind in JOINTS:
@@ -264,7 +234,7 @@ def _noun(tokens: list[Token], index: int) -> _Found:
         elif after.of("army", "army") or after.kind == "group":
             noun.form, noun.amount, end = "s", "" if noun.amount == "a" else noun.amount, end + 1
     elif head.kind == "army":
-        noun.value, noun.form, end = head.value, "s", end + 1
+        noun.value, noun.word, noun.form, end = head.value, head.word, "s", end + 1
         if at(tokens, end).of("prep", "of") and (inner := _noun(tokens, end + 1)):
             return [replace(inner[0][0], prep=noun.prep)] if isinstance(inner[0][0], Noun) else [], inner[1]
     elif head.kind == "power" and end > start:

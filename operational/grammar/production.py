@@ -1,83 +1,153 @@
 """What a clause about building means."""
 
+import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 
 from battlefield.vocabulary import ROLES
 from operational.doctrine import ARMY_ARMS
 from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, build, limit, task
 from operational.grammar.frame import Frame
 from operational.grammar.lexicon import amounts
-from operational.grammar.phrases import BOUNDS, Noun
+from operational.grammar.phrases import BOUNDS, Noun, Spot
+from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named
 from operational.grammar.tokens import Unsure
-from operational.names import besides, covers, overlap
+from operational.names import besides, covers, fixed, overlap
 from operational.orders import BuildOrder, LimitOrder, StandingOrder
 
-_HELPERS = (
-    "engineer",
-    "medic",
-    "mechanic",
-    "spy",
-    "thf",
-    "tanya",
-    "minelayer",
-    "mcv",
-    "air_transport",
-    "landing_craft",
-)
-_WORKERS = ("harvester", "mcv")
 _IDEAS = {
     "tank": "armour", "vehicle": "armour", "air": "air", "heli": "air", "naval": "naval", "warship": "naval",
     "infantry": "infantry", "siege": "artillery", "superweapon": "superweapon", "mslo": "superweapon",
     "iron": "superweapon", "pdox": "superweapon", "defence": "turtle", "anti_air_tower": "anti-air",
 }  # fmt: skip
 """What each of these means when it stands alone, with no verb and no amount."""
-
-
-def fixed(names: tuple[str, ...]) -> bool:
-    return bool(names) and covers(("building", "defence", "kenn", "gap"), names)
-
-
-def defensive(names: tuple[str, ...]) -> bool:
-    return bool(names) and covers(("defence", "wall"), names)
-
-
-def _fights(names: tuple[str, ...]) -> bool:
-    return not (fixed(names) or covers((*_HELPERS, *_WORKERS), names))
-
-
-def named(nouns: list[Noun]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name for noun in nouns for name in noun.names))
+_DOCTRINES = (
+    "armour",
+    "armor",
+    "air",
+    "air power",
+    "airpower",
+    "naval",
+    "navy",
+    "sea",
+    "water",
+    "ocean",
+    "sky",
+    "skies",
+    "siege",
+)
+"""These words name a way of fighting, and bind nothing."""
 
 
 def produce(frame: Frame) -> list[Effect]:
+    makers = [noun for noun in frame.subjects if covers(("barracks", "factory"), noun.names or ("tank",))]
+    if makers and frame.objects and frame.verb in ("build", "mass"):
+        if "only" in frame.marks and not frame.denial:
+            arm = "infantry" if makers[0].names == ("barracks",) else "vehicle"
+            return [limit(besides([arm], (*named(frame.objects), *WORKERS, "engineer")), at_most=0)]
+        return produce(replace(frame, subjects=[]))
+    goal = frame.until.tests[0] if frame.until and len(frame.until.tests) == 1 else {}
+    if (
+        goal.get("gauge") == "our_count"
+        and goal.get("of") == named(frame.nouns)
+        and not (frame.denial or fights(goal["of"]))
+        and frame.nouns[0].amount != "no"
+    ):
+        frame.until = None
+        return [limit(goal["of"], at_least=round(goal["value"]))]
+    beside = [
+        noun
+        for noun in frame.nouns[1:]
+        if noun.prep in ("near", "around", "at", "for", "from") and frame.nouns[0].names
+    ]
+    if beside:
+        return _beside(frame, beside)
     nouns = [noun for noun in frame.nouns if noun.names or len(frame.nouns) == 1]
+    if len(nouns) < len(frame.nouns) and any(
+        not noun.names and (noun.amount == "all" or "whole" in noun.word or "entire" in noun.word)
+        for noun in frame.nouns
+    ):
+        frame.marks |= set() if frame.denial or frame.excepted else {"only"}
     if any(noun.owner in ("their", "ally") for noun in nouns) or frame.loose or frame.marks & {"them", "back"}:
         raise Unsure
+    if len(nouns) == 1 and not nouns[0].share:
+        nouns[0].share = sum(noun.share for noun in frame.nouns)
+        nouns[0].amount = next((noun.amount for noun in frame.nouns if noun.share), "") or nouns[0].amount
+    if frame.verb == "mix":
+        nouns = [noun for noun in nouns if noun.prep not in ("with", "to")]
     if frame.excepted:
         return _excepting(frame, nouns)
+    if not nouns and frame.denial == "stop" and frame.verb == "build" and not frame.spots:
+        return [limit(ARMY_ARMS, at_most=0)]
     if not nouns:
         raise Unsure
-    for before, noun in zip(nouns, nouns[1:], strict=False):
+    for before, noun in itertools.pairwise(nouns):
         if noun.bare and before.count is None and before.amount not in ("a", "another"):
             noun.amount = before.amount
-    if frame.verb == "allow" or "allow" in frame.light:
-        if not frame.denial and all(noun.count is None for noun in nouns):
-            return [Permit(named(nouns))]
+    if "allow" in (frame.verb, *frame.light) and not frame.denial and all(noun.count is None for noun in nouns):
+        return [Permit(named(nouns))]
     if frame.denial or any(noun.amount in ("no", "no_more") for noun in nouns):
         return [effect for noun in nouns for effect in _denied(frame, noun)]
     if not nouns[0].names:
-        if nouns[0].count or nouns[0].amount == "fewer":
+        if (
+            nouns[0].count
+            or nouns[0].amount == "fewer"
+            or not (frame.verb in ("build", "mass", "focus") or nouns[0].amount in ("more", "lots"))
+        ):
             raise Unsure
         return [Lean("army")]
     if _only_leans(frame, nouns):
-        return [Lean(_IDEAS[noun.names[0]]) for noun in nouns]
-    if frame.spots and any(spot.place() != "our_base" for spot in frame.spots):
+        units = [
+            noun for noun in nouns if noun.word not in _DOCTRINES and fights(noun.names) and "staged" not in frame.marks
+        ]
+        share = [limit(named(units), least_share=amounts()["shares"]["mass"])] if units else []
+        return [*(Lean(_IDEAS[noun.names[0]]) for noun in nouns), *share]
+    if frame.spots and any(spot.place() not in ("our_base", "") for spot in frame.spots):
         return [effect for noun in nouns for effect in _placed(frame, noun)]
-    return [effect for noun in nouns for effect in _wanted(frame, noun)]
+    return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
+
+
+def _beside(frame: Frame, landmarks: list[Noun]) -> list[Effect]:
+    """In "a turret next to the refinery", the refinery is only a place, and in "flak for their planes" a reason."""
+    rest = replace(
+        frame, subjects=[], objects=[noun for noun in frame.nouns if not any(noun is one for one in landmarks)]
+    )
+    ours = named([noun for noun in landmarks if noun.owner != "their"])
+    if frame.denial or any(noun.count for noun in landmarks):
+        raise Unsure
+    if ours and covers(("harvester", "refinery"), ours) and defensive(named(rest.nouns)):
+        return produce(replace(rest, spots=[Spot("spot", feature="ore", anchor="our_base")]))
+    if ours and covers(("building", *WORKERS), ours) and fights(named(rest.nouns)):
+        return [task("guard", who=noun.names, count=noun.count or 0, target=ours) for noun in rest.nouns]
+    return produce(rest)
+
+
+def _pooled(effects: list[Effect], exact: bool) -> list[Effect]:
+    """ "More tanks and artillery" is one share between them, where "half tanks, half artillery" is two."""
+    pools: dict[tuple[str, float], Give] = {}
+    kept = []
+    for effect in effects:
+        shares = (
+            [(key, value) for key, value in effect.fields.items() if key.endswith("share")]
+            if isinstance(effect, Give)
+            else []
+        )
+        if (
+            isinstance(effect, Give)
+            and shares
+            and not exact
+            and (pool := pools.setdefault(shares[0], effect)) is not effect
+        ):
+            pool.fields["of"] = tuple(dict.fromkeys(pool.fields["of"] + effect.fields["of"]))
+        else:
+            kept.append(effect)
+    return kept
 
 
 def _only_leans(frame: Frame, nouns: list[Noun]) -> bool:
-    plain = not (frame.verb or frame.when or frame.until or frame.spots or frame.marks - {"with", "later"})
+    plain = not (
+        frame.verb or frame.when or frame.until or frame.spots or frame.marks - {"with", "later", "staged", "opens"}
+    )
     vague = all(noun.names[0] in _IDEAS and noun.count is None and not noun.amount and not noun.share for noun in nouns)
     return plain and vague and nouns[0].names != ("anti_air_tower",)
 
@@ -90,7 +160,7 @@ def _excepting(frame: Frame, nouns: list[Noun]) -> list[Effect]:
         return [limit(spared, at_most=0), *(_wanted(frame, nouns[0]) if names else ())]
     if not names:
         return [limit(spared, least_share=1)]
-    if not (rest := besides(names, (*spared, *_WORKERS))):
+    if not (rest := besides(names, (*spared, *WORKERS))):
         raise Unsure
     return [limit(rest, at_most=0)]
 
@@ -105,6 +175,10 @@ def about(names: tuple[str, ...]) -> Withdraw:
 
 
 def _denied(frame: Frame, noun: Noun) -> Iterator[Effect]:
+    if not noun.names and frame.verb not in ("build", "mass", "want", "get", ""):
+        raise Unsure
+    if not noun.names and not frame.verb and noun.amount not in ("no", "no_more"):
+        raise Unsure
     names, amount, shares = noun.names or ARMY_ARMS, noun.amount, amounts()["shares"]
     if frame.denial == "cancel" and "rule" in frame.marks:
         yield about(names)
@@ -137,7 +211,7 @@ def _denied(frame: Frame, noun: Noun) -> Iterator[Effect]:
 
 
 def _fewer(names: tuple[str, ...], share: float) -> Iterator[Effect]:
-    if _fights(names):
+    if fights(names):
         yield limit(names, most_share=share)
     elif covers(("refinery", "harvester"), names):
         yield Lean("economy", wanted=False)
@@ -147,25 +221,11 @@ def _fewer(names: tuple[str, ...], share: float) -> Iterator[Effect]:
         raise Unsure
 
 
-def _how_many(noun: Noun, lots: bool = False) -> int:
-    counts = amounts()["counts"]
-    if noun.count is not None:
-        return 1 if noun.amount == "ordinal" else noun.count
-    lots |= noun.amount == "lots"
-    if noun.amount in ("a", "another") or not (noun.plural or lots) or covers(("tanya", "superweapon"), noun.names):
-        return 1
-    sort = "defences" if defensive(noun.names) else "buildings" if fixed(noun.names) else "helpers"
-    sort = (
-        "buildings" if covers(("anti_air_tower", *_WORKERS), noun.names) else "units" if _fights(noun.names) else sort
-    )
-    return int(counts[f"some_{sort}"] * (counts["lots"] if lots else 1))
-
-
 def _placed(frame: Frame, noun: Noun) -> Iterator[Effect]:
     for spot in frame.spots:
         if defensive(noun.names):
             target = () if noun.names == ("defence",) else noun.names
-            yield task("fortify", where=spot.place(), target=target, count=_how_many(noun, frame.verb == "mass"))
+            yield task("fortify", where=spot.place(), target=target, count=how_many(noun, frame.verb == "mass"))
         elif covers(("refinery", "yard", "mcv"), noun.names):
             yield task("expand", where=spot.place())
         elif not fixed(noun.names):
@@ -178,7 +238,9 @@ def _placed(frame: Frame, noun: Noun) -> Iterator[Effect]:
 def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
     names, amount, verb, shares = noun.names, noun.amount, frame.verb, amounts()["shares"]
     count = 1 if noun.count is None and amount == "a" and frame.marks & {"only"} else noun.count
-    only = "only" in frame.marks or ("just" in frame.marks and (count is None or not verb))
+    only = "only" in frame.marks or (
+        "just" in frame.marks and "onward" not in frame.marks and (count is None or not verb)
+    )
     if noun.share:
         capped = amount in ("at_most", "under") or verb == "limit"
         yield limit(names, **{"most_share" if capped else "least_share": noun.share})
@@ -192,11 +254,13 @@ def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
         yield limit(names, at_least=count + (amount == "over"))
     elif amount == "fewer" or verb == "limit":
         yield from _fewer(names, shares["fewer"])
+    elif amount == "exactly" and fights(names):
+        yield limit(names, least_share=1)
     elif amount in BOUNDS and not (amount == "at_most" and noun.said.startswith("max")):
         raise Unsure
     elif (
         count is None
-        and _fights(names)
+        and fights(names)
         and amount not in ("a", "another")
         and (
             only
@@ -217,7 +281,7 @@ def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
 
 def _total(frame: Frame, noun: Noun) -> bool:
     """Whether a number is how many to have, rather than how many more to build."""
-    lasting = fixed(noun.names) or covers(_WORKERS, noun.names)
+    lasting = fixed(noun.names) or covers(WORKERS, noun.names)
     kept = frame.verb in ("have", "maintain", "keep", "go") or noun.prep == "to" or "onward" in frame.marks
     return noun.amount != "more" and (kept or (lasting and frame.verb == "want"))
 
@@ -227,11 +291,9 @@ def _fighters(frame: Frame, noun: Noun, only: bool) -> Give:
     if only or noun.amount == "all":
         return limit(noun.names, least_share=1)
     if noun.amount == "some" and frame.verb not in ("mix", "mass"):
-        return build(noun.names[0], _how_many(noun))
-    if (
-        frame.verb in ("mix", "add")
-        and noun.amount != "more"
-        or (noun.prep == "with" and len(frame.nouns) > 1 and noun.amount == "some")
+        return build(noun.names[0], how_many(noun))
+    if (frame.verb in ("mix", "add") and noun.amount != "more") or (
+        noun.prep == "with" and len(frame.nouns) > 1 and noun.amount == "some"
     ):
         return limit(noun.names, least_share=shares["mix"])
     if noun.amount == "more":
@@ -245,14 +307,14 @@ def _fighters(frame: Frame, noun: Noun, only: bool) -> Give:
 
 
 def _pieces(frame: Frame, noun: Noun) -> Iterator[Effect]:
-    count = _how_many(noun, lots=frame.verb == "mass" or noun.amount == "at_most")
+    count = how_many(noun, lots=frame.verb == "mass" or noun.amount == "at_most")
     vague = noun.count is None and noun.amount not in ("a", "another")
     if vague and noun.names == ("anti_air_tower",):
         yield Lean("anti-air", aside=True)
         yield build("anti_air_tower", count) if noun.amount == "more" else limit(noun.names, at_least=count)
         return
     if vague and noun.names == ("defence",):
-        yield Lean("defences", aside=True)
+        yield Lean("turtle" if frame.verb in ("focus", "go") else "defences", aside=True)
     elif vague and overlap(noun.names, ("superweapon",)):
         yield Lean("superweapon", aside=True)
     elif vague and count > 1 and covers(("refinery", "harvester"), noun.names) and frame.verb in ("mass", "focus"):

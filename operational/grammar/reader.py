@@ -6,9 +6,10 @@ from typing import Any
 
 from operational.grammar.book import Book, order_of
 from operational.grammar.conditions import Gate, opposite, timed
-from operational.grammar.discourse import Saying, sayings_of
+from operational.grammar.discourse import sayings_of
 from operational.grammar.effects import Amend, Effect, Give, Lean, Permit, Undo, Withdraw, doing
 from operational.grammar.lexicon import amounts
+from operational.grammar.reference import Saying
 from operational.grammar.tokens import Unsure, tokens_of
 from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.wording import TICKS_A_SECOND
@@ -31,7 +32,7 @@ def read_line(
     line: str, book: Book, now: int = 0, phases: Sequence[int] = (), before: Sequence[StandingOrder] | None = None
 ) -> Reading:
     """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
-    tokens, mended = tokens_of(line)
+    tokens, mended, passed = tokens_of(line)
     reader, sayings = _Reader(Reading(book), now, phases, before), sayings_of(line, tokens, now)
     for saying in sayings:
         if not saying.remark:
@@ -42,6 +43,7 @@ def read_line(
         reading.unread = [saying.words for saying in sayings] or [line]
     elif remarks:
         reading.notes.append(f"Taken as a remark, not an order: {_quoted(remarks)}.")
+    reading.unread += [word for word in passed if word not in " ".join(reading.unread).casefold()]
     if used := [
         f'"{slip}" as "{word}"' for slip, word in mended.items() if slip not in " ".join(reading.unread).casefold()
     ]:
@@ -75,6 +77,7 @@ class _Reader:
                 notes.append(f'A doctrine holds at most {MOST_ORDERS} orders, so "{saying.words}" is not added.')
                 raise Unsure
             self.understood, self._failed = True, False
+            reading.unread += [saying.passed] if saying.passed else []
         except Unsure:
             reading.book, reading.stages, reading.notes = book, stages, notes
             reading.unread.append(saying.words)
@@ -82,14 +85,23 @@ class _Reader:
 
     def _apply(self, saying: Saying, effects: Sequence[Effect]) -> None:
         reading, frame = self.reading, saying.frame
+        if "context" in frame.marks and any(
+            isinstance(one, Give) and not ({"first", "odds", "keep_out"} & one.fields.keys()) for one in effects
+        ):
+            raise Unsure
         follows = saying.joint == "then" and not frame.when
         gives = [effect for effect in effects if isinstance(effect, Give)]
         timing = self._timing(saying, gives, follows) if gives else {}
-        if "instead" in frame.marks and gives:
-            if old := reading.book.latest(
-                lambda order: (order.kind in ("limit", "build")) == (gives[0].fields["kind"] in ("limit", "build"))
-            ):
-                reading.book.put(old, None)
+        if (
+            "instead" in frame.marks
+            and gives
+            and (
+                old := reading.book.latest(
+                    lambda order: (order.kind in ("limit", "build")) == (gives[0].fields["kind"] in ("limit", "build"))
+                )
+            )
+        ):
+            reading.book.put(old, None)
         leans = [effect for effect in effects if isinstance(effect, Lean) and not effect.aside]
         if (
             leans
@@ -207,11 +219,12 @@ class _Reader:
     def _sequel(self, new: dict[str, Any], later: bool) -> dict[str, Any]:
         """When an order begins that was to follow the last clause."""
         last = self._given[-1] if self._given else None
-        if new.get("at_most") == 0 and not (
-            last and isinstance(last, LimitOrder | BuildOrder) and new["of"] == getattr(last, "of", ())
+        if (
+            new.get("at_most") == 0
+            and not (last and isinstance(last, LimitOrder | BuildOrder) and new["of"] == getattr(last, "of", ()))
+            and not (last and isinstance(last, BuildOrder))
         ):
-            if not (last and isinstance(last, BuildOrder)):
-                return {}
+            return {}
         if new.get("first") or (last is None and not self._leant and not later):
             return {}
         if last and not _endless(last) and not later:
@@ -228,9 +241,7 @@ class _Reader:
             last
             and getattr(last, "stance", "") in ("come_home", "hold")
             and new.get("stance", new.get("do")) not in ("attack", "press", "raid")
-        ):
-            return {}
-        elif isinstance(last, LimitOrder) and not last.least_share and not later:
+        ) or (isinstance(last, LimitOrder) and not last.least_share and not later):
             return {}
         if when is None:
             since = max(

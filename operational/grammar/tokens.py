@@ -1,8 +1,9 @@
 """A line as tokens: each a word or a set phrase, with its sense and its place in the line."""
 
+import itertools
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from operational.grammar.lexicon import lexicon
 
@@ -12,6 +13,9 @@ _PIECE = re.compile(
     r"|[-=]+>|\u2192|[<>]=?|\.{2,}|\s[-\u2013]+\s|[.,;:!?&+/%$@()\u2014\n]|[^\w\s'\"`*_#~=\u2018\u2019\u201c\u201d-]"
 )
 _MARKS = dict.fromkeys(".;!?\n", "end") | dict.fromkeys((",", ":", "(", ")", "-", "\u2013", "\u2014"), "comma")
+_REFUSING = (
+    "\N{NO ENTRY SIGN}\N{NO ENTRY}\N{CROSS MARK}\N{THUMBS DOWN SIGN}\N{OCTAGONAL SIGN}\N{FACE WITH NO GOOD GESTURE}"
+)
 
 
 class Unsure(Exception):
@@ -25,7 +29,7 @@ class Token:
     start: int = 0
     end: int = 0
     form: str = ""
-    """Its ending: `s`, `ing` or `ed`."""
+    """Its ending: `s`, `ing` or `ed`; or `the`, for a verb that is used as a noun."""
     word: str = ""
 
     def of(self, kind: str, *values: str) -> bool:
@@ -57,15 +61,34 @@ def pieces(line: str) -> list[Token]:
     return found
 
 
-def tokens_of(line: str) -> tuple[list[Token], dict[str, str]]:
-    """Also the misspellings that were mended. Words that change nothing are left out."""
+def tokens_of(line: str) -> tuple[list[Token], dict[str, str], list[str]]:
+    """Also the misspellings that were mended, and the unknown words passed over."""
     known, words, mended = lexicon(), pieces(line), {}
     for piece in words:
         if piece.word.isalpha() and not known.knows(piece.word) and (right := known.respelt(piece.word)) != piece.word:
             mended[piece.word], piece.word = right, right
-    soft = [Token("filler", "", piece.start, piece.end) for piece in words if piece.word in known.soft]
+    soft = [Token("filler", "", piece.start, piece.end, word=piece.word) for piece in words if piece.word in known.soft]
     found = _looked_up([piece for piece in words if piece.word not in known.soft], idioms=True)
-    return _without_fillers(sorted(found + soft, key=lambda token: token.start)), mended
+    for before, token in itertools.pairwise(sorted(found + soft, key=lambda token: token.start)):
+        if token.kind == "verb" and before.word in ("the", "an", "that", "this", "our", "your", "my"):
+            token.form = token.form or "the"
+    passed = [token.word for index, token in enumerate(found) if _ornament(found, index)]
+    found = [replace(token, kind="filler") if _ornament(found, index) else token for index, token in enumerate(found)]
+    return _without_fillers(sorted(found + soft, key=lambda token: token.start)), mended, passed
+
+
+def _ornament(tokens: list[Token], index: int) -> bool:
+    """An unknown word where it can only describe a noun, as in "five shiny tanks"."""
+    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
+    if token.kind != "unknown" or token.word.startswith(("anti", "non", "un", "fake", "counter")):
+        return False
+    described = before.kind in ("number", "owner") or before.of("amount", "a", "some", "lots", "more", "another")
+    return (
+        described
+        and len(token.word) > 3
+        and not token.word.endswith("s")
+        and after.kind in ("thing", "army", "site", "group")
+    )
 
 
 def _looked_up(found: list[Token], idioms: bool) -> list[Token]:
@@ -93,7 +116,8 @@ def _literal(word: str) -> tuple[str, str]:
         return "clock", word
     if re.fullmatch("[0-9]+,[0-9]+", word):
         return "cell", word
-    return _MARKS.get(word, "unknown"), word
+    picture = len(word) == 1 and unicodedata.category(word) in ("So", "Sk", "Mn", "Cf") and word not in _REFUSING
+    return _MARKS.get(word, "filler" if picture else "unknown"), word
 
 
 def _without_fillers(tokens: list[Token]) -> list[Token]:

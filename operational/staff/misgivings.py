@@ -11,7 +11,8 @@ from operational.wording import describe
 def misgiving(case: Case) -> str:
     """Warnings that begin alike are told once, so each order is doubted once."""
     for order, reason in _doubts(case):
-        return f"The staff advises against order {order.id}: {reason}. It stands until you withdraw it ({describe(order)})."
+        stands = f"It stands until you withdraw it ({describe(order)})."
+        return f"The staff advises against order {order.id}: {reason}. {stands}"
     return ""
 
 

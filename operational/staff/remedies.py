@@ -167,9 +167,9 @@ def needed_arm(case: Case) -> Remedies:
     """Aircraft or ships, where nothing else gets at the enemy, unless the user has ruled them out."""
     for event in case.briefing.happened("need"):
         arm, key = event.subject, f"{event.subject}_weight"
-        if arm in ("air", "naval") and not getattr(case.doctrine, key):
-            if not case.ruling_out(arm) and key not in refused(case.briefing):
-                yield event.text, {key: case.config.on_request}
+        closed = arm in ("air", "naval") and not getattr(case.doctrine, key)
+        if closed and not case.ruling_out(arm) and key not in refused(case.briefing):
+            yield event.text, {key: case.config.on_request}
 
 
 RULES: tuple[Callable[[Case], Remedies], ...] = (

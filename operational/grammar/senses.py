@@ -1,0 +1,132 @@
+"""Words whose sense hangs on their neighbours."""
+
+import itertools
+from dataclasses import replace
+
+from operational.grammar.tokens import JOINTS, Token, at
+
+
+def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | None:
+    """What takes this word's place, and the index after it. None leaves it as it is."""
+    before, token, after = at(tokens, index - 1), tokens[index], at(tokens, index + 1)
+    opens = before.kind in ("nothing", *JOINTS)
+    named = ("thing", "site", "feature", "army", "compass", "power")
+    sense: tuple[str, str] | None = None
+    if token.word in ("right", "no", "wait", "guys", "boys", "lads", "man") and opens and after.kind == "comma":
+        return [], index + 1
+    if token.word == "right" and after.of("prep", "to", "at", "via", "down", "up") and not before.of("prep"):
+        return [], index + 1
+    if token.word in ("man", "guys") and after.kind == "end" and before.kind != "number":
+        return [], index + 1
+    if token.kind == "amount" and token.value == "a" and after.of("verb") and after.value != "scout":
+        return [], index + 1
+    if token.of("owner", "our") and after.kind == "verb":
+        return [], index + 1
+    if (
+        token.word == "left"
+        and before.kind in ("thing", "army")
+        and after.kind in (*JOINTS, "verb")
+        and any(one.kind == "if" for one in tokens[max(0, index - 7) : index])
+    ):
+        return [], index + 1
+    if token.word in ("onward", "forward") and before.kind in ("clock", "span"):
+        return [], index + 1
+    if token.of("amount", "between") and after.kind in ("number", "clock") and at(tokens, index + 2).kind == "and":
+        high, unit = at(tokens, index + 3), at(tokens, index + 4)
+        if unit.kind == "thing":
+            return [
+                Token("amount", "at_least"),
+                after,
+                replace(unit),
+                Token("and"),
+                Token("amount", "at_most"),
+                high,
+                unit,
+            ], index + 5
+        return [Token("prep", "at", word="at"), after], index + 4
+    if (
+        token.word.endswith("back to")
+        and token.kind == "onward"
+        and after.kind in ("site", "compass", "feature", "owner", "cell", "number")
+    ):
+        return [Token("verb", "retreat", word=token.word), Token("prep", "to", word="to")], index + 1
+    if token.word == "production":
+        return [replace(token, form="the")], index + 1
+    if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):
+        return [Token("then" if token.value != "1" else "comma")], index + 2
+    if (
+        token.word in ("stay", "sit", "remain")
+        and after.of("prep", "at")
+        and at(tokens, index + 2).kind == "number"
+        and at(tokens, index + 3).kind == "thing"
+    ):
+        return [Token("verb", "mass", word="stick to")], index + 2
+    if token.word == "up to" and before.kind == "thing" and after.kind == "number":
+        return [replace(token, value="at_least")], index + 1
+    if token.word == "after" and after.of("owner", "their") and at(tokens, index + 3).kind in (*JOINTS, "prep"):
+        return [Token("prep", "at", word="at")], index + 1
+    if token.word == "not" and opens and after.kind == "number" and at(tokens, index + 2).kind in JOINTS:
+        return [], index + 2
+    if token.word == "ahead" and before.kind == "verb":
+        return [], index + 1
+    if token.kind == "without" and (after.of("verb", "build", "use", "get", "mass") or opens or before.kind == "it"):
+        return [replace(token, kind="not", value="not")], index + 1
+    if token.kind == "ordinal" and before.kind == "thing" and after.kind in JOINTS:
+        return [], index + 1
+    if token.of("owner", "their") and after.kind == "verb" and after.value not in ("build", "scout", "expand"):
+        return [token, Token("army", "army")], index + 2
+    if token.word in ("ban", "limit", "cap") and before.kind == "thing" and after.kind in JOINTS:
+        sense = "rule", "rule"
+    elif (
+        token.word == "while"
+        and (after.word in ("we", "you") or after.of("owner", "our"))
+        and (_ahead(tokens, index, "amount") or _ahead(tokens, index, "number"))
+    ):
+        sense = "if", "while"
+    elif token.word in ("def", "d") and after.kind in ("site", "compass", "feature", "owner"):
+        sense = "verb", "defend"
+    elif token.word == "spot" and before.kind == "subject":
+        sense = "verb", "see"
+    elif token.word in ("enemy", "opponent") and after.kind in named:
+        sense = "owner", "their"
+    elif token.word == "second" and (before.kind != "number" or after.kind == "thing"):
+        sense = ("ordinal", "2") if after.kind == "thing" else ("if", "when") if after.of("subject") else ("then", "")
+    elif token.word == "minute" and after.kind in ("subject", "them") and before.kind not in ("number", "amount"):
+        sense = "if", "when"
+    elif token.word == "min" and after.kind == "number" and before.kind != "number" and not before.of("prep"):
+        sense = "amount", "at_least"
+    elif token.word in ("cap", "capped") and after.kind != "feature" and _ahead(tokens, index, "number"):
+        sense = ("verb", "limit") if not _ahead(tokens, index, "feature") else None
+    elif token.word == "flank" and (opens or before.kind in ("thing", "army", "not", "verb") or before.word == "to"):
+        sense = "verb", "flank"
+    elif token.word in ("camp", "end") and opens:
+        sense = ("verb", "hold") if token.word == "camp" else ("stop", "stop")
+    elif token.word == "siege" and after.kind in ("owner", "them", "site"):
+        sense = "verb", "attack"
+    elif token.word in ("building", "buildings") and (before.kind in ("owner", "amount") or token.word[-1] == "s"):
+        sense = "thing", "building"
+    elif token.word == "drop" and after.of("verb") and opens:
+        sense = "stop", "cancel"
+    elif token.word == "order" and (before.kind in ("thing", "verb", "it", "stop") or after.kind == "number"):
+        sense = ("rule", "rule") if not opens else None
+    elif token.word in ("there", "me", "us") and not opens and after.kind != "be":
+        return [Token("it")] if token.word == "there" else [], index + 1
+    elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
+        sense = "not", "skip"
+    elif token.word == "but" and before.word == "anything":
+        sense = "except", "except"
+    return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
+
+
+def _numbers_a_list(tokens: list[Token], index: int) -> bool:
+    """As in "1. power 2. barracks"."""
+    marks = [
+        one.word
+        for one, mark in itertools.pairwise(tokens)
+        if one.kind == "number" and mark.word == tokens[index + 1].word
+    ]
+    return marks[:2] == ["1", "2"] and tokens[index].word in marks
+
+
+def _ahead(tokens: list[Token], index: int, kind: str) -> bool:
+    return any(token.kind == kind for token in tokens[index + 1 : index + 5])

@@ -1,0 +1,159 @@
+"""The offline staff's reading of orders. The lines and their meanings are model-written and model-labelled."""
+
+import random
+import time
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from operational.briefing import Briefing
+from operational.config import default_config
+from operational.doctrine import SEED_DOCTRINE as SEED
+from operational.grammar.lexicon import lexicon
+from operational.library import load_doctrine
+from operational.orders import MOST_ORDERS
+from operational.staff import OfflineStaff
+from operational.wording import describe
+from tests.operational.battle import Battle
+
+CONFIG = default_config()
+READINGS = tomllib.loads(Path(__file__).with_name("readings.toml").read_text(encoding="utf-8"))
+
+
+def told(*lines, doctrine=SEED):
+    """The doctrine after these lines, and the answer to the last."""
+    before, next_id = None, 1
+    for line in lines:
+        advice = OfflineStaff().advise(Briefing(line, doctrine, CONFIG, said=line, next_id=next_id, before=before))
+        if advice.doctrine:
+            before, doctrine = doctrine, advice.doctrine
+        next_id = max([next_id, *(order.id + 1 for order in doctrine.orders)])
+    return doctrine, advice
+
+
+def meanings(*lines):
+    return [describe(order) for order in told(*lines)[0].orders]
+
+
+@pytest.mark.parametrize(("lines", "orders"), [row for table in READINGS.values() for row in table.items()])
+def test_a_line_is_read_wholly(lines, orders):
+    doctrine, advice = told(*lines.split(" | "))
+    assert ([describe(order) for order in doctrine.orders], advice.unread) == (orders, ())
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "should we attack?",
+        "attacking now would be a mistake",
+        "they are attacking the north",
+        "we have no tanks",
+        "discontinue the frobnication of tanks",
+        "attack at dawn",
+        "if the moon is full, attack",
+        "attack, but not yet",
+        "defund tanks",
+        "don't not attack",
+        "don't let them attack",
+        "shoot their infantry last",
+        "do a barrel roll, then attack",
+        "nuke our base",
+    ],
+)
+def test_what_is_unsure_changes_nothing_and_is_named(line):
+    doctrine, advice = told(line)
+    assert doctrine == SEED and advice.unread and all(words in line for words in advice.unread)
+
+
+def test_the_rest_of_a_line_counts_where_one_clause_is_not_understood():
+    doctrine, advice = told("No aircraft, paint the fence purple, and attack at 8:00")
+    assert [order.text for order in doctrine.orders] == ["No aircraft", "attack at 8:00"]
+    assert advice.unread == ("paint the fence purple",)
+
+
+def test_a_mended_spelling_and_a_reason_are_both_mentioned():
+    notes = " ".join(told("mass tnaks because they have no rockets")[1].notes)
+    assert '"tnaks" as "tanks"' in notes and "because they have no rockets" in notes
+
+
+@pytest.mark.parametrize(
+    "line", ["quit turtling", "stop defending and attack", "stop turtling and attack now with tanks"]
+)
+def test_leaving_the_defensive_raises_aggression_and_frees_the_army(line):
+    doctrine = told("only defend", line, doctrine=load_doctrine("turtle"))[0]
+    assert doctrine.aggression >= 0.8 and "come_home" not in [getattr(order, "stance", "") for order in doctrine.orders]
+
+
+def test_a_ready_doctrine_gives_no_orders_and_an_order_moves_no_weight():
+    assert told("swarm them early")[0] == load_doctrine("rush")
+    assert told("no aircraft, fewer tanks, don't let them expand")[0].differences(SEED).keys() == {"orders"}
+
+
+def test_an_amended_order_keeps_its_id_and_a_restored_one_gets_a_new_one():
+    assert [order.id for order in told("no dogs", "build 5 tanks", "make that ten")[0].orders] == [1, 2]
+    assert [order.id for order in told("raid their ore", "cancel the raid", "as you were")[0].orders] == [2]
+
+
+def test_taking_a_line_back_restores_the_leanings():
+    assert told("turtle", "rush", "as you were")[0] == load_doctrine("turtle")
+
+
+@pytest.mark.parametrize(
+    ("line", "seconds"), [("attack in two minutes", 120), ("hold for 30 seconds, then attack", 30)]
+)
+def test_a_time_may_count_from_now(line, seconds):
+    situation = Battle().run(2400).operations.situation
+    briefing = Briefing(line, SEED, CONFIG, replace(situation, tick=5000), said=line)
+    assert OfflineStaff().advise(briefing).doctrine.orders[-1].when.comparisons[0].value == 5000 + 25 * seconds
+
+
+def test_past_the_limit_of_orders_nothing_is_added():
+    doctrine, advice = told(*(f"scout {cell},{cell}" for cell in range(1, MOST_ORDERS + 2)))
+    assert len(doctrine.orders) == MOST_ORDERS and advice.doctrine is None and "at most 24 orders" in advice.notes[0]
+
+
+@pytest.mark.parametrize(
+    "denial", ["don't", "never", "do not", "please dont", "under no circumstances", "I don't want you to"]
+)
+def test_a_denied_order_is_never_the_order(denial):
+    things = ["tanks", "5 riflemen", "more artillery", "a refinery", "aircraft", "anti-air", "only dogs"]
+    places = ["the north", "their base", "the bridge", "our ore", "their harvesters", "the west derrick", ""]
+    lines = [
+        f"{verb} {thing}"
+        for verb in ("build", "mass", "get", "go", "use", "keep making", "rush", "sell")
+        for thing in things
+    ]
+    verbs = ("attack", "raid", "defend", "scout", "capture", "go to", "hold", "fortify", "retreat to", "avoid", "nuke")
+    lines += [f"{verb} {place}" for verb in verbs for place in places]
+    given = {line: set(meanings(line)) for line in lines}
+    assert sum(map(bool, given.values())) > 100
+    assert [line for line in lines if given[line] & set(meanings(f"{denial} {line}"))] == []
+
+
+def test_any_text_is_read_quickly_and_gives_a_valid_doctrine():
+    chance, doctrine, slowest = random.Random(1), SEED, 0.0
+    lines = [line for table in READINGS.values() for line in table]
+    odd = [
+        *",.?;:()%$/",
+        "0",
+        "7",
+        "999999999999",
+        "8:00",
+        "1.5",
+        "40,52",
+        "\N{SUPERSCRIPT TWO}",
+        "\N{BOMB}",
+        "\0",
+        "坦克",
+    ]
+    pools = (sorted(lexicon().words) + odd * 20, " ".join(lines).split() + odd * 5, lines)
+    texts = [" ".join(chance.choices(chance.choice(pools), k=chance.choice((2, 3, 5, 8, 300)))) for _ in range(600)]
+    texts += [word * 1000 for word in ("a", "no ", "if ", "1 ", "tanks and ", "army of ", "then ", "qzx wvk", "after ")]
+    for text in texts:
+        started = time.process_time()
+        doctrine = told(text[:1000], doctrine=doctrine if chance.random() < 0.8 else SEED)[0]
+        slowest = max(slowest, time.process_time() - started)
+        assert doctrine.amended() == doctrine
+    assert slowest < 1
