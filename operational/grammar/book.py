@@ -87,8 +87,16 @@ class Book:
             return _changed(old, items=old.items + new.items, text=text) if follows else None
         if not alike:
             return None
-        if _gist(old) == _gist(new) or (
-            isinstance(old, TaskOrder) and _whole_army(old) == "out" and getattr(new, "stance", "") == "attack"
+        if (
+            _gist(old) == _gist(new)
+            or (
+                isinstance(old, TaskOrder)
+                and isinstance(new, TaskOrder)
+                and old.do == new.do == "scout"
+                and old.where == new.where
+                and not new.who
+            )
+            or (isinstance(old, TaskOrder) and _whole_army(old) == "out" and getattr(new, "stance", "") == "attack")
         ):
             return old
         if isinstance(old, PostureOrder) and isinstance(new, PostureOrder) and old.first and new.first:
@@ -136,6 +144,8 @@ class Book:
                 return None
         if isinstance(old, PostureOrder) and isinstance(new, PostureOrder) and not old.stance and earlier:
             return None if (old.first and new.first) or (old.odds is not None and new.odds is not None) else old
+        if earlier and isinstance(old, TaskOrder) and old.where in getattr(new, "keep_out", ()):
+            return None
         if isinstance(old, PostureOrder) and isinstance(new, TaskOrder) and earlier:
             sent = new.do == "attack" and _whole_army(old) == "in" and not (new.count or new.share or _waits(old))
             return None if sent or old.keep_out == (new.where,) else old
@@ -151,8 +161,10 @@ class Book:
     def permit(self, names: tuple[str, ...]) -> bool:
         before = list(self.orders)
         for old in before:
-            if isinstance(old, LimitOrder) and (old.at_most is not None or old.most_share is not None):
-                self.put(old, _without(old, names) if names else None)
+            if isinstance(old, LimitOrder) and not names:
+                self.put(old, None)
+            elif isinstance(old, LimitOrder) and (old.at_most is not None or old.most_share is not None):
+                self.put(old, _without(old, names))
             elif isinstance(old, LimitOrder) and old.least_share == 1 and not covers(old.of, names):
                 self.put(old, _changed(old, of=old.of + names))
         return self.orders != before

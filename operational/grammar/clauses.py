@@ -113,7 +113,12 @@ def _run_on(atom: Clause) -> list[Clause]:
         part, after = parts[-1], at(atom.tokens, index + 1)
         if part.all("reason") or atom.question or not part.tokens:
             part.tokens.append(token)
-        elif token.kind == "reason":
+        elif token.kind == "reason" or (
+            token.of("them", "they")
+            and after.kind in ("be", "verb")
+            and after.word != "go"
+            and part.tokens[-1].kind in ("noun", "spot")
+        ):
             parts.append(Clause([token], "comma"))
         elif token.word == "to" and _is_purpose(part, atom.tokens[index + 1 :]):
             parts.append(Clause([replace(token, kind="reason")], "comma"))
@@ -179,7 +184,12 @@ def _begins(part: Clause, token: Token, after: Token) -> bool:
         return (said and last.kind in ("noun", "idea", "spot", "gate") and not part.all("only")) or (
             part.denied and verb not in LIGHT and said
         )
-    if isinstance(token, Noun) and not token.prep and token.amount in ("no", "no_more", "more", "fewer"):
+    if (
+        isinstance(token, Noun)
+        and not token.prep
+        and not token.owner
+        and token.amount in ("no", "no_more", "more", "fewer")
+    ):
         return last.kind in ("noun", "idea", "gate", "spot") or (
             bool(verb) and verb not in LIGHT and verb not in FIGHTING
         )

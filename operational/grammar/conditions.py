@@ -7,6 +7,7 @@ from typing import Any
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.tokens import JOINTS, Token, Unsure, at
+from operational.names import fixed, overlap
 from operational.orders import MOST_COMPARISONS
 
 Test = dict[str, Any]
@@ -265,6 +266,7 @@ class _Statement:
         if ended and (not self.spot or self.verb in _FIGHTING):
             return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.verb}]
         theirs = self.theirs or bool(noun and noun.owner == "their") or self.verb in ("see", "find")
+        theirs |= at(self.tokens, self.index - 2).word == "if" and bool(noun and noun.bare and not noun.owner)
         if self.state == "attacked" or (theirs and self._comes()):
             return [self._threat()]
         if self.spot and not noun:
@@ -330,6 +332,13 @@ class _Statement:
         if noun.share or self.state == "failed" or self.verb not in ("", "see", "find", "attack", "rush", *_OWNING):
             raise Unsure
         value = noun.count if value is None else value
+        if value is None and self.state == "ready" and noun.plural and noun.names and not fixed(noun.names):
+            asked = [
+                one.count
+                for one in self.tokens
+                if isinstance(one, Noun) and one.count and overlap(one.names, noun.names)
+            ]
+            value = asked[0] if asked else counts["some_units"]
         if value is None and not noun.names and not theirs and bound != "no":
             value = counts["big_army"]
         elif value is None:

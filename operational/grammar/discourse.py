@@ -24,7 +24,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
             clause.staged = True
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
         words = clause.words(line)
-        _turn_passive(clause)
+        _turn_passive(clause, words)
         saying = Saying(words, clause.joint, remark=_is_remark(clause) and not _WISH.search(words), topic=clause.nouns)
         _name_pronoun(clause, sayings[-1].topic if sayings else [])
         if saying.remark or clause.question:
@@ -63,18 +63,21 @@ def _name_pronoun(clause: Clause, topic: list[Noun]) -> None:
         clause.tokens = [one for token in clause.tokens for one in (nouns if token is place and nouns else [token])]
 
 
-def _turn_passive(clause: Clause) -> None:
+def _turn_passive(clause: Clause, words: str) -> None:
     """ "I want their radar destroyed" and "the bridge must be held" are commands. "Their radar is destroyed" is not."""
     tokens = [
         token
         for token in clause.tokens
-        if token.word not in ("be", "to") and not token.of("verb", "want", "get", "have") and token.kind != "subject"
+        if token.word not in ("be", "to", "is", "are")
+        and not token.of("verb", "want", "get", "have")
+        and token.kind != "subject"
     ]
     thing, deed = at(tokens, 0), at(tokens, 1)
     wished = (
         bool(clause.all("verb", "want", "get"))
         or any(token.word == "be" for token in clause.tokens)
         or deed.word == "die"
+        or bool(re.search(r"\b(?:sure|ensure)\b", words))
     )
     verbs = {
         "dead": "attack",

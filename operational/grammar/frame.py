@@ -102,6 +102,8 @@ def frame_of(clause: Clause, now: int) -> Frame:
             frame.ideas.append(token.value)
         elif token.kind == "them" and index < head < len(tokens) and not frame.light:
             raise Unsure
+        elif token.kind == "only" and after.kind == "gate" and frame.verb in MAKING:
+            continue
         elif token.kind in _MARKS:
             frame.marks.add(token.kind)
         elif token.kind in ("amount", "number", "share"):

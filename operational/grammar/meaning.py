@@ -44,6 +44,12 @@ def _amendment(frame: Frame) -> list[Effect]:
             raise Unsure
         return [Undo()] if frame.denial == "cancel" or "it" in frame.marks else [posture(stance="hold")]
     bare = not (frame.verb or frame.denial or frame.ideas or frame.powers)
+    bare |= (
+        frame.verb in ("use", "send", "build")
+        and bool(numbers)
+        and "opens" in frame.marks
+        and not (frame.denial or frame.nouns)
+    )
     bare |= frame.verb == "send" and {"them", "instead", "opens"} <= frame.marks and not frame.denial
     gate = frame.when or frame.until
     named_alone = "opens" in frame.marks and (

@@ -156,6 +156,8 @@ def send(frame: Frame) -> list[Effect]:
     ours = replace(frame, subjects=frame.nouns, objects=[])
     parts = Parts(ours, hostile=False)
     hostile = any(noun.owner == "their" for noun in frame.nouns) or any(noun.prep == "for" for noun in frame.nouns)
+    if frame.verb == "go" and not (hostile or frame.spots or frame.word.startswith(("go", "proceed"))):
+        raise Unsure
     if hostile or (not frame.spots and not parts.target):
         return attack(replace(frame, verb="attack", subjects=parts.who, objects=parts.targets))
     if frame.denial:
@@ -186,6 +188,8 @@ def gather(frame: Frame) -> list[Effect]:
 
 
 def scout(frame: Frame) -> list[Effect]:
+    if frame.verb == "see" and (frame.denial or not (frame.spots or "them" in frame.marks)):
+        raise Unsure
     if frame.denial:
         if frame.spots and frame.denial == "not":
             return avoid(frame)
@@ -269,13 +273,13 @@ def sell(frame: Frame) -> list[Effect]:
         not frame.nouns
         or frame.excepted
         or any(
-            not fixed(noun.names) or noun.owner == "their" or noun.share or noun.amount not in ("", "a", "all")
+            not fixed(noun.names) or noun.owner == "their" or noun.share or noun.amount not in ("", "a", "all", "more")
             for noun in frame.nouns
         )
     ):
         raise Unsure
     where = frame.spots[0].place() if frame.spots else ""
     return [
-        task("sell", target=noun.names, count=noun.count or int(noun.amount == "a"), where=where)
+        task("sell", target=noun.names, count=noun.count or int(noun.amount in ("a", "more")), where=where)
         for noun in frame.nouns
     ]

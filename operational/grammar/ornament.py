@@ -3,6 +3,7 @@
 from operational.grammar.clauses import Clause
 from operational.grammar.phrases import Noun
 from operational.grammar.tokens import Token, at
+from operational.names import fixed
 
 _MOST_WORDS = 3
 _PLAIN = (
@@ -23,7 +24,31 @@ _PLAIN = (
 
 
 def passable(clause: Clause) -> list[Token]:
-    return _flourish(clause) or _epithets(clause)
+    return _flourish(clause) or _epithets(clause) or _around_only(clause)
+
+
+def _around_only(clause: Clause) -> list[Token]:
+    """ "Nothing but tanks" means the same whatever leads up to it, unless that denies it or sends them somewhere."""
+    unknown, nouns = clause.all("unknown"), [noun for noun in clause.nouns if noun.names]
+    harmless = ("unknown", "noun", "only", "prep", "subject", "it", "amount", "verb", "gate")
+    if (
+        not (clause.all("only") and nouns)
+        or len(unknown) > _MOST_WORDS
+        or clause.verb not in ("", "build", "mass", "want", "get")
+    ):
+        return []
+    if (
+        clause.denied
+        or any(token.kind not in harmless for token in clause.tokens)
+        or any(token.start > nouns[0].start for token in unknown)
+    ):
+        return []
+    return (
+        unknown
+        if not any(noun.owner == "their" or fixed(noun.names) or noun.names == ("harvester",) for noun in nouns)
+        and clause.verb
+        else []
+    )
 
 
 def _commands(clause: Clause) -> bool:

@@ -48,11 +48,21 @@ class Parts:
             return False
         if frame.verb not in (*FIGHTING, "send", "go") and len(frame.spots) == 1 and not spot.way:
             return False
-        if spot.prep in ("via", "from") or (spot.avenue and spot.prep in ("up", "down", "around")):
+        if (
+            spot.prep in ("via", "from")
+            or (spot.way and len(frame.spots) > 1 and spot is frame.spots[0])
+            or (spot.avenue and spot.prep in ("up", "down", "around"))
+        ):
             return True
         return (
             bool(spot.avenue)
-            and (spot.way or ((spot.avenue != "middle" or frame.word.startswith("push")) and frame.verb in FIGHTING))
+            and (
+                spot.way
+                or (
+                    (spot.avenue != "middle" or frame.word.startswith("push"))
+                    and (frame.verb in FIGHTING or not spot.prep)
+                )
+            )
         ) or (frame.verb == "flank" and not spot.anchor.endswith("base"))
 
     @property

@@ -58,7 +58,8 @@ def produce(frame: Frame) -> list[Effect]:
     beside = [
         noun
         for noun in frame.nouns[1:]
-        if noun.prep in ("near", "around", "at", "for", "from") and frame.nouns[0].names
+        if (noun.prep in ("near", "around", "at", "for", "from") or (noun.prep == "with" and frame.verb == "keep"))
+        and frame.nouns[0].names
     ]
     if beside:
         return _beside(frame, beside)
@@ -248,7 +249,9 @@ def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
         raise Unsure
     elif count is not None and (amount in ("at_most", "under") or verb == "limit" or count == 0):
         yield limit(names, at_most=max(0, count - (amount == "under")))
-    elif count is not None and (amount == "exactly" or (only and amount != "more") or frame.word.startswith("stick")):
+    elif count is not None and (
+        amount == "exactly" or verb == "allow" or (only and amount != "more") or frame.word.startswith("stick")
+    ):
         yield limit(names, at_least=count, at_most=count)
     elif count is not None and (amount in ("at_least", "over", "ordinal") or _total(frame, noun)):
         yield limit(names, at_least=count + (amount == "over"))

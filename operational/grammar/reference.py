@@ -77,7 +77,7 @@ def refer_back(saying: Saying, last: Saying) -> None:
         (
             made
             and before.verb in ("build", "mass", "get")
-            and not before.denial
+            and not (before.denial or frame.denial)
             and saying.joint == "and"
             and frame.verb in ("attack", "rush", "go")
         )
@@ -105,6 +105,9 @@ def refer_back(saying: Saying, last: Saying) -> None:
             [],
         )
         return
+    for noun in frame.nouns:
+        if noun.value == "those":
+            noun.names = named(made)
     ours = [noun for noun in before.nouns if noun.names and noun.owner != "their" and not fixed(noun.names)]
     sent = (
         frame.verb in ("send", "keep", "hold", "gather", "go")

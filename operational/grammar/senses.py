@@ -67,6 +67,20 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("prep", "at", word="at")], index + 1
     if token.word == "not" and opens and after.kind == "number" and at(tokens, index + 2).kind in JOINTS:
         return [], index + 2
+    if token.kind == "ordinal" and after.of("span", "60"):
+        return [replace(token, kind="number")], index + 1
+    if token.word == "there" and after.kind in named:
+        return [replace(token, kind="owner", value="their")], index + 1
+    if (
+        token.word in ("drop", "lose")
+        and opens
+        and after.kind == "thing"
+        and (token.word == "lose" or after.form)
+        and at(tokens, index + 2).kind in JOINTS
+    ):
+        return [replace(token, kind="stop", value="stop")], index + 1
+    if token.kind == "number" and before.of("prep", "with") and after.kind in JOINTS:
+        return [token, Token("army", "those")], index + 1
     if token.word == "ahead" and before.kind == "verb":
         return [], index + 1
     if token.kind == "without" and (after.of("verb", "build", "use", "get", "mass") or opens or before.kind == "it"):

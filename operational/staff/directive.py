@@ -87,7 +87,7 @@ _lexicon = cache(_Lexicon)
 def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
     """The ideas of each stage, and the words passed over. None for a line that is mostly English."""
     words = [piece.word for piece in pieces(line) if piece.word.isalpha()]
-    strange = [word for word in words if not english().knows(word)]
+    strange = [word for word in words if not english().knows(word) and english().respelt(word) == word]
     if not strange or 2 * len(strange) < len(words) - 1 or not re.search(_lexicon().foreign, " ".join(strange)):
         return None
     stages = _lexicon().stages(line)
