@@ -15,8 +15,8 @@ _MOST_WORDS = 80  # Letters of an order that a branch's name has room for.
 
 def words_of(order: StandingOrder) -> str:
     """The name of an order's branch."""
-    words = " ".join((order.text or order.kind).replace("/", " ").split())
-    return f"order {order.id}: {words[:_MOST_WORDS]}"
+    words = " ".join(order.text.replace("/", " ").split())[:_MOST_WORDS]
+    return f"order {order.id}: {words}" if words else f"order {order.id}"
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,11 @@ class Brief:
 
     @cached_property
     def ordered_odds(self) -> Limit | None:
-        return next((Limit(one.odds, words_of(one)) for one in self.postures if one.odds is not None), None)
+        """The least at which to fight on, if an order says. An ordered attack that does not say takes any."""
+        given = [(one.odds, one) for one in self.postures if one.odds is not None]
+        stance = next((one for one in self.postures if one.stance), None)
+        given += [(0, stance)] if stance and stance.stance in ("attack", "press") else []
+        return Limit(given[0][0], words_of(given[0][1])) if given else None
 
     @cached_property
     def first(self) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from battlefield.worth import survey
 from strategic.brief import Brief
 from strategic.offensive import HOLDING, Campaign
 from strategic.outlook import Outlook
-from strategic.roster import Crew
+from strategic.roster import Band
 
 # The scales of a region's score. How much each part matters is its weight in the config.
 _A_BASE, _A_STRONGPOINT, _A_PICKET = 3000, 2000, 500  # Credits.
@@ -36,7 +36,7 @@ class Objectives:
         self._enemy_ground: dict[int, complex] = {}
         """Where enemy buildings have stood, by id."""
 
-    def renew(self, brief: Brief, main: Crew | None) -> None:
+    def renew(self, brief: Brief, main: Band | None) -> None:
         """`main` is the strongest assault."""
         bases = self._field.enemy_bases
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
@@ -48,7 +48,7 @@ class Objectives:
     def goal(self) -> complex:
         return self._situation.enemy if self.region is None else self._field.regions.all[self.region].centre
 
-    def _best_region(self, brief: Brief, main: Crew | None) -> int | None:
+    def _best_region(self, brief: Brief, main: Band | None) -> int | None:
         field, regions = self._field, self._field.regions
         candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self.unexplored_spawns()))))
         if len(candidates) < 2:
@@ -73,25 +73,25 @@ class Objectives:
         spawns = self._situation.enemy_spawns
         return spawns[~self._field.explored(spawns)]
 
-    def standoff(self, squad: Crew, places: Places) -> Floats:
+    def standoff(self, squad: Band, places: Places) -> Floats:
         """How near to each place the squad can get."""
         return squad.surface.standoff(places, squad.surface.zone_at(squad.centre))
 
-    def reachable(self, squad: Crew, places: Places) -> Mask:
+    def reachable(self, squad: Band, places: Places) -> Mask:
         return self.standoff(squad, places) < _ON_FOOT
 
-    def within_reach(self, squad: Crew, targets: Actors) -> Mask:
+    def within_reach(self, squad: Band, targets: Actors) -> Mask:
         """Whether the squad has a weapon for each target, and can get near enough to use it."""
         catalogue = self._field.catalogue
         reach = catalogue.reach[np.unique(squad.units.kind)][:, targets.kind].max(axis=0)
         return (reach > 0) & (self.standoff(squad, targets.pos) <= reach + catalogue.radius[targets.kind] - 0.5)
 
-    def prizes_for(self, squad: Crew) -> Places:
+    def prizes_for(self, squad: Band) -> Places:
         """Those of the offensive that the squad could hold."""
         prizes = self.campaign.prizes
         return prizes[self.standoff(squad, prizes) < HOLDING] if len(prizes) else prizes
 
-    def for_squad(self, squad: Crew, first: tuple[str, ...] = ()) -> complex | None:
+    def for_squad(self, squad: Band, first: tuple[str, ...] = ()) -> complex | None:
         """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
         field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.open_to_us
         if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
@@ -110,7 +110,7 @@ class Objectives:
             away = away - _STICKINESS * (np.abs(places - squad.objective) < 1)
         return complex(places[away.argmin()])
 
-    def unsearched(self, squad: Crew, others: Iterable[Crew]) -> complex:
+    def unsearched(self, squad: Band, others: Iterable[Band]) -> complex:
         """The place most worth a look: long unseen, near the squad and the enemy's old ground, and nobody else's."""
         field, situation, surface = self._field, self._situation, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_GRAIN, 1 : surface.width : _SEARCH_GRAIN]

@@ -16,7 +16,7 @@ from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from strategic.brief import Brief
 from strategic.cause import NEVER
-from strategic.places import Atlas
+from strategic.places import Gazetteer
 
 _SURVEY_TICKS = 120  # Bases and coasts change too slowly to be worth reading oftener.
 _INTRUDER_MEMORY = 150  # Ticks for which a raider that left our sight is taken to be there still.
@@ -33,7 +33,7 @@ _BEHIND_THE_QUAY = 5  # Cells.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
 _RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
-_BERTH, _TRESPASS = 4, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
+_BERTH, _TRESPASS = 3, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
 _CALL_TICKS = 250  # A call for support goes stale in this long.
 
 
@@ -118,8 +118,8 @@ class Outlook:
         return self._call[0] if self._field.tick - self._call[1] < _CALL_TICKS else None
 
     @property
-    def atlas(self) -> Atlas:
-        return Atlas(self._field, self.home, self.enemy)
+    def atlas(self) -> Gazetteer:
+        return Gazetteer(self._field, self.home, self.enemy, self.enemy_spawns)
 
     def open_to_us(self, places: Places) -> Mask:
         """Whether no order keeps us out of each."""
@@ -135,7 +135,7 @@ class Outlook:
         source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
         if (key := (id(surface), source)) not in self._ways:
             fringe = ndimage.distance_transform_edt(~self.off_limits.reshape(surface.passable.shape)) < _BERTH
-            toll = 1 + _TRESPASS * (self.off_limits + np.ravel(fringe) / _BERTH)
+            toll = 1 + _TRESPASS * self.off_limits + _BERTH * np.ravel(fringe)
             self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
         way = np.array(surface.follow(self._ways[key], start, steps))
         entering = np.flatnonzero(np.diff(self.off_limits[way].astype(int)) > 0)
@@ -143,7 +143,10 @@ class Outlook:
 
     def _mark_off_limits(self) -> None:
         areas = [self.atlas.area(place) for order in self._brief.postures for place in order.keep_out]
-        self.off_limits, self._ways = np.any(areas, axis=0) if areas else None, {}
+        self.off_limits, self._ways = None, {}
+        if areas:
+            outside = ~np.any(areas, axis=0).reshape(self._field.land.passable.shape)
+            self.off_limits = np.ravel(ndimage.distance_transform_edt(outside)) <= _BERTH
 
     def call_for_support(self, place: complex) -> None:
         self._call = (place, self._field.tick)
@@ -215,15 +218,17 @@ class Outlook:
         near = walks.min(initial=np.inf) <= self._config.neighbour.cells
         self.neighbour = complex(spawns[walks.argmin()]) if near else None
 
-    def _shared_water(self, enemies: Places) -> int:
+    @property
+    def home_waters(self) -> list[int]:
+        """The seas that come near to our base, the largest first."""
         sea, reach = self._field.terrain.sea, self._config.detachments.naval_reach
         sizes = np.bincount(sea.zone)
-        for zone in np.argsort(-sizes, kind="stable").tolist():
-            if zone and sizes[zone] >= _LEAST_SEA:
-                away = sea.standoff(np.append(enemies, self.home), zone)
-                if away[-1] < reach and away[:-1].min() < reach * (1 + self.cut_off):
-                    return int(zone)
-        return 0
+        seas = [zone for zone in np.argsort(-sizes, kind="stable").tolist() if zone and sizes[zone] >= _LEAST_SEA]
+        return [zone for zone in seas if sea.standoff(np.array([self.home]), zone)[0] < reach]
+
+    def _shared_water(self, enemies: Places) -> int:
+        sea, reach = self._field.terrain.sea, self._config.detachments.naval_reach * (1 + self.cut_off)
+        return next((zone for zone in self.home_waters if sea.standoff(enemies, zone).min() < reach), 0)
 
     def _place_quay(self) -> None:
         """Chosen once, since craft and troops that follow it about the coast never meet."""

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Mask, Places, centre_of, middle
+from battlefield.arrays import Mask, Places, centre_of, clearance, middle, nearest
 from battlefield.field import Battlefield
 from groundwork.problems import InputError, suggestion
 from operational.orders import AVENUES, BASES, parts_of
@@ -19,11 +19,13 @@ _AROUND_A_PLACE, _AROUND_A_BASE = 10, 20  # Cells that count as part of each.
 _BRIDGE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
 
 
-class Atlas:
-    """`home` and `enemy` are where the two bases are now taken to be. A place that is not there is an `InputError`."""
+class Gazetteer:
+    """`enemy` is the nearest known of it, and `spawns` its bases. A place that is not there is an `InputError`."""
 
-    def __init__(self, field: Battlefield, home: complex, enemy: complex) -> None:
-        self._field, self._home, self._enemy = field, home, enemy
+    def __init__(self, field: Battlefield, home: complex, enemy: complex, spawns: Places) -> None:
+        near = spawns[np.abs(spawns - enemy) < _AROUND_A_BASE]
+        self._field, self._home = field, home
+        self._enemy = complex(near[nearest(near, enemy)]) if len(near) else enemy
 
     def find(self, place: str) -> complex:
         return complex(self.find_all(place)[0])
@@ -41,10 +43,10 @@ class Atlas:
     def area(self, place: str) -> Mask:
         """By flat index, its cells."""
         field = self._field
-        if (region := field.regions.named(place)) is not None:
-            return field.regions.of_cell == region
-        cells = field.land.places(np.arange(field.land.passable.size))
-        return np.abs(cells - self.find(place)) <= (_AROUND_A_BASE if place in BASES else _AROUND_A_PLACE)
+        cells, region = field.land.places(np.arange(field.land.passable.size)), field.regions.named(place)
+        centres = np.append(field.enemy_spawns() if place == "enemy_base" else [], self.find(place))
+        near = clearance(cells, centres) <= (_AROUND_A_BASE if place in BASES else _AROUND_A_PLACE)
+        return near if region is None else near | (field.regions.of_cell == region)
 
     def way(self, via: str, goal: complex) -> complex:
         """The place to pass on the way from our base to a goal."""

@@ -35,7 +35,7 @@ class Claim(IntEnum):
     """The hold of a squad that carries out an order."""
 
 
-class Crew(Notebook):
+class Band(Notebook):
     """What the allocator knows of a squad. Its members and its notes outlive any one tree."""
 
     def __init__(self, field: Battlefield, number: int, mission: str, origin: Cause) -> None:
@@ -73,7 +73,7 @@ class Crew(Notebook):
         return self.field.terrain.surface(self.field.catalogue.types[self.units.kind[0]].domain)
 
 
-AnyCrew = TypeVar("AnyCrew", bound=Crew)
+AnyBand = TypeVar("AnyBand", bound=Band)
 
 
 class Posting(NamedTuple):
@@ -85,22 +85,22 @@ class Posting(NamedTuple):
     cause: Cause
 
 
-class Roster(Generic[AnyCrew]):
+class Roster(Generic[AnyBand]):
     def __init__(
         self,
         field: Battlefield,
         trace: Trace,
-        new_squad: Callable[[int, str, Cause], AnyCrew],
+        new_squad: Callable[[int, str, Cause], AnyBand],
         hold_of: Callable[[str], float],
     ) -> None:
         self._field, self._trace, self._new_squad, self._hold_of = field, trace, new_squad, hold_of
-        self.squads: list[AnyCrew] = []
-        self.owner: dict[int, AnyCrew] = {}
+        self.squads: list[AnyBand] = []
+        self.owner: dict[int, AnyBand] = {}
         self.postings: deque[Posting] = deque(maxlen=_KEPT_POSTINGS)
         """Those of this step."""
         self._formed = 0
 
-    def of(self, *missions: str) -> list[AnyCrew]:
+    def of(self, *missions: str) -> list[AnyBand]:
         return [squad for squad in self.squads if squad.mission in missions and squad.members]
 
     def free(self, *roles: str, worth: float = Claim.SPARE) -> Actors:
@@ -109,17 +109,17 @@ class Roster(Generic[AnyCrew]):
         held = self._held(worth)
         return units[[row for row, unit in enumerate(units.ids) if self.owner.get(unit) not in held]]
 
-    def _held(self, worth: float) -> set[AnyCrew]:
+    def _held(self, worth: float) -> set[AnyBand]:
         return {squad for squad in self.squads if self._hold_of(squad.mission) >= worth}
 
     def bid(
         self,
-        into: AnyCrew | str,
+        into: AnyBand | str,
         units: Sequence[int],
         worth: float = Claim.SPARE,
         most: int | None = None,
         least: int = 1,
-    ) -> AnyCrew | None:
+    ) -> AnyBand | None:
         """Ask for `most` of these units, the best first, for a squad or for a new one of a mission.
 
         Returns the squad, or None if fewer than `least` could be had: then nobody moves.
@@ -141,23 +141,23 @@ class Roster(Generic[AnyCrew]):
 
     def join(
         self, mission: str, units: Sequence[int], worth: float = Claim.OUTRIGHT, most: int | None = None
-    ) -> AnyCrew | None:
+    ) -> AnyBand | None:
         """A bid for the mission's one squad, which is formed if need be."""
         return self.bid(next(iter(self.of(mission)), mission), units, worth, most) if len(units) else None
 
-    def form(self, mission: str, units: Sequence[int]) -> AnyCrew:
+    def form(self, mission: str, units: Sequence[int]) -> AnyBand:
         """A bid that cannot fail, for a new squad."""
         squad = self._form(mission)
         return self.bid(squad, units, Claim.OUTRIGHT) or squad
 
-    def _form(self, mission: str) -> AnyCrew:
+    def _form(self, mission: str) -> AnyBand:
         self._hold_of(mission)
         self._formed += 1
         self.squads.append(squad := self._new_squad(self._formed, mission, self._trace.cause()))
         self.postings.append(Posting(squad.number, mission, "formed", squad.origin))
         return squad
 
-    def reassign(self, squad: AnyCrew, mission: str) -> None:
+    def reassign(self, squad: AnyBand, mission: str) -> None:
         """The squad keeps its members and its notes."""
         self._hold_of(mission)
         squad.mission, squad.origin = mission, self._trace.cause()

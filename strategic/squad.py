@@ -18,7 +18,7 @@ from strategic.notes import Notebook
 from strategic.objectives import Objectives
 from strategic.orders import Orders
 from strategic.outlook import Outlook
-from strategic.roster import Crew, Roster
+from strategic.roster import Band, Roster
 from strategic.tree import SUCCESS, Progress, Tree
 from strategic.wants import UNLOCKING, Want, Wants
 from tactical.config import TacticalConfig
@@ -64,7 +64,7 @@ AnyStint = TypeVar("AnyStint", bound=Stint)
 
 
 @dataclass
-class Route:
+class Itinerary:
     """How a squad is getting to where it is going."""
 
     goal: complex | None = None
@@ -79,13 +79,13 @@ class Route:
     """The ticks at which the waypoint was set, and the way was checked for enemies."""
 
 
-class Squad(Crew):
+class Squad(Band):
     def __init__(self, post: Post, orders: Orders, trace: Trace, number: int, mission: str, origin: Cause) -> None:
         super().__init__(post.field, number, mission, origin)
         self.post, self.orders, self.trace = post, orders, trace
         self.tree: Tree | None = None
         self.ticked = NEVER
-        self.route = Route()
+        self.route = Itinerary()
         self.fight: Decisions | None = None
         """What the tactical layer decided in the last run of its tree, if it was asked."""
         self._stint: Stint | None = None

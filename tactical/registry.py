@@ -39,7 +39,7 @@ class Proposal(NamedTuple):
     """What a manoeuvre would have each unit do."""
 
     appeal: Floats | Mask
-    """By unit, from 0, where it does not apply, to 1."""
+    """By unit: 0 where it does not apply. Times the weight, it is the score; plain shooting scores 1."""
     act: Act | Ints
     place: Places | complex | None = None
     foe: Ints | None = None

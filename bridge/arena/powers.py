@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bridge.arena.kinds import AIR, CAMERA, DATA, LAND, Array
-from bridge.arena.world import IDLE, STEP, Charge, Side, World
+from bridge.arena.world import IDLE, STEP, Charging, Side, World
 
 FIELD = 1.5
 """The radius of the Iron Curtain and of the Chronosphere."""
@@ -14,11 +14,11 @@ Effect = dict[str, Any]
 """A kind of power's entry in `arena.toml`."""
 
 
-def _blacked_out(side: Side, charge: Charge) -> bool:
+def _blacked_out(side: Side, charge: Charging) -> bool:
     return charge.needs_power and side.drained > side.provided
 
 
-def ready(side: Side, charge: Charge) -> bool:
+def ready(side: Side, charge: Charging) -> bool:
     return not charge.remaining and not _blacked_out(side, charge)
 
 
@@ -28,7 +28,7 @@ def charge(world: World, at_once: bool) -> None:
             charge.remaining = 0 if at_once else max(charge.remaining - STEP * (not _blacked_out(side, charge)), 0)
 
 
-def use(world: World, side: Side, charge: Charge, place: complex, source: complex) -> None:
+def use(world: World, side: Side, charge: Charging, place: complex, source: complex) -> None:
     """`source` is where a chronoshift takes its units from."""
     charge.remaining, effect = charge.power.charge_ticks, DATA["powers"][charge.power.kind]
     act = _EFFECTS[charge.power.kind]

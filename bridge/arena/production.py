@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from bridge.arena.kinds import AIR, DATA, Array, cells_of
-from bridge.arena.world import ATTACK_MOVE, MOVE, STEP, Charge, Line, Side, World
+from bridge.arena.world import ATTACK_MOVE, MOVE, STEP, Charging, ProductionLine, Side, World
 from bridge.match import FACTIONS
 from bridge.rules import ActorType
 
@@ -42,7 +42,7 @@ def _survey(world: World, side: Side) -> None:
 
     side.stale, side.factories = False, Counter(product for kind in owned for product in kind.produces)
     side.powers = {
-        power.key: side.powers.get(power.key) or Charge(power, "needs_power" in kind.abilities, power.charge_ticks)
+        power.key: side.powers.get(power.key) or Charging(power, "needs_power" in kind.abilities, power.charge_ticks)
         for kind in owned
         for power in kind.powers
         if side.faction in DATA["power_factions"].get(power.key, FACTIONS)
@@ -50,13 +50,13 @@ def _survey(world: World, side: Side) -> None:
     queues = sorted({kind.queue for kind in world.kinds.types} & set(side.factories))
     side.buildable = {queue: [k.name for k in world.kinds.types if k.queue == queue and allowed(k)] for queue in queues}
     for queue in queues:
-        side.lines.setdefault(queue, Line())
+        side.lines.setdefault(queue, ProductionLine())
     for queue, line in side.lines.items():
         for item in sorted(set(line.items) - set(side.buildable.get(queue, ()))):
             cancel(side, line, item, len(line.items))
 
 
-def cancel(side: Side, line: Line, item: str, count: int) -> None:
+def cancel(side: Side, line: ProductionLine, item: str, count: int) -> None:
     """Take the last of these items out, and refund what was paid."""
     for index in [i for i, name in enumerate(line.items) if name == item][::-1][:count]:
         if index:
@@ -66,7 +66,7 @@ def cancel(side: Side, line: Line, item: str, count: int) -> None:
             finish(line)
 
 
-def finish(line: Line) -> None:
+def finish(line: ProductionLine) -> None:
     line.items, line.progress, line.paid, line.paused = line.items[1:], 0.0, 0, False
 
 

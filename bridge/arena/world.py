@@ -45,7 +45,7 @@ class Table:
 
 
 @dataclass
-class Line:
+class ProductionLine:
     """A production queue. Only its first item makes progress."""
 
     items: list[str] = field(default_factory=list)
@@ -55,7 +55,7 @@ class Line:
 
 
 @dataclass
-class Charge:
+class Charging:
     """A support power, and the ticks until it is ready."""
 
     power: PowerType
@@ -84,7 +84,7 @@ class Side:
     """Where the last attacker of a building or an unarmed unit stood."""
     tally: Counter[str] = field(default_factory=Counter)
     """Statistics, under the names that `Accounts` gives them."""
-    lines: dict[str, Line] = field(default_factory=dict)
+    lines: dict[str, ProductionLine] = field(default_factory=dict)
     buildable: dict[str, list[str]] = field(default_factory=dict)
     """By queue, for the queues that have a factory."""
     factories: Counter[str] = field(default_factory=Counter)
@@ -92,7 +92,7 @@ class Side:
     """Whether `buildable` has to be worked out again."""
     remembered: dict[int, complex] = field(default_factory=dict)
     """Where each enemy building that it has seen stood."""
-    powers: dict[str, Charge] = field(default_factory=dict)
+    powers: dict[str, Charging] = field(default_factory=dict)
     """By key, the support powers that its buildings give."""
 
     def pay(self, price: int) -> bool:

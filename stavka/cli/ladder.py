@@ -89,14 +89,14 @@ def _is_results(path: Path) -> bool:
 def _conclude(results: list["MatchResult"], baseline: list["MatchResult"], report: Path | None, stderr: bool) -> None:
     from stavka.cli.screen import say, show_table
     from stavka.ladder.report import html_report
-    from stavka.ladder.standings import COLUMNS, Comparison, Standing, paired, standings
+    from stavka.ladder.standings import COLUMNS, Contrast, Rank, paired, standings
 
     pairs = paired(results, baseline)
-    totals = {"all": Standing.of(results)} | ({"baseline": Standing.of([pair[1] for pair in pairs])} if pairs else {})
+    totals = {"all": Rank.of(results)} | ({"baseline": Rank.of([pair[1] for pair in pairs])} if pairs else {})
     for by, more in (("map", {}), ("opponent", totals)):
         rows = [(name, *standing.cells) for name, standing in (*standings(results, by).items(), *more.items())]
         show_table((by.capitalize(), *COLUMNS), rows, stderr=stderr)
-    comparison = Comparison.of(pairs) if pairs else None
+    comparison = Contrast.of(pairs) if pairs else None
     if comparison:
         show_table(("Less the baseline", "Difference (95% interval)"), comparison.rows, stderr=stderr)
     elif baseline:

@@ -7,7 +7,7 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from groundwork.problems import InputError
-from stavka.ladder.standings import COLUMNS, Comparison, Standing, standings
+from stavka.ladder.standings import COLUMNS, Contrast, Rank, standings
 from stavka.results import MatchResult
 
 _MARK = b'<meta name="generator" content="stavka ladder">'
@@ -31,7 +31,7 @@ def claim(path: Path) -> None:
                 raise InputError(f"{path} exists and is not a ladder's report. Choose another name.")
 
 
-def html_report(results: Sequence[MatchResult], comparison: Comparison | None = None) -> str:
+def html_report(results: Sequence[MatchResult], comparison: Contrast | None = None) -> str:
     longest = 4000 * (1 + max(result.ticks for result in results) // 4000)
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
@@ -39,7 +39,7 @@ def html_report(results: Sequence[MatchResult], comparison: Comparison | None = 
     return environment.get_template("report.html").render(
         engines=" and ".join(sorted({"OpenRA" if one.engine == "openra" else "the arena" for one in results})),
         columns=COLUMNS,
-        overall=Standing.of(results),
+        overall=Rank.of(results),
         groups={by: standings(results, by) for by in ("opponent", "map")},
         comparison=comparison,
         longest=longest,

@@ -27,7 +27,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Rank:
     counts: Counter[str]
     rate: Estimate
     """Of wins, with its 95% Wilson interval. A timeout or an error is not a win."""
@@ -60,12 +60,12 @@ class Standing:
         ]
 
 
-def standings(results: Sequence[MatchResult], by: str) -> dict[str, Standing]:
+def standings(results: Sequence[MatchResult], by: str) -> dict[str, Rank]:
     """By `opponent` or by `map`."""
     groups = defaultdict(list)
     for result in results:
         groups[getattr(result, by)].append(result)
-    return {name: Standing.of(groups[name]) for name in sorted(groups)}
+    return {name: Rank.of(groups[name]) for name in sorted(groups)}
 
 
 def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
@@ -88,7 +88,7 @@ def paired(ours: Sequence[MatchResult], theirs: Sequence[MatchResult]) -> list[P
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Contrast:
     """The first of each pair less the second."""
 
     pairs: int

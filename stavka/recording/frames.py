@@ -16,9 +16,9 @@ from stavka.recording.schema import (
     FightNote,
     Frame,
     Header,
-    Reading,
     SquadState,
     Table,
+    TreeReading,
     decoded,
 )
 
@@ -35,7 +35,7 @@ class Moment:
     ore: NDArray[np.uint16]
     squads: list[SquadState]
     orders: list[Table]
-    readings: dict[int, Reading]
+    readings: dict[int, TreeReading]
     outlook: Table
     fights: list[FightNote]
 

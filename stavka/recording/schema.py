@@ -221,7 +221,7 @@ class SquadState(TypedDict):
     intent: Table | None
 
 
-class Reading(TypedDict):
+class TreeReading(TypedDict):
     """Of a tree's conditions, in the order of its nodes."""
 
     owner: Count
@@ -236,7 +236,7 @@ class Frame(TypedDict):
     squads: list[SquadState]
     orders: list[Table]
     ore: list[tuple[int, int, int]]
-    readings: list[Reading]
+    readings: list[TreeReading]
     """In a record's first frame, of every tree; then of those that ran."""
     causes: NotRequired[list[CauseNote]]
     because: NotRequired[list[list[Count]]]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from py_trees.behaviour import Behaviour
 from py_trees.composites import Parallel, Selector
 
-from stavka.recording.schema import Node, Notes, Reading, encoded
+from stavka.recording.schema import Node, Notes, TreeReading, encoded
 from strategic.tree import Condition, Limit, Tree, walk
 
 
@@ -33,7 +33,7 @@ class _Followed:
         self.conditions = [node for node in self.nodes if isinstance(node, Condition)]
         self.runs = 0
         self.statuses = ""
-        self.reading: Reading = {"owner": owner, "values": [], "thresholds": []}
+        self.reading: TreeReading = {"owner": owner, "values": [], "thresholds": []}
 
 
 class TreeLog:
@@ -48,7 +48,7 @@ class TreeLog:
         shapes = {name: self._number(walk(root)) for name, root in trees.items()}
         self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes})
 
-    def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[Reading]:
+    def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[TreeReading]:
         """The readings of the trees that have run since the last look. An old tree stands until its heir has run."""
         before, self._followed = self._followed, {}
         readings = []

@@ -13,7 +13,7 @@ from strategic.missions.drill import attack
 from strategic.missions.gauges import cells_to_go, danger, in_contact, nerve, odds
 from strategic.missions.march import NEAR, REPLAN_TICKS, blockers, drop_the_stuck, find_detour, gather, march
 from strategic.orders import ESCAPE
-from strategic.squad import Route, Squad, Stint
+from strategic.squad import Itinerary, Squad, Stint
 from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, when
 
 _SEARCH_TICKS = 600  # A place that has not come into sight by then cannot be got at.
@@ -127,7 +127,7 @@ def withdraw(squad: Squad) -> Progress:
         if strength_left.read(squad) < config.spent_share:
             short.credits = max(short.credits, 2 * config.spent_share * post.situation.army_needed)
         short.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
-        short.since, squad.route = squad.field.tick, Route(via=squad.route.via)
+        short.since, squad.route = squad.field.tick, Itinerary(via=squad.route.via)
     squad.carry_on(_Withdrawal(short.since))
     return gather(squad, short.refuge or squad.centre, Move, ESCAPE)
 
@@ -188,7 +188,7 @@ def hunt(squad: Squad) -> Progress:
     if not search or squad.objective is None or field.sees(squad.objective):
         search, squad.objective = Search(field.tick), squad.post.objectives.unsearched(squad, squad.post.roster.squads)
     squad.carry_on(search)
-    if len(squad.units) >= _TOO_FEW_TO_FIGHT:
+    if len(squad.units) >= _TOO_FEW_TO_FIGHT or squad.post.situation.off_limits is not None:
         return gather(squad, squad.objective)
     squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING
@@ -196,12 +196,11 @@ def hunt(squad: Squad) -> Progress:
 
 def fight_or_withdraw(brief: Brief) -> Behaviour:
     last_stand, spent = brief.setting("assault.last_stand_cells"), strength_left < brief.setting("assault.spent_share")
-    ordered = brief.ordered_odds or any(order.stance in ("attack", "press") for order in brief.postures)
     return first_of(
         "fight",
         when(odds < nerve(brief), holds(slipping_past), do(go_round)),
         when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
-        None if ordered else when(spent, room_to_withdraw > last_stand, do(withdraw)),
+        None if brief.ordered_odds else when(spent, room_to_withdraw > last_stand, do(withdraw)),
         do(attack, "engage"),
     )
 

@@ -12,7 +12,7 @@ from strategic.missions.gauges import SMARTING_TICKS
 from strategic.missions.march import gather
 from strategic.missions.probe import probe_of
 from strategic.orders import COMBAT, ESCAPE, ROUTINE
-from strategic.squad import Route, Squad, Stint
+from strategic.squad import Itinerary, Squad, Stint
 from strategic.tree import FAILURE, RUNNING, Progress
 from tactical.decide import Decisions, Stride
 from tactical.fight import Fight, Intent
@@ -50,7 +50,7 @@ def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
         squad.trace.faults.note("A score", fault)
     if (decisions.foe < 0).all():
         return None
-    squad.fight, squad.route = decisions, Route(via=squad.route.via, scouted=squad.route.scouted)
+    squad.fight, squad.route = decisions, Itinerary(via=squad.route.via, scouted=squad.route.scouted)
     _carry_out(squad, decisions)
     return decisions
 
@@ -74,13 +74,22 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
             orders.tell((unit,), Stop, COMBAT, cause)
 
 
+def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
+    """While something that is to be shot first is known, only that and what shoots back."""
+    catalogue, enemies = squad.field.catalogue, squad.field.enemies
+    if not first or not len(known := enemies.having(catalogue.of(*first) & ~catalogue.of("air"))):
+        return squad.foes
+    reachable = squad.post.objectives.within_reach(squad, known) & squad.post.situation.open_to_us(known.pos)
+    return squad.foes.having(catalogue.of(*first) | catalogue.armed) if reachable.any() else squad.foes
+
+
 def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Fight whoever is near. It fails if there is nothing to shoot."""
     state, config = squad.notes(_Engagement), squad.config
     patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
     objective = squad.centre if squad.objective is None else squad.objective
     intent = Intent(objective, patient, state.front, suspect, probers, first=first or squad.post.brief.first)
-    if not (decisions := fight(squad, squad.foes, intent)):
+    if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
         return FAILURE
     state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)
     if decisions.taken("wait"):

@@ -10,7 +10,7 @@ from battlefield.arrays import clearance
 from bridge.commands import AttackMove, CellOrder, Move
 from strategic.missions.formation import line_abreast
 from strategic.orders import ESCAPE, ROUTINE
-from strategic.squad import Route, Squad, Stint
+from strategic.squad import Itinerary, Squad, Stint
 from strategic.tree import RUNNING, Gauge, Progress
 
 REPLAN_TICKS = 240  # A way is looked at afresh this often, even if nobody has arrived.
@@ -38,7 +38,7 @@ def _send(squad: Squad, place: complex, order: type[CellOrder], urgency: int = R
     return RUNNING
 
 
-def _turned(route: Route, goal: complex) -> bool:
+def _turned(route: Itinerary, goal: complex) -> bool:
     return route.goal is None or abs(goal - route.goal) > NEAR
 
 

@@ -12,6 +12,17 @@ from strategic.base.limits import named
 from strategic.obedience.desk import Docket
 from strategic.tree import Condition, Gauge, Limit, all_of, first_of
 
+_LABELS = {
+    "tick": "the tick",
+    "our_count": "our {what} count",
+    "our_value": "our {what} value",
+    "enemy_count": "their {what} count",
+    "enemy_value": "their {what} value",
+    "enemy_seen": "their {what} seen so far",
+    "order_done": "order {order} done",
+    "order_failed": "order {order} failed",
+}
+
 
 def _kinds(comparison: Comparison, docket: Docket) -> Mask:
     return named(docket.field, *comparison.of) if comparison.of else docket.field.catalogue.fighter
@@ -50,8 +61,8 @@ def _read(comparison: Comparison, docket: Docket) -> float:
 
 
 def _condition(comparison: Comparison) -> Behaviour:
-    label = comparison.gauge.replace("_", " ").replace("order ", f"order {comparison.order} ")
-    label += f" of {' and '.join(comparison.of).replace('_', ' ')}" * bool(comparison.of)
+    what = " and ".join(comparison.of).replace("_", " ") or "army"
+    label = _LABELS.get(comparison.gauge, comparison.gauge).format(what=what, order=comparison.order)
     label += f" at {comparison.where.replace('_', ' ')}" * bool(comparison.where)
     return Condition(
         Gauge(label.replace("/", " "), partial(_read, comparison)), comparison.sign, Limit(comparison.value)

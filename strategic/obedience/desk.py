@@ -8,7 +8,7 @@ from strategic.base.production import Production
 from strategic.cause import NEVER
 from strategic.notes import Notebook
 from strategic.orders import Orders
-from strategic.places import Atlas
+from strategic.places import Gazetteer
 from strategic.squad import Post
 from strategic.tree import RUNNING, SUCCESS, Progress
 from strategic.wants import Wants
@@ -34,7 +34,7 @@ class Docket(Notebook):
         return self.began != NEVER
 
     @property
-    def atlas(self) -> Atlas:
+    def atlas(self) -> Gazetteer:
         return self.post.situation.atlas
 
     def report(self, status: OrderStatus, reason: str = "") -> Progress:

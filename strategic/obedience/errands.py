@@ -11,7 +11,7 @@ from strategic.base.limits import named
 from strategic.brief import Brief, words_of
 from strategic.missions import Mission, air, register
 from strategic.missions.drill import attack, engage
-from strategic.missions.gauges import armed_foes, cells_to_go, disband, in_contact, odds
+from strategic.missions.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
 from strategic.missions.march import NEAR, flee, gather, march, slip, still_fleeing
 from strategic.missions.raid import prowl
 from strategic.missions.riding import boarding, load, riders_aboard, set_down
@@ -24,6 +24,7 @@ from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first
 _VIA_CELLS = 6  # The way that a task names is passed from this near.
 _DISMOUNT_CELLS = 7  # Riders get out this near to where they are going.
 _HOME_GROUND = 30  # Those who defend the base go this far from it after intruders.
+_MAULED = 0.5  # Raiders who were sent press on against any odds until they are under this share of their health.
 _ORDERED_RISK = 3.0  # Aircraft that were told where to strike take this many times the usual risk.
 
 
@@ -125,6 +126,16 @@ def fight_for_it(squad: Squad) -> Progress:
     return attack(squad, first or (("harvester",) if order.do == "raid" else ()))
 
 
+@gauge
+def prey_near(squad: Squad) -> float:
+    return len(squad.foes.having(named(squad.field, *task_of(_docket(squad)).target or ("harvester",))))
+
+
+def prowl_there(squad: Squad) -> Progress:
+    docket = _docket(squad)
+    return prowl(squad, docket.notes(Undertaking).place, task_of(docket).where not in ("", "enemy_base"))
+
+
 def give_up(squad: Squad) -> Progress:
     _docket(squad).report("failed", f"the odds fell to {squad.odds:.1f}")
     return flee(squad)
@@ -181,19 +192,13 @@ def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
             passing = when(holds(on_the_way), armed_foes < 1, do(go_there))
             return [beaten, passing, when(holds(in_contact), do(fight_for_it)), do(go_there)]
         case "raid":
-            outmatched = odds < (brief.ordered_odds or brief.setting("detachments.raid_odds"))
+            nerve = brief.ordered_odds or brief.setting("detachments.raid_odds")
             return [
                 when(holds(still_fleeing), do(flee)),
-                when(holds(in_contact), first_of("fight", when(outmatched, do(flee)), do(fight_for_it))),
+                when(armed_foes > 0, odds < nerve, None if brief.ordered_odds else health < _MAULED, do(flee)),
+                when(holds(in_contact), first_of("worth a fight", holds(prey_near), odds >= nerve), do(fight_for_it)),
                 when(holds(on_the_way), do(drive_there)),
-                do(
-                    lambda squad: prowl(
-                        squad,
-                        _docket(squad).notes(Undertaking).place,
-                        bool(order.where) and order.where != "enemy_base",
-                    ),
-                    "prowl",
-                ),
+                do(prowl_there),
             ]
         case "scout":
             return [do(lambda squad: slip(squad, squad.objective), "slip there")]

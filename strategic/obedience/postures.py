@@ -16,7 +16,7 @@ from strategic.missions.march import gather
 from strategic.obedience.desk import Docket
 from strategic.orders import ESCAPE
 from strategic.roster import Claim
-from strategic.squad import Route, Squad, Stint
+from strategic.squad import Itinerary, Squad, Stint
 from strategic.tree import Gauge, Progress, do, first_of, gauge, holds, when
 
 _HOME_CELLS = 8  # A squad whose last member is this near to its rallying place, besides its own size, is home.
@@ -91,7 +91,7 @@ def on_home_ground(squad: Squad) -> float:
 
 
 def come_home(squad: Squad) -> Progress:
-    squad.objective, squad.route = _refuge(squad), Route()
+    squad.objective, squad.route = _refuge(squad), Itinerary()
     return gather(squad, squad.objective, Move, ESCAPE)
 
 

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
 
-import numpy as np
-
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
 from groundwork.problems import InputError
@@ -33,10 +31,7 @@ def check_buildable(docket: Docket, names: Sequence[str]) -> None:
     field, catalogue, words = docket.field, docket.field.catalogue, " or ".join(names).replace("_", " ")
     if not (kinds := kinds_of(field, *names)):
         raise InputError(f"{field.hello.faction.title()} cannot build any {words}")
-    sea, home = field.terrain.sea, np.array([docket.post.situation.home])
-    if all(catalogue.of("naval", "shipyard")[kinds]) and not (
-        sea.passable.any() and sea.standoff(home, 0)[0] < docket.post.config.detachments.naval_reach
-    ):
+    if all(catalogue.of("naval", "shipyard")[kinds]) and not docket.post.situation.home_waters:
         raise InputError(f"there is no water near our base for any {words}")
 
 

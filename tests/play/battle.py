@@ -49,6 +49,17 @@ class Insight:
     def verdicts(self):
         return self._commander.headquarters.base.production.verdicts
 
+    def goal(self):
+        """The place to which it plans its avenues."""
+        return self._commander.post.objectives.goal
+
+    def doing(self, mission):
+        return next((squad.tree.doing for squad in self._commander.post.roster.of(mission) if squad.tree), "")
+
+    def reports(self):
+        """By id, each order's status and the reason."""
+        return {report.id: (report.status, report.reason) for report in self._commander.dispatch.orders}
+
     def needs(self):
         """The arms that it reports that it needs."""
         return {need.arm for need in self._commander.dispatch.needs}

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from stavka.ladder.report import html_report
-from stavka.ladder.standings import Comparison, Standing, paired
+from stavka.ladder.standings import Contrast, Standing, paired
 from stavka.results import MatchResult
 
 SHORT = ("--max-ticks", 300, "--jobs", 1, "--json")
@@ -42,7 +42,7 @@ def test_the_interval_on_a_difference_covers_the_truth():
     draw = random.Random(1)
     win, loss = result(), result("loss")
     runs = [
-        Comparison.of([(win if draw.random() < 0.7 else loss, win if draw.random() < 0.5 else loss) for _ in range(40)])
+        Contrast.of([(win if draw.random() < 0.7 else loss, win if draw.random() < 0.5 else loss) for _ in range(40)])
         for _ in range(200)
     ]
     assert 180 <= sum(run.win_rate.low <= 0.2 <= run.win_rate.high for run in runs) < 200

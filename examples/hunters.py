@@ -1,0 +1,30 @@
+"""A squad that hunts harvesters, and has its tanks built.
+
+stavka play --plugin examples/hunters.py
+"""
+
+from stavka import squads
+from stavka.squads import FAILURE, Progress, do, engage, first_of, flee, holds, in_contact, odds, slip, when
+
+
+def recruit(post: squads.Post) -> None:
+    short = 2 - sum(len(squad.members) for squad in post.roster.of("hunters"))
+    post.request("light_tank", 2, urgency=1, asker="hunters")
+    post.roster.join("hunters", post.roster.free("light_tank").ids, squads.Claim.SPARE, most=short)
+
+
+def stalk(squad: squads.Squad) -> Progress:
+    prey = squad.field.enemies.having(squad.field.catalogue.of("harvester"))
+    return slip(squad, complex(prey.pos[0])) if len(prey) else FAILURE
+
+
+def look_at_their_ore(squad: squads.Squad) -> Progress:
+    return slip(squad, squad.post.situation.atlas.find("ore near enemy_base"))
+
+
+def tree(brief: squads.Brief) -> squads.Behaviour:
+    fight = first_of("fight", when(odds < 1, do(flee)), do(lambda squad: engage(squad, ("harvester",)), "engage"))
+    return first_of("hunters", when(holds(in_contact), fight), do(stalk), do(look_at_their_ore))
+
+
+squads.register(squads.Mission("hunters", tree, recruit, reach="attack"))

@@ -1,0 +1,11 @@
+"""One branch of a built-in tree: the army goes out at twenty units, whatever they are worth.
+
+stavka play --plugin examples/launch.py
+"""
+
+from stavka import squads
+
+
+@squads.replace_branch("army/ready to launch")
+def twenty_strong(brief: squads.Brief) -> squads.Behaviour:
+    return squads.size >= 20

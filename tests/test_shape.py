@@ -1,0 +1,51 @@
+"""Rules about the source that no linter holds."""
+
+import ast
+import graphlib
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PACKAGES = ("stavka", "strategic", "operational", "tactical", "battlefield", "bridge", "groundwork", "seeds")
+TREES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): ast.parse(path.read_bytes())
+    for package in PACKAGES
+    for path in (ROOT / package).rglob("*.py")
+}
+
+
+def test_no_two_public_classes_share_a_name():
+    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
+
+
+@pytest.mark.parametrize("package", ["strategic", "tactical", "battlefield", "operational", "bridge"])
+def test_a_layer_has_no_import_cycle_even_for_types(package):
+    def imported(tree):
+        for node in ast.walk(tree):
+            if isinstance(node, ast.ImportFrom):
+                names = (f"{node.module}.{alias.name}" for alias in node.names)
+                yield from (name if name in TREES else node.module for name in names)
+
+    graph = {name: set(imported(tree)) - {name} for name, tree in TREES.items() if name.startswith(package)}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph)
+
+
+def test_no_bare_number_shapes_play():
+    """Halves and doubles of named things aside, a number in a function of these layers must have a name."""
+    bare = {
+        f"{name}:{node.lineno}"
+        for name, tree in TREES.items()
+        if name.startswith(("strategic", "tactical", "battlefield"))
+        for function in ast.walk(tree)
+        if isinstance(function, ast.FunctionDef | ast.Lambda)
+        for node in ast.walk(function)
+        if isinstance(node, ast.Constant) and type(node.value) in (int, float) and node.value not in (0, 0.5, 1, 2)
+    }
+    assert bare == set()
+
+
+def test_seeds_holds_only_data():
+    assert [name for name in TREES if name.startswith("seeds")] == ["seeds"] and len(TREES["seeds"].body) == 1
