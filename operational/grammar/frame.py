@@ -86,6 +86,7 @@ def frame_of(clause: Clause, now: int) -> Frame:
                 )
         elif isinstance(token, Spot) and not excepting:
             frame.spots += [token] if token.place() else []
+            frame.marks |= {token.value} - {""}
         elif token.kind in ("not", "stop"):
             if index > head and before.form != "the" and not (token.kind == "not" and frame.verb in ("want", "allow")):
                 raise Unsure

@@ -15,6 +15,8 @@ _WEIGHTY = ("not", "stop", "banned", "except", "without", "if", "undo", "weighty
 
 _INFLECTED = ("verb", "idea", "idiom", "stop", "state", "power", "weighty", "skip", "nothing", "fewer", "more")
 """The kinds and meanings that may end in -ing or -ed."""
+_ASIDE = re.compile(r"(if|when|whenever|as soon as) (you|we) (can|see|spot|find|want|like)")
+"""So begins an aside, "if you can", that is a condition where more follows, as in "if you can see tanks"."""
 _OBJECTS = (
     "thing",
     "compass",
@@ -105,7 +107,9 @@ class Lexicon:
         if kind == "idiom":
             node.idiom = node.idiom or Sense(kind, value, final=phrase.endswith("."))
         else:
-            node.sense = node.sense or Sense(kind, value, phrase.endswith("*"))
+            node.sense = node.sense or Sense(
+                kind, value, phrase.endswith("*"), kind == "filler" and bool(_ASIDE.match(phrase))
+            )
 
     def _forms(self, word: str) -> Iterator[str]:
         yield word
@@ -134,6 +138,8 @@ class Lexicon:
             for node, form in paths:
                 fits = idioms and node.idiom and not (node.idiom.final and self._object_at(words, at + length))
                 sense = node.idiom if fits else node.sense
+                if sense and not fits and sense.final and idioms and self._object_at(words, at + length):
+                    continue
                 if sense and (form in ("", "s") or sense.kind in _INFLECTED or sense.value in _INFLECTED):
                     best = (length, sense, form)
                     break

@@ -204,7 +204,7 @@ def _powers(frame: Frame) -> list[Effect]:
         where = ["ore near enemy_base"]
     if any(place.endswith("our_base") for place in where) and names[0] in ("nuke", "airstrike"):
         raise Unsure
-    frame.marks |= {"roughly"} if named(frame.nouns) else set()
+    frame.marks |= {"roughly"} if named(frame.nouns) and where == ["enemy_base"] else set()
     return [task("power", target=(name,), where=place) for name in names for place in where]
 
 

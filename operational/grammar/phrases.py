@@ -194,7 +194,7 @@ def _spot(tokens: list[Token], index: int) -> _Found:
     )
     base = _plain_spot(tokens, end + 1) if at(tokens, end).of("prep", "of") and not spot.feature else None
     if base and base[0].anchor.endswith("base") and not base[0].feature:
-        base[0].prep = spot.prep
+        base[0].prep, base[0].value = spot.prep, "" if base[0].anchor == "enemy_base" else "roughly"
         return [base[0], *([replace(spot, prep="via")] if base[0].anchor == "enemy_base" else [])], base[1]
     joined = at(tokens, end).of("prep", "near", "at", "to", "of", "around")
     if (spot.feature or spot.anchor.endswith("base")) and joined and (near := _plain_spot(tokens, end + 1)):

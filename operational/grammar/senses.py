@@ -12,7 +12,11 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     opens = before.kind in ("nothing", *JOINTS)
     named = ("thing", "site", "feature", "army", "compass", "power")
     sense: tuple[str, str] | None = None
-    if token.word in ("right", "no", "wait", "guys", "boys", "lads", "man") and opens and after.kind == "comma":
+    if (
+        token.word in ("right", "no", "wait", "hold on", "hang on", "guys", "boys", "lads", "man")
+        and opens
+        and after.kind == "comma"
+    ):
         return [], index + 1
     if token.word == "right" and after.of("prep", "to", "at", "via", "down", "up") and not before.of("prep"):
         return [], index + 1
@@ -81,6 +85,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [replace(token, kind="stop", value="stop")], index + 1
     if token.kind == "number" and before.of("prep", "with") and after.kind in JOINTS:
         return [token, Token("army", "those")], index + 1
+    if token.word == "build" and before.kind == "thing" and after.kind in JOINTS:
+        return [replace(token, value="mass", form="the")], index + 1
     if token.word == "ahead" and before.kind == "verb":
         return [], index + 1
     if token.kind == "without" and (after.of("verb", "build", "use", "get", "mass") or opens or before.kind == "it"):
