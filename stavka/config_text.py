@@ -33,7 +33,7 @@ stavka play --config mine
 - Files are UTF-8, of at most 100 kB. A byte-order mark, Windows line ends, `1` for `1.0` and the case of a key make no
   difference.
 - Time is in ticks, 25 to a second at normal speed. Distance is in cells.
-- [`stavka tune`](tuning.md) searches the settings marked as tuned. A [plugin](extending.md) can add settings.
+- [`stavka tune`](tuning.md) searches the settings marked as tuned. A [plugin](plugins.md) can add settings.
 """
 
 

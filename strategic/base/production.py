@@ -123,7 +123,8 @@ class Production:
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and brief.forbids(arm):
                 self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
             raise _No(*stopped)
-        if catalogue.fighter[kind] and want.count != 0:
+        counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
+        if catalogue.fighter[kind] and want.count != 0 and not counted:
             self._check_army(arm, brief, bool(want.order))
         step = None if self.queues.offered(kind) else self._missing_for(kind)
         if step is not None and not want.unlocks:
