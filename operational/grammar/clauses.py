@@ -16,7 +16,7 @@ _TRAILING = ("gate", "ride", "only", "first", "instead", "back", "onward", "amou
 
 
 @dataclass
-class Clause:
+class Segment:
     tokens: list[Token]
     joint: str = "end"
     """The kind of word that led to it; `run_on` for none."""
@@ -53,9 +53,9 @@ class Clause:
         return line[start - 4 * (line[max(0, start - 4) : start].casefold() == "the ") : end].strip()
 
 
-def clauses_of(tokens: list[Token]) -> list[Clause]:
+def clauses_of(tokens: list[Token]) -> list[Segment]:
     atoms = _in_sequence([part for atom in _atoms(tokens) for part in _run_on(atom)])
-    clauses: list[Clause] = []
+    clauses: list[Segment] = []
     for index, atom in enumerate(atoms):
         last = clauses[-1] if clauses and not clauses[-1].question else None
         if last and _joins(last, atom, atoms[index + 1 :]):
@@ -71,7 +71,7 @@ def clauses_of(tokens: list[Token]) -> list[Clause]:
     return clauses
 
 
-def _in_sequence(atoms: list[Clause]) -> list[Clause]:
+def _in_sequence(atoms: list[Segment]) -> list[Segment]:
     """ "After A, B" and "before B, A" are both "A, then B"."""
     for index in range(len(atoms) - 1):
         atom, following = atoms[index : index + 2]
@@ -82,15 +82,15 @@ def _in_sequence(atoms: list[Clause]) -> list[Clause]:
     return atoms
 
 
-def _atoms(tokens: list[Token]) -> list[Clause]:
+def _atoms(tokens: list[Token]) -> list[Segment]:
     """What lies between two joints."""
-    atoms, sentence, joint, current = list[Clause](), list[Clause](), "end", list[Token]()
+    atoms, sentence, joint, current = list[Segment](), list[Segment](), "end", list[Token]()
     for previous, token in itertools.pairwise([NOTHING, *tokens]):
         if token.kind not in JOINTS:
             current.append(token)
             continue
         if current:
-            sentence.append(Clause(current, joint))
+            sentence.append(Segment(current, joint))
             joint, current = "comma", []
         if token.kind != "comma" and (joint not in ("then", "else", "but") or token.kind not in ("and", "end")):
             joint = "end" if joint == "end" and token.kind in ("and", "or") and not sentence else token.kind
@@ -106,9 +106,9 @@ def _atoms(tokens: list[Token]) -> list[Clause]:
     return atoms
 
 
-def _run_on(atom: Clause) -> list[Clause]:
+def _run_on(atom: Segment) -> list[Segment]:
     """Several orders with no mark between them."""
-    parts = [Clause([], atom.joint, atom.question)]
+    parts = [Segment([], atom.joint, atom.question)]
     for index, token in enumerate(atom.tokens):
         part, after = parts[-1], at(atom.tokens, index + 1)
         if part.all("reason") or atom.question or not part.tokens:
@@ -119,15 +119,15 @@ def _run_on(atom: Clause) -> list[Clause]:
             and after.word != "go"
             and part.tokens[-1].kind in ("noun", "spot")
         ):
-            parts.append(Clause([token], "comma"))
+            parts.append(Segment([token], "comma"))
         elif token.word == "to" and _is_purpose(part, atom.tokens[index + 1 :]):
-            parts.append(Clause([replace(token, kind="reason")], "comma"))
+            parts.append(Segment([replace(token, kind="reason")], "comma"))
         elif token.of("sequence", "before"):
-            parts.append(Clause([], "then" if not part.denied else "run_on"))
+            parts.append(Segment([], "then" if not part.denied else "run_on"))
             parts[-1].tokens += [token] if part.denied else []
         elif token.of("sequence", "after"):
             part.joint, joint = "then", part.joint
-            parts[-1:] = [Clause([], joint), part]
+            parts[-1:] = [Segment([], joint), part]
             parts[-2].tokens = atom.tokens[index + 1 :]
             break
         elif _begins(part, token, after):
@@ -140,15 +140,15 @@ def _run_on(atom: Clause) -> list[Clause]:
             )
             if moved or (token.kind == "verb" and subject.of("only") and len(part.tokens) > 1 and part.verb):
                 part.tokens.pop()
-                parts.append(Clause([subject, token], "run_on"))
+                parts.append(Segment([subject, token], "run_on"))
             else:
-                parts.append(Clause([token], "run_on"))
+                parts.append(Segment([token], "run_on"))
         else:
             part.tokens.append(token)
     return [part for part in parts if part.tokens]
 
 
-def _is_purpose(part: Clause, rest: list[Token]) -> bool:
+def _is_purpose(part: Segment, rest: list[Token]) -> bool:
     """ "Build rocket soldiers to kill their tanks" orders the building alone."""
     verb = at(rest, 0)
     if part.verb not in ("build", "mass", "get", "want", "add") or not part.nouns or verb.kind != "verb" or part.denied:
@@ -164,7 +164,7 @@ def _is_purpose(part: Clause, rest: list[Token]) -> bool:
     )
 
 
-def _begins(part: Clause, token: Token, after: Token) -> bool:
+def _begins(part: Segment, token: Token, after: Token) -> bool:
     last, verb = part.tokens[-1], part.verb
     said = bool(verb or part.all("idea") or any(n.amount in ("no", "no_more", "more", "fewer") for n in part.nouns))
     said |= bool(part.nouns and (part.all("only") or part.denied) and not verb)
@@ -232,14 +232,14 @@ def _alike(verb: str, other: str) -> bool:
     )
 
 
-def _only_gates(clause: Clause) -> bool:
+def _only_gates(clause: Segment) -> bool:
     opening = clause.tokens[0].kind in ("gate", "later", "first", "only", "if", "context")
     return opening and all(
         token.kind in ("gate", "later", "first", "only", "unknown", "context") for token in clause.tokens
     )
 
 
-def _joins(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
+def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
     """Whether this atom only goes on with the clause before it."""
     first, tail = atom.tokens[0], last.tokens[-1]
     if (_only_gates(last) or [token.kind for token in last.tokens] == ["amend"]) and atom.joint != "end":
@@ -296,7 +296,7 @@ def _joins(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
     )
 
 
-def _lists(last: Clause, atom: Clause, first: Noun, rest: list[Clause]) -> bool:
+def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bool:
     if first.prep == "with" and not atom.spots:
         return bool(last.verb)
     if last.tokens[-1].kind not in ("noun", "power") or first.amount in ("no", "no_more", "more", "fewer", "rest"):
@@ -317,11 +317,11 @@ def _lists(last: Clause, atom: Clause, first: Noun, rest: list[Clause]) -> bool:
     )
 
 
-def _closed_by_or(rest: list[Clause]) -> bool:
+def _closed_by_or(rest: list[Segment]) -> bool:
     return next((atom.joint for atom in rest if atom.joint != "comma"), "") == "or"
 
 
-def _shares_denial(last: Clause, atom: Clause, rest: list[Clause]) -> bool:
+def _shares_denial(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
     """ "Don't attack or expand" and "stop raiding and scouting" deny both, but "stop raiding and scout" one."""
     if not last.denied or atom.denied:
         return False

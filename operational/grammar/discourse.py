@@ -2,10 +2,10 @@
 
 import re
 
-from operational.grammar.clauses import MAKING, Clause, clauses_of
+from operational.grammar.clauses import MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
 from operational.grammar.effects import Undo
-from operational.grammar.frame import Frame, frame_of
+from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning
 from operational.grammar.ornament import passable
 from operational.grammar.phrases import Noun, phrases_of
@@ -34,7 +34,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         _carry_conditions(clause, saying, last)
         if passed := passable(clause):
             clause.tokens = [token for token in clause.tokens if not any(token is one for one in passed)]
-            saying.passed = Clause(passed).words(line)
+            saying.passed = Segment(passed).words(line)
         try:
             _understand(clause, saying, last, now)
         except Unsure:
@@ -44,7 +44,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
     return sayings
 
 
-def _name_pronoun(clause: Clause, topic: list[Noun]) -> None:
+def _name_pronoun(clause: Segment, topic: list[Noun]) -> None:
     """As in "submarines are useless here, so don't build them"."""
     pronouns = clause.all("them", "them") + clause.all("it")
     counted = [
@@ -63,7 +63,7 @@ def _name_pronoun(clause: Clause, topic: list[Noun]) -> None:
         clause.tokens = [one for token in clause.tokens for one in (nouns if token is place and nouns else [token])]
 
 
-def _turn_passive(clause: Clause, words: str) -> None:
+def _turn_passive(clause: Segment, words: str) -> None:
     """ "I want their radar destroyed" and "the bridge must be held" are commands. "Their radar is destroyed" is not."""
     tokens = [
         token
@@ -97,7 +97,7 @@ def _turn_passive(clause: Clause, words: str) -> None:
         clause.tokens = [Token("verb", verb, deed.start, deed.end), thing, *tokens[2:]]
 
 
-def _is_remark(clause: Clause) -> bool:
+def _is_remark(clause: Segment) -> bool:
     first, second = clause.tokens[0], at(clause.tokens, 1)
     if first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
         return True
@@ -113,7 +113,7 @@ def _is_remark(clause: Clause) -> bool:
     return (ours or (first.word in ("were", "im", "theres") and second.kind != "idea")) and not clause.all("stop")
 
 
-def _qualifies(clause: Clause) -> bool:
+def _qualifies(clause: Segment) -> bool:
     """Whether words that were not understood may have been meant to limit the clause before them."""
     if clause.joint == "run_on" or (clause.joint == "or" and not clause.denied):
         return True
@@ -123,7 +123,7 @@ def _qualifies(clause: Clause) -> bool:
     ].kind == "except"
 
 
-def _carry_conditions(clause: Clause, saying: Saying, last: Saying | None) -> None:
+def _carry_conditions(clause: Segment, saying: Saying, last: Saying | None) -> None:
     opening = clause.tokens[: 2 if clause.tokens[0].kind == "only" else 1]
     saying.leading = [token for token in opening if isinstance(token, Gate)]
     if last and last.leading and not clause.gates:
@@ -135,7 +135,7 @@ def _carry_conditions(clause: Clause, saying: Saying, last: Saying | None) -> No
             clause.tokens = [*clause.tokens, *last.leading]
 
 
-def _understand(clause: Clause, saying: Saying, last: Saying | None, now: int) -> None:
+def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) -> None:
     if undo := clause.all("undo"):
         if any(token.kind not in ("undo", "it", "just", "subject", "onward", "rule") for token in clause.tokens):
             raise Unsure
@@ -180,7 +180,7 @@ def _understand(clause: Clause, saying: Saying, last: Saying | None, now: int) -
     saying.effects = meaning(frame)
 
 
-def _without(frame: Frame, clause: Clause) -> None:
+def _without(frame: Slots, clause: Segment) -> None:
     """ "Don't attack without artillery" waits for some; "build tanks without artillery" forbids it."""
     start = clause.all("without")[0].start
     lacking = [noun for noun in frame.nouns if noun.start > start]

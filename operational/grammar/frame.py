@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from operational.grammar.clauses import FIGHTING, LIGHT, MAKING, Clause
+from operational.grammar.clauses import FIGHTING, LIGHT, MAKING, Segment
 from operational.grammar.conditions import Gate
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.tokens import Token, Unsure, at
@@ -31,7 +31,7 @@ _SEPARABLE = {
 
 
 @dataclass
-class Frame:
+class Slots:
     verb: str = ""
     light: tuple[str, ...] = ()
     """The verbs that led up to it."""
@@ -58,8 +58,8 @@ class Frame:
         return self.subjects + self.objects
 
 
-def frame_of(clause: Clause, now: int) -> Frame:
-    tokens, frame = clause.tokens, Frame(clause.verb)
+def frame_of(clause: Segment, now: int) -> Slots:
+    tokens, frame = clause.tokens, Slots(clause.verb)
     verbs = [index for index, token in enumerate(tokens) if token.kind == "verb"]
     head = next((index for index in verbs if tokens[index].value not in LIGHT), verbs[-1] if verbs else len(tokens))
     frame.word, frame.light = at(tokens, head).word, tuple(tokens[index].value for index in verbs if index != head)
@@ -131,7 +131,7 @@ def frame_of(clause: Clause, now: int) -> Frame:
     return frame
 
 
-def _second_verb(frame: Frame, token: Token, before: Token, late: bool) -> None:
+def _second_verb(frame: Slots, token: Token, before: Token, late: bool) -> None:
     if token.value == "keep" or token.value == "press":
         frame.marks.add("onward" if token.value == "press" or token.word.startswith("keep") else "kept")
     if not late or token.value == frame.verb or token.value in ("go", "use"):
@@ -148,7 +148,7 @@ def _second_verb(frame: Frame, token: Token, before: Token, late: bool) -> None:
         raise Unsure
 
 
-def _deny(frame: Frame, denials: list[str]) -> None:
+def _deny(frame: Slots, denials: list[str]) -> None:
     """ "Never stop" is "go on". Any other pair of negatives is left alone."""
     denials += [frame.denial] if frame.denial else []
     frame.denial = ""
@@ -160,7 +160,7 @@ def _deny(frame: Frame, denials: list[str]) -> None:
         frame.denial = denials[0]
 
 
-def _particles(frame: Frame) -> None:
+def _particles(frame: Slots) -> None:
     if {"limit", "wait"} & {*frame.light} and frame.verb not in LIGHT and not frame.marks & {"to", "gate"}:
         raise Unsure
     for particle in frame.marks.intersection(_PARTICLES):
@@ -182,7 +182,7 @@ def _particles(frame: Frame) -> None:
             raise Unsure
 
 
-def _loose_amounts(frame: Frame) -> None:
+def _loose_amounts(frame: Slots) -> None:
     """As in "cap harvesters at 4" and "three refineries, no more"."""
     if not frame.nouns or not frame.loose:
         return
@@ -209,7 +209,7 @@ def _loose_amounts(frame: Frame) -> None:
     frame.loose = kept
 
 
-def _gates(frame: Frame, gates: list[Gate], now: int) -> None:
+def _gates(frame: Slots, gates: list[Gate], now: int) -> None:
     denied = bool(frame.denial) or any(noun.amount in ("no", "no_more") for noun in frame.nouns)
     lasting = denied or frame.verb in ("hold", "wait", "defend") or bool(frame.ideas)
     for gate in sorted(gates, key=lambda gate: gate.value == "for"):

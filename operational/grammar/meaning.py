@@ -7,14 +7,14 @@ from operational.grammar import movement
 from operational.grammar.clauses import FIGHTING, MAKING
 from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.effects import Amend, Effect, Lean, Undo, Withdraw, doing, posture, task
-from operational.grammar.frame import Frame
+from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun
 from operational.grammar.production import produce
 from operational.grammar.sorts import defensive, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 
-_DEEDS: dict[str, Callable[[Frame], list[Effect]]] = {
+_DEEDS: dict[str, Callable[[Slots], list[Effect]]] = {
     **dict.fromkeys(FIGHTING, movement.attack),
     "defend": movement.defend, "hold": movement.hold, "wait": movement.hold, "retreat": movement.retreat,
     "avoid": movement.avoid, "send": movement.send, "go": movement.send, "gather": movement.gather,
@@ -26,12 +26,12 @@ _LAUNCHING = ("send", "throw", "unleash", "commit", "dispatch", "march", "deploy
 _BUILDING = ("", *MAKING, "go", "focus", "keep", "use", "allow")
 
 
-def meaning(frame: Frame) -> list[Effect]:
+def meaning(frame: Slots) -> list[Effect]:
     """Raises `Unsure`. It may take a gate from the frame, where that is the order itself."""
     return _amendment(frame) or _odds(frame) or _ideas(frame) or _powers(frame) or _deed(frame)
 
 
-def _amendment(frame: Frame) -> list[Effect]:
+def _amendment(frame: Slots) -> list[Effect]:
     numbers = [token for token in frame.loose if token.kind == "number"]
     if (
         frame.denial in ("cancel", "stop")
@@ -85,7 +85,7 @@ def _amendment(frame: Frame) -> list[Effect]:
     ]
 
 
-def _odds(frame: Frame) -> list[Effect]:
+def _odds(frame: Slots) -> list[Effect]:
     """ "Retreat if outnumbered" and "fight only at 2 to 1" both set the odds to accept."""
     gate = frame.when or frame.until
     if (
@@ -108,7 +108,7 @@ def _odds(frame: Frame) -> list[Effect]:
     return []
 
 
-def _ideas(frame: Frame) -> list[Effect]:
+def _ideas(frame: Slots) -> list[Effect]:
     if frame.verb == "rush":
         return _rush(frame)
     if not frame.ideas:
@@ -141,7 +141,7 @@ def _ideas(frame: Frame) -> list[Effect]:
     return effects + (produce(replace(rest, spots=[], marks=rest.marks - {"them"})) if named(frame.nouns) else [])
 
 
-def _rush(frame: Frame) -> list[Effect]:
+def _rush(frame: Slots) -> list[Effect]:
     ours = [noun for noun in frame.nouns if noun.owner != "their" and noun.names]
     if frame.denial or any(noun.amount == "no" for noun in ours):
         if frame.until or frame.when:
@@ -170,7 +170,7 @@ def _rush(frame: Frame) -> list[Effect]:
     return [Lean("rush"), *(produce(replace(frame, spots=[], marks=frame.marks - {"them"})) if ours else [])]
 
 
-def _powers(frame: Frame) -> list[Effect]:
+def _powers(frame: Slots) -> list[Effect]:
     if not frame.powers:
         return []
     names = tuple(dict.fromkeys(token.value for token in frame.powers))
@@ -208,7 +208,7 @@ def _powers(frame: Frame) -> list[Effect]:
     return [task("power", target=(name,), where=place) for name in names for place in where]
 
 
-def _deed(frame: Frame) -> list[Effect]:
+def _deed(frame: Slots) -> list[Effect]:
     verb, nouns, names = frame.verb, frame.nouns, named(frame.nouns)
     if frame.loose and verb not in _BUILDING:
         return _by_degrees(frame)
@@ -270,7 +270,7 @@ def _deed(frame: Frame) -> list[Effect]:
     return _DEEDS[verb](replace(frame, verb=verb))
 
 
-def _made_or_moved(frame: Frame) -> str:
+def _made_or_moved(frame: Slots) -> str:
     verb, names = frame.verb, named(frame.nouns)
     if fixed(names) or frame.excepted:
         return "produce"
@@ -304,7 +304,7 @@ def _made_or_moved(frame: Frame) -> str:
     return "produce"
 
 
-def _by_degrees(frame: Frame) -> list[Effect]:
+def _by_degrees(frame: Slots) -> list[Effect]:
     """ "Scout more", "attack less"."""
     words = {token.value for token in frame.loose}
     idea = {"attack": "attack", "scout": "scouting", "defend": "defences", "raid": "raider", "expand": "economy"}

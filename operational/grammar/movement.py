@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from operational.grammar.effects import Effect, Lean, Withdraw, doing, limit, posture, task
-from operational.grammar.frame import Frame
+from operational.grammar.frame import Slots
 from operational.grammar.parts import Parts
 from operational.grammar.phrases import Noun, Spot
 from operational.grammar.sorts import defensive, named
@@ -19,7 +19,7 @@ def _kept_in(order: StandingOrder) -> bool:
     return whole or _STAYING(order)
 
 
-def attack(frame: Frame) -> list[Effect]:
+def attack(frame: Slots) -> list[Effect]:
     parts = Parts(frame, hostile=True)
     if any(noun.owner in ("our", "ally") for noun in parts.targets) or any(
         goal.anchor == "our_base" and not goal.feature for goal in parts.goals
@@ -55,7 +55,7 @@ def attack(frame: Frame) -> list[Effect]:
     return list(parts.tasks("attack", "enemy_base", "enemy_base" if not parts.target or fixed(parts.target) else ""))
 
 
-def _hold_off(frame: Frame, parts: Parts) -> list[Effect]:
+def _hold_off(frame: Slots, parts: Parts) -> list[Effect]:
     if frame.verb == "raid":
         return [Withdraw(doing("raid"), (Lean("raider", wanted=False),))]
     if frame.verb == "flank":
@@ -79,7 +79,7 @@ def _hold_off(frame: Frame, parts: Parts) -> list[Effect]:
     return [posture(stance="come_home")]
 
 
-def defend(frame: Frame) -> list[Effect]:
+def defend(frame: Slots) -> list[Effect]:
     parts = Parts(frame, hostile=False)
     if any(noun.owner == "their" for noun in parts.targets) or "them" in frame.marks:
         raise Unsure
@@ -106,7 +106,7 @@ def come_out(withdrawal: Withdraw | None = None) -> list[Effect]:
     return [withdrawal or Withdraw(_kept_in, aside=True), Lean("turtle", wanted=False)]
 
 
-def hold(frame: Frame) -> list[Effect]:
+def hold(frame: Slots) -> list[Effect]:
     if any(spot.prep in ("away", "off") for spot in frame.spots):
         return avoid(frame)
     ours = replace(frame, subjects=frame.nouns, objects=[])
@@ -121,7 +121,7 @@ def hold(frame: Frame) -> list[Effect]:
     return list(parts.tasks("defend", "our_base", "our_base"))
 
 
-def retreat(frame: Frame) -> list[Effect]:
+def retreat(frame: Slots) -> list[Effect]:
     away = [spot for spot in frame.spots if spot.prep not in ("from", "away", "off")]
     parts = Parts(replace(frame, verb="gather", subjects=frame.nouns, objects=[], spots=away), hostile=False)
     if frame.denial:
@@ -133,7 +133,7 @@ def retreat(frame: Frame) -> list[Effect]:
     return list(parts.tasks("defend", "our_base", "our_base"))
 
 
-def avoid(frame: Frame) -> list[Effect]:
+def avoid(frame: Slots) -> list[Effect]:
     places = [spot.place("enemy_base") for spot in frame.spots]
     if (
         (frame.denial and frame.verb == "avoid")
@@ -145,7 +145,7 @@ def avoid(frame: Frame) -> list[Effect]:
     return [posture(keep_out=places)]
 
 
-def send(frame: Frame) -> list[Effect]:
+def send(frame: Slots) -> list[Effect]:
     """A verb of motion takes its sense from where it leads."""
     if "allow" in frame.light and frame.spots and not frame.denial:
         return [Withdraw(lambda order: frame.spots[0].place("enemy_base") in getattr(order, "keep_out", ()))]
@@ -176,7 +176,7 @@ def send(frame: Frame) -> list[Effect]:
     return list(parts.tasks("gather", "our_base"))
 
 
-def gather(frame: Frame) -> list[Effect]:
+def gather(frame: Slots) -> list[Effect]:
     parts = Parts(replace(frame, subjects=frame.nouns, objects=[]), hostile=False)
     if frame.denial:
         return [Withdraw(doing("gather"))]
@@ -187,7 +187,7 @@ def gather(frame: Frame) -> list[Effect]:
     return list(parts.tasks("gather", "our_base", "our_base"))
 
 
-def scout(frame: Frame) -> list[Effect]:
+def scout(frame: Slots) -> list[Effect]:
     if frame.verb == "see" and (frame.denial or not (frame.spots or "them" in frame.marks)):
         raise Unsure
     if frame.denial:
@@ -199,7 +199,7 @@ def scout(frame: Frame) -> list[Effect]:
     return list(parts.tasks("scout", "enemy_base", "enemy_base" if theirs else "", target=()))
 
 
-def capture(frame: Frame) -> list[Effect]:
+def capture(frame: Slots) -> list[Effect]:
     if frame.denial:
         return [Withdraw(doing("capture"), aside=True), Lean("capture", wanted=False)]
     parts = Parts(frame, hostile=True)
@@ -229,7 +229,7 @@ def capture(frame: Frame) -> list[Effect]:
     return list(made)
 
 
-def expand(frame: Frame) -> list[Effect]:
+def expand(frame: Slots) -> list[Effect]:
     if frame.denial:
         return [
             Withdraw(doing("expand"), aside=True),
@@ -242,7 +242,7 @@ def expand(frame: Frame) -> list[Effect]:
     return [task("expand", where=spot.place()) for spot in frame.spots] or [task("expand"), Lean("economy", aside=True)]
 
 
-def fortify(frame: Frame) -> list[Effect]:
+def fortify(frame: Slots) -> list[Effect]:
     if frame.denial:
         return [Withdraw(doing("fortify"), aside=True), Lean("defences", wanted=False)]
     works = [noun for noun in frame.nouns if defensive(noun.names)]
@@ -266,7 +266,7 @@ def fortify(frame: Frame) -> list[Effect]:
     ]
 
 
-def sell(frame: Frame) -> list[Effect]:
+def sell(frame: Slots) -> list[Effect]:
     if frame.denial:
         return [Withdraw(doing("sell"))]
     if (

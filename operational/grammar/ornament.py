@@ -1,6 +1,6 @@
 """Which unknown words may be passed over. They stand where they cannot turn an order round, and are still admitted."""
 
-from operational.grammar.clauses import Clause
+from operational.grammar.clauses import Segment
 from operational.grammar.phrases import Noun
 from operational.grammar.tokens import Token, at
 from operational.names import fixed
@@ -23,11 +23,11 @@ _PLAIN = (
 """Verbs whose sense no later word changes, as it changes that of "put", "take" or "keep"."""
 
 
-def passable(clause: Clause) -> list[Token]:
+def passable(clause: Segment) -> list[Token]:
     return _flourish(clause) or _epithets(clause) or _around_only(clause)
 
 
-def _around_only(clause: Clause) -> list[Token]:
+def _around_only(clause: Segment) -> list[Token]:
     """ "Nothing but tanks" means the same whatever leads up to it, unless that denies it or sends them somewhere."""
     unknown, nouns = clause.all("unknown"), [noun for noun in clause.nouns if noun.names]
     harmless = ("unknown", "noun", "only", "prep", "subject", "it", "amount", "verb", "gate")
@@ -51,14 +51,14 @@ def _around_only(clause: Clause) -> list[Token]:
     )
 
 
-def _commands(clause: Clause) -> bool:
+def _commands(clause: Segment) -> bool:
     first = next((token for token in clause.tokens if token.kind not in ("gate", "subject", "first")), clause.tokens[0])
     if isinstance(first, Noun):
         return not first.bare or (not first.names and bool(clause.verb))
     return (first.kind == "verb" and not first.form) or first.kind in ("not", "stop", "only", "just", "amount")
 
 
-def _epithets(clause: Clause) -> list[Token]:
+def _epithets(clause: Segment) -> list[Token]:
     """As in "don't build those wretched submarines" and "pull back, you cowards"."""
     tokens, verb = clause.tokens, clause.verb
     places = [index for index, token in enumerate(tokens) if token.kind == "unknown"]
@@ -95,13 +95,13 @@ def _epithets(clause: Clause) -> list[Token]:
     return [tokens[index] for index in places] if describes or trails else []
 
 
-def _flourish(clause: Clause) -> list[Token]:
+def _flourish(clause: Segment) -> list[Token]:
     """The unknown end of a plain command, as in "build five tanks for the glory of the union"."""
     tokens = clause.tokens
     cut = next((index for index, token in enumerate(tokens) if token.kind == "unknown"), 0)
     while cut and (tokens[cut - 1].kind in ("prep", "owner") or tokens[cut - 1].of("amount", "a", "some")):
         cut -= 1
-    head, tail = Clause(tokens[:cut]), tokens[cut:]
+    head, tail = Segment(tokens[:cut]), tokens[cut:]
     weighty = (
         "be",
         "not",

@@ -5,7 +5,7 @@ from typing import Any
 
 from operational.grammar.clauses import FIGHTING
 from operational.grammar.effects import Give, task
-from operational.grammar.frame import Frame
+from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import Noun, Spot
 from operational.grammar.sorts import named
@@ -19,7 +19,7 @@ _WARDS = ("harvester", "mcv", "building", "defence")
 class Parts:
     """Who goes, against or for what, where and by which way."""
 
-    def __init__(self, frame: Frame, hostile: bool) -> None:
+    def __init__(self, frame: Slots, hostile: bool) -> None:
         self.who: list[Noun] = []
         self.targets: list[Noun] = []
         role = "who"
@@ -43,7 +43,7 @@ class Parts:
             raise Unsure
 
     @staticmethod
-    def _is_way(spot: Spot, frame: Frame) -> bool:
+    def _is_way(spot: Spot, frame: Slots) -> bool:
         if frame.verb in ("defend", "hold", "fortify", "gather", "expand", "keep") and len(frame.spots) == 1:
             return False
         if frame.verb not in (*FIGHTING, "send", "go") and len(frame.spots) == 1 and not spot.way:

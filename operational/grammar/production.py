@@ -7,7 +7,7 @@ from dataclasses import replace
 from battlefield.vocabulary import ROLES
 from operational.doctrine import ARMY_ARMS
 from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, build, limit, task
-from operational.grammar.frame import Frame
+from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named
@@ -39,7 +39,7 @@ _DOCTRINES = (
 """These words name a way of fighting, and bind nothing."""
 
 
-def produce(frame: Frame) -> list[Effect]:
+def produce(frame: Slots) -> list[Effect]:
     makers = [noun for noun in frame.subjects if covers(("barracks", "factory"), noun.names or ("tank",))]
     if makers and frame.objects and frame.verb in ("build", "mass"):
         if "only" in frame.marks and not frame.denial:
@@ -108,7 +108,7 @@ def produce(frame: Frame) -> list[Effect]:
     return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
 
 
-def _beside(frame: Frame, landmarks: list[Noun]) -> list[Effect]:
+def _beside(frame: Slots, landmarks: list[Noun]) -> list[Effect]:
     """In "a turret next to the refinery", the refinery is only a place, and in "flak for their planes" a reason."""
     rest = replace(
         frame, subjects=[], objects=[noun for noun in frame.nouns if not any(noun is one for one in landmarks)]
@@ -145,7 +145,7 @@ def _pooled(effects: list[Effect], exact: bool) -> list[Effect]:
     return kept
 
 
-def _only_leans(frame: Frame, nouns: list[Noun]) -> bool:
+def _only_leans(frame: Slots, nouns: list[Noun]) -> bool:
     plain = not (
         frame.verb or frame.when or frame.until or frame.spots or frame.marks - {"with", "later", "staged", "opens"}
     )
@@ -153,7 +153,7 @@ def _only_leans(frame: Frame, nouns: list[Noun]) -> bool:
     return plain and vague and nouns[0].names != ("anti_air_tower",)
 
 
-def _excepting(frame: Frame, nouns: list[Noun]) -> list[Effect]:
+def _excepting(frame: Slots, nouns: list[Noun]) -> list[Effect]:
     spared, names = named(frame.excepted), named(nouns)
     if not spared or any(noun.count for noun in frame.excepted):
         raise Unsure
@@ -175,7 +175,7 @@ def about(names: tuple[str, ...]) -> Withdraw:
     return Withdraw(matches)
 
 
-def _denied(frame: Frame, noun: Noun) -> Iterator[Effect]:
+def _denied(frame: Slots, noun: Noun) -> Iterator[Effect]:
     if not noun.names and frame.verb not in ("build", "mass", "want", "get", ""):
         raise Unsure
     if not noun.names and not frame.verb and noun.amount not in ("no", "no_more"):
@@ -222,7 +222,7 @@ def _fewer(names: tuple[str, ...], share: float) -> Iterator[Effect]:
         raise Unsure
 
 
-def _placed(frame: Frame, noun: Noun) -> Iterator[Effect]:
+def _placed(frame: Slots, noun: Noun) -> Iterator[Effect]:
     for spot in frame.spots:
         if defensive(noun.names):
             target = () if noun.names == ("defence",) else noun.names
@@ -236,7 +236,7 @@ def _placed(frame: Frame, noun: Noun) -> Iterator[Effect]:
             raise Unsure
 
 
-def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
+def _wanted(frame: Slots, noun: Noun) -> Iterator[Effect]:
     names, amount, verb, shares = noun.names, noun.amount, frame.verb, amounts()["shares"]
     count = 1 if noun.count is None and amount == "a" and frame.marks & {"only"} else noun.count
     only = "only" in frame.marks or (
@@ -282,14 +282,14 @@ def _wanted(frame: Frame, noun: Noun) -> Iterator[Effect]:
         yield from _pieces(frame, noun)
 
 
-def _total(frame: Frame, noun: Noun) -> bool:
+def _total(frame: Slots, noun: Noun) -> bool:
     """Whether a number is how many to have, rather than how many more to build."""
     lasting = fixed(noun.names) or covers(WORKERS, noun.names)
     kept = frame.verb in ("have", "maintain", "keep", "go") or noun.prep == "to" or "onward" in frame.marks
     return noun.amount != "more" and (kept or (lasting and frame.verb == "want"))
 
 
-def _fighters(frame: Frame, noun: Noun, only: bool) -> Give:
+def _fighters(frame: Slots, noun: Noun, only: bool) -> Give:
     shares, verbs = amounts()["shares"], {frame.verb, *frame.light}
     if only or noun.amount == "all":
         return limit(noun.names, least_share=1)
@@ -309,7 +309,7 @@ def _fighters(frame: Frame, noun: Noun, only: bool) -> Give:
     return limit(noun.names, least_share=shares["mass" if strong else "build"])
 
 
-def _pieces(frame: Frame, noun: Noun) -> Iterator[Effect]:
+def _pieces(frame: Slots, noun: Noun) -> Iterator[Effect]:
     count = how_many(noun, lots=frame.verb == "mass" or noun.amount == "at_most")
     vague = noun.count is None and noun.amount not in ("a", "another")
     if vague and noun.names == ("anti_air_tower",):

@@ -18,7 +18,7 @@ _ENDLESS = ("defend", "guard", "press", "hold", "come_home", "")
 
 
 @dataclass
-class Reading:
+class Interpretation:
     book: Book
     stages: list[dict[str, bool]] = field(default_factory=lambda: [{}])
     """For each step of a plan of leanings, its ideas and whether each is wanted."""
@@ -30,10 +30,10 @@ class Reading:
 
 def read_line(
     line: str, book: Book, now: int = 0, phases: Sequence[int] = (), before: Sequence[StandingOrder] | None = None
-) -> Reading:
+) -> Interpretation:
     """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
     tokens, mended, passed = tokens_of(line)
-    reader, sayings = _Reader(Reading(book), now, phases, before), sayings_of(line, tokens, now)
+    reader, sayings = _Reader(Interpretation(book), now, phases, before), sayings_of(line, tokens, now)
     for saying in sayings:
         if not saying.remark:
             reader.hear(saying)
@@ -57,7 +57,7 @@ def _quoted(parts: list[str]) -> str:
 
 class _Reader:
     def __init__(
-        self, reading: Reading, now: int, phases: Sequence[int], before: Sequence[StandingOrder] | None
+        self, reading: Interpretation, now: int, phases: Sequence[int], before: Sequence[StandingOrder] | None
     ) -> None:
         self.reading, self.now, self.phases, self.before = reading, now, phases, before
         self.understood = False

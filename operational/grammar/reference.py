@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from operational.grammar.clauses import FIGHTING, LIGHT, MAKING
 from operational.grammar.conditions import Gate
 from operational.grammar.effects import Effect, Give
-from operational.grammar.frame import Frame
+from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Unsure
@@ -19,7 +19,7 @@ class Saying:
 
     words: str
     joint: str
-    frame: Frame = field(default_factory=Frame)
+    frame: Slots = field(default_factory=Slots)
     effects: list[Effect] | None = None
     """None if it was not understood."""
     remark: bool = False
@@ -143,7 +143,7 @@ def refer_back(saying: Saying, last: Saying) -> None:
         _borrow_verb(frame, before, saying.joint)
 
 
-def _borrow_verb(frame: Frame, before: Frame, joint: str) -> None:
+def _borrow_verb(frame: Slots, before: Slots, joint: str) -> None:
     if (
         before.denial
         and not frame.denial

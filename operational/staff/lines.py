@@ -4,7 +4,7 @@ from operational.briefing import Briefing
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import PHASES
 from operational.grammar.book import Book
-from operational.grammar.reader import Reading, read_line
+from operational.grammar.reader import Interpretation, read_line
 from operational.staff.base import Advice
 from operational.staff.directive import Stage, read_foreign, stage_of
 
@@ -64,16 +64,16 @@ def _plans(briefing: Briefing) -> list[tuple[str, list[Stage]]]:
     return [(line, plan) for line in lines if line and (plan := _stages(_read(line, briefing)))]
 
 
-def _read(line: str, briefing: Briefing) -> Reading:
+def _read(line: str, briefing: Briefing) -> Interpretation:
     ended = [report.id for report in briefing.reports if report.status in ("done", "failed")]
     book, events = Book(briefing.doctrine.orders, briefing.next_id, ended), briefing.config.events
     if foreign := read_foreign(line):
-        return Reading(book, foreign[0], unread=foreign[1])
+        return Interpretation(book, foreign[0], unread=foreign[1])
     before = briefing.before.orders if briefing.before else None
     return read_line(line, book, briefing.tick, (events.middle_tick, events.late_tick), before)
 
 
-def _stages(reading: Reading) -> list[Stage]:
+def _stages(reading: Interpretation) -> list[Stage]:
     return [stage_of(ideas) for ideas in reading.stages] if any(reading.stages) else []
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from operational.names import overlap
 from operational.orders import PostureOrder, StandingOrder
-from operational.staff.remedies import Case
+from operational.staff.remedies import Predicament
 from operational.wording import describe
 
 
-def misgiving(case: Case) -> str:
+def misgiving(case: Predicament) -> str:
     """Warnings that begin alike are told once, so each order is doubted once."""
     for order, reason in _doubts(case):
         stands = f"It stands until you withdraw it ({describe(order)})."
@@ -16,7 +16,7 @@ def misgiving(case: Case) -> str:
     return ""
 
 
-def _doubts(case: Case) -> Iterator[tuple[StandingOrder, str]]:
+def _doubts(case: Predicament) -> Iterator[tuple[StandingOrder, str]]:
     briefing, situation = case.briefing, case.situation
     for event in briefing.happened("countered") if case.losing else ():
         for order in case.limits:

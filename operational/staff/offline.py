@@ -6,7 +6,7 @@ from operational.briefing import Briefing
 from operational.staff.base import Advice, Staff
 from operational.staff.lines import answer, next_stage
 from operational.staff.misgivings import misgiving
-from operational.staff.remedies import ADAPTED, RULES, Case
+from operational.staff.remedies import ADAPTED, RULES, Predicament
 
 
 class OfflineStaff(Staff):
@@ -19,11 +19,11 @@ class OfflineStaff(Staff):
         if not briefing.situation or advice.doctrine:
             return advice
         advice = Advice(
-            warning=misgiving(Case(briefing, briefing.situation, briefing.doctrine, briefing.config.offline))
+            warning=misgiving(Predicament(briefing, briefing.situation, briefing.doctrine, briefing.config.offline))
         )
         doctrine, notes = briefing.doctrine, []
         for rule in RULES:
-            for reason, changes in rule(Case(briefing, briefing.situation, doctrine, briefing.config.offline)):
+            for reason, changes in rule(Predicament(briefing, briefing.situation, doctrine, briefing.config.offline)):
                 amended = doctrine.amended(**changes)
                 if made := amended.differences(doctrine):
                     notes.append(f"{reason}. Set {', '.join(f'{key} to {_shown(made[key])}' for key in made)}.")

@@ -27,7 +27,7 @@ _PREFERENCE = {"infantry": "preferred_infantry", "vehicle": "preferred_vehicle"}
 
 
 @dataclass(frozen=True)
-class Case:
+class Predicament:
     """The evidence, and the doctrine as the earlier rules have left it."""
 
     briefing: Briefing
@@ -80,7 +80,7 @@ class Case:
         return self.at_most_seed("aggression", "spread") | self.at_least_seed("ground_attack_group_size")
 
 
-def countered_arm(case: Case) -> Remedies:
+def countered_arm(case: Predicament) -> Remedies:
     config = case.config
     for event in case.briefing.happened("countered"):
         arm = event.subject
@@ -99,19 +99,19 @@ def countered_arm(case: Case) -> Remedies:
             yield event.text, changes
 
 
-def reckless_attacks(case: Case) -> Remedies:
+def reckless_attacks(case: Predicament) -> Remedies:
     for event in case.briefing.happened("army_devastated") if case.losing else ():
         yield event.text, case.steadied()
 
 
-def starved_economy(case: Case) -> Remedies:
+def starved_economy(case: Predicament) -> Remedies:
     situation = case.situation
     stalled = situation.phase != "opening" and not situation.enemy_buildings_destroyed
     if situation.economy_in_crisis or (stalled and situation.income < case.config.thin_income):
         yield "The income is too small to fight on", case.at_least_seed("economy_priority")
 
 
-def base_in_danger(case: Case) -> Remedies:
+def base_in_danger(case: Predicament) -> Remedies:
     for event in case.briefing.happened("key_building_lost") if case.losing else ():
         if event.cause == "air":
             yield event.text, case.raised("air_defense_priority", case.config.step)
@@ -119,7 +119,7 @@ def base_in_danger(case: Case) -> Remedies:
             yield event.text, case.at_least_seed("ground_defense_priority", "infantry_weight")
 
 
-def no_ground_army(case: Case) -> Remedies:
+def no_ground_army(case: Predicament) -> Remedies:
     situation, doctrine = case.situation, case.doctrine
     thin = doctrine.share("infantry") + doctrine.share("vehicle") < case.config.thin_ground_share
     outnumbered = situation.enemy_army > situation.army["infantry"] + situation.army["vehicle"]
@@ -127,7 +127,7 @@ def no_ground_army(case: Case) -> Remedies:
         yield "The enemy can walk in, and there is no army to stop it", case.ground_army()
 
 
-def idle_arm(case: Case) -> Remedies:
+def idle_arm(case: Predicament) -> Remedies:
     """An arm gets time to be built and time to fight, counted from when the plan that wants it was taken up."""
     situation, config = case.situation, case.config
     if not situation.land_route or (situation.enemy_buildings_destroyed and not case.losing):
@@ -141,7 +141,7 @@ def idle_arm(case: Case) -> Remedies:
             yield f"The {arm} arm takes much of the budget and finds little to destroy", case.given_up(arm)
 
 
-def never_attacking(case: Case) -> Remedies:
+def never_attacking(case: Predicament) -> Remedies:
     situation, config = case.situation, case.config
     waiting = case.doctrine.superweapon_priority > SEED.superweapon_priority and situation.phase != "late"
     strong = sum(situation.army.values()) >= max(config.passive_army, situation.enemy_army)
@@ -151,19 +151,19 @@ def never_attacking(case: Case) -> Remedies:
         yield "A strong army stands idle", case.at_least_seed("aggression")
 
 
-def beaten_stance(case: Case) -> Remedies:
+def beaten_stance(case: Predicament) -> Remedies:
     theirs = case.situation.enemy_stance
     setback = case.losing and case.briefing.happened("countered", "army_devastated")
     if setback and theirs == BEATEN_BY[case.doctrine.stance]:
         yield f"The enemy's stance, {theirs}, beats ours", {"stance": BEATEN_BY[theirs]}
 
 
-def finished_offensive(case: Case) -> Remedies:
+def finished_offensive(case: Predicament) -> Remedies:
     for event in case.briefing.happened("offensive_won", "offensive_overdue"):
         yield event.text, {"offensive": None}
 
 
-def needed_arm(case: Case) -> Remedies:
+def needed_arm(case: Predicament) -> Remedies:
     """Aircraft or ships, where nothing else gets at the enemy, unless the user has ruled them out."""
     for event in case.briefing.happened("need"):
         arm, key = event.subject, f"{event.subject}_weight"
@@ -172,7 +172,7 @@ def needed_arm(case: Case) -> Remedies:
             yield event.text, {key: case.config.on_request}
 
 
-RULES: tuple[Callable[[Case], Remedies], ...] = (
+RULES: tuple[Callable[[Predicament], Remedies], ...] = (
     never_attacking,
     countered_arm,
     reckless_attacks,
