@@ -28,6 +28,8 @@ class Docket(Notebook):
         self.checked = False
         self.began = NEVER
         """When its time came. It may still wait for units after that."""
+        self.places: dict[str, complex] = {}
+        """Where each place that it names was last found, for whoever is watching."""
 
     @property
     def begun(self) -> bool:
@@ -36,6 +38,10 @@ class Docket(Notebook):
     @property
     def atlas(self) -> Gazetteer:
         return self.post.situation.atlas
+
+    def find(self, place: str) -> complex:
+        self.places[place] = self.atlas.find(place)
+        return self.places[place]
 
     def report(self, status: OrderStatus, reason: str = "") -> Progress:
         self.status, self.reason = status, reason

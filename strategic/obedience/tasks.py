@@ -76,7 +76,7 @@ def check_task(docket: Docket) -> None:
     if order.ride:
         check_buildable(docket, ("apc", "ranger"))
     named(field, *order.target)
-    place, land = docket.atlas.find(_where(order)), field.land
+    place, land = docket.find(_where(order)), field.land
     if order.via:
         docket.atlas.way(order.via, place)
     walking = not (_eligible(docket) & catalogue.of("air", "naval")).any()
@@ -260,7 +260,7 @@ def see_to_the_task(docket: Docket) -> Progress:
     order, post, state = task_of(docket), docket.post, docket.notes(Undertaking)
     state.squads, where = [squad for squad in state.squads if squad.members], _where(order)
     if docket.began == docket.field.tick or where in ("enemy_base", "our_base") or parts_of(where)[1] == "enemy_base":
-        state.place = post.situation.rally if where == "our_base" else docket.atlas.find(where)
+        state.place = post.situation.rally if where == "our_base" else docket.find(where)
     if (state.sent or order.do == "capture") and (outcome := _outcome(docket)) is not None:
         return docket.report("done", outcome)
     if not state.sent:

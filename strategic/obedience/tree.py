@@ -41,7 +41,7 @@ def _check(docket: Docket) -> None:
     for comparison in (one for when_ in (order.when, order.until) if when_ for one in when_.comparisons):
         named(field, *comparison.of)
         if comparison.where:
-            docket.atlas.find(comparison.where)
+            docket.find(comparison.where)
     match order:
         case LimitOrder():
             named(field, *order.of)
@@ -53,7 +53,7 @@ def _check(docket: Docket) -> None:
         case PostureOrder():
             named(field, *order.first)
             for place in order.keep_out:
-                docket.atlas.find(place)
+                docket.find(place)
         case TaskOrder():
             (check_work if order.do in WORKS else check_task)(docket)
 

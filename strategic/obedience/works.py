@@ -20,7 +20,7 @@ def _site(docket: Docket) -> complex:
     """For an expansion with no place: the nearest ore that no refinery works."""
     order, field = task_of(docket), docket.field
     if order.where and not (order.do == "expand" and order.where.endswith("our_base")):
-        return docket.atlas.find(order.where)
+        return docket.find(order.where)
     if order.do != "expand":
         return docket.post.situation.rally
     ore, refineries = docket.atlas.find_all("ore near our_base"), field.buildings.having(field.catalogue.of("refinery"))
@@ -30,7 +30,8 @@ def _site(docket: Docket) -> complex:
     fresh = [one for one in ore[ours].tolist() if not len(refineries.within(worked, one)) and abs(one - home) > worked]
     if not fresh:
         raise InputError("all the ore within our reach is worked already")
-    return complex(fresh[0])
+    docket.places["ore"] = complex(fresh[0])
+    return docket.places["ore"]
 
 
 def _powers(docket: Docket) -> list[str]:
@@ -94,7 +95,7 @@ def sell(docket: Docket) -> Progress:
     buildings = field.buildings.having(named(field, *order.target or order.who))
     if not len(buildings):
         return docket.report("failed", "we have none")
-    near = docket.atlas.find(order.where) if order.where else docket.post.situation.enemy
+    near = docket.find(order.where) if order.where else docket.post.situation.enemy
     sold = buildings.id[np.argsort(np.abs(buildings.pos - near), kind="stable")[: order.count or None]].tolist()
     docket.desk.orders.send(Sell(actor_ids=tuple(sold)))
     return docket.report("done", f"{len(sold)} sold")
@@ -112,7 +113,7 @@ def use_the_power(docket: Docket) -> Progress:
     kind, tanks = field.catalogue.power_kinds[power.key], field.units.having(field.catalogue.of("tank"))
     if kind in ("shield", "chronoshift") and not len(tanks):
         return docket.report("waiting", "tanks to use it on")
-    place = docket.atlas.find(order.where or "enemy_base")
+    place = docket.find(order.where or "enemy_base")
     if order.where in ("", "enemy_base") and len(base := field.enemy_bases.within(_BUILDING_CELLS, place)):
         place = middle(base.pos)
     if kind == "shield":
