@@ -5,11 +5,12 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from stavka import Match, play
+from stavka.plugins import STAFFS
 from stavka.recording import Recording
 from stavka.visualiser import Live
 from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
-from tests.visualiser.matches import SKIRMISH, Gate, Witness, with_model
+from tests.visualiser.matches import SKIRMISH, Gate, Scripted, Witness, with_model
 
 
 @pytest.fixture(scope="session")
@@ -24,7 +25,9 @@ def skirmish(tmp_path_factory):
 def advised(tmp_path_factory):
     """The witness of a recorded opening, in which a scripted model changes the doctrine."""
     witness = Witness(tmp_path_factory.mktemp("recordings") / "advised.stavka")
-    witness.result = play(with_model(record=witness.path), [witness])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(STAFFS, "scripted", Scripted)
+        witness.result = play(with_model(record=witness.path), [witness])
     return witness
 
 

@@ -30,7 +30,7 @@ class Scripted(Staff):
 
 
 def with_model(**options):
-    stavka.staff("scripted")(Scripted)
+    """The caller registers `Scripted`, and takes it away again."""
     return stavka.Match(staff="scripted", directive=f"fly {MARKUP}", max_ticks=900, seed=5, **options)
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-import stavka
 from operational.records import ModelCall
 from operational.staff import ReplayStaff
 from stavka import InputError, Match, play
+from stavka.plugins import STAFFS
 from stavka.recording import Recorder, Recording, container
 from tests.visualiser.matches import SKIRMISH, packed, records_of
 
@@ -47,9 +47,9 @@ def test_recording_changes_no_order(skirmish):
     assert play(SKIRMISH).digest == skirmish.result.digest
 
 
-def test_a_match_is_played_again_from_its_recording_without_the_model(advised, opened):
+def test_a_match_is_played_again_from_its_recording_without_the_model(advised, opened, monkeypatch):
     recording = opened(advised.path)
-    stavka.staff("kept")(lambda: ReplayStaff(ModelCall(**call) for call in recording.notes["calls"]))
+    monkeypatch.setitem(STAFFS, "kept", lambda: ReplayStaff(ModelCall(**call) for call in recording.notes["calls"]))
     again = play(Match(**recording.header["options"]).but(model=None, staff="kept"))
     assert [use.source for use in again.doctrines] == ["seed", "llm"]
     assert again.digest == advised.result.digest
