@@ -78,7 +78,10 @@ def ladder(
             baseline.append(result)
             show_result(result.model_copy(update={"baseline": True}), as_json)
             bar.update(task, advance=1, description="baseline")
-    _conclude([results[index] for index in sorted(results)], baseline, report, as_json)
+    ordered = [results[index] for index in sorted(results)]
+    files = map(recordings.kept, matches, ordered) if recordings else ()
+    kept = [(result, file) for result, file in zip(ordered, files, strict=False) if file]
+    _conclude(ordered, baseline, kept, report, as_json)
     raise typer.Exit(any(one.result == "error" for one in (*results.values(), *(baseline if others else ()))))
 
 
@@ -86,9 +89,15 @@ def _is_results(path: Path) -> bool:
     return path.is_file() and path.suffix.casefold() != ".toml"
 
 
-def _conclude(results: list["MatchResult"], baseline: list["MatchResult"], report: Path | None, stderr: bool) -> None:
+def _conclude(
+    results: list["MatchResult"],
+    baseline: list["MatchResult"],
+    kept: list[tuple["MatchResult", Path]],
+    report: Path | None,
+    stderr: bool,
+) -> None:
     from stavka.cli.screen import say, show_table
-    from stavka.ladder.report import html_report
+    from stavka.ladder.report import html_report, view_command
     from stavka.ladder.standings import COLUMNS, Contrast, Rank, paired, standings
 
     pairs = paired(results, baseline)
@@ -101,6 +110,8 @@ def _conclude(results: list["MatchResult"], baseline: list["MatchResult"], repor
         show_table(("Less the baseline", "Difference (95% interval)"), comparison.rows, stderr=stderr)
     elif baseline:
         say("The baseline has no match with the same map, opponent, seed, faction and spawn points to compare with.")
+    if kept:
+        say(f"Recordings kept: {len(kept)}. To open the first: {view_command(kept[0][1])}")
     if report:
-        report.write_text(html_report(results, comparison), encoding="utf-8")
+        report.write_text(html_report(results, comparison, kept), encoding="utf-8")
         say(f"Wrote {report}.")

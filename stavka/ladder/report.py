@@ -1,5 +1,8 @@
 """A ladder's results as one HTML page, with no scripts and nothing to fetch."""
 
+import os
+import shlex
+import subprocess
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +34,15 @@ def claim(path: Path) -> None:
                 raise InputError(f"{path} exists and is not a ladder's report. Choose another name.")
 
 
-def html_report(results: Sequence[MatchResult], comparison: Contrast | None = None) -> str:
+def view_command(recording: Path) -> str:
+    words = ["stavka", "view", str(recording)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def html_report(
+    results: Sequence[MatchResult], comparison: Contrast | None = None, kept: Sequence[tuple[MatchResult, Path]] = ()
+) -> str:
+    """`kept` are the matches that have a recording."""
     longest = 4000 * (1 + max(result.ticks for result in results) // 4000)
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
@@ -45,4 +56,5 @@ def html_report(results: Sequence[MatchResult], comparison: Contrast | None = No
         longest=longest,
         dots=[Dot(result.ticks / longest, (result.trade + 1) / 2, result) for result in results],
         setbacks=[result for result in results if result.result != "win"],
+        kept=[(result, path.name, view_command(path)) for result, path in kept],
     )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, product
+from itertools import count, product, takewhile
 from pathlib import Path
 
 from bridge.match import Engine
@@ -35,9 +35,16 @@ class Recordings:
     def path_for(self, match: Match) -> Path:
         """A name that no file has yet."""
         self.folder.mkdir(parents=True, exist_ok=True)
+        return next(path for path in self._paths(match) if not path.exists())
+
+    def kept(self, match: Match, result: MatchResult) -> Path | None:
+        """The latest recording of a match, which an earlier run may have played."""
+        found = list(takewhile(Path.exists, self._paths(match)))
+        return found[-1] if found and (self.keep_wins or result.result != "win") else None
+
+    def _paths(self, match: Match) -> Iterator[Path]:
         stem = re.sub(r"[^\w+-]+", "-", f"{match.map}-{match.opponent[:60]}-{match.seed}-{match.fingerprint()[:6]}")
-        names = (f"{stem}{f'-{attempt}' if attempt else ''}.stavka" for attempt in count())
-        return next(path for name in names if not (path := self.folder.resolve() / name).exists())
+        return (self.folder.resolve() / f"{stem}{f'-{attempt}' if attempt else ''}.stavka" for attempt in count())
 
 
 def climb(

@@ -1,6 +1,8 @@
 """The options that lead to recordings and the visualiser."""
 
+import html
 import re
+import shlex
 import signal
 from pathlib import Path
 from urllib.request import urlopen
@@ -36,6 +38,16 @@ def test_a_ladder_records_a_match_that_it_does_not_win(stavka):
     (file,) = Path("losses").iterdir()
     assert file.name.startswith("plains-normal-3-")
     assert run.results[0]["digest"] in str(Recording(file).notes["results"])
+
+
+def test_a_ladders_report_gives_the_command_that_opens_each_recording(stavka):
+    options = ("--max-ticks", 60, "--jobs", 1, "--keep-losses", "our <losses>", "--out", "all.jsonl")
+    stavka("ladder", "--seeds", 1, *options)
+    run = stavka("ladder", "--seeds", "1-2", *options, "--report", "report.html")
+    page = Path("report.html").read_text(encoding="utf-8")
+    commands = [shlex.split(html.unescape(command)) for command in re.findall("<code>(.*?)</code>", page)]
+    assert commands == [["stavka", "view", str(file)] for file in sorted(Path("our <losses>").resolve().iterdir())]
+    assert len(commands) == 2 and "<losses>" not in page and "Recordings kept: 2" in run.err
 
 
 def test_the_recordings_of_wins_are_dropped():
