@@ -17,8 +17,8 @@ _TELL = re.compile(
 _REPORT = re.compile(
     r"(?:(?:(?:can|could|may) (?:you|i) (?:please )?)?(?:give|get|have|send|show|repeat|i (?:want|need))(?: me| us)? )?"
     r"(?:(?:an?|the|your|my|our|current|quick|short|full|standing|active|battle|army|enemy|build|production) )*"
-    r"(?:(?:status|report|sit ?rep|situation|update|progress|news|summary|overview|score|orders|queues?|help) ?)+"
-    r"(?:in|(?:on|of) [\w ]+)?(?: ?(?:please|pls|now))?"
+    r"(?:(?:status|report|sit ?rep|situation|update|progress|news|summary|overview|score|orders|queues?) ?)+"
+    r"(?:in|(?:on|of) [\w ]+)?(?: ?(?:please|pls|now))?|help"
 )
 _ASKS = re.compile(
     rf"(?:why|y|how|hows|what|whats|wat|which|who|whos|wheres)\b"
@@ -29,6 +29,10 @@ _ASKS = re.compile(
     r"|any(?:thing)? (?:news|updates?|progress|luck|signs?|contact|happening|new|to report)\b"
     r"|(?:you |we )?(?:winning|losing)$"
 )
+_CLIPPED = re.compile(
+    r"(?:(?:we|you|they|u) )?(?:got|have|seen|found|still|ready|done|built)\b|any\b(?! chance)|enough\b"
+)
+"""A question without its first word, which only its mark tells from an order."""
 _SUGGESTS = re.compile(
     r"(?:how|what) (?:about|bout|if|say)\b(?! (?:the |our |my |your )?(?:enemy|money|economy|orders)$)"
     r"|why (?:not|don'?t (?:you|we|u)) (?!(?:just )?(?:attack|move|go|fight|do \w+|build anything)(?: yet| already)?$)"
@@ -38,11 +42,11 @@ _SUGGESTS = re.compile(
 _TOPICS: dict[Topic, str] = {
     "help": r"\bhelp$|what can (?:i|you) (?:say|do|ask|tell)|how do i\b|what commands",
     "orders": r"\borders?\b|\b(?:told|tell|ask|asked) you\b|\bi (?:say|said)\b"
-    r"|instruct|directive|doctrine|plan\b|strategy",
+    r"|\braid|\bscouting\b|\bworking\b|instruct|directive|doctrine|plan\b|strategy",
     "production": r"\bbuil(?:d|t|ding)\b|produc|\bmaking\b|\btrain|\bqueue|construct|\bspending\b|\bbuying\b",
     "enemy": r"\benem|\bopponent|\b(?:they|their|them)\b|\bcontact\b|\bscouted\b|under attack",
     "economy": r"\bmoney\b|\bcash\b|\bcredits\b|\bincome\b|\beco(?:nomy)?\b|\bfunds\b|\bpower\b|\bafford\b|\bbroke\b",
-    "forces": r"how (?:many|big|large|strong)|\b(?:do|have) (?:we|you|i) (?:have|got)\b|\bforces\b",
+    "forces": r"how (?:many|big|large|strong)|\b(?:do|have) (?:we|you|i) (?:have|got)\b|\bforces\b|\benough\b",
     "army": r"^(?:why|y|when|where)|\bwait|\bhold|\battack|\bidle\b|\bsquad|\barmy\b|\btroops\b|\bunits\b|\bready\b"
     r"|\bretreat|\bmoving\b|\bdelay|taking so long|^(?:what|wat).*\b(?:doing|up to)\b",
     "status": r"status|report|sit ?rep|situation|update|progress|news|summary|overview|score"
@@ -63,7 +67,7 @@ def topic_of(sentence: str) -> Topic | None:
     words = _PREAMBLE.sub("", " ".join(re.findall(r"[\w']+", sentence.casefold().replace("\u2019", "'"))))
     if sentence.strip() and not sentence.strip("? "):
         return "status"
-    if not _REPORT.fullmatch(words):
+    if not (_REPORT.fullmatch(words) or (sentence.rstrip().endswith("?") and _CLIPPED.match(words))):
         if told := _TELL.match(words):
             words = words[told.end() :].strip() or "status"
         elif not _ASKS.match(words) or _SUGGESTS.match(words):

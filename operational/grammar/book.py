@@ -6,8 +6,9 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from operational.grammar.effects import Amend
+from operational.grammar.sorts import remainder
 from operational.grammar.tokens import Unsure
-from operational.names import besides, covers, overlap
+from operational.names import covers, overlap
 from operational.orders import MOST_NAMES, BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from operational.wording import TICKS_A_SECOND
 
@@ -202,7 +203,7 @@ def _clash(cap: LimitOrder, floor: LimitOrder) -> bool:
 def _without(old: LimitOrder, names: tuple[str, ...]) -> StandingOrder | None:
     if not overlap(old.of, names):
         return old
-    rest = besides(old.of, (*names, "harvester", "mcv") if "vehicle" in old.of else names)
+    rest = remainder(old.of, (*names, "harvester", "mcv") if "vehicle" in old.of else names)
     return _changed(old, of=rest) if 0 < len(rest) <= MOST_NAMES else None
 
 
@@ -241,9 +242,12 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
     gate = getattr(old, key)
     only = gate.comparisons[0].model_dump() if gate and len(gate.comparisons) == 1 else {}
     if amend.tick is not None:
-        if only.get("gauge") != "tick" and not _whole_army(old):
+        if only.get("gauge") != "tick" and not _whole_army(old) and not (old.when and amend.tick == 0):
             return {}
-        changes[key] = {"comparisons": [{"gauge": "tick", "value": amend.tick}]}
+        if amend.added and only.get("gauge") != "tick":
+            return {}
+        tick = amend.tick + (only["value"] if amend.added else 0)
+        changes[key] = {"comparisons": [{"gauge": "tick", "value": tick}]} if tick > 0 or key == "until" else None
     if amend.place:
         if not isinstance(old, TaskOrder):
             return {}
@@ -268,7 +272,7 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
             if not keys:
                 return {}
         return changes | ({"of": amend.names} if amend.names else {})
-    if isinstance(old, TaskOrder) and (old.count or old.share or not only or amend.share):
+    if isinstance(old, TaskOrder) and (amend.names or old.count or old.share or not only or amend.share):
         changes |= {"count": 0, "share": amend.share} if amend.share else {}
         changes |= {"count": counted(old.count), "share": 0} if amend.count is not None else {}
         return changes | ({"target" if old.do in ("fortify", "sell") else "who": amend.names} if amend.names else {})

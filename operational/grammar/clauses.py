@@ -4,8 +4,9 @@ import itertools
 from dataclasses import dataclass, replace
 
 from operational.grammar.conditions import Gate
+from operational.grammar.lexicon import JOINTS
 from operational.grammar.phrases import BOUNDS, Noun, Spot
-from operational.grammar.tokens import JOINTS, NOTHING, Token, at
+from operational.grammar.tokens import NOTHING, Token, at
 from operational.names import fixed
 
 MAKING = ("build", "open", "mass", "mix", "add", "get", "want", "have", "maintain", "limit")
@@ -68,6 +69,10 @@ def clauses_of(tokens: list[Token]) -> list[Segment]:
             denial = (last.all("not") + last.all("stop")) or [Token("not", "not")]
             atom.tokens[:0] = [replace(token, start=first.start, end=first.end) for token in denial]
         clauses.append(atom)
+    for chosen, refused in itertools.pairwise(clauses):
+        if refused.joint == "rather" and bool(chosen.gates) != bool(refused.gates):
+            gates = chosen.gates + refused.gates
+            (refused if chosen.gates else chosen).tokens.extend(gates)
     return clauses
 
 
@@ -170,6 +175,8 @@ def _begins(part: Segment, token: Token, after: Token) -> bool:
     said |= bool(part.nouns and (part.all("only") or part.denied) and not verb)
     if token.kind == "gate" and token.value == "when" and after.kind == "verb" and after.value not in ("have",):
         return said and verb != "wait" and bool(part.gates or part.nouns)
+    if token.word == "not" and last.kind == after.kind == "noun":
+        return not part.denied
     if token.kind in ("not", "stop"):
         said &= after.kind != "nothing" or part.tokens[-1].form != "the"
         return (
@@ -250,8 +257,8 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         and not (last.nouns or last.denied or atom.verb)
     ):
         return isinstance(first, Noun)
-    if atom.joint in ("end", "then") and first.of("amount", "no_more", *BOUNDS) and len(atom.tokens) == 1:
-        return True
+    if atom.joint in ("end", "then") and len(atom.tokens) == 1:
+        return first.of("amount", "no_more", *BOUNDS) or (first.kind == "only" and tail.kind == "noun")
     if atom.joint not in ("comma", "and", "or", "but") or atom.question:
         return False
     if first.kind in ("except", "without") and not atom.verb:
@@ -285,7 +292,11 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         army = not last.nouns[0].names
         return atom.joint == "comma" and (army or (not atom.nouns and not atom.gates and bool(atom.spots)))
     if isinstance(first, Spot):
-        return not atom.nouns and (tail.kind == "spot" or (bool(last.verb) and bool(first.prep) and not last.denied))
+        return (
+            (atom.joint != "or" or last.denied)
+            and not atom.nouns
+            and (tail.kind == "spot" or (bool(last.verb) and bool(first.prep) and not last.denied))
+        )
     if isinstance(first, Noun):
         return _lists(last, atom, first, rest)
     return (

@@ -4,9 +4,9 @@ import itertools
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from operational.grammar.lexicon import amounts
+from operational.grammar.lexicon import JOINTS, amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
-from operational.grammar.tokens import JOINTS, Token, Unsure, at
+from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed, overlap
 from operational.orders import MOST_COMPARISONS
 
@@ -57,7 +57,9 @@ def _time(tokens: list[Token], index: int, now: int) -> tuple[Token, int] | None
     end += at(tokens, end).of("amount", "at_least", "exactly", "another")
     if at(tokens, end).kind != "time" or tokens[index].word == "next":
         return None
-    time, lead = tokens[end], tokens[index:end]
+    time, lead = tokens[end], [token for token in tokens[index:end] if token.kind != "amount"]
+    if (shift := at(tokens, end + 1)).kind == "shift":
+        return Token("shift", str(int(shift.value) * int(time.value))), end + 2
     said = {token.value if token.kind == "if" else token.word for token in lead}
     tick, clock = int(time.value), time.form == "clock"
     role = next((role for role in ("until", "before") if role in said), "before" if "by" in said else "when")
@@ -115,6 +117,9 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
         gate.tests, end = _Statement(tokens, start, now, topic).read()
         while at(tokens, end).kind in ("and", "or") and (more := _further(tokens, end + 1, now, gate.tests[-1])):
             gate.either, gate.tests, end = tokens[end].kind == "or", gate.tests + more[0], more[1]
+        if token.kind == "if" and before.kind in ("nothing", *JOINTS) and _cut_short(tokens, end):
+            gate.tests = []
+            raise Unsure
     except Unsure:
         if token.value in ("before", "after") and _orders_follow(tokens, start):
             return Token("sequence", token.value), start + at(tokens, start).of("subject")
@@ -125,6 +130,18 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
     gate.tests = gate.tests if len(gate.tests) <= MOST_COMPARISONS else []
     gate.either &= len(gate.tests) > 1
     return gate, max(end, index + 1)
+
+
+def _cut_short(tokens: list[Token], end: int) -> bool:
+    """Whether words that are no order lie between a condition and its comma, and so were meant to be part of it."""
+    rest = list(itertools.takewhile(lambda token: token.kind not in JOINTS, tokens[end:]))
+    comma, after = at(tokens, end + len(rest)), at(tokens, end + len(rest) + 1)
+    commands = any(
+        token.kind in ("verb", "idea", "not", "stop", "only", "power", "time")
+        or (isinstance(token, Noun) and (token.amount or token.count) and not token.prep)
+        for token in rest
+    )
+    return bool(rest) and not commands and comma.kind == "comma" and after.kind in ("verb", "subject", "not", "stop")
 
 
 def _denied(tokens: list[Token], index: int) -> bool:
@@ -199,7 +216,12 @@ class _Statement:
                 token, self.noun = replace(token, owner=self.noun.owner), None
             if (
                 self.noun
-                or (self._whole and not self.verb and token.prep != "with")
+                or (
+                    self._whole
+                    and not self.verb
+                    and token.prep != "with"
+                    and not (self.state == "appear" and token.bare)
+                )
                 or token.prep in ("against", "away")
             ):
                 return False

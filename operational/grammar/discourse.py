@@ -2,18 +2,22 @@
 
 import re
 
-from operational.grammar.clauses import MAKING, Segment, clauses_of
+from operational.grammar.afterthoughts import completes
+from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
 from operational.grammar.effects import Undo
 from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning
 from operational.grammar.ornament import passable
 from operational.grammar.phrases import Noun, phrases_of
+from operational.grammar.pronouns import name_pronouns
 from operational.grammar.reference import Saying, refer_back, stays_there
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 
 _WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
+_SPEAKER = re.compile(r"(?:i|i['\u2019]?ll) (?:will|shall)\b|i['\u2019]?ll\b", re.IGNORECASE)
+"""What the speaker means to do is no order."""
 
 
 def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
@@ -25,10 +29,11 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
         words = clause.words(line)
         _turn_passive(clause, words)
-        saying = Saying(words, clause.joint, remark=_is_remark(clause) and not _WISH.search(words), topic=clause.nouns)
-        _name_pronoun(clause, sayings[-1].topic if sayings else [])
-        if saying.remark or clause.question:
-            saying.remark = not clause.question
+        saying = Saying(words, clause.joint, topic=clause.nouns, places=clause.spots)
+        saying.timed = any(token.kind in ("gate", "if", "time") or token.of("verb", "wait") for token in clause.tokens)
+        name_pronouns(clause, sayings[-1] if sayings else None)
+        if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _SPEAKER.match(words):
+            saying.remark = not clause.question and _orders_nothing(clause)
             sayings.append(saying)
             continue
         _carry_conditions(clause, saying, last)
@@ -42,25 +47,6 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
                 last.effects = None
         sayings.append(saying)
     return sayings
-
-
-def _name_pronoun(clause: Segment, topic: list[Noun]) -> None:
-    """As in "submarines are useless here, so don't build them"."""
-    pronouns = clause.all("them", "them") + clause.all("it")
-    counted = [
-        test["of"] for gate in clause.gates for test in gate.tests if test["gauge"] == "our_count" and test.get("of")
-    ]
-    if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
-        pronouns, topic = more, [Noun("noun", form="s", names=counted[0])]
-    if (
-        clause.verb in ("build", "mass", "sell", "defend", *["get"] * bool(counted))
-        and pronouns
-        and not (clause.spots or any(noun.prep != "with" for noun in clause.nouns))
-        and all(noun.names and noun.owner != "their" for noun in topic)
-    ):
-        place = pronouns[0]
-        nouns = [Noun("noun", "", place.start, place.end, noun.form, names=noun.names) for noun in topic]
-        clause.tokens = [one for token in clause.tokens for one in (nouns if token is place and nouns else [token])]
 
 
 def _turn_passive(clause: Segment, words: str) -> None:
@@ -95,6 +81,15 @@ def _turn_passive(clause: Segment, words: str) -> None:
     )
     if wished and verb and thing.kind in ("noun", "spot") and not deed.word.startswith(("is", "are")):
         clause.tokens = [Token("verb", verb, deed.start, deed.end), thing, *tokens[2:]]
+
+
+def _orders_nothing(remark: Segment) -> bool:
+    """Whether it is plain that a remark hides no order. Any other is admitted as not understood."""
+    first = remark.tokens[0]
+    if first.kind == "reason":
+        return not remark.gates
+    theirs = first.kind == "them" or getattr(first, "owner", "") == "their"
+    return theirs and not (remark.gates or remark.all("unknown") or len(remark.all("verb")) > 1)
 
 
 def _is_remark(clause: Segment) -> bool:
@@ -143,6 +138,11 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         return
     if last and last.effects is None and clause.joint in ("then", "else", "run_on", "rather"):
         raise Unsure
+    hasty = clause.verb in FIGHTING and clause.joint != "end" and not (clause.gates or clause.denied)
+    if hasty and last and last.effects is None and last.timed:
+        raise Unsure
+    if clause.joint == "or" and not clause.denied:
+        raise Unsure
     since = last.frame.until.tick if last and last.frame.until and clause.joint == "then" else None
     saying.frame = frame = frame_of(clause, round(since or now))
     frame.marks |= {"staged"} if clause.staged else set()
@@ -162,7 +162,7 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
     ):
         saying.effects = []
         return
-    if last and stays_there(saying, last):
+    if last and (stays_there(saying, last) or completes(saying, last)):
         return
     if last:
         refer_back(saying, last)

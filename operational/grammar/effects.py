@@ -54,7 +54,7 @@ class Amend:
     names: tuple[str, ...] = ()
     added: bool = False
     times: bool = False
-    """Whether the count is to be added to the old one, or to multiply it."""
+    """Whether the count or the tick is to be added to the old one, or the count to multiply it."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _MARKS = (
     "amend",
     "without",
     "context",
+    "early",
 )
 _PARTICLES = ("down", "out", "off", "away")
 _SEPARABLE = {
@@ -107,7 +108,7 @@ def frame_of(clause: Segment, now: int) -> Slots:
             continue
         elif token.kind in _MARKS:
             frame.marks.add(token.kind)
-        elif token.kind in ("amount", "number", "share"):
+        elif token.kind in ("amount", "number", "share", "shift"):
             frame.loose += [] if token.value in ("a", "all", "some") else [token]
         elif token.kind == "prep":
             frame.marks.add(token.value)
@@ -115,6 +116,12 @@ def frame_of(clause: Segment, now: int) -> Slots:
             if after.word == "to" and index < head:
                 continue
             if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun") or after.form == "ed":
+                raise Unsure
+            if getattr(before, "names", ()) and getattr(after, "names", ()):
+                raise Unsure
+            if token.word in ("thats", "its", "theres", "was", "looks") or (
+                after.kind == "verb" and index and frame.light
+            ):
                 raise Unsure
         elif token.kind not in ("gate", "subject", "sequence") or (token.of("sequence", "before")):
             raise Unsure

@@ -9,11 +9,12 @@ from typing import Any
 
 from groundwork.bundled import bundled
 
+JOINTS = ("end", "comma", "and", "or", "but", "then", "else", "rather")
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _WEIGHTY = ("not", "stop", "banned", "except", "without", "if", "undo", "weighty")
 """These turn a meaning round. Only swapped letters are mended into one, and nothing near one into another word."""
 
-_INFLECTED = ("verb", "idea", "idiom", "stop", "state", "power", "weighty", "skip", "nothing", "fewer", "more")
+_INFLECTED = ("verb", "idea", "idiom", "stop", "state", "power", "weighty", "skip", "auxiliary", "fewer", "more")
 """The kinds and meanings that may end in -ing or -ed."""
 _ASIDE = re.compile(r"(if|when|whenever|as soon as) (you|we) (can|see|spot|find|want|like)")
 """So begins an aside, "if you can", that is a condition where more follows, as in "if you can see tanks"."""
@@ -56,13 +57,13 @@ def amounts() -> dict[str, Any]:
     return bundled("lexicon/amounts")
 
 
-def _spelt_out(phrases: str) -> Iterator[str]:
+def spelt_out(phrases: str) -> Iterator[str]:
     for phrase in re.split(r"[,\n]", phrases):
         choices = [part.split("|") for part in re.split(r"[()]", phrase)]
         yield from filter(None, ("".join(parts).strip() for parts in itertools.product(*choices)))
 
 
-def _stems(word: str) -> Iterator[tuple[str, str]]:
+def stems(word: str) -> Iterator[tuple[str, str]]:
     yield word, ""
     if word.endswith("ies"):
         yield word[:-3] + "y", "s"
@@ -82,17 +83,18 @@ class Lexicon:
         self._root = _Node()
         self.words: set[str] = set()
         self.soft: set[str] = set()
-        for name in ("things", "verbs", "joints", "idioms"):
+        for name in ("things", "verbs", "joints", "idioms", "fillers"):
             for kind, meanings in bundled(f"lexicon/{name}").items():
                 for value, phrases in meanings.items():
-                    for phrase in _spelt_out(phrases):
+                    for phrase in spelt_out(phrases):
                         self._add(phrase, kind, value)
         for name, (one, many) in bundled("names")["titles"].items():
             for title in (one, f"{many}*") if name != "building" else ():
                 words = title.casefold().replace("-", " ").rstrip("*").split()
                 if self.match(words, 0)[0] < len(words):
                     self._add(" ".join(words) + "*" * title.endswith("*"), "thing", name)
-        self._real = set(amounts()["spelling"]["real"].split())
+        self.words.update(re.findall("[a-z]+", " ".join(bundled("lexicon/patterns")["pattern"].values())))
+        self._real = set(bundled("lexicon/spelling")["real"].split())
         self._spellings = sorted({form for word in self.words if word.isalpha() for form in self._forms(word)})
 
     def _add(self, phrase: str, kind: str, value: str) -> None:
@@ -120,7 +122,7 @@ class Lexicon:
             yield word.removesuffix("e") + "ing"
 
     def knows(self, word: str) -> bool:
-        return any(stem in self.words for stem, _ in _stems(word))
+        return any(stem in self.words for stem, _ in stems(word))
 
     def match(self, words: Sequence[str], at: int, idioms: bool = True) -> tuple[int, Sense | None, str]:
         """The longest phrase that starts here: its length, its sense and its ending. Words as written beat stems."""
@@ -130,7 +132,7 @@ class Lexicon:
             paths = [
                 (node.next[stem], ending or form)
                 for node, form in paths
-                for stem, ending in _stems(word)
+                for stem, ending in stems(word)
                 if stem in node.next
             ]
             if not paths:
@@ -159,7 +161,7 @@ class Lexicon:
         from rapidfuzz import process
         from rapidfuzz.distance import OSA
 
-        if not 4 <= len(word) <= 20 or not word.isascii() or any(stem in self._real for stem, _ in _stems(word)):
+        if not 4 <= len(word) <= 20 or not word.isascii() or word in self._real:
             return word
         near = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=1 + (len(word) > 7), limit=12)
         closest = [known for known, distance, _ in near if distance == near[0][1]]

@@ -10,7 +10,7 @@ from operational.grammar.effects import Amend, Effect, Lean, Undo, Withdraw, doi
 from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun
 from operational.grammar.production import produce
-from operational.grammar.sorts import defensive, named
+from operational.grammar.sorts import defensive, fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 
@@ -21,8 +21,6 @@ _DEEDS: dict[str, Callable[[Slots], list[Effect]]] = {
     "scout": movement.scout, "find": movement.scout, "see": movement.scout, "capture": movement.capture,
     "expand": movement.expand, "fortify": movement.fortify, "sell": movement.sell,
 }  # fmt: skip
-_LAUNCHING = ("send", "throw", "unleash", "commit", "dispatch", "march", "deploy", "sic", "lead", "mov")
-"""With no place named, these verbs of motion mean an attack."""
 _BUILDING = ("", *MAKING, "go", "focus", "keep", "use", "allow")
 
 
@@ -33,6 +31,10 @@ def meaning(frame: Slots) -> list[Effect]:
 
 def _amendment(frame: Slots) -> list[Effect]:
     numbers = [token for token in frame.loose if token.kind == "number"]
+    if shifts := [token for token in frame.loose if token.kind == "shift"]:
+        if "amend" not in frame.marks or frame.denial:
+            raise Unsure
+        return [Amend(tick=float(shifts[0].value), added=True)]
     if (
         frame.denial in ("cancel", "stop")
         and not (frame.nouns or frame.spots or frame.ideas or frame.powers)
@@ -43,14 +45,19 @@ def _amendment(frame: Slots) -> list[Effect]:
         if frame.denial == "stop" and not frame.marks & {"opens", "it"}:
             raise Unsure
         return [Undo()] if frame.denial == "cancel" or "it" in frame.marks else [posture(stance="hold")]
+    if frame.denial == "not" and frame.marks == {"opens"} and frame == Slots(denial="not", marks=frame.marks):
+        return [Undo()]
     bare = not (frame.verb or frame.denial or frame.ideas or frame.powers)
     bare |= (
-        frame.verb in ("use", "send", "build")
+        frame.verb in ("use", "send", "build", "add", "get", "want")
         and bool(numbers)
         and "opens" in frame.marks
         and not (frame.denial or frame.nouns)
     )
     bare |= frame.verb == "send" and {"them", "instead", "opens"} <= frame.marks and not frame.denial
+    if frame.verb in ("use", "send") and {"instead", "opens"} <= frame.marks and len(frame.nouns) == 1:
+        swapped = frame.nouns[0].owner != "their" and not (frame.denial or frame.spots or frame.powers)
+        bare, frame.marks = bare or swapped, frame.marks | ({"amend"} if swapped else set())
     gate = frame.when or frame.until
     named_alone = "opens" in frame.marks and (
         bool(gate)
@@ -66,6 +73,7 @@ def _amendment(frame: Slots) -> list[Effect]:
     spot, frame.when, frame.until = frame.spots[0] if frame.spots else None, None, None
     shares = [float(token.value) for token in frame.loose if token.kind == "share"]
     words = {token.value for token in frame.loose if token.kind == "amount"} | {noun.amount} - {""}
+    words = (words - {"at_most", "exactly"}) | ({"more"} if frame.verb == "add" else set())
     if words - {"more", "another", "a"}:
         raise Unsure
     frame.marks.discard("instead")
@@ -125,11 +133,15 @@ def _ideas(frame: Slots) -> list[Effect]:
     wanted = not (frame.denial or less)
     effects: list[Effect] = [Lean(idea, wanted) for idea in frame.ideas]
     rest = replace(frame, ideas=[], loose=[])
+    if frame.verb == "send" and (frame.spots or "back" in frame.marks) and frame.ideas != ["turtle"]:
+        raise Unsure
     if frame.verb not in (*_BUILDING, "hold", "send"):
         if frame.denial:
             raise Unsure
         return [Lean(idea, aside=True) for idea in frame.ideas if idea != "turtle"] + _deed(rest)
-    if "turtle" in frame.ideas and not wanted:
+    if frame.ideas == ["balanced"] and wanted and not named(frame.nouns):
+        effects.append(Withdraw(lambda order: bool(getattr(order, "least_share", 0)), aside=True))
+    elif "turtle" in frame.ideas and not wanted:
         effects = movement.come_out()
     elif "turtle" in frame.ideas and (frame.when or frame.until or frame.spots or "only" in frame.marks):
         effects = [Lean("turtle", aside=True), *movement.hold(replace(rest, subjects=[], objects=[], marks={"back"}))]
@@ -179,6 +191,7 @@ def _powers(frame: Slots) -> list[Effect]:
     fired = (
         aimed
         or frame.verb in ("use", "send", *FIGHTING)
+        or (not frame.verb and names != ("nuke",) and any(fights(noun.names) for noun in frame.nouns))
         or not set(names) <= set(POWER_BUILDINGS)
         or (not frame.verb and (frame.when or (frame.nouns == [] and frame.powers[0].word == "nuke")))
     )
@@ -197,7 +210,7 @@ def _powers(frame: Slots) -> list[Effect]:
     if frame.verb not in (*_BUILDING, "send", *FIGHTING) or frame.loose:
         raise Unsure
     friendly = names[0] in ("shield", "chronoshift")
-    where = [spot.place("enemy_base") for spot in frame.spots] or [
+    where = [spot.place("enemy_base") for spot in frame.spots if spot.prep != "via"] or [
         "enemy_base" if aimed or (frame.nouns and not friendly) else ""
     ]
     if named(frame.nouns) in (("harvester",), ("refinery",)) and not frame.spots:
@@ -226,7 +239,7 @@ def _deed(frame: Slots) -> list[Effect]:
             raise Unsure
         verb = (
             "send"
-            if names and not prey
+            if names and not prey and not (frame.subjects and fixed(named(frame.objects)))
             else "attack"
             if "enemy_base" in [s.place("enemy_base") for s in frame.spots] and not names
             else "capture"
@@ -243,12 +256,17 @@ def _deed(frame: Slots) -> list[Effect]:
         not verb
         and "first" in frame.marks
         and not frame.denial
-        and (theirs or (prey and nouns[0].plural and nouns[0].bare))
+        and (theirs or (names and "context" in frame.marks) or (prey and nouns[0].plural and nouns[0].bare))
     ):
         frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
     elif verb in ("go", "get", "use", "send") and (
         theirs
-        or (prey and nouns[0].prep == "for" and (nouns[0].plural or names == ("yard",)) and nouns[0].count is None)
+        or (
+            prey
+            and nouns[0].prep == "for"
+            and (nouns[0].plural or names == ("yard",) or "context" in frame.marks)
+            and nouns[0].count is None
+        )
     ):
         ours = [
             noun
@@ -276,6 +294,8 @@ def _made_or_moved(frame: Slots) -> str:
         return "produce"
     if any(noun.amount in ("no", "no_more", "fewer") for noun in frame.nouns) and not frame.spots:
         return "produce"
+    if not verb and any(noun.owner == "their" for noun in frame.nouns[:1]):
+        raise Unsure
     if frame.spots or "back" in frame.marks:
         if verb in ("build", "mass", "add") and names and not any(spot.avenue for spot in frame.spots):
             return "produce"
@@ -293,7 +313,7 @@ def _made_or_moved(frame: Slots) -> str:
         verb == "send"
         and names
         and "ride" not in frame.marks
-        and not frame.word.startswith(_LAUNCHING)
+        and not frame.word.startswith(movement.LAUNCHING)
         and not frame.marks & {"them", "out"}
     ):
         return "produce" if frame.word.startswith(("bring", "order", "put")) and not frame.denial else ""

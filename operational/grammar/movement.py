@@ -11,6 +11,8 @@ from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 from operational.orders import StandingOrder, TaskOrder
 
+LAUNCHING = ("send", "throw", "unleash", "commit", "dispatch", "march", "deploy", "sic", "lead", "mov")
+"""With no place named, these verbs of motion mean an attack."""
 _STAYING = doing("come_home", "hold")
 
 
@@ -23,6 +25,10 @@ def attack(frame: Slots) -> list[Effect]:
     parts = Parts(frame, hostile=True)
     if any(noun.owner in ("our", "ally") for noun in parts.targets) or any(
         goal.anchor == "our_base" and not goal.feature for goal in parts.goals
+    ):
+        raise Unsure
+    if frame.word.startswith(("kill", "destroy", "shoot")) and any(
+        noun.owner == "our" and not noun.prep for noun in frame.objects[:1]
     ):
         raise Unsure
     if frame.denial:
@@ -68,6 +74,8 @@ def _hold_off(frame: Slots, parts: Parts) -> list[Effect]:
             )
         ]
     places = [spot.place("enemy_base") for spot in frame.spots if spot.place("enemy_base") != "enemy_base"]
+    if any(spot.feature == "derrick" for spot in frame.spots):
+        raise Unsure
     if places:
         out = posture(keep_out=places)
         there = Withdraw(lambda order: getattr(order, "where", "") in places, (out,))
@@ -156,7 +164,9 @@ def send(frame: Slots) -> list[Effect]:
     ours = replace(frame, subjects=frame.nouns, objects=[])
     parts = Parts(ours, hostile=False)
     hostile = any(noun.owner == "their" for noun in frame.nouns) or any(noun.prep == "for" for noun in frame.nouns)
-    if frame.verb == "go" and not (hostile or frame.spots or frame.word.startswith(("go", "proceed"))):
+    launched = frame.word in ("go", "march", "proceed") and "it" not in frame.marks
+    launched |= bool(frame.nouns) and (frame.word.startswith(LAUNCHING) or not frame.word)
+    if not (hostile or frame.spots or launched or frame.marks & {"them", "out", "ride"}):
         raise Unsure
     if hostile or (not frame.spots and not parts.target):
         return attack(replace(frame, verb="attack", subjects=parts.who, objects=parts.targets))

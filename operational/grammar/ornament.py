@@ -24,6 +24,8 @@ _PLAIN = (
 
 
 def passable(clause: Segment) -> list[Token]:
+    if not (clause.verb or clause.nouns or clause.spots):
+        return []
     return _flourish(clause) or _epithets(clause) or _around_only(clause)
 
 
@@ -83,6 +85,7 @@ def _epithets(clause: Segment) -> list[Token]:
     ):
         return []
     describes = len(places) == 1 and isinstance(after, Noun) and after.bare and known[0] > places[0]
+    describes &= verb not in ("want", "get") or before.kind != "verb"
     describes &= (said or before.of("not", "no") or before.kind in ("amount", "only")) and not tokens[
         places[0]
     ].word.endswith(("ing", "s"))

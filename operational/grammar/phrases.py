@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from operational.grammar.lexicon import amounts
+from operational.grammar.lexicon import JOINTS, amounts
 from operational.grammar.senses import in_context
-from operational.grammar.tokens import JOINTS, Token, at
+from operational.grammar.tokens import Token, at
 from operational.names import covers
 from operational.wording import TICKS_A_SECOND
 
@@ -194,8 +194,9 @@ def _spot(tokens: list[Token], index: int) -> _Found:
     )
     base = _plain_spot(tokens, end + 1) if at(tokens, end).of("prep", "of") and not spot.feature else None
     if base and base[0].anchor.endswith("base") and not base[0].feature:
+        sided = base[0].anchor == "enemy_base" and spot.avenue != "middle"
         base[0].prep, base[0].value = spot.prep, "" if base[0].anchor == "enemy_base" else "roughly"
-        return [base[0], *([replace(spot, prep="via")] if base[0].anchor == "enemy_base" else [])], base[1]
+        return [base[0], *([replace(spot, prep="via")] if sided else [])], base[1]
     joined = at(tokens, end).of("prep", "near", "at", "to", "of", "around")
     if (spot.feature or spot.anchor.endswith("base")) and joined and (near := _plain_spot(tokens, end + 1)):
         vague = not spot.anchor or (
@@ -209,7 +210,9 @@ def _spot(tokens: list[Token], index: int) -> _Found:
                 and base[0].anchor.endswith("base")
             ):
                 spot.anchor, end = base[0].anchor if base[0].anchor == "enemy_base" else spot.anchor, base[1]
-    if spot.feature and at(tokens, end).of("owner", "nearest") and (near := _plain_spot(tokens, end + 1)):
+    if spot.feature and not spot.anchor and at(tokens, end).of("compass") and (near := _plain_spot(tokens, end)):
+        spot.anchor, end = (spot.anchor, end) if near[0].feature or near[0].way else (near[0].anchor, near[1])
+    elif spot.feature and at(tokens, end).of("owner", "nearest") and (near := _plain_spot(tokens, end + 1)):
         spot.anchor, end = near[0].anchor, near[1]
     elif spot.feature and not spot.anchor and at(tokens, end).of("prep", "near") and at(tokens, end + 1).kind in JOINTS:
         spot.anchor, end = "our_base", end + 1
@@ -258,7 +261,7 @@ def _qualified(noun: Noun, token: Token, within: bool) -> bool:
         noun.count = int(float(token.value))
         noun.amount = {"a": "", "another": "more", "all": ""}.get(noun.amount, noun.amount)
     elif token.kind == "ordinal":
-        noun.count, noun.amount = int(token.value), "ordinal"
+        noun.count, noun.amount = int(token.value), "under" if noun.amount == "no" else "ordinal"
     elif token.kind == "share" and not noun.share:
         noun.share, noun.amount = float(token.value), noun.amount if noun.amount in BOUNDS else ""
     elif token.of("not", "no") and not noun.amount:

@@ -10,7 +10,7 @@ from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, bu
 from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
-from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named
+from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named, remainder
 from operational.grammar.tokens import Unsure
 from operational.names import besides, covers, fixed, overlap
 from operational.orders import BuildOrder, LimitOrder, StandingOrder
@@ -58,12 +58,13 @@ def produce(frame: Slots) -> list[Effect]:
     beside = [
         noun
         for noun in frame.nouns[1:]
-        if (noun.prep in ("near", "around", "at", "for", "from") or (noun.prep == "with" and frame.verb == "keep"))
-        and frame.nouns[0].names
+        if (noun.prep in ("near", "around", "at", "for", "from") or _escorts(frame, noun)) and frame.nouns[0].names
     ]
     if beside:
         return _beside(frame, beside)
     nouns = [noun for noun in frame.nouns if noun.names or len(frame.nouns) == 1]
+    if frame.denial and any(noun.prep in ("to", "from") for noun in nouns) and len(frame.nouns) > 1:
+        raise Unsure
     if len(nouns) < len(frame.nouns) and any(
         not noun.names and (noun.amount == "all" or "whole" in noun.word or "entire" in noun.word)
         for noun in frame.nouns
@@ -72,13 +73,19 @@ def produce(frame: Slots) -> list[Effect]:
     if any(noun.owner in ("their", "ally") for noun in nouns) or frame.loose or frame.marks & {"them", "back"}:
         raise Unsure
     if len(nouns) == 1 and not nouns[0].share:
-        nouns[0].share = sum(noun.share for noun in frame.nouns)
         nouns[0].amount = next((noun.amount for noun in frame.nouns if noun.share), "") or nouns[0].amount
+        nouns[0].share = sum(noun.share for noun in frame.nouns)
+    if (
+        not frame.verb
+        and frame.marks & {"up", "down", "from", "to", "via", "near"}
+        and not any(noun.count for noun in nouns)
+    ):
+        raise Unsure
     if frame.verb == "mix":
         nouns = [noun for noun in nouns if noun.prep not in ("with", "to")]
     if frame.excepted:
         return _excepting(frame, nouns)
-    if not nouns and frame.denial == "stop" and frame.verb == "build" and not frame.spots:
+    if not nouns and frame.denial == "stop" and frame.verb == "build" and not (frame.spots or "it" in frame.marks):
         return [limit(ARMY_ARMS, at_most=0)]
     if not nouns:
         raise Unsure
@@ -106,6 +113,12 @@ def produce(frame: Slots) -> list[Effect]:
     if frame.spots and any(spot.place() not in ("our_base", "") for spot in frame.spots):
         return [effect for noun in nouns for effect in _placed(frame, noun)]
     return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
+
+
+def _escorts(frame: Slots, noun: Noun) -> bool:
+    """As in "I want two tanks with the harvesters"."""
+    warded = covers(WORKERS, noun.names) and noun.count is None and not noun.amount
+    return noun.prep == "with" and (frame.verb == "keep" or (warded and frame.verb in ("want", "have", "")))
 
 
 def _beside(frame: Slots, landmarks: list[Noun]) -> list[Effect]:
@@ -161,7 +174,7 @@ def _excepting(frame: Slots, nouns: list[Noun]) -> list[Effect]:
         return [limit(spared, at_most=0), *(_wanted(frame, nouns[0]) if names else ())]
     if not names:
         return [limit(spared, least_share=1)]
-    if not (rest := besides(names, (*spared, *WORKERS))):
+    if not (rest := remainder(names, (*spared, *WORKERS))):
         raise Unsure
     return [limit(rest, at_most=0)]
 

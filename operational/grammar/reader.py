@@ -43,7 +43,8 @@ def read_line(
         reading.unread = [saying.words for saying in sayings] or [line]
     elif remarks:
         reading.notes.append(f"Taken as a remark, not an order: {_quoted(remarks)}.")
-    reading.unread += [word for word in passed if word not in " ".join(reading.unread).casefold()]
+    reading.unread += [word for word in passed if word not in " ".join(reading.unread)]
+    reading.unread = list(dict.fromkeys(reading.unread))
     if used := [
         f'"{slip}" as "{word}"' for slip, word in mended.items() if slip not in " ".join(reading.unread).casefold()
     ]:
@@ -95,6 +96,7 @@ class _Reader:
         if (
             "instead" in frame.marks
             and gives
+            and not any(getattr(order, "at_most", None) == 0 for order in self._given)
             and (
                 old := reading.book.latest(
                     lambda order: (order.kind in ("limit", "build")) == (gives[0].fields["kind"] in ("limit", "build"))
@@ -141,7 +143,8 @@ class _Reader:
             stage = reading.stages[-1]
             stage[effect.idea] = stage.get(effect.idea, effect.wanted) if effect.aside else effect.wanted
         elif isinstance(effect, Withdraw):
-            if reading.book.withdraw(effect.matches) or effect.aside:
+            new = reading.book.first_new if effect.aside else reading.book.next_id
+            if reading.book.withdraw(lambda order: order.id < new and effect.matches(order)) or effect.aside:
                 return
             if effect.needed:
                 raise Unsure
@@ -188,6 +191,8 @@ class _Reader:
         timing: dict[str, Any] = {
             key: self._condition(gate) for key in ("when", "until") if (gate := getattr(frame, key))
         }
+        if "early" in frame.marks and first["kind"] == "limit" and self.phases and self.now < self.phases[0]:
+            timing.setdefault("until", self._condition(timed("until", self.phases[0])))
         if frame.deadline and first.get("stance") == "attack" and frame.deadline.tick:
             start = frame.deadline.tick - amounts()["times"]["march"] * TICKS_A_SECOND
             timing |= {"when": self._condition(timed("when", start))} if start > self.now else {}

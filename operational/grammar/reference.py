@@ -7,8 +7,8 @@ from operational.grammar.clauses import FIGHTING, LIGHT, MAKING
 from operational.grammar.conditions import Gate
 from operational.grammar.effects import Effect, Give
 from operational.grammar.frame import Slots
-from operational.grammar.phrases import Noun
-from operational.grammar.sorts import named
+from operational.grammar.phrases import Noun, Spot
+from operational.grammar.sorts import fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import fixed
 
@@ -27,6 +27,10 @@ class Saying:
     passed: str = ""
     """Words of it that were not understood, and that cannot have turned it round."""
     topic: list[Noun] = field(default_factory=list)
+    places: list[Spot] = field(default_factory=list)
+    """These two are what it spoke of, whether or not it was understood."""
+    timed: bool = False
+    """Whether it has a word of time or condition."""
     pending: Gate | None = None
     """The end of an earlier wait, which a later "then" may mean."""
     leading: list[Gate] = field(default_factory=list)
@@ -105,6 +109,12 @@ def refer_back(saying: Saying, last: Saying) -> None:
             [],
         )
         return
+    errand = frame.verb in ("raid", "scout") or (frame.verb == "capture" and named(made) == ("engineer",))
+    if errand and made and made[0].count and before.verb in ("build", "get") and saying.joint in ("and", "then"):
+        unmanned = not (
+            frame.marks & {"them", "it"} or any(fights(n.names) and n.owner != "their" for n in frame.nouns)
+        )
+        frame.subjects += made if unmanned and not (frame.denial or before.denial) else []
     for noun in frame.nouns:
         if noun.value == "those":
             noun.names = named(made)

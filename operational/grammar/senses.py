@@ -3,7 +3,11 @@
 import itertools
 from dataclasses import replace
 
-from operational.grammar.tokens import JOINTS, Token, at
+from operational.grammar.lexicon import JOINTS
+from operational.grammar.tokens import Token, at
+from operational.names import covers
+
+_PLACED = ("attack", "press", "rush", "raid", "defend", "go", "send", "scout", "gather", "expand", "fortify", "capture")
 
 
 def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | None:
@@ -54,6 +58,18 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         and after.kind in ("site", "compass", "feature", "owner", "cell", "number")
     ):
         return [Token("verb", "retreat", word=token.word), Token("prep", "to", word="to")], index + 1
+    if token.kind == "here" or (token.word == "there" and after.kind in JOINTS and _points(tokens, index)):
+        return [Token("site", "beacon", word="here")] if _points(tokens, index) else [], index + 1
+    if token.word == "me" and (before.of("verb", "defend") or before.of("prep", "to", "near")):
+        return [Token("owner", "ally", word="me")], index + 1
+    if token.word == "no" and opens and after.of("not", "not"):
+        return [], index + 1
+    if (token.word in ("over", "above") and after.kind in ("compass", "site", "feature")) or (
+        token.word == "over" and after.kind == "owner" and at(tokens, index + 2).kind in ("site", "feature")
+    ):
+        return [Token("prep", "via" if after.value == "bridge" else "at", word="over")], index + 1
+    if token.word in ("built", "made") and before.kind in ("be", "thing", "power"):
+        return [replace(token, form="ed")], index + 1
     if token.word == "production":
         return [replace(token, form="the")], index + 1
     if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):
@@ -130,12 +146,25 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     elif token.word == "order" and (before.kind in ("thing", "verb", "it", "stop") or after.kind == "number"):
         sense = ("rule", "rule") if not opens else None
     elif token.word in ("there", "me", "us") and not opens and after.kind != "be":
-        return [Token("it")] if token.word == "there" else [], index + 1
+        return [Token("it", "there")] if token.word == "there" else [], index + 1
     elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
         sense = "not", "skip"
     elif token.word == "but" and before.word == "anything":
         sense = "except", "except"
     return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
+
+
+def _points(tokens: list[Token], index: int) -> bool:
+    """Whether "here" is a place that the speaker has marked, as in "attack here", and not as in "no ships here"."""
+    clause = list(itertools.takewhile(lambda token: token.kind not in JOINTS, reversed(tokens[:index])))
+    if any(token.kind in ("compass", "site", "feature", "back", "be") for token in tokens[:index]):
+        return False
+    if tokens[index].kind != "here" and len(clause) < index:
+        return False
+    towers = any(token.kind == "thing" and covers(("defence", "refinery"), token.value.split()) for token in clause)
+    return (towers and not any(token.kind in ("not", "stop") for token in clause)) or any(
+        token.kind == "power" or token.of("verb", *_PLACED) for token in clause
+    )
 
 
 def _numbers_a_list(tokens: list[Token], index: int) -> bool:

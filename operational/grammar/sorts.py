@@ -1,8 +1,10 @@
 """What sort of thing a noun names, and how many of it a vague word means."""
 
+from battlefield.vocabulary import GROUPS, ROLE_NAMES, ROLES
+from groundwork.bundled import bundled
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import Noun
-from operational.names import covers, fixed
+from operational.names import besides, covers, fixed
 
 _HELPERS = (
     "engineer",
@@ -29,6 +31,14 @@ def fights(names: tuple[str, ...]) -> bool:
 
 def named(nouns: list[Noun]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for noun in nouns for name in noun.names))
+
+
+def remainder(names: tuple[str, ...], left_out: tuple[str, ...]) -> tuple[str, ...]:
+    """These names, less those. A role that loses some of its types is given as the others."""
+    rest = besides(names, left_out)
+    types = (name for name in bundled("names")["titles"] if name not in (*ROLES, *GROUPS, *ROLE_NAMES))
+    kept = (one for one in types if covers(names, [one]) and not covers((*rest, *left_out), [one]))
+    return (*rest, *kept)
 
 
 def how_many(noun: Noun, lots: bool = False) -> int:

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from dataclasses import dataclass, replace
 
-from operational.grammar.lexicon import lexicon
+from operational.grammar.lexicon import JOINTS, lexicon
+from operational.grammar.patterns import Rephrasing
 
-JOINTS = ("end", "comma", "and", "or", "but", "then", "else", "rather")
 _PIECE = re.compile(
     r"\d{1,3}:\d\d(?!\d)|\d{1,3},000\b|\d{1,4},\d{1,4}\b|\d{1,9}\.\d{1,3}|[^\W_]+(?:['\u2019`][^\W_]+)*"
     r"|[-=]+>|\u2192|[<>]=?|\.{2,}|\s[-\u2013]+\s|[.,;:!?&+/%$@()\u2014\n]|[^\w\s'\"`*_#~=\u2018\u2019\u201c\u201d-]"
@@ -63,19 +63,36 @@ def pieces(line: str) -> list[Token]:
 
 
 def tokens_of(line: str) -> tuple[list[Token], dict[str, str], list[str]]:
-    """Also the misspellings that were mended, and the unknown words passed over."""
+    """Also the misspellings that were mended, and the words passed over that are to be admitted."""
     known, words, mended = lexicon(), pieces(line), {}
     for piece in words:
         if piece.word.isalpha() and not known.knows(piece.word) and (right := known.respelt(piece.word)) != piece.word:
             mended[piece.word], piece.word = right, right
     soft = [Token("filler", "", piece.start, piece.end, word=piece.word) for piece in words if piece.word in known.soft]
-    found = _looked_up([piece for piece in words if piece.word not in known.soft], idioms=True)
+    found = _looked_up(_rephrased(words), idioms=True)
     for before, token in itertools.pairwise(sorted(found + soft, key=lambda token: token.start)):
         if token.kind == "verb" and before.word in ("the", "an", "that", "this", "our", "your", "my"):
             token.form = token.form or "the"
-    passed = [token.word for index, token in enumerate(found) if _ornament(found, index)]
-    found = [replace(token, kind="filler") if _ornament(found, index) else token for index, token in enumerate(found)]
+    idle = [token.kind == "nuance" or _adverb(token) or _ornament(found, index) for index, token in enumerate(found)]
+    passed = [line[token.start : token.end] for token in itertools.compress(found, idle)]
+    found = [replace(token, kind="filler") if skipped else token for token, skipped in zip(found, idle, strict=True)]
     return _without_fillers(sorted(found + soft, key=lambda token: token.start)), mended, passed
+
+
+def _rephrased(words: list[Token]) -> list[Token]:
+    """Without the soft words, and with plain ones in place of each turn of phrase."""
+    pairs = [pair for pair in itertools.pairwise([NOTHING, *words]) if pair[1].word not in lexicon().soft]
+    kept = [piece for _, piece in pairs]
+    articled = {index for index, (before, _) in enumerate(pairs) if before.word == "the"}
+    for start, end, plain in reversed(list(Rephrasing([piece.word for piece in kept], articled).stretches())):
+        said = [kept[part].word if isinstance(part, int) else part for part in plain]
+        kept[start:end] = [Token("word", "", kept[start].start, kept[end - 1].end, word=word) for word in said]
+    return kept
+
+
+def _adverb(token: Token) -> bool:
+    """Those that could turn an order round, such as "rarely", are in the lexicon."""
+    return token.kind == "unknown" and token.word.endswith(("ously", "ively", "lessly", "fully", "ently", "ally"))
 
 
 def _ornament(tokens: list[Token], index: int) -> bool:

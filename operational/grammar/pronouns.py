@@ -1,0 +1,86 @@
+"""Puts what "them", "it" and "there" stand for in their place."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from operational.grammar.clauses import FIGHTING, Segment
+from operational.grammar.conditions import POWER_BUILDINGS
+from operational.grammar.phrases import Noun
+from operational.grammar.reference import Saying
+from operational.grammar.tokens import Token
+
+
+def name_pronouns(clause: Segment, previous: Saying | None) -> None:
+    _name_sighting(clause)
+    _name_power(clause)
+    _name_things(clause, [noun for noun in previous.topic if noun.prep != "against"] if previous else [])
+    if previous and not previous.effects and len(previous.places) == 1 and not clause.spots:
+        placed = clause.verb in ("defend", "avoid", "capture", "take", "scout", "fortify", "hold", *FIGHTING)
+        pronouns = clause.all("it") + (clause.all("them", "them") if previous.places[0].form == "s" else [])
+        there = clause.all("it", "there") or (pronouns if placed and not previous.topic else [])
+        if there:
+            _put(clause, there[0], [replace(previous.places[0], prep="")])
+
+
+def _put(clause: Segment, pronoun: Token, meant: Sequence[Token]) -> None:
+    placed = [replace(token, start=pronoun.start, end=pronoun.end) for token in meant]
+    clause.tokens = [one for token in clause.tokens for one in (placed if token is pronoun and placed else [token])]
+
+
+def _name_sighting(clause: Segment) -> None:
+    """ "If you see a V2, kill it" says what to shoot first, whenever that may be."""
+    seen = [test for gate in clause.gates for test in gate.tests if test["gauge"] == "enemy_seen" and test.get("of")]
+    pronouns = clause.all("them", "them") + clause.all("it")
+    if len(seen) == len(clause.gates) == 1 and pronouns and clause.verb in ("attack", "aim", "focus"):
+        if seen[0]["of"] == ("building",) or clause.nouns:
+            return
+        _put(clause, pronouns[0], [Noun("noun", form="s", names=seen[0]["of"], owner="their"), Token("first")])
+        clause.tokens = [token for token in clause.tokens if token.kind != "gate"]
+
+
+def _name_power(clause: Segment) -> None:
+    """ "When the nuke is ready, drop it on them". An order to use a power waits for it in any case."""
+    tests = [test for gate in clause.gates for test in gate.tests if test["gauge"] == "our_count"]
+    power = next((name for name, silo in POWER_BUILDINGS.items() if tests and tests[0].get("of") == (silo,)), "")
+    if not power or len(tests) > 1 or len(clause.gates) > 1 or not (clause.all("it") or clause.all("power")):
+        return
+    for pronoun in clause.all("it")[:1]:
+        _put(clause, pronoun, [Token("power", power)])
+    _put(clause, clause.gates[0], [Token("subject")])
+
+
+def _name_things(clause: Segment, topic: list[Noun]) -> None:
+    """As in "submarines are useless here, so don't build them" and "we lack harvesters, get three"."""
+    pronouns = clause.all("them", "them") + [token for token in clause.all("it") if token.value != "there"]
+    counted = [
+        test["of"] for gate in clause.gates for test in gate.tests if test["gauge"] == "our_count" and test.get("of")
+    ]
+    if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
+        _put(clause, more[0], [Noun("noun", form="s", names=counted[0])])
+        return
+    if (
+        not topic
+        or not all(noun.names for noun in topic)
+        or clause.spots
+        or any(n.prep != "with" for n in clause.nouns)
+    ):
+        return
+    meant = [Noun("noun", form=noun.form, names=noun.names, owner=noun.owner) for noun in topic]
+    if any(noun.owner == "their" for noun in topic):
+        if pronouns and len(topic) == 1 and clause.verb in (*FIGHTING, "capture") and topic[0].prep == "":
+            _put(clause, pronouns[0], meant)
+        return
+    refused = not clause.verb and clause.all("not", "skip")
+    if pronouns and (clause.verb in ("build", "mass", "sell", "defend", "limit") or refused):
+        _put(clause, pronouns[0], meant)
+    elif clause.verb == "build" and clause.denied and not (clause.nouns or clause.all("number") or clause.all("idea")):
+        verb = clause.all("verb")[-1]
+        clause.tokens = [token for token in clause.tokens if not token.of("amount", "more", "a", "another")]
+        _put(clause, verb, [verb, *meant])
+    elif len(topic) == 1 and clause.verb in ("build", "get", "add", "maintain", "want", "limit") and not clause.nouns:
+        amounts = clause.all("number") + clause.all("amount", "more", "another", "some", "lots", "fewer")
+        if amounts and not pronouns:
+            amount = amounts[-1].value if amounts[-1].kind == "amount" else ""
+            count = int(float(amounts[0].value)) if amounts[0].kind == "number" else None
+            _put(clause, amounts[0], [replace(meant[0], amount=amount, count=count, form="s")])
+            clause.tokens = [token for token in clause.tokens if not any(token is one for one in amounts)]
