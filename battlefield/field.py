@@ -11,6 +11,7 @@ from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
 from battlefield.forecast import Forecast
 from battlefield.ground import Ground
+from battlefield.handicaps import Handicaps
 from battlefield.memory import Memory
 from battlefield.regions import OreField, Regions, ore_fields
 from battlefield.techtree import TechTree
@@ -33,7 +34,7 @@ class Battlefield:
         assert hello.map, "the bridge completes a base-protocol hello"
         self.hello = hello
         self.catalogue = Catalogue(hello.catalogue)
-        self.tech = TechTree(self.catalogue, hello.faction)
+        self.tech = TechTree(self.catalogue, hello.faction, hello.granted)
         self.terrain = Terrain(hello.map)
         self.land = self.terrain.land
         self.home = centre_of(*hello.map.home)
@@ -43,8 +44,9 @@ class Battlefield:
         self.ore_fields: list[OreField] = ore_fields(self.terrain, self.ore)
         self.regions = Regions(self.terrain, self.ore_fields)
         self.memory = Memory(self.catalogue, self.land, hello.map.explored)
-        self.forecast = Forecast(self.catalogue)
-        self.threats = Threats(self.catalogue, self.land)
+        self.handicaps = Handicaps(hello.handicap, [party.handicap for party in hello.opponents])
+        self.forecast = Forecast(self.catalogue, self.handicaps)
+        self.threats = Threats(self.catalogue, self.land, self.handicaps.worst)
         self.ground = Ground(self.catalogue, self.land)
         self.heat: Floats = np.zeros(len(self.regions))
         """By region, the credits of enemy units lately seen there."""

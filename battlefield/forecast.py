@@ -5,6 +5,7 @@ import numpy as np
 from battlefield.actors import AMMO, Actors
 from battlefield.arrays import Floats
 from battlefield.catalogue import Catalogue
+from battlefield.handicaps import Handicaps
 
 BEST_ODDS = 20.0  # No fight is called surer than this.
 _FIGHT_TICKS = 200  # A usual exchange of fire: free shots count against this.
@@ -15,8 +16,8 @@ _STRAY_FIRE = 0.05  # Our units that nothing can hit count as if this share of t
 class Forecast:
     """Lanchester's square law. Only armed actors count, with the health and ammunition that they have left."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, handicaps: Handicaps) -> None:
+        self._catalogue, self._handicaps = catalogue, handicaps
         answer = np.where(catalogue.dps.T > 0, catalogue.reach.T, catalogue.range)
         closing = np.maximum(catalogue.reach - answer, 0) / np.maximum(catalogue.speed, np.finfo(float).eps)
         self._fire = catalogue.dps * (1 + np.minimum(closing / _FIGHT_TICKS, _MOST_FREE_FIRE))
@@ -29,7 +30,7 @@ class Forecast:
 
         It is 0 if any of them can hurt us and none of us can hurt it.
         """
-        their_guns, their_health = self._strength(theirs)
+        their_guns, their_health = self._strength(theirs, self._handicaps.edge(theirs))
         if not their_guns.any():
             return BEST_ODDS
         our_guns, our_health = self._strength(ours)
@@ -47,8 +48,8 @@ class Forecast:
         we_need = (their_health[them][fire > 0] / fire[fire > 0]).sum()
         return min(BEST_ODDS, float(np.sqrt(they_need / we_need)))
 
-    def _strength(self, side: Actors) -> tuple[Floats, Floats]:
+    def _strength(self, side: Actors, edge: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """By kind, how many can shoot and their total health."""
         armed = self._catalogue.armed
-        guns = np.bincount(side.kind, side.column(AMMO) != 0, len(armed)) * armed
-        return guns.astype(float), (np.bincount(side.kind, side.hp.clip(1), len(armed)) * armed).astype(float)
+        guns = np.bincount(side.kind, edge * (side.column(AMMO) != 0), len(armed)) * armed
+        return guns.astype(float), (np.bincount(side.kind, edge * side.hp.clip(1), len(armed)) * armed).astype(float)

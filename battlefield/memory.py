@@ -40,8 +40,9 @@ class Memory:
         self.visible: Mask = np.zeros(surface.passable.size, bool)
         self.last_seen = np.full(surface.passable.size, -1, np.int32)
         """By flat index, the tick at which a cell was last in sight; -1 if never."""
-        if explored:
-            self.last_seen[unpack(explored, len(self.visible))] = 0
+        # Where the lobby shows the whole map, that does not tell where we have been.
+        if explored and not (shown := unpack(explored, len(self.visible)))[surface.passable.ravel()].all():
+            self.last_seen[shown] = 0
         self.enemies = NOBODY
         """Those in sight first, then the rest as last seen."""
         self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)

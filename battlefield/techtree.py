@@ -14,8 +14,19 @@ _KEPT_PLANS = 64
 
 
 def _prerequisites(written: Iterable[str]) -> list[str]:
-    """Without the lobby's tech levels, which no building meets. One that starts with `!` must be absent."""
-    return [need.lstrip("~") for need in written if "techlevel" not in need]
+    """One that starts with `!` must be absent."""
+    return [need.lstrip("~") for need in written]
+
+
+def _every_tech_level(types: Iterable[ActorType]) -> set[str]:
+    """Assumed where the game does not say what its lobby grants."""
+    written = (
+        need
+        for actor in types
+        for needs in (actor.prerequisites, *(p.requires for p in actor.provides))
+        for need in needs
+    )
+    return {need.lstrip("~!") for need in written if "techlevel" in need}
 
 
 def _gifts(actor: ActorType, faction: str) -> list[tuple[str, list[str]]]:
@@ -29,8 +40,9 @@ def _holds(need: str, met: Collection[str]) -> bool:
 
 
 class TechTree:
-    def __init__(self, catalogue: Catalogue, faction: str) -> None:
+    def __init__(self, catalogue: Catalogue, faction: str, granted: Iterable[str] = ()) -> None:
         types = catalogue.types
+        self._granted = set(granted) or _every_tech_level(types)
         self._cost = [actor.cost for actor in types]
         self._needs = [[f"at:{actor.built_at}", *_prerequisites(actor.prerequisites)] for actor in types]
         self._gives = {kind: gifts for kind, actor in enumerate(types) if (gifts := _gifts(actor, faction))}
@@ -67,7 +79,7 @@ class TechTree:
 
     def _met(self, kinds: Iterable[int]) -> set[str]:
         gifts = [gift for kind in kinds for gift in self._gives.get(kind, ())]
-        met = {name for name, requires in gifts if not requires}
+        met = {name for name, requires in gifts if not requires} | self._granted
         while more := {name for name, needs in gifts if name not in met and all(_holds(need, met) for need in needs)}:
             met |= more
         return met

@@ -19,8 +19,8 @@ Grids = NDArray[np.float32]
 class Threats:
     """One grid for each kind of victim, in damage a tick."""
 
-    def __init__(self, catalogue: Catalogue, surface: Surface) -> None:
-        self._catalogue = catalogue
+    def __init__(self, catalogue: Catalogue, surface: Surface, edge: float) -> None:
+        self._catalogue, self._edge = catalogue, edge
         self._surface = surface
         heavy = np.array([actor.armor == "Heavy" for actor in catalogue.types])
         choices = [catalogue.of("infantry"), catalogue.of("air"), catalogue.of("naval"), heavy]
@@ -44,7 +44,7 @@ class Threats:
         radius = min(_PAD, int(reach.max() + _FRINGE))
         span = np.arange(-radius, radius + 1)
         fade = np.clip((reach + _FRINGE - np.hypot(span[:, None], span)) / _FRINGE, 0, 1)
-        self._stamps[kind] = stamp = (dps * fade).astype(np.float32).transpose(1, 2, 0).copy()
+        self._stamps[kind] = stamp = (dps * self._edge * fade).astype(np.float32).transpose(1, 2, 0).copy()
         return stamp
 
     def grids(self, enemies: Actors) -> Grids:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol
 
 from bridge.commands import Command
+from bridge.lobby import LobbyOption
 from bridge.messages import GameEnd, GameState, Hello, Result
 
 FACTIONS = ("england", "france", "germany", "russia", "ukraine")
@@ -35,6 +36,8 @@ class Seat:
     team: int
     address: str | None = None
     """The socket of an agent that runs elsewhere."""
+    handicap: int = 0
+    """Per cent off its firepower and health, and on to its build times."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +65,7 @@ class Scenario:
 @dataclass(frozen=True)
 class MatchSpec:
     map: str
+    """A name, or on OpenRA a path."""
     seed: int
     seats: tuple[Seat, ...]
     max_ticks: int = MAX_TICKS
@@ -70,6 +74,8 @@ class MatchSpec:
     """0 plays in lockstep. Otherwise the game keeps this pace and waits for nobody."""
     replay: Path | None = None
     """A new file in which real OpenRA saves an `.orarep`."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """Lobby options by the game's own ids. The rest are at the map's defaults."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +86,8 @@ class SeatOutcome:
     kills_value: int = 0
     losses_value: int = 0
     earned: int = 0
+    survived: bool = True
+    """A seat that has been knocked out still shares its team's `result`."""
 
 
 @dataclass(frozen=True)
@@ -93,13 +101,31 @@ class Outcome:
     error: str = ""
 
 
+@dataclass(frozen=True)
+class Venue:
+    """A map that has been found."""
+
+    name: str
+    spawns: int
+    file: Path | None = None
+    digest: str = ""
+    """These two are only for a map that does not come with the game."""
+
+
 class Engine(Protocol):
     """A game that plays matches one after another."""
 
     name: str
+    version: str
 
     def maps(self) -> Mapping[str, int]:
-        """The number of spawn points of each map, by name."""
+        """The number of spawn points of each of its own maps, by name."""
+
+    def venue(self, written: str) -> Venue:
+        """The map that a user means by this. Any other is an `InputError`."""
+
+    def lobby(self, map: str) -> Sequence[LobbyOption]:
+        """The options that can be set on a map."""
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
         """Play to the end, with `agents` in the seats of those indices. A crash of the game is an `error` outcome."""

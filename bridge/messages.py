@@ -14,6 +14,7 @@ PERCENT = 100
 
 Result = Literal["win", "loss", "timeout", "error"]
 Int32 = Annotated[int, Field(ge=-(2**31), lt=2**32)]
+Handicap = Annotated[int, Field(ge=0, lt=PERCENT)]
 
 
 class CoarseMap(Report):
@@ -29,6 +30,15 @@ class CoarseMap(Report):
 class Party(Report):
     player: str
     faction: str = ""
+    handicap: Handicap = 0
+
+
+class LobbyChoice(Report):
+    """A lobby option as it was set."""
+
+    id: str
+    value: str
+    default: str
 
 
 class Hello(Report):
@@ -43,6 +53,14 @@ class Hello(Report):
     catalogue: Many[ActorType] = Field(default_factory=list, max_length=4096)
     rules_error: str = ""
     """Why a live game has dropped the map's own rules for the stock ones, if it has."""
+    handicap: Handicap = 0
+    lobby: Many[LobbyChoice] = Field(default_factory=list)
+    granted: Many[str] = Field(default_factory=list)
+    """The prerequisites that we meet with no building, such as the lobby's tech levels."""
+
+    def option(self, name: str) -> str | None:
+        """The value of a lobby option, if the game has told it."""
+        return next((choice.value for choice in self.lobby if choice.id == name), None)
 
 
 class Accounts(Report):

@@ -5,21 +5,25 @@ from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSpec, Scenario, Seat
+from bridge.lobby import changed_options, check_handicap
+from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSpec, Scenario, Seat, Venue
 from bridge.openra.host import OpenRA
 from groundwork.problems import InputError, choose
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
 from stavka.arrangement import Arrangement
-from stavka.results import MatchResult
+from stavka.results import Billing, MatchResult
 
 MOST_SEED = 2**31 - 1
 _release = cache(version)
-_FORMS = (*STOCK_BOTS, "doctrine:NAME", "socket:PATH")
+_FORMS = (*STOCK_BOTS, AGENT, "doctrine:NAME", "socket:PATH")
+_DRAWN = "random"
+_OUR_TEAM, _THEIR_TEAM = 1, 2
+_Text = BeforeValidator(lambda value: str(value) if isinstance(value, int | Path) else value)
 
 
 class Match(Arrangement):
@@ -27,13 +31,24 @@ class Match(Arrangement):
 
     openra: Path | None = None
     """A folder, or `auto` for the one that is installed. Without it, the match is in the arena."""
-    map: str | None = None
-    """By default, the first of the smallest maps with room for everyone."""
+    map: Annotated[str | None, _Text] = None
+    """A name, or on OpenRA a path. By default, the first of the smallest maps with room for everyone."""
     opponent: str = STOCK_BOTS[0]
+    ally: str = ""
+    """Each of these two is one name, or several joined by `+`."""
+    free_for_all: bool = False
+    """Whether the opponents fight one another too."""
     seed: int = Field(default=1, ge=0, le=MOST_SEED)
     faction: str | None = None
+    opponent_faction: str = ""
+    ally_faction: str = ""
+    """One for all, or one each joined by `+`. `random` is drawn."""
+    handicap: int = 0
+    opponent_handicap: int = 0
+    options: dict[str, Annotated[str, _Text]] = Field(default_factory=dict)
+    """The lobby's, by the game's own ids. A settled match keeps those that are not the map's defaults."""
     spawns: tuple[int, ...] = ()
-    """Ours, then each opponent's, from 1. Those left out are drawn."""
+    """Ours, then each opponent's, then each ally's, from 1. Those left out are drawn."""
     max_ticks: int = Field(default=MAX_TICKS, ge=1, le=10_000_000)
     record: Path | None = None
     replay: Path | None = None
@@ -41,45 +56,99 @@ class Match(Arrangement):
     skirmish: bool = False
     """In place of a whole match, a short fight between equal armies drawn from the seed."""
     rivals: dict[str, Doctrine] = Field(default_factory=dict)
-    """By name, the doctrines of `doctrine:NAME` opponents that need not be read from a file."""
+    """By name, the doctrines of `doctrine:NAME` players that need not be read from a file."""
+    engine_version: str = ""
+    map_file: Path | None = None
+    map_digest: str = ""
+    """`settled` fills these three in; the last two for a map that does not come with the game."""
 
     def settled(self, engine: Engine) -> Self:
         """`loaded`, with its names checked against the game and spelt as the game does."""
-        opponents = [_opponent(part) for part in self.opponent.split("+")]
-        name = _map(self.map, engine, players=1 + len(opponents))
-        room = engine.maps()[name]
-        if len(self.spawns) > 1 + len(opponents):
-            raise InputError(f"--spawns names {len(self.spawns)} points, for {1 + len(opponents)} players.")
-        if len(set(self.spawns).intersection(range(1, room + 1))) < len(self.spawns):
-            raise InputError(f"Each player needs a spawn point of its own, from 1 to {room} on {name}.")
+        opponents = [_player("opponent", part) for part in self.opponent.split("+")]
+        allies = [_player("ally", part) for part in self._allies]
+        players = 1 + len(opponents) + len(allies)
+        venue = _venue(self._map_given, engine, players)
+        if len(self.spawns) > players:
+            raise InputError(f"--spawns names {len(self.spawns)} points, for {players} players.")
+        if len(set(self.spawns).intersection(range(1, venue.spawns + 1))) < len(self.spawns):
+            raise InputError(f"Each player needs a spawn point of its own, from 1 to {venue.spawns} on {venue.name}.")
         if self.replay and not self.openra:
             raise InputError("--replay saves a file for OpenRA's own viewer, so it needs --openra. Try --record.")
-        rivals = [part.removeprefix("doctrine:") for part in opponents if part.startswith("doctrine:")]
+        if self.skirmish and allies:
+            raise InputError("A skirmish is between two armies, so it has no ally. To tune, add --whole-matches.")
+        for handicap in (self.handicap, self.opponent_handicap):
+            check_handicap(handicap)
+        offered = engine.lobby(str(venue.file or venue.name)) if self.options else ()
+        rivals = [part.removeprefix("doctrine:") for part in (*opponents, *allies) if part.startswith("doctrine:")]
         return self.loaded().but(
-            map=name,
+            map=venue.name,
             opponent="+".join(opponents),
+            ally="+".join(allies),
+            free_for_all=self.free_for_all and len(opponents) > 1,
             faction=self.faction and choose("faction", self.faction, FACTIONS),
+            opponent_faction=_factions("opponent", self.opponent_faction, len(opponents)),
+            ally_faction=_factions("ally", self.ally_faction, len(allies)),
+            options=changed_options(self.options, offered, f"on {venue.name}" if self.openra else "in the arena"),
             rivals={rival: self.rivals.get(rival) or load_doctrine(rival) for rival in rivals},
+            engine_version=engine.version,
+            map_file=venue.file,
+            map_digest=venue.digest,
         )
 
     def spec(self, engine: Engine) -> MatchSpec:
-        """Of a settled match. Ours is the first seat. Giving a faction changes nothing else that is drawn."""
-        assert self.map
+        """Of a settled match: our seat, the opponents', the allies'. A faction or an ally changes no other draw."""
+        assert self._map_given
         draw = random.Random(f"{self.map}/{self.seed}")
-        points = range(1, engine.maps()[self.map] + 1)
-        factions = [draw.choice(FACTIONS) for _ in points]
+        points = range(1, engine.venue(self._map_given).spawns + 1)
+        drawn = [draw.choice(FACTIONS) for _ in points]
         spawns = [*self.spawns, *(point for point in draw.sample(points, len(points)) if point not in self.spawns)]
-        seats = [Seat(AGENT, self.faction or factions[0], spawns[0], 1)]
-        for index, opponent in enumerate(self.opponent.split("+"), 1):
-            kind, _, detail = opponent.partition(":")
-            address = str(Path(detail).expanduser()) if kind == "socket" else None
-            seats.append(Seat(AGENT if detail else kind, factions[index], spawns[index], 2, address))
-        return MatchSpec(self.map, self.seed, tuple(seats), self.max_ticks, self.scenario, replay=self.replay)
+        opponents = len(self.opponent.split("+"))
+        factions = [self.faction or _DRAWN, *_each(self.opponent_faction, opponents)]
+        factions += _each(self.ally_faction, len(self._allies))
+        seats = []
+        for index, player in enumerate(self._players):
+            kind, _, detail = player.partition(":")
+            hostile = 1 <= index <= opponents
+            seats.append(
+                Seat(
+                    bot=AGENT if detail else kind,
+                    faction=drawn[index] if factions[index] == _DRAWN else factions[index],
+                    spawn=spawns[index],
+                    team=_THEIR_TEAM + (index - 1) * self.free_for_all if hostile else _OUR_TEAM,
+                    address=str(Path(detail).expanduser()) if kind == "socket" else None,
+                    handicap=self.opponent_handicap if hostile else 0 if index else self.handicap,
+                )
+            )
+        more: dict[str, Any] = {"replay": self.replay, "options": self.options}
+        return MatchSpec(self._map_given, self.seed, tuple(seats), self.max_ticks, self.scenario, **more)
 
-    def rival_doctrines(self) -> dict[int, Doctrine]:
-        """By seat, of a settled match."""
-        parts = [opponent.partition(":") for opponent in self.opponent.split("+")]
-        return {seat: self.rivals[name] for seat, (kind, _, name) in enumerate(parts, 1) if kind == "doctrine"}
+    def other_stavkas(self) -> dict[int, Arrangement]:
+        """By seat, of a settled match: those that play in this process."""
+        parts = [player.partition(":") for player in self._players]
+        return {
+            seat: Arrangement(doctrine=self.rivals.get(name))
+            for seat, (kind, _, name) in enumerate(parts)
+            if seat and kind in (AGENT, "doctrine")
+        }
+
+    @property
+    def _allies(self) -> list[str]:
+        return self.ally.split("+") if self.ally else []
+
+    @property
+    def _players(self) -> list[str]:
+        return [AGENT, *self.opponent.split("+"), *self._allies]
+
+    @property
+    def _map_given(self) -> str | None:
+        """A settled match keeps its file, unless it has since been given another map."""
+        kept = self.map_file and self.map in (self.map_file.name, self.map_file.stem)
+        return str(self.map_file) if kept else self.map
+
+    @property
+    def billing(self) -> Billing:
+        stated: dict[str, Any] = {name: value for name, value in self if name in vars(Billing())}
+        return Billing(self.engine_name, stated.pop("map") or "", **stated)
 
     @property
     def engine_name(self) -> str:
@@ -88,28 +157,38 @@ class Match(Arrangement):
     def fingerprint(self) -> str:
         """Of all that decides how a settled match goes."""
         sources = [plugin.source for plugin in self.plugins]
-        rest = self.model_dump_json(exclude={"record", "replay", "openra", "plugins"}, exclude_defaults=True)
+        places = {"record", "replay", "openra", "plugins", "map_file"}
+        rest = self.model_dump_json(exclude=places, exclude_defaults=True)
         return sha256(ascii((_release("stavka"), self.engine_name, sources, rest)).encode()).hexdigest()[:16]
 
     def failed(self, error: str) -> MatchResult:
-        return MatchResult(
-            engine=self.engine_name,
-            map=self.map or "",
-            seed=self.seed,
-            faction=self.faction or "",
-            opponent=self.opponent,
-            result="error",
-            error=error,
-        )
+        return MatchResult(**vars(self.billing), faction=self.faction or "", result="error", error=error)
 
 
-def _opponent(written: str) -> str:
+def _player(side: str, written: str) -> str:
     kind, colon, detail = (part.strip() for part in written.partition(":"))
     if not colon:
-        return choose("opponent", kind, _FORMS)
+        return choose(side, kind, _FORMS)
     if not detail or kind.casefold() not in ("doctrine", "socket"):
-        raise InputError(f"Unknown opponent {written[:80]!r}. Choose from: {', '.join(_FORMS)}.")
+        raise InputError(f"Unknown {side} {written[:80]!r}. Choose from: {', '.join(_FORMS)}.")
     return f"{kind.casefold()}:{detail}"
+
+
+def _each(factions: str, players: int) -> list[str]:
+    names = (factions or _DRAWN).replace(",", "+").split("+")
+    return names * players if len(names) == 1 else names
+
+
+def _factions(side: str, written: str, players: int) -> str:
+    """One for each player, or nothing if all are drawn."""
+    if written and not players:
+        raise InputError(f"--{side}-faction needs --{side}.")
+    names = [choose("faction", name, (*FACTIONS, _DRAWN)) for name in _each(written, players)]
+    if len(names) != players:
+        raise InputError(
+            f"--{side}-faction names {len(names)} factions, and --{side} {players}. Give one, or one each."
+        )
+    return "+".join(names) if set(names) - {_DRAWN} else ""
 
 
 def usual_maps(engine: Engine) -> dict[str, int]:
@@ -118,16 +197,12 @@ def usual_maps(engine: Engine) -> dict[str, int]:
     return {name: rooms[name] for name in rooms if not isinstance(engine, OpenRA) or engine.install.maps[name].conquest}
 
 
-def _map(written: str | None, engine: Engine, players: int) -> str:
-    rooms = engine.maps()
-    roomy = sorted((name for name in usual_maps(engine) if rooms[name] >= players), key=rooms.__getitem__)
-    if not roomy:
+def _venue(written: str | None, engine: Engine, players: int) -> Venue:
+    rooms = usual_maps(engine)
+    roomy = sorted((name for name in rooms if rooms[name] >= players), key=rooms.__getitem__)
+    venue = engine.venue(written or roomy[0]) if written or roomy else None
+    if venue and venue.spawns >= players:
+        return venue
+    if not venue or not roomy:
         raise InputError(f"That makes {players} players, and no map of the {engine.name} engine has room for them.")
-    try:
-        name = choose("map", written.removesuffix(".oramap"), rooms) if written else roomy[0]
-    except InputError as error:
-        hint = " These are the arena's maps; OpenRA's need --openra." if engine.name == "arena" else ""
-        raise InputError(f"{error}{hint}") from None
-    if rooms[name] < players:
-        raise InputError(f"{name} has room for {rooms[name]} players, not {players}. Try {', '.join(roomy[:5])}.")
-    return name
+    raise InputError(f"{venue.name} has room for {venue.spawns} players, not {players}. Try {', '.join(roomy[:5])}.")

@@ -3,7 +3,7 @@
 import time
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from hashlib import sha256
 from typing import Protocol
 
@@ -21,6 +21,7 @@ from stavka.arrangement import Arrangement
 from stavka.commander import Commander
 from stavka.config import Config
 from stavka.difficulty import ADAPTIVE, History, handicapped, level_of
+from stavka.results import Billing as Billing
 from stavka.results import DoctrineUse, MatchResult
 
 
@@ -37,16 +38,6 @@ class Watcher(Protocol):
 
     def finish(self, player: "Player", result: MatchResult) -> None:
         """Once, however the match ends, if it began."""
-
-
-@dataclass(frozen=True)
-class Billing:
-    """What a match is listed as. Where `map` and `opponent` are empty, the game's hello fills them in."""
-
-    engine: str = "openra"
-    map: str = ""
-    opponent: str = ""
-    seed: int = 1
 
 
 class Player:
@@ -91,11 +82,7 @@ class Player:
 
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
-        self.billing = replace(
-            self.billing,
-            map=self.billing.map or (hello.map.name if hello.map else ""),
-            opponent=self.billing.opponent or "+".join(sorted(party.player for party in hello.opponents)) or "unknown",
-        )
+        self.billing = self.billing.completed(hello)
         self.level = (
             self._history.level_against(self._rival) if self._history else level_of(self.arrangement.difficulty)
         )
@@ -132,7 +119,7 @@ class Player:
             result = end.result or (None if self.hello_message.protocol else apparent_result(self.commander.field))
             outcome = self.unfinished("" if result else "The game ended without saying who won.")
             if result:
-                seat = replace(outcome.seats[0], result=result)
+                seat = replace(outcome.seats[0], result=result, survived=result != "loss")
                 outcome = replace(outcome, seats=(seat,), error="The connection broke." * (result == "error"))
             self._on_end(self.finish(outcome))
 
@@ -185,7 +172,9 @@ class Player:
         return f"{self.billing.engine}/{self.billing.opponent}"
 
     def _result(self, outcome: Outcome) -> MatchResult:
-        ours, *theirs = outcome.seats
+        ours, *others = outcome.seats
+        opponents = len(self.billing.opponent.split("+"))
+        theirs, allies = others[:opponents], others[opponents:]
         steps = np.array(self._seconds or [0.0])
         result = MatchResult(
             **vars(self.billing),
@@ -204,6 +193,9 @@ class Player:
             usage=self.operations.usage,
             spawns=[seat.spawn for seat in outcome.seats if seat.spawn],
             opponent_factions=[seat.faction for seat in theirs],
+            ally_factions=[seat.faction for seat in allies],
+            survived=None if outcome.error else ours.survived,
+            allies_survived=[] if outcome.error else [seat.survived for seat in allies],
             level=self.level,
             commander_seconds=round(float(steps.sum()) + outcome.decode_seconds, 3),
             engine_seconds=round(outcome.engine_seconds, 3),

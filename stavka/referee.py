@@ -6,10 +6,9 @@ from dataclasses import replace
 
 from bridge.match import Agent, Engine
 from groundwork.problems import InputError
-from stavka.arrangement import Arrangement
 from stavka.engines import Engines
 from stavka.match import Match
-from stavka.player import Billing, Player, Watcher
+from stavka.player import Player, Watcher
 from stavka.results import MatchResult
 from stavka.skirmish import staged
 
@@ -29,16 +28,15 @@ def cleared(match: Match, engine: Engine) -> Match:
 
 
 def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ()) -> MatchResult:
-    spec = match.spec(engine)
-    billing = Billing(engine.name, spec.map, match.opponent, match.seed)
+    spec, billing = match.spec(engine), replace(match.billing, engine=engine.name)
     if match.record:
         from stavka.recording import Recorder
 
         watchers = [Recorder(match.record), *watchers]
     player = Player(match, billing, watchers)
     others: dict[int, Agent] = {
-        seat: Player(Arrangement(doctrine=doctrine), replace(billing, seed=match.seed + seat))
-        for seat, doctrine in match.rival_doctrines().items()
+        seat: Player(arrangement, replace(billing, seed=match.seed + seat))
+        for seat, arrangement in match.other_stavkas().items()
     }
     try:
         if match.skirmish:

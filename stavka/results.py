@@ -1,13 +1,43 @@
 """What came of one match."""
 
 import math
+from dataclasses import dataclass, field, replace
 
 from pydantic import BaseModel, ConfigDict
 
-from bridge.messages import Result
+from bridge.messages import Hello, Result
 from operational.records import OrderRecord, Remark, Usage
 
 _USUAL_TICKS = 12_000
+
+
+@dataclass(frozen=True)
+class Billing:
+    """What a match is listed as, under the names that its result has."""
+
+    engine: str = "openra"
+    map: str = ""
+    opponent: str = ""
+    seed: int = 1
+    ally: str = ""
+    free_for_all: bool = False
+    handicap: int = 0
+    opponent_handicap: int = 0
+    options: dict[str, str] = field(default_factory=dict)
+    engine_version: str = ""
+    map_digest: str = ""
+
+    def completed(self, hello: Hello) -> "Billing":
+        """With what a live game alone knows of its lobby."""
+        return replace(
+            self,
+            map=self.map or (hello.map.name if hello.map else ""),
+            opponent=self.opponent or "+".join(sorted(party.player for party in hello.opponents)) or "unknown",
+            ally=self.ally or "+".join(sorted(party.player for party in hello.allies)),
+            handicap=hello.handicap,
+            opponent_handicap=min((party.handicap for party in hello.opponents), default=0),
+            options=dict(sorted((one.id, one.value) for one in hello.lobby if one.value != one.default)),
+        )
 
 
 class DoctrineUse(BaseModel):
@@ -42,6 +72,19 @@ class MatchResult(BaseModel):
     usage: Usage = Usage()
     spawns: list[int] = []
     opponent_factions: list[str] = []
+    ally: str = ""
+    ally_factions: list[str] = []
+    survived: bool | None = None
+    allies_survived: list[bool] = []
+    """A team can win though some of it has been knocked out."""
+    free_for_all: bool = False
+    handicap: int = 0
+    opponent_handicap: int = 0
+    options: dict[str, str] = {}
+    """The lobby options that were not at the map's defaults."""
+    engine_version: str = ""
+    map_digest: str = ""
+    """Of a map that does not come with the game."""
     level: float | None = None
     commander_seconds: float = 0.0
     engine_seconds: float = 0.0

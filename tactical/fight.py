@@ -62,7 +62,7 @@ class Fight:
         self.gap: Floats = gaps(ours.pos, foes.pos) - np.maximum(catalogue.radius[theirs] - 0.5, 0)
         self.reach: Floats = catalogue.reach[mine, theirs]
         self.dps: Floats = catalogue.dps[mine, theirs]
-        self.volley_damage: Floats = catalogue.volley[mine, theirs]
+        self.volley_damage: Floats = catalogue.volley[mine, theirs] / field.handicaps.edge(foes)
         self.their_dps: Floats = catalogue.dps[theirs, mine]
         self.their_reach: Floats = catalogue.reach[theirs, mine]
         self.walk: Floats = np.maximum(self.gap - self.reach, 0)

@@ -140,6 +140,7 @@ def _land(world: World) -> None:
     kind = actors.kind[row]
     apart = gap(near[shot, row], kinds.extent[kind]) - kinds.radius[kind]
     damage = kinds.damage[weapon[shot], kind] * np.interp(apart / kinds.spread[weapon[shot]], range(5), FALLOFF)
+    damage *= world.vigour[owner[shot]] / world.vigour[actors.owner[row]]
     by_size = np.argsort(damage, kind="stable")[np.count_nonzero(damage <= 0) :]
     shot, row, damage = shot[by_size], row[by_size], damage[by_size]
     worst, culprit = np.zeros(len(actors.id)), np.zeros(len(actors.id), int)

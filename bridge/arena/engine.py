@@ -2,7 +2,7 @@
 
 import time
 import zlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeVar
 
@@ -10,16 +10,18 @@ import numpy as np
 
 from bridge.arena import combat, errands, movement, powers, production, upkeep
 from bridge.arena.kinds import Kinds, stock_kinds
+from bridge.arena.lobby import OFFERED
 from bridge.arena.maps import LAYOUTS, generate
 from bridge.arena.opponents import Opponent
 from bridge.arena.orders import Console
 from bridge.arena.remote import RemoteAgent, RemoteFailure
 from bridge.arena.reports import Reports
 from bridge.arena.world import NEUTRAL, STEP, Side, World
-from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome
+from bridge.lobby import LobbyOption, check_handicap
+from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome, Venue
 from bridge.messages import Result
 from bridge.rules import ActorType, MapInfo, bundled_catalogue
-from groundwork.problems import InputError, suggestion
+from groundwork.problems import InputError, choose, suggestion
 
 M = TypeVar("M")
 R = TypeVar("R")
@@ -32,6 +34,7 @@ class Arena:
     """
 
     name = "arena"
+    version = ""
 
     def __init__(self, extra_maps: Iterable[MapInfo] = (), rules: Iterable[ActorType] = ()) -> None:
         changed = {kind.name: kind for kind in rules}
@@ -41,6 +44,16 @@ class Arena:
     def maps(self) -> Mapping[str, int]:
         generated = {name: layout.players for name, layout in LAYOUTS.items()}
         return generated | {name: len(info.spawns) for name, info in self._extra.items()}
+
+    def venue(self, written: str) -> Venue:
+        try:
+            name = choose("map", written.removesuffix(".oramap"), self.maps())
+        except InputError as error:
+            raise InputError(f"{error} These are the arena's maps; OpenRA's need --openra.") from None
+        return Venue(name, self.maps()[name])
+
+    def lobby(self, map: str) -> Sequence[LobbyOption]:
+        return OFFERED
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
         _known("arena map", spec.map, self.maps())
@@ -77,6 +90,7 @@ def _check(spec: MatchSpec, info: MapInfo, kinds: Kinds, agents: Mapping[int, Ag
     if len({seat.team or -1 - i for i, seat in enumerate(spec.seats)}) < 2:
         raise InputError("A match needs two teams or more.")
     for index, seat in enumerate(spec.seats):
+        check_handicap(seat.handicap)
         _known("faction", seat.faction, FACTIONS)
         _known("bot", seat.bot, (*STOCK_BOTS, AGENT))
         if (seat.bot == AGENT) != (index in agents or bool(seat.address)):
@@ -97,6 +111,11 @@ class Bout:
         self.bots = [Opponent(seat.bot, self.orders[i]) for i, seat in enumerate(spec.seats) if seat.bot != AGENT]
         self._arrivals = sorted(spec.scenario.actors, key=lambda placed: placed.tick)
         self._waited = 0.0
+        kinds = world.kinds
+        self._decisive = (
+            kinds.vital if world.rules.ticked("shortgame") else kinds.vital | (kinds.prey & (kinds.cost > 0))
+        )
+        """By kind, whether it keeps its owner in the game."""
 
     def play(self) -> Outcome:
         world, started = self.world, time.perf_counter()
@@ -114,7 +133,10 @@ class Bout:
                 self._result(side),
                 seat.faction,
                 seat.spawn,
-                *(side.tally[k] for k in ("kills_cost", "deaths_cost", "earned")),
+                side.tally["kills_cost"],
+                side.tally["deaths_cost"],
+                side.tally["earned"],
+                survived=not side.lost,
             )
             for side, seat in zip(world.players, self.spec.seats, strict=True)
         )
@@ -146,7 +168,7 @@ class Bout:
         upkeep.service(world)
         production.produce(world)
         for side in world.players:
-            if not side.lost and not world.kinds.vital[world.holdings(side)].any():
+            if not side.lost and not self._decisive[world.holdings(side)].any():
                 side.lost = True
                 world.remove(world.own(side))
         world.tick = min(world.tick + STEP, self.spec.max_ticks)

@@ -33,11 +33,11 @@ def take_stock(world: World) -> None:
 def _survey(world: World, side: Side) -> None:
     owned = [world.kinds.types[kind] for kind in world.holdings(side)]
     provisions = [p for kind in owned for p in kind.provides if not p.factions or side.faction in p.factions]
-    met = {p.name for p in provisions if not p.requires}
+    met = {p.name for p in provisions if not p.requires} | {*world.rules.granted}
     met |= {p.name for p in provisions if met.issuperset(p.requires)}
 
     def allowed(kind: ActorType) -> bool:
-        needs = [need.lstrip("~") for need in kind.prerequisites if "techlevel" not in need]
+        needs = [need.lstrip("~") for need in kind.prerequisites]
         return all((need.lstrip("!") in met) != need.startswith("!") for need in needs)
 
     side.stale, side.factories = False, Counter(product for kind in owned for product in kind.produces)
@@ -79,6 +79,7 @@ def produce(world: World) -> None:
             percents = DATA["speed_up"].get(queue, DATA["speed_up"]["default"])
             ticks = kind.build_ticks * percents[min(side.factories[kind.built_at], len(percents)) - 1] / 100
             ticks *= LOW_POWER_SLOWDOWN if side.drained > side.provided else 1
+            ticks *= 1 + side.handicap / 100
             affordable = (line.paid + side.cash + side.ore) / kind.cost if kind.cost else 1.0
             line.progress = min(1.0, line.progress + STEP / max(ticks, 1) + 1e-9, max(affordable, line.progress))
             due = round(kind.cost * line.progress) - line.paid
@@ -114,9 +115,10 @@ def room(world: World, side: Side, name: str, deploying: int | None = None) -> A
 
     fits: Array = np.all(under(free), axis=0)
     if deploying is None:
-        allied = actors.team == side.team
+        allied = actors.team == side.team if world.rules.ticked("allybuild") else actors.owner == side.index
         base = np.isin(ground.building, actors.id[allied & kinds.can["buildable_area"][actors.kind]])
         fits &= np.any(under(ndimage.maximum_filter(base.reshape(shape), 2 * kind.adjacent + 1)), axis=0)
+    if deploying is None and world.rules.ticked("buildradius"):
         radius = kinds.column(lambda t: t.base_radius)[actors.kind] * allied
         middles = ground.middle[fits, None] + kinds.extent[index]
         fits[fits] = (abs(middles - actors.place[radius > 0]) <= radius[radius > 0]).any(axis=1)

@@ -28,12 +28,17 @@ class Reports:
             faction=side.faction,
             protocol=1,
             terrain=self._terrain(),
-            opponents=[Party(player=other.name) for other in world.players if other.team != side.team],
+            opponents=[Party(player=s.name, handicap=s.handicap) for s in world.players if s.team != side.team],
             allies=[
-                Party(player=s.name, faction=s.faction) for s in world.players if s.team == side.team and s != side
+                Party(player=s.name, faction=s.faction, handicap=s.handicap)
+                for s in world.players
+                if s.team == side.team and s != side
             ],
-            map=world.ground.info.model_copy(update={"home": home, "explored": self._visible()}),
+            map=world.ground.info.model_copy(update={"home": home, "explored": self._bitmap(world.explored)}),
             catalogue=world.kinds.catalogue,
+            handicap=side.handicap,
+            lobby=world.rules.told(),
+            granted=world.rules.granted,
         )
 
     def state(self, refusals: list[Refusal]) -> GameState:
@@ -72,7 +77,7 @@ class Reports:
                 "supportPowers": support,
                 "ore": np.array([changed % ground.width, changed // ground.width, ground.ore[changed]]).T.tolist(),
                 "refusals": refusals,
-                "visible": self._visible(),
+                "visible": self._bitmap(world.visible),
                 **self._actors(),
             }
         )
@@ -144,8 +149,8 @@ class Reports:
             }
         )
 
-    def _visible(self) -> str:
-        return base64.b64encode(np.packbits(self.world.visible[self.side.team]).tobytes()).decode()
+    def _bitmap(self, by_team: Array) -> str:
+        return base64.b64encode(np.packbits(by_team[self.side.team]).tobytes()).decode()
 
     def _terrain(self) -> CoarseMap:
         ground = self.world.ground

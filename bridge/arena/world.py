@@ -9,12 +9,14 @@ import numpy as np
 
 from bridge.arena.ground import Landscape
 from bridge.arena.kinds import AIR, DATA, Array, Kinds
+from bridge.arena.lobby import HouseRules
 from bridge.match import MatchSpec
 from bridge.rules import MapInfo, PowerType
 
 STEP = 6
 """Ticks that pass at once."""
-START_CASH = 5000
+ESCORT_CELLS = 4
+"""From the construction vehicle to the other starting units."""
 IDLE, MOVE, ATTACK_MOVE, ATTACK, SHELL, HARVEST, RESUPPLY, ENTER, UNLOAD, LAY = range(10)
 NEUTRAL = -1
 """The team of what no player owns."""
@@ -73,6 +75,7 @@ class Side:
     team: int
     home: complex
     cash: int
+    handicap: int = 0
     ore: int = 0
     storage: int = 0
     provided: int = 0
@@ -130,17 +133,27 @@ class World:
         """What is to happen, and at which tick."""
         alliances = [seat.team or -1 - i for i, seat in enumerate(spec.seats)]
         self.teams = len(set(alliances))
-        cash = START_CASH if spec.scenario.cash is None else spec.scenario.cash
+        self.rules = HouseRules.of(spec.options)
+        cash = self.rules.cash if spec.scenario.cash is None else spec.scenario.cash
         self.sides: list[Side] = []
         for i, seat in enumerate(spec.seats):
             team, home = sorted(set(alliances)).index(alliances[i]), complex(*info.spawns[seat.spawn - 1])
-            self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash))
+            self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash, seat.handicap))
             self.create(self.sides[i], DATA["start"], home)
+            escort = self.rules.escort(seat.faction)
+            for name, turn in zip(escort, np.linspace(0, 2 * np.pi, len(escort), endpoint=False), strict=True):
+                place = self.ground.nearest_open(
+                    home + ESCORT_CELLS * np.exp(1j * turn), kinds.domain[kinds.index[name]]
+                )
+                self.create(self.sides[i], name, place - 0.5 - 0.5j)
         self.players = list(self.sides)
         self.sides.append(Side(len(self.players), "Neutral", "", NEUTRAL, 0j, 0))
         for site in info.sites:
             if site.type in kinds.index:
                 self.create(self.sides[NEUTRAL], site.type, complex(site.x, site.y))
+        self.vigour = np.array([1 - side.handicap / 100 for side in self.sides])
+        """By owner, what its handicap leaves of its firepower and health."""
+        self.explored = np.full((self.teams, self.ground.letters.size), self.rules.ticked("explored"))
         self.look()
 
     def create(self, side: Side, name: str, corner: complex, health: float = 1.0) -> int:
@@ -241,6 +254,9 @@ class World:
         edges = np.bincount(first[lit], minlength=self.teams * area + 1)
         edges -= np.bincount(last[lit], minlength=self.teams * area + 1)
         self.visible = (edges.cumsum()[:-1] > 0).reshape(self.teams, area)
+        self.explored |= self.visible
+        if not self.rules.ticked("fog"):
+            self.visible = self.explored
         extent = kinds.extent[actors.kind]
         corners = ground.cell(actors.place + np.array([0 * extent, extent, -extent, extent.conj(), -extent.conj()]))
         self.seen = np.zeros((self.teams, len(self.row)), bool)

@@ -12,7 +12,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from bridge.openra import toolchain, version
-from bridge.openra.install import GAME, Install
+from bridge.openra.install import Install
 from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
@@ -35,8 +35,7 @@ _RUNTIME_OPTIONS = {
 def build(install: Install) -> Path:
     """The folder that holds our assembly for this OpenRA. The first process to ask compiles it, and others wait."""
     sources = sorted(SOURCES.rglob("*.cs"))
-    engine = [install.assemblies / name for name in (GAME, *version.MOD_ASSEMBLIES)]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in [*sources, *engine])).hexdigest()[:16]
+    digest = hashlib.sha256(b"".join([*map(Path.read_bytes, sources), install.digest.encode()])).hexdigest()[:16]
     cache = user_cache_path("stavka")
     folder = cache / f"build-{digest}"
     if (folder / ASSEMBLY).is_file():

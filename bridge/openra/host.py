@@ -4,14 +4,15 @@ import dataclasses
 import logging
 import selectors
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from bridge.framing import ProtocolError
-from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, Scenario, SeatOutcome
+from bridge.lobby import LobbyOption, changed_options, check_handicap
+from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, Scenario, SeatOutcome, Venue
 from bridge.openra import toolchain, version
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
@@ -33,6 +34,7 @@ class OpenRA:
     def __init__(self, folder: Path | None = None, *, art: bool = True) -> None:
         """With `art=False`, blanks stand in even for art that is installed."""
         self.install = Install.find(folder)
+        self.version = self.install.edition
         self.art = self.install.art if art else None
         self.hang_seconds = HANG_SECONDS
         self._command = [toolchain.runtime(self.install), str(build(self.install) / ASSEMBLY)]
@@ -42,6 +44,7 @@ class OpenRA:
         version.write_mod(self.mod, self.install.manifest, ASSEMBLY, self.art, headless=True)
         self._process: HostProcess | None = None
         self._ticks = 0
+        self._lobbies: dict[str, list[LobbyOption]] = {}
 
     @property
     def pid(self) -> int | None:
@@ -50,6 +53,24 @@ class OpenRA:
 
     def maps(self) -> Mapping[str, int]:
         return {name: file.spawns for name, file in self.install.maps.items()}
+
+    def venue(self, written: str) -> Venue:
+        file = self.install.map_file(written)
+        if file in self.install.maps.values():
+            return Venue(file.name, file.spawns)
+        return Venue(file.name, file.spawns, file.path, file.digest())
+
+    def lobby(self, map: str) -> Sequence[LobbyOption]:
+        """Asked of the engine, since a map's own rules can add, lock and change options."""
+        file = self.install.map_file(map)
+        if (digest := file.digest()) not in self._lobbies:
+            try:
+                with closing(Server()) as server:
+                    options = self._converse({"lobby_of": file.path}, server)["options"]
+            except EngineFailure as failure:
+                raise InputError(f"The lobby of {file.name} could not be read. {failure}") from None
+            self._lobbies[digest] = [LobbyOption(**one | {"values": tuple(one["values"])}) for one in options]
+        return self._lobbies[digest]
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
         request = self._request(spec, agents)
@@ -81,14 +102,16 @@ class OpenRA:
         self._scratch.cleanup()
 
     def _request(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> dict[str, Any]:
-        name = choose("map", spec.map, self.install.maps)
-        file = self.install.maps[name]
-        spawns = [seat.spawn for seat in spec.seats]
+        file = self.install.map_file(spec.map)
+        name, spawns = file.name, [seat.spawn for seat in spec.seats]
         if len(spawns) < 2 or len(set(spawns)) < len(spawns) or not all(1 <= n <= file.spawns for n in spawns):
             raise InputError(f"{name} takes 2 to {file.spawns} players, each on its own spawn point; not {spawns}.")
-        request = dataclasses.asdict(spec)
+        options = changed_options(spec.options, self.lobby(spec.map), f"on {name}") if spec.options else {}
+        request = dataclasses.asdict(dataclasses.replace(spec, options={}))
+        request["options"] = [{"id": option, "value": value} for option, value in options.items()]
         request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve())
         for index, seat in enumerate(request["seats"]):
+            check_handicap(seat["handicap"])
             seat["bot"] = choose("bot", seat["bot"], self.bots)
             seat["faction"] = choose("faction", seat["faction"], FACTIONS)
             seat["address"] = seat["address"] and Path(seat["address"]).expanduser().absolute()
@@ -123,12 +146,8 @@ class OpenRA:
         try:
             answer = self._converse(request, server)
         except (EngineFailure, ProtocolError) as failure:
-            self._stop()
             server.finish("error")
             return Outcome(max(self._ticks, server.tick), (), error=str(failure))
-        except BaseException:
-            self._stop()
-            raise
         answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
         return Outcome(**answer, decode_seconds=server.decode_seconds)
 
@@ -140,16 +159,20 @@ class OpenRA:
             for message in process.read():
                 if message["type"] == "refusal":
                     raise InputError(message["data"]["reason"])
-                self._ticks = message["data"]["ticks"]
-                if message["type"] == "outcome":
+                self._ticks = message["data"].get("ticks", 0)
+                if message["type"] != "progress":
                     answer.update(message["data"])
 
-        server.selector.register(process.output, selectors.EVENT_READ, listen)
-        process.ask(request)
-        # The agents' last messages may come after the outcome.
-        while not answer or server.connections:
-            if not server.poll(self.hang_seconds):
-                raise EngineFailure(f"OpenRA hung: it made no progress for {self.hang_seconds:g} s.")
+        try:
+            server.selector.register(process.output, selectors.EVENT_READ, listen)
+            process.ask(request)
+            # The agents' last messages may come after the outcome.
+            while not answer or server.connections:
+                if not server.poll(self.hang_seconds):
+                    raise EngineFailure(f"OpenRA hung: it made no progress for {self.hang_seconds:g} s.")
+        except BaseException:
+            self._stop()
+            raise
         return answer
 
     def _running(self) -> HostProcess:

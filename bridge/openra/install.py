@@ -1,25 +1,20 @@
 """Where the parts of an OpenRA are."""
 
+import hashlib
 import os
 import platform
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from bridge.openra import version
-from groundwork.problems import InputError
+from bridge.openra.map_files import ENDING, MapFile, existing, maps_in_folder
+from groundwork.problems import InputError, choose, spelling
 
 GAME = "OpenRA.Game.dll"
-
-
-@dataclass(frozen=True)
-class MapFile:
-    path: Path
-    spawns: int
-    conquest: bool
+SOURCE_BUILD = "a source build"
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,18 @@ class Install:
     def version(self) -> str:
         file = self.root / "VERSION"
         name = file.read_text(encoding="utf-8-sig").strip() if file.is_file() else ""
-        return "a source build" if name in ("", "{DEV_VERSION}") else name
+        return SOURCE_BUILD if name in ("", "{DEV_VERSION}") else name
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the engine's code."""
+        names = (GAME, *version.MOD_ASSEMBLIES)
+        return hashlib.sha256(b"".join((self.assemblies / name).read_bytes() for name in names)).hexdigest()[:16]
+
+    @property
+    def edition(self) -> str:
+        """Tells it from other OpenRAs, even if it has no version."""
+        return f"source-{self.digest[:8]}" if self.version == SOURCE_BUILD else self.version
 
     @cached_property
     def manifest(self) -> str:
@@ -95,16 +101,21 @@ class Install:
     @cached_property
     def maps(self) -> dict[str, MapFile]:
         """The maps that have spawn points, by file name without the ending."""
-        found = {}
-        for path in sorted((self.root / "mods" / "ra" / "maps").iterdir()):
-            package = zipfile.Path(path) if zipfile.is_zipfile(path) else path
-            if not (package / "map.yaml").is_file():
-                continue
-            text = (package / "map.yaml").read_text(encoding="utf-8", errors="replace")
-            spawns = min(text.count(": mpspawn"), text.count("Playable: True"))
-            if spawns > 1:
-                found[path.stem] = MapFile(path, spawns, bool(re.search(r"^Categories:.*Conquest", text, re.M)))
-        return found
+        return maps_in_folder(self.root / "mods" / "ra" / "maps")
+
+    def map_file(self, written: str) -> MapFile:
+        """The map at this path, or else the game's or the player's of this name, or the player's of this title."""
+        path, name = existing(written), written.removesuffix(ENDING)
+        stock = [file for known, file in self.maps.items() if spelling(known) == spelling(name)]
+        if stock and not (path and name != written):
+            return stock[0]
+        if path:
+            return MapFile.read(path)
+        if Path(written).name != written:
+            raise InputError(f"There is no map at {written[:200]}.")
+        own = maps_in_folder(self.support / version.own_maps(self.manifest))
+        known = {file.title: file for file in own.values() if file.title} | own | self.maps
+        return known[choose("map", name, known)]
 
 
 def usual_places() -> list[Path]:

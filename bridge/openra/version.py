@@ -40,6 +40,12 @@ def has_art(manifest: str, support: Path) -> bool:
     return all((support / _CONTENT / package).exists() for package in packages)
 
 
+def own_maps(manifest: str) -> str:
+    """Where in a support folder this version keeps the player's maps."""
+    listed = re.search(r"\^SupportDir\|(maps/.*): User$", manifest, flags=re.M)
+    return listed[1] if listed else "maps/ra"
+
+
 def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, headless: bool) -> None:
     """Write the player's own Red Alert plus our bot. `art` is the support folder to read art and maps from."""
     # Our loader mounts the player's folder. A hidden mod is not entered in the player's list of installed mods.

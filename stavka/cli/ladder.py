@@ -15,15 +15,24 @@ if TYPE_CHECKING:
     from stavka.results import MatchResult
 
 
-def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str]) -> Sequence[str | None]:
+def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str], ally: str = "") -> Sequence[str | None]:
+    """`all`, and a folder of maps, stand for those with room for everyone."""
+    from bridge.openra.map_files import existing, maps_in_folder
     from stavka.match import usual_maps
 
     if text is None:
         return [None]
-    if text.casefold() != "all":
-        return listed(text, "--maps")
-    players = 2 + max(opponent.count("+") for opponent in opponents)
-    return [name for name, room in usual_maps(engine).items() if room >= players] or [None]
+    players = 2 + max(opponent.count("+") for opponent in opponents) + bool(ally) + ally.count("+")
+    if text.casefold() == "all":
+        return [name for name, room in usual_maps(engine).items() if room >= players] or [None]
+    maps = []
+    for name in listed(text, "--maps"):
+        folder = None if name in engine.maps() else existing(name)
+        files = list(maps_in_folder(folder).values()) if folder else []
+        if files and max(file.spawns for file in files) < players:
+            raise InputError(f"No map in {name} has room for {players} players.")
+        maps += [str(file.path) for file in files if file.spawns >= players] or [name]
+    return maps
 
 
 def ladder(
@@ -53,7 +62,7 @@ def ladder(
     baseline: list[MatchResult] = [*read(Path(compare))] if compare and _is_results(Path(compare)) else []
     with Engines() as engines:
         engine = engines.of(template)
-        grid = (engine, maps_in(many.maps, engine, opponents), opponents, seeds)
+        grid = (engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
         matches = combinations(template, *grid)
         others: list[Match] = []
         if compare and not baseline:
@@ -109,7 +118,7 @@ def _conclude(
     if comparison:
         show_table(("Less the baseline", "Difference (95% interval)"), comparison.rows, stderr=stderr)
     elif baseline:
-        say("The baseline has no match with the same map, opponent, seed, faction and spawn points to compare with.")
+        say("The baseline has no match with the same map, opponent, seed, seats and lobby to compare with.")
     if kept:
         say(f"Recordings kept: {len(kept)}. To open the first: {view_command(kept[0][1])}")
     if report:

@@ -105,7 +105,18 @@ class Game:
         Path | None, option("DIR|auto", "Play on this OpenRA, or on the installed one, and not in the arena.")
     ] = None
     faction: Annotated[str | None, option("NAME", "england, france, germany, russia or ukraine; else drawn.")] = None
-    spawns: Annotated[str | None, option("1,4", "Our spawn point, then each opponent's; else drawn.")] = None
+    ally: Annotated[str, option("NAME", "Who is on our team, named as an opponent is.", show_default=False)] = ""
+    free_for_all: Annotated[bool, option(None, "The opponents fight one another too.", "--free-for-all")] = False
+    opponent_faction: Annotated[str, option("NAME", "One for all, or one each: russia+random.", show_default=False)] = (
+        ""
+    )
+    ally_faction: Annotated[str, option("NAME", "The same for allies.", show_default=False)] = ""
+    handicap: Annotated[int, option("N", "Ours, in per cent: 0 to 95, in steps of 5.")] = 0
+    opponent_handicap: Annotated[int, option("N", "Each opponent's.")] = 0
+    options: Annotated[
+        list[str] | None, option("NAME=VALUE", "A lobby option, such as explored=on. May be repeated.", "--option")
+    ] = None
+    spawns: Annotated[str | None, option("1,4", "Our spawn point, each opponent's, each ally's; else drawn.")] = None
     max_ticks: Annotated[int, option("N", "Ticks until a timeout.", min=1, max=10_000_000)] = 54_000
 
     def match(self, side: Steering, **more: Any) -> "Match":
@@ -114,7 +125,19 @@ class Game:
         spawns = re.split(r"[,\s]+", self.spawns.strip(", ")) if self.spawns else []
         if not all(re.fullmatch(r"\d{1,3}", spawn) for spawn in spawns):
             raise InputError(f"--spawns takes numbers such as 1,4, not {self.spawns!r}.")
-        return Match(**dict(side.arrangement()) | vars(self) | {"spawns": [int(spawn) for spawn in spawns]} | more)
+        parsed = {"spawns": [int(spawn) for spawn in spawns], "options": _lobby_options(self.options or [])}
+        return Match(**dict(side.arrangement()) | vars(self) | parsed | more)
+
+
+def _lobby_options(settings: list[str]) -> dict[str, str]:
+    options: dict[str, str] = {}
+    for setting in settings:
+        name, equals, value = (part.strip() for part in setting.partition("="))
+        if not equals:
+            raise InputError(f"--option takes NAME=VALUE, as in startingcash=10000, not {setting[:60]!r}.")
+        if options.setdefault(name, value) != value:
+            raise InputError(f"The lobby option {name} is given as both {options[name]} and {value}.")
+    return options
 
 
 @dataclass(frozen=True)
@@ -142,7 +165,7 @@ class Watching:
 
 @dataclass(frozen=True)
 class Many:
-    maps: Annotated[str | None, option("a,b", "The maps, or `all`.", "--maps", "--map")] = None
+    maps: Annotated[str | None, option("a,b", "The maps, folders of maps, or `all`.", "--maps", "--map")] = None
     opponents: Annotated[str, option("a,b", "The opponents, as for `play`.", "--opponents", "--opponent")] = "normal"
     seeds: Annotated[str, option("1-5,9", "The seeds.", "--seeds", "--seed")] = "1-5"
     jobs: Annotated[int | None, option("N", "Matches at a time; by default one a core.", min=1, max=1024)] = None

@@ -12,9 +12,9 @@ def play(
     side: Seating,
     game: Game,
     watching: Watching,
-    map: Annotated[str | None, option("NAME", "By default, the first small map with room for everyone.")] = None,
+    map: Annotated[str | None, option("NAME|PATH", "By default, the first small map with room for all.")] = None,
     opponent: Annotated[
-        str, option("NAME", "normal, rush, turtle, naval, doctrine:NAME or socket:PATH. Join a team with +.")
+        str, option("NAME", "normal, rush, turtle, naval, stavka, doctrine:NAME or socket:PATH. Join a team with +.")
     ] = "normal",
     seed: Seed = 1,
     record: Record = None,

@@ -53,11 +53,19 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[str]], *, stderr:
     Console(stderr=stderr, width=None if console.is_terminal else _PIPE_WIDTH).print(table)
 
 
+def _lobby(result: MatchResult) -> str:
+    """Whatever was not as usual, in brackets."""
+    stated = {"ally": result.ally, "handicap": result.handicap, "opponent handicap": result.opponent_handicap}
+    parts = [f"{name} {value}" for name, value in stated.items() if value] + ["free-for-all"] * result.free_for_all
+    parts += [f"{name}={value}" for name, value in result.options.items()]
+    return f" ({', '.join(parts)})" if parts else ""
+
+
 def summary(result: MatchResult) -> str:
     where = "the arena" if result.engine == "arena" else "OpenRA"
     text = (
         f"{result.result.capitalize()} at tick {result.ticks:,} as {result.faction or 'an unknown faction'} "
-        f"against {result.opponent}, on {result.map} in {where}, seed {result.seed}: "
+        f"against {result.opponent}, on {result.map} in {where}, seed {result.seed}{_lobby(result)}: "
         f"destroyed {result.kills_value:,} credits and lost {result.losses_value:,}."
     )
     if result.usage.calls:

@@ -59,12 +59,11 @@ def tune(
         raise InputError(f"Seed {min(used)} is among --seeds, so it is not fresh enough for --check-seeds.")
     with Engines() as engines:
         engine = engines.of(template)
-        matches = combinations(template, engine, maps_in(many.maps, engine, opponents), opponents, seeds)
-        rooms, met = engine.maps(), sorted({match.map or "" for match in matches})
-        unmet = [
-            name for name in usual_maps(engine) if name not in met and rooms[name] == max(rooms[one] for one in met)
-        ]
-        fresh_maps = maps_in(check_maps, engine, opponents) if check_maps else unmet[: len(met)] or met
+        matches = combinations(template, engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
+        rooms, met = engine.maps(), sorted({str(match.map_file or match.map) for match in matches})
+        most = max(engine.venue(name).spawns for name in met)
+        unmet = [name for name in usual_maps(engine) if name not in met and rooms[name] == most]
+        fresh_maps = maps_in(check_maps, engine, opponents, game.ally) if check_maps else unmet[: len(met)] or met
         fresh = combinations(template, engine, fresh_maps, opponents, fresh_seeds)
     if len(fresh) < 2:
         raise InputError("The final check needs two matches or more. Give more --check-seeds.")

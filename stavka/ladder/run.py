@@ -23,7 +23,7 @@ def combinations(
     if (total := len(maps) * len(opponents) * len(seeds)) > MOST_MATCHES:
         raise InputError(f"That makes {total:,} matches, and the most in one run is {MOST_MATCHES:,}.")
     settings = [template.but(map=name, opponent=rival).settled(engine) for name, rival in product(maps, opponents)]
-    distinct = {(match.map, match.opponent): match for match in settings}.values()
+    distinct = {(match.map, match.map_digest, match.opponent): match for match in settings}.values()
     return [match.but(seed=seed) for seed in dict.fromkeys(seeds) for match in distinct]
 
 

@@ -78,13 +78,16 @@ def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
 
 
 def paired(ours: Sequence[MatchResult], theirs: Sequence[MatchResult]) -> list[Pair]:
-    """The matches that both played without an error, from the same start."""
+    """The matches that both played without an error, from the same start. Old results do not name their OpenRA."""
+    start = {"engine", "map", "map_digest", "opponent", "ally", "free_for_all", "seed", "spawns", "faction"}
+    start |= {"opponent_factions", "ally_factions", "handicap", "opponent_handicap", "options"}
+    others = {(one.model_dump_json(include=start), one.engine_version): one for one in theirs if one.result != "error"}
 
-    def start(result: MatchResult) -> tuple[object, ...]:
-        return result.engine, result.map, result.opponent, result.seed, result.faction, tuple(result.spawns)
+    def partner(result: MatchResult) -> MatchResult | None:
+        begun = result.model_dump_json(include=start)
+        return others.get((begun, result.engine_version)) or others.get((begun, ""))
 
-    others = {start(result): result for result in theirs if result.result != "error"}
-    return [(one, others[start(one)]) for one in ours if one.result != "error" and start(one) in others]
+    return [(one, other) for one in ours if one.result != "error" and (other := partner(one))]
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,9 @@ namespace Stavka.Host
 		{
 			try
 			{
+				if (request.Has("lobby_of"))
+					return Maps.DescribeLobby(request.Text("lobby_of"));
+
 				return request.Has("play_back") ? Replay.PlayBack(request.Text("play_back")) : new Match(request).Play();
 			}
 			catch (BadMapException e)

@@ -33,6 +33,14 @@ namespace Stavka.Host
 			return (preview, rules);
 		}
 
+		public static string DescribeLobby(string path)
+		{
+			var (map, rules) = Load(path);
+			var json = JsonWriter.Message("lobby");
+			return json.Each("options", Lobby.Offered(map, rules), option => json.Object().Put("id", option.Id).Put("values", option.Values.Keys)
+				.Put("default", option.DefaultValue ?? "").Put("locked", option.IsLocked).EndObject()).EndMessage();
+		}
+
 		public static Ruleset RulesOf(string name, IReadOnlyPackage package)
 		{
 			using var map = Attempt(name, () => new Map(Game.ModData, package));

@@ -96,7 +96,7 @@ namespace Stavka.Host
 				elapsed -= bridge.Waited;
 				json.Object().Put("result", Result(player, players)).Put("faction", player.Faction.InternalName).Put("spawn", player.SpawnPoint)
 					.Put("kills_value", stats.KillsCost).Put("losses_value", stats.DeathsCost)
-					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).EndObject();
+					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).Put("survived", player.WinState != WinState.Lost).EndObject();
 			});
 			return json.Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
 		}
@@ -105,9 +105,12 @@ namespace Stavka.Host
 		{
 			lobby.GlobalSettings.Map = map.Uid;
 			lobby.GlobalSettings.RandomSeed = request.Int("seed");
-			var options = new[] { SystemActors.Player, SystemActors.World }.SelectMany(a => rules.Actors[a].TraitInfos<ILobbyOptions>());
-			foreach (var option in options.SelectMany(o => o.LobbyOptions(map)))
-				lobby.GlobalSettings.LobbyOptions[option.Id] = new() { Value = option.DefaultValue, PreferredValue = option.DefaultValue, IsLocked = option.IsLocked };
+			var chosen = request.Objects("options").ToDictionary(o => o.Text("id"), o => o.Text("value"));
+			foreach (var option in Lobby.Offered(map, rules))
+			{
+				var value = chosen.TryGetValue(option.Id, out var given) ? given : option.DefaultValue;
+				lobby.GlobalSettings.LobbyOptions[option.Id] = new() { Value = value, PreferredValue = value, IsLocked = option.IsLocked };
+			}
 
 			var slots = map.Players.Players.Values.Where(p => p.Playable).ToArray();
 			foreach (var slot in slots)
@@ -124,7 +127,7 @@ namespace Stavka.Host
 				{
 					Index = ClientIndex(i), Name = seat.Text("bot"), Bot = seat.Text("bot"), BotControllerClientIndex = host.Index,
 					Slot = slots[i].Name, Faction = seat.Text("faction"), SpawnPoint = seat.Int("spawn"), Team = seat.Int("team"),
-					Color = colour, PreferredColor = colour, State = Session.ClientState.Ready,
+					Handicap = seat.Int("handicap"), Color = colour, PreferredColor = colour, State = Session.ClientState.Ready,
 				});
 				StavkaBridge.Seats[ClientIndex(i)] = new Seat
 				{

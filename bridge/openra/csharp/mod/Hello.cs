@@ -23,8 +23,12 @@ namespace Stavka
 				json.Put("rulesError", cause);
 
 			var others = world.Players.Where(p => p != player && p.Playable && !p.NonCombatant).ToLookup(player.IsAlliedWith);
-			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").EndObject());
-			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName).EndObject());
+			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").Put("handicap", p.Handicap).EndObject());
+			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName)
+				.Put("handicap", p.Handicap).EndObject());
+			json.Put("handicap", player.Handicap)
+				.Put("granted", player.PlayerActor.TraitsImplementing<ITechTreePrerequisite>().SelectMany(t => t.ProvidesPrerequisites).Distinct());
+			Lobby.Write(json, world);
 			WriteZones(json, world.Map);
 			WriteMap(json, player, sight);
 			json.Each("catalogue", Catalogue.Types(world.Map.Rules), type => Catalogue.Write(json, type, world.Map.Rules));

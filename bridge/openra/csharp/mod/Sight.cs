@@ -36,7 +36,9 @@ namespace Stavka
 		/// <summary>Credits of ore in each cell: as at the start, or as last seen.</summary>
 		public IEnumerable<KeyValuePair<CPos, int>> KnownOre => knownOre.Where(o => o.Value > 0);
 		public string VisibleCells => Convert.ToBase64String(visible);
-		public string ExploredCells => Convert.ToBase64String(Bitmap(c => player.Shroud.IsExplored(c)));
+
+		/// <summary>The engine applies the lobby's Explored Map a tick after a first hello.</summary>
+		public string ExploredCells => Convert.ToBase64String(Bitmap(c => player.Shroud.ExploreMapEnabled ? map.Contains(c) : player.Shroud.IsExplored(c)));
 
 		public bool Sees(Actor actor)
 		{

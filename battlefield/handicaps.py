@@ -1,0 +1,22 @@
+"""What the lobby's handicaps leave of each side's firepower and health."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from battlefield.actors import OWNER, Actors
+from battlefield.arrays import Floats
+from bridge.messages import PERCENT
+
+
+class Handicaps:
+    def __init__(self, ours: int = 0, theirs: Sequence[int] = ()) -> None:
+        # The last is for what no opponent owns, whose owner is -1.
+        self._by_owner = (PERCENT - np.array([*(theirs or [0]), 0])) / (PERCENT - ours)
+        self.worst = float(self._by_owner[:-1].max())
+        """The `edge` of the strongest opponent."""
+
+    def edge(self, enemies: Actors) -> Floats:
+        """For each, how many times harder than the rules say it hits us, and how many times softer we hit it."""
+        edges: Floats = self._by_owner[enemies.column(OWNER)]
+        return edges
