@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from stavka.ladder.report import html_report
-from stavka.ladder.standings import Contrast, Standing, paired
+from stavka.ladder.standings import Contrast, Rank, paired
 from stavka.results import MatchResult
 
 SHORT = ("--max-ticks", 300, "--jobs", 1, "--json")
@@ -21,7 +21,7 @@ def result(outcome="win", seed=1, **more):
 
 def test_standings_match_figures_worked_by_hand():
     wins = [result(ticks=1000 * n, kills_value=300, losses_value=100) for n in range(1, 9)]
-    standing = Standing.of([*wins, result("timeout", losses_value=400), result("error")])
+    standing = Rank.of([*wins, result("timeout", losses_value=400), result("error")])
     assert (standing.rate.low, standing.rate.high) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert (standing.median_win, standing.exchange) == (4500, 2.0)
 
