@@ -75,12 +75,21 @@ def topic_of(sentence: str) -> Topic | None:
     return next((topic for topic, pattern in _TOPICS.items() if re.search(pattern, words)), "unknown")
 
 
+def _is_order(words: str) -> bool:
+    """Whether what follows a question and a comma is for the staff. One word is only a courtesy."""
+    return not topic_of(words) and bool(_PREAMBLE.sub("", words.casefold().strip()).split()[1:])
+
+
 def sort_line(text: str) -> tuple[list[Topic], str]:
     """The topics that a line asks about, and what is left of it for the staff."""
     topics: list[Topic] = []
     rest = []
     for sentence in _BREAK.split(text):
         asked, *orders = _COMMAND.split(sentence, maxsplit=1)
+        if not (orders or sentence.rstrip().endswith("?")) and topic_of(sentence.partition(",")[0]):
+            asked, *orders = sentence.split(",", maxsplit=1)
+            orders = [order.strip() for order in orders if _is_order(order)]
+            asked = asked if orders else sentence
         if topic := topic_of(asked):
             topics.append(topic)
             rest += orders

@@ -29,7 +29,12 @@ def completes(saying: Saying, last: Saying) -> bool:
     if _arrives(saying, gives):
         saying.effects = []
         return True
-    if not (_says_what(saying, last) or _says_where(saying, last, gives) or _says_who(saying, last, gives)):
+    if not (
+        _says_what(saying, last)
+        or _says_whom(saying, last, gives)
+        or _says_where(saying, last, gives)
+        or _says_who(saying, last, gives)
+    ):
         return False
     last.effects, last.words, saying.effects = meaning(before), f"{last.words}, {saying.words}", []
     return True
@@ -74,6 +79,21 @@ def _says_what(saying: Saying, last: Saying) -> bool:
         return False
     if any(noun.prep == "with" for noun in frame.nouns) or (frame.nouns and frame.verb != "raid"):
         return False
+    before.verb, before.subjects, before.objects = frame.verb, before.nouns, frame.nouns
+    return True
+
+
+def _says_whom(saying: Saying, last: Saying, gives: _Fields) -> bool:
+    """ "Take ten tanks round the left and hit their refinery"."""
+    frame, before = saying.frame, last.frame
+    marching = before.verb in ("send", "go", "take", "flank") and all(give.get("via") for give in gives)
+    if not marching or frame.verb not in ("attack", "raid") or saying.joint not in ("and", "comma", "then"):
+        return False
+    if frame.subjects or any(noun.prep == "with" for noun in frame.nouns) or any(spot.avenue for spot in frame.spots):
+        return False
+    if len(before.spots) > 1 or any(noun.owner == "their" for noun in before.nouns) or "first" in frame.marks:
+        return False
+    before.spots = [replace(before.spots[0], prep="via"), *frame.spots]
     before.verb, before.subjects, before.objects = frame.verb, before.nouns, frame.nouns
     return True
 

@@ -1,5 +1,6 @@
 """The standing orders while a line is read: what a new one replaces, and how one is amended."""
 
+import math
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -9,7 +10,7 @@ from operational.grammar.effects import Amend
 from operational.grammar.sorts import remainder
 from operational.grammar.tokens import Unsure
 from operational.names import covers, overlap
-from operational.orders import MOST_NAMES, BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
+from operational.orders import MOST_NAMES, BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, When
 from operational.wording import TICKS_A_SECOND
 
 _ORDER: TypeAdapter[StandingOrder] = TypeAdapter(StandingOrder)
@@ -36,6 +37,10 @@ def _whole_army(order: StandingOrder) -> str:
 
 def _waits(order: StandingOrder) -> bool:
     return bool(order.when or order.after)
+
+
+def _tick(when: When) -> float:
+    return when.comparisons[0].value if [one.gauge for one in when.comparisons] == ["tick"] else math.inf
 
 
 class Book:
@@ -135,7 +140,7 @@ class Book:
             and new.until
             and not _waits(new)
         ):
-            return _changed(old, when=new.until)
+            return old if _tick(new.until) < _tick(old.when) < math.inf else _changed(old, when=new.until)
         if _waits(new) or (not earlier and (_waits(old) or new.until)):
             return old
         if earlier and _whole_army(new):

@@ -246,11 +246,20 @@ def _only_gates(clause: Segment) -> bool:
     )
 
 
+def _only_a_way(clause: Segment) -> bool:
+    """As in "right flank, everyone, go"."""
+    first = clause.tokens[0]
+    rest = all(isinstance(token, Noun) and not token.names for token in clause.tokens[1:])
+    return isinstance(first, Spot) and first.way and rest
+
+
 def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
     """Whether this atom only goes on with the clause before it."""
     first, tail = atom.tokens[0], last.tokens[-1]
     if (_only_gates(last) or [token.kind for token in last.tokens] == ["amend"]) and atom.joint != "end":
         return True
+    if atom.joint == "comma" and _only_a_way(last) and not (atom.spots or atom.denied or atom.all("idea")):
+        return atom.verb in ("", "go", *FIGHTING) and not any(noun.names and not noun.prep for noun in atom.nouns)
     if (
         atom.joint == "comma"
         and tail.of("verb", "aim", "build", "mass", "open")
@@ -292,6 +301,8 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         army = not last.nouns[0].names
         return atom.joint == "comma" and (army or (not atom.nouns and not atom.gates and bool(atom.spots)))
     if isinstance(first, Spot):
+        if last.denied and not last.verb and atom.joint == "comma" and not _closed_by_or(rest):
+            return False
         return (
             (atom.joint != "or" or last.denied)
             and not atom.nouns

@@ -141,6 +141,7 @@ def _cut_short(tokens: list[Token], end: int) -> bool:
         or (isinstance(token, Noun) and (token.amount or token.count) and not token.prep)
         for token in rest
     )
+    commands &= at(rest, 0).kind != "unknown"
     return bool(rest) and not commands and comma.kind == "comma" and after.kind in ("verb", "subject", "not", "stop")
 
 

@@ -5,7 +5,7 @@ import re
 from operational.grammar.afterthoughts import completes
 from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
-from operational.grammar.effects import Undo
+from operational.grammar.effects import Amend, Undo
 from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning
 from operational.grammar.ornament import passable
@@ -16,8 +16,14 @@ from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 
 _WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
-_SPEAKER = re.compile(r"(?:i|i['\u2019]?ll) (?:will|shall)\b|i['\u2019]?ll\b", re.IGNORECASE)
-"""What the speaker means to do is no order."""
+_COMMENT = re.compile(
+    r"(?:(?:ok|okay|so|well|hey|ugh|lol|dude|bro) )?(?:i(?: will| shall|['\u2019]?ll)\b"
+    r"|(?:you|u)(?: never| always| did| didn| haven| keep| kept| stopped| forgot| aren|(?: are|['\u2019]?re)(?: not| still)?"
+    r" (?!going)\w+ing)(?:\b|t\b)(?!.*\b(?:too (?:many|much)|from now on|until))"
+    r"|(?:nice|good|great|lovely)(?: job| work)? (?:attack|raid|push|defen[cs]e|retreat|\w+ing)$)",
+    re.IGNORECASE,
+)
+"""What the speaker means to do, a complaint and praise are no orders: "you never scout" does not forbid it."""
 
 
 def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
@@ -30,9 +36,9 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         words = clause.words(line)
         _turn_passive(clause, words)
         saying = Saying(words, clause.joint, topic=clause.nouns, places=clause.spots)
-        saying.timed = any(token.kind in ("gate", "if", "time") or token.of("verb", "wait") for token in clause.tokens)
+        saying.timed = bool(clause.gates or clause.all("if") or clause.all("verb", "wait"))
         name_pronouns(clause, sayings[-1] if sayings else None)
-        if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _SPEAKER.match(words):
+        if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _COMMENT.match(words):
             saying.remark = not clause.question and _orders_nothing(clause)
             sayings.append(saying)
             continue
@@ -60,7 +66,7 @@ def _turn_passive(clause: Segment, words: str) -> None:
     ]
     thing, deed = at(tokens, 0), at(tokens, 1)
     wished = (
-        bool(clause.all("verb", "want", "get"))
+        any(token.start < thing.start for token in clause.all("verb", "want", "get"))
         or any(token.word == "be" for token in clause.tokens)
         or deed.word == "die"
         or bool(re.search(r"\b(?:sure|ensure)\b", words))
@@ -100,6 +106,8 @@ def _is_remark(clause: Segment) -> bool:
         first.kind == "spot" and second.kind in ("be", "state")
     ):
         return second.kind in ("be", "verb", "state") and not clause.all("first")
+    if isinstance(first, Noun) and second.word in ("is", "are", "keeps") and at(clause.tokens, 2).form == "ing":
+        return True
     ours = (
         first.kind == "subject"
         and first.word != "you"
@@ -147,6 +155,12 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
     saying.frame = frame = frame_of(clause, round(since or now))
     frame.marks |= {"staged"} if clause.staged else set()
     frame.marks |= {"opens"} if last is None else set()
+    if last and last.effects and isinstance(last.effects[0], Amend) and frame.verb in ("use", "send"):
+        frame.marks |= {"opens", "instead"}
+    if last is None and not frame.verb and saying.words.casefold().endswith("actually"):
+        frame.marks.add("amend")
+    if last and clause.joint == "and":
+        frame.marks |= last.frame.marks & {"context"}
     if "later" in frame.marks and not frame.when:
         saying.joint = "then"
     if clause.joint == "rather":

@@ -71,6 +71,8 @@ def frame_of(clause: Segment, now: int) -> Slots:
         and not clause.all("stop")
     ):
         raise Unsure
+    if _reports(clause, head):
+        raise Unsure
     denials, excepting = list[str](), False
     for index, token in enumerate(tokens):
         before, after = at(tokens, index - 1), at(tokens, index + 1)
@@ -88,6 +90,12 @@ def frame_of(clause: Segment, now: int) -> Slots:
         elif isinstance(token, Spot) and not excepting:
             frame.spots += [token] if token.place() else []
             frame.marks |= {token.value} - {""}
+        elif (token.word == "enough" and after.kind == "noun" and verbs) or (
+            token.word == "every" and after.kind == "gate"
+        ):
+            raise Unsure
+        elif token.of("not", "no") and after.kind == "verb" and not (after.form or _is_noun(tokens, index + 1)):
+            raise Unsure
         elif token.kind in ("not", "stop"):
             if index > head and before.form != "the" and not (token.kind == "not" and frame.verb in ("want", "allow")):
                 raise Unsure
@@ -117,9 +125,11 @@ def frame_of(clause: Segment, now: int) -> Slots:
                 continue
             if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun") or after.form == "ed":
                 raise Unsure
+            if after.kind == "verb" and token.word in ("is", "are", "am") and before.kind in ("noun", "spot"):
+                raise Unsure
             if getattr(before, "names", ()) and getattr(after, "names", ()):
                 raise Unsure
-            if token.word in ("thats", "its", "theres", "was", "looks") or (
+            if (token.word in ("thats", "its", "theres", "was", "looks") and not clause.all("only")) or (
                 after.kind == "verb" and index and frame.light
             ):
                 raise Unsure
@@ -136,6 +146,21 @@ def frame_of(clause: Segment, now: int) -> Slots:
     _loose_amounts(frame)
     _gates(frame, clause.gates, now)
     return frame
+
+
+def _reports(clause: Segment, head: int) -> bool:
+    """Whether it tells what happens, as in "tanks coming from the north" and "our tanks got wrecked"."""
+    verb, alone = at(clause.tokens, head), len(clause.all("verb")) == 1
+    if verb.form == "ed":
+        return verb.value not in ("allow", "limit", "want")
+    return verb.form == "ing" and alone and verb.value not in MAKING and bool(getattr(clause.tokens[0], "names", ()))
+
+
+def _is_noun(tokens: list[Token], index: int) -> bool:
+    """ "No retreat" forbids it, but "no get back" and "no attack the north" may only lack a comma."""
+    verb, after = tokens[index], at(tokens, index + 1)
+    takes_object = isinstance(after, Noun | Spot) and not after.prep
+    return not (takes_object or verb.value in LIGHT or " " in verb.word)
 
 
 def _second_verb(frame: Slots, token: Token, before: Token, late: bool) -> None:

@@ -37,7 +37,7 @@ def _amendment(frame: Slots) -> list[Effect]:
         return [Amend(tick=float(shifts[0].value), added=True)]
     if (
         frame.denial in ("cancel", "stop")
-        and not (frame.nouns or frame.spots or frame.ideas or frame.powers)
+        and not (frame.nouns or frame.spots or frame.ideas or frame.powers or frame.excepted)
         and frame.verb in ("", "use")
     ):
         if numbers:
@@ -247,7 +247,9 @@ def _deed(frame: Slots) -> list[Effect]:
     elif theirs and "first" in frame.marks and verb in _BUILDING and not frame.denial:
         frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
     elif verb == "focus" and (
-        theirs or ((prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural) or names == ("power",))
+        theirs
+        or (names and "context" in frame.marks)
+        or ((prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural) or names == ("power",))
     ):
         verb = "aim"
     elif verb == "focus" and frame.spots and not names:

@@ -45,7 +45,7 @@ def attack(frame: Slots) -> list[Effect]:
             posture(first=parts.target),
             *([posture(stance="attack")] if parts.goals and frame.verb != "aim" else []),
         ]
-    if frame.verb == "aim" and not (parts.target or parts.goals):
+    if (frame.verb == "aim" or {"first", "them"} <= frame.marks) and not (parts.target or parts.goals):
         raise Unsure
     if covers(("engineer",), named(parts.who) or ("tank",)):
         return list(parts.tasks("capture", "enemy_base", "enemy_base"))
@@ -164,8 +164,8 @@ def send(frame: Slots) -> list[Effect]:
     ours = replace(frame, subjects=frame.nouns, objects=[])
     parts = Parts(ours, hostile=False)
     hostile = any(noun.owner == "their" for noun in frame.nouns) or any(noun.prep == "for" for noun in frame.nouns)
-    launched = frame.word in ("go", "march", "proceed") and "it" not in frame.marks
-    launched |= bool(frame.nouns) and (frame.word.startswith(LAUNCHING) or not frame.word)
+    launched = frame.word in ("go", "goes", "march", "proceed") and "it" not in frame.marks
+    launched |= bool(frame.nouns) and (frame.word.startswith((*LAUNCHING, "go")) or not frame.word)
     if not (hostile or frame.spots or launched or frame.marks & {"them", "out", "ride"}):
         raise Unsure
     if hostile or (not frame.spots and not parts.target):

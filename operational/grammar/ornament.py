@@ -93,6 +93,7 @@ def _epithets(clause: Segment) -> list[Token]:
         known[-1] < places[0]
         and before.kind in ("noun", "spot", "them", "gate", "subject")
         and (said or not verb)
+        and (verb not in ("want", "get") or not tokens[places[0]].word.endswith(("ed", "en")))
         and after.kind in ("nothing", "gate")
     )
     return [tokens[index] for index in places] if describes or trails else []
@@ -127,7 +128,7 @@ def _flourish(clause: Segment) -> list[Token]:
         or any(token.kind in weighty or token.value == "fewer" for token in tail)
     ):
         return []
-    if tail[0].word in ("to", "for"):
+    if tail[0].word in ("to", "for", "as"):
         return tail if not head.denied and head.verb not in ("send", "go", "limit", "keep", "wait") else []
     made = head.verb in ("build", "mass") and not head.denied and any(noun.names for noun in head.nouns)
     return tail if made and tokens[cut - 1].kind == "noun" and tail[0].kind == "prep" else []

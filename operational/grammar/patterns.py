@@ -37,7 +37,7 @@ def _patterns() -> _Step:
     for plain, phrases in bundled("lexicon/patterns")["pattern"].items():
         for phrase in spelt_out(phrases):
             step = root
-            for word in phrase.replace(".", " .").split():
+            for word in phrase.replace(".", " .").replace("_", ",").split():
                 step = step.next.get(word) or step.next.setdefault(word, _Step())
             step.plain = step.plain or plain
     return root

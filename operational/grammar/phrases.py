@@ -197,6 +197,8 @@ def _spot(tokens: list[Token], index: int) -> _Found:
         sided = base[0].anchor == "enemy_base" and spot.avenue != "middle"
         base[0].prep, base[0].value = spot.prep, "" if base[0].anchor == "enemy_base" else "roughly"
         return [base[0], *([replace(spot, prep="via")] if sided else [])], base[1]
+    if base and spot.anchor and not spot.way and (base[0].feature or base[0].avenue == "middle"):
+        return [replace(base[0], prep=spot.prep, avenue="", value="roughly")], base[1]
     joined = at(tokens, end).of("prep", "near", "at", "to", "of", "around")
     if (spot.feature or spot.anchor.endswith("base")) and joined and (near := _plain_spot(tokens, end + 1)):
         vague = not spot.anchor or (
@@ -260,7 +262,7 @@ def _qualified(noun: Noun, token: Token, within: bool) -> bool:
     elif token.kind == "number" and noun.count is None and token.form != "times" and float(token.value).is_integer():
         noun.count = int(float(token.value))
         noun.amount = {"a": "", "another": "more", "all": ""}.get(noun.amount, noun.amount)
-    elif token.kind == "ordinal":
+    elif token.kind == "ordinal" and noun.amount not in BOUNDS:
         noun.count, noun.amount = int(token.value), "under" if noun.amount == "no" else "ordinal"
     elif token.kind == "share" and not noun.share:
         noun.share, noun.amount = float(token.value), noun.amount if noun.amount in BOUNDS else ""

@@ -46,6 +46,8 @@ def produce(frame: Slots) -> list[Effect]:
             arm = "infantry" if makers[0].names == ("barracks",) else "vehicle"
             return [limit(besides([arm], (*named(frame.objects), *WORKERS, "engineer")), at_most=0)]
         return produce(replace(frame, subjects=[]))
+    if frame.verb in ("build", "mass") and fights(named(frame.subjects) or ("wall",)) and named(frame.objects):
+        raise Unsure
     goal = frame.until.tests[0] if frame.until and len(frame.until.tests) == 1 else {}
     if (
         goal.get("gauge") == "our_count"
@@ -171,7 +173,7 @@ def _excepting(frame: Slots, nouns: list[Noun]) -> list[Effect]:
     if not spared or any(noun.count for noun in frame.excepted):
         raise Unsure
     if not (frame.denial or any(noun.amount == "no" for noun in nouns)):
-        return [limit(spared, at_most=0), *(_wanted(frame, nouns[0]) if names else ())]
+        return [*(_wanted(frame, nouns[0]) if names else ()), limit(spared, at_most=0)]
     if not names:
         return [limit(spared, least_share=1)]
     if not (rest := remainder(names, (*spared, *WORKERS))):
@@ -220,6 +222,9 @@ def _denied(frame: Slots, noun: Noun) -> Iterator[Effect]:
         yield from _fewer(names, shares["fewer"])
     elif frame.denial == "cancel" and frame.verb in ("mass", "rush"):
         yield about(names)
+    elif frame.denial == "cancel":
+        queued = about(names).matches
+        yield Withdraw(lambda order: isinstance(order, BuildOrder) and queued(order), (limit(names, at_most=0),))
     else:
         yield limit(names, at_most=0)
 
@@ -298,8 +303,9 @@ def _wanted(frame: Slots, noun: Noun) -> Iterator[Effect]:
 def _total(frame: Slots, noun: Noun) -> bool:
     """Whether a number is how many to have, rather than how many more to build."""
     lasting = fixed(noun.names) or covers(WORKERS, noun.names)
-    kept = frame.verb in ("have", "maintain", "keep", "go") or noun.prep == "to" or "onward" in frame.marks
-    return noun.amount != "more" and (kept or (lasting and frame.verb == "want"))
+    kept = frame.verb in ("have", "maintain", "keep") or (frame.verb == "go" and "staged" not in frame.marks)
+    kept = kept or noun.prep == "to" or "onward" in frame.marks
+    return noun.amount != "more" and (kept or (lasting and frame.verb == "want" and not defensive(noun.names)))
 
 
 def _fighters(frame: Slots, noun: Noun, only: bool) -> Give:

@@ -13,7 +13,8 @@ from operational.grammar.tokens import Token
 def name_pronouns(clause: Segment, previous: Saying | None) -> None:
     _name_sighting(clause)
     _name_power(clause)
-    _name_things(clause, [noun for noun in previous.topic if noun.prep != "against"] if previous else [])
+    topic = [noun for noun in previous.topic if noun.prep != "against"] if previous else []
+    _name_things(clause, topic, settled=bool(previous and previous.effects))
     if previous and not previous.effects and len(previous.places) == 1 and not clause.spots:
         placed = clause.verb in ("defend", "avoid", "capture", "take", "scout", "fortify", "hold", *FIGHTING)
         pronouns = clause.all("it") + (clause.all("them", "them") if previous.places[0].form == "s" else [])
@@ -49,7 +50,12 @@ def _name_power(clause: Segment) -> None:
     _put(clause, clause.gates[0], [Token("subject")])
 
 
-def _name_things(clause: Segment, topic: list[Noun]) -> None:
+def _acts(noun: Noun, clause: Segment) -> bool:
+    """As the tanks do in "send three tanks to cover them"."""
+    return clause.verb == "defend" and noun.start < clause.all("verb", "defend")[0].start
+
+
+def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     """As in "submarines are useless here, so don't build them" and "we lack harvesters, get three"."""
     pronouns = clause.all("them", "them") + [token for token in clause.all("it") if token.value != "there"]
     counted = [
@@ -62,16 +68,20 @@ def _name_things(clause: Segment, topic: list[Noun]) -> None:
         not topic
         or not all(noun.names for noun in topic)
         or clause.spots
-        or any(n.prep != "with" for n in clause.nouns)
+        or any(n.prep != "with" and not _acts(n, clause) for n in clause.nouns)
     ):
         return
     meant = [Noun("noun", form=noun.form, names=noun.names, owner=noun.owner) for noun in topic]
-    if any(noun.owner == "their" for noun in topic):
+    aimed = clause.verb in FIGHTING and clause.all("first") and not settled and topic[0].owner != "our"
+    if aimed or any(noun.owner == "their" for noun in topic):
         if pronouns and len(topic) == 1 and clause.verb in (*FIGHTING, "capture") and topic[0].prep == "":
             _put(clause, pronouns[0], meant)
         return
-    refused = not clause.verb and clause.all("not", "skip")
-    if pronouns and (clause.verb in ("build", "mass", "sell", "defend", "limit") or refused):
+    refused = not clause.verb and bool(clause.all("not", "skip") or (clause.all("stop") and not settled))
+    refused = refused or (not settled and clause.denied and clause.verb in ("want", "get"))
+    if pronouns and not clause.verb and not settled and (none := clause.all("amount", "no_more")):
+        clause.tokens = [replace(meant[0], amount="no_more", start=none[0].start, end=pronouns[0].end)]
+    elif pronouns and (clause.verb in ("build", "mass", "sell", "defend", "limit") or refused):
         _put(clause, pronouns[0], meant)
     elif clause.verb == "build" and clause.denied and not (clause.nouns or clause.all("number") or clause.all("idea")):
         verb = clause.all("verb")[-1]

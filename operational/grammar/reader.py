@@ -125,7 +125,7 @@ class _Reader:
             elif not (timing.get("when") or timing.get("after")) or not isinstance(effect, Lean | Withdraw):
                 self._do(effect, saying)
         if frame.deadline or "roughly" in frame.marks:
-            how = "is done as soon as it can be" if frame.deadline else "is taken to mean the base as a whole"
+            how = "is done as soon as it can be" if frame.deadline else "is taken to mean that place as a whole"
             reading.notes.append(f'"{saying.words}" {how}.')
         self._given, self._leant = given, bool(leans)
 

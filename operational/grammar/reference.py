@@ -145,6 +145,9 @@ def refer_back(saying: Saying, last: Saying) -> None:
     for noun in frame.nouns:
         if noun.amount == "rest" and (share := sum(one.share for one in before.nouns)):
             noun.share = round(max(0, 1 - share), 2)
+    flanking = any(isinstance(one, Give) and one.fields.get("via") for one in last.effects or ())
+    if flanking and not frame.verb and frame.nouns and len(frame.spots) == 1 and frame.spots[0].avenue:
+        frame.spots = [replace(frame.spots[0], prep="via")]
     if last.joint == "rather":
         return
     if (

@@ -51,7 +51,10 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
                 high,
                 unit,
             ], index + 5
-        return [Token("prep", "at", word="at"), after], index + 4
+        if any(one.of("verb", "attack", "raid", "rush") for one in tokens):
+            return [Token("prep", "at", word="at"), after], index + 4
+        spans = [replace(unit)] if unit.kind == "span" else []
+        return [Token("prep", "at", word="at"), after, *spans, Token("if", "until"), high], index + 4
     if (
         token.word.endswith("back to")
         and token.kind == "onward"
@@ -70,6 +73,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("prep", "via" if after.value == "bridge" else "at", word="over")], index + 1
     if token.word in ("built", "made") and before.kind in ("be", "thing", "power"):
         return [replace(token, form="ed")], index + 1
+    if token.word == "a" and after.word in ("third", "fifth") and at(tokens, index + 2).form == "s":
+        return [Token("share", f"{1 / int(after.value):.2f}")], index + 2
     if token.word == "production":
         return [replace(token, form="the")], index + 1
     if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):

@@ -59,7 +59,12 @@ def pieces(line: str) -> list[Token]:
             elif known.knows(calm := re.sub(r"(\D)\1{2,}", r"\1", word)):
                 parts = [calm]
         found += [Token("word", "", match.start(), match.end(), word=part) for part in parts if part]
-    return found
+    return [piece for index, piece in enumerate(found) if not _third_no(found, index)]
+
+
+def _third_no(words: list[Token], index: int) -> bool:
+    """However long, "no no no" is a cry and denies nothing."""
+    return all(at(words, index - back).word == "no" for back in range(3))
 
 
 def tokens_of(line: str) -> tuple[list[Token], dict[str, str], list[str]]:
