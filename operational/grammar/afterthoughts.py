@@ -64,10 +64,11 @@ def _sharpens(saying: Saying, last: Saying) -> bool:
 
 
 def _arrives(saying: Saying, gives: _Fields) -> bool:
-    """ "Meet at their base" and "deploy" only say how the last order ends."""
+    """ "Meet at their base", "go" and "deploy" only say how the last order ends."""
     frame, deeds = saying.frame, {give.get("do") for give in gives}
     meets = frame.verb == "gather" and [spot.place() for spot in frame.spots] == ["enemy_base"]
     deploys = frame.word == "deploy" and not frame.spots
+    meets |= frame.word == "go" and not (frame.spots or frame.marks - {"staged"})
     return not frame.nouns and ((meets and deeds == {"attack"}) or (deploys and deeds == {"expand"}))
 
 

@@ -197,9 +197,7 @@ def _begins(part: Segment, token: Token, after: Token) -> bool:
         and not token.owner
         and token.amount in ("no", "no_more", "more", "fewer")
     ):
-        return last.kind in ("noun", "idea", "gate", "spot") or (
-            bool(verb) and verb not in LIGHT and verb not in FIGHTING
-        )
+        return last.kind in ("noun", "idea", "gate", "spot") or (bool(verb) and verb not in (*LIGHT, *FIGHTING, "sell"))
     if token.kind != "verb" or not said or last.kind in ("not", "stop", "only", "just", "onward"):
         return False
     if token.form == "the" or (token.form == "ing" and last.kind == "verb"):

@@ -103,7 +103,7 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
     elif (
         (isinstance(token, Noun) and token.prep == "at" and token.count and not before.of("verb", "aim"))
         or token.kind == "ratio"
-        or token.of("state", "ahead")
+        or (token.of("state", "ahead") and before.kind != "be")
     ):
         role, start = "when", index
     elif (
@@ -212,7 +212,7 @@ class _Statement:
                 and self.noun.bare
                 and not self.noun.names
                 and token.count
-                and at(self.tokens, self.index - 1).kind in ("verb", "be")
+                and (token.prep == "at" or at(self.tokens, self.index - 1).kind in ("verb", "be"))
             ):
                 token, self.noun = replace(token, owner=self.noun.owner), None
             if (
@@ -355,6 +355,8 @@ class _Statement:
         if noun.share or self.state == "failed" or self.verb not in ("", "see", "find", "attack", "rush", *_OWNING):
             raise Unsure
         value = noun.count if value is None else value
+        if value is None and self.verb in _FIGHTING and not theirs:
+            raise Unsure
         if value is None and self.state == "ready" and noun.plural and noun.names and not fixed(noun.names):
             asked = [
                 one.count

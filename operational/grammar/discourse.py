@@ -14,12 +14,13 @@ from operational.grammar.pronouns import name_pronouns
 from operational.grammar.reference import Saying, refer_back, stays_there
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
+from operational.names import fixed
 
 _WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
 _COMMENT = re.compile(
     r"(?:(?:ok|okay|so|well|hey|ugh|lol|dude|bro) )?(?:i(?: will| shall|['\u2019]?ll)\b"
-    r"|(?:you|u)(?: never| always| did| didn| haven| keep| kept| stopped| forgot| aren|(?: are|['\u2019]?re)(?: not| still)?"
-    r" (?!going)\w+ing)(?:\b|t\b)(?!.*\b(?:too (?:many|much)|from now on|until))"
+    r"|(?:you|u)(?: never| always| did| didn| haven| keep| kept| stopped| forgot| aren"
+    r"|(?: are|['\u2019]?re)(?: not| still)? (?!going)\w+ing)t?\b(?!.*\b(?:too (?:many|much)|from now on|until))"
     r"|(?:nice|good|great|lovely)(?: job| work)? (?:attack|raid|push|defen[cs]e|retreat|\w+ing)$)",
     re.IGNORECASE,
 )
@@ -37,6 +38,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         _turn_passive(clause, words)
         saying = Saying(words, clause.joint, topic=clause.nouns, places=clause.spots)
         saying.timed = bool(clause.gates or clause.all("if") or clause.all("verb", "wait"))
+        saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         name_pronouns(clause, sayings[-1] if sayings else None)
         if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _COMMENT.match(words):
             saying.remark = not clause.question and _orders_nothing(clause)
@@ -149,6 +151,8 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
     hasty = clause.verb in FIGHTING and clause.joint != "end" and not (clause.gates or clause.denied)
     if hasty and last and last.effects is None and last.timed:
         raise Unsure
+    if last and last.trails and clause.joint == "run_on" and clause.verb not in ("", "build", "mass"):
+        raise Unsure
     if clause.joint == "or" and not clause.denied:
         raise Unsure
     since = last.frame.until.tick if last and last.frame.until and clause.joint == "then" else None
@@ -161,6 +165,8 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         frame.marks.add("amend")
     if last and clause.joint == "and":
         frame.marks |= last.frame.marks & {"context"}
+    if last and last.frame.verb in FIGHTING and frame.verb == "focus" and fixed(named(frame.nouns)):
+        frame.marks |= set() if last.frame.denial or frame.nouns[0].prep == "at" else {"context"}
     if "later" in frame.marks and not frame.when:
         saying.joint = "then"
     if clause.joint == "rather":

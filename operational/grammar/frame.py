@@ -90,11 +90,11 @@ def frame_of(clause: Segment, now: int) -> Slots:
         elif isinstance(token, Spot) and not excepting:
             frame.spots += [token] if token.place() else []
             frame.marks |= {token.value} - {""}
-        elif (token.word == "enough" and after.kind == "noun" and verbs) or (
-            token.word == "every" and after.kind == "gate"
+        elif (
+            (token.word == "enough" and after.kind == "noun" and verbs)
+            or (token.word == "every" and after.kind == "gate")
+            or (token.of("not", "no") and after.kind == "verb" and not (after.form or _is_noun(tokens, index + 1)))
         ):
-            raise Unsure
-        elif token.of("not", "no") and after.kind == "verb" and not (after.form or _is_noun(tokens, index + 1)):
             raise Unsure
         elif token.kind in ("not", "stop"):
             if index > head and before.form != "the" and not (token.kind == "not" and frame.verb in ("want", "allow")):

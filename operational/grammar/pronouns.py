@@ -21,6 +21,8 @@ def name_pronouns(clause: Segment, previous: Saying | None) -> None:
         there = clause.all("it", "there") or (pronouns if placed and not previous.topic else [])
         if there:
             _put(clause, there[0], [replace(previous.places[0], prep="")])
+        elif clause.verb == "avoid" and not clause.nouns:
+            _put(clause, clause.tokens[-1], [clause.tokens[-1], replace(previous.places[0], prep="")])
 
 
 def _put(clause: Segment, pronoun: Token, meant: Sequence[Token]) -> None:

@@ -31,6 +31,8 @@ class Saying:
     """These two are what it spoke of, whether or not it was understood."""
     timed: bool = False
     """Whether it has a word of time or condition."""
+    trails: bool = False
+    """Whether it ends in a condition, of which the next words may be the rest."""
     pending: Gate | None = None
     """The end of an earlier wait, which a later "then" may mean."""
     leading: list[Gate] = field(default_factory=list)

@@ -75,6 +75,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [replace(token, form="ed")], index + 1
     if token.word == "a" and after.word in ("third", "fifth") and at(tokens, index + 2).form == "s":
         return [Token("share", f"{1 / int(after.value):.2f}")], index + 2
+    if token.word in ("every", "each") and "span" in (after.kind, at(tokens, index + 2).kind):
+        return [replace(token, kind="weighty")], index + 1
     if token.word == "production":
         return [replace(token, form="the")], index + 1
     if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):

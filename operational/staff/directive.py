@@ -14,6 +14,8 @@ from operational.library import load_doctrine
 
 _DENIAL_WORDS = 4
 """A refusal reaches over fewer words than this."""
+_COGNATE_LETTERS = 9
+"""Beside a foreign word, one so long as "Infanterie" is taken for another, and not for a slip."""
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ _lexicon = cache(_Lexicon)
 def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
     """The ideas of each stage, and the words passed over. None for a line that is mostly English."""
     words = [piece.word for piece in pieces(line) if piece.word.isalpha()]
-    strange = [word for word in words if not english().knows(word) and english().respelt(word) == word]
+    unknown = [word for word in words if not english().knows(word)]
+    strange = [word for word in unknown if english().respelt(word) == word]
+    strange += [word for word in unknown if strange and word not in strange and len(word) >= _COGNATE_LETTERS]
     if not strange or 2 * len(strange) < len(words) - 1 or not re.search(_lexicon().foreign, " ".join(strange)):
         return None
     stages = _lexicon().stages(line)

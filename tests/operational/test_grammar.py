@@ -8,12 +8,15 @@ from pathlib import Path
 
 import pytest
 
+from groundwork.bundled import bundled
 from operational.briefing import Briefing
 from operational.config import default_config
 from operational.doctrine import SEED_DOCTRINE as SEED
-from operational.grammar.lexicon import lexicon
+from operational.grammar.lexicon import lexicon, spelt_out
 from operational.library import load_doctrine
+from operational.names import covers
 from operational.orders import MOST_ORDERS
+from operational.questions import sort_line
 from operational.staff import OfflineStaff
 from operational.wording import describe
 from tests.operational.battle import Battle
@@ -60,6 +63,17 @@ def test_a_line_is_read_wholly(lines, orders):
         "shoot their infantry last",
         "do a barrel roll, then attack",
         "nuke our base",
+        "you never scout",
+        "you stopped building tanks",
+        "nice attack",
+        "I'll attack",
+        "our tanks got wrecked",
+        "lots of tanks coming from the north",
+        "get ready to attack",
+        "attack or defend",
+        "no get back",
+        "attack every 3 minutes",
+        "attack when the tanks crush the dogs",
     ],
 )
 def test_what_is_unsure_changes_nothing_and_is_named(line):
@@ -71,6 +85,44 @@ def test_the_rest_of_a_line_counts_where_one_clause_is_not_understood():
     doctrine, advice = told("No aircraft, paint the fence purple, and attack at 8:00")
     assert [order.text for order in doctrine.orders] == ["No aircraft", "attack at 8:00"]
     assert advice.unread == ("paint the fence purple",)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [("hit them from behind", "from behind"), ("attack in force", "in force"), ("mass Soviet tanks", "Soviet")],
+)
+def test_a_nuance_that_no_order_can_say_is_named_and_the_rest_obeyed(line, words):
+    doctrine, advice = told(line)
+    assert advice.unread == (words,) and meanings(line) == meanings(line.replace(words, "")) and doctrine.orders
+
+
+def test_every_unit_and_building_is_known_by_the_games_name():
+    for name, (_, many) in bundled("names")["titles"].items():
+        if name != "derrick":
+            (order,) = told(f"no {many}")[0].orders
+            assert covers(order.of, [name]) or covers([name], order.of), many
+
+
+def test_a_pattern_fills_every_gap_of_its_plain_words():
+    for plain, phrases in bundled("lexicon/patterns")["pattern"].items():
+        for phrase in spelt_out(phrases):
+            assert set(filter(str.isupper, plain)) <= set(phrase), phrase
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"),
+    [
+        ("I need help", "I need help"),
+        ("got enough tanks yet?", ""),
+        ("why the subs, don't build ships", "don't build ships"),
+    ],
+)
+def test_a_call_for_help_and_an_order_after_a_question_reach_the_staff(line, rest):
+    assert sort_line(line)[1] == rest
+
+
+def test_a_real_word_is_not_mended_into_another():
+    assert [lexicon().respelt(word) for word in ("attach", "planets", "atack")] == ["attach", "planets", "attack"]
 
 
 def test_a_mended_spelling_and_a_reason_are_both_mentioned():
