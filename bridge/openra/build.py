@@ -21,14 +21,10 @@ SOURCES = Path(__file__).parent / "csharp"
 ASSEMBLY = "Stavka.dll"
 _COMPILE_SECONDS = 900
 _FLAGS = ("-nologo", "-nostdlib", "-optimize", "-langversion:9", "-nowarn:1701,1702")
-_RUNTIME_OPTIONS = {
-    "framework": {"name": "Microsoft.NETCore.App", "version": f"{version.DOTNET}.0.0"},
-    "rollForward": "Major",
-    "configProperties": {
-        "System.GC.Concurrent": False,
-        "System.Globalization.Invariant": True,
-        "System.Globalization.PredefinedCulturesOnly": False,
-    },
+_SETTINGS = {
+    "System.GC.Concurrent": False,
+    "System.Globalization.Invariant": True,
+    "System.Globalization.PredefinedCulturesOnly": False,
 }
 
 
@@ -67,12 +63,12 @@ def _compile(install: Install, sources: list[Path], folder: Path) -> None:
             said = (done.stdout + done.stderr).decode(errors="replace").strip()[:3000]
             raise InputError(
                 f"Stavka's C# did not compile against the OpenRA in {install.root} ({install.version}). "
-                f"It is written for {version.RELEASE}, in C# 9.\n{said}"
+                f"It is written in C# 9, for {version.RELEASE} and the builds of 2026.\n{said}"
             )
         # The engine looks for mod assemblies beside the program, and its YAML could not hold every path.
         for name in version.MOD_ASSEMBLIES:
             shutil.copyfile(install.assemblies / name, folder / name)
-        (folder / ASSEMBLY).with_suffix(".runtimeconfig.json").write_text(
-            json.dumps({"runtimeOptions": _RUNTIME_OPTIONS})
-        )
+        framework = {"name": "Microsoft.NETCore.App", "version": f"{install.dotnet or version.DOTNET}.0.0"}
+        options = {"framework": framework, "rollForward": "Major", "configProperties": _SETTINGS}
+        (folder / ASSEMBLY).with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}))
         Path(scratch, ASSEMBLY).replace(folder / ASSEMBLY)

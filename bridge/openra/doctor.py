@@ -32,7 +32,7 @@ def checks(folder: Path | None = None) -> list[Check]:
         return [
             Check("OpenRA", False, str(error), "Give the folder of a supported OpenRA with --openra or OPENRA_DIR.")
         ]
-    needed = "Mono, with its class library" if install.dotnet is None else f"the .NET SDK, {version.DOTNET} or later"
+    needed = "Mono, with its class library" if install.dotnet is None else f"the .NET SDK, {install.dotnet} or later"
     found = [
         Check("OpenRA", True, f"{install.version} in {install.root}, with {len(install.maps)} maps"),
         _art(install),

@@ -87,13 +87,18 @@ class OpenRA:
             seats = tuple(SeatOutcome("error", seat.faction, seat.spawn) for seat in spec.seats)
             return dataclasses.replace(outcome, seats=seats)
 
-    def play_back(self, replay: Path) -> Outcome:
-        """Run a replay to its end as the game's viewer would. The outcome has its ticks and sync hash, and no seats."""
+    def play_back(self, replay: Path, map: str | None = None) -> Outcome:
+        """Run a replay to its end as the game's viewer would. The outcome has its ticks and sync hash, and no seats.
+
+        `map` is needed only for one that does not come with the game.
+        """
         if not replay.is_file():
             raise InputError(f"There is no replay at {replay}.")
         try:
             with closing(Server()) as server:
-                return self._ask({"play_back": replay.resolve()}, server)
+                return self._ask(
+                    {"play_back": replay.resolve(), "map_path": map and self.install.map_file(map).path}, server
+                )
         finally:
             self._stop()  # The viewer's code keeps its world, which a later match must not meet.
 

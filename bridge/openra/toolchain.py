@@ -12,10 +12,13 @@ from bridge.openra.install import GAME, Install
 from bridge.openra.version import DOTNET
 from groundwork.problems import InputError
 
-_GET_SDK = f"Install the .NET SDK, version {DOTNET} or later, from dotnet.microsoft.com/download"
 _MONO_LIBRARIES = ("mscorlib", "System", "System.Core", "System.Xml", "System.Xml.Linq", "System.Runtime.Serialization")
 _DOTNET_LIBRARIES = ("System*", "Microsoft.Win32*", "netstandard", "mscorlib")
 _ASK_SECONDS = 60
+
+
+def _get_sdk(major: int | None = None) -> str:
+    return f"Install the .NET SDK, version {major or DOTNET} or later, from dotnet.microsoft.com/download"
 
 
 def runtime(install: Install) -> str:
@@ -26,7 +29,9 @@ def runtime(install: Install) -> str:
         raise InputError(f"The OpenRA in {install.root} was built for Mono, and `mono` is not on the PATH. Install it.")
     if dotnet := _dotnet():
         return dotnet
-    raise InputError(f"The OpenRA in {install.root} needs .NET, and `dotnet` is not on the PATH. {_GET_SDK}.")
+    raise InputError(
+        f"The OpenRA in {install.root} needs .NET, and `dotnet` is not on the PATH. {_get_sdk(install.dotnet)}."
+    )
 
 
 def compiler() -> list[str]:
@@ -45,7 +50,7 @@ def compiler() -> list[str]:
                 return [dotnet, str(csc)]
     if on_path := shutil.which("csc"):
         return [on_path]
-    raise InputError(f"No C# compiler was found. {_GET_SDK}, or name a compiler for C# 9 in STAVKA_CSC.")
+    raise InputError(f"No C# compiler was found. {_get_sdk()}, or name a compiler for C# 9 in STAVKA_CSC.")
 
 
 def references(install: Install) -> list[Path]:
@@ -71,15 +76,18 @@ def references(install: Install) -> list[Path]:
 
 def _dotnet_libraries(install: Install) -> list[Path]:
     """Of the game's own .NET if they can be had: what is built against a later one does not load in a live game."""
-    runtimes = [path for path in _installed(runtime(install), "--list-runtimes") if "NETCore" in path.parent.name]
+    major = install.dotnet or DOTNET
+    runtimes = [
+        path for path in _installed(runtime(install), "--list-runtimes", major) if "NETCore" in path.parent.name
+    ]
     nuget = Path(os.environ.get("NUGET_PACKAGES") or Path.home() / ".nuget" / "packages")
     shelves = [*(path.parents[2] / "packs" / "Microsoft.NETCore.App.Ref" for path in runtimes)]
     shelves.append(nuget / "microsoft.netcore.app.ref")
-    folders = [pack for shelf in shelves for pack in sorted(shelf.glob(f"{DOTNET}.*/ref/net*"))]
+    folders = [pack for shelf in shelves for pack in sorted(shelf.glob(f"{major}.*/ref/net*"))]
     if (install.assemblies / "System.Private.CoreLib.dll").is_file():
         folders.append(install.assemblies)
     if not runtimes:
-        raise InputError(f"`dotnet` has no runtime of version {DOTNET} or later. {_GET_SDK}.")
+        raise InputError(f"`dotnet` has no runtime of version {major} or later. {_get_sdk(major)}.")
     folder = [*folders, *runtimes][0]
     return _managed(path for name in _DOTNET_LIBRARIES for path in folder.glob(f"{name}.dll"))
 
@@ -95,11 +103,11 @@ def _dotnet() -> str | None:
     return shutil.which("dotnet") or shutil.which("dotnet", path=os.pathsep.join(filter(None, homes)))
 
 
-def _installed(dotnet: str, listing: str) -> list[Path]:
+def _installed(dotnet: str, listing: str, least: int = DOTNET) -> list[Path]:
     """The folders of the SDKs or runtimes that are new enough, oldest first."""
     try:
         said = subprocess.run([dotnet, listing], capture_output=True, timeout=_ASK_SECONDS, check=True).stdout
     except (OSError, subprocess.SubprocessError) as error:
-        raise InputError(f"`dotnet {listing}` failed: {error} {_GET_SDK}.") from None
+        raise InputError(f"`dotnet {listing}` failed: {error} {_get_sdk()}.") from None
     found = re.findall(r"((\d+)\.\d+\.\S+) \[(.+)\]", os.fsdecode(said))
-    return [Path(folder, name) for name, major, folder in found if int(major) >= DOTNET]
+    return [Path(folder, name) for name, major, folder in found if int(major) >= least]

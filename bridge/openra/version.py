@@ -1,4 +1,4 @@
-"""What depends on OpenRA's version, on the Python side. On the C# side it is `Internals.cs`."""
+"""What depends on OpenRA's version, on the Python side. On the C# side it is `Versions.cs`."""
 
 import re
 from pathlib import Path
@@ -7,25 +7,25 @@ from groundwork.problems import InputError
 
 RELEASE = "release-20250330"
 DOTNET = 6
-"""The major version of .NET that this release is built for."""
+"""The major version of .NET that this release is built for. Later ones are built for 8 or 10."""
 MOD_ASSEMBLIES = ("OpenRA.Mods.Common.dll", "OpenRA.Mods.Cnc.dll")
 MOD = "stavka"
 
-_DATES = range(20250101, 20250330 + 1)
+_OLDEST = 20250101
 _CONTENT = "Content/ra/v2"
 _FILE_SYSTEM = "FileSystem: ContentInstallerFileSystem"
 _BOT_RULES = "Player:\n\tModularBot@Stavka:\n\t\tName: Stavka\n\t\tType: stavka\n\tStavkaBridge:\n"
 _HEADLESS_RULES = "World:\n\tStavkaSeeder:\n\t-LoadWidgetAtGameStart:\n"
 
-ADVICE = f"Install {RELEASE} from openra.net, or build that tag from source, and give its folder with --openra."
+ADVICE = f"Install {RELEASE} or later from openra.net, or build it from source, and give its folder with --openra."
 
 
 def check(root: Path, name: str, dotnet: int | None, manifest: str) -> None:
-    """Refuse an OpenRA that we were not written for. A source tree has no date, so its files are looked at."""
+    """Refuse an OpenRA that is too old. A newer one is tried. A source tree has no date, so its files are read."""
     dated = re.fullmatch(r"(?:release|playtest)-(\d{8}).*", name)
-    if dated and int(dated[1]) not in _DATES:
+    if dated and int(dated[1]) < _OLDEST:
         found = name
-    elif dotnet not in (None, DOTNET):
+    elif dotnet and dotnet < DOTNET:
         found = f"{name}, built for .NET {dotnet}"
     elif _FILE_SYSTEM not in manifest or "\nAssemblies: " not in manifest:
         found = f"{name}, with a mods/ra/mod.yaml of another time"

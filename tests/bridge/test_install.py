@@ -120,8 +120,7 @@ def test_the_option_comes_before_the_variable_and_that_before_the_usual_places(h
     ("options", "words"),
     [
         ({"version": "release-20231010"}, "is release-20231010"),
-        ({"version": "playtest-20260222"}, "is playtest-20260222"),
-        ({"version": "{DEV_VERSION}", "game": b".NETCoreApp,Version=v8.0"}, "a source build, built for .NET 8"),
+        ({"version": "{DEV_VERSION}", "game": b".NETCoreApp,Version=v5.0"}, "a source build, built for .NET 5"),
     ],
 )
 def test_an_unsupported_version_is_named_with_what_to_do(home, options, words):
@@ -170,6 +169,20 @@ def test_the_class_libraries_are_those_of_the_games_own_dotnet_if_any_are_there(
     assert names("windows") == ["windows/System.Private.CoreLib.dll"]
     pack = put(sdk / "packs/Microsoft.NETCore.App.Ref/6.0.36/ref/net6.0/System.Runtime.dll", b"BSJB")
     assert names("source") == names("windows") == [str(pack.relative_to(home))]
+
+
+def test_a_newer_build_is_tried_on_its_own_dotnet(home, sdk):
+    def newer(major):
+        return Install.find(
+            stand_in(home / major, version="playtest-20261011", game=NET6.replace(b"6", major.encode()))
+        )
+
+    put(sdk / "packs/Microsoft.NETCore.App.Ref/6.0.36/ref/net6.0/System.Runtime.dll", b"BSJB")
+    pack = put(sdk / "packs/Microsoft.NETCore.App.Ref/8.0.1/ref/net8.0/System.Runtime.dll", b"BSJB")
+    assert pack in toolchain.references(newer("8"))
+    assert '"version": "8.0.0"' in (build(newer("8")) / "Stavka.runtimeconfig.json").read_text()
+    with pytest.raises(InputError, match="no runtime of version 10 or later"):
+        build(newer("10"))
 
 
 def test_workers_that_start_together_compile_once(home, sdk):

@@ -49,10 +49,8 @@ namespace Stavka.Host
 	}
 
 	/// <summary>Animations with the timing that the sequence files state, and no pictures.</summary>
-	public sealed class BlankSequenceLoader : ISpriteSequenceLoader
+	public sealed partial class BlankSequenceLoader : ISpriteSequenceLoader
 	{
-		public BlankSequenceLoader(ModData modData) { }
-
 		public int BgraSheetSize => 16;
 		public int IndexedSheetSize => 16;
 

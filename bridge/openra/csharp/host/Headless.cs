@@ -55,7 +55,7 @@ namespace Stavka.Host
 				if (request.Has("lobby_of"))
 					return Maps.DescribeLobby(request.Text("lobby_of"));
 
-				return request.Has("play_back") ? Replay.PlayBack(request.Text("play_back")) : new Match(request).Play();
+				return request.Has("play_back") ? Replay.PlayBack(request.Text("play_back"), request.Text("map_path", null)) : new Match(request).Play();
 			}
 			catch (BadMapException e)
 			{
@@ -115,7 +115,7 @@ namespace Stavka.Host
 				Log.AddChannel(channel, null);
 
 			var platform = new NullPlatform();
-			Game.Renderer = new Renderer(platform, Game.Settings.Graphics);
+			Game.Renderer = Versions.NewRenderer(platform);
 			Game.Sound = new Sound(platform, Game.Settings.Sound) { DisableAllSounds = true };
 
 			var mods = new InstalledMods(Array.Empty<string>(), new[] { Path.Combine(engineFolder, "mods", Replay.StockMod), modFolder });
@@ -123,7 +123,6 @@ namespace Stavka.Host
 			Game.ModData = new ModData(mods[Path.GetFileName(modFolder)], mods);
 			Game.ModData.InitializeLoaders(Game.ModData.DefaultFileSystem);
 			Game.Renderer.InitializeFonts(Game.ModData);
-			Game.Renderer.InitializeDepthBuffer(Game.ModData.Manifest.Get<MapGrid>());
 		}
 	}
 }

@@ -16,21 +16,23 @@ namespace Stavka.Host
 	public static class Maps
 	{
 		/// <summary>Enters a map in the engine's list. The rules are the whole map's, not those that its preview skims.</summary>
-		public static (MapPreview Preview, Ruleset Rules) Load(string path)
+		public static (MapPreview Preview, Ruleset Rules) Load(string path, string name = null)
 		{
-			string name = Path.GetFileNameWithoutExtension(path), file = Path.GetFileName(path);
+			name ??= Path.GetFileNameWithoutExtension(path);
+			var file = Path.GetFileName(path);
 			var folder = new Folder(Path.GetDirectoryName(path));
 			using var package = Attempt(name, () => folder.OpenPackage(file, Game.ModData.ModFiles))
 				?? throw new BadMapException(name, "it is neither a folder nor a zip file");
-			var rules = RulesOf(name, package);
+			using var map = Attempt(name, () => new Map(Game.ModData, package));
+			if (MapFault.InRules(map) is string cause)
+				throw new BadMapException(name, cause);
 
-			var cache = Game.ModData.MapCache;
-			cache.LoadMap(file, folder, MapClassification.System, Game.ModData.Manifest.Get<MapGrid>(), null);
-			var preview = cache[Map.ComputeUID(package)];
+			Versions.LoadMap(file, folder, map.Grid);
+			var preview = Game.ModData.MapCache[Map.ComputeUID(package)];
 			if (preview.Status != MapStatus.Available)
 				throw new BadMapException(name, "the engine does not offer it in Red Alert; see its RequiresMod and MapFormat");
 
-			return (preview, rules);
+			return (preview, map.Rules);
 		}
 
 		public static string DescribeLobby(string path)
@@ -39,12 +41,6 @@ namespace Stavka.Host
 			var json = JsonWriter.Message("lobby");
 			return json.Each("options", Lobby.Offered(map, rules), option => json.Object().Put("id", option.Id).Put("values", option.Values.Keys)
 				.Put("default", option.DefaultValue ?? "").Put("locked", option.IsLocked).EndObject()).EndMessage();
-		}
-
-		public static Ruleset RulesOf(string name, IReadOnlyPackage package)
-		{
-			using var map = Attempt(name, () => new Map(Game.ModData, package));
-			return MapFault.InRules(map) is string cause ? throw new BadMapException(name, cause) : map.Rules;
 		}
 
 		static T Attempt<T>(string name, Func<T> load)

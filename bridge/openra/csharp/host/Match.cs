@@ -46,7 +46,7 @@ namespace Stavka.Host
 			FillLobby(manager.LobbyInfo, map, rules);
 			Game.CosmeticRandom = new MersenneTwister(request.Int("seed"));
 
-			var world = manager.World = Internals.NewWorld(map.Uid, manager);
+			var world = manager.World = Versions.NewWorld(map, manager);
 			if (replay != null)
 				replay.World = world;
 

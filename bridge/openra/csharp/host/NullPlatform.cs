@@ -7,7 +7,7 @@ using OpenRA.Primitives;
 namespace Stavka.Host
 {
 	/// <summary>A window, graphics card, font and sound card that all do nothing.</summary>
-	public sealed class NullPlatform : IPlatform, IPlatformWindow, IGraphicsContext, IShader, ITexture, IFrameBuffer, IIndexBuffer, IFont, ISoundEngine
+	public sealed partial class NullPlatform : IPlatform, IPlatformWindow, IGraphicsContext, IShader, ITexture, IFrameBuffer, IIndexBuffer, IFont, ISoundEngine
 	{
 		sealed class Vertices<T> : IVertexBuffer<T> where T : struct
 		{
@@ -50,7 +50,6 @@ namespace Stavka.Host
 		public void SetScaleModifier(float scale) { }
 
 		public string GLVersion => "none";
-		public IVertexBuffer<T> CreateVertexBuffer<T>(int size) where T : struct => new Vertices<T>();
 		public T[] CreateVertices<T>(int size) where T : struct => new T[size];
 		public IIndexBuffer CreateIndexBuffer(uint[] indices) => this;
 		public ITexture CreateTexture() => this;
@@ -74,7 +73,6 @@ namespace Stavka.Host
 		public void SetVec(string name, float x) { }
 		public void SetVec(string name, float x, float y) { }
 		public void SetVec(string name, float x, float y, float z) { }
-		public void SetVec(string name, float[] vec, int length) { }
 		public void SetTexture(string param, ITexture texture) { }
 		public void SetMatrix(string param, float[] mtx) { }
 		public void PrepareRender() { }

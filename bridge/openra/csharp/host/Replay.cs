@@ -96,15 +96,19 @@ namespace Stavka.Host
 		}
 
 		/// <summary>Plays a replay to its end as the game's viewer does, checking each recorded hash.</summary>
-		public static string PlayBack(string path)
+		public static string PlayBack(string path, string mapPath)
 		{
 			var info = ReplayMetadata.Read(path)?.GameInfo ?? throw new InvalidDataException("that file is not a whole replay");
-			Game.ModData.MapCache.LoadMaps();
-			if (info.MapPreview.Status != MapStatus.Available)
+			Versions.LoadInstalledMaps();
+			if (mapPath != null)
+				Maps.Load(mapPath);
+
+			var preview = Game.ModData.MapCache[info.MapUid];
+			if (preview.Status != MapStatus.Available)
 				throw new InvalidDataException($"the replay's map, {info.MapTitle}, is not installed");
 
-			Maps.RulesOf(info.MapTitle, info.MapPreview.Package);
-			Game.Cursor = new CursorManager(Game.ModData.CursorProvider, Game.ModData.Manifest.CursorSheetSize);
+			Maps.Load(Versions.PathOf(preview), info.MapTitle);
+			Game.Cursor = Versions.NewCursors();
 			var manager = new OrderManager(new ReplayConnection(path));
 			Internals.SetOrderManager(manager);
 			manager.TickImmediate();

@@ -38,7 +38,7 @@ namespace Stavka
 		/// <summary>The base protocol's coarse terrain.</summary>
 		static void WriteZones(JsonWriter json, Map map)
 		{
-			int width = (map.MapSize.X + Zones - 1) / Zones, height = (map.MapSize.Y + Zones - 1) / Zones;
+			int width = (map.Width() + Zones - 1) / Zones, height = (map.Height() + Zones - 1) / Zones;
 			var zones = map.AllCells.Where(map.Contains).ToLookup(c => c.Y / height * Zones + c.X / width, c => map.GetTerrainInfo(c).Type);
 			json.Object("terrain").Put("cols", Zones).Put("rows", Zones).Put("cellW", width).Put("cellH", height);
 			json.Each("grid", Enumerable.Range(0, Zones * Zones), i =>
@@ -53,16 +53,17 @@ namespace Stavka
 		static void WriteMap(JsonWriter json, Player player, Sight sight)
 		{
 			var map = player.World.Map;
-			var placed = map.ActorDefinitions.Select(n => new ActorReference(n.Value.Value, n.Value.ToDictionary()))
+			var placed = map.ActorDefinitions.Select(Versions.PlacedActor)
 				.Where(a => a.Contains<LocationInit>())
 				.Select(a => (Info: map.Rules.Actors[a.Type.ToLowerInvariant()], Cell: a.GetValue<LocationInit, CPos>())).ToList();
 			var obstacles = new HashSet<CPos>(placed.Where(a => !a.Info.HasTraitInfo<BridgeInfo>())
 				.SelectMany(a => a.Info.TraitInfoOrDefault<BuildingInfo>()?.OccupiedTiles(a.Cell) ?? Enumerable.Empty<CPos>()));
 
-			json.Object("map").Put("name", Path.GetFileNameWithoutExtension(map.Package.Name)).Put("width", map.MapSize.X).Put("height", map.MapSize.Y);
+			// A generated map has no file.
+			json.Object("map").Put("name", Path.GetFileNameWithoutExtension(map.Package.Name) ?? map.Title).Put("width", map.Width()).Put("height", map.Height());
 			json.List("bounds").Put(null, map.Bounds.Left).Put(null, map.Bounds.Top).Put(null, map.Bounds.Right).Put(null, map.Bounds.Bottom).EndList();
-			json.Each("cells", Enumerable.Range(0, map.MapSize.Y), y =>
-				json.Put(null, new string(Enumerable.Range(0, map.MapSize.X).Select(x => Ground(map, new CPos(x, y), obstacles)).ToArray())));
+			json.Each("cells", Enumerable.Range(0, map.Height()), y =>
+				json.Put(null, new string(Enumerable.Range(0, map.Width()).Select(x => Ground(map, new CPos(x, y), obstacles)).ToArray())));
 			json.Each("ore", sight.KnownOre, o => WriteOre(json, o));
 			json.Each("mines", placed.Where(a => Internals.Trait(a.Info, "SeedsResource") != null), a => json.Pair(null, a.Cell.X, a.Cell.Y));
 			json.Each("spawns", placed.Where(a => a.Info.Name == "mpspawn"), a => json.Pair(null, a.Cell.X, a.Cell.Y));

@@ -14,7 +14,7 @@ using OpenRA.Traits;
 
 namespace Stavka
 {
-	/// <summary>Every reach into what the engine keeps private. A new engine version starts here.</summary>
+	/// <summary>Every reach into what the engine keeps private. What differs between versions is in <see cref="Versions"/>.</summary>
 	public static class Internals
 	{
 		const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
@@ -48,8 +48,6 @@ namespace Stavka
 
 		/// <summary>The end of a game leaves announcements for the window's loop to make, and they hold on to its whole world.</summary>
 		public static void DropDelayedActions() => Field(typeof(Game), "delayedActions").SetValue(null, new OpenRA.Primitives.ActionQueue());
-
-		public static World NewWorld(string mapUid, OrderManager manager) => New<World>(mapUid, Game.ModData, manager, WorldType.Regular);
 
 		public static WorldRenderer NewWorldRenderer(World world) => New<WorldRenderer>(Game.ModData, world);
 

@@ -204,7 +204,7 @@ namespace Stavka
 		{
 			var map = player.World.Map;
 			int x = data.Int(xKey), y = data.Int(yKey);
-			return x >= 0 && y >= 0 && x < map.MapSize.X && y < map.MapSize.Y ? map.Clamp(new CPos(x, y)) : throw new Refusal("that cell is off the map");
+			return x >= 0 && y >= 0 && x < map.Width() && y < map.Height() ? map.Clamp(new CPos(x, y)) : throw new Refusal("that cell is off the map");
 		}
 
 		Target Cell(JsonObject data, string xKey = "x", string yKey = "y") => Target.FromCell(player.World, Location(data, xKey, yKey));

@@ -14,7 +14,7 @@ namespace Stavka
 		readonly Player player;
 		readonly Map map;
 		readonly IResourceLayer resources;
-		readonly Dictionary<string, int> prices;
+		readonly IReadOnlyDictionary<string, int> prices;
 		readonly byte[] visible;
 		readonly HashSet<CPos> unreportedOre = new();
 		readonly Dictionary<CPos, int> knownOre = new();
@@ -46,8 +46,11 @@ namespace Stavka
 				return false;
 
 			return actor.Owner.IsAlliedWith(player)
-				|| (actor.CanBeViewedByPlayer(player) && actor.EffectiveOwner?.Disguised != true && !actor.Info.HasTraitInfo<AlwaysVisibleInfo>());
+				|| (actor.CanBeViewedByPlayer(player) && actor.EffectiveOwner?.Disguised != true && CanHide(actor.Info));
 		}
+
+		/// <summary>What fog never hides is a marker, such as a spy plane's camera, and is not drawn.</summary>
+		static bool CanHide(ActorInfo type) => type.HasTraitInfo<HiddenUnderShroudInfo>() || type.HasTraitInfo<FrozenUnderFogInfo>();
 
 		/// <summary>A building as it was last seen under fog, whether or not it still stands.</summary>
 		public FrozenActor Remembered(uint id) =>
@@ -75,7 +78,7 @@ namespace Stavka
 
 		byte[] Bitmap(Func<CPos, bool> isSet)
 		{
-			var bits = new byte[(map.MapSize.X * map.MapSize.Y + 7) / 8];
+			var bits = new byte[(map.Width() * map.Height() + 7) / 8];
 			foreach (var cell in map.AllCells)
 				Set(bits, cell.X, cell.Y, isSet(cell));
 			return bits;
@@ -83,13 +86,13 @@ namespace Stavka
 
 		bool Get(byte[] bits, int x, int y)
 		{
-			var i = y * map.MapSize.X + x;
+			var i = y * map.Width() + x;
 			return (bits[i >> 3] & (0x80 >> (i & 7))) != 0;
 		}
 
 		void Set(byte[] bits, int x, int y, bool value)
 		{
-			var i = y * map.MapSize.X + x;
+			var i = y * map.Width() + x;
 			var mask = 0x80 >> (i & 7);
 			bits[i >> 3] = (byte)(value ? bits[i >> 3] | mask : bits[i >> 3] & ~mask);
 		}

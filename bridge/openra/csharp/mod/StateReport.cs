@@ -69,7 +69,7 @@ namespace Stavka
 		{
 			var world = player.World;
 			extended = withExtensions;
-			json = JsonWriter.Message("game_state").Put("tick", world.WorldTick).Put("mapWidth", world.Map.MapSize.X).Put("mapHeight", world.Map.MapSize.Y);
+			json = JsonWriter.Message("game_state").Put("tick", world.WorldTick).Put("mapWidth", world.Map.Width()).Put("mapHeight", world.Map.Height());
 			WritePlayer("player");
 
 			var seen = actors.Values.Where(p => !p.Wreck && sight.Sees(p.Actor)).ToList();
