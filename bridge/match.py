@@ -13,6 +13,9 @@ FACTIONS = ("england", "france", "germany", "russia", "ukraine")
 STOCK_BOTS = ("normal", "rush", "turtle", "naval")
 AGENT = "stavka"
 """The bot whose orders come from an agent."""
+DIFFICULTIES = ("easy", "medium", "hard", "brutal", "adaptive")
+GRADED_AGENTS = {f"{AGENT}-{level}": level for level in DIFFICULTIES}
+"""On OpenRA, the bots that also ask their agent for a level."""
 MAX_TICKS = 54_000
 
 

@@ -53,6 +53,8 @@ class Hello(Report):
     catalogue: Many[ActorType] = Field(default_factory=list, max_length=4096)
     rules_error: str = ""
     """Why a live game has dropped the map's own rules for the stock ones, if it has."""
+    difficulty: str = ""
+    """The level that was chosen for us in the lobby, if one was."""
     handicap: Handicap = 0
     lobby: Many[LobbyChoice] = Field(default_factory=list)
     granted: Many[str] = Field(default_factory=list)

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from platformdirs import user_data_path
 from pydantic import BaseModel, Field
 
+from bridge.match import DIFFICULTIES
 from bridge.messages import Result
 from groundwork.bundled import bundled
 from groundwork.problems import choose
@@ -15,8 +16,8 @@ from stavka.config import Config
 from stavka.config_text import nested, settings_of
 from stavka.lines import append_line, read_lines
 
-FULL_STRENGTH, ADAPTIVE = "brutal", "adaptive"
-LEVELS = {"easy": 1, "medium": 2, "hard": 3, FULL_STRENGTH: 4}
+FULL_STRENGTH, ADAPTIVE = DIFFICULTIES[-2:]
+LEVELS = {name: level for level, name in enumerate(DIFFICULTIES[:-1], 1)}
 """Level 0 is weaker still, and only `adaptive` goes there."""
 _TOP = LEVELS[FULL_STRENGTH]
 
@@ -27,7 +28,7 @@ def _table() -> dict[str, Any]:
 
 
 def difficulty_named(name: str) -> str:
-    return choose("difficulty", name, [*LEVELS, ADAPTIVE])
+    return choose("difficulty", name, DIFFICULTIES)
 
 
 def level_of(name: str) -> float:

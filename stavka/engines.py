@@ -16,12 +16,12 @@ def openra_folder(given: Path | None) -> Path | None:
 
 class Engines:
     def __init__(self) -> None:
-        self._open: dict[Path | None, Engine] = {}
+        self._open: dict[tuple[Path | None, Path | None], Engine] = {}
 
     def of(self, match: Match) -> Engine:
-        if match.openra not in self._open:
-            self._open[match.openra] = OpenRA(openra_folder(match.openra)) if match.openra else Arena()
-        return self._open[match.openra]
+        if (key := (match.openra, match.art)) not in self._open:
+            self._open[key] = OpenRA(openra_folder(match.openra), art=match.art or True) if match.openra else Arena()
+        return self._open[key]
 
     def __enter__(self) -> Self:
         return self

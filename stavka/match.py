@@ -31,6 +31,8 @@ class Match(Arrangement):
 
     openra: Path | None = None
     """A folder, or `auto` for the one that is installed. Without it, the match is in the arena."""
+    art: Path | None = None
+    """The folder with the game's art, if it is not where the game keeps it."""
     map: Annotated[str | None, _Text] = None
     """A name, or on OpenRA a path. By default, the first of the smallest maps with room for everyone."""
     opponent: str = STOCK_BOTS[0]
@@ -76,6 +78,8 @@ class Match(Arrangement):
             raise InputError("--replay saves a file for OpenRA's own viewer, so it needs --openra. Try --record.")
         if self.skirmish and allies:
             raise InputError("A skirmish is between two armies, so it has no ally. To tune, add --whole-matches.")
+        if self.art and not self.openra:
+            raise InputError("--art names the folder with OpenRA's art, so it needs --openra.")
         for handicap in (self.handicap, self.opponent_handicap):
             check_handicap(handicap)
         offered = engine.lobby(str(venue.file or venue.name)) if self.options else ()
@@ -157,7 +161,7 @@ class Match(Arrangement):
     def fingerprint(self) -> str:
         """Of all that decides how a settled match goes."""
         sources = [plugin.source for plugin in self.plugins]
-        places = {"record", "replay", "openra", "plugins", "map_file"}
+        places = {"record", "replay", "openra", "art", "plugins", "map_file"}
         rest = self.model_dump_json(exclude=places, exclude_defaults=True)
         return sha256(ascii((_release("stavka"), self.engine_name, sources, rest)).encode()).hexdigest()[:16]
 

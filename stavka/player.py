@@ -40,6 +40,10 @@ class Watcher(Protocol):
         """Once, however the match ends, if it began."""
 
 
+def _history_of(arrangement: Arrangement) -> History | None:
+    return History(arrangement.history) if arrangement.difficulty == ADAPTIVE else None
+
+
 class Player:
     """With `on_end`, it finishes when the game says so. Otherwise whoever runs the match calls `finish`."""
 
@@ -74,7 +78,7 @@ class Player:
         self.timings: dict[str, float] = {}
         """Seconds by layer, in the last step."""
         self._on_end = on_end
-        self._history = History(arrangement.history) if arrangement.difficulty == ADAPTIVE else None
+        self._history = _history_of(arrangement)
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0
@@ -83,6 +87,9 @@ class Player:
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
         self.billing = self.billing.completed(hello)
+        if hello.difficulty:
+            self.arrangement = self.arrangement.but(difficulty=hello.difficulty)
+            self._history = _history_of(self.arrangement)
         self.level = (
             self._history.level_against(self._rival) if self._history else level_of(self.arrangement.difficulty)
         )

@@ -24,10 +24,10 @@ class Check:
     """What to do, if the check failed or more is possible."""
 
 
-def checks(folder: Path | None = None) -> list[Check]:
+def checks(folder: Path | None = None, art: Path | None = None) -> list[Check]:
     """In order. Those that rest on a failed one are left out. The last compiles our C# if need be, and plays."""
     try:
-        install = Install.find(folder)
+        install = Install.find(folder, art)
     except InputError as error:
         return [
             Check("OpenRA", False, str(error), "Give the folder of a supported OpenRA with --openra or OPENRA_DIR.")
@@ -42,7 +42,7 @@ def checks(folder: Path | None = None) -> list[Check]:
     mend = f"Try a fresh copy of {version.RELEASE}, with {needed}."
     for name, step in (
         ("Stavka's C#", lambda: f"built in {build(install)}"),
-        ("Match", lambda: _trial(install, folder)),
+        ("Match", lambda: _trial(install, folder, art)),
     ):
         if all(check.ok for check in found):
             found.append(_try(name, step, mend))
@@ -59,16 +59,16 @@ def _try(name: str, step: Callable[[], str], mend: str) -> Check:
 def _art(install: Install) -> Check:
     if install.art:
         return Check("Game art", True, f"in {install.art}")
-    mend = "For live games and replays, start Red Alert once and let it install its content."
+    mend = "For live games and replays, start Red Alert once and let it install its content, or give --art."
     return Check("Game art", True, f"none in {install.support}; headless matches use blanks", mend)
 
 
-def _trial(install: Install, folder: Path | None) -> str:
+def _trial(install: Install, folder: Path | None, art: Path | None) -> str:
     name = next((name for name, file in install.maps.items() if file.conquest), None)
     if name is None:
         raise InputError(f"There is no Conquest map in {install.root / 'mods' / 'ra' / 'maps'}.")
     seats = tuple(Seat(STOCK_BOTS[0], FACTIONS[0], spawn, spawn) for spawn in (1, 2))
-    with closing(OpenRA(folder)) as engine:
+    with closing(OpenRA(folder, art=art or True)) as engine:
         outcome = engine.play(MatchSpec(name, 1, seats, TRIAL_TICKS), {})
     if outcome.error:
         raise InputError(outcome.error)

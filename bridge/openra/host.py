@@ -12,7 +12,18 @@ from typing import Any
 
 from bridge.framing import ProtocolError
 from bridge.lobby import LobbyOption, changed_options, check_handicap
-from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, Scenario, SeatOutcome, Venue
+from bridge.match import (
+    AGENT,
+    FACTIONS,
+    GRADED_AGENTS,
+    STOCK_BOTS,
+    Agent,
+    MatchSpec,
+    Outcome,
+    Scenario,
+    SeatOutcome,
+    Venue,
+)
 from bridge.openra import toolchain, version
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
@@ -25,15 +36,16 @@ log = logging.getLogger(__name__)
 HANG_SECONDS = 120.0
 ACK_TIMEOUT_MS = 10_000
 """In lockstep, the wait for each ack of an agent that runs elsewhere."""
+_IF_OLD = "If it was made for an earlier OpenRA, try: stavka update-maps MAP --out DIR"
 
 
 class OpenRA:
     name = "openra"
-    bots: tuple[str, ...] = (*STOCK_BOTS, AGENT)
+    bots: tuple[str, ...] = (*STOCK_BOTS, AGENT, *GRADED_AGENTS)
 
-    def __init__(self, folder: Path | None = None, *, art: bool = True) -> None:
-        """With `art=False`, blanks stand in even for art that is installed."""
-        self.install = Install.find(folder)
+    def __init__(self, folder: Path | None = None, *, art: bool | Path = True) -> None:
+        """`art` may name the folder that holds it. With `art=False`, blanks stand in even for art that is installed."""
+        self.install = Install.find(folder, art if isinstance(art, Path) else None)
         self.version = self.install.edition
         self.art = self.install.art if art else None
         self.hang_seconds = HANG_SECONDS
@@ -64,13 +76,17 @@ class OpenRA:
         """Asked of the engine, since a map's own rules can add, lock and change options."""
         file = self.install.map_file(map)
         if (digest := file.digest()) not in self._lobbies:
-            try:
-                with closing(Server()) as server:
-                    options = self._converse({"lobby_of": file.path}, server)["options"]
-            except EngineFailure as failure:
-                raise InputError(f"The lobby of {file.name} could not be read. {failure}") from None
+            options = self.inquire({"lobby_of": file.path})["options"]
             self._lobbies[digest] = [LobbyOption(**one | {"values": tuple(one["values"])}) for one in options]
         return self._lobbies[digest]
+
+    def inquire(self, request: dict[str, Any]) -> dict[str, Any]:
+        """The host's answer to a request about a map."""
+        try:
+            with closing(Server()) as server:
+                return self._converse(request, server)
+        except EngineFailure as failure:
+            raise InputError(f"The map could not be read. {failure}") from None
 
     def play(self, spec: MatchSpec, agents: Mapping[int, Agent]) -> Outcome:
         request = self._request(spec, agents)
@@ -121,7 +137,7 @@ class OpenRA:
             seat["faction"] = choose("faction", seat["faction"], FACTIONS)
             seat["address"] = seat["address"] and Path(seat["address"]).expanduser().absolute()
             seat["ack_timeout_ms"] = ACK_TIMEOUT_MS
-            if index in agents and seat["bot"] != AGENT:
+            if index in agents and seat["bot"] not in (AGENT, *GRADED_AGENTS):
                 raise InputError(f"Seat {index} is the {seat['bot']} bot's, so an agent cannot take it.")
         return request
 
@@ -163,7 +179,7 @@ class OpenRA:
         def listen() -> None:
             for message in process.read():
                 if message["type"] == "refusal":
-                    raise InputError(message["data"]["reason"])
+                    raise InputError(f"{message['data']['reason']}\n{_IF_OLD}")
                 self._ticks = message["data"].get("ticks", 0)
                 if message["type"] != "progress":
                     answer.update(message["data"])

@@ -5,7 +5,7 @@ import os
 import platform
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from groundwork.problems import InputError, choose, spelling
 
 GAME = "OpenRA.Game.dll"
 SOURCE_BUILD = "a source build"
+_FLATPAK = "net.openra.OpenRA"
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,25 @@ class Install:
     root: Path
     """Holds `mods`."""
     assemblies: Path
+    given_support: Path | None = None
 
     @classmethod
-    def find(cls, folder: Path | None = None) -> "Install":
-        """The OpenRA in `folder`, or else in `OPENRA_DIR`, or else in one of the usual places."""
+    def find(cls, folder: Path | None = None, art: Path | None = None) -> "Install":
+        """The OpenRA in `folder`, or else in `OPENRA_DIR`, or else in one of the usual places.
+
+        `art`, or else `OPENRA_ART`, is its support folder or one of those within that lead to the art.
+        """
+        install = cls._located(folder)
+        if not (given := art or os.environ.get("OPENRA_ART")):
+            return install
+        path = existing(str(given))
+        for support in (path, *path.parents[: len(Path(version.CONTENT).parts)]) if path else ():
+            if version.has_art(install.manifest, support):
+                return replace(install, given_support=support)
+        raise InputError(f"Red Alert's art is not in {given}. Give the folder that has {version.CONTENT}/conquer.mix.")
+
+    @classmethod
+    def _located(cls, folder: Path | None) -> "Install":
         if folder or os.environ.get("OPENRA_DIR"):
             return cls.at(folder or Path(os.environ["OPENRA_DIR"]))
         places = usual_places()
@@ -41,7 +57,7 @@ class Install:
 
     @classmethod
     def at(cls, folder: Path) -> "Install":
-        """The OpenRA in this folder: a built source tree, an extracted AppImage, a Windows folder or a macOS app."""
+        """The OpenRA in this folder: a built source tree, or any of the ways in which it is packaged."""
         top = folder.expanduser().resolve()
         for root, assemblies in _layouts(top):
             if (assemblies / GAME).is_file() and (root / "mods" / "ra" / "mod.yaml").is_file():
@@ -85,7 +101,13 @@ class Install:
     def support(self) -> Path:
         """Where the player's own game keeps its art, maps and settings."""
         home, system = Path.home(), platform.system()
-        if system == "Windows":
+        if self.given_support:
+            return self.given_support
+        if _FLATPAK in self.root.parts:
+            folders = [home / ".var/app" / _FLATPAK / name for name in ("config/openra", ".openra")]
+        elif "/snap/openra/" in self.root.as_posix():
+            folders = [home / "snap/openra/current" / name for name in (".config/openra", ".openra")]
+        elif system == "Windows":
             folders = [Path(os.environ.get("APPDATA", home), "OpenRA"), home / "Documents" / "OpenRA"]
         elif system == "Darwin":
             folders = [home / "Library" / "Application Support" / "OpenRA"]
@@ -126,14 +148,20 @@ def usual_places() -> list[Path]:
         ]
     if system == "Darwin":
         return [folder / "Applications" / "OpenRA - Red Alert.app" for folder in (Path("/"), home)]
-    return [Path("/usr/local/lib/openra"), Path("/usr/lib/openra"), home / "OpenRA"]
+    flatpaks = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share", "flatpak"), Path("/var/lib/flatpak")
+    return [
+        *(Path("/usr/local/lib/openra"), Path("/usr/lib/openra"), home / "OpenRA"),
+        *(shelf / "app" / _FLATPAK for shelf in flatpaks),
+        *(Path(shelf, "snap/openra") for shelf in ("/", "/var/lib/snapd")),
+    ]
 
 
 def _layouts(top: Path) -> Iterator[tuple[Path, Path]]:
     """Where `mods` and the assemblies would be, for each way in which OpenRA is packaged."""
     yield top, top / "bin"
     yield top.parent, top
-    for flat in (top, top / "usr/lib/openra", top / "squashfs-root/usr/lib/openra"):
+    appimage, snap, flatpak = "squashfs-root/usr", "current/usr", "current/active/files"
+    for flat in (top, *(top / prefix / "lib/openra" for prefix in ("usr", "files", appimage, snap, flatpak))):
         yield flat, flat
     native = "arm64" if platform.machine() == "arm64" else "x86_64"
     for build in (native, "mono"):

@@ -24,14 +24,19 @@ def support_folder() -> Path:
     return user_data_path("stavka") / "openra"
 
 
-def launch(folder: Path | None, socket: Path, arguments: Sequence[str] = ()) -> subprocess.Popen[bytes]:
+def launch(
+    folder: Path | None, socket: Path, arguments: Sequence[str] = (), art: Path | None = None
+) -> subprocess.Popen[bytes]:
     """Start the game. Each Stavka bot in it keeps trying `socket` until an agent listens there.
 
     `arguments` are the game's own, such as `Graphics.Mode=Fullscreen`.
     """
-    install = Install.find(folder)
+    install = Install.find(folder, art)
     if not install.art:
-        raise InputError(f"Red Alert's art is not installed in {install.support}. Start the game once to install it.")
+        raise InputError(
+            f"Red Alert's art is not installed in {install.support}. "
+            "Start the game once to install it, or give its folder with --art."
+        )
     program = _program(install)
     support = support_folder()
     support.mkdir(parents=True, exist_ok=True)
@@ -56,7 +61,11 @@ def launch(folder: Path | None, socket: Path, arguments: Sequence[str] = ()) -> 
 
 
 def play_live(
-    folder: Path | None, new_agent: Callable[[], Agent], socket: Path | None = None, arguments: Sequence[str] = ()
+    folder: Path | None,
+    new_agent: Callable[[], Agent],
+    socket: Path | None = None,
+    arguments: Sequence[str] = (),
+    art: Path | None = None,
 ) -> None:
     """Start the game, and give each Stavka bot an agent until the player quits. An interrupt closes the game too."""
     games: list[subprocess.Popen[bytes]] = []
@@ -66,7 +75,7 @@ def play_live(
             serve(
                 path,
                 new_agent,
-                ready=lambda: games.append(launch(folder, path, arguments)),
+                ready=lambda: games.append(launch(folder, path, arguments, art)),
                 until=lambda: games[0].poll() is not None,
             )
         finally:

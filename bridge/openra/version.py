@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+from bridge.match import AGENT, GRADED_AGENTS
 from groundwork.problems import InputError
 
 RELEASE = "release-20250330"
@@ -12,9 +13,12 @@ MOD_ASSEMBLIES = ("OpenRA.Mods.Common.dll", "OpenRA.Mods.Cnc.dll")
 MOD = "stavka"
 
 _OLDEST = 20250101
-_CONTENT = "Content/ra/v2"
+CONTENT = "Content/ra/v2"
 _FILE_SYSTEM = "FileSystem: ContentInstallerFileSystem"
-_BOT_RULES = "Player:\n\tModularBot@Stavka:\n\t\tName: Stavka\n\t\tType: stavka\n\tStavkaBridge:\n"
+_BOT_NAMES = {AGENT: "Stavka"} | {bot: f"Stavka {level.capitalize()}" for bot, level in GRADED_AGENTS.items()}
+_BOTS = "".join(f"\tModularBot@{bot}:\n\t\tName: bot-{bot}.name\n\t\tType: {bot}\n" for bot in _BOT_NAMES)
+_BOT_RULES = f"Player:\n{_BOTS}\tStavkaBridge:\n"
+_MESSAGES = "".join(f"bot-{bot} =\n    .name = {name}\n" for bot, name in _BOT_NAMES.items())
 _HEADLESS_RULES = "World:\n\tStavkaSeeder:\n\t-LoadWidgetAtGameStart:\n"
 
 ADVICE = f"Install {RELEASE} or later from openra.net, or build it from source, and give its folder with --openra."
@@ -37,7 +41,7 @@ def check(root: Path, name: str, dotnet: int | None, manifest: str) -> None:
 def has_art(manifest: str, support: Path) -> bool:
     """Whether a support folder holds every package of art that the game insists on."""
     packages = re.findall(r"^\t\tcontent\|(\S+\.mix)", manifest, flags=re.M)
-    return all((support / _CONTENT / package).exists() for package in packages)
+    return all((support / CONTENT / package).exists() for package in packages)
 
 
 def own_maps(manifest: str) -> str:
@@ -56,6 +60,7 @@ def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, h
         r"^Metadata:$": "{}\n\tHidden: true",
         r"^\t\t\$ra: ra$": f"{{}}\n\t\t${MOD}: {MOD}",
         r"^Rules:(\n\t.*)+": f"{{}}\n\t{MOD}|rules.yaml",
+        r"^FluentMessages:(\n\t.*)+": f"{{}}\n\t{MOD}|messages.ftl",
         r"^Assemblies: .*": f"{{}}, {_escaped(assembly)}",
         r"^SpriteFormats: ": "{}Blank, ",
     }
@@ -66,6 +71,7 @@ def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, h
         manifest = re.sub(pattern, kept + text.removeprefix("{}").replace("\\", r"\\"), manifest, flags=re.M)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "mod.yaml").write_text(manifest, encoding="utf-8")
+    (folder / "messages.ftl").write_text(_MESSAGES, encoding="utf-8")
     (folder / "rules.yaml").write_text(_BOT_RULES + (_HEADLESS_RULES if headless else ""), encoding="utf-8")
 
 

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli import ladder, live, obey, play, tools, tune
+from stavka.cli import ladder, live, maps, obey, play, tools, tune
 from stavka.cli.options import grouped
 from stavka.threads import ONE_THREAD
 
@@ -32,6 +32,7 @@ for command in (
     tools.doctrine,
     tune.tune,
     obey.obey,
+    maps.update_maps,
     tools.doctor,
 ):
     app.command()(grouped(command))

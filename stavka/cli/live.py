@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from stavka.cli.options import Installed, Json, Record, Seating, Seed, Watching, option
+from stavka.cli.options import Art, Installed, Json, Record, Seating, Seed, Watching, option
 
 if TYPE_CHECKING:
     from bridge.match import Agent
@@ -69,6 +69,7 @@ def launch(
     side: Seating,
     watching: Watching,
     openra: Installed = None,
+    art: Art = None,
     seed: Seed = 1,
     record: Record = None,
     as_json: Json = False,
@@ -79,5 +80,5 @@ def launch(
     from stavka.engines import openra_folder
 
     with _players(side, watching, seed, record, as_json) as new_player:
-        say("Starting OpenRA. In a skirmish lobby, give a slot to the bot named Stavka.")
-        play_live(openra_folder(openra), new_player)
+        say("Starting OpenRA. In a skirmish lobby, give a slot to Stavka, or to one of its levels.")
+        play_live(openra_folder(openra), new_player, art=art)

@@ -50,6 +50,7 @@ Plugins = Annotated[
 Json = Annotated[bool, option(None, "Print one JSON object a match; the rest goes to standard error.", "--json")]
 Seed = Annotated[int, option("N", "Decides all that is random.", min=0, max=MOST_SEED)]
 Installed = Annotated[Path | None, option("DIR", "OpenRA's folder. By default OPENRA_DIR, or the usual places.")]
+Art = Annotated[Path | None, option("DIR", "The folder with the game's art. By default OPENRA_ART, or the game's own.")]
 Model = Annotated[str | None, option("NAME", "A language model to write doctrine, by its litellm name.")]
 ApiBase = Annotated[str | None, option("URL", "Where the model's server is. Its key, if any, is STAVKA_API_KEY.")]
 Record = Annotated[Path | None, option("FILE", "Record the match in a new file, for `stavka view`.")]
@@ -104,6 +105,7 @@ class Game:
     openra: Annotated[
         Path | None, option("DIR|auto", "Play on this OpenRA, or on the installed one, and not in the arena.")
     ] = None
+    art: Art = None
     faction: Annotated[str | None, option("NAME", "england, france, germany, russia or ukraine; else drawn.")] = None
     ally: Annotated[str, option("NAME", "Who is on our team, named as an opponent is.", show_default=False)] = ""
     free_for_all: Annotated[bool, option(None, "The opponents fight one another too.", "--free-for-all")] = False

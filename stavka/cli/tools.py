@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli.options import ApiBase, Installed, Model, Plugins, Steering, option
+from stavka.cli.options import ApiBase, Art, Installed, Model, Plugins, Steering, option
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The config folder.")]
 
@@ -78,7 +78,7 @@ def manual(plugins: Plugins = None) -> None:
     print(as_markdown(Steering(plugins=plugins).arrangement().load_config()), end="")
 
 
-def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = None) -> None:
+def doctor(openra: Installed = None, art: Art = None, model: Model = None, api_base: ApiBase = None) -> None:
     """Check OpenRA, the C# toolchain and the model, and say how to mend each."""
     from bridge.openra.doctor import Check, checks
     from stavka import referee
@@ -89,7 +89,7 @@ def doctor(openra: Installed = None, model: Model = None, api_base: ApiBase = No
     arrangement = Steering(model=model, api_base=api_base).arrangement().loaded()
     trial = referee.play(Match(max_ticks=60))
     found = [Check("Arena", not trial.error, trial.error or f"played {trial.ticks} ticks", "")]
-    found += checks(openra_folder(openra))
+    found += checks(openra_folder(openra), art)
     if model:
         from operational.operations import doctrine_for
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from stavka.player import Player
 
 _SAMPLE_TICKS = 60
-_PRIVATE_OPTIONS = {"api_base", "config", "history", "map_file", "openra", "plugins", "record", "replay"}
+_PRIVATE_OPTIONS = {"api_base", "art", "config", "history", "map_file", "openra", "plugins", "record", "replay"}
 """They tell of the user's machine, and a recording is made to be passed round."""
 
 

@@ -8,6 +8,7 @@ import pytest
 from bridge.connection import Connection
 from bridge.framing import frame, payload_of
 from bridge.openra.host import OpenRA
+from bridge.openra.map_update import update_map
 from groundwork.problems import InputError
 from tests.play.maps import hello
 from tests.support import Script, edited_map, play
@@ -65,7 +66,7 @@ def test_a_map_for_another_mod_is_refused(openra, own_map):
 @pytest.mark.openra
 def test_sound_rules_hold_even_where_the_maps_preview_cannot_read_them(openra, own_map):
     # The preview follows only parents whose names begin with ^.
-    rich = "\tRich:\n\t\tAlwaysVisible@rich:\n\tPlayer:\n\t\tInherits@rich: Rich\n"
+    rich = "\tRich:\n\t\tScriptTriggers@rich:\n\tPlayer:\n\t\tInherits@rich: Rich\n"
     own_map("Rules:\n" + rich + "\t\tPlayerResources:\n\t\t\tDefaultCash: 10000\n")
     script = play(openra, None, map="mine", ticks=30)
     assert (script.money, script.greeting.rules_error) == (10000, "")
@@ -86,6 +87,24 @@ def test_a_replay_is_refused_once_its_maps_rules_no_longer_load(openra, tmp_path
         rules.write_text("E1:\n\t-NoSuchTrait:\n")
         with pytest.raises(InputError, match=r"The map Singles does not load: .*NoSuchTrait"):
             engine.play_back(tmp_path / "match.orarep")
+
+
+@pytest.mark.openra
+def test_a_copy_of_an_old_map_is_updated_and_played_by_its_own_rules(openra, tmp_path):
+    rules = "Rules:\n\tE1:\n\t\tExplodes:\n\t\t\tWeapon: UnitExplodeSmall\n\t\tValued:\n\t\t\tCost: 150\n"
+    old = edited_map(openra, tmp_path / "old", rules)
+    before = old.digest()
+    with pytest.raises(InputError, match=r"(?s)Explodes.*stavka update-maps"):
+        play(openra, None, map=str(old.path))
+    new = update_map(openra, old, tmp_path / "new")
+    assert (new.since, old.digest()) == ("release-20231010", before)
+    script = play(openra, None, map=str(new.path), ticks=30, replay=tmp_path / "match.orarep")
+    assert next(actor.cost for actor in script.greeting.catalogue if actor.name == "e1") == 150
+    assert openra.play_back(tmp_path / "match.orarep", str(new.path)).ticks == 30
+    with pytest.raises(InputError, match="exists"):
+        update_map(openra, old, tmp_path / "new")
+    with pytest.raises(InputError, match=r"cannot be updated.*NoSuchTrait"):
+        update_map(openra, edited_map(openra, tmp_path / "bad", FAULTS["an unknown trait"][0]), tmp_path / "new")
 
 
 @pytest.mark.parametrize("cause", ["", "There are no elements with key `NoSuchTrait` to remove"])

@@ -13,7 +13,7 @@ import pytest
 from bridge.openra import doctor, install, launch, toolchain
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.host import OpenRA
-from bridge.openra.install import Install
+from bridge.openra.install import Install, usual_places
 from groundwork.problems import InputError
 from tests.bridge.test_host import opening
 from tests.support import Script, duel, play
@@ -29,6 +29,10 @@ FileSystem: ContentInstallerFileSystem
 \t\t~content|optional.mix
 Rules:
 \tra|rules.yaml
+FluentMessages:
+\tra|rules.ftl
+MapFolders:
+\t~^SupportDir|maps/ra/release-20250330: User
 Assemblies: OpenRA.Mods.Common.dll, OpenRA.Mods.Cnc.dll
 """
 NET6 = b"BSJB .NETCoreApp,Version=v6.0 \0Helper\0"
@@ -36,6 +40,8 @@ LAYOUTS = {
     "source": ("", "bin", "bin/OpenRA.dll"),
     "appimage": ("usr/lib/openra", "usr/lib/openra", "usr/lib/openra/OpenRA"),
     "beside an appimage": ("squashfs-root/usr/lib/openra",) * 2 + ("squashfs-root/usr/lib/openra/OpenRA",),
+    "flatpak": ("current/active/files/lib/openra",) * 2 + ("current/active/files/lib/openra/OpenRA",),
+    "snap": ("current/usr/lib/openra",) * 2 + ("current/usr/lib/openra/OpenRA",),
     "windows": ("", "", "RedAlert.exe"),
     "macos": ("Contents/Resources", "Contents/MacOS/arm64", "Contents/MacOS/apphost-arm64"),
 }
@@ -68,7 +74,7 @@ def stand_in(top, layout="source", version="release-20250330", game=NET6):
 @pytest.fixture
 def home(tmp_path, monkeypatch):
     """A machine with nothing installed."""
-    for name in ("OPENRA_DIR", "STAVKA_CSC", "DOTNET_ROOT", "NUGET_PACKAGES"):
+    for name in ("OPENRA_DIR", "OPENRA_ART", "STAVKA_CSC", "DOTNET_ROOT", "NUGET_PACKAGES"):
         monkeypatch.delenv(name, raising=False)
     for name in ("HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "PATH"):
         monkeypatch.setenv(name, str(tmp_path / name.lower()))
@@ -114,6 +120,47 @@ def test_the_option_comes_before_the_variable_and_that_before_the_usual_places(h
     monkeypatch.setenv("OPENRA_DIR", str(stand_in(home / "variable")))
     assert Install.find().root == home / "variable"
     assert Install.find(stand_in(home / "option") / "bin").root == home / "option"
+
+
+@pytest.mark.parametrize(
+    ("layout", "place", "support"),
+    [
+        ("flatpak", "xdg_data_home/flatpak/app/net.openra.OpenRA", ".var/app/net.openra.OpenRA/.openra"),
+        ("snap", "snap/openra", "snap/openra/current/.config/openra"),
+    ],
+)
+def test_a_sandboxed_install_has_its_art_in_its_sandbox(home, layout, place, support):
+    put(home / "xdg_config_home/openra/Content/ra/v2/art.mix")
+    put(home / "home" / support / "Content/ra/v2/art.mix")
+    assert Install.find(stand_in(home / place, layout)).art == home / "home" / support
+    assert {home / place, Path("/", place)} & set(usual_places())
+
+
+def test_the_art_is_where_the_option_or_the_variable_says(home, monkeypatch):
+    game = stand_in(home / "game")
+    art = put(home / "elsewhere/Content/ra/v2/art.mix").parent
+    assert Install.find(game).art is None
+    assert Install.find(game, art).art == Install.find(game, home / "elsewhere").art == home / "elsewhere"
+    monkeypatch.setenv("OPENRA_ART", str(art.parent))
+    assert Install.find(game).art == home / "elsewhere"
+    with pytest.raises(InputError, match=r"art is not in .*nowhere"):
+        Install.find(game, home / "nowhere")
+
+
+def test_a_map_is_the_games_or_the_players_or_at_a_path(home, monkeypatch):
+    def map_at(folder, title=""):
+        return put(folder / "map.yaml", f"Title: {title}\n" + "A: mpspawn\nPlayable: True\n" * 2).parent
+
+    monkeypatch.chdir(home)
+    stock = map_at(stand_in(home / "game") / "mods/ra/maps/duel")
+    own = map_at(home / "xdg_config_home/openra/maps/ra/release-20250330/4f2a", "Two Towns")
+    here, game = map_at(home / "duel"), Install.find(home / "game")
+    found = [game.map_file(name).path for name in ("Duel", "duel.oramap", "./duel", "4f2a", "two-towns")]
+    assert found == [stock, stock, here, own, own]
+    put(home / "torn.oramap", "PK")
+    for name, words in (("two town", "Did you mean Two Towns"), ("a/b", "no map at a/b"), ("torn.oramap", "not a map")):
+        with pytest.raises(InputError, match=words):
+            game.map_file(name)
 
 
 @pytest.mark.parametrize(
@@ -201,7 +248,7 @@ def snapshot(folder):
 def test_a_launch_uses_the_games_own_launcher_and_leaves_the_players_files_alone(home, sdk, layout):
     top = stand_in(home / "game #2", layout)
     launcher = program(top / LAYOUTS[layout][2], "print(*sys.argv, os.environ['STAVKA_SOCKET'], sep='\\n')")
-    with pytest.raises(InputError, match="art is not installed"):
+    with pytest.raises(InputError, match=r"art is not installed"):
         launch.launch(top, home / "s")
     portable = top / LAYOUTS[layout][0] / "Support"
     put(portable / "Content/ra/v2/art.mix")
@@ -215,6 +262,8 @@ def test_a_launch_uses_the_games_own_launcher_and_leaves_the_players_files_alone
     manifest = (mod / "mod.yaml").read_text()
     assert f"PlayerFolder: {portable}\n".replace("#", "\\#") in manifest and f", {mod / ASSEMBLY}\n" in manifest
     assert "Type: stavka" in (mod / "rules.yaml").read_text() and "\tstavka|rules.yaml\n" in manifest
+    assert "bot-stavka-easy =\n    .name = Stavka Easy\n" in (mod / "messages.ftl").read_text()
+    assert "\tra|rules.ftl\n\tstavka|messages.ftl\n" in manifest
     assert (support / "settings.yaml").read_text() == "Player:"
     assert snapshot(top) == before
 

@@ -10,6 +10,8 @@ from bridge.arena import Arena
 from bridge.commands import Attack, Deploy, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from groundwork.problems import InputError
+from stavka.arrangement import Arrangement
+from stavka.player import Billing, Player
 from tests.support import Script, duel, edited_map, ours, play, theirs
 
 
@@ -129,3 +131,11 @@ def test_a_map_given_by_its_path_brings_its_own_lobby(openra, tmp_path):
     assert play(openra, None, map=path, ticks=30, options={"startingcash": "7000"}).money == 7000
     with pytest.raises(InputError, match="startingcash is locked at 7000 on mine"):
         play(openra, None, map=path, options={"startingcash": "5000"})
+
+
+@pytest.mark.openra
+def test_a_level_chosen_in_the_lobby_overrides_the_agents_own(openra):
+    seats = (Seat("stavka-easy", "russia", 1, 1), Seat(AGENT, "russia", 2, 2))
+    players = {seat: Player(Arrangement(difficulty="hard"), Billing()) for seat in (0, 1)}
+    assert not openra.play(MatchSpec("singles", 1, seats, 30), players).error
+    assert [player.level for player in players.values()] == [1, 3]

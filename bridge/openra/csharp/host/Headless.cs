@@ -52,6 +52,9 @@ namespace Stavka.Host
 		{
 			try
 			{
+				if (request.Has("update_map"))
+					return MapUpdate.Apply(request.Text("update_map"), request.Int("releases"));
+
 				if (request.Has("lobby_of"))
 					return Maps.DescribeLobby(request.Text("lobby_of"));
 

@@ -34,7 +34,7 @@ namespace Stavka.Host
 		public void StartGame()
 		{
 			var lobby = Session.Deserialize(World.LobbyInfo.Serialize(), "lobby");
-			foreach (var client in lobby.Clients.Where(c => c.Bot == StavkaBridge.BotType))
+			foreach (var client in lobby.Clients.Where(c => StavkaBridge.Plays(c.Bot)))
 				client.Bot = StandIn;
 
 			WriteOrders(0, 0, Order.FromTargetString("SyncInfo", lobby.Serialize(), true));
@@ -68,7 +68,7 @@ namespace Stavka.Host
 			{
 				info.AddPlayer(player, World.LobbyInfo);
 				if (info.GetPlayer(player) is GameInformation.Player entry)
-					(entry.BotType, entry.Outcome) = (entry.BotType == StavkaBridge.BotType ? StandIn : entry.BotType, outcome(player));
+					(entry.BotType, entry.Outcome) = (StavkaBridge.Plays(entry.BotType) ? StandIn : entry.BotType, outcome(player));
 			}
 
 			new ReplayMetadata(info).Write(file);
@@ -86,7 +86,7 @@ namespace Stavka.Host
 		{
 			var granted = world.Map.Rules.Actors[SystemActors.Player].TraitInfos<GrantConditionOnBotOwnerInfo>()
 				.Where(g => g.Bots.Contains(StandIn)).ToDictionary(g => g.Condition, _ => 1);
-			var modules = world.Players.Where(p => p.BotType == StavkaBridge.BotType)
+			var modules = world.Players.Where(p => StavkaBridge.Plays(p.BotType))
 				.SelectMany(p => Internals.TraitsEnabledBy(p.PlayerActor, granted)).ToList();
 
 			modules.ForEach(m => Internals.MarkDisabled(m, false));

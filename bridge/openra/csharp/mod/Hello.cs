@@ -22,6 +22,9 @@ namespace Stavka
 			if (MapFault.InRules(world.Map) is string cause)
 				json.Put("rulesError", cause);
 
+			if (StavkaBridge.Difficulty(player.BotType) is string level)
+				json.Put("difficulty", level);
+
 			var others = world.Players.Where(p => p != player && p.Playable && !p.NonCombatant).ToLookup(player.IsAlliedWith);
 			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").Put("handicap", p.Handicap).EndObject());
 			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName)

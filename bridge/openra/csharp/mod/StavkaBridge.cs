@@ -28,7 +28,7 @@ namespace Stavka
 
 	public sealed class StavkaBridge : IBotTick, INotifyActorDisposing
 	{
-		public const string BotType = "stavka";
+		const string BotType = "stavka";
 		public const int Protocol = 1;
 		const int BaseInterval = 10, ExtendedInterval = 6, RetryTicks = 25, GreetingTicks = 50, MostMissedAcks = 3, MostCommandsPerTick = 2000;
 
@@ -47,10 +47,16 @@ namespace Stavka
 		public TimeSpan Waited => waiting.Elapsed;
 		readonly Stopwatch waiting = new();
 
+		public static bool Plays(string botType) => botType == BotType || Difficulty(botType) != null;
+
+		/// <summary>The level that a bot such as `stavka-easy` asks of its agent. Null for any other.</summary>
+		public static string Difficulty(string botType) =>
+			botType?.StartsWith(BotType + "-", StringComparison.Ordinal) == true ? botType.Substring(BotType.Length + 1) : null;
+
 		void IBotTick.BotTick(IBot bot)
 		{
 			var player = bot.Player;
-			if (player.BotType != BotType || ended)
+			if (!Plays(player.BotType) || ended)
 				return;
 
 			if (seat == null)
