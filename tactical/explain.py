@@ -44,7 +44,7 @@ def _best(scored: Scored, row: int) -> list[int]:
     return [column for column in np.argsort(-scores, kind="stable").tolist() if scores[column] > 0]
 
 
-def explain(decisions: Decisions, unit_id: int) -> Explanation:
+def explain(decisions: Decisions, unit_id: int, most_targets: int = _MOST_TARGETS) -> Explanation:
     fight, scored = decisions.fight, decisions.targets
     row = fight.ours.ids.index(unit_id)
     act, place, foe = Act(decisions.act[row]), decisions.place[row], decisions.foe[row]
@@ -56,7 +56,7 @@ def explain(decisions: Decisions, unit_id: int) -> Explanation:
             bool(column == foe) and act in (Act.ATTACK, Act.SHELL),
             int(fight.foes.id[column]),
         )
-        for column in _best(scored, row)[:_MOST_TARGETS]
+        for column in _best(scored, row)[:most_targets]
     ]
     ground, scored = decisions.score_tiles(np.array([row]))
     tiles = [

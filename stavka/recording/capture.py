@@ -13,8 +13,20 @@ from battlefield.roles import ARMS
 from bridge.commands import Command
 from bridge.messages import GameState
 from stavka.recording import container
-from stavka.recording.causes import cause_note, causes_of, fight_note, want_note
-from stavka.recording.schema import ARMY, BASE, ORDERS, Frame, Header, Notes, SquadState, Table, encoded, place
+from stavka.recording.causes import cause_note, causes_of, docket_note, fight_note, want_note
+from stavka.recording.schema import (
+    ARMY,
+    BASE,
+    ORDERS,
+    DocketNote,
+    Frame,
+    Header,
+    Notes,
+    SquadState,
+    Table,
+    encoded,
+    place,
+)
 from stavka.recording.trees import TreeLog
 from strategic.squad import Squad
 
@@ -46,6 +58,7 @@ def header_of(player: "Player") -> bytes:
         ],
         "regions": [{"name": region.name, "centre": place(region.centre)} for region in field.regions.all],
         "region_of_cell": field.regions.of_cell.tolist(),
+        "causes": True,
     }
     return container.pack(container.HEADER, encoded(header))
 
@@ -61,6 +74,7 @@ def _squad_state(squad: Squad) -> SquadState:
         "objective": None if squad.objective is None else place(squad.objective),
         "waypoint": None if squad.route.waypoint is None else place(squad.route.waypoint),
         "intent": intent or None,
+        "ran": squad.ticked,
     }
 
 
@@ -80,6 +94,7 @@ class Gatherer:
         self._sampled = -_SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
         self._fighting = 0
+        self._dockets: list[DocketNote] = []
         self._note_changes(0)
 
     def __len__(self) -> int:
@@ -89,6 +104,8 @@ class Gatherer:
     def add(self, state: GameState, commands: Sequence[Command]) -> None:
         if state.tick <= self._tick:
             return
+        if self._player.config is not self._config:  # It came in after the last state, and this one ran under it.
+            self._note_settings(max(0, self._tick))
         tick = self._tick = state.tick
         commander = self._player.commander
         field, squads, first = commander.field, commander.post.roster.squads, not self._frames
@@ -118,6 +135,10 @@ class Gatherer:
         if fights := commander.headquarters.fights:
             ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
             frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
+        if first or any(reading["owner"] == ORDERS for reading in frame["readings"]):
+            dockets = [docket_note(docket) for docket in headquarters.desk.dockets.values() if docket.checked]
+            if first or dockets != self._dockets:
+                frame["dockets"] = self._dockets = dockets
         for posting in commander.post.roster.postings:
             self._note("postings", posting._asdict() | {"cause": cause_note(posting.cause)})
         self._notes.setdefault("ticks", []).append(tick)
@@ -133,12 +154,12 @@ class Gatherer:
     def end(self, result: Table) -> None:
         if self._timings:
             self._sample(self._player.commander.field.state)
-        self._note_changes(max(0, self._tick))
         self._notes["results"] = [result]
 
     def drain(self) -> bytes:
         """The records of all that was gathered since the last time."""
         records = b""
+        self._note_changes(max(0, self._tick))
         self._note_talk()
         if self._frames:
             table = np.concatenate(self._tables, dtype="<i4", casting="unsafe")
@@ -154,15 +175,21 @@ class Gatherer:
     def _note(self, key: str, entry: Any) -> None:
         cast(Table, self._notes).setdefault(key, []).append(entry)
 
-    def _note_changes(self, tick: int) -> None:
-        player = self._player
-        operations, plan = player.operations, player.commander.headquarters.plan
-        if plan is not self._plan:
+    def _note_settings(self, tick: int) -> None:
+        self._config = self._player.config
+        self._note("settings", {"tick": tick, "layers": self._player.config.tables()})
+        self._note_plan(tick)
+
+    def _note_plan(self, tick: int) -> None:
+        if (plan := self._player.commander.headquarters.plan) is not self._plan:
             self._plan = plan
-            self._trees.add_plan(tick, plan.trees())
-        if player.config is not self._config:
-            self._config = player.config
-            self._note("settings", {"tick": tick, "layers": player.config.tables()})
+            self._trees.add_plan(tick, plan)
+
+    def _note_changes(self, tick: int) -> None:
+        operations = self._player.operations
+        if self._player.config is not self._config:
+            self._note_settings(tick)
+        self._note_plan(tick)
         if operations.directive != self._directive:
             self._directive = operations.directive
             self._note("directives", {"tick": tick, "text": operations.directive})
@@ -172,7 +199,7 @@ class Gatherer:
             self._logged[key] = len(log)
 
     def _note_talk(self) -> None:
-        """Also between two states, as a question is answered while the game is paused."""
+        """Also between two states, as a line is answered while the game is paused."""
         remarks, changes = self._player.operations.conversation.remarks, self._player.operations.book.changes
         for remark in remarks[self._logged["conversation"] :]:
             self._note("conversation", remark)

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from battlefield.arrays import Floats, Ints
-from stavka.recording.schema import CauseNote, FightNote, ScoreNote, WantNote
+from stavka.recording.schema import CauseNote, DocketNote, FightNote, ScoreNote, WantNote, place
 from strategic.cause import Cause
+from strategic.obedience.desk import Docket
 from strategic.orders import Sent
 from strategic.wants import Verdict
 from tactical.decide import Decisions, Scored
@@ -24,7 +25,14 @@ def want_note(verdict: Verdict) -> WantNote:
         "asker": want.asker or verdict.cause.node,
         "state": verdict.state,
         "reason": verdict.reason,
+        "owner": verdict.cause.owner,
+        "node": verdict.cause.node,
     }
+
+
+def docket_note(docket: Docket) -> DocketNote:
+    places = {name: place(point) for name, point in docket.places.items()}
+    return {"id": docket.order.id, "status": docket.status, "reason": docket.reason, "places": places}
 
 
 def cause_note(cause: Cause) -> CauseNote:
@@ -62,7 +70,7 @@ def _picked(scored: Scored, units: Ints, rows: Ints, columns: Ints) -> ScoreNote
     figures = np.empty((len(scored.terms), *scored.total.shape))
     for layer, term in zip(figures, scored.terms.values(), strict=True):
         layer[...] = term
-    terms: list[list[float]] = figures[:, rows, columns].T.round(4).tolist()
+    terms: list[list[float]] = figures[:, rows, columns].T.round(6).tolist()
     return {
         "units": units.tolist(),
         "names": list(scored.terms),
@@ -80,6 +88,7 @@ def fight_note(squad: int, decisions: Decisions, ordered: set[int]) -> FightNote
         "units": ids.tolist(),
         "foes": fight.foes.ids,
         "manoeuvres": {name: _short(scores) for name, scores in decisions.appeals.items()},
+        "taken": decisions.manoeuvre.tolist(),
         "acts": [_ACTS[act] for act in decisions.act.tolist()],
         "targets": foes[decisions.foe].tolist(),
         "x": decisions.place.real.astype(int).tolist(),

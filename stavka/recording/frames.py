@@ -13,6 +13,7 @@ from stavka.recording.schema import (
     FRAMES_TYPE,
     SIDES,
     CauseNote,
+    DocketNote,
     FightNote,
     Frame,
     Header,
@@ -37,7 +38,9 @@ class Moment:
     orders: list[Table]
     readings: dict[int, TreeReading]
     outlook: Table
+    """With the `tick` at which it was taken."""
     fights: list[FightNote]
+    dockets: list[DocketNote]
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,18 @@ class Commanded:
     @property
     def actors(self) -> list[int]:
         ids = self.order.get("actor_ids")
-        return ids if isinstance(ids, list) else [self.order["actor_id"]] if "actor_id" in self.order else []
+        return [one for one in (ids if isinstance(ids, list) else [self.order.get("actor_id")]) if isinstance(one, int)]
+
+    @property
+    def target(self) -> int | None:
+        """The id of the actor that it is aimed at."""
+        named = (self.order.get(key) for key in ("target_id", "transport_id", "repair_building_id"))
+        return next((one for one in named if isinstance(one, int)), None)
+
+    @property
+    def tile(self) -> tuple[int, int] | None:
+        x, y = self.order.get("x"), self.order.get("y")
+        return (x, y) if isinstance(x, int) and isinstance(y, int) else None
 
     def cause_for(self, actor: int) -> CauseNote | None:
         return self.causes[min(self.actors.index(actor), len(self.causes) - 1)] if self.causes else None
@@ -69,6 +83,7 @@ def _causes_fit(frame: Frame) -> bool:
             fight["targets"],
             fight["x"],
             fight["y"],
+            fight.get("taken", fight["units"]),
             *fight["manoeuvres"].values(),
         ]
         picks: list[list[Sized]] = [
@@ -108,28 +123,33 @@ class Frames:
         if not all(map(_causes_fit, self.frames)):
             raise Damage("its causes do not fit its orders")
 
-    def moment(self, index: int) -> Moment:
-        tick, so_far = self.ticks[index], self.frames[: index + 1]
+    def actors(self, index: int) -> dict[str, Actors]:
         actors = {}
         for at, side in enumerate(SIDES, len(SIDES) * index):
             table = self._table[self._ends[at] : self._ends[at + 1]].astype(np.int64)
-            table[:, SEEN] += tick
+            table[:, SEEN] += self.ticks[index]
             actors[side] = Actors(table)
+        return actors
+
+    def moment(self, index: int) -> Moment:
+        tick, so_far = self.ticks[index], self.frames[: index + 1]
+        looked = next((at for at in reversed(range(index + 1)) if "outlook" in so_far[at]), None)
         ore = self._ore.copy()
         for frame in so_far:
             for x, y, credits in frame["ore"]:
                 ore[(y * self._width + x) % self._cells] = min(max(credits, 0), 65535)
         return Moment(
             tick,
-            actors,
+            self.actors(index),
             visible=self._mask(self._bitmaps[index + 1]),
             explored=self._mask(np.bitwise_or.reduce(self._bitmaps[: index + 2])),
             ore=ore,
             squads=so_far[-1]["squads"],
             orders=so_far[-1]["orders"],
             readings={reading["owner"]: reading for frame in so_far for reading in frame["readings"]},
-            outlook=next((frame["outlook"] for frame in reversed(so_far) if "outlook" in frame), {}),
+            outlook={} if looked is None else so_far[looked]["outlook"] | {"tick": self.ticks[looked]},
             fights=so_far[-1].get("fights", []),
+            dockets=next((frame["dockets"] for frame in reversed(so_far) if "dockets" in frame), []),
         )
 
     def commands(self, index: int) -> list[Commanded]:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self, cast
@@ -12,6 +12,7 @@ from stavka.recording import container
 from stavka.recording.container import Damage, Record
 from stavka.recording.frames import Commanded, Frames, Moment
 from stavka.recording.schema import HEADER_TYPE, NOTES_TYPE, Header, Node, Notes, Run, Table, decoded
+from stavka.recording.titles import titles_of
 
 _MOST_SEARCHED_BYTES = 32 << 20
 _FREE_NOTE_BYTES = 4 << 20
@@ -70,6 +71,16 @@ class Recording:
         """None while the match goes on, and if the recording was cut off."""
         return self.notes["results"][-1] if self.notes["results"] else None
 
+    @property
+    def has_causes(self) -> bool:
+        """False for a recording of the first release."""
+        return self.header.get("causes", False)
+
+    @cached_property
+    def titles(self) -> list[str]:
+        """By kind, the game's name for it."""
+        return titles_of(self.header["hello"].catalogue)
+
     def refresh(self) -> None:
         """Take in what has been written since."""
         try:
@@ -87,21 +98,21 @@ class Recording:
         """The last at or before this tick, or else the first."""
         if not self.ticks:
             raise InputError(f"{self.path.name} holds no state.")
-        frames, index = self._locate(max(0, bisect_right(self.ticks, tick) - 1))
+        frames, index = self.locate(max(0, bisect_right(self.ticks, tick) - 1))
         return frames.moment(index)
 
     def commands(self, tick: int) -> list[Commanded]:
         """Those sent at the last state at or before this tick, with their causes."""
         if not (at := bisect_right(self.ticks, tick)):
             return []
-        frames, index = self._locate(at - 1)
+        frames, index = self.locate(at - 1)
         return frames.commands(index)
 
     def last_command(self, actor: int, tick: int, since: int = 0) -> Commanded | None:
         """The last that named this actor. Both ends count. A search ends early rather than unpack too much."""
         searched = 0
         for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, tick))):
-            frames, index = self._locate(at)
+            frames, index = self.locate(at)
             if found := [commanded for commanded in frames.commands(index) if actor in commanded.actors]:
                 return found[-1]
             if index == 0 and (searched := searched + frames.size) > _MOST_SEARCHED_BYTES:
@@ -113,7 +124,8 @@ class Recording:
         return runs[: bisect_right(runs, tick, key=lambda run: run["tick"])]
 
     def last_run(self, owner: int, tick: int) -> Run | None:
-        return next(reversed(self.runs_until(owner, tick)), None)
+        runs = self.runs.get(owner, [])
+        return runs[at - 1] if (at := bisect_right(runs, tick, key=lambda run: run["tick"])) else None
 
     def doing(self, owner: int, tick: int) -> str:
         """The name of the first action of a tree that is running."""
@@ -124,6 +136,11 @@ class Recording:
     def in_force(self, key: str, tick: int) -> Any:
         """Of the notes under `key`, the last made by this tick; None if there is none."""
         return next((note for note in reversed(self.notes[key]) if note["tick"] <= tick), None)
+
+    def locate(self, at: int) -> tuple[Frames, int]:
+        """The record that holds the state with this place in `ticks`, and its place in that."""
+        number = bisect_right(self._starts, at) - 1
+        return self._frames(number), at - self._starts[number]
 
     def _read_header(self) -> Header:
         try:
@@ -171,10 +188,6 @@ class Recording:
         for run, number in zip(notes.get("runs", []), used, strict=True):
             if len(run["statuses"]) != len(self.shapes[number] if number < known else fresh[number - known]):
                 raise Damage("a tree's statuses do not fit its shape")
-
-    def _locate(self, at: int) -> tuple[Frames, int]:
-        number = bisect_right(self._starts, at) - 1
-        return self._frames(number), at - self._starts[number]
 
     def _load_frames(self, number: int) -> Frames:
         start, end = [*self._starts[number : number + 2], len(self.ticks)][:2]

@@ -48,6 +48,8 @@ class Header(TypedDict):
     kinds: Annotated[list[Kind], Field(max_length=1000)]
     regions: list[RegionNote]
     region_of_cell: list[int]
+    causes: NotRequired[bool]
+    """Whether commands have their causes, and fights their decisions. In the first release they had not."""
 
 
 class Node(TypedDict):
@@ -75,6 +77,10 @@ class PlanNote(TypedDict):
 
     tick: Count
     shapes: dict[str, Count]
+    active: NotRequired[list[Count]]
+    """The ids of the orders that are under way."""
+    bent: NotRequired[dict[str, float]]
+    """The leanings that those orders set to other values than the doctrine's."""
 
 
 class Change(TypedDict):
@@ -95,6 +101,14 @@ class Directive(TypedDict):
     text: str
 
 
+class EventNote(TypedDict):
+    tick: Count
+    kind: str
+    text: str
+    subject: NotRequired[str]
+    cause: NotRequired[str]
+
+
 class RemarkNote(TypedDict):
     tick: Count
     kind: str
@@ -113,6 +127,15 @@ class OrderNote(TypedDict):
     by: str
     status: str
     reason: str
+
+
+class DocketNote(TypedDict):
+    """How an order stands in its branch."""
+
+    id: Count
+    status: str
+    reason: str
+    places: dict[str, Place]
 
 
 class ChartSample(TypedDict):
@@ -141,6 +164,9 @@ class WantNote(TypedDict):
     asker: str
     state: str
     reason: str
+    owner: NotRequired[Count]
+    node: NotRequired[str]
+    """The tree and the node that stated it."""
 
 
 class CauseNote(TypedDict):
@@ -180,6 +206,8 @@ class FightNote(TypedDict):
     foes: list[int]
     """The ids of all that it could choose from."""
     manoeuvres: dict[str, list[float]]
+    taken: NotRequired[list[int]]
+    """The place in `manoeuvres` of the one that won; -1 for none."""
     acts: list[str]
     targets: list[int]
     x: list[int]
@@ -203,7 +231,7 @@ class Notes(TypedDict, total=False):
     directives: list[Directive]
     conversation: list[RemarkNote]
     orders: list[OrderNote]
-    events: list[Table]
+    events: list[EventNote]
     calls: list[Table]
     postings: list[PostingNote]
     samples: list[ChartSample]
@@ -219,6 +247,8 @@ class SquadState(TypedDict):
     objective: Place | None
     waypoint: Place | None
     intent: Table | None
+    ran: NotRequired[int]
+    """The tick of its tree's last run. What that decided stands until the next."""
 
 
 class TreeReading(TypedDict):
@@ -242,6 +272,8 @@ class Frame(TypedDict):
     because: NotRequired[list[list[Count]]]
     """For each order, the place in `causes` of each of its actors' causes, or of its one cause."""
     fights: NotRequired[list[FightNote]]
+    dockets: NotRequired[list[DocketNote]]
+    """In a record's first frame, and when they change."""
     outlook: NotRequired[Table]
     """In a record's first frame, and then from time to time."""
 

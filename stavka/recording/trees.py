@@ -6,6 +6,7 @@ from py_trees.behaviour import Behaviour
 from py_trees.composites import Parallel, Selector
 
 from stavka.recording.schema import Node, Notes, TreeReading, encoded
+from strategic.compiler import Plan
 from strategic.tree import Condition, Limit, Tree, walk
 
 
@@ -44,9 +45,11 @@ class TreeLog:
         self._shapes: dict[bytes, int] = {}
         self._followed: dict[int, _Followed] = {}
 
-    def add_plan(self, tick: int, trees: dict[str, Behaviour]) -> None:
-        shapes = {name: self._number(walk(root)) for name, root in trees.items()}
-        self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes})
+    def add_plan(self, tick: int, plan: Plan) -> None:
+        shapes = {name: self._number(walk(root)) for name, root in plan.trees().items()}
+        given, active = dict(plan.doctrine), [order.id for order in plan.brief.active]
+        bent = {key: value for key, value in plan.brief.doctrine if isinstance(value, float) and value != given[key]}
+        self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes, "active": active, "bent": bent})
 
     def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[TreeReading]:
         """The readings of the trees that have run since the last look. An old tree stands until its heir has run."""

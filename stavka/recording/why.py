@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from groundwork.problems import InputError
 from stavka.recording.frames import Commanded, Moment
+from stavka.recording.origins import doctrine_behind, events_behind, posting_of
 from stavka.recording.reader import Recording
-from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, Table, WantNote
+from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, WantNote
 from strategic.cause import figure, spoken
 
 _TICKS_A_SECOND = 25
@@ -54,10 +55,12 @@ class _Account:
         yield f"At {_when(tick)}:"
         if (directive := self.recording.in_force("directives", tick)) and directive["text"]:
             yield f'The directive is "{directive["text"]}".'
-        # A doctrine that comes in at a tick plays from the next.
-        if change := self.recording.in_force("doctrines", max(0, tick - 1)):
+        if change := doctrine_behind(self.recording, tick):
             since = f"since {_when(change['tick'])}, on {_words(change['trigger'])}"
             yield f'The doctrine is "{change["doctrine"].get("name")}" ({change["source"]}), {since}.'
+            for event in events_behind(self.recording, change):
+                said = f': "{event.get("subject")}"' if event["kind"] == "directive_changed" else ""
+                yield f"  At {_when(event['tick'])}: {event['text']}{said}."
             yield from (f"  {note}" for note in change["notes"])
             for order in change["doctrine"].get("orders") or ():
                 yield f'  Order {order.get("id")}, by the {order.get("by")}: "{order.get("text")}"'
@@ -87,8 +90,7 @@ class _Account:
         if squad:
             number = squad["number"]
             yield f"The {self._name(unit)} is in squad {squad['mission']} {number}: {self._doing(number)}."
-            postings = [one for one in recording.notes["postings"] if one["squad"] == number]
-            if posting := next((one for one in reversed(postings) if one["cause"]["tick"] <= moment.tick), None):
+            if posting := posting_of(recording, number, moment.tick):
                 yield f"The squad was {posting['event']} at {_when(posting['cause']['tick'])},"
                 yield from self._cause(posting["cause"])
         else:
@@ -105,7 +107,7 @@ class _Account:
         for actors in (moment or self.moment).actors.values():
             if actor in actors.ids:
                 kind = int(actors.kind[actors.ids.index(actor)])
-                return f"{_words(header['kinds'][kind]['role'])} ({header['hello'].catalogue[kind].name}) {actor}"
+                return f"{self.recording.titles[kind]} ({header['hello'].catalogue[kind].name}) {actor}"
         return f"actor {actor}"
 
     def _doing(self, owner: int) -> str:
@@ -128,7 +130,7 @@ class _Account:
         units = order.get("actor_ids") or []
         listed = ", ".join(map(str, units[:_LISTED_UNITS])) + ", ..." * (len(units) > _LISTED_UNITS)
         heading = f"Its last command, at {_when(commanded.tick)}" if unit else f"To {listed}" if units else "Command"
-        yield f"{heading}: {self._order(order, then)},"
+        yield f"{heading}: {self._order(commanded, then)},"
         if not commanded.causes:
             yield f"  {_NO_CAUSES}"
         causes = [commanded.cause_for(unit)] if unit else [*{id(cause): cause for cause in commanded.causes}.values()]
@@ -138,8 +140,8 @@ class _Account:
             if cause.get("scored") and fight:
                 yield from self._choice(fight, unit or next(one for one in units if one in fight["units"]), then)
 
-    def _order(self, order: Table, then: Moment) -> str:
-        target = order.get("target_id") or order.get("transport_id") or order.get("repair_building_id")
+    def _order(self, commanded: Commanded, then: Moment) -> str:
+        order, target = commanded.order, commanded.target
         parts = [_words(order.get("type")), order.get("item"), order.get("power_key"), order.get("stance")]
         parts += [
             target and f"the {self._name(target, then)}",

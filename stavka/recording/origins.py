@@ -1,0 +1,49 @@
+"""Follows a recorded cause upward: to the squad's forming, the orders, the doctrine, and the events behind that."""
+
+import re
+
+from stavka.recording.reader import Recording
+from stavka.recording.schema import CauseNote, Change, PostingNote, Table
+
+_ORDER = re.compile(r"order (\d{1,7})(?::|$)")
+
+
+def orders_named(*names: str) -> list[int]:
+    """The ids in those of these names that an order gave: to a branch, a want's asker or a threshold's source."""
+    return list(dict.fromkeys(int(found[1]) for name in names if (found := _ORDER.match(name))))
+
+
+def orders_behind(cause: CauseNote) -> list[int]:
+    asker = cause["want"]["asker"] if "want" in cause else ""
+    sources = [reading[-1] for reading in cause["readings"]]
+    return orders_named(*cause["node"].split("/"), cause.get("subject", ""), asker, *sources)
+
+
+def posting_of(recording: Recording, squad: int, tick: int) -> PostingNote | None:
+    """What gave a squad the mission that it had at this tick."""
+    return next(
+        (
+            one
+            for one in reversed(recording.notes["postings"])
+            if one["squad"] == squad and one["event"] in ("formed", "reassigned") and one["cause"]["tick"] <= tick
+        ),
+        None,
+    )
+
+
+def doctrine_behind(recording: Recording, tick: int) -> Change | None:
+    """One that comes in at a tick plays from the next state."""
+    change: Change | None = recording.in_force("doctrines", max(0, tick - 1))
+    return change
+
+
+def events_behind(recording: Recording, change: Change) -> list[Table]:
+    """Of each kind that its trigger names, the last before the staff was asked."""
+    calls = [call.get("tick") for call in recording.notes["calls"] if call.get("trigger") == change["trigger"]]
+    earlier = [tick for tick in calls if isinstance(tick, int) and tick <= change["tick"]]
+    asked = max(earlier) if earlier and change["source"] == "llm" else change["tick"]
+    found = []
+    for kind in dict.fromkeys(change["trigger"].split(",")):
+        events = [one for one in recording.notes["events"] if one["kind"] == kind and one["tick"] <= asked]
+        found += [one for one in events if one["tick"] == events[-1]["tick"]]
+    return [dict(event) for event in found]
