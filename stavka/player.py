@@ -139,6 +139,11 @@ class Player:
 
     set_directive = say
 
+    def listen(self) -> None:
+        """Between two steps, as in a pause: hear the lines that wait, as if they had come before the last state."""
+        if change := self.operations.update(self.commander.field, self.commander.dispatch):
+            self.commander.adopt(change.doctrine)
+
     @property
     def conversation(self) -> list[Remark]:
         """All that has been said so far, by either side."""

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from bridge.commands import Command
 from bridge.messages import GameState
@@ -30,6 +30,8 @@ class Keyboard:
     def __init__(self) -> None:
         self.interactive = False
         """Whether somebody may be typing."""
+        self.on_enter: list[Callable[[], None]] = []
+        """Called on the keyboard's thread when somebody ends a line, even an empty one."""
         self._lines: deque[str] = deque()
         self._player: Player | None = None
         try:
@@ -74,6 +76,8 @@ class Keyboard:
         for text in codecs.iterdecode(self._chunks(descriptor), "utf-8-sig", "replace"):
             *lines, rest = (rest + text).replace("\r", "\n").split("\n")
             self._take(lines)
+            for call in self.on_enter if lines and self.interactive else ():
+                call()
         self._take([rest])
 
     def _take(self, lines: list[str]) -> None:

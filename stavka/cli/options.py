@@ -16,7 +16,7 @@ from groundwork.problems import InputError
 if TYPE_CHECKING:
     from stavka.arrangement import Arrangement
     from stavka.match import Match
-    from stavka.player import Watcher
+    from stavka.visualiser import Live
 
 MOST_SEED = 2**31 - 1
 _MOST_SEEDS = 100_000
@@ -149,14 +149,14 @@ class Watching:
     no_browser: NoBrowser = False
 
     @contextmanager
-    def opened(self, config: Path | None) -> Iterator[list["Watcher"]]:
+    def opened(self, config: Path | None, *, wait: bool = False) -> Iterator[list["Live"]]:
         """The visualiser, if it was asked for. Unless an error or Ctrl-C ends the block, it stays while it is read."""
         if not self.watch:
             yield []
             return
-        from stavka.visualiser import Live
+        from stavka.visualiser.live import WAIT_SECONDS, Live
 
-        live = Live(config, self.port, not self.no_browser)
+        live = Live(config, self.port, not self.no_browser, WAIT_SECONDS * wait)
         try:
             yield [live]
         except BaseException:

@@ -33,7 +33,8 @@ def play(
     commentary = Commentary(None if keyboard.interactive and watching.watch else match.max_ticks)
     with Engines() as engines:
         match = referee.cleared(match, engines.of(match))
-        with watching.opened(side.config) as live:
+        with watching.opened(side.config, wait=True) as live:
+            keyboard.on_enter += [one.go_on for one in live]
             result = referee.play_settled(match, engines.of(match), [commentary, *live, keyboard])
             engines.close()
             show_result(result, as_json)

@@ -18,6 +18,9 @@ TICK_SECONDS = 0.04
 PAGE_SECONDS = 5.0
 """A page that has been silent this long is taken to be closed, and holds the match back no more."""
 _NAP_SECONDS = 0.1
+_STILL_SECONDS = 2.0
+"""With no state for this long, the game is paused in its own window, or waits for something."""
+_FROZEN = "This match takes no orders, as --doctrine froze its doctrine. To give orders, use --opening instead."
 
 
 class Steer(BaseModel):
@@ -40,7 +43,7 @@ class Controls:
         self.visited = False
         self._heard = -PAGE_SECONDS - 1
         self._steps = 0
-        self._released = (0, 0.0)
+        self._released = (0, time.monotonic())
         """The tick and the time at which the game last went on."""
         self._changed = threading.Condition()
 
@@ -54,12 +57,23 @@ class Controls:
         player = self.player
         return {
             "running": player is not None,
+            "state": self._state(player),
+            "deaf": _FROZEN if player and player.arrangement.doctrine else "",
             "lockstep": bool(player and player.lockstep),
             "paused": self.paused,
             "pace": self.pace,
             "unheard": player.operations.conversation.unheard if player else [],
             "config_error": self.config_error,
         }
+
+    def _state(self, player: "Player | None") -> str:
+        if not player:
+            return "over"
+        if self.paused:
+            return "paused"
+        if time.monotonic() - self._released[1] < _STILL_SECONDS:
+            return "running"
+        return "waiting for the staff" if player.lockstep and player.operations.thinking else "waiting for the game"
 
     def grant(self, wish: Steer) -> Table:
         if not (player := self.player):
@@ -69,12 +83,19 @@ class Controls:
         if wish.directive is not None:
             player.say(wish.directive)
         with self._changed:
+            if self.paused and wish.paused is False:
+                self._released = (self._released[0], max(self._released[1], time.monotonic() - _STILL_SECONDS / 2))
             self.paused = wish.step or (self.paused if wish.paused is None else wish.paused)
             self._steps = self._steps + wish.step if self.paused else 0
             self.pace = self.pace if wish.pace is None else wish.pace
             state = self.heard_from_page()
             self._changed.notify_all()
         return state
+
+    def take(self, player: "Player") -> None:
+        """A match begins, and is the one on show."""
+        self.release()
+        self.player, self._released = player, (0, time.monotonic())
 
     def release(self) -> None:
         """The match on show is over, or is shown no more."""
@@ -94,7 +115,7 @@ class Controls:
 
     def _seconds_to_wait(self, tick: int) -> float:
         with self._changed:
-            if not (self.page_is_open and self.player):
+            if not (self.page_is_open and self.player and self.player.lockstep):
                 self.paused = False
                 return 0
             if self.paused:

@@ -1,6 +1,7 @@
 """Shows a running match. The game only writes a recording, and the page follows that as it grows."""
 
 import sys
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,16 +29,22 @@ if TYPE_CHECKING:
 _WRITE_SECONDS = 0.15
 _WATCHING_PACE = 4
 _OPENING_SECONDS = 15.0
+WAIT_SECONDS = 60.0
 
 
 class Live:
     """A watcher for any number of matches. The page shows the one that began last.
 
-    A lockstep match is over in seconds, so one for which a browser is opened starts at a pace that can be watched.
+    A lockstep match is over in seconds. So the first waits for the page for up to `wait` seconds, by default a minute
+    if a browser is opened, and it then runs at a pace that can be watched.
     """
 
-    def __init__(self, config_dir: Path | str | None = None, port: int = 0, open_browser: bool = True) -> None:
-        self._controls = Controls(_WATCHING_PACE if open_browser else 0)
+    def __init__(
+        self, config_dir: Path | str | None = None, port: int = 0, open_browser: bool = True, wait: float | None = None
+    ) -> None:
+        self._wait = WAIT_SECONDS * open_browser if wait is None else wait
+        self._going_on = threading.Event()
+        self._controls = Controls(_WATCHING_PACE if open_browser or self._wait else 0)
         self._server = PageServer(port, controls=self._controls)
         self.url = self._server.url
         self._watch = ConfigWatch(Path(config_dir)) if config_dir else None
@@ -54,7 +61,7 @@ class Live:
         self._recorders[player] = recorder
         with suppress(InputError):  # The disk is full, and the recorder has said so.
             self._show(Viewer(Recording(recorder.path)))
-            self._controls.player = player
+            self._controls.take(player)
 
     def observe(
         self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
@@ -62,15 +69,22 @@ class Live:
         recorder = self._recorders[player]
 
         def meanwhile() -> None:
+            heard = self._controls.paused and bool(player.operations.conversation.unheard)
+            if heard:
+                player.listen()
+            if self._follow_config(player) or heard:
+                for watcher in player.watchers:
+                    if isinstance(watcher, Recorder):
+                        watcher.flush()
             if self._controls.paused:
-                player.operations.answer_questions()
                 recorder.flush()
-            self._follow_config(player)
 
         if player is self._controls.player:
             recorder.observe(player, state, commands, change)
-            if player.lockstep:
-                self._controls.hold(state.tick, meanwhile)
+            if player.lockstep and self._wait:
+                recorder.flush()
+                self._wait_for_the_page()
+            self._controls.hold(state.tick, meanwhile)
         self._follow_config(player)
 
     def finish(self, player: "Player", result: "MatchResult") -> None:
@@ -78,6 +92,10 @@ class Live:
             recorder.finish(player, result)
         if player is self._controls.player:
             self._controls.release()
+
+    def go_on(self) -> None:
+        """From any thread: wait for the page no longer."""
+        self._going_on.set()
 
     def linger(self) -> None:
         """After the last match: go on serving until the page is closed, or Ctrl-C. Then close."""
@@ -89,10 +107,21 @@ class Live:
         self.close()
 
     def close(self) -> None:
+        self.go_on()
         self._controls.release()
         self._server.server_close()
         self._show(None)
         self._folder.cleanup()
+
+    def _wait_for_the_page(self) -> None:
+        seconds, self._wait = self._wait, 0
+        deadline = time.monotonic() + seconds
+        if not self._controls.visited:
+            sooner = ", or when you press Enter" if sys.stdin and sys.stdin.isatty() else ""
+            said = f"The match waits for you to open {self.url}\nWithout the page, it goes on in {seconds:g} s{sooner}."
+            print(said, file=sys.stderr, flush=True)
+        while not (self._controls.visited or self._going_on.wait(0.05)) and time.monotonic() < deadline:
+            pass
 
     def _wanted(self) -> bool:
         return self._controls.page_is_open if self._controls.visited else time.monotonic() < self._expected_until
@@ -104,10 +133,13 @@ class Live:
             with suppress(OSError):
                 old.recording.path.unlink()
 
-    def _follow_config(self, player: "Player") -> None:
+    def _follow_config(self, player: "Player") -> bool:
+        """Whether new settings came in."""
         if watch := self._watch:
             watch.look()
             self._controls.config_error = watch.error
             if watch.config and self._configs.get(player) is not watch.config:
                 self._configs[player] = watch.config
                 player.reconfigure(watch.config)
+                return True
+        return False

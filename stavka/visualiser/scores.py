@@ -1,4 +1,4 @@
-"""Works out again, with this release's code, what a recording does not hold: scores, threat and avenues."""
+"""Works out afresh, with this release's code, what a recording does not hold: rivals' scores, threat and avenues."""
 
 from dataclasses import fields
 from typing import Any
@@ -15,7 +15,7 @@ from stavka.recording.frames import Moment
 from stavka.recording.schema import FightNote, SquadState, Table, place
 from tactical.config import TacticalConfig
 from tactical.decide import Decisions, Stride
-from tactical.explain import explain
+from tactical.explain import Explanation, explain
 from tactical.fight import Fight, Intent, foes_of
 from tactical.weights import REGISTRIES
 
@@ -63,28 +63,20 @@ class Scorer:
             raise ValueError(f"the rules have more than {_MOST_ARMS} weapons and warheads")
         self._field = Battlefield(hello)
 
-    def unit(self, moment: Moment, squad: SquadState, unit: int, settings: Table) -> Table:
-        """Empty if no enemy is near enough for there to be anything to score."""
+    def unit(self, moment: Moment, squad: SquadState, unit: int, config: TacticalConfig) -> Explanation | None:
+        """None if no enemy is near enough for there to be anything to score."""
         field = self._restored(moment)
-        config, missing = tactics_from(settings)
         fight = next((fight for fight in moment.fights if unit in fight["units"]), None)
         members = dict.fromkeys(fight["units"] if fight else squad["members"])
         ours = field.units[[field.row[member] for member in members if member in field.row]]
         foes = field.enemies[np.isin(field.enemies.id, fight["foes"])] if fight else foes_of(field, ours, config)
         if not len(foes):
-            return {}
+            return None
         intent = _intent(squad["intent"] or {"objective": squad["objective"] or place(ours.pos.mean())})
-        terms = {
-            section: {
-                name: {"reason": term.reason, "weight": getattr(getattr(config, section), name)}
-                for name, term in registry.items()
-            }
-            for section, registry in REGISTRIES.items()
-        }
         decisions = Decisions(Fight(field, ours, foes, intent, config), _strides(fight))
         if decisions.faults:
             raise ValueError(decisions.faults[0].strip().splitlines()[-1])
-        return vars(explain(decisions, unit)) | {"terms": terms, "missing": missing}
+        return explain(decisions, unit, most_targets=len(foes))
 
     def threat(self, moment: Moment, unit: int) -> list[Any]:
         """Cells and the damage a tick that could be dealt there: to this unit, or else to the worst off on land."""

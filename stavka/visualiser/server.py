@@ -28,7 +28,7 @@ _GUARDS = {
     "Cache-Control": "no-store",
 }
 _MOST_BODY_BYTES = 16_384
-_NEWS_SECONDS = 0.15
+_NEWS_SECONDS, _RECORDING_SECONDS = 0.15, 0.5
 """The wait is here and not in the page: a hidden tab's timers are throttled, and its requests are not."""
 
 log = logging.getLogger(__name__)
@@ -45,6 +45,7 @@ class PageServer(ThreadingHTTPServer):
         except OSError as error:
             raise InputError(f"Cannot listen on port {port}: {error.strerror}. --port 0 takes a free one.") from None
         self.viewer, self.controls = viewer, controls
+        self.closed = False
         self.url = f"http://127.0.0.1:{self.server_port}/"
         threading.Thread(target=self.serve_forever, args=(0.1,), name="visualiser", daemon=True).start()
 
@@ -52,6 +53,7 @@ class PageServer(ThreadingHTTPServer):
         return self
 
     def server_close(self) -> None:
+        self.closed = True
         if hasattr(self, "url"):
             self.shutdown()
         super().server_close()
@@ -66,11 +68,20 @@ class PageServer(ThreadingHTTPServer):
             log.exception("The visualiser could not answer a request.")
 
 
+class _Replaced(Exception):
+    """The page has been showing another match than the one that is served now."""
+
+
 class _Handler(BaseHTTPRequestHandler):
     server: PageServer
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
     timeout = 30
+
+    def parse_request(self) -> bool:
+        """A connection that is kept alive ends with the server, so that its page finds whatever has the port next."""
+        self.close_connection = True
+        return not self.server.closed and super().parse_request()
 
     def do_GET(self) -> None:
         url = urlsplit(self.path)
@@ -80,7 +91,7 @@ class _Handler(BaseHTTPRequestHandler):
         elif file:
             self._send(HTTPStatus.OK, _TYPES.get(file.suffix, "text/plain"), file.read_bytes())
         elif (topic := url.path.removeprefix("/api/")) in Viewer.TOPICS:
-            self._answer(lambda: self._look_up(topic, Query.model_validate(dict(parse_qsl(url.query)))))
+            self._answer(lambda: self._look_up(topic, self._query()))
         else:
             self._refuse(HTTPStatus.NOT_FOUND, "There is no such page.")
 
@@ -90,12 +101,12 @@ class _Handler(BaseHTTPRequestHandler):
             self._refuse(HTTPStatus.FORBIDDEN, "Only the visualiser's own page may ask this.")
         elif self.headers.get_content_type() != "application/json":
             self._refuse(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "Send JSON.")
-        elif self.path != "/api/control" or not controls:
+        elif urlsplit(self.path).path != "/api/control" or not controls:
             self._refuse(HTTPStatus.NOT_FOUND, "No match is running.")
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= _MOST_BODY_BYTES):
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too long.")
         else:
-            self._answer(lambda: controls.grant(Steer.model_validate_json(self.rfile.read(int(length)))))
+            self._answer(lambda: self._steer(controls, self.rfile.read(int(length))))
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
@@ -109,17 +120,32 @@ class _Handler(BaseHTTPRequestHandler):
         site = self.headers.get("Sec-Fetch-Site", "none")
         return self.headers.get("Origin", ours) == ours and site in ("same-origin", "none")
 
+    def _query(self) -> Query:
+        return Query.model_validate(dict(parse_qsl(urlsplit(self.path).query)))
+
+    def _viewer_for(self, query: Query) -> Viewer | None:
+        viewer = self.server.viewer
+        if query.identity and query.identity != (viewer and viewer.identity):
+            raise _Replaced
+        return viewer
+
+    def _steer(self, controls: Controls, body: bytes) -> Table:
+        self._viewer_for(self._query())
+        return controls.grant(Steer.model_validate_json(body))
+
     def _look_up(self, topic: str, query: Query) -> Table:
         controls = self.server.controls
         if topic == "news" and query.wait:
-            time.sleep(_NEWS_SECONDS)
-        viewer = self.server.viewer
+            time.sleep(_NEWS_SECONDS if controls else _RECORDING_SECONDS)
+        viewer = self._viewer_for(query)
         answer = viewer.answer(topic, query) if viewer else {}
         return answer | {"live": controls and controls.heard_from_page()} if topic == "news" else answer
 
     def _answer(self, work: Callable[[], Table]) -> None:
         try:
             self._send(HTTPStatus.OK, "application/json", encoded(work()))
+        except _Replaced:
+            self._refuse(HTTPStatus.CONFLICT, "Another match is on show here now.")
         except InputError as error:
             self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
         except ValidationError as error:

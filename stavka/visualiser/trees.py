@@ -1,4 +1,4 @@
-"""What a recording says of a tree: its statuses at a tick, its nodes' history, and what a swap changed."""
+"""What a recording says of a tree: its statuses at a tick, and its nodes' history."""
 
 from collections import Counter
 from itertools import groupby
@@ -6,9 +6,38 @@ from itertools import groupby
 import numpy as np
 
 from stavka.recording import Recording
-from stavka.recording.schema import Node, PlanNote, Run, Table
+from stavka.recording.frames import Moment
+from stavka.recording.schema import ARMY, BASE, ORDERS, Run, Table
+from stavka.visualiser.swaps import first_tick_under
 
+_STANDING = {BASE: "base", ARMY: "army", ORDERS: "orders"}
 _RUNNING, _SUCCESS, _UNVISITED = b"RSI"
+
+
+def tree_at(recording: Recording, moment: Moment, owner: int, *, as_run: bool = False) -> Table | None:
+    """The tree in force, which just after a swap has yet to run; or with `as_run`, the last that did run."""
+    names = _STANDING | {squad["number"]: squad["mission"] for squad in moment.squads}
+    if owner not in names:
+        return None
+    tick, name = moment.tick, names[owner]
+    runs, plans = recording.runs_until(owner, tick), [one for one in recording.notes["plans"] if one["tick"] <= tick]
+    replaced = bool(plans) and (not runs or runs[-1]["tick"] < first_tick_under(recording, plans[-1]["tick"]))
+    about = {"name": name, "replaced": replaced and bool(runs)}
+    if replaced and name in plans[-1]["shapes"] and not (as_run and runs):
+        shape = plans[-1]["shapes"][name]
+        unrun: Run = {"tick": tick, "owner": owner, "shape": shape, "statuses": "I" * len(recording.shapes[shape])}
+        return about | unrun | history(recording, [*runs, unrun], tick) | {"unrun": True, "compiled": plans[-1]["tick"]}
+    if not runs:
+        return None
+    ran = runs[-1]["tick"]
+    compiled = next((one["tick"] for one in reversed(plans) if first_tick_under(recording, one["tick"]) <= ran), 0)
+    return {
+        **about,
+        **runs[-1],
+        **moment.readings.get(owner, {}),
+        **history(recording, runs, tick),
+        "compiled": compiled,
+    }
 
 
 def history(recording: Recording, runs: list[Run], tick: int) -> Table:
@@ -40,30 +69,3 @@ def history(recording: Recording, runs: list[Run], tick: int) -> Table:
         "flips": [flips[node] for node in ids],
         "age": tick - runs[0]["tick"],
     }
-
-
-def differences(recording: Recording, old: PlanNote, new: PlanNote) -> list[Table]:
-    """The trees and branches that came or went, and the thresholds that moved."""
-    found: list[Table] = []
-    for name in new["shapes"] | old["shapes"]:
-        before, after = (
-            recording.shapes[plan["shapes"][name]] if name in plan["shapes"] else [] for plan in (old, new)
-        )
-        found += [{"tree": name, "change": "added", "node": path} for path in _only_in(after, before)]
-        found += [{"tree": name, "change": "removed", "node": path} for path in _only_in(before, after)]
-        limits = {node["id"]: node["threshold"] for node in before if "threshold" in node}
-        for node in after:
-            if "threshold" in node and (was := limits.get(node["id"], node["threshold"])) != node["threshold"]:
-                moved = {"was": was, "now": node["threshold"], "source": node.get("source", "")}
-                found.append({"tree": name, "change": "moved", "node": node["id"], **moved})
-    return found
-
-
-def _only_in(these: list[Node], those: list[Node]) -> list[str]:
-    """The top of each branch that `those` lack."""
-    known = {node["id"] for node in those}
-    return [
-        node["id"]
-        for node in these
-        if node["id"] not in known and (node["parent"] < 0 or these[node["parent"]]["id"] in known)
-    ]

@@ -16,21 +16,37 @@ from battlefield.arrays import Mask
 from bridge.messages import SUBCELLS
 from groundwork.problems import InputError
 from stavka.recording import Recording
-from stavka.recording.schema import BASE, Table
-from stavka.visualiser import trees
-from stavka.visualiser.scores import Scorer
+from stavka.recording.frames import Moment
+from stavka.recording.origins import events_behind
+from stavka.recording.schema import ARMY, BASE, ORDERS, SquadState, Table
+from stavka.visualiser.chain import aim_of, chain_of, worded
+from stavka.visualiser.chronicle import Chronicle
+from stavka.visualiser.decision import recorded, with_options
+from stavka.visualiser.orders import orders_at
+from stavka.visualiser.scores import Scorer, tactics_from
+from stavka.visualiser.swaps import swap_at
+from stavka.visualiser.trees import tree_at
 
-_NEWS = ("ticks", "doctrines", "settings", "directives", "conversation", "events", "calls", "samples", "results")
-_ORDER_TICKS = 1200
-"""How far back a unit's last order is looked for."""
+_NEWS = (
+    *("ticks", "doctrines", "settings", "plans", "directives", "conversation"),
+    *("events", "calls", "postings", "samples", "results"),
+)
+_READING_SECONDS = 0.02
+"""At a time, so that a seek never waits long behind it."""
 
 log = logging.getLogger(__name__)
 
 
 class Query(BaseModel):
+    identity: str = ""
+    """Of the viewer that the page has been showing."""
     tick: int = 0
-    owner: int = BASE
+    owner: int | None = Field(default=None, ge=0, lt=2**32)
+    """Whose tree to show. By default that of the unit's squad, or the base's."""
+    as_run: bool = False
     unit: int = Field(default=0, ge=0, lt=2**32)
+    command: NonNegativeInt = 0
+    """The tick of the unit's command to follow upward, if that is not its last."""
     number: NonNegativeInt = 0
     threat: bool = False
     avenues: bool = False
@@ -44,11 +60,12 @@ def _bitmap(mask: Mask) -> str:
 
 
 class Viewer:
-    TOPICS = ("match", "news", "moment", "shape", "swap")
+    TOPICS = ("match", "news", "fights", "moment", "shape", "swap")
 
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
-        self._identity = secrets.token_hex(4)
+        self.identity = secrets.token_hex(4)
+        self._chronicle = Chronicle(recording)
         self._lock = threading.Lock()
         self._closed = False
 
@@ -66,22 +83,33 @@ class Viewer:
         header = self.recording.header
         hello = header["hello"]
         kinds = [
-            {**kind, "name": actor.name, "hp": actor.hp, "cost": actor.cost, "footprint": actor.footprint}
-            for kind, actor in zip(header["kinds"], hello.catalogue, strict=True)
+            {**kind, "title": title, **actor.model_dump(include={"name", "hp", "cost", "footprint"})}
+            for kind, title, actor in zip(header["kinds"], self.recording.titles, hello.catalogue, strict=True)
         ]
         told = {key: value for key, value in header.items() if key != "hello"}
         sizes = {"columns": COLUMNS, "activities": ACTIVITIES, "subcells": SUBCELLS}
-        return told | sizes | {"kinds": kinds, "faction": hello.faction, "terrain": hello.map}
+        owners = {"base": BASE, "army": ARMY, "orders": ORDERS}
+        return told | sizes | {"kinds": kinds, "faction": hello.faction, "terrain": hello.map, "owners": owners}
 
     def _news(self, query: Query) -> Table:
-        self.recording.refresh()
-        notes = {key: self.recording.notes[key][query.have.get(key, 0) :] for key in _NEWS}
-        return {"identity": self._identity, "notes": notes, "damage": self.recording.damage}
+        recording = self.recording
+        recording.refresh()
+        notes = {key: recording.notes[key][query.have.get(key, 0) :] for key in _NEWS}
+        notes["doctrines"] = [one | {"events": events_behind(recording, one)} for one in notes["doctrines"]]
+        notes["postings"] = [one | {"cause": worded(one["cause"])} for one in notes["postings"]]
+        return {"identity": self.identity, "notes": notes, "damage": recording.damage}
+
+    def _fights(self, query: Query) -> Table:
+        """Those found so far. The page asks again until they are `whole`."""
+        self._chronicle.advance(_READING_SECONDS)
+        return {"fights": [dict(vars(clash)) for clash in self._chronicle.clashes], "whole": self._chronicle.whole}
 
     def _moment(self, query: Query) -> Table:
         recording = self.recording
         moment = recording.moment(query.tick)
         tick, ore = moment.tick, np.flatnonzero(moment.ore)
+        squad = next((squad for squad in moment.squads if query.unit in squad["members"]), None)
+        owner = query.owner if query.owner is not None else squad["number"] if squad else BASE
         answer: Table = {
             "tick": tick,
             "actors": {side: actors.table.tolist() for side, actors in moment.actors.items()},
@@ -89,24 +117,53 @@ class Viewer:
             "explored": _bitmap(moment.explored),
             "ore": [ore.tolist(), moment.ore[ore].tolist()],
             "squads": [{**squad, "doing": recording.doing(squad["number"], tick)} for squad in moment.squads],
-            "orders": moment.orders,
+            "commands": moment.orders,
+            "orders": orders_at(recording, moment),
             "outlook": moment.outlook,
+            "owner": owner,
+            "tree": tree_at(recording, moment, owner, as_run=query.as_run),
         }
-        squad = next((squad for squad in moment.squads if query.unit in squad["members"]), None)
-        owner = squad["number"] if squad else query.owner
-        alive = owner == BASE or any(squad["number"] == owner for squad in moment.squads)
-        if alive and (runs := recording.runs_until(owner, tick)):
-            answer["tree"] = {**runs[-1], **moment.readings.get(owner, {}), **trees.history(recording, runs, tick)}
         if query.unit:
-            answer["order"] = self._last_order(query.unit, tick)
-        if squad and query.unit in moment.actors["units"].ids:
-            settings = (recording.in_force("settings", tick) or {"layers": {}})["layers"].get("tactical", {})
-            answer |= self._worked_out("scores", lambda: self._scorer.unit(moment, squad, query.unit, settings))
+            answer |= self._actor(moment, squad, query)
         if query.threat:
-            answer |= self._worked_out("threat", lambda: self._scorer.threat(moment, query.unit))
+            answer["threat"] = self._afresh("threat", lambda: self._scorer.threat(moment, query.unit), answer)
         if query.avenues:
-            answer |= self._worked_out("avenues", lambda: self._scorer.avenues(moment))
+            answer["avenues"] = self._afresh("avenues", lambda: self._scorer.avenues(moment), answer)
         return answer
+
+    def _actor(self, moment: Moment, squad: SquadState | None, query: Query) -> Table:
+        unit, chronicle = query.unit, self._chronicle
+        last = chronicle.last_command(unit, moment.tick)
+        answer: Table = {"aim": aim_of(moment, unit, last)}
+        if commanded := chronicle.last_command(unit, query.command) if query.command else last:
+            earlier, later = chronicle.commands_round(unit, commanded.tick)
+            answer["command"] = chain_of(self.recording, commanded, unit) | {"earlier": earlier, "later": later}
+        if squad and unit in moment.actors["units"].ids:
+            self._add_decision(answer, moment, squad, unit)
+        return answer
+
+    def _add_decision(self, answer: Table, moment: Moment, squad: SquadState, unit: int) -> None:
+        """That of its squad's last run, which stands until the next. The first release recorded none."""
+        recording, aim = self.recording, answer["aim"]
+        ran = squad.get("ran", moment.tick)
+        then = recording.moment(ran) if 0 <= ran < moment.tick else moment
+        squad = next((one for one in then.squads if one["number"] == squad["number"]), squad)
+        if fight := next((fight for fight in then.fights if unit in fight["units"]), None):
+            decision = recorded(fight, unit)
+        elif not recording.has_causes and (squad["intent"] or aim["target"] in moment.actors["enemies"].ids):
+            decision = {"recorded": False, "manoeuvres": {}, "footing": "", "fires": bool(aim["target"]), **aim}
+        else:
+            return
+        settings = (recording.in_force("settings", max(0, then.tick - 1)) or {"layers": {}})["layers"].get(
+            "tactical", {}
+        )
+
+        def again() -> Any:
+            config, decision["missing"] = tactics_from(settings)
+            return self._scorer.unit(then, squad, unit, config)
+
+        explanation = self._afresh("other options' scores", again, answer)
+        answer["decision"] = with_options(decision, explanation, then, unit, settings)
 
     def _shape(self, query: Query) -> Table:
         if query.number >= len(self.recording.shapes):
@@ -114,23 +171,18 @@ class Viewer:
         return {"nodes": self.recording.shapes[query.number]}
 
     def _swap(self, query: Query) -> Table:
-        """What the doctrine or config that came in at this tick changed in the trees."""
-        old, new = (self.recording.in_force("plans", tick) for tick in (query.tick - 1, query.tick))
-        return {"differences": trees.differences(self.recording, old, new) if old and new else []}
-
-    def _last_order(self, unit: int, tick: int) -> Table | None:
-        last = self.recording.last_command(unit, tick, tick - _ORDER_TICKS)
-        return last.order | {"tick": last.tick} if last else None
+        return swap_at(self.recording, query.tick)
 
     @cached_property
     def _scorer(self) -> Scorer:
         return Scorer(self.recording.header["hello"])
 
-    def _worked_out(self, key: str, work: Callable[[], Any]) -> Table:
+    def _afresh(self, what: str, work: Callable[[], Any], answer: Table) -> Any:
         """A plugin's term may raise anything, as may this release's code on another's data. The rest still shows."""
         try:
             with np.errstate(all="ignore"):
-                return {key: work()}
+                return work()
         except Exception as error:
-            log.debug("The %s could not be worked out.", key, exc_info=True)
-            return {"trouble": f"The {key} could not be worked out: {type(error).__name__}: {error}"[:400]}
+            log.debug("The %s could not be worked out.", what, exc_info=True)
+            answer["trouble"] = f"The {what} could not be worked out: {type(error).__name__}: {error}"[:400]
+            return None

@@ -27,9 +27,10 @@ def test_a_recording_is_made_once_and_can_be_viewed(stavka, start):
     assert viewer.wait(20) in (0, 130)
 
 
-def test_watching_changes_no_order(stavka):
+def test_watching_changes_no_order(stavka, monkeypatch):
+    monkeypatch.setattr("stavka.visualiser.live.WAIT_SECONDS", 0.1)
     plain, watched = (stavka("play", "--max-ticks", 300, "--json", *more) for more in ((), ("--watch", "--no-browser")))
-    assert "http://127.0.0.1" in watched.err
+    assert "waits for you to open http://127.0.0.1" in watched.err and "goes on in 0.1 s" in watched.err
     assert watched.results[0]["digest"] == plain.results[0]["digest"]
 
 

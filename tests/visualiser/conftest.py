@@ -5,11 +5,13 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from stavka import Match, play
+from stavka.engines import Engines
 from stavka.plugins import STAFFS
 from stavka.recording import Recording
 from stavka.visualiser import Live
 from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
+from tests.visualiser.battle import fought
 from tests.visualiser.matches import SKIRMISH, Gate, Scripted, Witness, with_model
 
 
@@ -29,6 +31,16 @@ def advised(tmp_path_factory):
         patch.setitem(STAFFS, "scripted", Scripted)
         witness.result = play(with_model(record=witness.path), [witness])
     return witness
+
+
+@pytest.fixture(scope="session", params=["arena", pytest.param("openra", marks=pytest.mark.openra)])
+def battle(request, tmp_path_factory):
+    """The witness of a recorded battle with orders and swaps, with that `recording` open."""
+    path = tmp_path_factory.mktemp("recordings") / "battle.stavka"
+    with Engines() as engines:
+        witness = fought(request.getfixturevalue("openra") if request.param == "openra" else engines.of(Match()), path)
+    with Recording(path) as witness.recording:
+        yield witness
 
 
 @pytest.fixture
@@ -58,22 +70,34 @@ def served(opened):
 
 
 @pytest.fixture
-def running(tmp_path):
-    """A watched match that waits at its first state until `gate.open()`. It ends with the test."""
+def watched():
+    """Starts a watched match that waits at its first state until `gate.open()`. It ends with the test."""
+    started = []
+
+    def start(match, **options):
+        live, gate = Live(match.config, open_browser=False, **options), Gate()
+        game = threading.Thread(target=play, args=(match, [gate, live]))
+        started.append((live, gate, game))
+        game.start()
+        assert gate.reached.wait(60)
+        gate.url, gate.config, gate.live = live.url, match.config, live
+        return gate
+
+    yield start
+    for live, gate, game in started:
+        gate.ending = True
+        gate.open()
+        live.close()
+        game.join(30)
+        assert not game.is_alive()
+
+
+@pytest.fixture
+def running(watched, tmp_path):
     config = tmp_path / "config"
     config.mkdir()
     (config / "tactical.toml").write_text("[fire]\noverkill = 2.0\n")
-    live, gate = Live(config, open_browser=False), Gate()
-    game = threading.Thread(target=play, args=(Match(config=config, directive="hold the line"), [gate, live]))
-    game.start()
-    assert gate.reached.wait(30)
-    gate.url, gate.config = live.url, config
-    yield gate
-    gate.ending = True
-    gate.open()
-    live.close()
-    game.join(30)
-    assert not game.is_alive()
+    return watched(Match(config=config, directive="hold the line"))
 
 
 @pytest.fixture(scope="package")
@@ -85,13 +109,25 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
 
+@pytest.fixture(scope="package")
+def window(browser):
+    """One tab for all the tests, as a new one takes longer than most of them."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def page(browser):
+def page(window):
     """A script error, or a request to anything but loopback, fails the test."""
-    context = browser.new_context(viewport={"width": 1440, "height": 900})
-    page, faults = context.new_page(), []
-    page.on("pageerror", lambda error: faults.append(error.stack))
-    page.on("request", lambda request: "://127.0.0.1:" in request.url or faults.append(request.url))
-    yield page
-    context.close()
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error.stack),
+        "request": lambda request: "://127.0.0.1:" in request.url or faults.append(request.url),
+    }
+    window.set_viewport_size({"width": 1280, "height": 720})
+    for event, listener in listeners.items():
+        window.on(event, listener)
+    yield window
+    window.goto("about:blank")
+    for event, listener in listeners.items():
+        window.remove_listener(event, listener)
     assert not faults

@@ -85,8 +85,10 @@ def exercise(path, draw):
         for tick in recording.ticks[:: max(1, len(recording.ticks) // 6)]:
             units = [abs(unit) for unit in recording.moment(tick).actors["units"].ids]
             query = Query(tick=tick, unit=draw.choice(units or [0]), threat=True, avenues=True)
-            for topic in Viewer.TOPICS if tick == recording.ticks[0] else ("moment", "swap"):
+            for topic in Viewer.TOPICS if tick == recording.ticks[0] else ("fights", "moment"):
                 encoded(viewer.answer(topic, query))
+        for plan in recording.notes["plans"][:6]:
+            encoded(viewer.answer("swap", Query(tick=plan["tick"])))
         return "part" if recording.damage or not recording.result else "whole"
 
 

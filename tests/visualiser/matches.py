@@ -3,6 +3,7 @@
 import io
 import json
 import threading
+from pathlib import Path
 from types import SimpleNamespace
 
 import stavka
@@ -15,6 +16,8 @@ from tactical.explain import explain
 from tests.operational.battle import reply
 
 SKIRMISH = stavka.Match(skirmish=True, seed=2, max_ticks=900)
+FIRST_FORMAT = Path(__file__).with_name("version-1.stavka")
+SHARED = Path(__file__).parents[3] / "shared" / "released"
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 
 
@@ -63,6 +66,7 @@ class Witness(Onlooker):
             explored=field.memory.last_seen >= 0,
             ore=field.ore.ravel().copy(),
             orders=[command.type for command in commands],
+            commands=list(commands),
             squads={squad.number: list(squad.members) for squad in post.roster.squads},
             doing={unit: squad.tree and squad.tree.doing for unit, squad in post.roster.owner.items()},
             trees={

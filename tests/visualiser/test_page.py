@@ -1,32 +1,33 @@
-"""The page, in headless Chromium."""
+"""The page's frame, on a recording, in headless Chromium: the timeline, the address, the keys and the layout."""
 
 import re
-from xml.etree import ElementTree
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
-from battlefield.actors import Actors
-from tests.visualiser.matches import MARKUP, packed, records_of
+from stavka.visualiser.server import PageServer
+from stavka.visualiser.viewer import Query, Viewer
+from tests.visualiser.browsing import at_tick, expect_close_up, picture, shown_tick, tab
+from tests.visualiser.matches import FIRST_FORMAT, MARKUP, SHARED, packed, records_of
 
-expect.set_options(timeout=20_000)
-
-
-def at_tick(page, tick):
-    expect(page.locator("#clock")).to_have_attribute("data-tick", str(tick))
-
-
-def shown_tick(page):
-    return int(page.locator("#clock").get_attribute("data-tick"))
-
-
-def picture(page):
-    return page.evaluate("document.getElementById('map').toDataURL()")
-
-
-def click_map(page, place):
-    x, y = page.evaluate("async at => (await import('./map.js')).camera.onScreen(...at)", [place.real, place.imag])
-    page.locator("#map").click(position={"x": x, "y": y})
+OUT_OF_REACH = """() => {
+    const boxes = [...document.querySelectorAll("header, #chain, .panel")].map((part) => part.getBoundingClientRect());
+    const meet = (a, b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const faults = boxes.some((a) => boxes.some((b) => meet(a, b))) ? ["panels collide"] : [];
+    const root = document.documentElement;
+    if (root.scrollWidth > innerWidth || root.scrollHeight > innerHeight) faults.push("the page overflows");
+    for (const part of document.querySelectorAll(".sheet, .wide, .bar, header"))
+        if (part.scrollWidth > part.clientWidth + 1) faults.push(`${part.id || part.className} is cut off`);
+    for (const thing of document.querySelectorAll("button:enabled, input:not(#scrub), select, .link, .terms td")) {
+        if (!thing.checkVisibility()) continue;
+        thing.scrollIntoView({ block: "nearest" });
+        const { left, top, width, height } = thing.getClientRects()[0];
+        const uppermost = document.elementFromPoint(left + width / 2, top + height / 2);
+        if (!thing.contains(uppermost)) faults.push(thing.textContent);
+    }
+    return faults;
+}"""
 
 
 def test_every_panel_follows_the_timeline(page, served, advised):
@@ -54,58 +55,129 @@ def test_every_panel_follows_the_timeline(page, served, advised):
     at_tick(page, ticks[-1])
 
 
-def test_a_click_on_a_unit_shows_its_score_terms(page, served, skirmish):
-    tick, unit, scores = skirmish.a_shot()
-    page.goto(f"{served(skirmish.path)}#tick={tick}")
+def test_all_is_in_reach_and_charts_lead_to_the_time_under_the_pointer_at_each_width(page, served, battle):
+    tick, unit, _ = battle.an_attack()
+    url, last = served(battle.path), battle.recording.ticks[-1]
+    for width, height in ((1280, 720), (1024, 768), (900, 700)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.goto(f"{url}#tick={tick}&unit={unit}")
+        expect(page.locator("#target-terms")).to_be_visible()
+        for name in ("Unit", "Tree", "Orders", "Squads", "Production", "Match", "Doctrine"):
+            tab(page, name)
+            assert page.evaluate(OUT_OF_REACH) == [], (width, name)
+        chart = page.locator("#tab-doctrine .chart").last
+        middle, whole = chart.locator("text[text-anchor=middle]").bounding_box(), chart.bounding_box()
+        chart.click(position={"x": middle["x"] + middle["width"] / 2 - whole["x"], "y": 40})
+        expect(page.locator("#clock")).not_to_have_attribute("data-tick", str(tick))
+        assert shown_tick(page) == pytest.approx(last / 2, abs=18)
+
+
+def test_a_fights_marker_leads_to_the_fight_and_an_air_raid_has_one(page, served, battle):
+    viewer = Viewer(battle.recording)
+    while not (found := viewer.answer("fights", Query()))["whole"]:
+        pass
+    page.goto(served(battle.path))
+    for words, air in (("An air raid", True), ("A fight", False)):
+        fight = max((one for one in found["fights"] if one["air"] == air), key=lambda one: one["end"] - one["start"])
+        page.click("#map-fit")
+        bar = page.locator("#marks .mark", has_text=f"{words} at {int(fight['place'][0])},{int(fight['place'][1])}")
+        bar.first.click(position={"x": 3, "y": 3})
+        at_tick(page, fight["tick"])
+        expect_close_up(page, *fight["place"])
+    page.keyboard.press("[")
+    expect(page.locator("#clock")).not_to_have_attribute("data-tick", str(fight["tick"]))
+    assert shown_tick(page) < fight["tick"]
+
+
+def test_the_map_has_a_key_and_the_keyboard_reaches_every_unit(page, served, battle):
+    tick, *_ = battle.an_attack()
+    moment = battle.recording.moment(tick)
+    page.goto(f"{served(battle.path)}#tick={tick}")
     at_tick(page, tick)
-    units = Actors(skirmish.seen[tick].tables["units"])
-    place = complex(units.pos[units.ids.index(unit)])
-    page.evaluate("async at => (await import('./map.js')).camera.centre(...at, 40)", [place.real, place.imag])
-    page.get_by_role("button", name="threat").click()
-    click_map(page, place)
-
-    expect(page.locator("#unit .title")).to_contain_text(f"#{unit}")
-    rows = [row.split("\t") for row in page.locator("#target-terms tbody tr").all_inner_texts()]
-    shown = {row[0].replace(" ", "_"): float(row[1].replace(",", "")) for row in rows}
-    assert shown == pytest.approx(scores.targets[0].terms | {"score": scores.targets[0].score}, rel=0.06)
-    expect(page.locator("#unit .tiles button")).to_have_count(len(scores.tiles))
-    expect(page.locator("#tile-terms")).to_contain_text("danger")
-    expect(page.locator("#tree [data-status=R]").last).to_contain_text(skirmish.seen[tick].doing[unit])
-
-
-def test_a_click_on_a_squad_shows_its_tree(page, served, skirmish, opened):
-    tick, unit, _ = skirmish.a_shot()
-    number = next(number for number, members in skirmish.seen[tick].squads.items() if unit in members)
-    statuses, doing = skirmish.seen[tick].trees[number][0], skirmish.seen[tick].doing[unit]
-    page.goto(f"{served(skirmish.path)}#tick={tick}")
-    expect(page.locator("#tree [data-id=base]")).to_be_attached()
-    flag = page.evaluate(
-        "async number => (await import('./map.js')).flags.find(flag => flag.squad.number === number).box", number
+    for _ in range(20):
+        page.keyboard.press("Tab")
+        if page.evaluate("document.activeElement.id") == "key-toggle":
+            break
+    page.keyboard.press("Enter")
+    expect(page.locator("#map-key")).to_contain_text(
+        re.compile("enemy.*ally.*infantry.*aircraft.*ore.*its target", re.S)
     )
-    page.locator("#map").click(position={"x": flag["x"] + 9, "y": flag["y"] + 9})
-    expect(page.locator("#tree [data-id]")).to_have_count(len(statuses))
-    expect(page.locator("#tree [data-status=R]")).to_have_count(statuses.count("R"))
-    expect(page.locator("#node")).to_contain_text(re.compile(rf"{doing}.*ran for \d.*flips \d"))
+    expect(page.locator("#map-key")).to_be_visible()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    expect(page.locator("#map")).to_be_focused()
 
-    page.click("#tree-fold")
-    expect(page.locator("#tree [data-id]")).not_to_have_count(len(statuses))
-    page.click("#tree-running")
-    expect(page.locator("#tree [data-status=R]").last).to_contain_text(doing)
+    ours, reached, title = (
+        moment.actors["units"].ids + moment.actors["buildings"].ids,
+        [0],
+        page.locator("#tab-unit h2"),
+    )
+    for _ in ours:
+        page.keyboard.press("ArrowDown")
+        expect(title).to_have_text(re.compile(rf"#(?!{reached[-1]}$)\d+$"))
+        reached.append(int(title.inner_text().rpartition("#")[2]))
+    assert sorted(reached[1:]) == sorted(ours)
+    page.keyboard.press("p")
+    expect(title).to_contain_text(f"#{reached[-2]}")
 
-    exports = {}
-    for kind in ("svg", "dot"):
-        with page.expect_download() as download:
-            page.click(f"#tree-{kind}")
-        exports[kind] = download.value.path().read_text(encoding="utf-8")
-    assert len(ElementTree.fromstring(exports["svg"]).findall(".//*[@data-id]")) == len(statuses)
-    assert exports["dot"].count(" -> ") == len(statuses) - 1
 
-    page.locator("#squads").get_by_text("base").click()
-    expect(page.locator("#tree [data-id=base]")).to_be_attached()
-    recording = opened(skirmish.path)
-    source = next(node["source"] for node in recording.shapes[recording.runs[0][0]["shape"]] if node.get("source"))
-    page.fill("#tree-search", source)
-    expect(page.locator("#node")).to_contain_text(f"set by {source}")
+def test_the_address_holds_the_moment_while_it_plays_and_space_only_ever_plays(page, served, skirmish):
+    page.goto(served(skirmish.path))
+    at_tick(page, min(skirmish.seen))
+    page.select_option("#speed", "1")
+    page.get_by_role("button", name="regions").click()
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Pause")
+    expect(page).to_have_url(re.compile(r"tick=[3-9]\d&"))
+    address, shown = page.evaluate("[location.hash, +document.getElementById('clock').dataset.tick]")
+    assert shown - 12 <= int(re.search(r"tick=(\d+)", address)[1]) <= shown
+    page.keyboard.press("Space")
+    expect(page.locator("#play")).to_have_text("Play")
+    expect(page.get_by_role("button", name="regions")).to_have_attribute("aria-pressed", "true")
+
+    page.keyboard.press("n")
+    expect(page).to_have_url(re.compile(r"unit=\d+&tab=unit"))
+    title, tick = page.inner_text("#tab-unit h2"), parse_qs(urlsplit(page.url).fragment)["tick"][0]
+    page.reload()
+    at_tick(page, tick)
+    expect(page.locator("#tab-unit h2")).to_have_text(title)
+
+
+def test_a_tab_reloads_when_another_recording_takes_its_port(page, skirmish, advised, opened):
+    with PageServer(0, Viewer(opened(skirmish.path))) as first:
+        page.goto(f"{first.url}#tick=300")
+        at_tick(page, 300)
+        expect(page.locator("#billing")).to_contain_text("seed 2")
+    with PageServer(first.server_port, Viewer(opened(advised.path))):
+        expect(page.locator("#billing")).to_contain_text("seed 5")
+        at_tick(page, min(advised.seen))
+        expect(page.locator("#alerts")).to_be_empty()
+
+
+@pytest.mark.parametrize("path", [FIRST_FORMAT, SHARED / "openra.stavka"], ids=["ours", "shared"])
+def test_a_recording_of_the_first_release_opens_whole_and_marks_what_it_lacks(page, served, opened, path):
+    if not path.exists():
+        pytest.skip("needs ../shared/released")
+    recording = opened(path)
+    attack = next(
+        one for tick in recording.ticks[::-1] for one in recording.commands(tick) if one.order["type"] == "attack"
+    )
+    page.goto(f"{served(path)}#tick={attack.tick}&unit={attack.actors[0]}")
+    expect(page.locator("#target")).to_contain_text(f"#{attack.target}")
+    expect(page.locator("#decision")).to_contain_text(re.compile("worked out afresh.*has no scores"))
+    expect(page.locator("#decision td:not(.again, .verdict)")).to_have_count(0)
+    expect(page.locator("[data-link=Node]")).to_contain_text("inferred")
+    expect(page.locator("#marks .mark", has_text="A fight").first).to_be_attached()
+    said = {
+        "Tree": "compiled at",
+        "Orders": "before there were orders",
+        "Squads": "histories",
+        "Production": "no answers",
+    }
+    for name, words in (said | {"Doctrine": "In force since", "Match": "Army value"}).items():
+        expect(tab(page, name)).to_contain_text(words)
+    expect(page.locator("#alerts")).to_be_empty()
 
 
 def test_markup_in_a_rationale_or_a_maps_name_shows_as_text(page, served, advised, tmp_path):
@@ -118,66 +190,5 @@ def test_markup_in_a_rationale_or_a_maps_name_shows_as_text(page, served, advise
     for part in ("#billing", "#chain", "#rationale"):
         expect(page.locator(part)).to_contain_text(MARKUP)
     expect(page.locator("details").first).to_contain_text(re.compile(r"1\.5 s.*\$0\.2500.*Advise.*wings", re.S))
+    expect(tab(page, "Orders")).to_contain_text(MARKUP)
     assert page.locator("img").count() == 1
-
-
-def paused(page, running):
-    page.goto(running.url)
-    page.click("#pause")
-    expect(page.locator("#pause")).to_have_text("Resume game")
-    running.open()
-    at_tick(page, running.tick)
-
-
-def test_a_live_match_is_paused_stepped_and_followed(page, running):
-    paused(page, running)
-    first = running.tick
-    page.click("#step")
-    expect(page.locator("#clock")).not_to_have_attribute("data-tick", str(first))
-    page.wait_for_timeout(400)
-    assert shown_tick(page) == running.tick == first + 6
-
-    page.select_option("#pace", "16")
-    page.click("#pause")
-    expect(page.locator("#clock")).to_have_attribute("data-tick", re.compile(r"\d{3}"))
-    page.locator("#scrub").fill(str(first))
-    at_tick(page, first)
-    page.click("#follow")
-    expect(page.locator("#clock")).to_have_attribute("data-tick", re.compile(r"\d{3}"))
-    page.select_option("#pace", "1")
-
-
-def test_typed_lines_get_their_replies_and_change_the_doctrine(page, running):
-    paused(page, running)
-    talk, before = page.locator("#conversation"), running.player.commander.doctrine
-    expect(talk.locator(".line")).to_contain_text("hold the line")
-    page.click("#directive")
-    for line in ("how is the battle going?", MARKUP, "rule the skies with aircraft"):
-        page.keyboard.type(line)
-        page.keyboard.press("Enter")
-    expect(talk).to_contain_text("our army is worth")
-    expect(talk).to_contain_text("rule the skies with aircraft (heard when the game goes on)")
-    expect(page.locator("#directive")).to_have_value("")
-    page.click("#step")
-    expect(talk.locator(".reply")).to_have_count(4)
-    expect(talk.locator(".line .words").nth(2)).to_have_text(MARKUP)
-    expect(talk.locator("p").last).to_be_in_viewport()
-    expect(page.locator("#chain")).to_contain_text("rule the skies with aircraft")
-    assert running.player.commander.doctrine != before
-    page.click("#pause")
-
-
-def test_a_saved_setting_takes_effect_and_a_bad_one_does_not(page, running):
-    paused(page, running)
-    file = running.config / "tactical.toml"
-    file.write_text("[fire]\noverkil = 3.0\n")
-    expect(page.locator("#alerts")).to_contain_text(re.compile("overkil.*old settings stay in force", re.S))
-    assert running.player.commander.post.tactics.fire.overkill == 2.0
-
-    file.write_text("[fire]\noverkill = 3.5\n")
-    expect(page.locator("#alerts")).to_be_empty()
-    page.click("#step")
-    page.get_by_role("tab", name="Doctrine").click()
-    expect(page.locator("#tab-doctrine")).to_contain_text("tactical.fire.overkill2 → 3.5")
-    assert running.player.commander.post.tactics.fire.overkill == 3.5
-    page.click("#pause")

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from stavka import InputError, play
+from stavka import InputError, Match, play
 from stavka.visualiser import Live, controls
 from stavka.visualiser.controls import Controls, Steer
 from tests.visualiser.matches import SKIRMISH
@@ -81,6 +81,30 @@ def test_a_game_that_waits_for_nobody_cannot_be_paused():
     panel.player = SimpleNamespace(lockstep=False)
     with pytest.raises(InputError, match="waits for nobody"):
         panel.grant(Steer(paused=True))
+
+
+def test_a_page_of_another_match_can_neither_read_this_one_nor_steer_it(running):
+    ours = json.loads(ask(running.url, "/api/news").text)["identity"]
+    assert ask(running.url, f"/api/moment?identity={ours}").status != 409
+    assert ask(running.url, "/api/moment?identity=other").status == 409
+    assert ask(running.url, "/api/control?identity=other", JSON, {"directive": "attack"}).status == 409
+    assert running.player.operations.conversation.unheard == []
+
+
+def test_a_match_that_waits_for_its_page_can_be_told_to_go_on(watched, capsys):
+    running = watched(Match(), wait=60)
+    running.open()
+    until(lambda: "waits for you to open" in capsys.readouterr().err)
+    first = running.tick
+    time.sleep(0.3)
+    assert running.tick == first
+    running.live.go_on()
+    until(lambda: running.tick > first)
+
+
+def test_a_game_that_sends_no_state_is_not_called_running(running, monkeypatch):
+    monkeypatch.setattr(controls, "_STILL_SECONDS", 0)
+    assert json.loads(ask(running.url, "/api/news").text)["live"]["state"] == "waiting for the game"
 
 
 def test_a_port_in_use_is_named():

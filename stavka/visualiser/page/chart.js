@@ -2,9 +2,11 @@
 
 import { html, key, section, svg } from "./dom.js";
 import { COLOURS, SERIES, clock, figure } from "./format.js";
-import { lastTick, seek, state } from "./store.js";
+import { seek } from "./go.js";
+import { lastTick, state } from "./store.js";
 
 const [LEFT, TOP, BOTTOM] = [34, 6, 15];
+const GAP = 22;
 const MOST_POINTS = 300;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
@@ -42,8 +44,10 @@ export function chart(title, rows, series, { width, height = 120, stacked, stepp
       });
     return svg("path", { d, fill: "none", stroke: colour, "stroke-width": 1.6, "stroke-linejoin": "round" });
   });
-  const onclick = (event) =>
-    seek((end * (event.clientX - event.currentTarget.getBoundingClientRect().left - LEFT)) / (width - LEFT));
+  const onclick = ({ clientX, clientY, currentTarget }) => {
+    const pointed = new DOMPoint(clientX, clientY).matrixTransform(currentTarget.getScreenCTM().inverse());
+    seek((end * (pointed.x - LEFT)) / (width - LEFT));
+  };
   const plot = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} ${height}`, height, onclick },
@@ -65,5 +69,10 @@ export function chart(title, rows, series, { width, height = 120, stacked, stepp
   return section(title, plot, html("div", { class: "key" }, key(entries)));
 }
 
-/** The width of a chart, of so many side by side on a sheet. */
-export const widthIn = (sheet, columns) => Math.floor((sheet.clientWidth - 32 - 22 * (columns - 1)) / columns);
+/** As many columns as the sheet has room for, up to `most`. `fill` is given the width of one. */
+export function columns(sheet, most, least, fill) {
+  const room = sheet.clientWidth - 2 * parseFloat(getComputedStyle(sheet).paddingLeft) + GAP;
+  const count = Math.max(1, Math.min(most, Math.floor(room / (least + GAP))));
+  const style = { gridTemplateColumns: `repeat(${count}, 1fr)`, columnGap: `${GAP}px` };
+  return html("div", { class: "columns", style }, fill(Math.floor(room / count - GAP)));
+}

@@ -2,25 +2,61 @@
 
 import { $, html, patch } from "./dom.js";
 import { clock } from "./format.js";
-import { control, state } from "./store.js";
+import { follow } from "./go.js";
+import { control, isLive, set, state } from "./store.js";
+import { cell } from "./words.js";
 
 const MOST_SHOWN = 200;
+const LEADS_TO_A_PLACE = /\b(at|to|near|on|of|via|by|through|round|around|from|towards?)\s*$/i;
+const box = $("directive");
 let sending = Promise.resolve();
+/** The words before and after the place that was last clicked in. Another click moves it, if they are unchanged. */
+let placed = null;
 
 /** The box is free for the next line at once. Lines go one at a time, so they keep their order. */
-$("directive-form").onsubmit = (event) => {
+$("directive-form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const box = $("directive");
   const text = box.value;
   if (!text.trim()) return;
   box.value = "";
+  set({ tab: "orders", placing: false });
+  follow();
   sending = sending.then(async () => {
     if (!(await control({ directive: text }))) box.value ||= text;
   });
-};
-$("directive").onkeydown = (event) => {
-  if (event.key === "Escape") event.target.blur();
-};
+});
+box.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  box.blur();
+  set({ placing: false });
+});
+box.addEventListener("input", () => set({ placing: Boolean(box.value.trim()) }));
+$("place").addEventListener("click", () => set({ placing: !state.placing }));
+
+/** Write a cell into the order, where the caret is. */
+export function givePlace(place) {
+  const again = placed?.text === box.value;
+  const [before, after] = again
+    ? placed.round
+    : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+  const lead = `${before.trimEnd()} ${LEADS_TO_A_PLACE.test(before) ? "" : "at "}${cell(place)}`.trimStart();
+  box.value = `${lead} ${after.trimStart()}`;
+  placed = { text: box.value, round: [before, after], place };
+  box.focus();
+  box.setSelectionRange(lead.length + 1, lead.length + 1);
+  set({ placing: true });
+}
+
+/** The cell that the unsent order names, if a click gave it. */
+export const givenPlace = () => placed && box.value.includes(cell(placed.place)) && placed.place;
+
+export function drawBox() {
+  const deaf = isLive() && state.live.deaf;
+  $("directive-form").hidden = !isLive() || Boolean(deaf);
+  state.placing &&= !$("directive-form").hidden;
+  $("place").setAttribute("aria-pressed", state.placing);
+  patch($("deaf"), deaf);
+}
 
 const row = (kind, time, text) =>
   html(
@@ -34,15 +70,19 @@ const row = (kind, time, text) =>
 export function drawConversation() {
   const { live, moment, notes, following } = state;
   const log = $("conversation");
-  const said = notes.conversation.filter(({ tick }) => following || tick <= (moment?.tick ?? 0));
-  const unheard = live?.unheard ?? [];
+  const said = notes.conversation.filter(({ tick }) => following || tick <= moment.tick);
+  const answered = new Set(said.filter(({ kind }) => kind === "reply").map(({ line }) => line));
+  const awaited = live?.paused && following && said.some(({ kind, line }) => kind === "line" && !answered.has(line));
   const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
-  $("directive-form").hidden = !live?.running;
-  log.hidden = !notes.conversation.length && !unheard.length;
+  const silence = state.match.causes
+    ? "Nothing has been said so far."
+    : "This recording was made before a conversation was kept.";
   patch(
     log,
     said.slice(-MOST_SHOWN).map(({ kind, tick, text }) => row(kind, clock(tick), text)),
-    unheard.map((text) => row("line later", "…", live.paused ? `${text} (heard when the game goes on)` : text)),
+    (live?.unheard ?? []).map((text) => row("line later", "…", text)),
+    awaited && html("div", { class: "note" }, "The staff's answer takes game time, so it comes when the game goes on."),
+    !said.length && html("div", { class: "dim" }, silence),
   );
   if (atEnd) log.scrollTop = log.scrollHeight;
 }

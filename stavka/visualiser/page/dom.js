@@ -7,7 +7,8 @@ const nodes = (children) => children.flat(Infinity).filter((child) => child || c
 function fill(element, attributes, children) {
   element.handlers = {};
   for (const [name, value] of Object.entries(attributes)) {
-    if (name.startsWith("on")) element[name] = element.handlers[name] = value;
+    // What a handler returns is dropped: `false` would cancel the event, and with it a key press.
+    if (name.startsWith("on")) element[name] = element.handlers[name] = value ? (event) => void value(event) : null;
     else if (name === "style") Object.assign(element.style, value);
     else if (value != null) element.setAttribute(name, value);
   }
@@ -53,6 +54,30 @@ export const key = (entries) => entries.map(([name, colour]) => html("span", {},
 
 export const section = (title, ...children) => html("div", {}, html("h3", {}, title), children);
 
+/** It does not count as a click on whatever holds it. */
+export function link(text, go) {
+  const onclick = (event) => {
+    event.stopPropagation();
+    go();
+  };
+  return html("span", { class: "link", role: "link", ...pressable(onclick) }, text);
+}
+
+/** The attributes that make any element answer to a click, and to Tab and Enter. */
+export const pressable = (onclick) => ({
+  onclick,
+  tabindex: 0,
+  onkeydown: (event) => event.key === "Enter" && event.target === event.currentTarget && onclick(event),
+});
+
+/** The mark on whatever was not recorded. */
+export const afresh = (text = "worked out afresh") =>
+  html(
+    "span",
+    { class: "badge afresh", title: "The recording does not hold this. The installed Stavka worked it out." },
+    text,
+  );
+
 /** A table of `rows`, each `{cells, ...attributes}`; or else a line that says there are none. */
 export function list(headings, rows, none) {
   if (!rows.length) return html("p", { class: "dim" }, none);
@@ -61,10 +86,10 @@ export function list(headings, rows, none) {
     {},
     headings.map((heading) => html("th", {}, heading)),
   );
-  const body = rows.map(({ cells, ...attributes }) =>
+  const body = rows.map(({ cells, onclick, ...attributes }) =>
     html(
       "tr",
-      attributes,
+      onclick ? { ...attributes, ...pressable(onclick) } : attributes,
       cells.map((cell) => html("td", {}, cell)),
     ),
   );

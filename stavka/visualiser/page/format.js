@@ -14,6 +14,7 @@ export const COLOURS = {
   line: "#293341",
   panel: "#141a22",
   event: "#b79cff",
+  air: "#4fd6dc",
 };
 export const SERIES = ["#5aa9ff", "#f5b942", "#5fcf94", "#f2706a", "#b79cff", "#4fd6dc", "#f08fcb", "#a9b665"];
 export const FONT = '-apple-system, "Segoe UI", Inter, Roboto, "Liberation Sans", sans-serif';
@@ -50,5 +51,3 @@ export function clock(tick) {
   const seconds = Math.floor(tick / TICKS_A_SECOND);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
-
-export const kindName = (kind) => (kind.role && kind.role !== "other" ? words(kind.role) : kind.name);

@@ -1,15 +1,18 @@
-// The top of the page: the match, alerts, and the chain from the directive down to a unit's order.
+// The top of the page: the match, how it stands, and alerts.
 
 import { $, html, patch } from "./dom.js";
-import { squadName, whole, words } from "./format.js";
-import { chosenSquad, inForce, set, state } from "./store.js";
-import { runningPath } from "./tree-model.js";
-import { decisionOf } from "./unit.js";
+import { whole } from "./format.js";
+import { inForce, state } from "./store.js";
+
+const OUTAGES = {
+  stopped: "Stavka has stopped serving this page. It carries on by itself if Stavka serves this address again.",
+  "not answering": "Stavka does not answer. Its process may be suspended.",
+};
 
 export function drawHeader() {
   const { match, live, moment } = state;
   const badConfig = live?.config_error && `${live.config_error}\nThe old settings stay in force.`;
-  const alerts = [...Object.values(state.alerts), badConfig].filter(Boolean);
+  const alerts = [OUTAGES[state.outage], ...Object.values(state.alerts), badConfig].filter(Boolean);
   patch(
     $("alerts"),
     alerts.map((text) => html("p", {}, text)),
@@ -20,18 +23,20 @@ export function drawHeader() {
   document.title = `${map} · Stavka`;
   const engine = match.engine === "openra" ? "OpenRA" : match.engine;
   const line = ` · ${engine} · ${match.faction} against ${match.opponent || "an unknown side"} · seed ${match.seed}`;
-  patch($("billing"), html("b", {}, map), line, outcome());
-  if (moment) {
-    drawScore();
-    drawChain();
-  }
+  patch($("billing"), html("b", {}, map), line);
+  drawBadge();
+  if (moment) drawScore();
 }
 
-function outcome() {
-  const result = state.notes.results.at(-1);
-  const text = result ? `${result.result} at tick ${whole(result.ticks)}` : state.live?.running ? "running" : "cut off";
-  const tone = { win: "good", loss: "bad", error: "bad" }[result?.result] ?? "dim";
-  return html("span", { class: `badge ${tone}`, title: result?.error }, text);
+function drawBadge() {
+  const { live, outage, notes } = state;
+  const result = notes.results.at(-1);
+  const unfinished = live ? outage || (live.running ? live.state : "stopped") : "cut off";
+  const text = result ? `${result.result} at tick ${whole(result.ticks)}` : unfinished;
+  const tones = { win: "good", running: "good", timeout: "dim", paused: "lit" };
+  const tone = tones[result?.result ?? text] ?? (text.startsWith("waiting") ? "lit" : "bad");
+  Object.assign($("badge"), { className: `badge ${tone}`, title: result?.error ?? "", hidden: false });
+  patch($("badge"), text);
 }
 
 function drawScore() {
@@ -42,27 +47,4 @@ function drawScore() {
     $("score"),
     known.map(([name, value]) => html("span", {}, html("span", { class: "label" }, name), whole(value))),
   );
-}
-
-function drawChain() {
-  const { tree, unit } = state.moment;
-  const squad = chosenSquad();
-  const change = inForce("doctrines");
-  const owner = squad ? `${squadName(squad)} · ${squad.members.length} strong` : state.owner ? "" : "the base";
-  const links = [
-    ["Directive", inForce("directives")?.text, "none given", "doctrine"],
-    [`Doctrine · ${words(change?.source)}`, change?.doctrine.name, "none", "doctrine"],
-    ["Tree", owner, "no such squad at this tick", "tree"],
-    ["Running", tree && runningPath(tree), "nothing", "tree"],
-    ["Unit", unit && decisionOf(unit), "click one on the map", "tree"],
-  ];
-  const buttons = links.map(([label, text, none, tab]) =>
-    html(
-      "button",
-      { title: text, onclick: () => set({ tab }) },
-      html("span", { class: "label" }, label),
-      html("b", { class: text ? null : "dim" }, text || none),
-    ),
-  );
-  patch($("chain"), buttons);
 }

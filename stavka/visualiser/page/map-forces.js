@@ -1,4 +1,4 @@
-// Actors, their orders, squads' objectives, and the chosen unit's tiles and targets. Drawn in cells.
+// Actors, their commands, squads' objectives, orders' places, and the chosen unit's tiles and targets. Drawn in cells.
 
 import { COLOURS, scoreColour, squadColour, standings } from "./format.js";
 
@@ -33,19 +33,19 @@ export const radiusOf = (actor, pixel) =>
       ? Math.max(0.19, 2.2 * pixel)
       : Math.max(0.36, 3 * pixel);
 
-function stroke(pen, colour, width, dashes = []) {
+export function stroke(pen, colour, width, dashes = []) {
   Object.assign(pen, { strokeStyle: colour, lineWidth: width });
   pen.setLineDash(dashes);
   pen.stroke();
   pen.setLineDash([]);
 }
 
-function line(pen, ...places) {
+export function line(pen, ...places) {
   pen.beginPath();
   for (const [x, y] of places) pen.lineTo(x, y);
 }
 
-function ring(pen, x, y, radius) {
+export function ring(pen, x, y, radius) {
   pen.beginPath();
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
@@ -84,14 +84,14 @@ export function drawActors(pen, moment, pixel) {
 }
 
 /** Who is shooting at whom, and where units were sent in this state. */
-export function drawOrders(pen, { actors, orders, byId }, pixel) {
+export function drawCommands(pen, { actors, commands, byId }, pixel) {
   for (const actor of actors) {
     const target = actor.side === "units" && byId.get(actor.target);
     if (target?.side !== "enemies") continue;
     line(pen, [actor.x, actor.y], [target.x, target.y]);
     stroke(pen, "#ffb38a55", pixel);
   }
-  for (const order of orders.filter((order) => order.x != null)) {
+  for (const order of commands.filter((order) => order.x != null)) {
     for (const actor of (order.actor_ids ?? []).map((id) => byId.get(id)).filter(Boolean)) {
       line(pen, [actor.x, actor.y], [order.x + 0.5, order.y + 0.5]);
       stroke(pen, "#ffffff30", pixel);
@@ -129,27 +129,49 @@ export function drawSquads(pen, moment, owner, pixel) {
   }
 }
 
-export function drawTiles(pen, { scores }, pixel) {
-  const tiles = scores?.tiles ?? [];
+export function drawTiles(pen, { decision }) {
+  const tiles = decision?.recorded ? decision.tiles : [];
   standings(tiles).forEach((standing, index) => {
     const [x, y] = tiles[index].cell;
     pen.beginPath();
     pen.roundRect(x + 0.04, y + 0.04, 0.92, 0.92, 0.1);
     pen.fillStyle = scoreColour(standing, 0.7);
     pen.fill();
-    if (tiles[index].chosen) stroke(pen, "#fff", 1.5 * pixel);
   });
 }
 
-export function drawChosenUnit(pen, { unit, scores, byId }, pixel) {
-  for (const { target_id: id, chosen } of scores?.targets ?? []) {
-    const target = byId.get(id);
-    if (chosen) {
-      line(pen, [unit.x, unit.y], [target.x, target.y]);
-      stroke(pen, COLOURS.lit, 2 * pixel);
-    }
-    ring(pen, target.x, target.y, radiusOf(target, pixel) * 1.1 + 3 * pixel);
-    stroke(pen, chosen ? COLOURS.lit : "#ffffffaa", (chosen ? 2 : 1) * pixel);
+export function drawPlace(pen, [x, y], colour, pixel) {
+  const reach = 7 * pixel;
+  line(pen, [x, y - reach], [x + reach, y], [x, y + reach], [x - reach, y]);
+  pen.closePath();
+  stroke(pen, "#07090d", 4 * pixel);
+  stroke(pen, colour, 2 * pixel);
+}
+
+export function drawAim(pen, [x, y], pixel) {
+  const half = Math.max(0.46, 5 * pixel);
+  pen.beginPath();
+  pen.rect(x + 0.5 - half, y + 0.5 - half, 2 * half, 2 * half);
+  stroke(pen, "#07090d", 4 * pixel);
+  stroke(pen, "#fff", 2 * pixel);
+}
+
+export function drawChosenUnit(pen, { unit, aim, decision, byId }, pixel) {
+  const mark = (actor, colour, width) => {
+    ring(pen, actor.x, actor.y, radiusOf(actor, pixel) * 1.1 + 3 * pixel);
+    stroke(pen, colour, width * pixel);
+  };
+  for (const { id } of decision?.targets ?? []) if (byId.has(id)) mark(byId.get(id), "#ffffff77", 1);
+  const target = byId.get(aim.target);
+  if (target) {
+    line(pen, [unit.x, unit.y], [target.x, target.y]);
+    stroke(pen, COLOURS.lit, 2 * pixel);
+    mark(target, COLOURS.lit, 2);
+  }
+  if (aim.tile) {
+    line(pen, [unit.x, unit.y], [aim.tile[0] + 0.5, aim.tile[1] + 0.5]);
+    stroke(pen, "#fff", 1.5 * pixel, [2 * pixel, 3 * pixel]);
+    drawAim(pen, aim.tile, pixel);
   }
   ring(pen, unit.x, unit.y, radiusOf(unit, pixel) * 1.3 + 3 * pixel);
   stroke(pen, "#07090d", 4 * pixel);

@@ -2,7 +2,14 @@
 
 import { COLOURS, SERIES } from "./format.js";
 
-const GROUND = { ".": [62, 82, 63], ":": [74, 83, 66], b: [112, 106, 78], "~": [30, 68, 106], "#": [33, 41, 39] };
+export const GROUND = {
+  ".": [62, 82, 63],
+  ":": [74, 83, 66],
+  b: [112, 106, 78],
+  "~": [30, 68, 106],
+  "#": [33, 41, 39],
+};
+export const ORE = "#c9a23f";
 const RICH_ORE = 300;
 
 /** A picture with a pixel a cell. */
@@ -37,7 +44,7 @@ export function drawTerrain(pen, { terrain }, moment) {
   });
   lay(pen, land, false);
   const [cells, credits] = moment.ore;
-  pen.fillStyle = "#c9a23f";
+  pen.fillStyle = ORE;
   cells.forEach((cell, index) => {
     const side = 0.3 + 0.42 * Math.min(1, credits[index] / RICH_ORE);
     pen.globalAlpha = credits[index] > RICH_ORE ? 0.9 : 0.6;
@@ -60,7 +67,8 @@ export function drawFog(pen, { terrain }, moment) {
   );
 }
 
-export function drawThreat(pen, { terrain }, { threat: [cells, damage] = [[], []] }) {
+export function drawThreat(pen, { terrain }, { threat }) {
+  const [cells, damage] = threat ?? [[], []];
   const most = damage.reduce((most, value) => Math.max(most, value), 1);
   const byCell = new Map(cells.map((cell, index) => [cell, Math.sqrt(damage[index] / most)]));
   lay(
@@ -81,8 +89,8 @@ export function drawRegions(pen, { terrain: { width }, region_of_cell: regions }
   pen.stroke();
 }
 
-export function drawAvenues(pen, match, { avenues = [] }, pixel) {
-  avenues.forEach((path, index) => {
+export function drawAvenues(pen, match, { avenues }, pixel) {
+  avenues?.forEach((path, index) => {
     pen.beginPath();
     for (const [x, y] of path) pen.lineTo(x, y);
     Object.assign(pen, { strokeStyle: `${SERIES[(index + 4) % SERIES.length]}99`, lineWidth: 4 * pixel });

@@ -1,41 +1,48 @@
 // The map panel: its layers, its labels, and what a click selects.
 
 import { Camera } from "./camera.js";
-import { $, html, key, patch, swatch } from "./dom.js";
-import { COLOURS, FONT, clock, kindName, squadColour, squadName, whole } from "./format.js";
-import { bearerOf, drawActors, drawChosenUnit, drawOrders, drawSquads, drawTiles, radiusOf } from "./map-forces.js";
+import { givePlace, givenPlace } from "./conversation.js";
+import { $, afresh, html, patch, swatch } from "./dom.js";
+import { COLOURS, FONT, clock, squadColour, squadName, whole } from "./format.js";
+import { chooseTree, chooseUnit, dropUnit } from "./go.js";
+import {
+  bearerOf,
+  drawActors,
+  drawChosenUnit,
+  drawCommands,
+  drawPlace,
+  drawSquads,
+  drawTiles,
+  radiusOf,
+} from "./map-forces.js";
 import { drawAvenues, drawFog, drawHotspots, drawRegions, drawTerrain, drawThreat } from "./map-ground.js";
-import { chooseSquad, repaint, set, state } from "./store.js";
+import "./map-key.js";
+import { stands } from "./orders.js";
+import { isSettled, repaint, set, state } from "./store.js";
+import { actorName, cell } from "./words.js";
 
 const LAYERS = {
   fog: drawFog,
-  orders: null,
+  commands: null,
   regions: drawRegions,
   avenues: drawAvenues,
   hotspots: drawHotspots,
   threat: drawThreat,
 };
+const AFRESH = ["avenues", "threat"];
+const SCALES = [1, 60];
 const CLOSE_UP = 22;
+const MARGIN_CELLS = 8;
+const LABELLED_PIXELS = 36;
 const REACH_PIXELS = 8;
 
 const canvas = $("map");
 /** Exported, with `flags`, for tests to find things on the canvas. */
-export const camera = new Camera(canvas, [1, 60], repaint);
+export const camera = new Camera(canvas, SCALES, repaint);
 export let flags = [];
-let shownUnit = 0;
-
-patch(
-  $("map-key"),
-  key([
-    ["ours", COLOURS.ours],
-    ["enemy", COLOURS.enemy],
-    ["remembered", `${COLOURS.enemy}55`],
-    ["ore", "#c9a23f"],
-  ]),
-);
+let shown = {};
 
 function pointedAt(event) {
-  if (!state.moment) return {};
   const [x, y] = camera.pointed(event);
   const [left, top] = camera.onScreen(x, y);
   const pixel = 1 / camera.scale;
@@ -49,34 +56,61 @@ function pointedAt(event) {
   return { squad: flag?.squad, actor: near.toSorted((a, b) => away(a) - away(b))[0], x, y };
 }
 
-canvas.onclick = (event) => {
-  if (camera.dragged) return;
-  const { squad, actor } = pointedAt(event);
-  if (squad) chooseSquad(squad.number);
-  else if (actor?.side === "units") set({ unit: actor.id, owner: actor.squad?.number ?? 0, tab: "tree" });
-  else if (actor?.side === "buildings") chooseSquad(0);
-  else set({ unit: 0 });
-};
+function isOnTheMap(x, y) {
+  const [left, top, right, bottom] = state.match.terrain.bounds;
+  return x >= left && x < right && y >= top && y < bottom;
+}
 
-canvas.onpointermove = (event) => {
+canvas.addEventListener("click", (event) => {
+  if (camera.dragged || !state.moment) return;
   const { squad, actor, x, y } = pointedAt(event);
-  canvas.style.cursor = squad || ["units", "buildings"].includes(actor?.side) ? "pointer" : "";
-  const seen = actor?.seen < state.moment?.tick ? ` · last seen at ${clock(actor.seen)}` : "";
-  const about =
-    actor && `${kindName(actor.kind)} (${actor.kind.name}) · ${whole((100 * actor.hp) / actor.kind.hp)}% health${seen}`;
-  patch(
-    $("map-hint"),
-    squad ? `${squadName(squad)}: ${squad.doing}` : about || (x > 0 && `${Math.floor(x)}, ${Math.floor(y)}`),
-  );
-};
-canvas.onpointerleave = () => patch($("map-hint"));
-$("map-fit").onclick = () => {
+  if (state.placing) {
+    if (isOnTheMap(x, y)) givePlace([x, y]);
+  } else if (squad) chooseTree(squad.number);
+  else if (["units", "buildings"].includes(actor?.side)) chooseUnit(actor.id);
+  else dropUnit();
+});
+
+/** What is under the pointer. */
+let pointed = "";
+
+function drawHint() {
+  const keys = canvas.matches(":focus-visible") && "↓ and ↑ go through our units, and with Shift the squads";
+  const layers = AFRESH.filter((name) => state.layers.has(name)).map((name) => afresh(`${name} worked out afresh`));
+  patch($("map-hint"), state.placing ? `Click a place for the order. ${pointed}` : pointed || keys, layers);
+}
+
+canvas.addEventListener("pointermove", (event) => {
+  if (!state.moment) return;
+  const { squad, actor, x, y } = pointedAt(event);
+  canvas.style.cursor = !state.placing && (squad || ["units", "buildings"].includes(actor?.side)) ? "pointer" : "";
+  const seen = actor?.seen < state.moment.tick ? ` · last seen at ${clock(actor.seen)}` : "";
+  const about = actor && `${actorName(actor.id)} · ${whole((100 * actor.hp) / actor.kind.hp)}% health${seen}`;
+  const thing = squad ? `${squadName(squad)}: ${squad.doing}` : about;
+  pointed = (!state.placing && thing) || (isOnTheMap(x, y) ? cell([x, y]) : "");
+  drawHint();
+});
+for (const kind of ["pointerleave", "focus", "blur"])
+  canvas.addEventListener(kind, () => {
+    pointed = "";
+    drawHint();
+  });
+$("map-fit").addEventListener("click", () => {
   camera.moved = false;
   repaint();
-};
+});
+
+/** In with 1 and out with -1, round the chosen unit or else the middle of the view. */
+export function zoomMap(way) {
+  if (!state.moment) return;
+  const [width, height] = camera.size;
+  const middle = { x: (width / 2 - camera.x) / camera.scale, y: (height / 2 - camera.y) / camera.scale };
+  lookAt(state.moment.unit ?? middle, Math.max(SCALES[0], Math.min(SCALES[1], camera.scale * 1.5 ** way)));
+  repaint();
+}
 
 function drawChips() {
-  const { layers, moment, owner } = state;
+  const { layers, moment, match } = state;
   const toggle = (name) =>
     set({ layers: new Set(layers.has(name) ? [...layers].filter((on) => on !== name) : [...layers, name]) });
   patch(
@@ -86,7 +120,14 @@ function drawChips() {
     ),
   );
   const chip = (number, ...label) =>
-    html("button", { "aria-pressed": number === owner, onclick: () => chooseSquad(number) }, label);
+    html(
+      "button",
+      {
+        "aria-pressed": number === moment?.owner,
+        onclick: () => chooseTree(number, state.tab === "squads" ? "squads" : "tree"),
+      },
+      label,
+    );
   const squads = (moment?.squads ?? []).map((squad) =>
     chip(
       squad.number,
@@ -95,7 +136,14 @@ function drawChips() {
       html("span", { class: "dim" }, ` ×${squad.members.length} ${squad.doing}`),
     ),
   );
-  patch($("squads"), chip(0, swatch(COLOURS.ours), "base"), squads);
+  const standing = Object.entries(match?.owners ?? {}).filter(([name]) => match.causes || name === "base");
+  patch(
+    $("squads"),
+    standing.map(([name, owner]) =>
+      html("button", { "aria-pressed": owner === moment?.owner, onclick: () => chooseTree(owner) }, name),
+    ),
+    squads,
+  );
 }
 
 /** As near to the middle as it can be without showing what lies off the map. */
@@ -108,17 +156,52 @@ function lookAt({ x, y }, scale) {
   camera.centre(...[x, y].map(within), scale);
 }
 
-/** Close in on a unit when it is chosen, and keep it in view as it moves. */
+/** The places of what a link has asked to see. */
+function sought({ place, squad, order }) {
+  const { squads, orders, byId } = state.moment;
+  const its = orders.find(({ id }) => id === order);
+  const members = squads
+    .filter(({ number }) => number === squad || its?.squads.includes(number))
+    .flatMap((one) => one.members);
+  const units = members.map((id) => byId.get(id)).filter(Boolean);
+  return place ? [place] : [...Object.values(its?.places ?? {}), ...units.map(({ x, y }) => [x, y])];
+}
+
+/** With a margin round them, and no closer than `most`. */
+function bringIntoView(places, most) {
+  if (!places.length) return;
+  const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+  const [left, top, right, bottom] = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  const [width, height] = camera.size;
+  const scale = Math.min(most, width / (right - left + 2 * MARGIN_CELLS), height / (bottom - top + 2 * MARGIN_CELLS));
+  lookAt({ x: (left + right) / 2, y: (top + bottom) / 2 }, scale);
+}
+
+/** Go where a link has led, close in on a unit that is chosen in a fight, and keep it in view as it moves. */
 function aim() {
-  const { unit, scores } = state.moment;
-  if (unit && unit.id !== shownUnit && scores?.tiles && camera.scale < CLOSE_UP) lookAt(unit, CLOSE_UP);
-  else if (unit && camera.moved && (state.playing || state.following || unit.id !== shownUnit)) {
+  const { unit, decision, tick } = state.moment;
+  const settled = isSettled() || state.playing || state.following;
+  if (state.look && settled) {
+    bringIntoView(sought(state.look), state.look.close ? CLOSE_UP : CLOSE_UP / 2);
+    state.look = null;
+  } else if (unit && unit.id !== shown.unit && decision && camera.scale < CLOSE_UP) lookAt(unit, CLOSE_UP);
+  else if (unit && camera.moved && (tick !== shown.tick || unit.id !== shown.unit)) {
     const size = camera.size;
     if (camera.onScreen(unit.x, unit.y).some((at, axis) => at < 0.1 * size[axis] || at > 0.9 * size[axis]))
       lookAt(unit, camera.scale);
   }
-  if (unit || !state.unit) shownUnit = unit?.id;
+  if (unit || !state.unit) shown = { unit: unit?.id, tick };
   if (!camera.moved) camera.fit(state.match.terrain.bounds);
+}
+
+/** The places that the standing orders name, and the chosen one, and the order that is being written. */
+function orderPlaces() {
+  const shown = state.moment.orders.filter((order) => stands(order) || order.id === state.order);
+  const named = shown.flatMap(({ id, places }) =>
+    Object.values(places).map((place) => [place, `order ${id}`, id === state.order ? COLOURS.lit : COLOURS.event]),
+  );
+  const given = givenPlace();
+  return given ? [...named, [given.map((at) => Math.floor(at) + 0.5), cell(given), "#fff"]] : named;
 }
 
 function label(pen, text, x, y, colour, size = 10) {
@@ -136,18 +219,19 @@ function drawLabels(pen) {
     for (const [x, y, credits] of moment.outlook.hotspots ?? [])
       label(pen, `$${whole(credits)}`, x, y + 2, COLOURS.lit);
   for (const { kind, x, y } of moment.actors) {
-    if (kind.footprint.length && kind.centre[0] * camera.scale > 12) label(pen, kind.name, x, y, "#e3e9f0cc");
+    const room = 2 * kind.centre[0] * camera.scale;
+    if (!kind.footprint.length || room < LABELLED_PIXELS) continue;
+    const lines = kind.title.split(" ");
+    lines.forEach((text, row) =>
+      label(pen, text, x, y + (10 * (row + 0.5 - lines.length / 2)) / camera.scale, "#e3e9f0cc", 9.5),
+    );
   }
-  if (camera.scale < CLOSE_UP / 2) return;
-  moment.scores?.targets?.forEach(({ target_id: id, chosen }, rank) => {
-    const target = moment.byId.get(id);
-    const off = target.kind.arm === "defence" ? 0 : radiusOf(target, 1 / camera.scale) + 8 / camera.scale;
-    label(pen, rank + 1, target.x + off, target.y - off, chosen ? COLOURS.lit : "#fff", 12);
-  });
+  for (const [[x, y], text, colour] of orderPlaces()) label(pen, text, x, y + 16 / camera.scale, colour, 11);
 }
 
 function drawFlags(pen) {
-  const { moment, owner } = state;
+  const { moment } = state;
+  const { owner } = moment;
   const clash = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
   flags = [];
   pen.font = `600 11px ${FONT}`;
@@ -157,7 +241,7 @@ function drawFlags(pen) {
     const [x, y] = camera.onScreen(bearer.x, bearer.y);
     const width = pen.measureText(squadName(squad)).width + 12;
     const at = (top) => new DOMRect(x - width / 2, top, width, 17);
-    let box = at(y - 30 - camera.scale * (squad.number === owner && moment.scores?.tiles ? 5 : 1));
+    let box = at(y - 30 - camera.scale * (squad.number === owner && moment.decision ? 5 : 1));
     while (flags.some((flag) => clash(flag.box, box))) box = at(box.top - 19);
     flags.push({ squad, box });
     const [colour, chosen] = [squadColour(squad), squad.number === owner];
@@ -178,6 +262,7 @@ export function drawMap() {
   drawChips();
   if (!moment) return;
   aim();
+  drawHint();
   const [width, height] = camera.size.map((side) => Math.round(side * devicePixelRatio));
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const pen = canvas.getContext("2d");
@@ -192,11 +277,12 @@ export function drawMap() {
   pen.clip();
   drawTerrain(pen, match, moment);
   for (const [name, draw] of Object.entries(LAYERS)) if (layers.has(name)) draw?.(pen, match, moment, pixel);
-  drawSquads(pen, moment, state.owner, pixel);
-  drawTiles(pen, moment, pixel);
-  if (layers.has("orders")) drawOrders(pen, moment, pixel);
+  drawSquads(pen, moment, moment.owner, pixel);
+  drawTiles(pen, moment);
+  if (layers.has("commands")) drawCommands(pen, moment, pixel);
   drawActors(pen, moment, pixel);
   if (moment.unit) drawChosenUnit(pen, moment, pixel);
+  for (const [place, , colour] of orderPlaces()) drawPlace(pen, place, colour, pixel);
   pen.restore();
   drawLabels(pen);
   drawFlags(pen);

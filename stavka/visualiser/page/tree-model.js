@@ -48,14 +48,20 @@ function describe(node, value, threshold) {
       : `${node.sign} ${limit}`;
 }
 
-export const runningLeaves = (nodes) => nodes.filter((node) => node.status === "R" && !node.children.length);
+/** The actions that are running; or if there is none, those that acted in the last run. */
+export function runningLeaves(nodes) {
+  const [running, done] = ["R", "S"].map((status) =>
+    nodes.filter((node) => node.type === "action" && node.status === status),
+  );
+  return running.length ? running : done;
+}
 
 export const wording = ({ label, reading }) => (reading === "yes" ? label : `${label}: ${reading}`);
 
 /** The actions that are running; and for one alone, the conditions that let it. */
 export function runningPath(tree) {
   const leaves = runningLeaves(nodesOf(tree));
-  if (leaves.length !== 1) return leaves.map((leaf) => leaf.label).join(", ");
+  if (leaves.length !== 1) return [...new Set(leaves.map((leaf) => leaf.label))].join(", ");
   const reasons = [];
   for (let above = leaves[0].parent; above; above = above.parent) {
     reasons.unshift(...above.children.filter((node) => node.status === "S" && node.type === "condition"));
