@@ -29,6 +29,7 @@ _MARCH_TICKS = 1500  # A usual march to the enemy: an offensive stops massing th
 _CAP_TO_ATTACK = 0.7  # An attack waits for at most this share of the army's cap, or it would never come.
 _GARRISON = 1.2  # An army that waits for the nuke needs only this many times an attack's worth.
 _RALLY_SHARE = 0.4  # The rally point is never further along the way to the enemy than this.
+_RECALLED_CELLS = 2  # An army that was called home waits about this far before its yard.
 _BEHIND_THE_QUAY = 5  # Cells.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
@@ -91,7 +92,7 @@ class Outlook:
         """By flat index, the cells that an order keeps us out of, if one does."""
         self.ordered_site: complex | None = None
         """Where an order wants the next yard."""
-        self._ways: dict[tuple[int, int], Ints] = {}
+        self._ways: dict[tuple[int, int, int], Ints] = {}
         self._call = (0j, NEVER)
         self._surveyed: tuple[int, Brief | None] = (NEVER, None)
 
@@ -129,12 +130,12 @@ class Outlook:
             else ~self.off_limits[self._field.land.indices(places)]
         )
 
-    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int) -> complex:
-        """So many steps along a way to a goal that keeps clear of what is off limits, or up to its edge."""
+    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, berth: float) -> complex:
+        """So many steps along a way to a goal that keeps a berth from what is off limits, or up to its edge."""
         assert self.off_limits is not None
         source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
-        if (key := (id(surface), source)) not in self._ways:
-            fringe = ndimage.distance_transform_edt(~self.off_limits.reshape(surface.passable.shape)) < _BERTH
+        if (key := (id(surface), source, cells := max(_BERTH, round(berth)))) not in self._ways:
+            fringe = ndimage.distance_transform_edt(~self.off_limits.reshape(surface.passable.shape)) < cells
             toll = 1 + _TRESPASS * self.off_limits + _BERTH * np.ravel(fringe)
             self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
         way = np.array(surface.follow(self._ways[key], start, steps))
@@ -244,7 +245,8 @@ class Outlook:
         zone = land.zone_at(self.home)
         way = land.follow(land.field(self.enemy, zone)[1], self.home)
         recalled = self._brief.restraint is not None and self._brief.restraint[0] == "come_home"
-        spot = land.place(way[min(self._config.assault.rally_cells // (1 + recalled), int(len(way) * _RALLY_SHARE))])
+        out = _RECALLED_CELLS if recalled else self._config.assault.rally_cells
+        spot = land.place(way[min(out, int(len(way) * _RALLY_SHARE))])
         if self.quay is not None:
             spot = land.ahead(self.quay, self.home, _BEHIND_THE_QUAY)
         cells = land.indices(square(spot, _RALLY_ROOM))

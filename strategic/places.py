@@ -11,10 +11,8 @@ from operational.orders import AVENUES, BASES, parts_of
 _COMPASS = {"north": -1j, "south": 1j, "west": -1, "east": 1, "centre": 0}
 _TOWARD_THE_EDGE = 1 / 3  # A point of the compass lies this share of the map from its middle.
 _A_SIDE = 8  # Cells from the straight line at which a way counts as being on that side.
-_SWEEP, _LEAST_SWEEP = (
-    0.3,
-    14,
-)  # Without such a way, a flank swings out by this share of the distance, or so many cells.
+_SWEEP, _LEAST_SWEEP = 0.3, 14  # With no such way, a flank swings out by this share of the distance, or so many cells.
+_STAGES = (0.35, 0.5, 0.65)  # Shares of a way. With one alone, a wide column would cut the corners through the middle.
 _AROUND_A_PLACE, _AROUND_A_BASE = 10, 20  # Cells that count as part of each.
 _BRIDGE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
 
@@ -41,26 +39,31 @@ class Gazetteer:
         return found[np.argsort(np.abs(found - near), kind="stable")]
 
     def area(self, place: str) -> Mask:
-        """By flat index, its cells."""
+        """By flat index, its cells. A point of the compass takes in its ninth of the map, short of our own base."""
         field = self._field
         cells, region = field.land.places(np.arange(field.land.passable.size)), field.regions.named(place)
         centres = np.append(field.enemy_spawns() if place == "enemy_base" else [], self.find(place))
         near = clearance(cells, centres) <= (_AROUND_A_BASE if place in BASES else _AROUND_A_PLACE)
+        if (point := self._point(place)) is not None:
+            left, top, right, bottom = field.terrain.info.bounds
+            ninth = np.maximum(abs((cells - point).real) / (right - left), abs((cells - point).imag) / (bottom - top))
+            near |= (ninth <= _TOWARD_THE_EDGE / 2) & (abs(cells - self._home) > _AROUND_A_PLACE)
         return near if region is None else near | (field.regions.of_cell == region)
 
-    def way(self, via: str, goal: complex) -> complex:
-        """The place to pass on the way from our base to a goal."""
+    def way(self, via: str, goal: complex) -> list[complex]:
+        """The places to pass, in order, on the way from our base to a goal."""
         if via not in AVENUES:
-            return self.find(via)
+            return [self.find(via)]
         land, axis, side = self._field.land, goal - self._home, AVENUES.index(via) - 1
         ahead = axis / abs(axis) if axis else 1
-        halfway = np.array([avenue.at(0.5) for avenue in self._field.avenues(goal)], complex)
-        off = ((halfway - self._home) / ahead).imag
+        avenues = self._field.avenues(goal)
+        off = ((np.array([avenue.at(0.5) for avenue in avenues], complex) - self._home) / ahead).imag
         fitting = off * side >= _A_SIDE if side else np.abs(off) < _A_SIDE
         if fitting.any():
-            return complex(halfway[fitting][(off[fitting] * side).argmax()])
+            avenue = avenues[np.flatnonzero(fitting)[(off[fitting] * side).argmax()]]
+            return [avenue.at(share) for share in _STAGES]
         sweep = 1j * ahead * side * max(_LEAST_SWEEP, _SWEEP * abs(axis))
-        return land.snap(self._home + axis / 2 + sweep, land.zone_at(self._home))
+        return [land.snap(self._home + share * axis + sweep, land.zone_at(self._home)) for share in _STAGES]
 
     def _point(self, name: str) -> complex | None:
         """Of the compass, such as `north-east`."""
@@ -82,7 +85,7 @@ class Gazetteer:
         if name == "beacon":
             raise InputError("the game has told of no beacon")
         if name in AVENUES:
-            return self.way(name, self._enemy)
+            return self.way(name, self._enemy)[len(_STAGES) // 2]
         if (region := field.regions.named(name)) is not None:
             return field.regions.all[region].centre
         if (point := self._point(name)) is not None:

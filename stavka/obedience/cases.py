@@ -26,7 +26,7 @@ AnyCheck = Annotated[
     checks.BuiltCheck | checks.SoldCheck | checks.CountCheck | checks.NeverBuiltCheck | checks.ShareCheck
     | checks.SequenceCheck | checks.AttackedCheck | checks.NoAttackCheck | checks.FirstTargetCheck | checks.FiredCheck
     | movements.NearCheck | movements.KeptOutCheck | movements.TurnedCheck | movements.StoodCheck
-    | movements.WentByCheck | movements.EscortedCheck | movements.RodeCheck,
+    | movements.FoughtOnCheck | movements.WentByCheck | movements.EscortedCheck | movements.RodeCheck,
     Field(discriminator="check"),
 ]  # fmt: skip
 Meant = Annotated[tuple[StandingOrder, ...], Field(max_length=MOST_ORDERS), AfterValidator(numbered)]

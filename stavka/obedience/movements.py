@@ -14,6 +14,7 @@ _FLANK_CELLS = 8
 """From the line between the bases, where the middle ends."""
 _HOME_CELLS = 16
 _TURN_TICKS = 50
+_LEAVING_TICKS = 500
 _MOST_OF_THEM = 0.8
 
 
@@ -80,13 +81,19 @@ class NearCheck(Moving):
 
 
 class KeptOutCheck(Moving):
+    """Whoever stands there at first may leave."""
+
     check: Literal["kept_out"]
     where: Landmark
     within: float = Field(default=5, gt=0)
 
     def fault(self, seen: Evidence) -> str:
+        leaving: list[int] | None = None
         for one in seen.between(self.after, self.by):
             inside = seen.kinds(self.who)[one.kinds] & (seen.atlas.gaps(one.places, self.where) <= self.within)
+            if leaving is None or one.tick < self.after + _LEAVING_TICKS:
+                leaving = one.ids[inside].tolist() if leaving is None else leaving
+                inside &= ~np.isin(one.ids, leaving)
             if inside.any():
                 name, at = seen.catalogue.types[one.kinds[inside][0]].name, one.places[inside][0]
                 return f"a {name} was in {self.where}, at {int(at.real)},{int(at.imag)}, at tick {one.tick}"
@@ -119,6 +126,18 @@ class StoodCheck(Moving):
             return f"nobody who was out at tick {self.after} lived to {self.by}"
         stood = np.mean([abs(finish - start) <= self.within for start, finish in moves])
         return "" if stood >= _MOST_OF_THEM else f"{stood:.0%} of {len(moves)} stayed where they were"
+
+
+class FoughtOnCheck(Moving):
+    """Of those there at first, four in five are dead or on the enemy's half at `by`."""
+
+    check: Literal["fought_on"]
+
+    def fault(self, seen: Evidence) -> str:
+        first, *_, last = (self._places(seen, one) for one in seen.between(self.after, self.by))
+        living = np.array([last[one] for one in first if one in last], complex)
+        back = int((seen.atlas.bearings(living).real < 0).sum())
+        return "" if back <= (1 - _MOST_OF_THEM) * len(first) else f"{back} of {len(first)} were on our own half"
 
 
 class WentByCheck(Moving):

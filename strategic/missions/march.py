@@ -16,6 +16,7 @@ from strategic.tree import RUNNING, Gauge, Progress
 REPLAN_TICKS = 240  # A way is looked at afresh this often, even if nobody has arrived.
 NEAR = 4  # Cells within which a squad is at a place, and two goals are the same one.
 _IN_PLACE, _PER_MEMBER = 1.5, 0.4  # Cells within which a unit has arrived; more by the root of a crowd's size.
+_DEPTH = 0.75  # Cells from the middle of a marching crowd to its head, by the root of its size.
 _DANGER_TOLL, _MOST_TOLL = 0.2, 30.0  # Cells of detour that a point of damage a tick is worth, and the most for a cell.
 _BERTH = 2  # Cells that a way round keeps clear of danger, since the game cuts corners between waypoints.
 _LOOK_EVERY = 3  # Cells of a way between the points at which it is checked: no gun reaches less far.
@@ -38,6 +39,11 @@ def _send(squad: Squad, place: complex, order: type[CellOrder], urgency: int = R
     return RUNNING
 
 
+def depth(squad: Squad) -> float:
+    """Cells from its middle to its head. With a nearer waypoint, the head stops there and blocks the rest."""
+    return float(_DEPTH * len(squad.units) ** 0.5)
+
+
 def _turned(route: Itinerary, goal: complex) -> bool:
     return route.goal is None or abs(goal - route.goal) > NEAR
 
@@ -48,13 +54,15 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     situation, wary = squad.post.situation, squad.post.situation.off_limits is not None
     bound = config.line_bound_cells if abreast or wary or route.detour is not None else config.bound_cells
     abreast = abreast and not wary
+    lead = bound / 2 if abreast else max(bound / 2, depth(squad))
+    bound = int(lead + bound / 2)
     turned, stale = _turned(route, goal), squad.field.tick - route.planned > REPLAN_TICKS
-    if route.waypoint is None or turned or stale or _closed_up(squad, route.waypoint, bound):
+    if route.waypoint is None or turned or stale or _closed_up(squad, route.waypoint, lead):
         if turned:
             route.detour = None
         if wary:
-            waypoint = situation.step_outside(surface, centre, goal, bound)
-        elif route.detour is None and abs(goal - centre) < bound / 2:
+            waypoint = situation.step_outside(surface, centre, goal, bound, depth(squad))
+        elif route.detour is None and abs(goal - centre) < lead:
             waypoint = surface.snap(goal, surface.zone_at(centre))
         else:
             way = surface.field(goal, surface.zone_at(centre))[1] if route.detour is None else route.detour
@@ -71,10 +79,10 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     return RUNNING
 
 
-def _closed_up(squad: Squad, waypoint: complex, bound: int) -> bool:
+def _closed_up(squad: Squad, waypoint: complex, lead: float) -> bool:
     """Whether it is time for the next bound. A line waits until most of it is about in place."""
     if not squad.route.places:
-        return abs(waypoint - squad.centre) < bound / 2
+        return abs(waypoint - squad.centre) < lead
     config = squad.config.assault
     posts = np.array([squad.route.places.get(unit, waypoint) for unit in squad.units.ids])
     return bool((np.abs(posts - squad.units.pos) < config.line_slack).mean() >= config.line_share)

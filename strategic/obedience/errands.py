@@ -12,7 +12,7 @@ from strategic.brief import Brief, words_of
 from strategic.missions import Mission, air, register
 from strategic.missions.drill import attack, engage
 from strategic.missions.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
-from strategic.missions.march import NEAR, flee, gather, march, slip, still_fleeing
+from strategic.missions.march import NEAR, depth, flee, gather, march, slip, still_fleeing
 from strategic.missions.raid import prowl
 from strategic.missions.riding import boarding, load, riders_aboard, set_down
 from strategic.obedience.desk import OVER, Docket
@@ -68,14 +68,14 @@ def take_bearings(squad: Squad) -> Progress:
     """Its objective is the way that it was told to take, and after that what the task is about."""
     docket, errand = _docket(squad), squad.notes(Errand)
     order, goal = task_of(docket), docket.notes(Undertaking).place
-    if order.via and not errand.passed:
-        via = squad.route.via = squad.route.via or squad.surface.snap(
-            docket.atlas.way(order.via, goal), squad.surface.zone_at(squad.centre)
-        )
-        errand.passed = abs(via - squad.centre) < _VIA_CELLS
-        if not errand.passed:
-            squad.objective = via
-            return SUCCESS
+    if errand.way is None:
+        zone, way = squad.surface.zone_at(squad.centre), docket.atlas.way(order.via, goal) if order.via else []
+        errand.way = [squad.surface.snap(place, zone) for place in way]
+    while errand.way and abs(errand.way[0] - squad.centre) < max(_VIA_CELLS, depth(squad)):
+        del errand.way[0]
+    if errand.way:
+        squad.objective = errand.way[0]
+        return SUCCESS
     if (
         order.do == "attack"
         and len(left := quarry(docket))
@@ -94,7 +94,7 @@ def take_bearings(squad: Squad) -> Progress:
 @gauge
 def on_the_way(squad: Squad) -> float:
     """Whether it has still to pass the way that the task names."""
-    return bool(task_of(_docket(squad)).via) and not squad.notes(Errand).passed
+    return bool(squad.notes(Errand).way)
 
 
 def _go(squad: Squad, order: type[CellOrder] = AttackMove) -> Progress:

@@ -1,25 +1,28 @@
 """Postures: sending the whole army out, and keeping it in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+import numpy as np
 from py_trees.behaviour import Behaviour
 
-from bridge.commands import Move
+from battlefield.arrays import Mask
+from bridge.commands import Move, Stop
 from operational.orders import PostureOrder, TaskOrder
 from strategic.brief import Brief, words_of
 from strategic.missions import Mission, air
 from strategic.missions.army import line_units
 from strategic.missions.assault import Shortfall
 from strategic.missions.drill import engage
-from strategic.missions.gauges import armed_foes, disband
+from strategic.missions.gauges import armed_foes
 from strategic.missions.march import gather
 from strategic.obedience.desk import Docket
 from strategic.orders import ESCAPE
 from strategic.roster import Claim
 from strategic.squad import Itinerary, Squad, Stint
-from strategic.tree import Gauge, Progress, do, first_of, gauge, holds, when
+from strategic.tree import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
-_HOME_CELLS = 8  # A squad whose last member is this near to its rallying place, besides its own size, is home.
+_HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a crowd of 200.
+_AT_ITS_POST = 2.5  # Cells. Units that pass push one another about this far.
 _LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
 _OUT = ("assault", "reinforcement", "hunt")
 _AT_HOME = ("fortify", "sell", "power", "expand")
@@ -78,9 +81,12 @@ def _refuge(squad: Squad) -> complex:
     return surface.snap(situation.rally if ashore else squad.rear, surface.zone_at(squad.centre))
 
 
-@gauge
-def away_from_home(squad: Squad) -> float:
-    return abs(squad.units.pos - _refuge(squad)).max() > _HOME_CELLS + len(squad.units) ** 0.5
+def _at_home(squad: Squad) -> Mask:
+    return abs(squad.units.pos - _refuge(squad)) <= _HOME_CELLS
+
+
+members_at_home = Gauge[Squad]("members at home", lambda squad: int(_at_home(squad).sum()))
+members_away = Gauge[Squad]("members away", lambda squad: int((~_at_home(squad)).sum()))
 
 
 @gauge
@@ -91,22 +97,36 @@ def on_home_ground(squad: Squad) -> float:
 
 
 def come_home(squad: Squad) -> Progress:
-    squad.objective, squad.route = _refuge(squad), Itinerary()
+    squad.objective = _refuge(squad)
+    if squad.post.situation.off_limits is None:
+        squad.route = Itinerary()
     return gather(squad, squad.objective, Move, ESCAPE)
+
+
+def hand_in_those_at_home(squad: Squad) -> Progress:
+    """It fails while anybody is left, who is then seen to."""
+    squad.post.roster.release(squad.units.id[_at_home(squad)].tolist())
+    return done_if(not len(squad.units))
 
 
 @dataclass
 class _Stand(Stint):
     place: complex
+    posts: dict[int, complex] = field(default_factory=dict)
 
 
 def stand_fast(squad: Squad) -> Progress:
-    stand = squad.amid(_Stand)
-    place = squad.objective = squad.carry_on(stand or _Stand(squad.field.tick, squad.centre)).place
-    if not stand:
-        squad.orders.go(squad.units.ids, Move, place, ESCAPE)
-    near = abs(squad.centre - place) < _LEASH_CELLS
-    return (near and armed_foes.read(squad) and engage(squad)) or gather(squad, place)
+    """Each keeps the spot on which the order found it, and goes back to it after a fight."""
+    stand, units = squad.carry_on(squad.amid(_Stand) or _Stand(squad.field.tick, squad.centre)), squad.units
+    squad.objective = stand.place
+    squad.orders.tell([unit for unit in units.ids if unit not in stand.posts], Stop, ESCAPE)
+    posts = [stand.posts.setdefault(unit, place) for unit, place in zip(units.ids, units.pos.tolist(), strict=True)]
+    strayed = np.abs(units.pos - posts)
+    if np.median(strayed) < _LEASH_CELLS and armed_foes.read(squad) and engage(squad):
+        return RUNNING
+    for unit in units.id[strayed > _AT_ITS_POST].tolist():
+        squad.orders.go((unit,), Move, stand.posts[unit])
+    return RUNNING
 
 
 def restrains(brief: Brief, mission: Mission) -> bool:
@@ -117,14 +137,18 @@ def restrains(brief: Brief, mission: Mission) -> bool:
 
 
 def restrained(brief: Brief, mission: Mission) -> Behaviour:
-    """The whole tree of a squad that it applies to. One that is home gives its units back."""
+    """The whole tree of a squad that it applies to. Those who have come home are given back."""
     assert brief.restraint
     stance, order = brief.restraint
     flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
+    homeward = first_of(
+        "homeward",
+        None if mission.adopts else when(holds(on_home_ground), members_at_home > 0, do(hand_in_those_at_home)),
+        when(members_away > 0, do(come_home)),
+    )
     return first_of(
         words_of(order),
         when(holds(flying), first_of("stay over the base", do(air.scramble), do(air.go_home))),
-        when(holds(away_from_home), do(stand_fast if stance == "hold" else come_home)),
-        None if mission.adopts else when(holds(on_home_ground), disband()),
+        None if stance == "hold" else homeward,
         do(stand_fast),
     )

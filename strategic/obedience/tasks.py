@@ -35,8 +35,8 @@ class Errand:
     """A squad's part in a task."""
 
     docket: Docket | None = None
-    passed: bool = False
-    """Whether it has been by the way that the task names."""
+    way: list[complex] | None = None
+    """The places that it has still to pass, once it has set out."""
     riding: bool = False
 
 
