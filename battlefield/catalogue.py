@@ -64,7 +64,8 @@ class Catalogue:
         for kind, actor in enumerate(types):
             for weapon in actor.weapons:
                 self._add_weapon(kind, weapon)
-        self.power_kinds = {power.key: power.kind for actor in types for power in actor.powers}
+        self.powers = {power.key: power for actor in types for power in actor.powers}
+        self.power_kinds = {key: power.kind for key, power in self.powers.items()}
         self.armed: Mask = self.dps.sum(axis=1) > 0
         self.fighter: Mask = self.armed & ~self.fixed
         self.best_dps = self.dps[:, self.arm != ARMS.index("air")].max(axis=1, initial=0)

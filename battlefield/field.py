@@ -2,6 +2,7 @@
 
 from collections import deque
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,6 +28,18 @@ _HEAT_INTERVAL = 48  # Heat and income change too slowly to be worth renewing of
 _BASE_RADIUS = 22  # A building this near to a spawn point shows that it is held.
 _ALLY_RADIUS = 8  # An allied building this near to one shows that no enemy started there.
 _TOWER_BERTH = 3  # Cells beyond the reach of a tower into which our units would still stray.
+
+
+class Mark(NamedTuple):
+    place: complex
+    tick: int
+
+
+def _note_wounds(before: Actors, now: Actors, tick: int) -> None:
+    if len(before) and len(now):
+        rows = {actor: row for row, actor in enumerate(before.ids)}
+        old = before.table[[rows.get(actor, -1) for actor in now.ids]]
+        now.table[:, HURT] = np.where(now.hp < old[:, HP], tick, old[:, HURT]) * (old[:, ID] == now.id)
 
 
 class Battlefield:
@@ -62,6 +75,8 @@ class Battlefield:
         """By id, the row in `units`."""
         self.aboard: dict[int, int] = {}
         """The kinds of our units inside transports, by id."""
+        self.beacon: Mark | None = None
+        """The last that an ally placed."""
         self.queues: dict[str, Queue] = {}
         self.counts: Ints = np.zeros(len(self.catalogue.types), np.int64)
         """By kind, how many we have."""
@@ -75,13 +90,20 @@ class Battlefield:
         previous, before = self.tick, (self.units, self.buildings)
         self.state = state
         units, buildings = self._reader.units(state.units, state.tick), self._reader.others(state.buildings, state.tick)
-        self._note_wounds(units, state.tick)
+        _note_wounds(self.units, units, state.tick)
+        _note_wounds(self.buildings, buildings, state.tick)
         self.restore(state.tick, units, buildings, self.enemies)
         self.allies = self._reader.others(state.allies, state.tick)
         self.queues = {queue.type: queue for queue in state.production_queues}
         self._learn_ore(state.ore)
+        if state.ground:
+            self.terrain.change(state.ground)
+            self._avenues.clear()
+        for beacon in state.beacons:
+            self.beacon = Mark(centre_of(beacon.x, beacon.y), state.tick)
         self._note_losses(*before)
         self.memory.look(state.tick, state.visible, (self.units, self.buildings))
+        self.memory.note_crates(state.tick, state.crates)
         in_sight = self._reader.others(state.enemies, state.tick, self._owners)
         self.memory.update(state.tick, previous, in_sight, before[0])
         self.enemies = self.memory.enemies
@@ -102,13 +124,6 @@ class Battlefield:
     def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
         for x, y, credits in changes:
             self.ore.flat[self.land.index(complex(x, y))] = credits
-
-    def _note_wounds(self, units: Actors, tick: int) -> None:
-        if len(self.units):
-            before = self.units.table[[self.row.get(unit, -1) for unit in units.ids]]
-            units.table[:, HURT] = np.where(units.hp < before[:, HP], tick, before[:, HURT]) * (
-                before[:, ID] == units.id
-            )
 
     def _note_losses(self, units: Actors, buildings: Actors) -> None:
         """Those who boarded a transport or deployed have not been lost."""
@@ -158,6 +173,16 @@ class Battlefield:
     @property
     def opponents(self) -> int:
         return max(1, len(self.hello.opponents))
+
+    @property
+    def dots(self) -> Places:
+        """Where a satellite shows enemies under the fog."""
+        return np.array([centre_of(x, y) for x, y, _ in self.state.dots], complex)
+
+    @property
+    def ticks_to_their_nuke(self) -> float:
+        nukes = [one for one in self.state.timers if self.catalogue.power_kinds.get(one.key) == "nuke"]
+        return min((one.remaining_ticks for one in nukes), default=np.inf)
 
     def count(self, *roles: str) -> int:
         """How many we have in these roles or arms."""
@@ -220,7 +245,8 @@ class Battlefield:
     @cached_property
     def other_spawns(self) -> Places:
         spawns = np.array([centre_of(*spawn) for spawn in self.terrain.info.spawns], complex)
-        return spawns[np.abs(spawns - self.home) > 1]
+        shown = np.array([centre_of(*party.spawn) for party in self.hello.opponents if party.spawn], complex)
+        return shown if len(shown) == self.opponents else spawns[np.abs(spawns - self.home) > 1]
 
     def enemy_spawns(self) -> Places:
         """The spawn points where an opponent is known to be, or else may be."""

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from battlefield.actors import NOBODY, SEEN, Actors
-from battlefield.arrays import Mask
+from battlefield.arrays import Mask, Places, centre_of
 from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
 from bridge.messages import Accounts
 
 _UNIT_MEMORY = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
+_CRATE_MEMORY = 2000  # About half the life of a stock crate.
 _AROUND = np.array([0, 1, -1, 1j, -1j])
 _KEPT_CASUALTIES = 2000  # More than fall between two of the staff's looks.
 _INSCRIBED = 0.7  # Half the side of the square within a circle of radius 1.
@@ -46,6 +47,8 @@ class Memory:
         self.enemies = NOBODY
         """Those in sight first, then the rest as last seen."""
         self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)
+        self.crates: Places = np.zeros(0, complex)
+        self._crates: dict[complex, int] = {}
         self._toll = {True: 0, False: 0}
         """The credits of all casualties, by whether they were ours."""
 
@@ -79,6 +82,13 @@ class Memory:
             frail = self._catalogue.of("infantry")[old.kind]
             self.record(tick, old[gone & (fixed | ((seen == previous_tick) & (hurt | frail)))], ours, is_ours=False)
         self.enemies = in_sight + old[~gone & (fixed | (tick - seen < _UNIT_MEMORY))]
+
+    def note_crates(self, tick: int, in_sight: list[tuple[int, int]]) -> None:
+        if in_sight or self._crates:
+            unseen = (one for one in self._crates.items() if not self.visible[self._surface.index(one[0])])
+            self._crates = {place: seen for place, seen in unseen if tick - seen < _CRATE_MEMORY}
+            self._crates |= {centre_of(x, y): tick for x, y in in_sight}
+            self.crates = np.array([*self._crates], complex)
 
     def record(self, tick: int, dead: Actors, suspects: Actors, *, is_ours: bool) -> None:
         for kind, place in zip(dead.kind.tolist(), dead.pos.tolist(), strict=True):

@@ -1,5 +1,6 @@
 """The ground: where things can go, and how far it is. Grids are indexed [y, x]; flat indices run row by row."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,6 +24,12 @@ class Surface:
     """The cells that one way of moving can use."""
 
     def __init__(self, passable: Mask) -> None:
+        self.reshape(passable)
+
+    def reshape(self, passable: Mask) -> None:
+        """Zones are numbered afresh."""
+        for name in ("clearance", "graph"):
+            self.__dict__.pop(name, None)
         self.passable = passable
         self.height, self.width = passable.shape
         self.zone: Ints = ndimage.label(passable, NEIGHBOURS)[0].ravel().astype(np.int64)
@@ -127,17 +134,28 @@ class Surface:
 class Terrain:
     def __init__(self, info: MapInfo) -> None:
         self.info = info
-        cells = np.frombuffer("".join(info.cells).encode(), "S1").reshape(info.height, info.width)
-        self.buildable: Mask = cells == b"."
-        self.beach: Mask = cells == b"b"
-        self.land = Surface(self.buildable | self.beach | (cells == b":"))
-        self.sea = Surface(cells == b"~")
-        self.shallows = Surface(self.sea.passable | self.beach)
-        """Where landing craft go."""
-        playable = np.zeros(cells.shape, bool)
+        self._cells = np.frombuffer("".join(info.cells).encode(), "S1").reshape(info.height, info.width).copy()
+        self.land, self.sea, self.shallows = map(Surface, self._read())
+        """The last is where landing craft go."""
+        self.changes = 0
+        """How often the ground has been seen to change."""
+        playable = np.zeros(self._cells.shape, bool)
         left, top, right, bottom = info.bounds
         playable[top:bottom, left:right] = True
         self.sky = Surface(playable)
+
+    def _read(self) -> tuple[Mask, Mask, Mask]:
+        self.buildable: Mask = self._cells == b"."
+        self.beach: Mask = self._cells == b"b"
+        water = self._cells == b"~"
+        return self.buildable | self.beach | (self._cells == b":"), water, water | self.beach
+
+    def change(self, cells: Sequence[tuple[int, int, str]]) -> None:
+        for x, y, letter in cells:
+            self._cells.flat[self.land.index(complex(x, y))] = letter.encode()
+        for surface, passable in zip((self.land, self.sea, self.shallows), self._read(), strict=True):
+            surface.reshape(passable)
+        self.changes += 1
 
     def surface(self, domain: str) -> Surface:
         return {"sea": self.sea, "air": self.sky}.get(domain, self.land)

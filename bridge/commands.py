@@ -35,6 +35,13 @@ class Configure(Command):
     state_interval: int = 6
 
 
+class Chat(Command):
+    """A line of team chat."""
+
+    type = "chat"
+    text: str
+
+
 class QueueCommand(Command):
     queue: str
     item: str

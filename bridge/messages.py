@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import FailFast, Field
 
-from bridge.rules import ActorType, Many, MapInfo, MapSide, Report
+from bridge.rules import ActorType, Cell, Many, MapInfo, MapSide, Report
 
 SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
@@ -30,6 +30,8 @@ class CoarseMap(Report):
 class Party(Report):
     player: str
     faction: str = ""
+    spawn: Cell | None = None
+    """Where it starts, if the lobby shows that."""
     handicap: Handicap = 0
 
 
@@ -141,6 +143,25 @@ class Refusal(Report):
     """The item, the power or the one actor that the command named."""
 
 
+class Said(Report):
+    player: str
+    text: str
+
+
+class Beacon(Report):
+    player: str
+    x: Int32
+    y: Int32
+
+
+class Timer(Report):
+    """Of an enemy's support power that the game shows to all."""
+
+    player: str
+    key: str
+    remaining_ticks: int
+
+
 class GameState(Report):
     tick: Int32
     player: Accounts
@@ -155,6 +176,15 @@ class GameState(Report):
     support_powers: Many[Power] = Field(default_factory=list)
     ore: Many[tuple[int, int, int]] = Field(default_factory=list)
     """Cells in sight whose credits have changed since they were last told."""
+    ground: Many[tuple[Int32, Int32, Literal[".", ":", "b", "~", "#"]]] = Field(default_factory=list)
+    """The same for the letters of `MapInfo.cells`, as when a bridge falls or is mended."""
+    crates: Many[tuple[Int32, Int32]] = Field(default_factory=list)
+    dots: Many[tuple[Int32, Int32, str]] = Field(default_factory=list)
+    """What a GPS satellite shows under fog: the cell of each enemy, and the name of its symbol."""
+    timers: Many[Timer] = Field(default_factory=list)
+    chat: Many[Said] = Field(default_factory=list)
+    beacons: Many[Beacon] = Field(default_factory=list)
+    """These two are what allies have said in team chat, and have placed, since the last state."""
     refusals: Many[Refusal] = Field(default_factory=list)
     visible: str = ""
     """As `MapInfo.explored`; empty if not told."""

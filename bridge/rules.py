@@ -62,6 +62,12 @@ class PowerType(Report):
     key: str
     kind: PowerKind
     charge_ticks: int
+    delay_ticks: int = 0
+    blast: Many[int] = []
+    """A nuke lands after `delay_ticks`, and does this damage at each whole number of cells from there."""
+    duration_ticks: int = 0
+    footprint: Many[str] = []
+    """For how long a power on units lasts, and the rows of cells round its aim: `x` where it works."""
 
 
 class ActorType(Report):

@@ -10,13 +10,14 @@ from typing import Protocol
 import numpy as np
 
 from battlefield.verdict import apparent_result
-from bridge.commands import Command
+from bridge.commands import Chat, Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
 from bridge.messages import Accounts, GameEnd, GameState, Hello
 from operational.conversation import Line
 from operational.operations import Operations
 from operational.records import DoctrineChange, OrderRecord, Remark
+from operational.teamchat import TeamChat
 from stavka.arrangement import Arrangement
 from stavka.commander import Commander
 from stavka.config import Config
@@ -73,6 +74,7 @@ class Player:
             lockstep=lockstep,
             script=arrangement.script,
         )
+        self._team_chat = TeamChat(self.operations)
         self.level: float | None = None
         self.begun = False
         self.timings: dict[str, float] = {}
@@ -105,6 +107,7 @@ class Player:
         started = time.perf_counter()
         commands = self.commander.step(state)
         commanded, waited = time.perf_counter(), self.operations.waited_seconds
+        self._team_chat.listen(self.commander.field)
         change = self.operations.update(self.commander.field, self.commander.dispatch)
         if change:
             self.commander.adopt(change.doctrine)
@@ -117,7 +120,7 @@ class Player:
             self.timings = {**self.commander.timings, "operational": ended - commanded}
         for watcher in self.watchers:
             watcher.observe(self, state, commands, change)
-        return commands
+        return [*commands, *(Chat(text=text) for text in self._team_chat.speak(state.tick))]
 
     def end(self, end: GameEnd) -> None:
         self._tick, self._accounts = max(self._tick, end.tick), end.player or self._accounts

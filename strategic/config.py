@@ -103,6 +103,8 @@ class Construction(Section):
         "has come up, a refinery is skipped if no more harvesters are wanted"
     )
     opening_next_door: Opening = steps("What comes before the opening, while an enemy is or may be next door")
+    opening_rich: Opening = steps("What comes before the opening, while there is more money than `rich`")
+    rich: int = knob(2000, 100_000, "Money that the usual opening could not spend", tune=False)
     spare_power: int = knob(0, 100, "Power to keep in hand")
     idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
     most_barracks: int = knob(1, 7, "The most barracks")
@@ -227,6 +229,15 @@ class Neighbour(Section):
     odds: float = knob(1, 8, "At these odds, whoever is at hand attacks it without waiting for an army")
 
 
+class Allies(Section):
+    """Playing in a team."""
+
+    help_cells: float = knob(0, 200, "An ally under attack is helped within a walk of this many cells", tune=False)
+    odds: float = knob(0.1, 5, "Help is sent, or a tower on our ground attacked, only at these odds", tune=False)
+    push: int = knob(500, 200_000, "Credits of an ally's army on its way to the enemy that make a push", tune=False)
+    ground_cells: float = knob(0, 40, "Ground and ore this near to an ally's yard or refinery are its own", tune=False)
+
+
 class Direction(Section):
     """Which region to attack, and the help that an attack gets."""
 
@@ -234,6 +245,7 @@ class Direction(Section):
     odds: float = knob(0, 3, "Weight of our odds there")
     defences: float = knob(0, 3, "Weight against its defences, less our siege guns")
     at_risk: float = knob(0, 3, "Weight of our own buildings there")
+    allies: float = knob(0, 5, "Weight of an ally's push toward it", tune=False)
     distance: float = knob(0, 5, "Weight against its distance")
     blitz: bool = switch("Keep a fast unit back, to throw at a contested objective when the deadline is near")
     blitz_ticks: int = knob(100, 3000, "How long before the deadline that is, besides the drive", tune=False)
@@ -250,6 +262,7 @@ class Detachments(Section):
     scout_ticks: int = knob(300, 8000, "Ticks before a lost scout is replaced, at a scout_priority of 1")
     capture_reach_low: float = knob(0.3, 0.7, "Share of the way to the enemy that engineers go, by capture_priority")
     capture_reach_high: float = knob(0.4, 1, "Share of the way to the enemy that engineers go, by capture_priority")
+    crate_cells: float = knob(0, 100, "Crates within a walk of this many cells are fetched", tune=False)
     engineers: int = knob(1, 6, "The most engineers at a time")
     raiders: int = knob(2, 10, "Vehicles in a raiding party", tune=False)
     repair_health: float = knob(0.1, 0.8, "Vehicles near a depot go for repair under this share of their health")
@@ -287,9 +300,8 @@ class Powers(Section):
 
     nuke_low: int = knob(1000, 20000, "The nuke", tune=False)
     nuke_high: int = knob(500, 10000, "The nuke", tune=False)
-    nuke_radius: float = knob(
-        3, 8, "Cells within which the nuke counts its catch; ours must be twice as far", tune=False
-    )
+    nuke_radius: float = knob(3, 8, "Cells within which the nuke counts its catch", tune=False)
+    nuke_harm: int = knob(100, 20000, "Ours and our allies' keep clear of where it does this much damage", tune=False)
     strike: int = knob(200, 6000, "Credits that parabombs, the Iron Curtain or the Chronosphere must cover", tune=False)
     held_ticks: int = knob(
         0,
@@ -311,6 +323,7 @@ class StrategicConfig(Section):
     assault: Assault
     defence: Defence
     neighbour: Neighbour
+    allies: Allies
     offensive: Direction
     detachments: Detachments
     powers: Powers

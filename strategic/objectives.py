@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from battlefield.actors import Actors
-from battlefield.arrays import TINY, Floats, Mask, Places, clearance
+from battlefield.arrays import TINY, Floats, Mask, Places, clearance, middle
 from battlefield.field import Battlefield
 from battlefield.worth import survey
 from strategic.brief import Brief
@@ -65,6 +65,9 @@ class Objectives:
             * (1 + np.minimum(found.our_buildings, found.enemy_army) / _A_STRONGPOINT) ** weights.at_risk
             / (1 + march / _A_MARCH) ** weights.distance
         )
+        if len(push := self._situation.team.push):
+            near = _A_MARCH / (_A_MARCH + np.abs(regions.centres - middle(push.pos)))
+            scores *= (1 + near * field.value(push) / _A_STRONGPOINT) ** weights.allies
         if self.region is not None:
             scores[self.region] *= weights.loyalty
         return int(candidates[scores[candidates].argmax()])
@@ -93,7 +96,7 @@ class Objectives:
 
     def for_squad(self, squad: Band, first: tuple[str, ...] = ()) -> complex | None:
         """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
-        field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.open_to_us
+        field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.hazards.open_to_us
         if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
             ordered = known.pos[self.within_reach(squad, known) & open_to_us(known.pos)]
             places = ordered if len(ordered) else places
@@ -111,17 +114,17 @@ class Objectives:
         return complex(places[away.argmin()])
 
     def unsearched(self, squad: Band, others: Iterable[Band]) -> complex:
-        """The place most worth a look: long unseen, near the squad and the enemy's old ground, and nobody else's."""
+        """The place most worth a look: long unseen, near the squad and the enemy's haunts, and nobody else's."""
         field, situation, surface = self._field, self._situation, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_GRAIN, 1 : surface.width : _SEARCH_GRAIN]
         cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
         places, seen = surface.places(cells), field.memory.last_seen[cells]
         stale = np.where(seen < 0, _UNSEEN, np.minimum(field.tick - seen, _STALE)) + 1.0
-        haunts = np.array([*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
+        haunts = np.array([*field.dots] or [*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
         taken = [other.objective for other in others if other is not squad and other.objective is not None]
         scores = (
             stale**2
-            * (situation.open_to_us(places) + TINY)
+            * (situation.hazards.open_to_us(places) + TINY)
             / (_NEAR_US + np.abs(places - squad.centre))
             / (_NEAR_THEM + clearance(places, haunts)) ** 2
             / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN, 1)

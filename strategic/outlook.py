@@ -6,20 +6,22 @@ from dataclasses import field as default
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage
 
 from battlefield.actors import NOBODY
-from battlefield.arrays import Ints, Mask, Places, clearance, middle, nearest, square
+from battlefield.arrays import Mask, Places, clearance, middle, nearest, square
 from battlefield.field import Battlefield
-from battlefield.terrain import Surface
 from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.hazards import Hazards
 from strategic.places import Gazetteer
+from strategic.team import Team
 
 _SURVEY_TICKS = 120  # Bases and coasts change too slowly to be worth reading oftener.
 _INTRUDER_MEMORY = 150  # Ticks for which a raider that left our sight is taken to be there still.
+_COVERED = 3  # Cells from the middle of a building or an ore field to its edge.
+_BEFORE_THEIR_NUKE = 0.5  # With the enemy's nuke nearly ready, an attack waits for this share of its army.
 _LEAST_ALARM = 3  # Fewer intruders than this are a nuisance, whatever the odds.
 _HELP_CELLS = 30  # Those this near to intruders can come in time.
 _HOME_CELLS = 20  # With no factory this near, home moves to those that are left.
@@ -34,7 +36,6 @@ _BEHIND_THE_QUAY = 5  # Cells.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
 _RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
-_BERTH, _TRESPASS = 3, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
 _CALL_TICKS = 250  # A call for support goes stale in this long.
 
 
@@ -56,6 +57,13 @@ class Deployment(NamedTuple):
     focus: complex | None = None
     deadline: int | None = None
     """These two are of the offensive that is under way."""
+
+
+class Shifted(NamedTuple):
+    """Those whom the Chronosphere last sent, and the tick at which it takes them back."""
+
+    units: tuple[int, ...] = ()
+    until: int = NEVER
 
 
 class Outlook:
@@ -88,21 +96,24 @@ class Outlook:
         self.army_needed = self.army_cap = 0.0
         """Credits of army that an attack waits for, and beyond which no more is built."""
         self.awaiting_superweapon = False
-        self.off_limits: Mask | None = None
-        """By flat index, the cells that an order keeps us out of, if one does."""
+        self.hazards, self.team = Hazards(field), Team(field)
+        self.shifted = Shifted()
+        self.siege = NOBODY
+        """Enemy towers that cover our buildings, or the ore that we work."""
         self.ordered_site: complex | None = None
         """Where an order wants the next yard."""
-        self._ways: dict[tuple[int, int, int], Ints] = {}
         self._call = (0j, NEVER)
-        self._surveyed: tuple[int, Brief | None] = (NEVER, None)
+        self._surveyed: tuple[int, Brief | None, int] = (NEVER, None, 0)
 
     def renew(self, brief: Brief, deployment: Deployment) -> None:
         self.deployment, self._brief, self._config = deployment, brief, brief.config
         self._find_intruders()
-        if self._field.tick - self._surveyed[0] >= _SURVEY_TICKS or brief is not self._surveyed[1]:
-            self._surveyed = (self._field.tick, brief)
+        (surveyed, under, changes), field = self._surveyed, self._field
+        if field.tick - surveyed >= _SURVEY_TICKS or brief is not under or changes != field.terrain.changes:
+            self._surveyed = (field.tick, brief, field.terrain.changes)
+            self._find_the_siege()
             self._find_the_enemy()
-            self._mark_off_limits()
+            self.hazards.renew([self.atlas.area(place) for order in brief.postures for place in order.keep_out])
             self._place_quay()
             self._place_rally()
             self._weigh_arms()
@@ -122,32 +133,9 @@ class Outlook:
     def atlas(self) -> Gazetteer:
         return Gazetteer(self._field, self.home, self.enemy, self.enemy_spawns)
 
-    def open_to_us(self, places: Places) -> Mask:
-        """Whether no order keeps us out of each."""
-        return (
-            np.ones(len(places), bool)
-            if self.off_limits is None
-            else ~self.off_limits[self._field.land.indices(places)]
-        )
-
-    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, berth: float) -> complex:
-        """So many steps along a way to a goal that keeps a berth from what is off limits, or up to its edge."""
-        assert self.off_limits is not None
-        source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
-        if (key := (id(surface), source, cells := max(_BERTH, round(berth)))) not in self._ways:
-            fringe = ndimage.distance_transform_edt(~self.off_limits.reshape(surface.passable.shape)) < cells
-            toll = 1 + _TRESPASS * self.off_limits + _BERTH * np.ravel(fringe)
-            self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
-        way = np.array(surface.follow(self._ways[key], start, steps))
-        entering = np.flatnonzero(np.diff(self.off_limits[way].astype(int)) > 0)
-        return surface.place(way[max(0, entering[0] - _BERTH)] if len(entering) else way[-1])
-
-    def _mark_off_limits(self) -> None:
-        areas = [self.atlas.area(place) for order in self._brief.postures for place in order.keep_out]
-        self.off_limits, self._ways = None, {}
-        if areas:
-            outside = ~np.any(areas, axis=0).reshape(self._field.land.passable.shape)
-            self.off_limits = np.ravel(ndimage.distance_transform_edt(outside)) <= _BERTH
+    def allied(self, places: Places) -> Mask:
+        """Whether each place is on an ally's ground."""
+        return self.team.theirs(places, self._config.allies.ground_cells)
 
     def call_for_support(self, place: complex) -> None:
         self._call = (place, self._field.tick)
@@ -174,10 +162,12 @@ class Outlook:
             needed *= 1 + assault.army_per_opponent * (self.rivals - 1)
         if (deadline := self.deployment.deadline) is not None:
             needed *= min(max((deadline - field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0), 1)
+        needed *= _BEFORE_THEIR_NUKE if field.ticks_to_their_nuke < 2 * _MARCH_TICKS else 1
         self.army_needed = min(needed, _CAP_TO_ATTACK * cap)
         self.awaiting_superweapon = (
             doctrine.superweapon_priority >= assault.await_superweapon
-            and not (self.tally.powers_used["nuke"] or doctrine.offensive or field.tick >= assault.last_wait_tick)
+            and (self.tally.powers_used["nuke"] <= self.hazards.blast_expected)
+            and not (doctrine.offensive or field.tick >= assault.last_wait_tick)
             and any(field.catalogue.types[kind].powers[0].kind == "nuke" for kind in field.tech.kinds("superweapon"))
         )
         self.army_cap = min(cap, _GARRISON * self.army_needed) if self.awaiting_superweapon else cap
@@ -186,6 +176,7 @@ class Outlook:
         field, catalogue, config = self._field, self._field.catalogue, self._config.defence
         enemies = field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of("engineer", "demo_truck"))
         self.intruders, self.alarm = enemies, False
+        self.team.renew(self._config, enemies, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
         if not len(enemies):
             return
         assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))
@@ -197,6 +188,15 @@ class Outlook:
             len(ground) >= _LEAST_ALARM
             and field.odds(field.friends.within(_HELP_CELLS, middle(ground.pos)), ground) < config.alarm_odds
         )
+
+    def _find_the_siege(self) -> None:
+        field, catalogue = self._field, self._field.catalogue
+        self.siege = towers = field.enemies.having(catalogue.of("tower"))
+        if len(towers):
+            fields = np.array([ore.centre for ore in field.ore_fields], complex)
+            worked = fields[field.refinery_gaps < self._config.economy.worked_cells]
+            ours = np.append(field.buildings.having(catalogue.vital).pos, worked)
+            self.siege = towers[clearance(towers.pos, ours) < catalogue.range[towers.kind] + _COVERED]
 
     def _find_the_enemy(self) -> None:
         field, land = self._field, self._field.land
@@ -252,11 +252,11 @@ class Outlook:
         cells = land.indices(square(spot, _RALLY_ROOM))
         cells = cells[land.zone[cells] == zone]
         places = land.places(cells)
-        room = clearance(places, field.buildings.pos).clip(max=_RALLY_ROOM) + land.clearance[cells].clip(
-            max=_ELBOW_ROOM
-        )
+        room = clearance(places, field.friends.having(field.catalogue.fixed).pos).clip(
+            max=_RALLY_ROOM
+        ) + land.clearance[cells].clip(max=_ELBOW_ROOM)
         room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * (
-            field.under_towers(places) | ~self.open_to_us(places)
+            field.under_towers(places) | ~self.hazards.open_to_us(places) | self.hazards.near_mines(places)
         )
         best = complex(places[(room - _PER_CELL_OFF * np.abs(places - spot)).argmax()])
         if abs(best - self.rally) > _RALLY_SLACK:

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Mask, Places, centre_of, clearance, middle, nearest
+from battlefield.actors import Actors
+from battlefield.arrays import Mask, Places, centre_of, clearance, gaps, middle, nearest
 from battlefield.field import Battlefield
 from groundwork.problems import InputError, suggestion
 from operational.orders import AVENUES, BASES, parts_of
@@ -81,9 +82,11 @@ class Gazetteer:
         if name == "ally_base":
             if not len(allies := field.allies.having(field.catalogue.vital)):
                 raise InputError("we have no ally with a base")
-            return middle(allies.pos)
+            return middle(allies.within(_AROUND_A_BASE, self._hardest_pressed(allies)).pos)
         if name == "beacon":
-            raise InputError("the game has told of no beacon")
+            if field.beacon is None:
+                raise InputError("no ally has placed a beacon")
+            return field.land.snap(field.beacon.place)
         if name in AVENUES:
             return self.way(name, self._enemy)[len(_STAGES) // 2]
         if (region := field.regions.named(name)) is not None:
@@ -99,6 +102,13 @@ class Gazetteer:
         if not (left <= int(x) < right and top <= int(y) < bottom):
             raise InputError(f"{name} is off the map, which runs from {left},{top} to {right - 1},{bottom - 1}")
         return centre_of(int(x), int(y))
+
+    def _hardest_pressed(self, buildings: Actors) -> complex:
+        """Of several allies, the one with most enemies about it; or else the nearest."""
+        field = self._field
+        foes = field.enemies.having(field.catalogue.fighter)
+        pressure = (gaps(buildings.pos, foes.pos) < _AROUND_A_BASE) @ field.catalogue.cost[foes.kind]
+        return complex(buildings.pos[np.lexsort((np.abs(buildings.pos - self._home), -pressure))[0]])
 
     def _features(self, feature: str) -> Places:
         field, catalogue = self._field, self._field.catalogue

@@ -36,6 +36,8 @@ class Intent:
     """The id of the enemy that aircraft are already after."""
     first: tuple[str, ...] = ()
     """The roles, arms or types that an order says to shoot first."""
+    wall: complex | None = None
+    """One that bars the way."""
 
 
 def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:

@@ -181,3 +181,12 @@ def probe(fight: Fight) -> Proposal | None:
     """After a death with no killer in sight, a few cheap units run to where the gun must be."""
     intent = fight.intent
     return Proposal(np.isin(fight.ours.id, intent.probers), Act.MOVE, intent.suspect) if intent.probers else None
+
+
+@manoeuvre.on_the_surface
+def breach(fight: Fight) -> Proposal | None:
+    """Whoever can harm a wall that bars the way, and has nothing else in range, shoots it down."""
+    if fight.intent.wall is None:
+        return None
+    able = fight.catalogue.dps[fight.ours.kind][:, fight.catalogue.of("wall")].min(axis=1) > 0
+    return Proposal(able & ~((fight.walk <= 0) & (fight.dps > 0)).any(axis=1), Act.SHELL, fight.intent.wall)

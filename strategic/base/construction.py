@@ -102,6 +102,7 @@ def _essentials(brief: Brief) -> Behaviour:
         "essentials",
         when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
         when(holds(enemy_next_door), _opening(brief, "opening_next_door")),
+        when(money > brief.setting("construction.rich"), _opening(brief, "opening_rich")),
         _opening(brief, "opening"),
         when(count("harvester") < 1, count("factory") < 1, refinery()),
         when(count("refinery") < 1, refinery()),

@@ -1,6 +1,7 @@
 """How many harvesters the ore can keep busy, and where more of it could be worked."""
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -85,7 +86,9 @@ def safe_fields(base: Base) -> list[OreField]:
     armed, zone = field.recent(_SIGHTING_TICKS).having(field.catalogue.armed), field.land.zone_at(base.situation.home)
     rivals, cells = np.append(armed.pos, base.situation.enemy_spawns), base.config.economy.safe_cells
     reachable = [ore for ore in field.ore_fields if field.land.zone_at(ore.centre) == zone]
-    reachable = [ore for ore in reachable if base.situation.open_to_us(np.array([ore.centre]))[0]]
+    centres, situation = np.array([ore.centre for ore in reachable], complex), base.situation
+    open_ = situation.hazards.open_to_us(centres) & ~situation.allied(centres)
+    reachable = list(compress(reachable, open_))
     return [ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > cells]
 
 

@@ -6,7 +6,7 @@ from dataclasses import field as default
 import numpy as np
 
 from battlefield.actors import ACTIVITY, IDLE, Actors
-from battlefield.arrays import clearance
+from battlefield.arrays import clearance, nearest
 from battlefield.regions import OreField
 from bridge.commands import Harvest, Move
 from strategic.base.context import Base
@@ -19,6 +19,7 @@ _MOVING_TICKS = 1500  # For which a harvester sent to another field counts as wo
 _IDLE_TICKS = 36  # A harvester pauses for less than this between two jobs.
 _RAIDER_CELLS, _HELP_CELLS = 6, 10  # Enemies this near can shoot it, and friends this near can stop them.
 _HOME_CELLS, _SHELTER = 8, 3j  # One this near to home has nowhere to run. The rest run to just before the yard.
+_SIEGE_CELLS = 12  # No tower reaches so far.
 _WANDER_CELLS = 12  # With no ore known, it tries a place this far off.
 _PLENTY, _DOCKING_CELLS = 8000, 8  # Credits beyond which a field is no better; the drive that unloading is as long as.
 _NO_REFINERY_CELLS = 50  # Without a refinery, a field counts as this much further off than the harvester.
@@ -50,6 +51,25 @@ def flee(base: Base) -> Progress:
             base.orders.go([unit], Move, field.land.snap(situation.home + _SHELTER), ESCAPE)
             base.notes(Harvesters).fled[unit], acted = field.tick, True
     return done_if(acted)
+
+
+def keep_off(base: Base) -> Progress:
+    """Out of an enemy tower's reach, and off an ally's ore while we have our own. The game's search heeds neither."""
+    field, situation, harvesters = base.field, base.situation, _of(base, "harvester")
+    if not len(situation.siege) and not len(field.allies):
+        return FAILURE
+    shelled = field.under_towers(harvesters.pos) & (clearance(harvesters.pos, situation.siege.pos) < _SIEGE_CELLS)
+    poaching = situation.allied(harvesters.pos) & (field.ore.flat[field.land.indices(harvesters.pos)] > 0)
+    fields, kept = _fields_with_ore(base) if (shelled | poaching).any() else [], base.notes(Harvesters)
+    for unit, place in zip(harvesters.id[shelled].tolist(), harvesters.pos[shelled].tolist(), strict=True):
+        tower = complex(situation.siege.pos[nearest(situation.siege.pos, place)])
+        base.orders.go([unit], Move, field.land.snap(tower + _SIEGE_CELLS * np.sign(situation.home - tower)), ESCAPE)
+        kept.fled[unit] = field.tick
+    for unit, place in zip(harvesters.id[poaching].tolist(), harvesters.pos[poaching].tolist(), strict=True):
+        if fields and unit not in kept.fled:
+            base.orders.forget(unit)
+            base.orders.go([unit], Harvest, _best_ore(base, place, fields))
+    return done_if(shelled.any() or fields)
 
 
 def resume(base: Base) -> Progress:
@@ -94,8 +114,12 @@ def move_on(base: Base) -> Progress:
     return SUCCESS
 
 
+def _fields_with_ore(base: Base) -> list[OreField]:
+    return [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD]
+
+
 def _fresh_ore(base: Base, place: complex) -> complex:
-    if fields := [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD]:
+    if fields := _fields_with_ore(base):
         return _best_ore(base, place, fields)
     return base.field.land.snap(place + _WANDER_CELLS * complex(base.random.uniform(-1, 1), base.random.uniform(-1, 1)))
 

@@ -1,5 +1,7 @@
 """Where a building goes: the best-scoring legal spot that shuts nothing in."""
 
+from itertools import compress
+
 import numpy as np
 from scipy import ndimage
 
@@ -58,9 +60,10 @@ class Placer:
         for roomy in (True, False):
             corners = self._legal(kind, roomy)
             if len(corners):
-                shelled = self._field.under_towers(corners + self._field.catalogue.offset[kind])
+                places = corners + self._field.catalogue.offset[kind]
+                unfit = self._field.under_towers(places) | self._situation.allied(places)
                 scores = self._scores(kind, corners) if near is None else -np.abs(corners - near)
-                best = corners[np.lexsort((-scores, shelled))[:_SPOTS_TRIED]]
+                best = corners[np.lexsort((-scores, unfit))[:_SPOTS_TRIED]]
                 if corner := next((corner for corner in best.tolist() if self._blocks_nothing(kind, corner)), None):
                     return cell_of(corner)
         return None
@@ -164,7 +167,8 @@ class Placer:
         docks: Ints = field.land.indices(corners + complex(*field.catalogue.types[kind].doors[0]))
         refineries = field.buildings.having(field.catalogue.of("refinery"))
         yields = np.zeros(len(corners))
-        for ore in field.ore_fields:
+        allied = self._situation.allied(np.array([ore.centre for ore in field.ore_fields], complex))
+        for ore in compress(field.ore_fields, ~allied):
             if len(corners) and np.abs(corners - ore.centre).min() < _LOCAL_CELLS:
                 drives = ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]]
                 sharing = np.clip(_SHARED_REACH - drives / _SHARED_CELLS, 0, 1).sum()

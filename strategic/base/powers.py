@@ -8,13 +8,18 @@ from functools import partial
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import Actors
-from battlefield.arrays import cell_of, clearance, gaps, toward
+from battlefield.actors import CARGO, Actors
+from battlefield.arrays import Mask, Places, cell_of, clearance, gaps, toward
+from battlefield.field import Battlefield
+from battlefield.ground import cells_of
 from bridge.commands import SupportPower
+from bridge.rules import PowerType
 from operational.orders import TaskOrder
 from strategic.base.context import Base
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.config import StrategicConfig
+from strategic.outlook import Outlook, Shifted
 from strategic.tree import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
 Aim = tuple[complex, complex | None]
@@ -22,10 +27,9 @@ Aim = tuple[complex, complex | None]
 
 _AIM_TICKS = 48  # Long enough for a power that was used to show as spent.
 _NUKE_SIGHTING, _STRIKE_SIGHTING = 100, 50  # Ticks for which a unit is taken to be where it was seen.
-_NUKE_BERTH = 2.5  # Times its radius that ours must be from a nuke: they may walk toward it as it flies.
 _BLAST, _BLAST_BERTH = 2.5, 7.5  # Cells that parabombs cover, and that ours must be from them.
 _CALL_CELLS = 12  # A strike answers a call within this many cells.
-_FIELD = 1.5  # The radius, in cells, of the Iron Curtain and the Chronosphere.
+_BESIDE = np.array([0, 1, -1, 1j, -1j])  # From a tank, the cells at which to try a power's footprint.
 _FIGHTING, _REAR = 7.0, 20.0  # Cells from the enemy within which a tank is in the fight, and beyond which it is not.
 _BEHIND = 4  # Cells behind the line at which troops are set down.
 
@@ -49,21 +53,26 @@ def _richest(base: Base, targets: Actors, radius: float, clear_of: Actors, berth
     return complex(targets.pos[caught.argmax()]), float(caught.max())
 
 
-def _nuke(base: Base) -> Aim | None:
+def _reach(power: PowerType, config: StrategicConfig) -> int:
+    return sum(damage >= config.powers.nuke_harm for damage in power.blast)
+
+
+def _nuke(base: Base, power: PowerType) -> Aim | None:
     """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
     field, radius, spawns = base.field, base.config.powers.nuke_radius, base.situation.enemy_spawns
-    place, caught = _richest(base, field.recent(_NUKE_SIGHTING), radius, field.friends, _NUKE_BERTH * radius)
+    berth = _reach(power, base.config)
+    place, caught = _richest(base, field.recent(_NUKE_SIGHTING), radius, field.friends, berth)
     if caught >= base.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
     if not base.notes(_Charging).held(base, "nuke"):
         return None
-    clear = clearance(spawns, field.friends.pos) > _NUKE_BERTH * radius
+    clear = clearance(spawns, field.friends.pos) > berth
     if len(spawns) == field.opponents and len(unseen := spawns[clear & ~field.explored(spawns)]):
         return complex(unseen[0]), None
     return (place, None) if caught and len(field.enemy_bases.within(radius, place)) else None
 
 
-def _airstrike(base: Base) -> Aim | None:
+def _airstrike(base: Base, power: PowerType) -> Aim | None:
     field, call = base.field, base.situation.call
     targets = field.recent(_STRIKE_SIGHTING).having(~field.catalogue.of("air"))
     if call is not None:
@@ -74,7 +83,7 @@ def _airstrike(base: Base) -> Aim | None:
     return (place, None) if caught >= base.config.powers.strike else None
 
 
-def _recon(base: Base) -> Aim | None:
+def _recon(base: Base, power: PowerType) -> Aim | None:
     """The offensive's region, or else the enemy base that has gone longest unseen."""
     field, situation = base.field, base.situation
     places = np.append(situation.enemy_spawns, situation.enemy)
@@ -83,7 +92,7 @@ def _recon(base: Base) -> Aim | None:
     ), None
 
 
-def _paratroopers(base: Base) -> Aim | None:
+def _paratroopers(base: Base, power: PowerType) -> Aim | None:
     """Behind the leading assault, or else by the least guarded enemy building."""
     field, land, situation, bases = base.field, base.field.land, base.situation, base.field.enemy_bases
     if fronts := situation.deployment.fronts:
@@ -99,21 +108,34 @@ def _tanks(base: Base) -> Actors:
     return base.field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
 
 
-def _thickest(base: Base, tanks: Actors) -> complex | None:
-    """Clear of enemies, who would gain by it too, and of demolition trucks, which would go off."""
-    field = base.field
-    spared = field.in_sight + field.units.having(field.catalogue.of("demo_truck"))
-    place, caught = _richest(base, tanks, _FIELD, spared, _FIELD + 0.5)
-    return place if caught >= base.config.powers.strike else None
+def _covered(field: Battlefield, power: PowerType, aims: Places, actors: Actors) -> Mask:
+    """By [aim, actor], whether it stands on the power's footprint."""
+    middle = complex(len(power.footprint[0]) // 2, len(power.footprint) // 2) if power.footprint else 0
+    cells = field.land.indices(aims[:, None] + cells_of(power.footprint, "x") - middle)
+    return (cells[:, :, None] == field.land.indices(actors.pos)).any(axis=1)
 
 
-def _shield(base: Base) -> Aim | None:
+def thickest(field: Battlefield, power: PowerType, tanks: Actors) -> tuple[complex, float]:
+    """The aim that covers most of them, and their credits.
+
+    It covers no enemy, who would gain by it too, and no demolition truck, which would go off. Nor does the
+    Chronosphere's cover a transport with passengers, who would die.
+    """
+    laden = (field.units.column(CARGO) > 0) & (power.kind == "chronoshift")
+    spared = field.in_sight + field.units[field.catalogue.of("demo_truck")[field.units.kind] | laden]
+    aims = (tanks.pos[:, None] + _BESIDE).ravel()
+    caught = _covered(field, power, aims, tanks) @ field.catalogue.cost[tanks.kind]
+    caught *= ~_covered(field, power, aims, spared).any(axis=1)
+    return (complex(aims[caught.argmax()]), float(caught.max())) if len(tanks) else (0j, 0.0)
+
+
+def _shield(base: Base, power: PowerType) -> Aim | None:
     tanks, armed = _tanks(base), base.field.in_sight.having(base.field.catalogue.armed)
-    place = _thickest(base, tanks[clearance(tanks.pos, armed.pos) < _FIGHTING])
-    return None if place is None else (place, None)
+    place, caught = thickest(base.field, power, tanks[clearance(tanks.pos, armed.pos) < _FIGHTING])
+    return (place, None) if caught >= base.config.powers.strike else None
 
 
-def _chronoshift(base: Base) -> Aim | None:
+def _chronoshift(base: Base, power: PowerType) -> Aim | None:
     """Armour from the rear, to a squad that calls for support or is fighting."""
     front = base.situation.call or next(
         (place for place, fighting in base.situation.deployment.fronts if fighting), None
@@ -121,25 +143,37 @@ def _chronoshift(base: Base) -> Aim | None:
     if front is None:
         return None
     tanks = _tanks(base)
-    source = _thickest(base, tanks[np.abs(tanks.pos - front) > _REAR])
-    return None if source is None else (base.field.land.snap(toward(front, source, _BEHIND)), source)
+    source, caught = thickest(base.field, power, tanks[np.abs(tanks.pos - front) > _REAR])
+    if caught < base.config.powers.strike:
+        return None
+    return base.field.land.snap(toward(front, source, _BEHIND)), source
 
 
 _OF_THE_AIRFIELD = {"recon": _recon, "paratroopers": _paratroopers, "airstrike": _airstrike}
 _SUPERWEAPONS = {"nuke": _nuke, "shield": _shield, "chronoshift": _chronoshift}
 
 
-def _use(kind: str, aim_of: Callable[[Base], Aim | None], base: Base) -> Progress:
+def fire(field: Battlefield, situation: Outlook, config: StrategicConfig, power: PowerType, aim: Aim) -> SupportPower:
+    """The command, with what follows from it for the army."""
+    (x, y), (from_x, from_y) = cell_of(aim[0]), cell_of(aim[1]) if aim[1] else (None, None)
+    situation.tally.powers_used[power.kind] += 1
+    if power.blast:
+        situation.hazards.expect_a_blast(aim[0], _reach(power, config), power.delay_ticks)
+    if aim[1]:
+        sent = field.units[_covered(field, power, np.array([aim[1]]), field.units)[0]]
+        situation.shifted = Shifted(tuple(sent.having(field.catalogue.armed).ids), field.tick + power.duration_ticks)
+    return SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y)
+
+
+def _use(kind: str, aim_of: Callable[[Base, PowerType], Aim | None], base: Base) -> Progress:
     field, used = base.field, False
     for power in field.state.support_powers:
         if field.catalogue.power_kinds.get(power.key) != kind:
             continue
         if not power.ready:
             base.notes(_Charging).until[kind] = field.tick
-        elif aim := aim_of(base):
-            (x, y), (from_x, from_y) = cell_of(aim[0]), cell_of(aim[1]) if aim[1] else (None, None)
-            base.orders.send(SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
-            base.situation.tally.powers_used[kind] += 1
+        elif aim := aim_of(base, rules := field.catalogue.powers[power.key]):
+            base.orders.send(fire(field, base.situation, base.config, rules, aim))
             used = True
     return done_if(used)
 

@@ -75,6 +75,7 @@ def base_tree(brief: Brief) -> Behaviour:
             _UPKEEP_TICKS,
             "upkeep",
             do(harvesting.flee, "harvesters flee"),
+            do(harvesting.keep_off, "harvesters keep off"),
             do(harvesting.resume, "harvesters find ore"),
             every(_FIELD_TICKS, "fields", do(harvesting.move_on, "harvesters leave bare fields")),
             do(upkeep.repair_buildings),

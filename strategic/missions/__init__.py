@@ -4,12 +4,14 @@ from strategic.missions import (
     air,
     capture,
     defence,
+    forage,
     landing,
     line,
     navy,
     neighbour,
     raid,
     scout,
+    sortie,
     specialists,
     support,
     transport,
@@ -17,6 +19,6 @@ from strategic.missions import (
 from strategic.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
-    "MISSIONS", "Mission", "air", "capture", "defence", "landing", "line", "navy", "neighbour", "raid", "register",
-    "scout", "specialists", "support", "transport",
+    "MISSIONS", "Mission", "air", "capture", "defence", "forage", "landing", "line", "navy", "neighbour", "raid",
+    "register", "scout", "sortie", "specialists", "support", "transport",
 ]  # fmt: skip

@@ -152,6 +152,23 @@ def ready_to_launch(brief: Brief) -> Behaviour:
     )
 
 
+allied_push = Gauge[Squad]("an ally's push", lambda squad: squad.field.value(squad.post.situation.team.push))
+credits_short_together = Gauge[Squad](
+    "credits short, with the ally's",
+    lambda one: one.post.situation.army_needed - army_strength.read(one) - allied_push.read(one),
+)
+
+
+def join_a_push(brief: Brief) -> Behaviour:
+    return all_of(
+        "join an ally's push",
+        allied_push >= brief.setting("allies.push"),
+        size >= brief.weight("ground_attack_group_size"),
+        credits_short_together <= 0,
+        unless(awaiting_the_nuke),
+    )
+
+
 def _send_forward(brief: Brief) -> Behaviour:
     fronts = Gauge("fronts", _fronts, "spread, ground_attack_group_size")
     launching = first_of("launch", when(fronts > 1, do(split_over_the_avenues)), do(launch, "launch as one"))
@@ -161,6 +178,7 @@ def _send_forward(brief: Brief) -> Behaviour:
         first_of(
             "send forward",
             when(squads("assault", "hunt") < 1, ready_to_launch(brief), launching),
+            when(squads("assault", "hunt") < 1, join_a_push(brief), do(launch, "launch beside it")),
             when(squads("assault", "hunt") > 0, enough, do(reinforce)),
         ),
     )

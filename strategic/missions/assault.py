@@ -9,6 +9,7 @@ from battlefield.arrays import TINY
 from bridge.commands import Move
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.missions.breach import breach, walls_in_the_way
 from strategic.missions.drill import attack
 from strategic.missions.gauges import cells_to_go, danger, in_contact, nerve, odds
 from strategic.missions.march import NEAR, REPLAN_TICKS, blockers, drop_the_stuck, find_detour, gather, march
@@ -188,7 +189,7 @@ def hunt(squad: Squad) -> Progress:
     if not search or squad.objective is None or field.sees(squad.objective):
         search, squad.objective = Search(field.tick), squad.post.objectives.unsearched(squad, squad.post.roster.squads)
     squad.carry_on(search)
-    if len(squad.units) >= _TOO_FEW_TO_FIGHT or squad.post.situation.off_limits is not None:
+    if len(squad.units) >= _TOO_FEW_TO_FIGHT or squad.post.situation.hazards.off_limits is not None:
         return gather(squad, squad.objective)
     squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING
@@ -209,6 +210,7 @@ def march_on(brief: Brief) -> Behaviour:
     near, strung_out = brief.setting("assault.regroup_cells"), brief.setting("assault.max_spread")
     return first_of(
         "march",
+        when(walls_in_the_way > 0, do(breach)),
         when(cells_to_go <= near, spread > strung_out, holds(rested), do(regroup)),
         when(do(look_ahead), odds_on_the_way < nerve(brief), do(go_round)),
         do(advance),

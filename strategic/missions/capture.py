@@ -39,7 +39,7 @@ def _sites(post: Post) -> list[complex]:
     fit = ours < (ours + theirs) * post.brief.by("capture_priority", "detachments.capture_reach").value
     fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _AT_THE_DOOR
     fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE
-    fit &= situation.open_to_us(places)
+    fit &= situation.hazards.open_to_us(places)
     since, given_up = field.tick - post.config.detachments.capture_retry_ticks, post.notes(_GivenUp)
     nearest_first = places[fit][np.argsort(ours[fit], kind="stable")].tolist()
     return [place for place in nearest_first if given_up.get(place, NEVER) < since]

@@ -6,15 +6,30 @@ import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import NOBODY, Actors
-from battlefield.arrays import nearest, toward
+from battlefield.arrays import clearance, nearest, toward
 from strategic.brief import Brief
 from strategic.missions.drill import engage, flush_out
 from strategic.missions.gauges import count, disband, each, in_contact, join, odds, shot_from_the_dark
 from strategic.missions.march import NEAR, gather
+from strategic.missions.probe import unseen_gun
 from strategic.missions.registry import Mission, opened_by, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
-from strategic.tree import FAILURE, Gauge, Progress, do, done_if, first_of, for_each, gauge, holds, side_by_side, when
+from strategic.tree import (
+    FAILURE,
+    RUNNING,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    for_each,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+from strategic.wants import UNLOCKING
 
 _MOST_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
@@ -28,17 +43,20 @@ _BEFORE_THE_HARVESTER, _ESCORT_SLACK = (
 
 @dataclass
 class Raid:
-    """Intruders on the ground who came together, and the guard that is nearest to them."""
+    """Enemies on the ground who came together, and the guard that is nearest to them."""
 
     post: Post
     place: complex
-    guard: Squad | None
+    cause: str
+    """`ours` or `ally`, by whose base it is on; a `tower` on our ground; or a gun that is `unseen`."""
+    guard: Squad | None = None
     name = "a raid"
 
     @property
     def force(self) -> Actors:
         field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE
-        return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of("infantry", "vehicle"))
+        kinds = ("infantry", "vehicle", "tower") if self.cause == "tower" else ("infantry", "vehicle")
+        return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of(*kinds))
 
     @property
     def defenders(self) -> Actors:
@@ -59,25 +77,43 @@ class _Watch:
 
 
 def _raids(post: Post) -> list[Raid]:
-    """Nearest to home first. A few intruders count only once they have hurt something."""
-    field, home, config = post.field, post.situation.home, post.config.defence
-    if not len(post.situation.intruders):
-        return []
-    left = post.situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
-    left = left[field.land.zones_at(left.pos) == field.land.zone_at(home)]
+    """On our base, then on our allies', nearest first. A few intruders count only once they have hurt something."""
+    field, situation, config = post.field, post.situation, post.config.defence
     least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
-    hurt = field.everyone[field.everyone.hp < field.catalogue.hp[field.everyone.kind]].having(~field.catalogue.armed)
-    raids, guards = list[Raid](), post.roster.of("guard")
-    while len(left) and len(raids) < _MOST_RAIDS:
-        place = complex(left.pos[nearest(left.pos, home)])
-        together = np.abs(left.pos - place) < config.raid_cells
-        if together.sum() >= least or len(hurt.within(_COVER_CELLS, place)):
-            guards.sort(key=lambda squad: abs(squad.centre - place))
-            raids.append(Raid(post, place, guards.pop(0) if guards else None))
-        left = left[~together]
-    return raids
+    raids: list[Raid] = []
+    for left, cause in ((situation.intruders, "ours"), (situation.siege, "tower"), (situation.team.intruders, "ally")):
+        if not len(left):
+            continue
+        left = left.having(~field.catalogue.of("air", "naval"))
+        left = left[field.land.zones_at(left.pos) == field.land.zone_at(situation.home)]
+        left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
+        hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
+        while len(left):
+            place = complex(left.pos[nearest(left.pos, situation.home)])
+            together = np.abs(left.pos - place) < config.raid_cells
+            if together.sum() >= least or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
+                raids.append(Raid(post, place, cause))
+            left = left[~together]
+    if (gun := unseen_gun(post)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
+        raids.append(Raid(post, gun, "unseen"))
+    guards = post.roster.of("guard")
+    for raid in raids[: min(_MOST_RAIDS, len(guards))]:
+        raid.guard = min(guards, key=lambda squad: abs(squad.centre - raid.place))
+        guards.remove(raid.guard)
+    return raids[:_MOST_RAIDS]
 
 
+def _pool(raid: Raid) -> Actors:
+    return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(raid.post.field.catalogue.armed)
+
+
+on_our_base = Gauge[Raid]("it is on our base", lambda raid: raid.cause == "ours")
+a_tower = Gauge[Raid]("it is a tower", lambda raid: raid.cause == "tower")
+unseen = Gauge[Raid]("the shooter is unseen", lambda raid: raid.cause == "unseen")
+guard_size = Gauge[Raid]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
+odds_with_all_at_hand = Gauge[Raid](
+    "odds with all at hand", lambda raid: raid.post.field.odds(raid.defenders + _pool(raid), raid.force)
+)
 odds_against_the_raid = Gauge[Raid](
     "odds against the raid", lambda raid: raid.post.field.odds(raid.defenders, raid.force)
 )
@@ -92,11 +128,18 @@ def watch(raid: Raid) -> Progress:
 def draft(raid: Raid) -> Progress:
     """The nearest at hand, until the odds are good."""
     field, defenders, force = raid.post.field, raid.defenders, raid.force
-    pool = raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(field.catalogue.armed)
+    pool = _pool(raid)
     pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
     while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.post.config.defence.odds:
         taken += 1 + taken // 2
     return raid.call_up(pool.ids[:taken], Claim.DEFENCE)
+
+
+def ask_for_soldiers(raid: Raid) -> Progress:
+    post = raid.post
+    for role in ("rifleman",) if raid.cause == "unseen" else ("rifleman", "rocket_soldier"):
+        post.request(role, post.field.count(role) + 1, UNLOCKING, "home defence")
+    return RUNNING
 
 
 def _within_recall(raid: Raid) -> list[Squad]:
@@ -124,15 +167,27 @@ def ticks_without_a_raid(guard: Squad) -> float:
 
 def muster_guards(brief: Brief) -> Behaviour:
     at_hand = Gauge[Raid]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
+    winnable = odds_with_all_at_hand >= brief.setting("allies.odds")
     quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
     return side_by_side(
         "home defence",
         for_each(
             "each raid",
             _raids,
-            do(watch, "point its guard at it"),
-            when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
-            when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall)),
+            first_of(
+                "answer it",
+                when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
+                when(
+                    first_of("worth answering", holds(on_our_base), winnable),
+                    side_by_side(
+                        "meet it",
+                        do(watch, "point its guard at it"),
+                        when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
+                        when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall)),
+                    ),
+                ),
+                when(holds(a_tower), do(ask_for_soldiers)),
+            ),
         ),
         each("guard")(when(quiet, join("reserve", "stand down"))),
     )
@@ -140,7 +195,7 @@ def muster_guards(brief: Brief) -> Behaviour:
 
 @gauge
 def cells_from_cover(squad: Squad) -> float:
-    buildings = squad.field.buildings.having(squad.field.catalogue.vital)
+    buildings = squad.field.friends.having(squad.field.catalogue.vital)
     return float(np.abs(buildings.pos - squad.centre).min()) if len(buildings) else 0
 
 

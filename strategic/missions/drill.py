@@ -8,6 +8,7 @@ import numpy as np
 from battlefield.actors import ACTIVITY, HURT, IDLE, TARGET, Actors
 from battlefield.arrays import middle, nearest
 from bridge.commands import Attack, AttackMove, CellOrder, Demolish, ForceFire, Move, Stop
+from strategic.missions.breach import wall_to_breach
 from strategic.missions.gauges import SMARTING_TICKS
 from strategic.missions.march import gather
 from strategic.missions.probe import probe_of
@@ -37,7 +38,7 @@ class _Engagement:
 
 def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
-    foes = foes[squad.post.situation.open_to_us(foes.pos)]
+    foes = foes[squad.post.situation.hazards.open_to_us(foes.pos)]
     if not len(foes):
         return None
     started, orders, units = time.perf_counter(), squad.orders, squad.units
@@ -79,7 +80,7 @@ def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
     catalogue, enemies = squad.field.catalogue, squad.field.enemies
     if not first or not len(known := enemies.having(catalogue.of(*first) & ~catalogue.of("air"))):
         return squad.foes
-    reachable = squad.post.objectives.within_reach(squad, known) & squad.post.situation.open_to_us(known.pos)
+    reachable = squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)
     return squad.foes.having(catalogue.of(*first) | catalogue.armed) if reachable.any() else squad.foes
 
 
@@ -88,7 +89,8 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     state, config = squad.notes(_Engagement), squad.config
     patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
     objective = squad.centre if squad.objective is None else squad.objective
-    intent = Intent(objective, patient, state.front, suspect, probers, first=first or squad.post.brief.first)
+    first, wall = first or squad.post.brief.first, wall_to_breach(squad)
+    intent = Intent(objective, patient, state.front, suspect, probers, first=first, wall=wall)
     if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
         return FAILURE
     state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)

@@ -27,7 +27,9 @@ _STRAGGLING = 12  # Cells from the rest beyond which a member may be stuck.
 
 def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> Progress:
     """Send to a place whoever is not yet about it."""
-    if squad.post.situation.off_limits is not None and abs(place - squad.centre) > squad.config.assault.bound_cells:
+    if abs(place - squad.centre) > squad.config.assault.bound_cells and squad.post.situation.hazards.bear_on(
+        squad.centre
+    ):
         return march(squad, place, order)
     return _send(squad, place, order, urgency)
 
@@ -51,7 +53,7 @@ def _turned(route: Itinerary, goal: complex) -> bool:
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> Progress:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
     surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
-    situation, wary = squad.post.situation, squad.post.situation.off_limits is not None
+    situation, wary = squad.post.situation, squad.post.situation.hazards.bear_on(centre)
     bound = config.line_bound_cells if abreast or wary or route.detour is not None else config.bound_cells
     abreast = abreast and not wary
     lead = bound / 2 if abreast else max(bound / 2, depth(squad))
@@ -61,7 +63,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
         if turned:
             route.detour = None
         if wary:
-            waypoint = situation.step_outside(surface, centre, goal, bound, depth(squad))
+            waypoint = situation.hazards.step_outside(surface, centre, goal, bound, depth(squad))
         elif route.detour is None and abs(goal - centre) < lead:
             waypoint = surface.snap(goal, surface.zone_at(centre))
         else:

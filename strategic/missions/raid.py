@@ -50,7 +50,9 @@ def prowl(squad: Squad, around: complex | None = None, only_there: bool = False)
         places = np.append(places[np.abs(places - enemy) < _ENEMY_ORE / 2], enemy) if only_there else places
         stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _STALE_TICKS) + 1
         danger = field.threats.at(field.danger, places, squad.units.kind[0])
-        squad.objective = complex(places[(stale * squad.post.situation.open_to_us(places) / (1 + danger)).argmax()])
+        squad.objective = complex(
+            places[(stale * squad.post.situation.hazards.open_to_us(places) / (1 + danger)).argmax()]
+        )
     squad.carry_on(_Prowl(field.tick))
     return slip(squad, squad.objective)
 

@@ -77,7 +77,7 @@ def _next_look(squad: Squad) -> complex:
     others = np.array([other.objective for other in post.roster.of("scout") if other.objective is not None], complex)
     shunned = (clearance(places, others) < _TAKEN_CELLS) | (clearance(places, field.enemy_bases.pos) < _GUARDED_CELLS)
     shunned |= field.threats.at(field.danger, places, squad.units.kind[0]) > 0
-    shunned |= ~post.situation.open_to_us(places)
+    shunned |= ~post.situation.hazards.open_to_us(places)
     scores = pull * stale * post.objectives.reachable(squad, places) / (_SHORT_WALK + np.abs(places - squad.centre))
     return complex(places[(scores / (1 + _SHUNNED * shunned)).argmax()])
 

@@ -26,6 +26,7 @@ class Docket(Notebook):
         self.status: OrderStatus = "waiting"
         self.reason = ""
         self.checked = False
+        self.given = self.field.tick
         self.began = NEVER
         """When its time came. It may still wait for units after that."""
         self.places: dict[str, complex] = {}
@@ -88,4 +89,5 @@ class Desk:
 
     @property
     def reports(self) -> tuple[OrderReport, ...]:
-        return tuple(OrderReport(number, one.status, one.reason) for number, one in self.dockets.items() if one.checked)
+        looked_at = {number: one for number, one in self.dockets.items() if one.checked or one.reason}
+        return tuple(OrderReport(number, one.status, one.reason) for number, one in looked_at.items())

@@ -10,6 +10,7 @@ from operational.orders import TaskOrder
 from strategic.base.limits import named
 from strategic.brief import Brief, words_of
 from strategic.missions import Mission, air, register
+from strategic.missions.breach import breach, walls_in_the_way
 from strategic.missions.drill import attack, engage
 from strategic.missions.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
 from strategic.missions.march import NEAR, depth, flee, gather, march, slip, still_fleeing
@@ -60,7 +61,8 @@ def _ward(squad: Squad, order: TaskOrder, place: complex) -> complex:
         place = complex(wards.pos[nearest(wards.pos, place if order.where else situation.enemy)])
     at_home = place == situation.rally
     near = situation.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
-    near = near.having(~field.catalogue.of("air", "naval")).within(_HOME_GROUND if at_home else AT_THE_PLACE, place)
+    cells = _HOME_GROUND if at_home or order.where == "ally_base" else AT_THE_PLACE
+    near = near.having(~field.catalogue.of("air", "naval")).within(cells, place)
     return complex(near.pos[nearest(near.pos, place)]) if len(near) and order.do != "gather" else place
 
 
@@ -190,7 +192,8 @@ def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
     match order.do:
         case "attack":
             passing = when(holds(on_the_way), armed_foes < 1, do(go_there))
-            return [beaten, passing, when(holds(in_contact), do(fight_for_it)), do(go_there)]
+            fighting = when(holds(in_contact), do(fight_for_it))
+            return [beaten, passing, fighting, when(walls_in_the_way > 0, do(breach)), do(go_there)]
         case "raid":
             nerve = brief.ordered_odds or brief.setting("detachments.raid_odds")
             return [

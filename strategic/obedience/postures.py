@@ -98,7 +98,7 @@ def on_home_ground(squad: Squad) -> float:
 
 def come_home(squad: Squad) -> Progress:
     squad.objective = _refuge(squad)
-    if squad.post.situation.off_limits is None:
+    if not squad.post.situation.hazards.bear_on(squad.centre):
         squad.route = Itinerary()
     return gather(squad, squad.objective, Move, ESCAPE)
 

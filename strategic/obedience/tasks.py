@@ -9,7 +9,7 @@ import numpy as np
 from battlefield.actors import Actors
 from battlefield.arrays import Mask, Places, centre_of, clearance
 from groundwork.problems import InputError, choose
-from operational.orders import TASKS, TaskOrder, parts_of
+from operational.orders import BASES, TASKS, TaskOrder, parts_of
 from strategic.base.limits import named
 from strategic.missions import MISSIONS
 from strategic.missions.raid import FAST
@@ -27,6 +27,7 @@ _STANDING = ("defend", "guard", "gather")
 _PRIZES = ("yard", "factory", "refinery", "barracks")
 _A_PARTY, _MOST_PRIZES, _MOST_TRANSPORTS = 3, 6, 6  # Engineers for a base; for many sites; transports for a task.
 _ON_FOOT = 6.0  # A place counts as reached from this near.
+_ALL_CLEAR_TICKS = 1500  # The whole army stays so long at an ally's base after the last attack on it.
 _SAME_SITE = 1.5  # Cells within which a building is the one at a site.
 
 
@@ -49,6 +50,7 @@ class Undertaking:
     """Whether any of what it is to attack has been seen."""
     sought: set[complex] = default(default_factory=set)
     """The places of the buildings that it has been after."""
+    quiet_since: int = 0
     taken_by: int = 0
     """The order that took its last units."""
 
@@ -252,6 +254,11 @@ def _outcome(docket: Docket) -> str | None:
         )
         over = not len(places) and (_where(order) != "enemy_base" or taken)
         return f"{taken or 'none was left to be'} taken" if over or (spent and taken) else None
+    if order.do == "defend" and order.where == "ally_base" and not (order.until or order.count or order.share):
+        state.quiet_since = (
+            state.quiet_since if arrived and not len(docket.post.situation.team.intruders) else field.tick
+        )
+        return "all is quiet there" if field.tick - state.quiet_since > _ALL_CLEAR_TICKS else None
     followed = any(other.order.after == order.id for other in docket.desk.pending)
     return "they are there" if order.do == "gather" and arrived and followed else None
 
@@ -259,7 +266,7 @@ def _outcome(docket: Docket) -> str | None:
 def see_to_the_task(docket: Docket) -> Progress:
     order, post, state = task_of(docket), docket.post, docket.notes(Undertaking)
     state.squads, where = [squad for squad in state.squads if squad.members], _where(order)
-    if docket.began == docket.field.tick or where in ("enemy_base", "our_base") or parts_of(where)[1] == "enemy_base":
+    if docket.began == docket.field.tick or where in BASES or parts_of(where)[1] == "enemy_base":
         state.place = post.situation.rally if where == "our_base" else docket.find(where)
     if (state.sent or order.do == "capture") and (outcome := _outcome(docket)) is not None:
         return docket.report("done", outcome)

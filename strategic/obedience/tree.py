@@ -5,7 +5,7 @@ from collections.abc import Callable
 from py_trees.behaviour import Behaviour
 
 from groundwork.problems import InputError
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
+from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
 from strategic.base.limits import named
 from strategic.brief import words_of
 from strategic.cause import spoken
@@ -25,11 +25,14 @@ from strategic.tree import (
     do,
     first_of,
     for_each,
+    gauge,
     holds,
     side_by_side,
     unless,
     when,
 )
+
+_BEACON_TICKS, _BEACON_PATIENCE = 375, 750  # Time to type an order after a beacon, and to place one after an order.
 
 over = Gauge[Docket]("over", lambda docket: docket.status in OVER)
 checked = Gauge[Docket]("checked", lambda docket: docket.checked)
@@ -56,6 +59,24 @@ def _check(docket: Docket) -> None:
                 docket.find(place)
         case TaskOrder():
             (check_work if order.do in WORKS else check_task)(docket)
+
+
+def _names_a_beacon(order: StandingOrder) -> bool:
+    places = (order.where, order.via) if isinstance(order, TaskOrder) else getattr(order, "keep_out", ())
+    return any(place and parts_of(place)[1] == "beacon" for place in places)
+
+
+@gauge
+def beacon_to_come(docket: Docket) -> float:
+    """Whether there is an ally who could place one, and none is new enough to be the one that the order means."""
+    beacon = docket.field.beacon
+    return bool(docket.field.hello.allies) and (beacon is None or beacon.tick < docket.given - _BEACON_TICKS)
+
+
+def wait_for_a_beacon(docket: Docket) -> Progress:
+    if docket.field.tick - docket.given > _BEACON_PATIENCE:
+        return docket.report("failed", "no beacon was placed")
+    return docket.report("waiting", "a beacon")
 
 
 def check_that_it_can_be_done(docket: Docket) -> Progress:
@@ -104,6 +125,7 @@ def _branch(order: StandingOrder) -> Behaviour:
     until = compiled("until", order.until)
     life = first_of(
         "how it stands",
+        when(unless(checked), holds(beacon_to_come), do(wait_for_a_beacon)) if _names_a_beacon(order) else None,
         when(unless(checked), do(check_that_it_can_be_done)),
         until and when(until, do(lambda docket: docket.report("done", "its time is up"), "end")),
         when(first_of("its time has come", holds(begun), due) if due.children else None, do(begin), do(_work(order))),

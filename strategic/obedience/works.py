@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from battlefield.arrays import cell_of, middle, nearest
-from bridge.commands import Sell, SupportPower
+from battlefield.arrays import middle, nearest
+from bridge.commands import Sell
 from groundwork.problems import InputError, choose
 from operational.orders import POWERS, Item
 from strategic.base.limits import named
+from strategic.base.powers import fire, thickest
 from strategic.obedience.desk import Docket
 from strategic.obedience.supply import ask_for, build, check_buildable, hindrance, kinds_of
 from strategic.obedience.tasks import task_of
@@ -118,10 +119,10 @@ def use_the_power(docket: Docket) -> Progress:
         place = middle(base.pos)
     if kind == "shield":
         place = complex(tanks.pos[nearest(tanks.pos, place)]) if order.where else middle(tanks.pos)
-    (x, y), (from_x, from_y) = cell_of(place), cell_of(middle(tanks.pos)) if kind == "chronoshift" else (None, None)
-    docket.desk.orders.send(SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
-    situation.tally.powers_used[kind] += 1
-    return docket.report("done", f"used at {x},{y}")
+    rules = field.catalogue.powers[power.key]
+    source = thickest(field, rules, tanks)[0] if kind == "chronoshift" else None
+    docket.desk.orders.send(command := fire(field, situation, docket.post.config, rules, (place, source)))
+    return docket.report("done", f"used at {command.x},{command.y}")
 
 
 WORKS = {"expand": expand, "fortify": fortify, "sell": sell, "power": use_the_power}

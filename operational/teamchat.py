@@ -1,0 +1,90 @@
+"""Allies' chat and beacons become lines of the conversation, and a little of the conversation goes back to them."""
+
+import re
+import textwrap
+from collections import deque
+from contextlib import suppress
+
+import numpy as np
+
+from battlefield.arrays import clearance
+from battlefield.field import Battlefield
+from groundwork.problems import InputError
+from operational.conversation import Line
+from operational.operations import Operations
+from operational.questions import sort_line
+from operational.standing import state_of
+
+_ADDRESSED = re.compile(r"\b(?:stavka|bot|ai)\b", re.IGNORECASE)
+_OWN_DOINGS = re.compile(
+    r"\W*(?:(?:ok|okay|so|and|now)\W+)*(?:i\W?(?:ll|m|ve)\b|i (?:will|am|have|can|shall|got)\b|omw\b|lemme\b|let me\b)"
+    r"(?!.*\b(?:help|under attack|getting|being|dying|losing|need|you|u)\b)",
+    re.IGNORECASE,
+)
+"""An ally who tells what they are doing themselves, and asks nothing."""
+_ASIDES = re.compile(r" \(order \d+\)| Leaning: .*?\.(?= |$)")
+_WORDS_TICKS = 125  # A beacon with no words so long before or after it speaks for itself.
+_FRIENDLY_CELLS = 20  # Such a beacon this near to a friendly building asks for defence.
+_PAUSE_TICKS, _MOST_WAITING, _LONGEST = 50, 3, 140  # Between our lines; lines that wait to be sent; characters.
+
+
+class TeamChat:
+    def __init__(self, operations: Operations) -> None:
+        self._operations = operations
+        self._unanswered: list[Line] = []
+        self._orders: set[int] = set()
+        """The ids of those that allies gave, until they end."""
+        self._outbox: deque[str] = deque(maxlen=_MOST_WAITING)
+        self._heard = self._beacon = -_WORDS_TICKS - 1
+        self._spoke = -_PAUSE_TICKS
+        self._known_changes = 0
+
+    def listen(self, field: Battlefield) -> None:
+        """Before the operational layer is shown this state."""
+        for said in field.state.chat:
+            topics, rest = sort_line(said.text)
+            asks = (rest and not _OWN_DOINGS.match(rest)) or set(topics) - {"unknown"}
+            if asks or _ADDRESSED.search(said.text):
+                self._heard = field.tick
+                self._say(said.text)
+        beacon = field.beacon
+        if beacon and beacon.tick != self._beacon and field.tick - beacon.tick >= _WORDS_TICKS:
+            self._beacon = beacon.tick
+            if self._heard < beacon.tick - _WORDS_TICKS and not self._awaited():
+                bases = field.friends.having(field.catalogue.vital)
+                friendly = clearance(np.array([beacon.place]), bases.pos)[0] < _FRIENDLY_CELLS
+                self._say("defend the beacon for 2 minutes" if friendly else "attack the beacon")
+
+    def _awaited(self) -> bool:
+        """Whether an order has taken the beacon as its place."""
+        records = self._operations.book.records
+        return any(
+            "beacon" in records[id].meaning and records[id].since >= self._beacon and records[id].status == "under_way"
+            for id in self._orders
+        )
+
+    def _say(self, text: str) -> None:
+        with suppress(InputError):  # Chat that is too long or too fast is no reason to stop a match.
+            self._unanswered.append(self._operations.say(text))
+
+    def speak(self, tick: int) -> list[str]:
+        """After it. Talk that was not meant for us, and orders that go as they should, get no line."""
+        changes = self._operations.book.changes
+        fresh, self._known_changes = changes[self._known_changes :], len(changes)
+        for line in [line for line in self._unanswered if line.reply.done()]:
+            self._unanswered.remove(line)
+            self._orders |= {one.id for one in fresh if one.tick == line.tick and one.by == "user"}
+            reply = line.reply.result()
+            if not (reply.unread and reply.text.endswith("Nothing changes.")):
+                self._outbox.append(_ASIDES.sub("", reply.text))
+            elif _ADDRESSED.search(line.text):
+                self._outbox.append('Not understood. Try "help me", "attack here" or "hold the bridge".')
+        for record in fresh:
+            if record.id in self._orders and record.status in ("done", "failed", "impossible"):
+                self._orders.remove(record.id)
+                if not record.reason.startswith("order "):
+                    self._outbox.append(state_of(record))
+        if not self._outbox or tick - self._spoke < _PAUSE_TICKS:
+            return []
+        self._spoke = tick
+        return [textwrap.shorten(self._outbox.popleft(), _LONGEST, placeholder="...")]

@@ -1,0 +1,73 @@
+"""Ground to keep off: what an order forbids, where our own nuke is to fall, and mines."""
+
+import numpy as np
+from scipy import ndimage
+
+from battlefield.arrays import Floats, Ints, Mask, Places, clearance
+from battlefield.field import Battlefield
+from battlefield.terrain import Surface
+
+_BERTH, _TRESPASS = 3, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
+_MINED_CELLS, _MINES_AHEAD = 1.5, 20  # Cells from a mine that count as mined; from which a squad begins to mind it.
+_AFTERMATH_TICKS = 30  # A blast goes on spreading for about so long.
+
+
+class Hazards:
+    def __init__(self, field: Battlefield) -> None:
+        self._field = field
+        self.off_limits: Mask | None = None
+        """By flat index, the cells that nobody may enter or shoot into, if there are any."""
+        self._forbidden: list[Mask] = []
+        self._blasts: list[tuple[Mask, int]] = []
+        self._mines: Places = np.zeros(0, complex)
+        self._ways: dict[tuple[int, int, int], Ints] = {}
+
+    def renew(self, forbidden: list[Mask]) -> None:
+        field = self._field
+        self._forbidden, self._blasts = forbidden, [blast for blast in self._blasts if blast[1] > field.tick]
+        self._mines = (field.friends + field.enemies).having(field.catalogue.of("mine")).pos
+        self.off_limits, self._ways = None, {}
+        if forbidden:
+            self.off_limits = self._cells_from(np.any(forbidden, axis=0)) <= _BERTH
+        for area, _ in self._blasts:
+            self.off_limits = area if self.off_limits is None else self.off_limits | area
+
+    def expect_a_blast(self, place: complex, cells: float, ticks: int) -> None:
+        land = self._field.land
+        area = np.abs(land.places(np.arange(land.passable.size)) - place) <= cells
+        self._blasts.append((area, self._field.tick + ticks + _AFTERMATH_TICKS))
+        self.renew(self._forbidden)
+
+    @property
+    def blast_expected(self) -> bool:
+        return bool(self._blasts)
+
+    def bear_on(self, place: complex) -> bool:
+        """Whether a squad here must pick its way."""
+        return self.off_limits is not None or bool((np.abs(self._mines - place) < _MINES_AHEAD).any())
+
+    def open_to_us(self, places: Places) -> Mask:
+        if self.off_limits is None:
+            return np.ones(len(places), bool)
+        return ~self.off_limits[self._field.land.indices(places)]
+
+    def near_mines(self, places: Places) -> Mask:
+        return clearance(places, self._mines) < _MINED_CELLS + _BERTH
+
+    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, berth: float) -> complex:
+        """So many steps along a way that keeps a berth from every hazard, or up to the edge of what is off limits."""
+        source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
+        barred = np.zeros(surface.passable.size, bool) if self.off_limits is None else self.off_limits
+        if (key := (id(surface), source, cells := max(_BERTH, round(berth)))) not in self._ways:
+            shunned = barred.copy()
+            if len(self._mines) and surface is self._field.land:
+                shunned[surface.indices(self._mines)] = True
+                shunned |= self._cells_from(shunned & ~barred) <= _MINED_CELLS
+            toll = 1 + _TRESPASS * shunned + _BERTH * (self._cells_from(shunned) < cells) * shunned.any()
+            self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
+        way = np.array(surface.follow(self._ways[key], start, steps))
+        entering = np.flatnonzero(np.diff(barred[way].astype(int)) > 0)
+        return surface.place(way[max(0, entering[0] - _BERTH)] if len(entering) else way[-1])
+
+    def _cells_from(self, area: Mask) -> Floats:
+        return np.ravel(ndimage.distance_transform_edt(~area.reshape(self._field.land.passable.shape)))
