@@ -12,6 +12,7 @@ _UNSEEN_SHARE = 0.15  # For each credit of enemy seen, the credits of each commo
 _LEAST_PRICE = 50  # Anything cheaper is a civilian, and no reason for a tower.
 _LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
+_SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
 
@@ -63,6 +64,10 @@ def fortification(brief: Brief) -> Behaviour:
     towers = _towers_wanted(brief, "ground_defense_priority", "construction.towers")
     flak = _towers_wanted(brief, "air_defense_priority", "construction.anti_air_towers")
     ground, air = brief.opens("ground_defense_priority", "towers"), brief.opens("air_defense_priority", "towers")
+    rich = brief.setting("construction.rich")
+    affordable = Gauge[Base](
+        "towers that spare money buys", lambda base: (base.field.money - rich.value) // _SPARE_A_TOWER, rich.source
+    )
     guns = count("anti_air_tower")
     return when(
         queue_free("Defense"),
@@ -71,6 +76,7 @@ def fortification(brief: Brief) -> Behaviour:
             when(holds(outmatched), want_best("a tower", _best_tower, "defence")) if ground else None,
             when(storage_used > brief.setting("economy.silo_share"), want("silo", "economy")),
             do(want_a_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
+            when(count("tower") < affordable, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(guns < flak, want("anti_air_tower", "defence")) if air else None,
             when(guns < _LEAST_FLAK, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))

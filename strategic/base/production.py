@@ -167,7 +167,7 @@ class Production:
                 self._first_in_line[actor.queue] = title
             raise _No("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
-        spare = player.power_provided - player.power_drained + actor.power
+        spare = player.power_provided - player.power_drained + actor.power - queues.power_promised
         needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)

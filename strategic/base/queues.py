@@ -58,6 +58,13 @@ class Queues:
         queued = field.queues[actor.queue].items.count(actor.name) if actor.queue in field.queues else 0
         return int(field.counts[kind]) + queued
 
+    @property
+    def power_promised(self) -> int:
+        """What the buildings in the queues will drain."""
+        catalogue = self._field.catalogue
+        items = (item for queue in self._field.queues.values() for item in queue.items if item in catalogue.kind)
+        return sum(max(0, -catalogue.types[catalogue.kind[item]].power) for item in items)
+
     def start(self, kind: int, cause: Cause, near: complex | None = None) -> None:
         actor = self._field.catalogue.types[kind]
         self._orders.send(Produce(queue=actor.queue, item=actor.name), cause)
