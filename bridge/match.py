@@ -16,6 +16,8 @@ AGENT = "stavka"
 DIFFICULTIES = ("easy", "medium", "hard", "brutal", "adaptive")
 GRADED_AGENTS = {f"{AGENT}-{level}": level for level in DIFFICULTIES}
 """On OpenRA, the bots that also ask their agent for a level."""
+PERSON = "person"
+"""On OpenRA, for tests: the host's own seat. It gives no orders but a scenario's `signals`."""
 MAX_TICKS = 54_000
 
 
@@ -41,6 +43,8 @@ class Seat:
     """The socket of an agent that runs elsewhere."""
     handicap: int = 0
     """Per cent off its firepower and health, and on to its build times."""
+    chose_spawn: bool = False
+    """If so, the lobby shows its spawn point to the others."""
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,37 @@ class Placed:
 
 
 @dataclass(frozen=True)
+class Collapse:
+    """Every span of bridge within eight cells falls."""
+
+    tick: int
+    x: int
+    y: int
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A line of chat, or with a cell a beacon."""
+
+    tick: int
+    seat: int
+    """-1 is a spectator."""
+    text: str = ""
+    to_all: bool = False
+    x: int | None = None
+    y: int | None = None
+
+
+@dataclass(frozen=True)
 class Scenario:
     """Extras on top of the usual start, for tests and skirmishes."""
 
     actors: tuple[Placed, ...] = ()
     cash: int | None = None
     charged_powers: bool = False
+    collapses: tuple[Collapse, ...] = ()
+    signals: tuple[Signal, ...] = ()
+    """These two need OpenRA."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +131,8 @@ class Outcome:
     """Spent turning frames into messages and commands into frames, on the agents' side."""
     sync_hash: int = 0
     error: str = ""
+    chat: Sequence[str] = ()
+    """The lines on the host's screen."""
 
 
 @dataclass(frozen=True)

@@ -121,6 +121,7 @@ class Match(Arrangement):
                     team=_THEIR_TEAM + (index - 1) * self.free_for_all if hostile else _OUR_TEAM,
                     address=str(Path(detail).expanduser()) if kind == "socket" else None,
                     handicap=self.opponent_handicap if hostile else 0 if index else self.handicap,
+                    chose_spawn=index < len(self.spawns),
                 )
             )
         more: dict[str, Any] = {"replay": self.replay, "options": self.options}

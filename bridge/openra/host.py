@@ -16,6 +16,7 @@ from bridge.match import (
     AGENT,
     FACTIONS,
     GRADED_AGENTS,
+    PERSON,
     STOCK_BOTS,
     Agent,
     MatchSpec,
@@ -133,7 +134,7 @@ class OpenRA:
         request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve())
         for index, seat in enumerate(request["seats"]):
             check_handicap(seat["handicap"])
-            seat["bot"] = choose("bot", seat["bot"], self.bots)
+            seat["bot"] = seat["bot"] if seat["bot"] == PERSON else choose("bot", seat["bot"], self.bots)
             seat["faction"] = choose("faction", seat["faction"], FACTIONS)
             seat["address"] = seat["address"] and Path(seat["address"]).expanduser().absolute()
             seat["ack_timeout_ms"] = ACK_TIMEOUT_MS

@@ -27,6 +27,9 @@ namespace Stavka.Host
 	/// <summary>One match, from its lobby to its result. An engine exception ends the process.</summary>
 	public sealed class Match
 	{
+		const string Person = "person";
+		const int HostIndex = 1;
+
 		readonly JsonObject request;
 		readonly JsonObject[] seats;
 
@@ -57,11 +60,13 @@ namespace Stavka.Host
 
 			var players = seats.Select((_, i) => world.Players.Single(p => p.Playable && p.ClientIndex == ClientIndex(i))).ToArray();
 			var scenario = new Scenario(request.Object("scenario"), players);
+			using var company = new Company(request.Object("scenario"), players);
 			var clock = Stopwatch.StartNew();
 			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0);
 			while (world.WorldTick < maxTicks && !Decided(players))
 			{
 				scenario.Tick(world);
+				company.Tick(manager);
 				Headless.Step(manager);
 				if (world.Paused && !Decided(players))
 					throw new InvalidOperationException("the map stopped the game before it was decided");
@@ -70,10 +75,11 @@ namespace Stavka.Host
 			}
 
 			replay?.Finish(p => Result(p, players) switch { "win" => WinState.Won, "loss" => WinState.Lost, _ => WinState.Undefined });
-			return Finish(world, players, clock.Elapsed);
+			return Finish(world, players, clock.Elapsed, company);
 		}
 
-		static int ClientIndex(int seat) => seat + 2;
+		/// <summary>The host watches, unless it has the seat of a person who gives no orders.</summary>
+		int ClientIndex(int seat) => seats[seat].Text("bot") == Person ? HostIndex : HostIndex + 1 + seat;
 
 		static bool Decided(Player[] players)
 		{
@@ -85,7 +91,7 @@ namespace Stavka.Host
 			players.Where(p => p.AlliedPlayersMask.Overlaps(player.PlayerMask)).All(p => p.WinState == WinState.Lost) ? "loss"
 				: Decided(players) ? "win" : "timeout";
 
-		static string Finish(World world, Player[] players, TimeSpan elapsed)
+		static string Finish(World world, Player[] players, TimeSpan elapsed, Company company)
 		{
 			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", Replay.StockSyncHash(world));
 			json.Each("seats", players, player =>
@@ -98,7 +104,7 @@ namespace Stavka.Host
 					.Put("kills_value", stats.KillsCost).Put("losses_value", stats.DeathsCost)
 					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).Put("survived", player.WinState != WinState.Lost).EndObject();
 			});
-			return json.Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
+			return json.Put("chat", company.Screen).Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
 		}
 
 		void FillLobby(Session lobby, MapPreview map, Ruleset rules)
@@ -116,8 +122,10 @@ namespace Stavka.Host
 			foreach (var slot in slots)
 				lobby.Slots[slot.Name] = new Session.Slot { PlayerReference = slot.Name, AllowBots = true };
 
-			var host = new Session.Client { Index = 1, Name = "Host", Faction = "Random", IsAdmin = true, State = Session.ClientState.Ready };
-			lobby.Clients.Add(host);
+			var host = new Session.Client { Index = HostIndex, Name = "Host", Faction = "Random", IsAdmin = true, State = Session.ClientState.Ready };
+			if (seats.All(seat => seat.Text("bot") != Person))
+				lobby.Clients.Add(host);
+
 			StavkaBridge.Seats.Clear();
 			for (var i = 0; i < seats.Length; i++)
 			{
@@ -125,13 +133,15 @@ namespace Stavka.Host
 				var colour = Color.FromAhsv(i / 8f % 1, 0.8f, 0.9f);
 				lobby.Clients.Add(new Session.Client
 				{
-					Index = ClientIndex(i), Name = seat.Text("bot"), Bot = seat.Text("bot"), BotControllerClientIndex = host.Index,
+					Index = ClientIndex(i), Name = seat.Text("bot"), BotControllerClientIndex = host.Index,
+					Bot = ClientIndex(i) == HostIndex ? null : seat.Text("bot"), IsAdmin = ClientIndex(i) == HostIndex,
 					Slot = slots[i].Name, Faction = seat.Text("faction"), SpawnPoint = seat.Int("spawn"), Team = seat.Int("team"),
 					Handicap = seat.Int("handicap"), Color = colour, PreferredColor = colour, State = Session.ClientState.Ready,
 				});
 				StavkaBridge.Seats[ClientIndex(i)] = new Seat
 				{
 					Address = seat.Text("address", null), Lockstep = request.Int("tick_ms", 0) == 0, AckTimeout = seat.Int("ack_timeout_ms", 0),
+					DrawnSpawn = !seat.Flag("chose_spawn"),
 				};
 			}
 		}

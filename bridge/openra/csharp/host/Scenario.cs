@@ -9,8 +9,10 @@ namespace Stavka.Host
 	/// <summary>Sets a match up for a test: extra actors, money, and powers that need no charging.</summary>
 	public sealed class Scenario
 	{
+		const int CollapseCells = 8;
+
 		readonly Player[] players;
-		readonly ILookup<int, JsonObject> arrivals;
+		readonly ILookup<int, JsonObject> arrivals, collapses;
 		readonly int cash;
 		readonly bool charged;
 
@@ -18,6 +20,7 @@ namespace Stavka.Host
 		{
 			this.players = players;
 			arrivals = (scenario.Has("actors") ? scenario.Objects("actors") : new JsonObject[0]).ToLookup(a => a.Int("tick", 0));
+			collapses = (scenario.Has("collapses") ? scenario.Objects("collapses") : new JsonObject[0]).ToLookup(a => a.Int("tick"));
 			cash = scenario.Int("cash", -1);
 			charged = scenario.Flag("charged_powers");
 		}
@@ -31,9 +34,18 @@ namespace Stavka.Host
 			foreach (var actor in arrivals[world.WorldTick])
 				Create(world, actor);
 
+			foreach (var place in collapses[world.WorldTick])
+				Collapse(world, new CPos(place.Int("x"), place.Int("y")));
+
 			if (charged)
 				foreach (var power in players.SelectMany(p => p.PlayerActor.Trait<SupportPowerManager>().Powers.Values))
 					Internals.Charge(power);
+		}
+
+		static void Collapse(World world, CPos cell)
+		{
+			foreach (var span in world.ActorsHavingTrait<Bridge>().Where(a => (a.Location - cell).Length <= CollapseCells).ToList())
+				span.Kill(span);
 		}
 
 		void Create(World world, JsonObject actor)

@@ -13,6 +13,8 @@ namespace Stavka
 	/// <summary>The rules in force, as figures for each type of actor. Distances are in cells and times in ticks.</summary>
 	public static class Catalogue
 	{
+		const int LongestBlast = 128;
+
 		static readonly Dictionary<string, string> Abilities = new()
 		{
 			["Harvester"] = "harvest", ["Refinery"] = "refine", ["Captures"] = "capture", ["Demolition"] = "demolish",
@@ -54,8 +56,7 @@ namespace Stavka
 			WriteProduction(json, type, cost);
 			WriteBuilding(json, type);
 			WriteWeapons(json, type, rules);
-			json.Each("powers", type.TraitInfos<SupportPowerInfo>(), p => json.Object().Put("key", p.OrderName)
-				.Put("kind", PowerKind(p, rules)).Put("chargeTicks", p.ChargeInterval).EndObject());
+			json.Each("powers", type.TraitInfos<SupportPowerInfo>(), p => WritePower(json, p, rules));
 			json.EndObject();
 		}
 
@@ -137,6 +138,25 @@ namespace Stavka
 					json.Put(armor, percent);
 				json.EndObject().EndObject();
 			});
+			json.EndObject();
+		}
+
+		static void WritePower(JsonWriter json, SupportPowerInfo power, Ruleset rules)
+		{
+			var kind = PowerKind(power, rules);
+			json.Object().Put("key", power.OrderName).Put("kind", kind).Put("chargeTicks", power.ChargeInterval);
+			if (power is NukePowerInfo nuke)
+			{
+				var heads = nuke.WeaponInfo.Warheads.OfType<SpreadDamageWarhead>().ToList();
+				var blast = Enumerable.Range(0, LongestBlast).Select(cells => heads.Sum(head => Internals.DamageAt(head, WDist.FromCells(cells))));
+				json.Put("delayTicks", nuke.MissileDelay + nuke.FlightDelay).Each("blast", blast.TakeWhile(d => d > 0), d => json.Put(null, d));
+			}
+			else if (kind is "shield" or "chronoshift")
+			{
+				var (ticks, rows) = Internals.Effect(power);
+				json.Put("durationTicks", ticks).Put("footprint", rows);
+			}
+
 			json.EndObject();
 		}
 

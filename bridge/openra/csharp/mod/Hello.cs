@@ -26,7 +26,13 @@ namespace Stavka
 				json.Put("difficulty", level);
 
 			var others = world.Players.Where(p => p != player && p.Playable && !p.NonCombatant).ToLookup(player.IsAlliedWith);
-			json.Each("opponents", others[false], p => json.Object().Put("player", p.InternalName).Put("faction", "").Put("handicap", p.Handicap).EndObject());
+			json.Each("opponents", others[false], p =>
+			{
+				json.Object().Put("player", p.InternalName).Put("faction", "").Put("handicap", p.Handicap);
+				if (p.DisplaySpawnPoint != 0 && StavkaBridge.Seats.GetValueOrDefault(p.ClientIndex)?.DrawnSpawn != true)
+					json.Pair("spawn", p.HomeLocation.X, p.HomeLocation.Y);
+				json.EndObject();
+			});
 			json.Each("allies", others[true], p => json.Object().Put("player", p.InternalName).Put("faction", p.Faction.InternalName)
 				.Put("handicap", p.Handicap).EndObject());
 			json.Put("handicap", player.Handicap)
@@ -66,7 +72,8 @@ namespace Stavka
 			json.Object("map").Put("name", Path.GetFileNameWithoutExtension(map.Package.Name) ?? map.Title).Put("width", map.Width()).Put("height", map.Height());
 			json.List("bounds").Put(null, map.Bounds.Left).Put(null, map.Bounds.Top).Put(null, map.Bounds.Right).Put(null, map.Bounds.Bottom).EndList();
 			json.Each("cells", Enumerable.Range(0, map.Height()), y =>
-				json.Put(null, new string(Enumerable.Range(0, map.Width()).Select(x => Ground(map, new CPos(x, y), obstacles)).ToArray())));
+				json.Put(null, new string(Enumerable.Range(0, map.Width()).Select(x => new CPos(x, y))
+					.Select(cell => !map.Contains(cell) || obstacles.Contains(cell) ? '#' : sight.KnownGround(cell)).ToArray())));
 			json.Each("ore", sight.KnownOre, o => WriteOre(json, o));
 			json.Each("mines", placed.Where(a => Internals.Trait(a.Info, "SeedsResource") != null), a => json.Pair(null, a.Cell.X, a.Cell.Y));
 			json.Each("spawns", placed.Where(a => a.Info.Name == "mpspawn"), a => json.Pair(null, a.Cell.X, a.Cell.Y));
@@ -77,22 +84,5 @@ namespace Stavka
 
 		public static void WriteOre(JsonWriter json, KeyValuePair<CPos, int> ore) =>
 			json.List().Put(null, ore.Key.X).Put(null, ore.Key.Y).Put(null, ore.Value).EndList();
-
-		/// <summary>The map file's own tile, so that ore and fallen bridges under fog give nothing away.</summary>
-		static char Ground(Map map, CPos cell, HashSet<CPos> obstacles)
-		{
-			if (!map.Contains(cell) || obstacles.Contains(cell))
-				return '#';
-
-			var terrain = map.Rules.TerrainInfo;
-			return terrain.TerrainTypes[terrain.GetTerrainIndex(map.Tiles[cell])].Type switch
-			{
-				"Clear" or "Road" => '.',
-				"Rough" or "Bridge" or "Ore" or "Gems" => ':',
-				"Beach" => 'b',
-				"Water" => '~',
-				_ => '#',
-			};
-		}
 	}
 }

@@ -3,11 +3,13 @@ using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using OpenRA;
+using OpenRA.Effects;
 using OpenRA.GameRules;
 using OpenRA.Graphics;
 using OpenRA.Mods.Common.Activities;
 using OpenRA.Mods.Common.Scripting;
 using OpenRA.Mods.Common.Traits;
+using OpenRA.Mods.Common.Warheads;
 using OpenRA.Network;
 using OpenRA.Support;
 using OpenRA.Traits;
@@ -25,6 +27,32 @@ namespace Stavka
 			type.TraitInfos<TraitInfo>().FirstOrDefault(t => t.GetType().Name == name + "Info");
 
 		public static bool IsChronoshift(SupportPowerInfo power) => power.GetType().Name == "ChronoshiftPowerInfo";
+
+		/// <summary>For how long the Iron Curtain or the Chronosphere works, and the rows of its footprint.</summary>
+		public static (int Ticks, IEnumerable<string> Rows) Effect(SupportPowerInfo power)
+		{
+			var (size, cells) = (Get<CVec>(power, "Dimensions"), string.Concat(Get<string>(power, "Footprint").Where(c => !char.IsWhiteSpace(c))));
+			return (Get<int>(power, "Duration"), Enumerable.Range(0, size.Y).Select(y => cells.Substring(y * size.X, size.X)));
+		}
+
+		public static int DamageAt(SpreadDamageWarhead warhead, WDist distance) =>
+			warhead.Damage * (int)typeof(SpreadDamageWarhead).GetMethod("GetDamageFalloff", Any).Invoke(warhead, new object[] { distance.Length }) / 100;
+
+		/// <summary>Whether a spy of the viewer's side has found this building to be a fake.</summary>
+		public static bool Unmasked(Actor fake, Player viewer) =>
+			fake.TraitsImplementing<INotifyInfiltrated>().Where(t => t.GetType().Name == "InfiltrateForDecoration")
+				.Any(t => Get<HashSet<Player>>(t, "infiltrators").Any(viewer.IsAlliedWith));
+
+		/// <summary>The dots that the game draws for this player, if a satellite serves it.</summary>
+		public static IEnumerable<(Actor Actor, string Symbol)> GpsDots(Player player)
+		{
+			var served = player.PlayerActor.TraitsImplementing<IPreventsShroudReset>().Any(t => t.PreventShroudReset(player.PlayerActor));
+			return from effect in served ? player.World.Effects : Enumerable.Empty<IEffect>()
+				where effect.GetType().Name == "GpsDotEffect"
+				let states = Get<object>(effect, "dotStates")
+				where Get<bool>(states.GetType().GetProperty("Item", new[] { typeof(Player) }).GetValue(states, new object[] { player }), "Visible")
+				select (Get<Actor>(effect, "actor"), Get<string>(Get<object>(effect, "info"), "String"));
+		}
 
 		public static WeaponInfo DeathBlast(ActorInfo type) =>
 			type.TraitInfos<FireWarheadsOnDeathInfo>().FirstOrDefault(d => d.EnabledByDefault && d.Chance == 100)?.WeaponInfo;

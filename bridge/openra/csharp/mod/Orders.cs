@@ -25,14 +25,15 @@ namespace Stavka
 		readonly IBot bot;
 		readonly Player player;
 		readonly Sight sight;
+		readonly TeamTalk talk;
 		readonly ProductionOrders production;
 		List<(string Command, string Reason, string Subject)> refusals = new();
 
 		public readonly Pursuits Pursuits;
 
-		public Orders(IBot bot, Sight sight)
+		public Orders(IBot bot, Sight sight, TeamTalk talk)
 		{
-			(this.bot, this.sight, player) = (bot, sight, bot.Player);
+			(this.bot, this.sight, this.talk, player) = (bot, sight, talk, bot.Player);
 			production = new ProductionOrders(player);
 			Pursuits = new Pursuits(bot);
 		}
@@ -115,8 +116,15 @@ namespace Stavka
 				"power_down" => One(Group("PowerDown", Own(data), Target.Invalid, false)),
 				"set_stance" => One(Stance(data)),
 				"support_power" => One(SupportPower(data)),
+				"chat" => Chat(data.Text("text")),
 				_ => throw new Refusal("unknown command"),
 			};
+		}
+
+		Order[] Chat(string text)
+		{
+			talk.Say(text);
+			return Array.Empty<Order>();
 		}
 
 		static Order[] One(Order order) => new[] { order };

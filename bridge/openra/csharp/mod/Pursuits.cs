@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 using OpenRA;
 using OpenRA.Mods.Common.Activities;
 using OpenRA.Mods.Common.Traits;
@@ -48,7 +49,11 @@ namespace Stavka
 					continue;
 
 				var quarry = pair.Trait is AttackFollow turret ? turret.RequestedTarget.Actor : Internals.AttackTarget(hunter);
-				if (quarry == null || quarry.IsDead || !quarry.IsInWorld || quarry.Info.HasTraitInfo<BuildingInfo>())
+				if (quarry == null || quarry.IsDead || !quarry.IsInWorld)
+					continue;
+
+				// A building can be shot through the fog, as it was last seen, unless it has since cloaked.
+				if (quarry.Info.HasTraitInfo<BuildingInfo>() && quarry.TraitsImplementing<Cloak>().All(c => c.IsVisible(quarry, player)))
 					continue;
 
 				if (quarry.CanBeViewedByPlayer(player))

@@ -4,6 +4,7 @@ using System.Linq;
 using OpenRA;
 using OpenRA.Mods.Common;
 using OpenRA.Mods.Common.Traits;
+using OpenRA.Mods.Common.Traits.Render;
 using OpenRA.Traits;
 
 namespace Stavka
@@ -18,6 +19,8 @@ namespace Stavka
 		readonly byte[] visible;
 		readonly HashSet<CPos> unreportedOre = new();
 		readonly Dictionary<CPos, int> knownOre = new();
+		readonly HashSet<CPos> unreportedGround = new();
+		readonly Dictionary<CPos, char> knownGround = new();
 
 		public Sight(Player player)
 		{
@@ -31,7 +34,52 @@ namespace Stavka
 
 			player.Shroud.OnShroudChanged += p => Set(visible, p.U, p.V, player.Shroud.IsVisible(p));
 			resources.CellChanged += (cell, _) => unreportedOre.Add(cell);
+			map.CustomTerrain.CellEntryChanged += cell =>
+			{
+				if (GroundAt(cell) != KnownGround(cell))
+					unreportedGround.Add(cell);
+			};
 		}
+
+		/// <summary>The building that this one is made to look like, to an enemy, if it is a fake.</summary>
+		public static ActorInfo Imitated(ActorInfo type, Ruleset rules)
+		{
+			var image = type.TraitInfoOrDefault<RenderSpritesInfo>()?.Image?.ToLowerInvariant();
+			var masked = type.HasTraitInfo<BuildingInfo>() && image != null && image != type.Name
+				&& type.TraitInfos<TooltipInfo>().Any(t => t.GenericVisibility.HasRelationship(PlayerRelationship.Enemy));
+			return masked && rules.Actors.TryGetValue(image, out var real) && real.HasTraitInfo<BuildableInfo>() && real.HasTraitInfo<ValuedInfo>() ? real : null;
+		}
+
+		/// <summary>The letter for a cell as last seen: at first the map file's own, so that fallen bridges under fog give nothing away.</summary>
+		public char KnownGround(CPos cell) => knownGround.TryGetValue(cell, out var letter) ? letter : Letter(map.Rules.TerrainInfo.GetTerrainIndex(map.Tiles[cell]));
+
+		/// <summary>Changes to the ground in the cells that are in sight now.</summary>
+		public List<(CPos Cell, char Letter)> TakeGroundChanges()
+		{
+			var seen = unreportedGround.Where(c => Get(visible, c.X, c.Y)).ToList();
+			unreportedGround.ExceptWith(seen);
+			var changes = seen.Where(c => GroundAt(c) != KnownGround(c)).Select(c => (Cell: c, Letter: GroundAt(c))).ToList();
+			foreach (var (cell, letter) in changes)
+				knownGround[cell] = letter;
+			return changes;
+		}
+
+		/// <summary>Ore is reported apart from the ground that it lies on.</summary>
+		char GroundAt(CPos cell)
+		{
+			var custom = map.CustomTerrain[cell];
+			var plain = custom == byte.MaxValue || map.Rules.TerrainInfo.TerrainTypes[custom].Type is "Ore" or "Gems";
+			return Letter(plain ? map.Rules.TerrainInfo.GetTerrainIndex(map.Tiles[cell]) : custom);
+		}
+
+		char Letter(byte terrain) => map.Rules.TerrainInfo.TerrainTypes[terrain].Type switch
+		{
+			"Clear" or "Road" => '.',
+			"Rough" or "Bridge" or "Ore" or "Gems" => ':',
+			"Beach" => 'b',
+			"Water" => '~',
+			_ => '#',
+		};
 
 		/// <summary>Credits of ore in each cell: as at the start, or as last seen.</summary>
 		public IEnumerable<KeyValuePair<CPos, int>> KnownOre => knownOre.Where(o => o.Value > 0);

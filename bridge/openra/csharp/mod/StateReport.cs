@@ -23,19 +23,21 @@ namespace Stavka
 			public AttackFollow Turret;
 			public Aircraft Aircraft;
 			public bool Building, Capturable, Wreck;
+			public ActorInfo Mask;
 			public int Cost;
 		}
 
 		readonly Player player;
 		readonly Sight sight;
 		readonly Orders orders;
+		readonly TeamTalk talk;
 		readonly SortedDictionary<uint, Parts> actors = new();
 		JsonWriter json;
 		bool extended;
 
-		public StateReport(Player player, Sight sight, Orders orders)
+		public StateReport(Player player, Sight sight, Orders orders, TeamTalk talk)
 		{
-			(this.player, this.sight, this.orders) = (player, sight, orders);
+			(this.player, this.sight, this.orders, this.talk) = (player, sight, orders, talk);
 			var listed = new HashSet<ActorInfo>(Catalogue.Types(player.World.Map.Rules));
 			void Add(Actor a)
 			{
@@ -62,6 +64,7 @@ namespace Stavka
 			Building = !a.Info.HasTraitInfo<IPositionableInfo>(),
 			Capturable = a.Info.HasTraitInfo<CapturableInfo>(),
 			Wreck = a.Info.HasTraitInfo<HuskInfo>() || a.Info.HasTraitInfo<FallsToEarthInfo>(),
+			Mask = Sight.Imitated(a.Info, a.World.Map.Rules),
 			Cost = a.Info.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0,
 		};
 
@@ -88,7 +91,12 @@ namespace Stavka
 				json.Each("allies", foreign.Where(p => Relation(p) == PlayerRelationship.Ally), WriteForeign);
 				json.Each("ore", sight.TakeOreChanges(), o => Hello.WriteOre(json, o));
 				json.Each("refusals", refusals, r => json.Object().Put("command", r.Command).Put("reason", r.Reason).Put("subject", r.Subject).EndObject());
+				if (sight.TakeGroundChanges() is { Count: > 0 } ground)
+					json.Each("ground", ground, g => json.List().Put(null, g.Cell.X).Put(null, g.Cell.Y).Put(null, g.Letter.ToString()).EndList());
+
 				json.Put("visible", sight.VisibleCells);
+				Notices.Write(json, player);
+				talk.Write(json);
 			}
 
 			return json.EndMessage();
@@ -132,11 +140,12 @@ namespace Stavka
 			json.EndObject();
 		}
 
-		void OpenActor(Parts p)
+		void OpenActor(Parts p, ActorInfo mask = null)
 		{
 			var a = p.Actor;
-			json.Object().Put("id", a.ActorID).Put("type", a.Info.Name).Put("x", a.Location.X).Put("y", a.Location.Y)
-				.Put("hp", p.Health.HP).Put("maxHp", p.Health.MaxHP);
+			long most = mask?.TraitInfo<HealthInfo>().HP ?? p.Health.MaxHP;
+			json.Object().Put("id", a.ActorID).Put("type", (mask ?? a.Info).Name).Put("x", a.Location.X).Put("y", a.Location.Y)
+				.Put("hp", p.Health.HP * most / p.Health.MaxHP).Put("maxHp", most);
 			if (extended && !p.Building)
 				json.Put("px", a.CenterPosition.X).Put("py", a.CenterPosition.Y);
 		}
@@ -151,8 +160,9 @@ namespace Stavka
 
 		void WriteForeign(Parts p)
 		{
-			OpenActor(p);
-			json.Put("owner", p.Actor.Owner.InternalName).Put("cost", p.Cost).EndObject();
+			var mask = p.Mask != null && !p.Actor.Owner.IsAlliedWith(player) && !Internals.Unmasked(p.Actor, player) ? p.Mask : null;
+			OpenActor(p, mask);
+			json.Put("owner", p.Actor.Owner.InternalName).Put("cost", mask?.TraitInfo<ValuedInfo>().Cost ?? p.Cost).EndObject();
 		}
 
 		void WriteUnit(Parts p)

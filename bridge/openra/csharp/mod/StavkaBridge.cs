@@ -4,6 +4,7 @@ using System.Diagnostics;
 using System.IO;
 using System.Threading.Tasks;
 using OpenRA;
+using OpenRA.Graphics;
 using OpenRA.Mods.Common.Traits;
 using OpenRA.Traits;
 
@@ -17,16 +18,19 @@ namespace Stavka
 
 		/// <summary>In lockstep, the longest wait for an ack, in milliseconds; 0 waits for as long as the agent stays connected.</summary>
 		public int AckTimeout;
+
+		/// <summary>Whether its spawn point was drawn for it, so that the lobby would not show it.</summary>
+		public bool DrawnSpawn;
 	}
 
 	[Desc("Reports the game to an agent over a socket, and queues the agent's orders on the bot.")]
 	[TraitLocation(SystemActors.Player)]
 	public sealed class StavkaBridgeInfo : TraitInfo
 	{
-		public override object Create(ActorInitializer init) => new StavkaBridge();
+		public override object Create(ActorInitializer init) => new StavkaBridge(init.Self.Owner);
 	}
 
-	public sealed class StavkaBridge : IBotTick, INotifyActorDisposing
+	public sealed class StavkaBridge : IBotTick, IWorldLoaded, IResolveOrder, INotifyActorDisposing
 	{
 		const string BotType = "stavka";
 		public const int Protocol = 1;
@@ -41,6 +45,7 @@ namespace Stavka
 		Sight sight;
 		Orders orders;
 		StateReport report;
+		TeamTalk talk;
 		bool extended, ended;
 		int interval, unacked, nextAttempt, firstState;
 
@@ -53,6 +58,25 @@ namespace Stavka
 		public static string Difficulty(string botType) =>
 			botType?.StartsWith(BotType + "-", StringComparison.Ordinal) == true ? botType.Substring(BotType.Length + 1) : null;
 
+		readonly Player owner;
+
+		public StavkaBridge(Player owner) => this.owner = owner;
+
+		/// <summary>Bots sleep while a saved game is replayed, but what a player has seen counts from the start.</summary>
+		void IWorldLoaded.WorldLoaded(World world, WorldRenderer renderer)
+		{
+			if (Plays(owner.BotType))
+				sight = new Sight(owner);
+		}
+
+		/// <summary>Every player has this trait, so an ally's own hears of its beacon.</summary>
+		void IResolveOrder.ResolveOrder(Actor self, Order order)
+		{
+			if (order.OrderString == "PlaceBeacon" && order.Target.Type != TargetType.Invalid)
+				foreach (var other in self.World.Players)
+					other.PlayerActor.TraitOrDefault<StavkaBridge>()?.talk?.NoteBeacon(owner, self.World.Map.CellContaining(order.Target.CenterPosition));
+		}
+
 		void IBotTick.BotTick(IBot bot)
 		{
 			var player = bot.Player;
@@ -62,9 +86,9 @@ namespace Stavka
 			if (seat == null)
 			{
 				seat = Seats.GetValueOrDefault(player.ClientIndex) ?? new Seat { Address = Environment.GetEnvironmentVariable("STAVKA_SOCKET") };
-				sight = new Sight(player);
-				orders = new Orders(bot, sight);
-				report = new StateReport(player, sight, orders);
+				talk = new TeamTalk(player);
+				orders = new Orders(bot, sight, talk);
+				report = new StateReport(player, sight, orders, talk);
 			}
 
 			try
@@ -109,12 +133,10 @@ namespace Stavka
 
 		void Exchange(int tick)
 		{
-			if (tick % interval == 0)
-			{
+			if (tick % Math.Min(interval, ExtendedInterval) == 0)
 				orders.Pursuits.EndBlindOnes();
-				if (tick >= firstState && !link.Backlogged)
-					Tell(report.Write(extended));
-			}
+			if (tick % interval == 0 && tick >= firstState && !link.Backlogged)
+				Tell(report.Write(extended));
 
 			if (!seat.Lockstep || unacked > 0)
 				for (var n = 0; n < MostCommandsPerTick && link.Receive(0) is JsonObject message; n++)
@@ -183,6 +205,11 @@ namespace Stavka
 			link = null;
 		}
 
-		void INotifyActorDisposing.Disposing(Actor self) => Disconnect();
+		void INotifyActorDisposing.Disposing(Actor self)
+		{
+			Disconnect();
+			talk?.Close();
+			talk = null;
+		}
 	}
 }
