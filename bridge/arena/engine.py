@@ -95,6 +95,8 @@ def _check(spec: MatchSpec, info: MapInfo, kinds: Kinds, agents: Mapping[int, Ag
         _known("bot", seat.bot, (*STOCK_BOTS, AGENT))
         if (seat.bot == AGENT) != (index in agents or bool(seat.address)):
             raise InputError(f"Seat {index} must have an agent or an address if, and only if, its bot is {AGENT!r}.")
+    if spec.scenario.collapses or spec.scenario.signals:
+        raise InputError("The arena has no bridges, chat or beacons.")
     for placed in spec.scenario.actors:
         _known("arena actor type", placed.type, kinds.index)
         if not NEUTRAL <= placed.seat < len(spec.seats):

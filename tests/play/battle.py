@@ -196,13 +196,21 @@ class _Until:
 def battle(
     game, *actors, doctrine=None, config=None, on_step=None, until=None, their_story=None, their_spawn=2, **options
 ):
-    """Play for `ticks`, or until `until(battle)` holds, which it then must within that time."""
+    """Play for `ticks`, or until `until(battle)` holds, which it then must within that time.
+
+    `ally` is the spawn point of a third seat, on our team, that gives no orders.
+    """
+    ally, collapses = options.pop("ally", None), options.pop("collapses", ())
     agent = Battle(doctrine, config, on_step)
     spec = duel(*actors, **{"cash": 0} | options)
     spec = replace(spec, seats=(spec.seats[0], replace(spec.seats[1], spawn=their_spawn)))
+    spec = replace(spec, scenario=replace(spec.scenario, collapses=collapses))
+    others = {1: Script(their_story)} if spec.seats[1].bot == "stavka" else {}
+    if ally:
+        spec, others[2] = replace(spec, seats=(*spec.seats, replace(spec.seats[0], spawn=ally))), Script()
     seat = _Until(agent, until, stops=game.name == "arena") if until else agent
     with suppress(Over):
-        outcome = game.play(spec, {0: seat} | ({1: Script(their_story)} if spec.seats[1].bot == "stavka" else {}))
+        outcome = game.play(spec, {0: seat} | others)
         assert not outcome.error, outcome.error
     assert not until or seat.done, f"the story had not come to its end by tick {agent.tick}"
     return agent

@@ -1,6 +1,7 @@
 """Ground that changes, and starts that are not the usual one."""
 
 import numpy as np
+import pytest
 
 from bridge.match import Placed
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many, settles
@@ -37,3 +38,11 @@ def test_a_rich_start_is_spent(game):
     fight = battle(game, cash=20000, ticks=4200)
     player = fight.states[-1].player
     assert player.cash + player.resources < 7000 and np.size(fight.places("weap"))
+
+
+def test_a_crate_near_the_base_is_fetched(game):
+    if game.name == "arena":
+        pytest.skip("the arena has no crates")
+    actors = [*many(0, "e1", 3, 22, 18), Placed(-1, "crate", 32, 20), ours("camera", 32, 20)]
+    fight = battle(game, *actors, doctrine=QUIET | {"aggression": 0}, ticks=600)
+    assert (32, 20) in fight.states[1].crates and (32, 20) not in fight.states[-1].crates
