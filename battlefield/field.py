@@ -252,7 +252,8 @@ class Battlefield:
         """The spawn points where an opponent is known to be, or else may be."""
         spawns = self.other_spawns
         if len(self.allies):
-            spawns = spawns[clearance(spawns, self.allies.having(self.catalogue.fixed).pos) > _ALLY_RADIUS]
+            settlers = self.allies.having(self.catalogue.fixed | self.catalogue.vital)
+            spawns = spawns[clearance(spawns, settlers.pos) > _ALLY_RADIUS]
         bases = self.enemy_bases.having(self.catalogue.fixed)
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):

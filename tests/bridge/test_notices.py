@@ -38,8 +38,14 @@ def test_the_enemys_nuke_timer_is_told_but_not_a_private_one(openra):
 
 
 def test_gps_dots_are_told_once_the_satellite_is_up(openra):
-    actors = [ours("atek", 20, 14), ours("dome", 16, 10), ours("apwr", 6, 17), ours("apwr", 6, 21), theirs("3tnk", 70, 30)]
-    game = play(openra, None, *actors, faction="england", charged=True, ticks=600)
+    actors = [
+        ours("atek", 20, 14),
+        ours("dome", 16, 10),
+        ours("apwr", 6, 17),
+        ours("apwr", 6, 21),
+        theirs("3tnk", 70, 30),
+    ]
+    game = play(openra, None, *actors, faction="england", charged=True, ticks=900)
     assert not game.states[0].dots and (70, 30, "Vehicle") in game.state.dots and not game.state.enemies
 
 

@@ -1,5 +1,7 @@
 """Powers, transports and specialists: their orders and their effects, on both games."""
 
+import numpy as np
+
 from bridge.commands import Demolish, EnterTransport, PlaceMinefield, SupportPower
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, killed, many
 from tests.support import ours, theirs
@@ -18,6 +20,12 @@ def test_the_nuke_passes_over_a_target_beside_our_base(game):
     assert abs(aims(fight, "Nuke")[0] - (58 + 29j)) < 4
     assert all(aim.real > 50 for aim in aims(fight, "Nuke"))
     assert fight.kills >= 800 and fight.losses == 0
+
+
+def test_the_army_keeps_clear_of_our_nuke_until_it_has_landed(game):
+    actors = [*base("mslo"), *OUTPOST, SPOTTER, *many(0, "1tnk", 4, 24, 20)]
+    fight = battle(game, *actors, doctrine=BOLD | {"superweapon_priority": 0.5}, config=EAGER, charged=True, ticks=420)
+    assert np.abs(fight.track("1tnk") - aims(fight, "Nuke")[0]).min() > 20
 
 
 def test_the_airfields_powers_are_used(game):
@@ -41,6 +49,17 @@ def test_the_chronosphere_brings_idle_armour_to_the_front(game):
     shift = fight.given(SupportPower)[0]
     assert shift.from_x < 32 and shift.x > 44
     assert sum(tank.x > 44 for tank in fight.own("2tnk")) >= 4
+
+
+def test_the_chronosphere_leaves_passengers_alone(game):
+    def board(fight):
+        return [EnterTransport(actor_ids=(fight.own("e1")[0].id,), transport_id=fight.own("apc")[0].id, queued=True)]
+
+    rear = [*many(0, "2tnk", 3, 24, 21, tick=180), ours("apc", 25, 22), ours("e1", 25, 23)]
+    actors = [*base("pdox", allied=True), *many(0, "2tnk", 3, 50, 29), *OUTPOST, *rear]
+    options = {"doctrine": BOLD, "config": EAGER, "faction": "england", "charged": True}
+    fight = battle(game, *actors, on_step=lambda fight: board(fight) if fight.own("e1") else (), ticks=400, **options)
+    assert fight.most_squads("sortie") and fight.own("apc")[0].cargo_count == 1
 
 
 def test_engineers_take_derricks(game):

@@ -145,6 +145,12 @@ def test_a_building_out_of_sight_is_shelled_while_the_nearest_goes_to_look():
     assert Decisions(battle).act.tolist() == [Act.SHELL, Act.MOVE]
 
 
+def test_whoever_can_harm_a_wall_and_has_no_foe_in_range_breaches_it():
+    battle = fight([(1, "3tnk", 10, 10), (2, "e1", 10, 11)], [(3, "powr", 22, 10)])
+    walled = Decisions(Fight(battle.field, battle.ours, battle.foes, Intent(40 + 10j, wall=14 + 10j), battle.config))
+    assert reasons(walled)[0] == "breach" != reasons(walled)[1] and walled.place[0] == 14 + 10j
+
+
 def test_a_move_just_begun_is_finished_and_the_decision_says_so():
     def kiting(ticks):
         return Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]), {0: Stride(20.5 + 7.5j, ticks)})

@@ -66,6 +66,9 @@ namespace Stavka.Host
 		/// <summary>Frames of an animation that would take its length from the art.</summary>
 		const int UnknownLength = 13;
 
+		/// <summary>The same for a building at work. The GPS satellite leaves at frame 19 of its doors, or never.</summary>
+		const int UnknownActiveLength = 20;
+
 		static readonly Sprite Pixel = new(new Sheet(SheetType.Indexed, new Size(16, 16)), new Rectangle(0, 0, 1, 1), TextureChannel.Red);
 
 		public BlankSequence(MiniYamlNode node, MiniYamlNode defaults)
@@ -74,7 +77,7 @@ namespace Stavka.Host
 			int Number(string key, int fallback) => Field(key) is string text ? FieldLoader.GetValue<int>(key, text) : fallback;
 
 			Name = node.Key;
-			Length = Field("Length") != "*" ? Number("Length", 1) : Field("Frames")?.Split(',').Length ?? UnknownLength;
+			Length = Field("Length") != "*" ? Number("Length", 1) : Field("Frames")?.Split(',').Length ?? (Name == "active" ? UnknownActiveLength : UnknownLength);
 			Facings = Number("InterpolatedFacings", Math.Abs(Number("Facings", 1)));
 			Tick = Number("Tick", 40);
 		}
