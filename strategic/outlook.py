@@ -118,6 +118,7 @@ class Outlook:
             self._place_rally()
             self._weigh_arms()
         self._size_the_army()
+        self.team.renew(self._config, self._lately, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
 
     @property
     def rivals(self) -> int:
@@ -175,8 +176,7 @@ class Outlook:
     def _find_intruders(self) -> None:
         field, catalogue, config = self._field, self._field.catalogue, self._config.defence
         enemies = field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of("engineer", "demo_truck"))
-        self.intruders, self.alarm = enemies, False
-        self.team.renew(self._config, enemies, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
+        self.intruders, self._lately, self.alarm = enemies, enemies, False
         if not len(enemies):
             return
         assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))

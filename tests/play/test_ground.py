@@ -5,6 +5,7 @@ import pytest
 
 from bridge.match import Placed
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many, settles
+from tests.play.conftest import arena
 from tests.support import ours, theirs
 
 
@@ -17,6 +18,20 @@ def test_an_army_breaches_a_concrete_ring(game):
     actors = [*many(0, "3tnk", 8, 66, 54), *many(0, "e1", 8, 62, 54), *ring(92, 48, 10)]
     fight = battle(game, *actors, map="agenda", doctrine=BOLD, config=EAGER, their_story=settles, ticks=2400)
     assert fight.won
+
+
+def test_when_the_only_way_is_cut_a_landing_is_prepared():
+    """The arena has no bridges, so its state is told that the isthmus of `singles` has sunk."""
+    sunk = [(x, y, "~") for x in range(53, 58) for y in range(24, 47)]
+
+    def sink(fight):
+        if fight.tick == 120:
+            fight.insight.step(fight.states[-1].model_copy(update={"ground": sunk}))
+
+    actors = [*base(), ours("powr", 38, 14), ours("fact", 34, 17), *many(0, "3tnk", 8, 24, 20)]
+    options = {"doctrine": BOLD | {"naval_weight": 0.2}, "config": EAGER, "cash": 9000}
+    fight = battle(arena(), *actors, on_step=sink, until=lambda fight: fight.own("lst"), ticks=3000, **options)
+    assert fight.track("3tnk").real.max() < 53
 
 
 def test_a_turret_by_our_ore_is_found_and_destroyed(game):

@@ -146,7 +146,7 @@ def test_a_building_out_of_sight_is_shelled_while_the_nearest_goes_to_look():
 
 
 def test_whoever_can_harm_a_wall_and_has_no_foe_in_range_breaches_it():
-    battle = fight([(1, "3tnk", 10, 10), (2, "e1", 10, 11)], [(3, "powr", 22, 10)])
+    battle = fight([(1, "3tnk", 10, 10), (2, "dog", 10, 11)], [(3, "powr", 22, 10)])
     walled = Decisions(Fight(battle.field, battle.ours, battle.foes, Intent(40 + 10j, wall=14 + 10j), battle.config))
     assert reasons(walled)[0] == "breach" != reasons(walled)[1] and walled.place[0] == 14 + 10j
 
