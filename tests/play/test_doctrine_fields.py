@@ -131,6 +131,9 @@ CASES = {
         cash=0,
         ticks=700,
     ),
+    "orders": case(
+        [], [{"kind": "posture", "stance": "attack"}], tanks_out, TANKS, {"aggression": 0}, cash=0, ticks=400
+    ),
     "spread": case(
         0.0,
         0.45,
