@@ -84,6 +84,7 @@ OURS = {
     "kept_out": ({"where": "centre"}, marching(HOME, LEFT), [marching(HOME, OUT, HOME)]),
     "turned": ({"after": 50, "by": 200}, marching(OUT, FAR, OUT), [marching(OUT, OUT, FAR), marching(*[HOME] * 3)]),
     "stood": ({}, marching(OUT, OUT), [marching(OUT, FAR), marching(OUT, HOME), marching(HOME, HOME)]),
+    "fought_on": ({}, marching(HOME, OUT, FAR), [marching(HOME, FAR, HOME)]),
     "went_by": (
         {"side": "left"},
         marching(HOME, LEFT, FAR),

@@ -240,3 +240,10 @@ def test_any_valid_doctrine_compiles_and_plays(orders, weight):
     enemies = [*many(1, "e1", 3, 33, 22), theirs("powr", 36, 20)]
     fight = battle(arena(), *base("afld"), *army, *enemies, doctrine=weights | {"orders": orders}, cash=5000, ticks=180)
     assert len(fight.insight.reports()) == len(orders)
+
+
+def test_a_long_column_holds_where_it_stands(game):
+    column = [ours("e1", x, y) for x in range(40, 66) for y in (52, 53)]
+    hold = later(60, BOLD | {"orders": [posture(stance="hold")]})
+    fight = battle(game, *column, map="agenda", doctrine=BOLD, config=EAGER, on_step=hold, ticks=600)
+    assert (np.abs(fight.places("e1") - fight.places("e1", 14)) < 3).mean() > 0.9
