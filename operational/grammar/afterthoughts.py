@@ -68,8 +68,9 @@ def _arrives(saying: Saying, gives: _Fields) -> bool:
     frame, deeds = saying.frame, {give.get("do") for give in gives}
     meets = frame.verb == "gather" and [spot.place() for spot in frame.spots] == ["enemy_base"]
     deploys = frame.word == "deploy" and not frame.spots
-    meets |= frame.word == "go" and not (frame.spots or frame.marks - {"staged"})
-    return not frame.nouns and ((meets and deeds == {"attack"}) or (deploys and deeds == {"expand"}))
+    urges = frame.word == "go" and not (frame.spots or frame.marks) and saying.joint in ("comma", "run_on")
+    urges &= all(give["kind"] in ("build", "limit", "task") for give in gives)
+    return not frame.nouns and (urges or (meets and deeds == {"attack"}) or (deploys and deeds == {"expand"}))
 
 
 def _says_what(saying: Saying, last: Saying) -> bool:

@@ -62,6 +62,9 @@ def clauses_of(tokens: list[Token]) -> list[Segment]:
         if last and _joins(last, atom, atoms[index + 1 :]):
             if _only_gates(last):
                 atom.tokens = [token for token in atom.tokens if token.kind != "later"]
+            if atom.joint == "or" and isinstance(last.tokens[-1], Gate) and isinstance(atom.tokens[0], Gate):
+                atom.tokens[0] = _either(last.tokens[-1], atom.tokens[0])
+                last.tokens.pop()
             last.tokens += atom.tokens
             continue
         if last and atom.joint in ("or", "comma", "and") and _shares_denial(last, atom, atoms[index + 1 :]):
@@ -74,6 +77,12 @@ def clauses_of(tokens: list[Token]) -> list[Segment]:
             gates = chosen.gates + refused.gates
             (refused if chosen.gates else chosen).tokens.extend(gates)
     return clauses
+
+
+def _either(one: Gate, other: Gate) -> Gate:
+    """As in "at 5:00 or when we have ten tanks"."""
+    plain = one.value == other.value and len(one.tests) == len(other.tests) == 1
+    return replace(one, tests=one.tests + other.tests if plain else [], either=True, end=other.end)
 
 
 def _in_sequence(atoms: list[Segment]) -> list[Segment]:
@@ -297,7 +306,9 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         if isinstance(first, Noun):
             return atom.joint == "and" or (len(last.nouns) == 1 and not last.nouns[0].count)
         army = not last.nouns[0].names
-        return atom.joint == "comma" and (army or (not atom.nouns and not atom.gates and bool(atom.spots)))
+        aimed = atom.verb in FIGHTING and bool(atom.nouns) and all(noun.owner == "their" for noun in atom.nouns)
+        sent = (aimed and not atom.all("first")) or bool(atom.spots and not atom.nouns)
+        return atom.joint == "comma" and (army or (sent and not atom.gates))
     if isinstance(first, Spot):
         if last.denied and not last.verb and atom.joint == "comma" and not _closed_by_or(rest):
             return False

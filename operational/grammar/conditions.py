@@ -7,7 +7,7 @@ from typing import Any
 from operational.grammar.lexicon import JOINTS, amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.tokens import Token, Unsure, at
-from operational.names import fixed, overlap
+from operational.names import covers, fixed, overlap
 from operational.orders import MOST_COMPARISONS
 
 Test = dict[str, Any]
@@ -236,6 +236,8 @@ class _Statement:
         elif token.kind in ("money", "odds"):
             self.gauge = token.kind
         elif token.kind == "state" and not self.state:
+            if token.word.startswith("arriv") and not (self.theirs or (self.noun and self.noun.owner == "their")):
+                raise Unsure
             self.state = token.value
         elif token.of("amount", *BOUNDS, "lots") and (
             not self._whole or after.kind in ("number", "sum", "ratio", *JOINTS)
@@ -274,6 +276,8 @@ class _Statement:
     def _tests(self) -> list[Test]:
         measure, noun = self.measure, self.noun
         if measure and measure.kind == "time":
+            if self.denied or noun or self.theirs or self.spot:
+                raise Unsure
             return [{"gauge": "tick", "value": float(measure.value)}]
         value = float(measure.value) if measure else None
         if self.state in ("ahead", "behind") or self.gauge == "odds" or (measure and measure.kind == "ratio"):
@@ -290,6 +294,8 @@ class _Statement:
             return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.verb}]
         theirs = self.theirs or bool(noun and noun.owner == "their") or self.verb in ("see", "find")
         theirs |= at(self.tokens, self.index - 2).word == "if" and bool(noun and noun.bare and not noun.owner)
+        if self.theirs and self.verb in _FIGHTING and noun and not (noun.prep or noun.owner == "their"):
+            self.state = "attacked" if covers(("building", "harvester"), noun.names or ("tank",)) else self.state
         if self.state == "attacked" or (theirs and self._comes()):
             return [self._threat()]
         if self.spot and not noun:
@@ -298,7 +304,7 @@ class _Statement:
             noun = Noun("noun", names=self.topic)
         if not noun and theirs and self.verb in ("see", "find", "expand"):
             return [{"gauge": "enemy_seen"} | ({"of": ("yard",), "value": 2} if self.verb == "expand" else {})]
-        if not noun or self.gauge:
+        if not noun or self.gauge or noun.word in ("water", "ocean"):
             raise Unsure
         return self._count(noun, theirs or (self.state == "appear" and noun.owner != "our"), value)
 

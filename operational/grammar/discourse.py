@@ -167,6 +167,10 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         frame.marks |= last.frame.marks & {"context"}
     if last and last.frame.verb in FIGHTING and frame.verb == "focus" and fixed(named(frame.nouns)):
         frame.marks |= set() if last.frame.denial or frame.nouns[0].prep == "at" else {"context"}
+    if "readiness" in frame.marks and not (frame.powers or frame.verb in MAKING):
+        if not (last and last.effects):
+            raise Unsure
+        saying.joint = "then"
     if "later" in frame.marks and not frame.when:
         saying.joint = "then"
     if clause.joint == "rather":

@@ -23,6 +23,7 @@ _MARKS = (
     "without",
     "context",
     "early",
+    "readiness",
 )
 _PARTICLES = ("down", "out", "off", "away")
 _SEPARABLE = {
@@ -90,10 +91,8 @@ def frame_of(clause: Segment, now: int) -> Slots:
         elif isinstance(token, Spot) and not excepting:
             frame.spots += [token] if token.place() else []
             frame.marks |= {token.value} - {""}
-        elif (
-            (token.word == "enough" and after.kind == "noun" and verbs)
-            or (token.word == "every" and after.kind == "gate")
-            or (token.of("not", "no") and after.kind == "verb" and not (after.form or _is_noun(tokens, index + 1)))
+        elif (token.word == "enough" and after.kind == "noun" and verbs) or (
+            token.of("not", "no") and after.kind == "verb" and not (after.form or _is_noun(tokens, index + 1))
         ):
             raise Unsure
         elif token.kind in ("not", "stop"):
@@ -268,7 +267,7 @@ def _gates(frame: Slots, gates: list[Gate], now: int) -> None:
         if role == "until" and "wait" in frame.light and not denied:
             role = "when"
         if earlier := getattr(frame, role):
-            if earlier.either or gate.either:
+            if earlier.either or gate.either or (earlier.tick and gate.tick):
                 raise Unsure
             gate = replace(gate, tests=earlier.tests + gate.tests)
         setattr(frame, role, gate)

@@ -244,6 +244,8 @@ def _deed(frame: Slots) -> list[Effect]:
             if "enemy_base" in [s.place("enemy_base") for s in frame.spots] and not names
             else "capture"
         )
+    elif verb == "go" and names and nouns[0].prep == "for" and "context" in frame.marks and not frame.denial:
+        verb = "aim"
     elif theirs and "first" in frame.marks and verb in _BUILDING and not frame.denial:
         frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
     elif verb == "focus" and (

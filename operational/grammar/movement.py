@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from operational.grammar.conditions import Gate
 from operational.grammar.effects import Effect, Lean, Withdraw, doing, limit, posture, task
 from operational.grammar.frame import Slots
 from operational.grammar.parts import Parts
@@ -89,6 +90,8 @@ def _hold_off(frame: Slots, parts: Parts) -> list[Effect]:
 
 def defend(frame: Slots) -> list[Effect]:
     parts = Parts(frame, hostile=False)
+    if frame.denial in ("stop", "cancel") and "them" in frame.marks:
+        return [Withdraw(doing("guard"), needed=True)]
     if any(noun.owner == "their" for noun in parts.targets) or "them" in frame.marks:
         raise Unsure
     if frame.denial:
@@ -116,7 +119,7 @@ def come_out(withdrawal: Withdraw | None = None) -> list[Effect]:
 
 def hold(frame: Slots) -> list[Effect]:
     if any(spot.prep in ("away", "off") for spot in frame.spots):
-        return avoid(frame)
+        return avoid(replace(frame, verb="avoid"))
     ours = replace(frame, subjects=frame.nouns, objects=[])
     parts = Parts(ours, hostile=False)
     home = ("back" in frame.marks and not parts.goals) or [goal.place() for goal in parts.goals] == ["our_base"]
@@ -159,6 +162,10 @@ def send(frame: Slots) -> list[Effect]:
         return [Withdraw(lambda order: frame.spots[0].place("enemy_base") in getattr(order, "keep_out", ()))]
     if any(spot.prep in ("away", "off") for spot in frame.spots) and not frame.denial:
         return avoid(frame)
+    if [spot.prep for spot in frame.spots] == ["from", "to"]:
+        frame = replace(frame, spots=frame.spots[1:])
+    if frame.when and not frame.spots and frame.nouns and (alarm := _alarm(frame.when)):
+        return hold(replace(frame, verb="defend", spots=[Spot("spot", anchor=alarm)]))
     if "back" in frame.marks or [spot.place() for spot in frame.spots] == ["our_base"]:
         return retreat(frame)
     ours = replace(frame, subjects=frame.nouns, objects=[])
@@ -184,6 +191,13 @@ def send(frame: Slots) -> list[Effect]:
     if covers(("engineer",), named(parts.who) or ("tank",)):
         return capture(ours)
     return list(parts.tasks("gather", "our_base"))
+
+
+def _alarm(gate: Gate) -> str:
+    """Where the enemy is, in "if they reach the bridge, send five tanks"."""
+    test = gate.tests[0]
+    seen = test["gauge"] == "enemy_count" and test.get("sign") != "<"
+    return "our_base" if test["gauge"] == "intruders" else test.get("where", "") if seen else ""
 
 
 def gather(frame: Slots) -> list[Effect]:

@@ -1,6 +1,9 @@
 """Which unknown words may be passed over. They stand where they cannot turn an order round, and are still admitted."""
 
+from itertools import pairwise
+
 from operational.grammar.clauses import Segment
+from operational.grammar.conditions import Gate
 from operational.grammar.phrases import Noun
 from operational.grammar.tokens import Token, at
 from operational.names import fixed
@@ -24,7 +27,10 @@ _PLAIN = (
 
 
 def passable(clause: Segment) -> list[Token]:
-    if not (clause.verb or clause.nouns or clause.spots):
+    cut = any(
+        isinstance(one, Gate) and one.tick is None and then.kind == "unknown" for one, then in pairwise(clause.tokens)
+    )
+    if cut or not (clause.verb or clause.nouns or clause.spots):
         return []
     return _flourish(clause) or _epithets(clause) or _around_only(clause)
 

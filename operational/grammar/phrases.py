@@ -199,7 +199,7 @@ def _spot(tokens: list[Token], index: int) -> _Found:
         return [base[0], *([replace(spot, prep="via")] if sided else [])], base[1]
     if base and spot.anchor and not spot.way and (base[0].feature or base[0].avenue == "middle"):
         return [replace(base[0], prep=spot.prep, avenue="", value="roughly")], base[1]
-    joined = at(tokens, end).of("prep", "near", "at", "to", "of", "around")
+    joined = at(tokens, end).of("prep", "near", "at", "of", "around", *["to"] * (spot.prep != "from"))
     if (spot.feature or spot.anchor.endswith("base")) and joined and (near := _plain_spot(tokens, end + 1)):
         vague = not spot.anchor or (
             spot.anchor in ("our_base", "enemy_base", "base") and not near[0].anchor.endswith("base")

@@ -92,6 +92,10 @@ def refer_back(saying: Saying, last: Saying) -> None:
         and not re.search(r"\bnow\b", saying.words)
     ):
         saying.joint, frame.verb = "then", "attack" if frame.verb == "rush" else frame.verb
+    gathers = [one.fields for one in last.effects or () if isinstance(one, Give) and one.fields.get("do") == "gather"]
+    whole = gathers and not any(one.get("who") or one.get("count") or one.get("share") for one in gathers)
+    if whole and saying.joint == "and" and frame.verb in ("attack", "press") and not (frame.denial or frame.subjects):
+        saying.joint = "then"
     mustered = (
         before.verb in ("send", "take", "use", "gather", "capture")
         and saying.joint == "and"
@@ -132,7 +136,7 @@ def refer_back(saying: Saying, last: Saying) -> None:
         and sent
         and not before.denial
         and before.verb in ("", *LIGHT)
-        and not any(not fixed(n.names) and n.owner != "their" for n in frame.nouns)
+        and not any(not fixed(n.names) and n.owner != "their" and n.names != ("harvester",) for n in frame.nouns)
     ):
         frame.subjects = [
             replace(noun, prep="", amount="a" if noun.amount == "a" else "") for noun in ours
@@ -199,7 +203,14 @@ def _borrow_verb(frame: Slots, before: Slots, joint: str) -> None:
     elif (
         before.verb in ("", *MAKING, "go", "focus")
         and not (before.verb == "focus" and prey)
-        and not ("first" in before.marks and not before.verb and before.nouns and before.nouns[0].plural and prey)
+        and not (
+            "first" in before.marks
+            and not before.verb
+            and before.nouns
+            and before.nouns[0].plural
+            and before.nouns[0].bare
+            and prey
+        )
     ):
         frame.verb = (
             before.verb

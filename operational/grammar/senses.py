@@ -77,6 +77,10 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("share", f"{1 / int(after.value):.2f}")], index + 2
     if token.word in ("every", "each") and "span" in (after.kind, at(tokens, index + 2).kind):
         return [replace(token, kind="weighty")], index + 1
+    if token.kind == "then" and token.word.startswith(("when", "once")) and after.kind == "end" and not opens:
+        return [replace(token, kind="readiness")], index + 1
+    if token.kind == "readiness" and opens:
+        return [replace(token, kind="then")], index + 1
     if token.word == "production":
         return [replace(token, form="the")], index + 1
     if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):
@@ -92,6 +96,9 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [replace(token, value="at_least")], index + 1
     if token.word == "after" and after.of("owner", "their") and at(tokens, index + 3).kind in (*JOINTS, "prep"):
         return [Token("prep", "at", word="at")], index + 1
+    chases = any(one.of("verb", "send") for one in tokens[max(0, index - 4) : index]) and after.form == "s"
+    if token.word == "after" and chases and after.kind == "thing" and at(tokens, index + 2).kind in JOINTS:
+        return [Token("prep", "at", word="at"), Token("owner", "their")], index + 1
     if token.word == "not" and opens and after.kind == "number" and at(tokens, index + 2).kind in JOINTS:
         return [], index + 2
     if token.kind == "ordinal" and after.of("span", "60"):
@@ -156,6 +163,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("it", "there")] if token.word == "there" else [], index + 1
     elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
         sense = "not", "skip"
+    elif token.word == "but" and before.kind == "army" and at(tokens, index - 2).kind == "not":
+        sense = "except", "except"
     elif token.word == "but" and before.word == "anything":
         sense = "except", "except"
     return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
