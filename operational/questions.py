@@ -48,6 +48,7 @@ _TOPICS: dict[Topic, str] = {
     "economy": r"\bmoney\b|\bcash\b|\bcredits\b|\bincome\b|\beco(?:nomy)?\b|\bfunds\b|\bpower\b|\bafford\b|\bbroke\b",
     "forces": r"how (?:many|big|large|strong)|\b(?:do|have) (?:we|you|i) (?:have|got)\b|\bforces\b|\benough\b",
     "army": r"^(?:why|y|when|where)|\bwait|\bhold|\battack|\bidle\b|\bsquad|\barmy\b|\btroops\b|\bunits\b|\bready\b"
+    r"|\bsafe\b"
     r"|\bretreat|\bmoving\b|\bdelay|taking so long|^(?:what|wat).*\b(?:doing|up to)\b",
     "status": r"status|report|sit ?rep|situation|update|progress|news|summary|overview|score"
     r"|\bgoing\b|\bgoes\b|\bdoing\b"
@@ -86,7 +87,10 @@ def sort_line(text: str) -> tuple[list[Topic], str]:
     rest = []
     for sentence in _BREAK.split(text):
         asked, *orders = _COMMAND.split(sentence, maxsplit=1)
-        if not (orders or sentence.rstrip().endswith("?")) and topic_of(sentence.partition(",")[0]):
+        if not (orders or sentence.rstrip().endswith("?")) and topic_of(sentence.partition(",")[0]) not in (
+            None,
+            "help",
+        ):
             asked, *orders = sentence.split(",", maxsplit=1)
             orders = [order.strip() for order in orders if _is_order(order)]
             asked = asked if orders else sentence

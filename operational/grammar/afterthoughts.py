@@ -26,6 +26,10 @@ def completes(saying: Saying, last: Saying) -> bool:
         return False
     if not gives or frame.denial or before.denial or frame.when or frame.until or frame.powers or frame.ideas:
         return False
+    avenues = [spot.avenue for spot in before.spots + frame.spots]
+    if avenues in (["middle", "left"], ["middle", "right"]) and before.verb == "go" and frame.verb in ("go", "flank"):
+        last.effects = meaning(replace(before, spots=[replace(before.spots[0], prep="via")]))
+        return False
     if _arrives(saying, gives):
         saying.effects = []
         return True
@@ -104,7 +108,7 @@ def _says_where(saying: Saying, last: Saying, gives: _Fields) -> bool:
     """ "Time to expand, go north"."""
     frame = saying.frame
     lost = all(give.get("do") in ("expand", "scout") and not give.get("where") for give in gives)
-    if not (lost and frame.spots and frame.verb in ("", "go")) or frame.nouns or saying.joint == "then":
+    if not (lost and frame.spots and frame.verb in ("", "go", "take")) or frame.nouns or saying.joint == "then":
         return False
     last.frame.spots = frame.spots
     return True

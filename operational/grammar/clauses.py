@@ -93,6 +93,8 @@ def _in_sequence(atoms: list[Segment]) -> list[Segment]:
             if atom.tokens.pop(0).value == "before":
                 following.joint, atoms[index : index + 2] = atom.joint, (following, atom)
             atoms[index + 1].joint = "then"
+    if len(atoms) > 1 and atoms[-1].tokens[0].of("sequence", "after") and atoms[-1].tokens[1:]:
+        atoms[-1].joint, atoms[-1].tokens = "then", atoms[-1].tokens[1:]
     return atoms
 
 

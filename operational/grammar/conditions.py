@@ -112,7 +112,7 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
         role = "when"
     else:
         return token, index + 1
-    gate, end = Gate("gate", role), start
+    gate, end = Gate("gate", role, form="alone" if token.kind == "ratio" else ""), start
     try:
         gate.tests, end = _Statement(tokens, start, now, topic).read()
         while at(tokens, end).kind in ("and", "or") and (more := _further(tokens, end + 1, now, gate.tests[-1])):

@@ -5,7 +5,7 @@ import re
 from operational.grammar.afterthoughts import completes
 from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
-from operational.grammar.effects import Amend, Undo
+from operational.grammar.effects import Amend, Permit, Undo
 from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning
 from operational.grammar.ornament import passable
@@ -36,7 +36,8 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
         words = clause.words(line)
         _turn_passive(clause, words)
-        saying = Saying(words, clause.joint, topic=clause.nouns, places=clause.spots)
+        topic = clause.nouns or (sayings[-1].topic if sayings and clause.tokens[0].kind == "them" else [])
+        saying = Saying(words, clause.joint, topic=topic, places=clause.spots)
         saying.timed = bool(clause.gates or clause.all("if") or clause.all("verb", "wait"))
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         name_pronouns(clause, sayings[-1] if sayings else None)
@@ -146,31 +147,18 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
             raise Unsure
         saying.effects = [Undo(undo[0].value == "all")]
         return
-    if last and last.effects is None and clause.joint in ("then", "else", "run_on", "rather"):
-        raise Unsure
-    hasty = clause.verb in FIGHTING and clause.joint != "end" and not (clause.gates or clause.denied)
-    if hasty and last and last.effects is None and last.timed:
-        raise Unsure
-    if last and last.trails and clause.joint == "run_on" and clause.verb not in ("", "build", "mass"):
-        raise Unsure
-    if clause.joint == "or" and not clause.denied:
+    if _dangles(clause, saying, last):
         raise Unsure
     since = last.frame.until.tick if last and last.frame.until and clause.joint == "then" else None
     saying.frame = frame = frame_of(clause, round(since or now))
-    frame.marks |= {"staged"} if clause.staged else set()
-    frame.marks |= {"opens"} if last is None else set()
-    if last and last.effects and isinstance(last.effects[0], Amend) and frame.verb in ("use", "send"):
-        frame.marks |= {"opens", "instead"}
-    if last is None and not frame.verb and saying.words.casefold().endswith("actually"):
-        frame.marks.add("amend")
-    if last and clause.joint == "and":
-        frame.marks |= last.frame.marks & {"context"}
-    if last and last.frame.verb in FIGHTING and frame.verb == "focus" and fixed(named(frame.nouns)):
-        frame.marks |= set() if last.frame.denial or frame.nouns[0].prep == "at" else {"context"}
+    frame.marks |= _setting(clause, saying, last)
     if "readiness" in frame.marks and not (frame.powers or frame.verb in MAKING):
         if not (last and last.effects):
             raise Unsure
         saying.joint = "then"
+    if last is None and clause.tokens[0].word.startswith(("except", "apart")) and not (frame.verb or frame.nouns):
+        saying.effects = [Permit(named(frame.excepted))] if named(frame.excepted) else None
+        return
     if "later" in frame.marks and not frame.when:
         saying.joint = "then"
     if clause.joint == "rather":
@@ -202,6 +190,35 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         saying.effects = []
         return
     saying.effects = meaning(frame)
+
+
+def _dangles(clause: Segment, saying: Saying, last: Saying | None) -> bool:
+    """Whether it leaves a choice open, only names a topic, or hangs on words that were not understood."""
+    bare = all(isinstance(token, Noun) and token.bare for token in clause.tokens)
+    if bare and clause.joint == "end" and saying.words.casefold().startswith("the "):
+        return True
+    if clause.joint == "or" and not clause.denied:
+        return True
+    if last is None:
+        return False
+    if last.effects is None:
+        hasty = clause.verb in FIGHTING and clause.joint != "end" and not (clause.gates or clause.denied)
+        return clause.joint in ("then", "else", "run_on", "rather") or (hasty and last.timed)
+    return last.trails and clause.joint == "run_on" and clause.verb not in ("", "build", "mass")
+
+
+def _setting(clause: Segment, saying: Saying, last: Saying | None) -> set[str]:
+    """The marks that a clause has from its place in the line."""
+    frame, marks = saying.frame, {"staged"} if clause.staged else set[str]()
+    if last is None:
+        corrects = not frame.verb and saying.words.casefold().endswith("actually")
+        return marks | ({"opens", "amend"} if corrects else {"opens"})
+    if last.effects and isinstance(last.effects[0], Amend) and frame.verb in ("use", "send"):
+        marks |= {"opens", "instead"}
+    aims = frame.verb == "focus" and fixed(named(frame.nouns)) and frame.nouns[0].prep != "at"
+    if aims and last.frame.verb in FIGHTING and not last.frame.denial:
+        marks.add("context")
+    return marks | (last.frame.marks & {"context"} if clause.joint == "and" else set())
 
 
 def _without(frame: Slots, clause: Segment) -> None:

@@ -33,6 +33,9 @@ _OBJECTS = (
     "only",
     "back",
     "them",
+    "share",
+    "group",
+    "here",
 )
 
 

@@ -58,6 +58,10 @@ def _amendment(frame: Slots) -> list[Effect]:
     if frame.verb in ("use", "send") and {"instead", "opens"} <= frame.marks and len(frame.nouns) == 1:
         swapped = frame.nouns[0].owner != "their" and not (frame.denial or frame.spots or frame.powers)
         bare, frame.marks = bare or swapped, frame.marks | ({"amend"} if swapped else set())
+    if not frame.verb and "opens" in frame.marks and [noun.prep for noun in frame.nouns] == ["with"]:
+        if frame.denial:
+            raise Unsure
+        frame.marks.add("amend")
     gate = frame.when or frame.until
     named_alone = "opens" in frame.marks and (
         bool(gate)
@@ -173,6 +177,7 @@ def _rush(frame: Slots) -> list[Effect]:
     )
     if (
         aimed
+        or (frame.spots and any(noun.value == "all" for noun in frame.nouns))
         or any(noun.count for noun in ours)
         or "ride" in frame.marks
         or covers(("engineer", "tanya"), named(ours) or ("tank",))
@@ -287,7 +292,7 @@ def _deed(frame: Slots) -> list[Effect]:
         verb = _made_or_moved(frame)
     if verb == "produce":
         return produce(frame)
-    if verb not in _DEEDS:
+    if verb not in _DEEDS or any(token.kind == "number" for token in frame.loose):
         raise Unsure
     return _DEEDS[verb](replace(frame, verb=verb))
 

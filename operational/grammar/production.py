@@ -48,6 +48,13 @@ def produce(frame: Slots) -> list[Effect]:
         return produce(replace(frame, subjects=[]))
     if frame.verb in ("build", "mass") and fights(named(frame.subjects) or ("wall",)) and named(frame.objects):
         raise Unsure
+    stray = frame.when and frame.when.form == "alone" and frame.when.tick is None
+    if stray or (
+        frame.marks & {"rule", "off"}
+        and not (frame.denial or frame.verb == "allow")
+        and not any(noun.count for noun in frame.nouns)
+    ):
+        raise Unsure
     goal = frame.until.tests[0] if frame.until and len(frame.until.tests) == 1 else {}
     if (
         goal.get("gauge") == "our_count"

@@ -14,6 +14,8 @@ def name_pronouns(clause: Segment, previous: Saying | None) -> None:
     _name_sighting(clause)
     _name_power(clause)
     topic = [noun for noun in previous.topic if noun.prep != "against"] if previous else []
+    if previous and previous.places and clause.verb == "defend" and clause.all("it"):
+        topic = []
     _name_things(clause, topic, settled=bool(previous and previous.effects))
     if previous and not previous.effects and len(previous.places) == 1 and not clause.spots:
         placed = clause.verb in ("defend", "avoid", "capture", "take", "scout", "fortify", "hold", *FIGHTING)

@@ -91,6 +91,9 @@ class _Reader:
         ):
             raise Unsure
         follows = saying.joint == "then" and not frame.when
+        if follows and "opens" in frame.marks and "later" not in frame.marks:
+            last = reading.book.latest(lambda _: True)
+            self._given = [last] if last and not (_endless(last) or last.id in reading.book.ended) else []
         gives = [effect for effect in effects if isinstance(effect, Give)]
         timing = self._timing(saying, gives, follows) if gives else {}
         if (

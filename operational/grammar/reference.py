@@ -116,7 +116,7 @@ def refer_back(saying: Saying, last: Saying) -> None:
         )
         return
     errand = frame.verb in ("raid", "scout") or (frame.verb == "capture" and named(made) == ("engineer",))
-    if errand and made and made[0].count and before.verb in ("build", "get") and saying.joint in ("and", "then"):
+    if errand and made and made[0].count and before.verb in ("build", "get") and saying.joint == "and":
         unmanned = not (
             frame.marks & {"them", "it"} or any(fights(n.names) and n.owner != "their" for n in frame.nouns)
         )

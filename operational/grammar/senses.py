@@ -81,6 +81,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [replace(token, kind="readiness")], index + 1
     if token.kind == "readiness" and opens:
         return [replace(token, kind="then")], index + 1
+    if token.word in ("my friend", "my buddy") and opens and after.kind not in (*named, "area", "be"):
+        return [], index + 1
     if token.word == "production":
         return [replace(token, form="the")], index + 1
     if token.kind == "number" and after.word in (".", ")", ":") and _numbers_a_list(tokens, index):
@@ -115,6 +117,11 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [replace(token, kind="stop", value="stop")], index + 1
     if token.kind == "number" and before.of("prep", "with") and after.kind in JOINTS:
         return [token, Token("army", "those")], index + 1
+    if token.kind == "number" and before.of("verb", "send", "keep"):
+        placed = after.kind == "compass" or (
+            after.kind == "prep" and at(tokens, index + 2).kind in ("site", "feature", "compass")
+        )
+        return ([token, Token("army", "those")], index + 1) if placed else None
     if token.word == "build" and before.kind == "thing" and after.kind in JOINTS:
         return [replace(token, value="mass", form="the")], index + 1
     if token.word == "ahead" and before.kind == "verb":
@@ -135,6 +142,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         sense = "if", "while"
     elif token.word in ("def", "d") and after.kind in ("site", "compass", "feature", "owner"):
         sense = "verb", "defend"
+    elif token.word == "group" and opens and after.kind in ("army", "thing", "amount", "owner"):
+        sense = "verb", "gather"
     elif token.word == "spot" and before.kind == "subject":
         sense = "verb", "see"
     elif token.word in ("enemy", "opponent") and after.kind in named:
@@ -163,9 +172,7 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("it", "there")] if token.word == "there" else [], index + 1
     elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
         sense = "not", "skip"
-    elif token.word == "but" and before.kind == "army" and at(tokens, index - 2).kind == "not":
-        sense = "except", "except"
-    elif token.word == "but" and before.word == "anything":
+    elif token.word == "but" and (before.word == "anything" or _no_unit(tokens, index - 1)):
         sense = "except", "except"
     return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
 
@@ -181,6 +188,10 @@ def _points(tokens: list[Token], index: int) -> bool:
     return (towers and not any(token.kind in ("not", "stop") for token in clause)) or any(
         token.kind == "power" or token.of("verb", *_PLACED) for token in clause
     )
+
+
+def _no_unit(tokens: list[Token], index: int) -> bool:
+    return at(tokens, index).kind == "army" and at(tokens, index - 1).kind == "not"
 
 
 def _numbers_a_list(tokens: list[Token], index: int) -> bool:
