@@ -38,7 +38,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         _turn_passive(clause, words)
         topic = clause.nouns or (sayings[-1].topic if sayings and clause.tokens[0].kind == "them" else [])
         saying = Saying(words, clause.joint, topic=topic, places=clause.spots)
-        saying.timed = bool(clause.gates or clause.all("if") or clause.all("verb", "wait"))
+        saying.timed = bool(clause.gates or clause.all("if") or (clause.verb == "wait" and not clause.all("be")))
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         name_pronouns(clause, sayings[-1] if sayings else None)
         if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _COMMENT.match(words):

@@ -122,7 +122,7 @@ def frame_of(clause: Segment, now: int) -> Slots:
         elif token.kind == "be":
             if after.word == "to" and index < head:
                 continue
-            if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun") or after.form == "ed":
+            if after.kind not in ("idea", "first", "amount", "spot", "verb", "noun", "only") or after.form == "ed":
                 raise Unsure
             if after.kind == "verb" and token.word in ("is", "are", "am") and before.kind in ("noun", "spot"):
                 raise Unsure

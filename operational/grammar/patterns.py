@@ -15,7 +15,7 @@ _GAPS = {
     **dict.fromkeys("NMD", _THINGS),
     "P": _PLACES,
     "X": ((*_THINGS[0], *_PLACES[0], "them", "it"), (*_THINGS[1], *_PLACES[1])),
-    **dict.fromkeys("QR", (("number", "scale", "percent", "share", "span", "clock"), ("amount",))),
+    **dict.fromkeys("QR", (("number", "scale", "percent", "share", "span", "clock"), ("amount", "filler"))),
     "V": (("verb",), ()),
 }
 """For each, the kinds of word that may end it, and those that may only lead up to one."""
