@@ -82,7 +82,10 @@ class Client:
         except InputError:
             raise
         except load_litellm().Timeout:  # The server may still charge for the prompt.
-            return Completion(prompt_tokens=estimate, error=f"a timeout: no reply in {config.timeout_seconds:g} s")
+            remedy = "For a slow model, raise model.timeout_seconds in operational.toml"
+            return Completion(
+                prompt_tokens=estimate, error=f"a timeout: no reply in {config.timeout_seconds:g} s. {remedy}"
+            )
         except Exception as error:
             kind = "no connection" if faults.unreachable(error) else f"status {faults.status(error)}"
             return Completion(error=f"{'no credit' if faults.no_credit(error) else kind}: {self._said(error)}")

@@ -12,6 +12,8 @@ from operational.standing import awaited_by, repointed
 
 _TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
 _MOST_PERCENT = 100
+_STEM = 4
+"""The letters by which a word is known again, though its ending or a typo has been mended."""
 
 
 @dataclass
@@ -32,10 +34,15 @@ class Redraft:
         if len(tables := _listed(written)) > 2 * MOST_ORDERS:
             self.notes.append(f"Only the first {2 * MOST_ORDERS} of the model's orders were read.")
         drafts: list[StandingOrder] = []
+        invented = 0
         for table in tables[: 2 * MOST_ORDERS]:
             table = {spelling(key): value for key, value in table.items()} if isinstance(table, dict) else {}
             asked = _id(table.get("id"))
             old = None if asked in ids else self._amended(asked, table)
+            if not self._was_said(table.get("text"), old):
+                invented += 1
+                ids.setdefault(asked, asked if old else 0)
+                continue
             try:
                 order = self._read(table, old)
                 if not old and len(self.orders) + sum(one.id not in self.orders for one in drafts) >= MOST_ORDERS:
@@ -47,8 +54,19 @@ class Redraft:
             drafts.append(order.model_copy(update={"id": old.id if old else fresh}))
             ids.setdefault(asked, drafts[-1].id)
             fresh += not old
+        if invented:
+            self.notes.append(f"Dropped {invented} of the model's orders, for quoting words that you did not say.")
+            self.unread += [] if drafts else [self.briefing.said]
         self._add(drafts, {asked: id for asked, id in ids.items() if asked})
         return tuple(self.orders.values())
+
+    def _was_said(self, quoted: Any, old: StandingOrder | None) -> bool:
+        """An order binds as the user's, so most of what it quotes must be theirs. A small model quotes the prompt."""
+        if not (self.briefing.said and isinstance(quoted, str)):
+            return True
+        said = " ".join((self.briefing.said, *self.briefing.earlier_lines, old.text if old else "")).casefold()
+        words = re.findall(r"[^\W_]+", quoted.casefold())
+        return 2 * sum(len(word) for word in words if word[:_STEM] in said) >= sum(map(len, words))
 
     def _amended(self, id: int, table: dict[str, Any]) -> StandingOrder | None:
         """An order of another kind under a standing id is a new one that was misnumbered."""

@@ -23,9 +23,10 @@ Reply with one JSON object and nothing else. Its keys are "rationale" (one or tw
 the player must be warned that an order of theirs is losing the match) and "doctrine" \
 (null to keep the one in force, or else an object with every key below). \
 Choose each number yourself. A weight is a decimal from zero to one; an arm at zero is never built."""
+_MUST_WRITE = "Write a new doctrine: this time it cannot be null."
 _EARLIER_LINES = 4
 _EARLIER_CHARACTERS = 200
-_KEYWORDS = ("type", "enum", "items", "properties", "anyOf")
+_KEYWORDS = ("type", "enum", "items", "minItems", "properties", "anyOf")
 """With `required` and `additionalProperties`, what every provider's structured output takes."""
 
 
@@ -48,13 +49,13 @@ def instructions(*, with_orders: bool = False) -> str:
 
 
 def must_write(briefing: Briefing) -> bool:
-    """Whether keeping the doctrine is no answer."""
-    opens = briefing.first and briefing.directive and not briefing.happened("directive_changed")
+    """Whether keeping the doctrine is no answer. To a line, orders alone may be one."""
+    opens = briefing.first and briefing.directive and not (briefing.said or briefing.happened("directive_changed"))
     return bool(opens or briefing.happened("countered"))
 
 
 def question(briefing: Briefing) -> str:
-    task = "Write a new doctrine." if must_write(briefing) else "Keep the doctrine, or write a better one."
+    task = _MUST_WRITE if must_write(briefing) else "Keep the doctrine, or write a better one."
     lines = [situation_report(briefing), ""]
     earlier = briefing.earlier_lines if briefing.said else briefing.earlier_lines[:-1]
     if earlier:
@@ -80,7 +81,7 @@ def _json(value: object) -> str:
 
 
 def reply_schema(*, may_keep: bool, with_orders: bool = False) -> dict[str, Any]:
-    """Bounds are left out, as Anthropic refuses them and others ignore them. `read_reply` holds them instead."""
+    """Ranges are left out, as Anthropic refuses them and others ignore them. `read_reply` holds them instead."""
     fields = Doctrine.model_json_schema()["properties"]
     text = fields.pop("rationale")
     del fields["orders"]

@@ -39,7 +39,7 @@ def test_each_provider_gets_the_schema_and_its_reply_is_played(server, model, sc
     battle = battle_with(server, model, directive="Танки, вперёд").run(240)
     seed, change = battle.operations.history
     assert (seed.source, seed.tick, change.source, change.doctrine.aggression) == ("seed", 0, "llm", 0.83)
-    assert "aggression" in schema_in(server.requests[0])["properties"]["doctrine"]["required"]
+    assert "aggression" in schema_in(server.requests[0])["properties"]["doctrine"]["anyOf"][0]["required"]
     assert "Танки, вперёд" in json.dumps(server.requests[0], ensure_ascii=False)
     assert battle.operations.usage.tokens == 1200
     assert (battle.operations.usage.cost > 0) == model.startswith(("gpt", "anthropic"))

@@ -33,11 +33,10 @@ def heard(battle, text):
     return line.reply.result(0).text
 
 
-def read(*orders, standing=(), **more):
+def read(*orders, standing=(), said="this, then that", earlier=(), **more):
     doctrine = SEED_DOCTRINE.amended(orders=standing)
-    return read_reply(
-        answer(*orders, **more), Briefing("x", doctrine, configured(), said="x", next_id=len(standing) + 1)
-    )
+    briefing = Briefing(said, doctrine, configured(), said=said, earlier_lines=earlier, next_id=len(standing) + 1)
+    return read_reply(answer(*orders, **more), briefing)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +122,45 @@ def test_an_order_that_cannot_be_mended_is_admitted_and_takes_its_followers_with
     advice = read(RAID | {"id": 1, "text": "this"} | fault, RAID | {"id": 2, "after": 1, "text": "then that"}, NO_AIR)
     assert [order.kind for order in advice.doctrine.orders] == ["limit"]
     assert advice.unread == ("this", "then that") and advice.notes[0].startswith("Dropped an order")
+
+
+@pytest.mark.parametrize("quoted", ["no dogs", "naval_attack_group_size", "advanced_aircraft"])
+def test_an_order_in_words_that_the_user_never_said_does_not_bind(quoted):
+    said, junk = "attack their base now", NO_AIR | {"text": quoted}
+    alone = read(junk, said=said)
+    assert alone.doctrine is None and alone.unread == (said,) and "did not say" in alone.notes[0]
+    beside = read({"stance": "attack", "text": "Attack their base"}, junk, said=said)
+    assert [order.kind for order in beside.doctrine.orders] == ["posture"] and not beside.unread
+    assert read(junk | {"id": 1, "at_most": 5}, standing=[NO_AIR], said=said).doctrine is None
+
+
+@pytest.mark.parametrize(
+    ("earlier", "said", "quoted"),
+    [
+        ((), "no helicoptr", "No helicopters."),
+        ((), "Танки вперёд, без самолётов", "без самолётов"),
+        ((), "进攻不要飞机", "不要飞机"),
+        (("ground the planes", "planes are fine"), "as you were", "ground the planes"),
+    ],
+)
+def test_an_order_may_quote_loosely_in_any_language_or_from_an_earlier_line(earlier, said, quoted):
+    assert [order.text for order in read(NO_AIR | {"text": quoted}, said=said, earlier=earlier).doctrine.orders] == [
+        quoted
+    ]
+
+
+def test_weights_that_are_all_zero_are_a_blank_form_and_the_orders_still_count():
+    blank = {key: 0 for key, field in Doctrine.model_fields.items() if field.annotation is float}
+    assert list(read(NO_AIR, doctrine=blank).doctrine.differences(SEED_DOCTRINE)) == ["orders"]
+    assert read(doctrine=blank | {"economy_priority": 1}).doctrine.infantry_weight == 0
+
+
+def test_orders_alone_answer_a_directive(server):
+    server.script(answer(NO_AIR))
+    battle = battle_with(server, directive="no planes").run(240)
+    doctrine = server.requests[0]["response_format"]["json_schema"]["schema"]["properties"]["doctrine"]
+    assert {"type": "null"} in doctrine["anyOf"] and "doctrine is null unless" in battle.operations.calls[0].prompt
+    assert list(battle.doctrine.differences(SEED_DOCTRINE)) == ["orders"]
 
 
 def test_a_misnumbered_order_replaces_none_and_a_repeated_one_changes_nothing():

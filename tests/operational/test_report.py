@@ -79,10 +79,11 @@ def test_the_schema_is_within_every_providers_limits(may_keep, with_orders):
     nodes, depths = zip(*walk(schema, 0), strict=True)
     objects = [node for node in nodes if node.get("type") == "object"]
     assert schema["type"] == "object" and max(depths) <= 5
-    assert {key for node in nodes for key in node} == {
+    assert {key for node in nodes for key in node} | {"minItems"} == {
         "type",
         "enum",
         "items",
+        "minItems",
         "properties",
         "anyOf",
         "required",
@@ -91,6 +92,7 @@ def test_the_schema_is_within_every_providers_limits(may_keep, with_orders):
     assert all(
         node["required"] == list(node["properties"]) and node["additionalProperties"] is False for node in objects
     )
+    assert all(node.get("minItems", 0) <= 1 for node in nodes)
     assert all(len(node) == 1 for node in nodes if "anyOf" in node) and sum("anyOf" in node for node in nodes) <= 16
     assert (
         sum(len(node["properties"]) for node in objects) <= 100 and sum(len(n.get("enum", ())) for n in nodes) <= 1000
