@@ -55,18 +55,19 @@ class Redraft:
             ids.setdefault(asked, drafts[-1].id)
             fresh += not old
         if invented:
-            self.notes.append(f"Dropped {invented} of the model's orders, for quoting words that you did not say.")
+            self.notes.append(f"Dropped {invented} of the model's orders, whose words are not those of your line.")
             self.unread += [] if drafts else [self.briefing.said]
         self._add(drafts, {asked: id for asked, id in ids.items() if asked})
         return tuple(self.orders.values())
 
     def _was_said(self, quoted: Any, old: StandingOrder | None) -> bool:
-        """An order binds as the user's, so most of what it quotes must be theirs. A small model quotes the prompt."""
+        """An order binds as the user's, so its words must be theirs. A small model quotes the prompt, or gives an
+        earlier line's order over again."""
         if not (self.briefing.said and isinstance(quoted, str)):
             return True
-        said = " ".join((self.briefing.said, *self.briefing.earlier_lines, old.text if old else "")).casefold()
-        words = re.findall(r"[^\W_]+", quoted.casefold())
-        return 2 * sum(len(word) for word in words if word[:_STEM] in said) >= sum(map(len, words))
+        if not old and any(order.text == quoted for order in self.orders.values()):
+            return _quotes(quoted, self.briefing.said)
+        return _quotes(quoted, self.briefing.said, *self.briefing.earlier_lines, old.text if old else "")
 
     def _amended(self, id: int, table: dict[str, Any]) -> StandingOrder | None:
         """An order of another kind under a standing id is a new one that was misnumbered."""
@@ -118,7 +119,14 @@ class Redraft:
 
     def _drop(self, words: str, why: str) -> None:
         self.notes.append(f"Dropped an order that the model wrote: {why[:200]}")
-        self.unread.append(words or self.briefing.said)
+        said = self.briefing.said
+        self.unread.append(words if words and (not said or _quotes(words, said)) else said)
+
+
+def _quotes(text: str, *lines: str) -> bool:
+    """Whether at least half of the text, by its letters, is words of these lines."""
+    said, words = " ".join(lines).casefold(), re.findall(r"[^\W_]+", text.casefold())
+    return 2 * sum(len(word) for word in words if word[:_STEM] in said) >= sum(map(len, words))
 
 
 def _wants(numbers: dict[str, float], key: str) -> bool:

@@ -20,8 +20,8 @@ from operational.staff.order_reply import Redraft
 MOST_REPLY_CHARACTERS = 20_000
 _MOST_NOTES = 12
 _BESIDE_THE_DOCTRINE = ("orders", "withdraw", "unread", "advice")
-_SPENDING = ("economy_priority", "infantry_weight", "vehicle_weight", "air_weight", "naval_weight")
-"""A small model that has no wish to change the weights may fill them all with 0."""
+_ARMS = ("infantry_weight", "vehicle_weight", "air_weight", "naval_weight")
+"""A small model that has no wish to change the weights may fill them with 0. To want no army takes an order."""
 _OVERSHOOT = 2
 """A weight above this may be out of ten or a percentage, so its meaning is not known."""
 _NUMBER = TypeAdapter(float)
@@ -67,7 +67,7 @@ def read_reply(text: str, briefing: Briefing) -> Advice:
     except Unusable as fault:
         if not (beside.get("orders") or beside.get("withdraw")):
             raise
-        notes.append(f"Kept the weights as they were: {fault}.")
+        notes = [f"Kept the weights as they were: {fault}."]
     missed = beside.get("unread") or []
     unread = [words for words in (missed if isinstance(missed, list) else [missed]) if isinstance(words, str)]
     mends: list[str] = []
@@ -100,8 +100,8 @@ def _leanings(written: Any, reply: dict[str, Any], briefing: Briefing, notes: li
         raise Unusable("it sets no field of a doctrine")
     if missing := [key for key in Doctrine.model_fields if key not in given and key not in changes]:
         notes.append(f"Left as they were, since the reply lacks them: {', '.join(missing)}.")
-    if all(changes.get(key) == 0 for key in _SPENDING):
-        raise Unusable("it spends nothing on the economy or on any arm")
+    if all(changes.get(key) == 0 for key in _ARMS):
+        raise Unusable("it would build no army at all")
     return briefing.doctrine.amended(**changes)
 
 

@@ -12,7 +12,7 @@ from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.order_tables import KINDS, table_of
 from operational.staff import ReplayStaff
 from operational.staff.order_prompt import order_keys
-from operational.staff.prompt import instructions
+from operational.staff.prompt import instructions, reply_schema
 from operational.staff.reply import read_reply
 from tests.operational.battle import Battle, configured, reply
 from tests.operational.doctrines import order_lists
@@ -128,7 +128,7 @@ def test_an_order_that_cannot_be_mended_is_admitted_and_takes_its_followers_with
 def test_an_order_in_words_that_the_user_never_said_does_not_bind(quoted):
     said, junk = "attack their base now", NO_AIR | {"text": quoted}
     alone = read(junk, said=said)
-    assert alone.doctrine is None and alone.unread == (said,) and "did not say" in alone.notes[0]
+    assert alone.doctrine is None and alone.unread == (said,) and "not those of your line" in alone.notes[0]
     beside = read({"stance": "attack", "text": "Attack their base"}, junk, said=said)
     assert [order.kind for order in beside.doctrine.orders] == ["posture"] and not beside.unread
     assert read(junk | {"id": 1, "at_most": 5}, standing=[NO_AIR], said=said).doctrine is None
@@ -149,10 +149,19 @@ def test_an_order_may_quote_loosely_in_any_language_or_from_an_earlier_line(earl
     ]
 
 
-def test_weights_that_are_all_zero_are_a_blank_form_and_the_orders_still_count():
+def test_weights_that_build_no_army_are_ignored_and_the_orders_still_count():
     blank = {key: 0 for key, field in Doctrine.model_fields.items() if field.annotation is float}
-    assert list(read(NO_AIR, doctrine=blank).doctrine.differences(SEED_DOCTRINE)) == ["orders"]
-    assert read(doctrine=blank | {"economy_priority": 1}).doctrine.infantry_weight == 0
+    advice = read(NO_AIR, doctrine=blank | {"economy_priority": 1})
+    assert list(advice.doctrine.differences(SEED_DOCTRINE)) == ["orders"] and "no army" in advice.notes[0]
+    assert read(doctrine=blank | {"vehicle_weight": 1}).doctrine.infantry_weight == 0
+
+
+@pytest.mark.parametrize("keys", [{"id": 2}, {"id": 1, "when": "tick 78 destroyed 0"}], ids=str)
+def test_a_model_that_answers_the_line_before_changes_nothing_and_admits_this_one(keys):
+    medics = {"kind": "build", "text": "train four medics", "items": [{"of": "medic", "count": 4}]}
+    advice = read(medics | keys, standing=[medics], earlier=(medics["text"],), said="no rocket soldiers")
+    assert advice.doctrine is None and advice.unread == ("no rocket soldiers",)
+    assert len(read(medics | {"id": 2}, standing=[medics], said=medics["text"]).doctrine.orders) == 2
 
 
 def test_orders_alone_answer_a_directive(server):
@@ -175,6 +184,15 @@ def test_the_schema_and_the_prompt_have_every_key_of_every_order():
     for schema, model in zip(order_keys()["orders"]["items"]["anyOf"], KINDS.values(), strict=True):
         assert set(schema["properties"]) == set(model.model_fields) - {"by"}
         assert [key for key in schema["properties"] if key not in taught] == []
+
+
+def test_the_prompts_example_has_every_key_and_is_read_without_a_mend():
+    said, _, example = instructions(with_orders=True).splitlines()[-1].partition(": ")
+    written, kinds = json.loads(example), order_keys()["orders"]["items"]["anyOf"]
+    assert list(written) == reply_schema(may_keep=True, with_orders=True)["required"]
+    assert all(list(order) in [list(kind["properties"]) for kind in kinds] for order in written["orders"])
+    advice = read(*written["orders"], said=said)
+    assert len(advice.doctrine.orders) == 2 and not advice.notes
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
