@@ -20,12 +20,13 @@ namespace Stavka
 		readonly HashSet<CPos> unreportedOre = new();
 		readonly Dictionary<CPos, int> knownOre = new();
 		readonly HashSet<CPos> unreportedGround = new();
-		readonly Dictionary<CPos, char> knownGround = new();
+		readonly CellLayer<char> knownGround;
 
 		public Sight(Player player)
 		{
 			this.player = player;
 			map = player.World.Map;
+			knownGround = new CellLayer<char>(map);
 			resources = player.World.WorldActor.Trait<IResourceLayer>();
 			prices = player.PlayerActor.Info.TraitInfo<PlayerResourcesInfo>().ResourceValues;
 			visible = Bitmap(c => player.Shroud.IsVisible(c));
@@ -34,11 +35,18 @@ namespace Stavka
 
 			player.Shroud.OnShroudChanged += p => Set(visible, p.U, p.V, player.Shroud.IsVisible(p));
 			resources.CellChanged += (cell, _) => unreportedOre.Add(cell);
-			map.CustomTerrain.CellEntryChanged += cell =>
-			{
-				if (GroundAt(cell) != KnownGround(cell))
-					unreportedGround.Add(cell);
-			};
+			foreach (var cell in map.AllCells)
+				knownGround[cell] = Letter(map.Rules.TerrainInfo.GetTerrainIndex(map.Tiles[cell]));
+
+			// A bridge changes the one in 2025, and the other in 2026.
+			map.CustomTerrain.CellEntryChanged += NoteGround;
+			map.Tiles.CellEntryChanged += NoteGround;
+		}
+
+		void NoteGround(CPos cell)
+		{
+			if (GroundAt(cell) != knownGround[cell])
+				unreportedGround.Add(cell);
 		}
 
 		/// <summary>The building that this one is made to look like, to an enemy, if it is a fake.</summary>
@@ -50,8 +58,8 @@ namespace Stavka
 			return masked && rules.Actors.TryGetValue(image, out var real) && real.HasTraitInfo<BuildableInfo>() && real.HasTraitInfo<ValuedInfo>() ? real : null;
 		}
 
-		/// <summary>The letter for a cell as last seen: at first the map file's own, so that fallen bridges under fog give nothing away.</summary>
-		public char KnownGround(CPos cell) => knownGround.TryGetValue(cell, out var letter) ? letter : Letter(map.Rules.TerrainInfo.GetTerrainIndex(map.Tiles[cell]));
+		/// <summary>The letter for a cell as at the start, or as last seen.</summary>
+		public char KnownGround(CPos cell) => knownGround[cell];
 
 		/// <summary>Changes to the ground in the cells that are in sight now.</summary>
 		public List<(CPos Cell, char Letter)> TakeGroundChanges()
