@@ -18,6 +18,7 @@ from battlefield.regions import OreField, Regions, ore_fields
 from battlefield.techtree import TechTree
 from battlefield.terrain import Terrain
 from battlefield.threat import Grids, Threats
+from bridge.lobby import OFF
 from bridge.messages import Accounts, GameState, Hello, Queue
 
 _INCOME_TICKS = 1200  # Income is averaged over about two trips of a harvester.
@@ -85,6 +86,8 @@ class Battlefield:
         self._earnings: deque[tuple[int, int]] = deque()
         self._avenues: dict[int, list[Avenue]] = {}
         self._heated = 0
+        self._to_the_last_unit = hello.option("shortgame") == OFF
+        self._counts_to_the_last = (self.catalogue.cost > 0) & ~self.catalogue.of("wall", "mine")
 
     def update(self, state: GameState) -> None:
         previous, before = self.tick, (self.units, self.buildings)
@@ -228,8 +231,15 @@ class Battlefield:
 
     @cached_property
     def enemy_bases(self) -> Actors:
-        """The known buildings, and construction vehicles, that keep an opponent in the game."""
-        return self.enemies[self.catalogue.vital[self.enemies.kind] & (self.enemies.column(OWNER) >= 0)]
+        """The known buildings, and construction vehicles, that keep an opponent in the game.
+
+        Without the lobby's short game, whatever it has left does so once those are gone.
+        """
+        theirs = self.enemies[self.enemies.column(OWNER) >= 0]
+        bases = theirs.having(self.catalogue.vital)
+        if len(bases) or not self._to_the_last_unit or not self.ever_seen(self.catalogue.vital):
+            return bases
+        return theirs.having(self._counts_to_the_last)
 
     def under_towers(self, places: Places) -> Mask:
         """Whether each place is within a few steps of the reach of a known enemy tower."""

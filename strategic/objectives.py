@@ -38,7 +38,7 @@ class Objectives:
 
     def renew(self, brief: Brief, main: Band | None) -> None:
         """`main` is the strongest assault."""
-        bases = self._field.enemy_bases
+        bases = self._field.enemy_bases.having(self._field.catalogue.vital)
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
         best = self._best_region(brief, main)
         self.campaign.follow(brief.doctrine.offensive, best, self._situation.rally)
