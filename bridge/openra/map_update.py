@@ -15,9 +15,9 @@ from groundwork.problems import InputError
 class UpdatedMap:
     path: Path
     since: str
-    """The release that it was taken to be from; empty if it loaded as it was."""
+    """The release that it was taken to be from; empty if it needed no updater."""
     notes: list[str]
-    """What the updater could not do by itself."""
+    """What was left out, and what the updater could not do by itself."""
 
 
 def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
@@ -39,4 +39,5 @@ def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
                 return UpdatedMap(target, answer["since"], answer["notes"])
         if answer["oldest"]:
             break
-    raise InputError(f"{file.name} cannot be updated, even from {answer['since']}. {answer['fault']}")
+    fault = answer["fault"].replace(str(copy), copy.name)
+    raise InputError(f"{file.name} cannot be updated, even from {answer['since']}. {fault}")

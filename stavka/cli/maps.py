@@ -35,7 +35,7 @@ def update_maps(
                 failed = True
                 print(printable(f"FAIL  {error}"))
                 continue
-            how = f"updated from {updated.since}" if updated.since else "loads as it is"
+            how = f"updated from {updated.since}" if updated.since else "needed no updater"
             print(printable(f"ok    {updated.path}: {how}"))
             for note in updated.notes:
                 print(printable("      " + note.strip().replace("\n", "\n      ")))

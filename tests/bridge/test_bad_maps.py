@@ -92,12 +92,14 @@ def test_a_replay_is_refused_once_its_maps_rules_no_longer_load(openra, tmp_path
 @pytest.mark.openra
 def test_a_copy_of_an_old_map_is_updated_and_played_by_its_own_rules(openra, tmp_path):
     rules = "Rules:\n\tE1:\n\t\tExplodes:\n\t\t\tWeapon: UnitExplodeSmall\n\t\tValued:\n\t\t\tCost: 150\n"
+    rules += "\t\t\t-NoSuchField:\n"
     old = edited_map(openra, tmp_path / "old", rules)
     before = old.digest()
-    with pytest.raises(InputError, match=r"(?s)Explodes.*stavka update-maps"):
+    with pytest.raises(InputError, match=r"(?s)does not load.*stavka update-maps"):
         play(openra, None, map=str(old.path))
     new = update_map(openra, old, tmp_path / "new")
     assert (new.since, old.digest()) == ("release-20231010", before)
+    assert "Left out `-NoSuchField:` in map.yaml, which removed nothing." in new.notes
     script = play(openra, None, map=str(new.path), ticks=30, replay=tmp_path / "match.orarep")
     assert next(actor.cost for actor in script.greeting.catalogue if actor.name == "e1") == 150
     assert openra.play_back(tmp_path / "match.orarep", str(new.path)).ticks == 30
