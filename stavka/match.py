@@ -82,7 +82,7 @@ class Match(Arrangement):
             raise InputError("--art names the folder with OpenRA's art, so it needs --openra.")
         for handicap in (self.handicap, self.opponent_handicap):
             check_handicap(handicap)
-        offered = engine.lobby(str(venue.file or venue.name)) if self.options else ()
+        offered = engine.lobby(str(venue.file or venue.name)) if self.options or venue.file else ()
         rivals = [part.removeprefix("doctrine:") for part in (*opponents, *allies) if part.startswith("doctrine:")]
         return self.loaded().but(
             map=venue.name,

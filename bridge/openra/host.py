@@ -77,7 +77,10 @@ class OpenRA:
         """Asked of the engine, since a map's own rules can add, lock and change options."""
         file = self.install.map_file(map)
         if (digest := file.digest()) not in self._lobbies:
-            options = self.inquire({"lobby_of": file.path})["options"]
+            answer = self.inquire({"lobby_of": file.path})
+            if ignored := answer["ignored"]:
+                log.warning("OpenRA ignores some of the rules of %s. %s\n%s", file.name, ignored[0], _IF_OLD)
+            options = answer["options"]
             self._lobbies[digest] = [LobbyOption(**one | {"values": tuple(one["values"])}) for one in options]
         return self._lobbies[digest]
 

@@ -2,9 +2,11 @@
 
 import shutil
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 from bridge.openra.host import OpenRA
 from bridge.openra.map_files import MapFile
@@ -17,27 +19,40 @@ class UpdatedMap:
     since: str
     """The release that it was taken to be from; empty if it needed no updater."""
     notes: list[str]
-    """What was left out, and what the updater could not do by itself."""
+    """What was left out, what the updater could not do by itself, and what the engine still ignores."""
 
 
 def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
-    """Write a copy that loads into `folder`. A map does not name its release, so the latest is tried first."""
+    """Write a copy that loads into `folder`.
+
+    A map does not name its release. Of those that it may be from, the latest that leaves least ignored is taken.
+    """
     target = folder / file.path.name
     if target.exists():
         raise InputError(f"{target} exists, and is left as it is.")
+    with tempfile.TemporaryDirectory(prefix="stavka-") as scratch:
+        attempts = list(_attempts(engine, file, Path(scratch)))
+        if not (sound := [attempt for attempt in attempts if not attempt[1]["fault"]]):
+            copy, answer = attempts[-1]
+            fault = answer["fault"].replace(str(copy), copy.name)
+            raise InputError(f"{file.name} cannot be updated, even from {answer['since']}. {fault}")
+        copy, answer = min(sound, key=lambda attempt: len(attempt[1]["ignored"]))
+        folder.mkdir(parents=True, exist_ok=True)
+        shutil.move(copy, target)
+    notes = [*answer["notes"], *(f"Ignored: {line}" for line in answer["ignored"])]
+    return UpdatedMap(target, answer["since"], [note.replace(str(copy), copy.name) for note in notes])
+
+
+def _attempts(engine: OpenRA, file: MapFile, scratch: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Copies updated from ever earlier releases, each with the host's answer, until one is flawless."""
     for releases in count():
-        with tempfile.TemporaryDirectory(prefix="stavka-") as scratch:
-            copy = Path(scratch, file.path.name)
-            if file.path.is_dir():
-                shutil.copytree(file.path, copy, copy_function=shutil.copyfile)
-            else:
-                shutil.copyfile(file.path, copy)
-            answer = engine.inquire({"update_map": copy, "releases": releases})
-            if not answer["fault"]:
-                folder.mkdir(parents=True, exist_ok=True)
-                shutil.move(copy, target)
-                return UpdatedMap(target, answer["since"], answer["notes"])
-        if answer["oldest"]:
-            break
-    fault = answer["fault"].replace(str(copy), copy.name)
-    raise InputError(f"{file.name} cannot be updated, even from {answer['since']}. {fault}")
+        copy = scratch / str(releases) / file.path.name
+        copy.parent.mkdir()
+        if file.path.is_dir():
+            shutil.copytree(file.path, copy, copy_function=shutil.copyfile)
+        else:
+            shutil.copyfile(file.path, copy)
+        answer = engine.inquire({"update_map": copy, "releases": releases})
+        yield copy, answer
+        if answer["oldest"] or not (answer["fault"] or answer["ignored"]):
+            return

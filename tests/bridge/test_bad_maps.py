@@ -109,6 +109,14 @@ def test_a_copy_of_an_old_map_is_updated_and_played_by_its_own_rules(openra, tmp
         update_map(openra, edited_map(openra, tmp_path / "bad", FAULTS["an unknown trait"][0]), tmp_path / "new")
 
 
+@pytest.mark.openra
+def test_an_old_map_that_loads_with_rules_ignored_is_warned_of_and_updated(openra, tmp_path, caplog):
+    old = edited_map(openra, tmp_path / "old", "Rules:\n\tPROC:\n\t\tRefinery:\n\t\t\tDockAngle: 768\n")
+    openra.lobby(str(old.path))
+    assert "`DockAngle` that does not exist" in caplog.text and "update-maps" in caplog.text
+    assert "DockHost:" in (update_map(openra, old, tmp_path / "new").path / "map.yaml").read_text()
+
+
 @pytest.mark.parametrize("cause", ["", "There are no elements with key `NoSuchTrait` to remove"])
 def test_a_live_game_that_has_fallen_back_on_the_stock_rules_is_warned_of(caplog, cause):
     Connection(Script).receive(frame(payload_of(hello().model_copy(update={"rules_error": cause}))))

@@ -21,6 +21,7 @@ namespace Stavka.Host
 			var known = UpdatePath.KnownPaths.Reverse().ToArray();
 			var since = releases > 0 ? known[releases - 1] : "";
 			var notes = new List<string>();
+			var ignored = new List<string>();
 			var fault = "";
 			try
 			{
@@ -28,14 +29,14 @@ namespace Stavka.Host
 					foreach (var rule in UpdatePath.FromSource(Game.ModData.ObjectCreator, since))
 						WithoutIdleRemovals(path, notes, () => Rewrite(path, rule, notes));
 
-				WithoutIdleRemovals(path, notes, () => Maps.Load(path));
+				WithoutIdleRemovals(path, notes, () => Maps.Load(path, null, ignored));
 			}
 			catch (Exception e)
 			{
 				fault = MapFault.Cause(e);
 			}
 
-			return JsonWriter.Message("updated").Put("since", since).Put("fault", fault).Put("notes", notes)
+			return JsonWriter.Message("updated").Put("since", since).Put("fault", fault).Put("notes", notes).Put("ignored", ignored)
 				.Put("oldest", releases == known.Length).EndMessage();
 		}
 

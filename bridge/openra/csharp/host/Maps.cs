@@ -1,7 +1,9 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using OpenRA;
 using OpenRA.FileSystem;
+using OpenRA.Mods.Common.Lint;
 
 namespace Stavka.Host
 {
@@ -16,7 +18,8 @@ namespace Stavka.Host
 	public static class Maps
 	{
 		/// <summary>Enters a map in the engine's list. The rules are the whole map's, not those that its preview skims.</summary>
-		public static (MapPreview Preview, Ruleset Rules) Load(string path, string name = null)
+		/// <param name="ignored">Gets the lines of its rules that the engine does not know, and passes over.</param>
+		public static (MapPreview Preview, Ruleset Rules) Load(string path, string name = null, List<string> ignored = null)
 		{
 			name ??= Path.GetFileNameWithoutExtension(path);
 			var file = Path.GetFileName(path);
@@ -32,13 +35,18 @@ namespace Stavka.Host
 			if (preview.Status != MapStatus.Available)
 				throw new BadMapException(name, "the engine does not offer it in Red Alert; see its RequiresMod and MapFormat");
 
+			if (ignored != null)
+				foreach (var check in new[] { "CheckUnknownTraitFields", "CheckUnknownWeaponFields" })
+					Game.ModData.ObjectCreator.CreateObject<ILintMapPass>(check).Run(ignored.Add, _ => { }, Game.ModData, map);
+
 			return (preview, map.Rules);
 		}
 
 		public static string DescribeLobby(string path)
 		{
-			var (map, rules) = Load(path);
-			var json = JsonWriter.Message("lobby");
+			var ignored = new List<string>();
+			var (map, rules) = Load(path, null, ignored);
+			var json = JsonWriter.Message("lobby").Put("ignored", ignored);
 			return json.Each("options", Lobby.Offered(map, rules), option => json.Object().Put("id", option.Id).Put("values", option.Values.Keys)
 				.Put("default", option.DefaultValue ?? "").Put("locked", option.IsLocked).EndObject()).EndMessage();
 		}
