@@ -225,6 +225,7 @@ class Neighbour(Section):
     """An enemy who starts next door."""
 
     cells: float = knob(0, 60, "A base within a walk of this many cells is next door; the barracks then comes first")
+    riflemen: int = knob(0, 12, "Riflemen who are trained before anything else, to shoot its soldiers as they come out")
     engineers: int = knob(0, 4, "Engineers at a time who seize its buildings while it has no guns")
     odds: float = knob(1, 8, "At these odds, whoever is at hand attacks it without waiting for an army")
 

@@ -14,12 +14,26 @@ from strategic.missions.march import gather
 from strategic.missions.registry import Mission, opened_by, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
-from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, done_if, first_of, gauge, holds, when
+from strategic.tree import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
 
 _BASE_CELLS = 12.0  # What stands this near to a spawn point is the base there.
 _PRIZES = ("yard", "barracks", "factory", "refinery")
 """In the order in which they are seized."""
 _BEFORE_ALL_ELSE = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
+_ESCORT_FIRST = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
 
 enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
 
@@ -105,9 +119,17 @@ def eviction_tree(brief: Brief) -> Behaviour:
     )
 
 
+def ask_for_riflemen(post: Post) -> Progress:
+    """The quickest soldiers to train, to be at its barracks' door before its own come out."""
+    if held := _surely_held(post) or len(_next_door(post)) > 0:
+        post.request("rifleman", post.config.neighbour.riflemen, _ESCORT_FIRST, "eviction")
+    return done_if(held)
+
+
 def muster_eviction(brief: Brief) -> Behaviour:
     enough = odds_next_door >= brief.setting("neighbour.odds")
-    return when(holds(enemy_next_door), squads("assault") < 1, enough, do(evict))
+    steps = side_by_side("clear next door", do(ask_for_riflemen), when(enough, do(evict)))
+    return when(holds(enemy_next_door), squads("assault") < 1, steps)
 
 
 register(
