@@ -11,6 +11,8 @@ from operational.orders import MOST_COUNT, MOST_ORDERS, StandingOrder
 from operational.standing import awaited_by, repointed
 
 _TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
+_MAY_BE_BLANK = ("when", "until", "where", "via")
+"""The schema makes these text, so a model that means null writes it in quotes."""
 _MOST_PERCENT = 100
 _STEM = 4
 """The letters by which a word is known again, though its ending or a typo has been mended."""
@@ -80,6 +82,7 @@ class Redraft:
             table["kind"] = kinds[0]
         if model := KINDS.get(spelling(str(table.get("kind")))):
             table = {key: value for key, value in table.items() if value or key in model.model_fields}
+        table |= {key: "" for key in _MAY_BE_BLANK if table.get(key) == "null"}
         self._mend_numbers(table)
         text = table.get("text") if isinstance(table.get("text"), str) else ""
         words = " ".join("".join(c if c.isprintable() else " " for c in text or (old.text if old else "")).split())

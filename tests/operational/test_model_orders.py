@@ -104,6 +104,7 @@ def test_lines_do_not_wait_for_tokens_to_be_earned_and_questions_cost_none(serve
         ({"kind": "limit", "of": ["tank"], "at_least": 8, "at_most": 0}, {"of": ["tank"], "at_least": 8}),
         (NO_AIR | {"at_least": None, "when": "", "after": 0, "who": []}, {"of": ["air"], "at_most": 0}),
         ({"stance": "Come Home", "until": "tick > 99"}, {"stance": "come_home", "until": "tick >= 100"}),
+        ({"do": "scout", "via": "null", "when": "null", "until": "null"}, {"do": "scout"}),
         (RAID | {"count": 9999, "who": None}, {"do": "raid", "count": 500}),
     ],
 )
