@@ -54,4 +54,9 @@ def forage_tree(brief: Brief) -> Behaviour:
     return first_of("forage", when(danger <= 0, do(fetch_the_nearest_crate)), disband())
 
 
-register(Mission("forage", forage_tree, muster=muster, rank=65, every=_LOOK_TICKS, hold=Claim.DETAIL))
+def _unrestricted(brief: Brief) -> bool:
+    """A crate may hold units that a limit forbids."""
+    return not brief.limits
+
+
+register(Mission("forage", forage_tree, gate=_unrestricted, muster=muster, rank=65, every=_LOOK_TICKS, hold=Claim.DETAIL))
