@@ -70,13 +70,13 @@ def _joined(parts: Iterable[str], either: bool = False) -> str:
     return f"{', '.join(most)} {'or' if either else 'and'} {last}" if most else last
 
 
-def _many(names: Iterable[str], either: bool = False) -> str:
+def many(names: Iterable[str], either: bool = False) -> str:
     return _joined(map(plural, names), either)
 
 
 def _some(names: tuple[str, ...], count: int, otherwise: str = "units") -> str:
     otherwise = otherwise.removesuffix("s") if count == 1 else otherwise
-    return counted(names[0], count) if len(names) == 1 else f"{count} {_many(names) or otherwise}"
+    return counted(names[0], count) if len(names) == 1 else f"{count} {many(names) or otherwise}"
 
 
 def _comparison(one: Comparison, alone: bool) -> str:
@@ -94,10 +94,10 @@ def _comparison(one: Comparison, alone: bool) -> str:
         return f"order {one.order} {done if more else undone}"
     if one.gauge.endswith("_value"):
         whose = "our" if one.gauge == "our_value" else "their"
-        return f"{whose} {_many(one.of) or 'forces'}{at} are worth {bound} {value} credits"
+        return f"{whose} {many(one.of) or 'forces'}{at} are worth {bound} {value} credits"
     some = f"{'at least' if more else 'fewer than'} {_some(one.of, round(one.value))}"
     if one.value == 1 and (one.gauge != "our_count" or not more):
-        some = f"{'' if more else 'no '}{_many(one.of, either=True) or 'units'}"
+        some = f"{'' if more else 'no '}{many(one.of, either=True) or 'units'}"
     if one.gauge == "intruders":
         return f"the enemy has {some} at our base"
     subject = {"our_count": "we have", "enemy_count": "the enemy has", "enemy_seen": "the enemy has shown"}[one.gauge]
@@ -106,7 +106,7 @@ def _comparison(one: Comparison, alone: bool) -> str:
 
 def _limit(order: LimitOrder) -> str:
     if order.at_most == 0 or order.most_share == 0:
-        return f"build no {_many(order.of, either=True)}"
+        return f"build no {many(order.of, either=True)}"
     parts = []
     if order.at_least is not None and order.at_least == order.at_most:
         parts.append(f"keep exactly {_some(order.of, order.at_least)}")
@@ -116,11 +116,11 @@ def _limit(order: LimitOrder) -> str:
         if order.at_most is not None:
             parts.append(f"have at most {_some(order.of, order.at_most)}")
     if order.least_share == 1:
-        parts.append(f"build only {_many(order.of)}")
+        parts.append(f"build only {many(order.of)}")
     elif order.least_share is not None:
-        parts.append(f"spend at least {order.least_share:.0%} of the army's budget on {_many(order.of)}")
+        parts.append(f"spend at least {order.least_share:.0%} of the army's budget on {many(order.of)}")
     if order.most_share is not None:
-        parts.append(f"spend at most {order.most_share:.0%} of the army's budget on {_many(order.of)}")
+        parts.append(f"spend at most {order.most_share:.0%} of the army's budget on {many(order.of)}")
     return _joined(parts)
 
 
@@ -129,14 +129,14 @@ def _posture(order: PostureOrder) -> str:
     if order.odds is not None:
         parts.append(f"fight only at odds of {order.odds:g} to 1 or better" if order.odds else "never retreat")
     if order.first:
-        parts.append(f"shoot {_many(order.first)} first")
+        parts.append(f"shoot {many(order.first)} first")
     if order.keep_out:
         parts.append(f"keep out of {_joined(map(place, order.keep_out))}")
     return "; ".join(parts)
 
 
 def _task(order: TaskOrder) -> str:
-    where, target = place(order.where) if order.where else "", _many(order.target)
+    where, target = place(order.where) if order.where else "", many(order.target)
     at = f" at {where}" if where else ""
     counts_buildings = order.do in ("fortify", "sell")
     if counts_buildings and order.count:
@@ -154,11 +154,11 @@ def _task(order: TaskOrder) -> str:
     else:
         words = f"{_VERBS.get(order.do, order.do.replace('_', ' '))} {where}" if where else order.do.replace("_", " ")
     if order.share:
-        words += f" with {order.share:.0%} of the {_many(order.who) or 'army'}"
+        words += f" with {order.share:.0%} of the {many(order.who) or 'army'}"
     elif order.count and not counts_buildings:
         words += f" with {_some(order.who, order.count)}"
     elif order.who:
-        words += f" with {_many(order.who)}"
+        words += f" with {many(order.who)}"
     if order.ride:
         words += ", in transports"
     if order.via:

@@ -59,4 +59,6 @@ def _unrestricted(brief: Brief) -> bool:
     return not brief.limits
 
 
-register(Mission("forage", forage_tree, gate=_unrestricted, muster=muster, rank=65, every=_LOOK_TICKS, hold=Claim.DETAIL))
+register(
+    Mission("forage", forage_tree, gate=_unrestricted, muster=muster, rank=65, every=_LOOK_TICKS, hold=Claim.DETAIL)
+)

@@ -12,8 +12,9 @@ from strategic.base.limits import named
 from strategic.obedience.desk import Docket
 from strategic.tree import Condition, Gauge, Limit, all_of, first_of
 
+THE_TICK = "the tick"
 _LABELS = {
-    "tick": "the tick",
+    "tick": THE_TICK,
     "our_count": "our {what} count",
     "our_value": "our {what} value",
     "enemy_count": "their {what} count",

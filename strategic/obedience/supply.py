@@ -9,6 +9,7 @@ from battlefield.roles import ARMS
 from groundwork.problems import InputError
 from operational.doctrine import ARMY_ARMS, Doctrine
 from operational.orders import BuildOrder, Item, LimitOrder, PostureOrder, StandingOrder
+from operational.wording import many
 from strategic.base.limits import named, troops
 from strategic.base.mix import usual_mix
 from strategic.base.queues import ORDER_TICKS
@@ -28,7 +29,7 @@ def kinds_of(field: Battlefield, *names: str) -> list[int]:
 
 def check_buildable(docket: Docket, names: Sequence[str]) -> None:
     """Raises `InputError` unless one of them can be had here."""
-    field, catalogue, words = docket.field, docket.field.catalogue, " or ".join(names).replace("_", " ")
+    field, catalogue, words = docket.field, docket.field.catalogue, many(names, either=True)
     if not (kinds := kinds_of(field, *names)):
         raise InputError(f"{field.hello.faction.title()} cannot build any {words}")
     if all(catalogue.of("naval", "shipyard")[kinds]) and not docket.post.situation.home_waters:

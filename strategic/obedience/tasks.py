@@ -10,6 +10,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import Mask, Places, centre_of, clearance
 from groundwork.problems import InputError, choose
 from operational.orders import BASES, TASKS, TaskOrder, parts_of
+from operational.wording import many
 from strategic.base.limits import named
 from strategic.missions import MISSIONS
 from strategic.missions.raid import FAST
@@ -74,7 +75,7 @@ def check_task(docket: Docket) -> None:
     if order.who and not field.units.having(named(field, *order.who)).ids:
         check_buildable(docket, order.who)
     if order.who and not (_eligible(docket) & ~catalogue.fixed).any():
-        raise InputError(f"{' or '.join(order.who).replace('_', ' ')} cannot {order.do}")
+        raise InputError(f"{many(order.who, either=True)} cannot {order.do}")
     if order.ride:
         check_buildable(docket, ("apc", "ranger"))
     named(field, *order.target)
@@ -206,7 +207,7 @@ def _muster(docket: Docket) -> str:
             )
             if (short := max(1, wanted) - have - queued) > 0:
                 ask_for(docket, name, short)
-        return f"{' or '.join(order.who or names[:1]).replace('_', ' ') or 'units'}: it has {have} of {max(1, wanted)}"
+        return f"it has {have} of {max(1, wanted)} {many(order.who or names[:1], either=True) or 'units'}"
     carriers, soldiers = field.catalogue.of("apc", "ranger"), _have(docket, field.catalogue.of("infantry"))
     if order.ride and soldiers and (carrier := field.tech.nearest("apc")) is not None:
         wanted = min(_MOST_TRANSPORTS, math.ceil(soldiers / field.catalogue.types[carrier].seats))
@@ -214,7 +215,7 @@ def _muster(docket: Docket) -> str:
         if (short := wanted - _have(docket, carriers)) > 0:
             if (short := short - docket.desk.production.queues.coming(carrier) + int(field.counts[carrier])) > 0:
                 ask_for(docket, field.catalogue.role[carrier], short)
-            return f"transports: it has {_have(docket, carriers)} of {wanted}"
+            return f"it has {_have(docket, carriers)} of {wanted} transports"
         for squad in state.squads:
             if squad.surface is field.land:
                 squad.notes(Errand).riding, squad.notes(Ride).boarding_since = True, field.tick

@@ -6,11 +6,12 @@ from py_trees.behaviour import Behaviour
 
 from groundwork.problems import InputError
 from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
+from operational.wording import clock
 from strategic.base.limits import named
 from strategic.brief import words_of
-from strategic.cause import spoken
+from strategic.cause import Reading, spoken
 from strategic.obedience import errands  # noqa: F401 (it registers the tasks' mission)
-from strategic.obedience.conditions import compiled
+from strategic.obedience.conditions import THE_TICK, compiled
 from strategic.obedience.desk import OVER, Docket
 from strategic.obedience.postures import take_up_the_posture
 from strategic.obedience.supply import check_buildable, keep_to_the_limit, work_down_the_list
@@ -95,6 +96,12 @@ def begin(docket: Docket) -> Progress:
     return SUCCESS
 
 
+def _unmet(reading: Reading) -> str:
+    if reading.question.label == THE_TICK and ">" in reading.question.sign:
+        return f"it is not yet {clock(reading.threshold)}"
+    return spoken(*reading.plain())
+
+
 def wait(docket: Docket) -> Progress:
     before = docket.order.after and docket.desk.status_of(docket.order.after)
     if before in ("failed", "impossible"):
@@ -105,10 +112,7 @@ def wait(docket: Docket) -> Progress:
         "waiting",
         "; ".join(
             reasons
-            or [
-                spoken(*one.plain())
-                for one in unmet[-len(docket.order.when.comparisons if docket.order.when else ()) :]
-            ]
+            or [_unmet(one) for one in unmet[-len(docket.order.when.comparisons if docket.order.when else ()) :]]
         ),
     )
 

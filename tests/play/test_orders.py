@@ -125,7 +125,7 @@ def test_what_is_to_be_shot_first_falls_first(game):
 @pytest.mark.parametrize(
     ("order", "reason"),
     [
-        (limit("2tnk", at_least=1), "Russia cannot build any 2tnk"),
+        (limit("2tnk", at_least=1), "Russia cannot build any medium tanks"),
         (task("attack", where="narnia"), "no place 'narnia'"),
         (task("defend", where="900,3"), "off the map"),
         (task("defend", where="ally_base"), "no ally"),
