@@ -102,7 +102,7 @@ def test_an_attack_at_a_time_waits_for_it_and_then_goes_however_weak(game):
     note = lambda fight: waiting.append(fight.insight.reports()[1])  # noqa: E731
     fight = battle(game, *many(0, "1tnk", 4, 24, 20), doctrine=doctrine, config=EAGER, on_step=note, ticks=1000)
     assert fight.places("1tnk", 98).real.max() < 32 < 45 < fight.places("1tnk").real.min()
-    assert waiting[10][0] == "waiting" and "short of 600" in waiting[10][1] and waiting[-1][0] == "under_way"
+    assert waiting[10][0] == "waiting" and "not yet 0:24" in waiting[10][1] and waiting[-1][0] == "under_way"
 
 
 def test_a_task_has_its_missing_units_built_and_the_next_waits_for_it(game):
@@ -125,7 +125,7 @@ def test_what_is_to_be_shot_first_falls_first(game):
 @pytest.mark.parametrize(
     ("order", "reason"),
     [
-        (limit("2tnk", at_least=1), "Russia cannot build any medium tanks"),
+        (limit("2tnk", at_least=1), "Russia cannot build any Allied medium tanks"),
         (task("attack", where="narnia"), "no place 'narnia'"),
         (task("defend", where="900,3"), "off the map"),
         (task("defend", where="ally_base"), "no ally"),
