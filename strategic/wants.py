@@ -10,6 +10,8 @@ from strategic.cause import Cause, Trace
 
 BEFORE_ALL = 20.0
 """The urgency of a build order."""
+PROMPT = 15.0
+"""Of the last few units that an order lacks, while there is an income."""
 ESSENTIAL = 10.0
 """The urgency of what the base cannot do without. It comes before anything that a squad asks for."""
 ORDERED = 5.0

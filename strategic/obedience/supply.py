@@ -16,9 +16,10 @@ from strategic.base.queues import ORDER_TICKS
 from strategic.brief import words_of
 from strategic.obedience.desk import Docket
 from strategic.tree import Progress
-from strategic.wants import BEFORE_ALL, ORDERED, Batch, Want
+from strategic.wants import BEFORE_ALL, ORDERED, PROMPT, Batch, Want
 
 _A_SHORT_LIST = 1500  # Ticks. A build order that is paid for and done this soon keeps every queue; a longer, its own.
+_A_FEW = 3  # So many go before the economy's growth, which they hardly delay.
 
 
 def kinds_of(field: Battlefield, *names: str) -> list[int]:
@@ -51,6 +52,8 @@ def ask_for(docket: Docket, name: str, short: int | None, urgency: float = ORDER
     kind = min(offered, key=lambda kind: (coming(kind) + 0.5) * catalogue.cost[kind] / parts[kind], default=main)
     if batch and catalogue.fixed[kind] and not catalogue.armed[kind]:
         kind = min(offered, key=lambda kind: catalogue.cost[kind], default=main)
+    if short and short <= _A_FEW and offered and field.count("harvester"):
+        urgency = max(urgency, PROMPT)
     account = "economy" if catalogue.of("harvester", "refinery", "mcv", "power")[kind] else "special"
     count = None if short is None else coming(kind) + short
     docket.desk.wants.state(Want(kind, count, urgency, words_of(order), account, True, bool(batch), order, batch))

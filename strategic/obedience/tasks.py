@@ -289,4 +289,4 @@ def see_to_the_task(docket: Docket) -> Progress:
             _enlist(docket, _eligible(docket), None)
         elif order.do == "attack" and not order.ride:
             _enlist(docket, _eligible(docket), None, post.brief.doctrine.ground_attack_group_size, apart=True)
-    return docket.report("under_way", f"{sum(len(squad.members) for squad in state.squads)} units are on it")
+    return docket.report("under_way", f"{sum(len(squad.members) for squad in state.squads)} strong")

@@ -247,3 +247,9 @@ def test_a_long_column_holds_where_it_stands(game):
     hold = later(60, BOLD | {"orders": [posture(stance="hold")]})
     fight = battle(game, *column, map="agenda", doctrine=BOLD, config=EAGER, on_step=hold, ticks=600)
     assert (np.abs(fight.places("e1") - fight.places("e1", 14)) < 3).mean() > 0.9
+
+
+def test_the_one_unit_that_a_task_lacks_comes_before_more_harvesters(game):
+    doctrine = QUIET | {"economy_priority": 1, "orders": [task("scout", who=["flak_truck"], count=1)]}
+    fight = battle(game, *base(), *many(0, "harv", 2, 5, 27), doctrine=doctrine, cash=5000, ticks=60)
+    assert [order.item for order in fight.given(Produce) if order.queue == "Vehicle"] == ["ftrk"]
