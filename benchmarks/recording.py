@@ -7,6 +7,7 @@ With --page, also the wall time that Chromium takes to show the first moment, an
 """
 
 import argparse
+import gc
 import random
 import resource
 import shutil
@@ -68,13 +69,18 @@ def read(path: Path) -> None:
     started = time.thread_time()
     with Recording(path) as recording:
         viewer = Viewer(recording)
+        gc.freeze()  # As `stavka view` does.
         for topic in ("news", "match", "moment"):
             encoded(viewer.answer(topic, Query()))
         print(f"{recording.ticks[-1]:,} ticks in {path.stat().st_size / 1e6:.2f} MB")
         print(f"open: {time.thread_time() - started:.2f} s")
+        started = time.thread_time()
+        while not viewer.answer("fights", Query())["whole"]:
+            pass
+        print(f"finding the fights, between seeks: {time.thread_time() - started:.2f} s")
         ticks = random.Random(1).choices(recording.ticks, k=SEEKS)
         squads = {tick: [squad["members"] for squad in recording.moment(tick).squads] for tick in ticks}
-        for name, chosen in (("seek", False), ("seek with a unit's scores and the threat layer", True)):
+        for name, chosen in (("seek", False), ("seek with a unit's chain and scores, and the threat layer", True)):
             times = []
             for tick in ticks:
                 unit = (max(squads[tick], key=len, default=[]) or [0])[0] if chosen else 0
@@ -95,6 +101,8 @@ def show(path: Path) -> None:
             page.goto(server.url)
             page.wait_for_selector("#clock[data-tick]")
             print(f"open in the page: {time.perf_counter() - started:.2f} s")
+            while not server.viewer.answer("fights", Query())["whole"]:
+                pass
             ticks = random.Random(1).sample(recording.ticks[1:], SEEKS)
             tools = page.context.new_cdp_session(page)
             tools.send("Performance.enable")

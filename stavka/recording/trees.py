@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from py_trees.behaviour import Behaviour
+from py_trees.common import Status
 from py_trees.composites import Parallel, Selector
 
 from stavka.recording.schema import Node, Notes, TreeReading, encoded
@@ -33,7 +34,7 @@ class _Followed:
         self.nodes = [node for _, node in tree.nodes]
         self.conditions = [node for node in self.nodes if isinstance(node, Condition)]
         self.runs = 0
-        self.statuses = ""
+        self.statuses: list[Status] = []
         self.reading: TreeReading = {"owner": owner, "values": [], "thresholds": []}
 
 
@@ -75,9 +76,9 @@ class TreeLog:
             "values": [node.value for node in followed.conditions],
             "thresholds": [node.threshold for node in followed.conditions],
         }
-        statuses = "".join([node.status._value_[0] for node in followed.nodes])  # `value` is five times slower.
-        if statuses != followed.statuses:
-            followed.statuses = statuses
+        if (now := [node.status for node in followed.nodes]) != followed.statuses:
+            followed.statuses = now
+            statuses = "".join([status._value_[0] for status in now])  # `value` is five times slower.
             runs = self._notes.setdefault("runs", [])
             runs.append({"tick": tick, "owner": owner, "shape": followed.shape, "statuses": statuses})
 

@@ -137,6 +137,8 @@ class _Handler(BaseHTTPRequestHandler):
         controls = self.server.controls
         if topic == "news" and query.wait:
             time.sleep(_NEWS_SECONDS if controls else _RECORDING_SECONDS)
+        if self.server.closed:
+            raise ConnectionAbortedError
         viewer = self._viewer_for(query)
         answer = viewer.answer(topic, query) if viewer else {}
         return answer | {"live": controls and controls.heard_from_page()} if topic == "news" else answer

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from stavka import Match, play
+from stavka.visualiser.live import WAIT_SECONDS
 from tests.operational.battle import reply
 from tests.operational.conftest import server  # noqa: F401
 from tests.visualiser.browsing import at_tick, click_map, say, shown_tick, tab
@@ -31,10 +33,10 @@ def paused(page, running):
 
 
 @contextmanager
-def command(*arguments):
+def command(*arguments, stdin=subprocess.DEVNULL):
     """A `stavka` process that is being watched, and its page's address."""
     line = [sys.executable, "-m", "stavka", *map(str, arguments), "--watch", "--no-browser"]
-    options = {"cwd": Path(__file__).parents[2], "stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+    options = {"cwd": Path(__file__).parents[2], "stdin": stdin, "stdout": subprocess.DEVNULL}
     with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process, said(process, r"http://127\S+")
@@ -158,6 +160,19 @@ def test_play_waits_for_the_page_and_the_badge_follows_the_process(page):
             process.send_signal(sent)
             expect(page.locator("#badge")).to_have_text(badge)
         expect(page.locator("#pause")).to_be_hidden()
+
+
+@posix_only
+def test_enter_in_the_terminal_goes_on_without_the_page():
+    keys, terminal = os.openpty()
+    with command("play", "--max-ticks", 60, "--json", stdin=terminal) as (process, _):
+        said(process, "or when you press Enter")
+        pressed = time.monotonic()
+        os.write(keys, b"\n")
+        said(process, "Timeout at tick 60")
+        assert time.monotonic() - pressed < WAIT_SECONDS / 2
+    os.close(keys)
+    os.close(terminal)
 
 
 class Brake(Onlooker):

@@ -14,7 +14,15 @@ export function readAddress(address, tabs) {
   // A page that is reloaded goes on following the match, while a copied address opens at its moment.
   if (history.state?.following && !state.match) chosen.tick = 0;
   const owner = given.has("owner") ? number("owner") : null;
-  set({ ...chosen, tab, owner, following: Boolean(state.live) && !chosen.tick, playing: false });
+  set({
+    ...chosen,
+    tab,
+    owner,
+    following: Boolean(state.live) && !chosen.tick,
+    playing: false,
+    asRun: false,
+    cause: null,
+  });
 }
 
 let written = -Infinity;

@@ -24,7 +24,12 @@ function verdict(caption, mine, theirs) {
   if (!differ(mine, theirs)) return html("td", { class: "verdict dim" }, "the same");
   const [tone, text] = mine > theirs ? ["good", "helped"] : ["bad", "hurt"];
   const gloss = mine < theirs && html("span", { class: "gloss" }, `: ${caption.low}`);
-  return html("td", { class: `verdict ${tone}` }, `${text} ${factor(mine / theirs)}`, gloss);
+  return html(
+    "td",
+    { class: `verdict ${tone}`, title: mine > theirs ? caption.high : caption.low },
+    `${text} ${factor(mine / theirs)}`,
+    gloss,
+  );
 }
 
 function termRow(name, caption, options, chosen, rival) {
@@ -80,7 +85,8 @@ function termTable(table, options, rival, heading, captions) {
   );
   const rows = names.filter(tells).map((name) => termRow(name, captions[name], options, chosen, rival));
   const same = names.filter((name) => !tells(name) && differ(options[0].terms[name] ?? 1, 1));
-  const alike = same.map((name) => `${words(name)} ×${figure(options[0].terms[name])}`).join(", ");
+  const worded = (name, term) => `${captions[name][term > 1 ? "high" : "low"]} ${factor(term)}`;
+  const alike = same.map((name) => worded(name, options[0].terms[name])).join(", ");
   return html(
     "div",
     { class: "wide" },
@@ -206,7 +212,7 @@ export function decisionView(decision) {
       warning(`The match also scored by ${missing.map(words).join(", ")}, which is not loaded here.`),
     differs &&
       warning("This release does not come to the recorded score, so the figures in italics are not the match's."),
-    tiles.length && recorded ? parts.reverse() : parts,
     [...targets, ...tiles].some((option) => option.afresh) && html("p", { class: "note" }, afresh(), " ", notes),
+    tiles.length && recorded ? parts.reverse() : parts,
   );
 }

@@ -187,7 +187,8 @@ async function fetchFights() {
       const [tick, answer] = [lastTick(), await ask("fights")];
       whole = answer.whole ?? true;
       if (whole) [allRead, readTo] = [true, tick];
-      state.fights = answer.fights ?? [];
+      if (!answer.fights || JSON.stringify(answer.fights) === JSON.stringify(state.fights)) continue;
+      state.fights = answer.fights;
       schedule("timeline");
     }
     fetchMoment();
