@@ -62,7 +62,7 @@ function linksOf(command) {
     squad && {
       name: "Squad",
       text: squadName(squad),
-      more: posting && [` ${postingText(posting)}, by `, causeView(posting.cause)],
+      more: posting && [` · ${postingText(posting)}, by `, causeView(posting.cause)],
       go: () => showSquad(squad.number, tick),
     },
     cause
