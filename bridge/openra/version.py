@@ -59,7 +59,8 @@ def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, h
         r"\^SupportDir\|": "player|",
         r"^Metadata:$": "{}\n\tHidden: true",
         r"^\t\t\$ra: ra$": f"{{}}\n\t\t${MOD}: {MOD}",
-        r"^Rules:(\n\t.*)+": f"{{}}\n\t{MOD}|rules.yaml",
+        # The lobby lists bots in the order of the rules, and shows only the first few.
+        r"^Rules:(\n\t.*)+" if headless else r"^Rules:$": f"{{}}\n\t{MOD}|rules.yaml",
         r"^FluentMessages:(\n\t.*)+": f"{{}}\n\t{MOD}|messages.ftl",
         r"^Assemblies: .*": f"{{}}, {_escaped(assembly)}",
         r"^SpriteFormats: ": "{}Blank, ",

@@ -261,7 +261,7 @@ def test_a_launch_uses_the_games_own_launcher_and_leaves_the_players_files_alone
     mod = Path(next(word for word in said if word.startswith("Game.Mod=")).partition("=")[2])
     manifest = (mod / "mod.yaml").read_text()
     assert f"PlayerFolder: {portable}\n".replace("#", "\\#") in manifest and f", {mod / ASSEMBLY}\n" in manifest
-    assert "Type: stavka" in (mod / "rules.yaml").read_text() and "\tstavka|rules.yaml\n" in manifest
+    assert "Type: stavka" in (mod / "rules.yaml").read_text() and "Rules:\n\tstavka|rules.yaml\n" in manifest
     assert "bot-stavka-easy =\n    .name = Stavka Easy\n" in (mod / "messages.ftl").read_text()
     assert "\tra|rules.ftl\n\tstavka|messages.ftl\n" in manifest
     assert (support / "settings.yaml").read_text() == "Player:"
