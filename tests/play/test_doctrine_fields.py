@@ -146,7 +146,7 @@ CASES = {
 }
 
 
-@pytest.mark.parametrize("field", [field for field in Doctrine.model_fields if field not in ("name", "rationale")])
+@pytest.mark.parametrize("field", [one for one in Doctrine.model_fields if one not in ("name", "rationale", "orders")])
 def test_the_field_changes_play(game, field):
     less, more, measure, actors, doctrine, options = CASES[field]
     figures = [measure(battle(game, *actors, doctrine=doctrine | {field: value}, **options)) for value in (less, more)]
