@@ -43,7 +43,7 @@ function write() {
 export function writeAddress() {
   const wait = written + EVERY_MS - performance.now();
   clearTimeout(waiting);
-  if (wait > 0) waiting = setTimeout(write, wait);
+  if (wait > 0 && state.following === history.state?.following) waiting = setTimeout(write, wait);
   else write();
 }
 
