@@ -8,7 +8,7 @@ from operational.grammar.clauses import FIGHTING, MAKING
 from operational.grammar.effects import Give
 from operational.grammar.meaning import meaning
 from operational.grammar.reference import Saying
-from operational.grammar.sorts import named
+from operational.grammar.sorts import fights, named
 
 _Fields = list[dict[str, Any]]
 _IGNORES = re.compile(r"\b(?:ignor|never mind|forget|skip|worry about|bother with)", re.IGNORECASE)
@@ -17,7 +17,8 @@ _IGNORES = re.compile(r"\b(?:ignor|never mind|forget|skip|worry about|bother wit
 def completes(saying: Saying, last: Saying) -> bool:
     """Whether this clause has become part of the last. One that only sharpens the last takes its place."""
     frame, before = saying.frame, last.frame
-    if _passes_by(saying, last):
+    recalls = before.denial and before.verb in ("raid", "scout", "capture") and {"them", "back"} <= frame.marks
+    if _passes_by(saying, last) or (recalls and not frame.denial):
         saying.effects = []
         return True
     gives = [effect.fields for effect in last.effects or () if isinstance(effect, Give)]
@@ -53,7 +54,8 @@ def _passes_by(one: Saying, other: Saying) -> bool:
         for noun in other.frame.objects
     )
     ignored = bool(one.frame.denial and one.frame.nouns and not one.frame.verb and _IGNORES.search(one.words))
-    return aims and ignored and not other.frame.denial
+    unbuilt = not fights(named(one.frame.nouns)) and other.frame.verb in FIGHTING
+    return (aims or unbuilt) and ignored and not other.frame.denial
 
 
 def _sharpens(saying: Saying, last: Saying) -> bool:

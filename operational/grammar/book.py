@@ -185,6 +185,20 @@ class Book:
                 return
         raise Unsure
 
+    def repeat(self, amend: Amend, text: str) -> None:
+        """Gives the latest order again, for other things or another place."""
+        old = self.latest(bool)
+        if not old or not (changes := _amended(old, amend)):
+            raise Unsure
+        if isinstance(old, LimitOrder) and (old.least_share or 0) > 0.5:
+            self.put(old, _changed(old, of=old.of + amend.names, text=f"{old.text}; {text}"[-300:]))
+            return
+        if isinstance(old, BuildOrder):
+            changes["items"] = [{"of": name, "count": old.items[-1].count} for name in amend.names]
+        elif isinstance(old, TaskOrder) and old.target and "who" in changes:
+            raise Unsure
+        self.add(_changed(old, **changes, text=text[:300]))
+
 
 def _gist(order: StandingOrder) -> dict[str, Any]:
     return order.model_dump(exclude={"id", "text", "by", "when", "until", "after"})

@@ -24,6 +24,8 @@ class Segment:
     question: bool = False
     staged: bool = False
     """Whether it is one step of a plan."""
+    consequence: bool = False
+    """Whether "so" led to it, which makes a reason of what went before."""
 
     def all(self, kind: str, *values: str) -> list[Token]:
         return [token for token in self.tokens if token.of(kind, *values)]
@@ -101,13 +103,15 @@ def _in_sequence(atoms: list[Segment]) -> list[Segment]:
 def _atoms(tokens: list[Token]) -> list[Segment]:
     """What lies between two joints."""
     atoms, sentence, joint, current = list[Segment](), list[Segment](), "end", list[Token]()
+    so = False
     for previous, token in itertools.pairwise([NOTHING, *tokens]):
         if token.kind not in JOINTS:
             current.append(token)
             continue
         if current:
-            sentence.append(Segment(current, joint))
-            joint, current = "comma", []
+            sentence.append(Segment(current, joint, consequence=so))
+            joint, current, so = "comma", [], False
+        so |= token.of("comma", "so")
         if token.kind != "comma" and (joint not in ("then", "else", "but") or token.kind not in ("and", "end")):
             joint = "end" if joint == "end" and token.kind in ("and", "or") and not sentence else token.kind
         if token.kind == "end":
@@ -124,10 +128,13 @@ def _atoms(tokens: list[Token]) -> list[Segment]:
 
 def _run_on(atom: Segment) -> list[Segment]:
     """Several orders with no mark between them."""
-    parts = [Segment([], atom.joint, atom.question)]
+    parts = [replace(atom, tokens=[])]
     for index, token in enumerate(atom.tokens):
         part, after = parts[-1], at(atom.tokens, index + 1)
-        if part.all("reason") or atom.question or not part.tokens:
+        if _ends_preamble(part, token, after):
+            part.tokens[:0] = [] if part.all("reason") else [replace(part.tokens[0], kind="reason")]
+            parts.append(Segment([token], "comma", consequence=True))
+        elif part.all("reason") or atom.question or not part.tokens:
             part.tokens.append(token)
         elif token.kind == "reason" or (
             token.of("them", "they")
@@ -164,9 +171,22 @@ def _run_on(atom: Segment) -> list[Segment]:
     return [part for part in parts if part.tokens]
 
 
+def _ends_preamble(part: Segment, token: Token, after: Token) -> bool:
+    """Where the order begins in "since he has no flak mass yaks" and "with all those yaks about we need flak"."""
+    first = at(part.tokens, 0)
+    wish = token.word in ("i", "we") and after.of("verb", "want") and not part.gates
+    if first.kind == "reason" and part.joint == "end":
+        made = token.of("verb", "build", "mass", "get") and not token.form and part.tokens[-1].kind in ("noun", "spot")
+        return len(part.tokens) > 1 and (wish or (made and bool(part.verb or part.all("be"))))
+    return wish and isinstance(first, Noun) and first.prep in ("with", "against") and not first.count
+
+
 def _is_purpose(part: Segment, rest: list[Token]) -> bool:
     """ "Build rocket soldiers to kill their tanks" orders the building alone."""
     verb = at(rest, 0)
+    accompanies = verb.of("verb", "go") and getattr(at(rest, 1), "prep", "") == "with" and part.verb in MAKING
+    if part.nouns and verb.kind == "verb" and (part.verb == "sell" or accompanies):
+        return True
     if part.verb not in ("build", "mass", "get", "want", "add") or not part.nouns or verb.kind != "verb" or part.denied:
         return False
     placed = any(isinstance(token, Spot) and token.place() != "our_base" for token in rest)
@@ -265,6 +285,8 @@ def _only_a_way(clause: Segment) -> bool:
 def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
     """Whether this atom only goes on with the clause before it."""
     first, tail = atom.tokens[0], last.tokens[-1]
+    if atom.consequence and not (_only_gates(last) and all(gate.tests for gate in last.gates)):
+        return False
     if (_only_gates(last) or [token.kind for token in last.tokens] == ["amend"]) and atom.joint != "end":
         return True
     if atom.joint == "comma" and _only_a_way(last) and not (atom.spots or atom.denied or atom.all("idea")):

@@ -7,31 +7,26 @@ from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
 from operational.grammar.effects import Amend, Permit, Undo
 from operational.grammar.frame import Slots, frame_of
-from operational.grammar.meaning import meaning
+from operational.grammar.meaning import meaning, repetition
 from operational.grammar.ornament import passable
 from operational.grammar.phrases import Noun, phrases_of
 from operational.grammar.pronouns import name_pronouns
 from operational.grammar.reference import Saying, refer_back, stays_there
+from operational.grammar.remarks import is_remark, orders_nothing
+from operational.grammar.rivals import reconcile
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed
 
-_WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
-_COMMENT = re.compile(
-    r"(?:(?:ok|okay|so|well|hey|ugh|lol|dude|bro) )?(?:i(?: will| shall|['\u2019]?ll)\b"
-    r"|(?:you|u)(?: never| always| did| didn| haven| keep| kept| stopped| forgot| aren"
-    r"|(?: are|['\u2019]?re)(?: not| still)? (?!going)\w+ing)t?\b(?!.*\b(?:too (?:many|much)|from now on|until))"
-    r"|(?:nice|good|great|lovely)(?: job| work)? (?:attack|raid|push|defen[cs]e|retreat|\w+ing)$)",
-    re.IGNORECASE,
-)
-"""What the speaker means to do, a complaint and praise are no orders: "you never scout" does not forbid it."""
+_ALSO = re.compile(r"^\W*(?:oh\W+)?(?:and|or|nor|plus)\b|\b(?:too|also|as well|either)\b", re.IGNORECASE)
 
 
 def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
     sayings: list[Saying] = []
-    clauses = clauses_of(gated(phrases_of(tokens), now))
-    for clause, following in zip(clauses, [*(clause.joint for clause in clauses[1:]), "end"], strict=False):
-        if "then" in (clause.joint, following):
+    clauses, remarked = clauses_of(gated(phrases_of(tokens), now)), False
+    for index, clause in enumerate(clauses):
+        rest = clauses[index + 1 :]
+        if any(one.joint == "then" for one in (clause, *rest[:1])):
             clause.staged = True
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
         words = clause.words(line)
@@ -41,21 +36,31 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         saying.timed = bool(clause.gates or clause.all("if") or (clause.verb == "wait" and not clause.all("be")))
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         name_pronouns(clause, sayings[-1] if sayings else None)
-        if (_is_remark(clause) and not _WISH.search(words)) or clause.question or _COMMENT.match(words):
-            saying.remark = not clause.question and _orders_nothing(clause)
+        if remarked := is_remark(clause, words, remarked, rest):
+            saying.remark = not clause.question and orders_nothing(clause)
             sayings.append(saying)
             continue
+        last = None if clause.consequence and last and last.effects is None else last
         _carry_conditions(clause, saying, last)
         if passed := passable(clause):
             clause.tokens = [token for token in clause.tokens if not any(token is one for one in passed)]
             saying.passed = Segment(passed).words(line)
         try:
             _understand(clause, saying, last, now)
+            if not last and _adds_to_last_line(saying.frame, line):
+                saying.effects = [Amend(names=named(saying.frame.nouns), again=True, otherwise=saying.effects or [])]
         except Unsure:
             if last and _qualifies(clause) and not (clause.joint == "run_on" and sayings[-1].remark):
                 last.effects = None
         sayings.append(saying)
+    reconcile(sayings)
     return sayings
+
+
+def _adds_to_last_line(frame: Slots, line: str) -> bool:
+    """After "no dogs", "medics too" asks for none."""
+    bare = frame.nouns and all(noun.bare and noun.names for noun in frame.nouns) and frame.marks == {"opens"}
+    return bool(bare and not (frame.verb or frame.denial or frame.spots) and _ALSO.search(line))
 
 
 def _turn_passive(clause: Segment, words: str) -> None:
@@ -90,33 +95,6 @@ def _turn_passive(clause: Segment, words: str) -> None:
     )
     if wished and verb and thing.kind in ("noun", "spot") and not deed.word.startswith(("is", "are")):
         clause.tokens = [Token("verb", verb, deed.start, deed.end), thing, *tokens[2:]]
-
-
-def _orders_nothing(remark: Segment) -> bool:
-    """Whether it is plain that a remark hides no order. Any other is admitted as not understood."""
-    first = remark.tokens[0]
-    if first.kind == "reason":
-        return not remark.gates
-    theirs = first.kind == "them" or getattr(first, "owner", "") == "their"
-    return theirs and not (remark.gates or remark.all("unknown") or len(remark.all("verb")) > 1)
-
-
-def _is_remark(clause: Segment) -> bool:
-    first, second = clause.tokens[0], at(clause.tokens, 1)
-    if first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
-        return True
-    if (isinstance(first, Noun) and first.owner == "their") or (
-        first.kind == "spot" and second.kind in ("be", "state")
-    ):
-        return second.kind in ("be", "verb", "state") and not clause.all("first")
-    if isinstance(first, Noun) and second.word in ("is", "are", "keeps") and at(clause.tokens, 2).form == "ing":
-        return True
-    ours = (
-        first.kind == "subject"
-        and first.word != "you"
-        and (second.of("verb", "have", "see", "lose") or second.kind in ("be", "state"))
-    )
-    return (ours or (first.word in ("were", "im", "theres") and second.kind != "idea")) and not clause.all("stop")
 
 
 def _qualifies(clause: Segment) -> bool:
@@ -175,6 +153,9 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         saying.effects = []
         return
     if last and (stays_there(saying, last) or completes(saying, last)):
+        return
+    if "same" in frame.marks:
+        saying.effects = [repetition(frame)]
         return
     if last:
         refer_back(saying, last)

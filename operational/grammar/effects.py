@@ -1,6 +1,6 @@
 """What a clause asks for."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +55,10 @@ class Amend:
     added: bool = False
     times: bool = False
     """Whether the count or the tick is to be added to the old one, or the count to multiply it."""
+    again: bool = False
+    """Whether the old order stands, and the changed one is given as well."""
+    otherwise: Sequence["Effect"] = ()
+    """What the words mean by themselves. They do, unless the latest order is a limit."""
 
 
 @dataclass(frozen=True)

@@ -24,10 +24,12 @@ _MARKS = (
     "context",
     "early",
     "readiness",
+    "same",
 )
 _PARTICLES = ("down", "out", "off", "away")
 _SEPARABLE = {
     ("take", "out"): "attack", ("take", "down"): "attack", ("send", "out"): "send", ("get", "out"): "get",
+    ("get", "down"): "get",
     ("keep", "away"): "avoid", ("keep", "out"): "avoid", ("hold", "away"): "avoid", ("hold", "out"): "avoid",
 }  # fmt: skip
 
@@ -126,7 +128,7 @@ def frame_of(clause: Segment, now: int) -> Slots:
                 raise Unsure
             if after.kind == "verb" and token.word in ("is", "are", "am") and before.kind in ("noun", "spot"):
                 raise Unsure
-            if getattr(before, "names", ()) and getattr(after, "names", ()):
+            if (getattr(before, "names", ()) and getattr(after, "names", ())) or before.kind == "number":
                 raise Unsure
             if (token.word in ("thats", "its", "theres", "was", "looks") and not clause.all("only")) or (
                 after.kind == "verb" and index and frame.light
@@ -229,9 +231,13 @@ def _loose_amounts(frame: Slots) -> None:
         elif token.kind == "share" and not noun.share:
             noun.share = float(token.value)
             frame.objects = [one for one in frame.objects if one.names or one is noun]
+        elif token.value == "more" and noun.amount == "no":
+            continue
         elif token.value == "no_more" and (noun.count or noun.amount == "a"):
             noun.amount, noun.count = noun.amount if noun.amount in BOUNDS else "exactly", noun.count or 1
-        elif token.kind == "amount" and noun.amount in ("", "a", "all", "some", token.value):
+        elif token.kind == "amount" and (
+            noun.amount in ("", "a", "all", "some", token.value) or (noun.amount == "more" and token.value in BOUNDS)
+        ):
             noun.count = 1 if noun.amount == "a" and token.value in BOUNDS else noun.count
             for one in frame.nouns:
                 one.amount = token.value if one is noun or not one.amount else one.amount

@@ -29,6 +29,17 @@ def meaning(frame: Slots) -> list[Effect]:
     return _amendment(frame) or _odds(frame) or _ideas(frame) or _powers(frame) or _deed(frame)
 
 
+def repetition(frame: Slots) -> Amend:
+    """ "Same for flamethrowers"."""
+    if frame.verb or frame.denial or frame.when or frame.until or len(frame.spots) + bool(frame.nouns) != 1:
+        raise Unsure
+    if frame.spots:
+        return Amend(place=frame.spots[0].place(), avenue=frame.spots[0].avenue, again=True)
+    if not all(noun.bare and noun.names for noun in frame.nouns):
+        raise Unsure
+    return Amend(names=named(frame.nouns), again=True)
+
+
 def _amendment(frame: Slots) -> list[Effect]:
     numbers = [token for token in frame.loose if token.kind == "number"]
     if shifts := [token for token in frame.loose if token.kind == "shift"]:
@@ -288,6 +299,8 @@ def _deed(frame: Slots) -> list[Effect]:
         )
     elif verb in ("get", "want") and not names and frame.spots and frame.spots[0].feature == "derrick":
         verb = "capture"
+    elif verb == "allow" and frame.spots and not (nouns or frame.denial):
+        frame, verb = replace(frame, light=("allow",)), "go"
     elif verb in _BUILDING or verb == "send":
         verb = _made_or_moved(frame)
     if verb == "produce":

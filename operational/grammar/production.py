@@ -37,9 +37,13 @@ _DOCTRINES = (
     "siege",
 )
 """These words name a way of fighting, and bind nothing."""
+_LANDMARKS = ("near", "around", "at", "for", "from", "away", "via")
+"""A noun after one of these is not itself to be built."""
 
 
 def produce(frame: Slots) -> list[Effect]:
+    for source in [noun for noun in frame.objects + frame.subjects[1:] if _is_source(noun) and len(frame.nouns) > 1]:
+        (frame.objects if source in frame.objects else frame.subjects).remove(source)
     makers = [noun for noun in frame.subjects if covers(("barracks", "factory"), noun.names or ("tank",))]
     if makers and frame.objects and frame.verb in ("build", "mass"):
         if "only" in frame.marks and not frame.denial:
@@ -65,9 +69,7 @@ def produce(frame: Slots) -> list[Effect]:
         frame.until = None
         return [limit(goal["of"], at_least=round(goal["value"]))]
     beside = [
-        noun
-        for noun in frame.nouns[1:]
-        if (noun.prep in ("near", "around", "at", "for", "from") or _escorts(frame, noun)) and frame.nouns[0].names
+        noun for noun in frame.nouns[1:] if (noun.prep in _LANDMARKS or _escorts(frame, noun)) and frame.nouns[0].names
     ]
     if beside:
         return _beside(frame, beside)
@@ -124,6 +126,12 @@ def produce(frame: Slots) -> list[Effect]:
     return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
 
 
+def _is_source(noun: Noun) -> bool:
+    """As in "no more riflemen from the barracks"."""
+    makes = bool(noun.names) and covers(("barracks", "factory", "airfield", "hpad", "shipyard"), noun.names)
+    return makes and noun.prep in ("from", "away") and noun.count is None
+
+
 def _escorts(frame: Slots, noun: Noun) -> bool:
     """As in "I want two tanks with the harvesters"."""
     warded = covers(WORKERS, noun.names) and noun.count is None and not noun.amount
@@ -140,7 +148,10 @@ def _beside(frame: Slots, landmarks: list[Noun]) -> list[Effect]:
         raise Unsure
     if ours and covers(("harvester", "refinery"), ours) and defensive(named(rest.nouns)):
         return produce(replace(rest, spots=[Spot("spot", feature="ore", anchor="our_base")]))
-    if ours and covers(("building", *WORKERS), ours) and fights(named(rest.nouns)):
+    posted = frame.verb in ("keep", "send", "have") and landmarks[0].prep in ("near", "around", "with")
+    warded = covers(("building", *WORKERS), ours) and landmarks[0].prep not in ("from", "away", "via")
+    wanted = not any(noun.amount in ("no", "no_more", "fewer", *BOUNDS) for noun in rest.nouns)
+    if ours and (posted or warded) and wanted and fights(named(rest.nouns)):
         return [task("guard", who=noun.names, count=noun.count or 0, target=ours) for noun in rest.nouns]
     return produce(rest)
 
@@ -249,6 +260,8 @@ def _fewer(names: tuple[str, ...], share: float) -> Iterator[Effect]:
 
 def _placed(frame: Slots, noun: Noun) -> Iterator[Effect]:
     for spot in frame.spots:
+        if noun.amount in ("fewer", "at_most", "under") or (fixed(noun.names) and spot.place() == "enemy_base"):
+            raise Unsure
         if defensive(noun.names):
             target = () if noun.names == ("defence",) else noun.names
             yield task("fortify", where=spot.place(), target=target, count=how_many(noun, frame.verb == "mass"))

@@ -68,6 +68,9 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
         _put(clause, more[0], [Noun("noun", form="s", names=counted[0])])
         return
+    for noun in clause.nouns:
+        if noun.value == "those" and not settled and len(topic) == 1 and topic[0].owner != "their":
+            noun.names, noun.value = topic[0].names, ""
     if (
         not topic
         or not all(noun.names for noun in topic)

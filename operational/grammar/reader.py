@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from operational.grammar.audit import unused
 from operational.grammar.book import Book, order_of
 from operational.grammar.conditions import Gate, opposite, timed
 from operational.grammar.discourse import sayings_of
@@ -33,7 +34,7 @@ def read_line(
 ) -> Interpretation:
     """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
     tokens, mended, passed = tokens_of(line)
-    reader, sayings = _Reader(Interpretation(book), now, phases, before), sayings_of(line, tokens, now)
+    reader, sayings = _Reader(line, book, now, phases, before), sayings_of(line, tokens, now)
     for saying in sayings:
         if not saying.remark:
             reader.hear(saying)
@@ -58,9 +59,9 @@ def _quoted(parts: list[str]) -> str:
 
 class _Reader:
     def __init__(
-        self, reading: Interpretation, now: int, phases: Sequence[int], before: Sequence[StandingOrder] | None
+        self, line: str, book: Book, now: int, phases: Sequence[int], before: Sequence[StandingOrder] | None
     ) -> None:
-        self.reading, self.now, self.phases, self.before = reading, now, phases, before
+        self.line, self.reading, self.now, self.phases, self.before = line, Interpretation(book), now, phases, before
         self.understood = False
         self._given: list[StandingOrder] = []
         """By the last clause."""
@@ -73,12 +74,14 @@ class _Reader:
         try:
             if saying.effects is None or (self._failed and saying.joint in ("then", "else")):
                 raise Unsure
-            self._apply(saying, saying.effects)
+            if saying.effects:
+                self._apply(saying, saying.effects)
             if len(reading.book.orders) > MOST_ORDERS:
                 notes.append(f'A doctrine holds at most {MOST_ORDERS} orders, so "{saying.words}" is not added.')
                 raise Unsure
             self.understood, self._failed = True, False
             reading.unread += [saying.passed] if saying.passed else []
+            reading.unread += [self.line[token.start : token.end] for token in unused(saying)]
         except Unsure:
             reading.book, reading.stages, reading.notes = book, stages, notes
             reading.unread.append(saying.words)
@@ -157,6 +160,10 @@ class _Reader:
                 reading.notes.append(f'No standing order answers to "{saying.words}".')
         elif isinstance(effect, Permit) and not reading.book.permit(effect.names):
             reading.notes.append(f'No standing order stands in the way of "{saying.words}".')
+        elif isinstance(effect, Amend) and effect.otherwise and not isinstance(reading.book.latest(bool), LimitOrder):
+            self._apply(saying, effect.otherwise)
+        elif isinstance(effect, Amend) and effect.again:
+            reading.book.repeat(effect, saying.words)
         elif isinstance(effect, Amend):
             reading.book.amend(effect, saying.words)
         elif isinstance(effect, Undo):

@@ -160,6 +160,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         sense = "verb", "flank"
     elif token.word in ("camp", "end") and opens:
         sense = ("verb", "hold") if token.word == "camp" else ("stop", "stop")
+    elif token.word == "her" and after.kind in JOINTS:
+        sense = "them", "them"
     elif token.word == "siege" and after.kind in ("owner", "them", "site"):
         sense = "verb", "attack"
     elif token.word in ("building", "buildings") and (before.kind in ("owner", "amount") or token.word[-1] == "s"):

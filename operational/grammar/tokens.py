@@ -50,7 +50,7 @@ def pieces(line: str) -> list[Token]:
     for match in _PIECE.finditer(line):
         word = re.sub("['\u2019`]", "", unicodedata.normalize("NFKC", match[0]).casefold()).strip(" ")
         word = ">" if re.fullmatch("[-=]+>|\u2192", word) else "," if re.fullmatch(r"\.{2,}|[-\u2013]+", word) else word
-        parts = [_SHORT.get(word, word)]
+        parts = ["he", "will"] if word == "hell" and len(match[0]) > len(word) else [_SHORT.get(word, word)]
         if not known.knows(parts[0]):
             if glued := re.fullmatch(r"x(\d+)|(\d+)x", word):
                 parts = ["x", glued[1]] if glued[1] else [glued[2]]
