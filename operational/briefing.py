@@ -39,6 +39,8 @@ class Briefing:
     said: str = ""
     """The user's line that this question is about, if any: at the start, the directive. Only in answer to one may a
     staff add or withdraw the user's orders."""
+    speaker: str = ""
+    """The ally who said it, by name. Empty for the user."""
     earlier_lines: tuple[str, ...] = ()
     """What the user said before, oldest first, questions aside."""
     before: Doctrine | None = None

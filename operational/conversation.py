@@ -14,7 +14,9 @@ MOST_LINE_CHARACTERS = 1000
 MOST_WAITING = 32
 """Lines that have no reply yet."""
 MOST_LINES = 500
-"""In a match, besides the directive and the script."""
+"""In a match, besides the directive and the script. Allies have as many again, so that they cannot use up the user's."""
+_ALLIES_WAITING = 8
+"""An ally's line is refused while so many wait, which leaves the user room."""
 
 
 def clean_line(text: str) -> str:
@@ -27,9 +29,11 @@ def clean_line(text: str) -> str:
 
 @dataclass(eq=False)
 class Line:
-    """One thing that the user said."""
+    """One thing that the user or an ally said."""
 
     text: str
+    speaker: str = ""
+    """The ally's name in the game. Empty for the user."""
     number: int = 0
     tick: int = 0
     """These two are set when it is heard."""
@@ -46,7 +50,7 @@ class Conversation:
         self._inbox: deque[Line] = deque()
         self._open: list[Line] = []
         self._lock = threading.Lock()
-        self._posted = self._heard = 0
+        self._posted = self._allied = self._heard = 0
         self._closed = False
 
     @property
@@ -62,16 +66,19 @@ class Conversation:
         with self._lock:
             return [line.text for line in self._inbox]
 
-    def post(self, text: str) -> Line:
-        line = Line(clean_line(text))
+    def post(self, text: str, speaker: str = "") -> Line:
+        line = Line(clean_line(text), speaker)
         with self._lock:
             if self._closed:
                 raise InputError("The match is over.")
-            if self.exhausted:
+            if self._allied >= MOST_LINES if speaker else self.exhausted:
                 raise InputError(f"This match has had its limit of {MOST_LINES} lines.")
+            if speaker and len(self._inbox) + len(self._open) >= _ALLIES_WAITING:
+                raise InputError("Too many lines wait for a reply.")
             if not self.has_room:
                 raise InputError(f"{MOST_WAITING} lines wait for a reply, which is the limit. Say it again shortly.")
-            self._posted += 1
+            self._posted += not speaker
+            self._allied += bool(speaker)
             self._inbox.append(line)
         return line
 
@@ -90,7 +97,7 @@ class Conversation:
         self._heard += 1
         line.number, line.tick = self._heard, tick
         self._open.append(line)
-        self.remarks.append(Remark(tick=tick, kind="line", text=line.text, line=line.number))
+        self.remarks.append(Remark(tick=tick, kind="line", text=line.text, line=line.number, speaker=line.speaker))
         return line
 
     def answer(self, line: Line, tick: int, text: str, unread: tuple[str, ...] = ()) -> None:

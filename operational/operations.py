@@ -150,9 +150,9 @@ class Operations:
             self._consult()
         return self.history[-1] if len(self.history) > known else None
 
-    def say(self, text: str) -> Line:
-        """From any thread. The line is heard at the next state."""
-        return self.conversation.post(text)
+    def say(self, text: str, speaker: str = "") -> Line:
+        """From any thread. The line is heard at the next state. `speaker` names an ally, and is empty for the user."""
+        return self.conversation.post(text, speaker)
 
     set_directive = say
 
@@ -209,7 +209,7 @@ class Operations:
 
     def _hear(self, line: Line) -> None:
         self.conversation.hear(line, self._tick)
-        topics, said = sort_line(line.text)
+        topics, said = sort_line(line.text, from_ally=bool(line.speaker))
         assert self._field
         answered = Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
         if not said or self.frozen:
@@ -290,6 +290,7 @@ class Operations:
             spells=tuple(spells[-_KEPT_SPELLS:]),
             first=request.opens if request and line_only else self._pace.first,
             said=request.said if request else "",
+            speaker=request.line.speaker if request else "",
             earlier_lines=tuple(self._lines),
             before=self._before,
             reports=self.book.reports(doctrine),

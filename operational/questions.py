@@ -81,8 +81,8 @@ def _is_order(words: str) -> bool:
     return not topic_of(words) and bool(_PREAMBLE.sub("", words.casefold().strip()).split()[1:])
 
 
-def sort_line(text: str) -> tuple[list[Topic], str]:
-    """The topics that a line asks about, and what is left of it for the staff."""
+def sort_line(text: str, from_ally: bool = False) -> tuple[list[Topic], str]:
+    """The topics that a line asks about, and what is left of it for the staff. An ally's "help" is a call for it."""
     topics: list[Topic] = []
     rest = []
     for sentence in _BREAK.split(text):
@@ -94,7 +94,8 @@ def sort_line(text: str) -> tuple[list[Topic], str]:
             asked, *orders = sentence.split(",", maxsplit=1)
             orders = [order.strip() for order in orders if _is_order(order)]
             asked = asked if orders else sentence
-        if topic := topic_of(asked):
+        topic = topic_of(asked)
+        if topic and not (from_ally and topic == "help" and not _ASKS.match(asked.casefold())):
             topics.append(topic)
             rest += orders
         else:

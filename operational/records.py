@@ -54,13 +54,15 @@ class Remark(Frozen):
 
     tick: int
     kind: Literal["line", "received", "reply", "report", "notice"]
-    """A `line` is the user's, and gets one `reply`; before it comes `received`, if the staff needs time. A `report`
-    tells of an order, and a `notice` is the staff's own."""
+    """A `line` is the user's or an ally's, and gets one `reply`; before it comes `received`, if the staff needs time.
+    A `report` tells of an order, and a `notice` is the staff's own."""
     text: str
     line: int = 0
     """The number of the line that it is or answers, from 1."""
     unread: tuple[str, ...] = ()
     """In a reply, the parts of the line that were not understood."""
+    speaker: str = ""
+    """In a line, the ally who said it. Empty for the user."""
 
 
 class OrderRecord(Frozen):

@@ -36,24 +36,27 @@ class TeamChat:
         """The ids of those that allies gave, until they end."""
         self._outbox: deque[str] = deque(maxlen=_MOST_WAITING)
         self._heard = self._beacon = -_WORDS_TICKS - 1
+        self._marker = ""
+        """Who placed the last beacon."""
         self._spoke = -_PAUSE_TICKS
         self._known_changes = 0
 
     def listen(self, field: Battlefield) -> None:
         """Before the operational layer is shown this state."""
         for said in field.state.chat:
-            topics, rest = sort_line(said.text)
+            topics, rest = sort_line(said.text, from_ally=True)
             asks = (rest and not _OWN_DOINGS.match(rest)) or set(topics) - {"unknown"}
             if asks or _ADDRESSED.search(said.text):
                 self._heard = field.tick
-                self._say(said.text)
+                self._say(said.text, said.player)
         beacon = field.beacon
+        self._marker = field.state.beacons[-1].player if field.state.beacons else self._marker
         if beacon and beacon.tick != self._beacon and field.tick - beacon.tick >= _WORDS_TICKS:
             self._beacon = beacon.tick
             if self._heard < beacon.tick - _WORDS_TICKS and not self._awaited():
                 bases = field.friends.having(field.catalogue.vital)
                 friendly = clearance(np.array([beacon.place]), bases.pos)[0] < _FRIENDLY_CELLS
-                self._say("defend the beacon for 2 minutes" if friendly else "attack the beacon")
+                self._say("defend the beacon for 2 minutes" if friendly else "attack the beacon", self._marker)
 
     def _awaited(self) -> bool:
         """Whether an order has taken the beacon as its place."""
@@ -63,9 +66,9 @@ class TeamChat:
             for id in self._orders
         )
 
-    def _say(self, text: str) -> None:
+    def _say(self, text: str, speaker: str) -> None:
         with suppress(InputError):  # Chat that is too long or too fast is no reason to stop a match.
-            self._unanswered.append(self._operations.say(text))
+            self._unanswered.append(self._operations.say(text, speaker or "ally"))
 
     def speak(self, tick: int) -> list[str]:
         """After it. Talk that was not meant for us, and orders that go as they should, get no line."""

@@ -9,6 +9,7 @@ from operational.grammar.effects import Give
 from operational.grammar.meaning import meaning
 from operational.grammar.reference import Saying
 from operational.grammar.sorts import fights, named
+from operational.names import covers, fixed
 
 _Fields = list[dict[str, Any]]
 _IGNORES = re.compile(r"\b(?:ignor|never mind|forget|skip|worry about|bother with)", re.IGNORECASE)
@@ -61,9 +62,10 @@ def _passes_by(one: Saying, other: Saying) -> bool:
 def _sharpens(saying: Saying, last: Saying) -> bool:
     """ "We need more harvesters, get three"."""
     frame, before = saying.frame, last.frame
-    if {frame.verb, before.verb} - {"", *MAKING} or before.verb == "mass" or saying.joint == "then":
+    if {frame.verb, before.verb} - {"", "use", *MAKING} or before.verb == "mass" or saying.joint == "then":
         return False
-    if not frame.nouns or named(frame.nouns) != named(before.nouns) or not frame.nouns[0].count:
+    old, new = named(before.nouns), named(frame.nouns)
+    if not (new and frame.nouns[0].count and (old == new or (fixed(old) and covers(old, new)))):
         return False
     plain = not any(one.denial or one.when or one.until or one.spots for one in (frame, before))
     return plain and all(noun.count is None and not noun.share and noun.amount != "no" for noun in before.nouns)

@@ -98,9 +98,9 @@ class Book:
             or (
                 isinstance(old, TaskOrder)
                 and isinstance(new, TaskOrder)
-                and old.do == new.do == "scout"
-                and old.where == new.where
-                and not new.who
+                and old.do == new.do in ("scout", "capture", "raid")
+                and (old.where, old.target) == (new.where, new.target)
+                and not (new.who or new.share or new.via)
             )
             or (isinstance(old, TaskOrder) and _whole_army(old) == "out" and getattr(new, "stance", "") == "attack")
         ):
@@ -158,8 +158,9 @@ class Book:
         if isinstance(old, BuildOrder) and isinstance(new, LimitOrder) and new.at_most == 0 and earlier:
             items = [item for item in old.items if not covers(new.of, [item.of])]
             return old if len(items) == len(old.items) else _changed(old, items=items) if items else None
-        if isinstance(old, LimitOrder) and isinstance(new, BuildOrder) and old.at_most == 0 and earlier:
-            return _without(old, tuple(item.of for item in new.items))
+        if isinstance(old, LimitOrder) and isinstance(new, BuildOrder) and old.at_most == 0:
+            names = tuple(item.of for item in new.items)
+            return _without(old, names) if earlier or not covers(names, old.of) else old
         if isinstance(old, LimitOrder) and isinstance(new, LimitOrder) and not _waits(old):
             return _limit_left(old, new, earlier)
         return old

@@ -13,6 +13,8 @@ MAKING = ("build", "open", "mass", "mix", "add", "get", "want", "have", "maintai
 LIGHT = (*MAKING, "keep", "go", "send", "use", "focus", "allow", "wait", "take")
 """Verbs that may lead on to another, as in "send two dogs to scout"."""
 FIGHTING = ("attack", "press", "rush", "raid", "flank", "aim")
+FACTUAL = ("wont", "doesnt", "didnt", "isnt", "arent", "aint", "cant", "cannot", "havent", "hasnt")
+"""These deny a fact, and so begin no command."""
 _TRAILING = ("gate", "ride", "only", "first", "instead", "back", "onward", "amount", "number", "banned", "prep")
 
 
@@ -178,7 +180,8 @@ def _ends_preamble(part: Segment, token: Token, after: Token) -> bool:
     if first.kind == "reason" and part.joint == "end":
         made = token.of("verb", "build", "mass", "get") and not token.form and part.tokens[-1].kind in ("noun", "spot")
         return len(part.tokens) > 1 and (wish or (made and bool(part.verb or part.all("be"))))
-    return wish and isinstance(first, Noun) and first.prep in ("with", "against") and not first.count
+    about = isinstance(first, Noun) and first.prep in ("with", "against") and not first.count
+    return wish and (about or first.of("prep", "for", "with"))
 
 
 def _is_purpose(part: Segment, rest: list[Token]) -> bool:
@@ -195,7 +198,10 @@ def _is_purpose(part: Segment, rest: list[Token]) -> bool:
     return (
         not placed
         and part.nouns[0].count is None
-        and verb.value in ("attack", "defend", "aim", "keep", "hold")
+        and (
+            verb.value in ("attack", "defend", "aim", "keep", "hold")
+            or (verb.value == "scout" and at(rest, 1).kind == "noun")
+        )
         and not any(isinstance(token, Noun) and token.names == ("harvester",) for token in rest)
     )
 
@@ -206,6 +212,8 @@ def _begins(part: Segment, token: Token, after: Token) -> bool:
     said |= bool(part.nouns and (part.all("only") or part.denied) and not verb)
     if token.kind == "gate" and token.value == "when" and after.kind == "verb" and after.value not in ("have",):
         return said and verb != "wait" and bool(part.gates or part.nouns)
+    if token.word in FACTUAL or any(one.word.endswith(" let") for one in part.all("not")):
+        return False
     if token.word == "not" and last.kind == after.kind == "noun":
         return not part.denied
     if token.kind in ("not", "stop"):
@@ -307,6 +315,8 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         return True
     following = rest[0].joint if rest else "end"
     if all(token.kind in _TRAILING for token in atom.tokens):
+        if last.all("reason") and atom.all("number"):
+            return False
         return not (
             _only_gates(atom)
             and following in ("comma", "then")

@@ -311,7 +311,9 @@ class _Statement:
     def _comes(self) -> bool:
         if self.noun and self.noun.names and not self.spot:
             return False
-        homeward = self.spot and self.verb in ("", "go", "send", "get", "see") and self.spot.place() != "enemy_base"
+        homeward = (
+            self.spot and self.verb in ("", "go", "send", "get", "see", "mass") and self.spot.place() != "enemy_base"
+        )
         return bool(
             self.verb in _FIGHTING or self.state == "appear" or homeward or (self.verb == "go" and not self.noun)
         )

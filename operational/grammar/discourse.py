@@ -5,7 +5,7 @@ import re
 from operational.grammar.afterthoughts import completes
 from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
-from operational.grammar.effects import Amend, Permit, Undo
+from operational.grammar.effects import Amend, Give, Permit, Undo
 from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning, repetition
 from operational.grammar.ornament import passable
@@ -18,6 +18,11 @@ from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed
 
+_SUBJUNCTIVE = re.compile(
+    r"\b(?:(?:s|about|high) time|rather|(?:good|great|nice|best|better|it|prefer) if) (?:we|you|u)\b", re.IGNORECASE
+)
+"""After these a past tense asks for something, as in "it's time we expanded"."""
+_LONGER = re.compile(r"\b(?:more|another|longer) (?:\w+ )?(?:min|sec)\w*$", re.IGNORECASE)
 _ALSO = re.compile(r"^\W*(?:oh\W+)?(?:and|or|nor|plus)\b|\b(?:too|also|as well|either)\b", re.IGNORECASE)
 
 
@@ -31,15 +36,16 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         last = next((saying for saying in reversed(sayings) if not saying.remark), None)
         words = clause.words(line)
         _turn_passive(clause, words)
-        topic = clause.nouns or (sayings[-1].topic if sayings and clause.tokens[0].kind == "them" else [])
+        moves_on = clause.spots or (sayings and sayings[-1].effects and clause.tokens[0].kind != "them")
+        topic = clause.nouns or (sayings[-1].topic if sayings and not moves_on else [])
         saying = Saying(words, clause.joint, topic=topic, places=clause.spots)
         saying.timed = bool(clause.gates or clause.all("if") or (clause.verb == "wait" and not clause.all("be")))
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
-        name_pronouns(clause, sayings[-1] if sayings else None)
         if remarked := is_remark(clause, words, remarked, rest):
             saying.remark = not clause.question and orders_nothing(clause)
             sayings.append(saying)
             continue
+        name_pronouns(clause, sayings[-1] if sayings else None)
         last = None if clause.consequence and last and last.effects is None else last
         _carry_conditions(clause, saying, last)
         if passed := passable(clause):
@@ -50,6 +56,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
             if not last and _adds_to_last_line(saying.frame, line):
                 saying.effects = [Amend(names=named(saying.frame.nouns), again=True, otherwise=saying.effects or [])]
         except Unsure:
+            saying.topic = saying.topic or (sayings[-1].topic if sayings and not clause.spots else [])
             if last and _qualifies(clause) and not (clause.joint == "run_on" and sayings[-1].remark):
                 last.effects = None
         sayings.append(saying)
@@ -65,6 +72,13 @@ def _adds_to_last_line(frame: Slots, line: str) -> bool:
 
 def _turn_passive(clause: Segment, words: str) -> None:
     """ "I want their radar destroyed" and "the bridge must be held" are commands. "Their radar is destroyed" is not."""
+    if _SUBJUNCTIVE.search(words):
+        clause.tokens = [
+            Token("verb", "attack", token.start, token.end) if token.word == "attacked" else token
+            for token in clause.tokens
+        ]
+        for verb in clause.all("verb")[:1]:
+            verb.form = verb.form.replace("ed", "")
     tokens = [
         token
         for token in clause.tokens
@@ -154,6 +168,16 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         return
     if last and (stays_there(saying, last) or completes(saying, last)):
         return
+    if (
+        not last
+        and not clause.staged
+        and frame.verb == "wait"
+        and frame.until
+        and frame.until.tick
+        and _LONGER.search(saying.words)
+    ):
+        saying.effects, frame.until = [Amend(tick=frame.until.tick - now, added=True)], None
+        return
     if "same" in frame.marks:
         saying.effects = [repetition(frame)]
         return
@@ -171,6 +195,12 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         saying.effects = []
         return
     saying.effects = meaning(frame)
+    pointers = clause.all("it", "there") + (
+        clause.all("it") if frame.verb == "defend" and not frame.objects[1:] else []
+    )
+    tasks = [one.fields for one in saying.effects if isinstance(one, Give) and one.fields["kind"] == "task"]
+    if pointers and not frame.spots and any(not task.get("target") for task in tasks):
+        raise Unsure
 
 
 def _dangles(clause: Segment, saying: Saying, last: Saying | None) -> bool:

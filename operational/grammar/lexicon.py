@@ -157,7 +157,7 @@ class Lexicon:
         leads = sense.kind == "prep" and words[at] not in ("with", "at", "in", "for")
         if words[at] in ("at", "in"):
             leads = (then := self.match(words, at + 1, idioms=False)[1]) is not None and then.kind in _OBJECTS[:6]
-        return leads or sense.kind in _OBJECTS
+        return leads or words[at] == "where" or sense.kind in _OBJECTS
 
     def respelt(self, word: str) -> str:
         """The one known word that this is a slip for, or else the word itself."""

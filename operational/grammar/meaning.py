@@ -65,8 +65,11 @@ def _amendment(frame: Slots) -> list[Effect]:
         and "opens" in frame.marks
         and not (frame.denial or frame.nouns)
     )
+    reroutes = frame.verb in ("go", "take", "use", "flank") and len(frame.spots) == 1 and "amend" in frame.marks
+    bare |= reroutes and frame.spots[0].place() != "our_base" and not (frame.nouns or frame.denial)
     bare |= frame.verb == "send" and {"them", "instead", "opens"} <= frame.marks and not frame.denial
-    if frame.verb in ("use", "send") and {"instead", "opens"} <= frame.marks and len(frame.nouns) == 1:
+    replaces = {"instead", "opens"} <= frame.marks or {"for", "it", "opens"} <= frame.marks
+    if frame.verb in ("use", "send") and replaces and len(frame.nouns) == 1:
         swapped = frame.nouns[0].owner != "their" and not (frame.denial or frame.spots or frame.powers)
         bare, frame.marks = bare or swapped, frame.marks | ({"amend"} if swapped else set())
     if not frame.verb and "opens" in frame.marks and [noun.prep for noun in frame.nouns] == ["with"]:
@@ -267,6 +270,7 @@ def _deed(frame: Slots) -> list[Effect]:
     elif verb == "focus" and (
         theirs
         or (names and "context" in frame.marks)
+        or (frame.word.startswith("prio") and covers(("tsla", "ftur", "pbox", "gun"), names or ("tank",)))
         or ((prey and not defensive(names) and nouns[0].prep != "at" and nouns[0].plural) or names == ("power",))
     ):
         verb = "aim"
@@ -301,11 +305,15 @@ def _deed(frame: Slots) -> list[Effect]:
         verb = "capture"
     elif verb == "allow" and frame.spots and not (nouns or frame.denial):
         frame, verb = replace(frame, light=("allow",)), "go"
+    elif not verb and frame.spots and [(noun.amount, noun.names) for noun in nouns] == [("no", ())]:
+        if frame.denial or any(spot.place() == "our_base" for spot in frame.spots):
+            raise Unsure
+        verb = "avoid"
     elif verb in _BUILDING or verb == "send":
         verb = _made_or_moved(frame)
     if verb == "produce":
         return produce(frame)
-    if verb not in _DEEDS or any(token.kind == "number" for token in frame.loose):
+    if verb not in _DEEDS or any(token.value != "lots" for token in frame.loose):
         raise Unsure
     return _DEEDS[verb](replace(frame, verb=verb))
 

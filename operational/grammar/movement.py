@@ -105,6 +105,9 @@ def defend(frame: Slots) -> list[Effect]:
         return fortify(frame)
     if named(parts.who) == ("engineer",) and parts.goals:
         return capture(frame)
+    if any(noun.owner == "ally" for noun in parts.targets):
+        ore = covers(("harvester", "refinery"), parts.target or ("tank",))
+        return list(parts.tasks("defend", "our_base", "ore near ally_base" if ore else "ally_base", target=()))
     if parts.target:
         return list(parts.tasks("guard", "our_base"))
     home = parts.everyone and all(goal.place() == "our_base" for goal in parts.goals)

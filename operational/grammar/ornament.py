@@ -91,7 +91,7 @@ def _epithets(clause: Segment) -> list[Token]:
     ):
         return []
     describes = len(places) == 1 and isinstance(after, Noun) and after.bare and known[0] > places[0]
-    describes &= verb not in ("want", "get") or before.kind != "verb"
+    describes &= before.word != "to" and (verb not in ("want", "get") or before.kind != "verb")
     describes &= (said or before.of("not", "no") or before.kind in ("amount", "only")) and not tokens[
         places[0]
     ].word.endswith(("ing", "s"))

@@ -192,6 +192,7 @@ def _spot(tokens: list[Token], index: int) -> _Found:
         (prep for prep in ("away", "off", "via", "from", "around") if prep in preps),
         at(tokens, start - 1).value if preps else "",
     )
+    spot.prep = "via" if spot.avenue and at(tokens, start - 1).word == "by" and preps else spot.prep
     base = _plain_spot(tokens, end + 1) if at(tokens, end).of("prep", "of") and not spot.feature else None
     if base and base[0].anchor.endswith("base") and not base[0].feature:
         sided = base[0].anchor == "enemy_base" and spot.avenue != "middle"

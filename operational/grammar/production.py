@@ -153,6 +153,8 @@ def _beside(frame: Slots, landmarks: list[Noun]) -> list[Effect]:
     wanted = not any(noun.amount in ("no", "no_more", "fewer", *BOUNDS) for noun in rest.nouns)
     if ours and (posted or warded) and wanted and fights(named(rest.nouns)):
         return [task("guard", who=noun.names, count=noun.count or 0, target=ours) for noun in rest.nouns]
+    if ours and not frame.verb and all(noun.bare for noun in rest.nouns) and fights(named(rest.nouns)):
+        raise Unsure
     return produce(rest)
 
 
@@ -288,7 +290,10 @@ def _wanted(frame: Slots, noun: Noun) -> Iterator[Effect]:
     elif count is not None and (amount in ("at_most", "under") or verb == "limit" or count == 0):
         yield limit(names, at_most=max(0, count - (amount == "under")))
     elif count is not None and (
-        amount == "exactly" or verb == "allow" or (only and amount != "more") or frame.word.startswith("stick")
+        amount == "exactly"
+        or verb == "allow"
+        or (only and amount != "more")
+        or frame.word.startswith(("stick to", "stick with"))
     ):
         yield limit(names, at_least=count, at_most=count)
     elif count is not None and (amount in ("at_least", "over", "ordinal") or _total(frame, noun)):

@@ -13,12 +13,14 @@ from operational.grammar.tokens import Token
 def name_pronouns(clause: Segment, previous: Saying | None) -> None:
     _name_sighting(clause)
     _name_power(clause)
-    topic = [noun for noun in previous.topic if noun.prep != "against"] if previous else []
+    topic = [noun for noun in previous.topic if noun.prep != "against" and noun.names] if previous else []
+    topic = [noun for noun in topic if not noun.prep] or topic
     if previous and previous.places and clause.verb == "defend" and clause.all("it"):
         topic = []
     _name_things(clause, topic, settled=bool(previous and previous.effects))
     if previous and not previous.effects and len(previous.places) == 1 and not clause.spots:
         placed = clause.verb in ("defend", "avoid", "capture", "take", "scout", "fortify", "hold", *FIGHTING)
+        placed |= bool(clause.all("prep", "at"))
         pronouns = clause.all("it") + (clause.all("them", "them") if previous.places[0].form == "s" else [])
         there = clause.all("it", "there") or (pronouns if placed and not previous.topic else [])
         if there:
@@ -68,15 +70,14 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
         _put(clause, more[0], [Noun("noun", form="s", names=counted[0])])
         return
+    if clause.verb == "send" and not (settled or clause.nouns) and [noun.owner for noun in topic] == ["our"]:
+        for pronoun in clause.all("them", "them")[:1]:
+            _put(clause, pronoun, [Noun("noun", form="s", names=topic[0].names)])
+        return
     for noun in clause.nouns:
         if noun.value == "those" and not settled and len(topic) == 1 and topic[0].owner != "their":
             noun.names, noun.value = topic[0].names, ""
-    if (
-        not topic
-        or not all(noun.names for noun in topic)
-        or clause.spots
-        or any(n.prep != "with" and not _acts(n, clause) for n in clause.nouns)
-    ):
+    if not topic or clause.spots or any(n.prep != "with" and not _acts(n, clause) for n in clause.nouns):
         return
     meant = [Noun("noun", form=noun.form, names=noun.names, owner=noun.owner) for noun in topic]
     aimed = clause.verb in FIGHTING and clause.all("first") and not settled and topic[0].owner != "our"
@@ -84,10 +85,12 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         if pronouns and len(topic) == 1 and clause.verb in (*FIGHTING, "capture") and topic[0].prep == "":
             _put(clause, pronouns[0], meant)
         return
-    refused = not clause.verb and bool(clause.all("not", "skip") or (clause.all("stop") and not settled))
+    refused = not clause.verb and bool(clause.all("not", "skip") or (clause.denied and not settled))
     refused = refused or (not settled and clause.denied and clause.verb in ("want", "get"))
-    if pronouns and not clause.verb and not settled and (none := clause.all("amount", "no_more")):
-        clause.tokens = [replace(meant[0], amount="no_more", start=none[0].start, end=pronouns[0].end)]
+    if pronouns and not clause.verb and not settled and (none := clause.all("amount", "no_more", "fewer", "more")):
+        clause.tokens = [replace(meant[0], amount=none[0].value, start=none[0].start, end=pronouns[0].end)]
+    elif [token.value for token in clause.tokens] in (["fewer"], ["more"], ["no_more"], ["not"]) and not settled:
+        _name_amount(clause, meant)
     elif pronouns and (clause.verb in ("build", "mass", "sell", "defend", "limit") or refused):
         _put(clause, pronouns[0], meant)
     elif clause.verb == "build" and clause.denied and not (clause.nouns or clause.all("number") or clause.all("idea")):
@@ -101,3 +104,10 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
             count = int(float(amounts[0].value)) if amounts[0].kind == "number" else None
             _put(clause, amounts[0], [replace(meant[0], amount=amount, count=count, form="s")])
             clause.tokens = [token for token in clause.tokens if not any(token is one for one in amounts)]
+
+
+def _name_amount(clause: Segment, meant: list[Noun]) -> None:
+    """ "Fewer of them", "none of those"."""
+    (word,) = clause.tokens
+    if word.kind == "amount" or word.word.startswith("none"):
+        _put(clause, word, [replace(noun, amount=word.value.replace("not", "no")) for noun in meant])

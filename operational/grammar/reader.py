@@ -6,7 +6,7 @@ from typing import Any
 
 from operational.grammar.audit import unused
 from operational.grammar.book import Book, order_of
-from operational.grammar.conditions import Gate, opposite, timed
+from operational.grammar.conditions import Gate, timed
 from operational.grammar.discourse import sayings_of
 from operational.grammar.effects import Amend, Effect, Give, Lean, Permit, Undo, Withdraw, doing
 from operational.grammar.lexicon import amounts
@@ -30,10 +30,15 @@ class Interpretation:
 
 
 def read_line(
-    line: str, book: Book, now: int = 0, phases: Sequence[int] = (), before: Sequence[StandingOrder] | None = None
+    line: str,
+    book: Book,
+    now: int = 0,
+    phases: Sequence[int] = (),
+    before: Sequence[StandingOrder] | None = None,
+    from_ally: bool = False,
 ) -> Interpretation:
     """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
-    tokens, mended, passed = tokens_of(line)
+    tokens, mended, passed = tokens_of(line, from_ally)
     reader, sayings = _Reader(line, book, now, phases, before), sayings_of(line, tokens, now)
     for saying in sayings:
         if not saying.remark:
@@ -209,14 +214,6 @@ class _Reader:
             frame.deadline = None
         elif frame.deadline and frame.deadline.tick is None and first.get("kind") != "build":
             raise Unsure
-        alarm = frame.when and [test["gauge"] for test in frame.when.tests] == ["intruders"]
-        if (
-            frame.when
-            and alarm
-            and not frame.until
-            and first.get("stance", first.get("do")) in ("come_home", "defend", "hold")
-        ):
-            timing["until"] = {"comparisons": [opposite(frame.when.tests[0])]}
         if follows:
             return timing | self._sequel(first, "later" in frame.marks)
         if saying.joint == "then" and frame.when:

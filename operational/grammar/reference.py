@@ -143,7 +143,13 @@ def refer_back(saying: Saying, last: Saying) -> None:
         ] + frame.subjects
         frame.marks -= {"them", "it"}
         saying.joint = "then" if before.verb in MAKING and ours[0].count else saying.joint
-    elif "it" in frame.marks and not frame.spots and not frame.nouns and before.spots and frame.verb:
+    elif (
+        "it" in frame.marks
+        and not frame.spots
+        and all(noun.prep == "with" or frame.verb == "send" for noun in frame.objects)
+        and before.spots
+        and frame.verb
+    ):
         frame.spots = [replace(spot, prep="") for spot in before.spots]
         saying.joint = (
             "then" if before.verb in ("scout", "attack", "capture", "take") and saying.joint == "and" else saying.joint

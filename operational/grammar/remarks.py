@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from operational.grammar.clauses import FIGHTING, Segment
-from operational.grammar.phrases import Noun
+from operational.grammar.clauses import FACTUAL, FIGHTING, Segment
+from operational.grammar.phrases import Noun, Spot
 from operational.grammar.tokens import at
 from operational.names import fixed
 
+_ADVERBS = ("gate", "first", "just", "only", "onward", "later")
+_OPINION = re.compile(r"\w (?:is|are) (?:good|great)\b", re.IGNORECASE)
 _WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
 _COMMENT = re.compile(
     r"(?:(?:ok|okay|so|well|hey|ugh|lol|dude|bro) )?(?:i(?: will| shall|['\u2019]?ll)\b"
@@ -21,7 +23,7 @@ _COMMENT = re.compile(
 
 def is_remark(clause: Segment, words: str, after_remark: bool, rest: Sequence[Segment]) -> bool:
     """`rest` are the clauses that follow it in the line."""
-    if clause.question or _COMMENT.match(words):
+    if clause.question or _COMMENT.match(words) or (rest and _OPINION.search(words) and not clause.verb):
         return True
     if _WISH.search(words):
         return False
@@ -37,17 +39,16 @@ def _leads_to_so(rest: Sequence[Segment]) -> bool:
 
 def _asks(clause: Segment) -> bool:
     """Whether it has the form of a command or a wish, which a reason has not."""
-    tokens = [
-        token for token in clause.tokens if token.kind not in ("gate", "first", "just", "only", "onward", "later")
-    ]
-    first, second = at(tokens, 0), at(tokens, 1)
+    tokens = [token for token in clause.tokens if token.kind not in _ADVERBS]
+    first = at(tokens, 0)
     if isinstance(first, Noun):
         measured = first.count or first.share or first.amount in ("no", "no_more", "more", "fewer", "all")
         return bool(measured or clause.all("only") or not first.names) and not (
             first.owner or "too" in first.said or clause.all("be")
         )
     if first.kind == "subject":
-        return first.word == "you" or bool(clause.all("verb", "want")) or second.kind == "not"
+        wishes = {token.value for token in clause.all("verb")} == {"want"} and not clause.all("unknown")
+        return first.word == "you" or wishes
     return first.kind in ("verb", "not", "stop", "idea", "power", "undo", "amend", "amount") and not first.form
 
 
@@ -63,8 +64,12 @@ def _generalises(clause: Segment) -> bool:
 
 def _warns(clause: Segment, rest: Sequence[Segment]) -> bool:
     """In "mammoths in the south, stay away", they are the enemy's."""
-    if not rest or not clause.nouns or any(token.kind not in ("noun", "spot") for token in clause.tokens):
+    if not rest or not clause.nouns or any(token.kind not in ("noun", "spot", "only") for token in clause.tokens):
         return False
+    theirs: list[Noun | Spot] = [spot for spot in clause.spots if spot.anchor == "enemy_base" and not spot.feature]
+    theirs += [noun for noun in clause.nouns[1:] if noun.owner == "their" and not noun.names]
+    if any(one.prep == "at" for one in theirs) and clause.nouns[0].names and not clause.nouns[0].count:
+        return True
     seen = all(noun.names and (noun.amount in ("", "a", "some", "lots") or "too" in noun.said) for noun in clause.nouns)
     flees = rest[0].verb in (FIGHTING if rest[0].denied else ("retreat", "avoid"))
     everywhere = any(not spot.place() for spot in clause.spots)
@@ -82,6 +87,9 @@ def orders_nothing(remark: Segment) -> bool:
 
 def _states(clause: Segment) -> bool:
     first, second = clause.tokens[0], at(clause.tokens, 1)
+    subject = isinstance(first, Noun) or first.form == "ing"
+    if subject and any(token.word in FACTUAL for token in clause.tokens) and not clause.spots:
+        return True
     if first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
         return True
     if (isinstance(first, Noun) and first.owner == "their") or (

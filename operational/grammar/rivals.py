@@ -1,10 +1,12 @@
 """Sees that one line does not give the same units two orders at once."""
 
+import itertools
 import re
 from typing import Any
 
 from operational.grammar.effects import Effect, Give, Lean, posture, task
 from operational.grammar.reference import Saying
+from operational.names import covers
 
 _Fields = dict[str, Any]
 _PARTY = ("who", "count", "share")
@@ -14,6 +16,7 @@ _APART = re.compile(r"\b(?:now|immediately|asap|again|another|second|also|too|re
 
 def reconcile(sayings: list[Saying]) -> None:
     """Two wordings of one attack become one. Of orders that pull the whole army both ways, the earlier is not read."""
+    _drop_contradicted(sayings)
     first: Saying | None = None
     for saying in sayings:
         if saying.joint in ("then", "else"):
@@ -28,9 +31,28 @@ def reconcile(sayings: list[Saying]) -> None:
         first = saying
 
 
+def _drop_contradicted(sayings: list[Saying]) -> None:
+    """In "no power! build two power plants", the first words are a report."""
+    for index, saying in enumerate(sayings):
+        later = itertools.takewhile(lambda one: one.joint not in ("then", "else"), sayings[index + 1 :])
+        wanted = [name for one in later if not _timed(one) for order in _orders(one) for name in _wanted(order)]
+        banned = [order["of"] for order in _orders(saying) if order.get("at_most") == 0]
+        if wanted and not _timed(saying) and any(covers(wanted, names) for names in banned):
+            saying.effects = None
+
+
+def _wanted(order: _Fields) -> list[str]:
+    more = order.get("at_least") or order.get("least_share")
+    return list(order["of"]) if more else [item["of"] for item in order.get("items", ())]
+
+
+def _orders(saying: Saying) -> list[_Fields]:
+    return [effect.fields for effect in saying.effects or () if isinstance(effect, Give)]
+
+
 def _move(saying: Saying) -> _Fields:
     """Its order, if it gives just one and that moves units."""
-    orders = [effect.fields for effect in saying.effects or () if isinstance(effect, Give)]
+    orders = _orders(saying)
     return orders[0] if len(orders) == 1 and (orders[0].get("stance") or orders[0]["kind"] == "task") else {}
 
 

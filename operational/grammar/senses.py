@@ -64,7 +64,7 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     if token.kind == "here" or (token.word == "there" and after.kind in JOINTS and _points(tokens, index)):
         return [Token("site", "beacon", word="here")] if _points(tokens, index) else [], index + 1
     if token.word == "me" and (before.of("verb", "defend") or before.of("prep", "to", "near")):
-        return [Token("owner", "ally", word="me")], index + 1
+        return [Token("owner", "ally" if token.value == "ally" else "our"), Token("site", "base")], index + 1
     if token.word == "no" and opens and after.of("not", "not"):
         return [], index + 1
     if (token.word in ("over", "above") and after.kind in ("compass", "site", "feature")) or (
@@ -160,6 +160,12 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         sense = "verb", "flank"
     elif token.word in ("camp", "end") and opens:
         sense = ("verb", "hold") if token.word == "camp" else ("stop", "stop")
+    elif token.word.startswith("turret") and any(one.of("thing", "pbox", "hbox", "ftur", "tsla") for one in tokens):
+        sense = "thing", "gun"
+    elif token.word == "alone" and before.kind != "thing":
+        sense = "weighty", "weighty"
+    elif token.word == "no" and before.word in ("i", "we") and after.of("verb", "want"):
+        sense = "not", "not"
     elif token.word == "her" and after.kind in JOINTS:
         sense = "them", "them"
     elif token.word == "siege" and after.kind in ("owner", "them", "site"):

@@ -14,6 +14,7 @@ _PIECE = re.compile(
 )
 _MARKS = dict.fromkeys(".;!?\n", "end") | dict.fromkeys((",", ":", "(", ")", "-", "\u2013", "\u2014"), "comma")
 _SHORT = {"u": "you", "ya": "you", "ur": "your", "r": "are"}
+_OWNED = ("site", "feature", "thing", "area")
 _REFUSING = (
     "\N{NO ENTRY SIGN}\N{NO ENTRY}\N{CROSS MARK}\N{THUMBS DOWN SIGN}\N{OCTAGONAL SIGN}\N{FACE WITH NO GOOD GESTURE}"
 )
@@ -67,21 +68,36 @@ def _third_no(words: list[Token], index: int) -> bool:
     return all(at(words, index - back).word == "no" for back in range(3))
 
 
-def tokens_of(line: str) -> tuple[list[Token], dict[str, str], list[str]]:
+def tokens_of(line: str, from_ally: bool = False) -> tuple[list[Token], dict[str, str], list[str]]:
     """Also the misspellings that were mended, and the words passed over that are to be admitted."""
     known, words, mended = lexicon(), pieces(line), {}
     for piece in words:
         if piece.word.isalpha() and not known.knows(piece.word) and (right := known.respelt(piece.word)) != piece.word:
             mended[piece.word], piece.word = right, right
     soft = [Token("filler", "", piece.start, piece.end, word=piece.word) for piece in words if piece.word in known.soft]
-    found = _looked_up(_rephrased(words), idioms=True)
+    words = _allied(_rephrased(_allied(words))) if from_ally else _rephrased(words)
+    found = _looked_up(words, idioms=True)
+    for token in found:
+        token.value = "ally" if from_ally and token.word == "me" else token.value
     for before, token in itertools.pairwise(sorted(found + soft, key=lambda token: token.start)):
         if token.kind == "verb" and before.word in ("the", "an", "that", "this", "our", "your", "my"):
             token.form = token.form or "the"
+        elif token.form == "ing" and before.word in ("start", "begin", "commence", "try"):
+            token.form = ""
     idle = [token.kind == "nuance" or _adverb(token) or _ornament(found, index) for index, token in enumerate(found)]
     passed = [line[token.start : token.end] for token in itertools.compress(found, idle)]
     found = [replace(token, kind="filler") if skipped else token for token, skipped in zip(found, idle, strict=True)]
     return _without_fillers(sorted(found + soft, key=lambda token: token.start)), mended, passed
+
+
+def _allied(words: list[Token]) -> list[Token]:
+    """From an ally, "my base" and "my tanks" are not ours. "My push" and "my order" stay as they are."""
+    said = [piece.word for piece in words]
+    senses = (lexicon().match(said, index + 1, idioms=False)[1] for index in range(len(said)))
+    return [
+        replace(piece, word="allys") if piece.word == "my" and sense and sense.kind in _OWNED else piece
+        for piece, sense in zip(words, senses, strict=True)
+    ]
 
 
 def _rephrased(words: list[Token]) -> list[Token]:

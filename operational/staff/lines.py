@@ -70,7 +70,7 @@ def _read(line: str, briefing: Briefing) -> Interpretation:
     if foreign := read_foreign(line):
         return Interpretation(book, foreign[0], unread=foreign[1])
     before = briefing.before.orders if briefing.before else None
-    return read_line(line, book, briefing.tick, (events.middle_tick, events.late_tick), before)
+    return read_line(line, book, briefing.tick, (events.middle_tick, events.late_tick), before, bool(briefing.speaker))
 
 
 def _stages(reading: Interpretation) -> list[Stage]:

@@ -29,7 +29,9 @@ def told(*lines, doctrine=SEED):
     """The doctrine after these lines, and the answer to the last."""
     before, next_id = None, 1
     for line in lines:
-        advice = OfflineStaff().advise(Briefing(line, doctrine, CONFIG, said=line, next_id=next_id, before=before))
+        said, speaker = line.removeprefix("ally: "), "Ann" * line.startswith("ally: ")
+        briefing = Briefing(said, doctrine, CONFIG, said=said, speaker=speaker, next_id=next_id, before=before)
+        advice = OfflineStaff().advise(briefing)
         if advice.doctrine:
             before, doctrine = doctrine, advice.doctrine
         next_id = max([next_id, *(order.id + 1 for order in doctrine.orders)])

@@ -58,12 +58,12 @@ export function drawBox() {
   patch($("deaf"), deaf);
 }
 
-const row = (kind, time, text) =>
+const row = (kind, time, text, speaker) =>
   html(
     "p",
     { class: kind },
     html("span", { class: "dim" }, time),
-    html("span", { class: "label" }, kind.startsWith("line") ? "You" : "Staff"),
+    html("span", { class: "label" }, kind.startsWith("line") ? speaker || "You" : "Staff"),
     html("span", { class: "words" }, text),
   );
 
@@ -79,7 +79,7 @@ export function drawConversation() {
     : "This recording was made before a conversation was kept.";
   patch(
     log,
-    said.slice(-MOST_SHOWN).map(({ kind, tick, text }) => row(kind, clock(tick), text)),
+    said.slice(-MOST_SHOWN).map(({ kind, tick, text, speaker }) => row(kind, clock(tick), text, speaker)),
     (live?.unheard ?? []).map((text) => row("line later", "…", text)),
     awaited && html("div", { class: "note" }, "The staff's answer takes game time, so it comes when the game goes on."),
     !said.length && html("div", { class: "dim" }, silence),
