@@ -14,7 +14,7 @@ MOST_LINE_CHARACTERS = 1000
 MOST_WAITING = 32
 """Lines that have no reply yet."""
 MOST_LINES = 500
-"""In a match, besides the directive and the script. Allies have as many again, so that they cannot use up the user's."""
+"""In a match, besides the directive and the script. Allies have as many again, apart from the user's."""
 _ALLIES_WAITING = 8
 """An ally's line is refused while so many wait, which leaves the user room."""
 

@@ -103,7 +103,7 @@ def _condition(tokens: list[Token], index: int, now: int, topic: tuple[str, ...]
     elif (
         (isinstance(token, Noun) and token.prep == "at" and token.count and not before.of("verb", "aim"))
         or token.kind == "ratio"
-        or (token.of("state", "ahead") and before.kind != "be")
+        or (token.of("state", "ahead") and before.kind != "be" and token.word != "ahead")
     ):
         role, start = "when", index
     elif (

@@ -43,6 +43,7 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         if remarked := is_remark(clause, words, remarked, rest):
             saying.remark = not clause.question and orders_nothing(clause)
+            saying.topic = topic[:1] if [one.kind for one in clause.tokens[:2]] == ["noun", "verb"] else topic
             sayings.append(saying)
             continue
         name_pronouns(clause, sayings[-1] if sayings else None)
@@ -77,8 +78,8 @@ def _turn_passive(clause: Segment, words: str) -> None:
             Token("verb", "attack", token.start, token.end) if token.word == "attacked" else token
             for token in clause.tokens
         ]
-        for verb in clause.all("verb")[:1]:
-            verb.form = verb.form.replace("ed", "")
+        for past in clause.all("verb")[:1]:
+            past.form = past.form.replace("ed", "")
     tokens = [
         token
         for token in clause.tokens
@@ -113,6 +114,8 @@ def _turn_passive(clause: Segment, words: str) -> None:
 
 def _qualifies(clause: Segment) -> bool:
     """Whether words that were not understood may have been meant to limit the clause before them."""
+    if clause.joint == "else":
+        return False
     if clause.joint == "run_on" or (clause.joint == "or" and not clause.denied):
         return True
     opening = clause.tokens[0].kind in ("not", "gate", "if", "except", "without", "only", "banned", "sequence")
@@ -209,6 +212,8 @@ def _dangles(clause: Segment, saying: Saying, last: Saying | None) -> bool:
     if bare and clause.joint == "end" and saying.words.casefold().startswith("the "):
         return True
     if clause.joint == "or" and not clause.denied:
+        return True
+    if clause.joint == "run_on" and saying.words.startswith(("would ", "could ", "might ", "will ")):
         return True
     if last is None:
         return False

@@ -52,6 +52,8 @@ def produce(frame: Slots) -> list[Effect]:
         return produce(replace(frame, subjects=[]))
     if frame.verb in ("build", "mass") and fights(named(frame.subjects) or ("wall",)) and named(frame.objects):
         raise Unsure
+    if "take" in frame.light:
+        raise Unsure
     stray = frame.when and frame.when.form == "alone" and frame.when.tick is None
     if stray or (
         frame.marks & {"rule", "off"}

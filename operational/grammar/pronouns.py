@@ -25,7 +25,7 @@ def name_pronouns(clause: Segment, previous: Saying | None) -> None:
         there = clause.all("it", "there") or (pronouns if placed and not previous.topic else [])
         if there:
             _put(clause, there[0], [replace(previous.places[0], prep="")])
-        elif clause.verb == "avoid" and not clause.nouns:
+        elif clause.verb in ("avoid", "scout") and not (clause.nouns or clause.all("them")):
             _put(clause, clause.tokens[-1], [clause.tokens[-1], replace(previous.places[0], prep="")])
 
 
@@ -97,7 +97,11 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         verb = clause.all("verb")[-1]
         clause.tokens = [token for token in clause.tokens if not token.of("amount", "more", "a", "another")]
         _put(clause, verb, [verb, *meant])
-    elif len(topic) == 1 and clause.verb in ("build", "get", "add", "maintain", "want", "limit") and not clause.nouns:
+    elif (
+        len(topic) == 1
+        and clause.verb in ("build", "get", "add", "have", "maintain", "want", "limit")
+        and not clause.nouns
+    ):
         amounts = clause.all("number") + clause.all("amount", "more", "another", "some", "lots", "fewer")
         if amounts and not pronouns:
             amount = amounts[-1].value if amounts[-1].kind == "amount" else ""

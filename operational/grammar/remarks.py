@@ -10,11 +10,14 @@ from operational.names import fixed
 
 _ADVERBS = ("gate", "first", "just", "only", "onward", "later")
 _OPINION = re.compile(r"\w (?:is|are) (?:good|great)\b", re.IGNORECASE)
+_MODAL = re.compile(r"\w (?:could|would|might)\b", re.IGNORECASE)
+_DEFINITE = re.compile(r"(?:the|our|my|your) (?!.*\b(?:should|must|to)\b)", re.IGNORECASE)
 _WISH = re.compile(r"\b(?:we|there) (?:should|must|ought|need|have to|gotta)\b|\b(?:sure|ensure)\b", re.IGNORECASE)
 _COMMENT = re.compile(
     r"(?:(?:ok|okay|so|well|hey|ugh|lol|dude|bro) )?(?:i(?: will| shall|['\u2019]?ll)\b"
     r"|(?:you|u)(?: never| always| did| didn| haven| keep| kept| stopped| forgot| aren"
     r"|(?: are|['\u2019]?re)(?: not| still)? (?!going)\w+ing)t?\b(?!.*\b(?:too (?:many|much)|from now on|until))"
+    r"|(?:thanks|thank you|sorry) (?:for|about)\b"
     r"|(?:nice|good|great|lovely)(?: job| work)? (?:attack|raid|push|defen[cs]e|retreat|\w+ing)$)",
     re.IGNORECASE,
 )
@@ -23,14 +26,29 @@ _COMMENT = re.compile(
 
 def is_remark(clause: Segment, words: str, after_remark: bool, rest: Sequence[Segment]) -> bool:
     """`rest` are the clauses that follow it in the line."""
-    if clause.question or _COMMENT.match(words) or (rest and _OPINION.search(words) and not clause.verb):
+    keeps = [token.value for token in clause.tokens[1:2]] == ["keep"] and at(clause.tokens, 2).form == "ing"
+    if clause.question or _COMMENT.match(words) or (keeps and _DEFINITE.match(words)):
         return True
     if _WISH.search(words):
         return False
+    if rest and _supposes(clause, words, rest[0]):
+        return True
     goes_on = after_remark and clause.joint in ("and", "but", "or")
     explains = _leads_to_so(rest)
     in_reason = (goes_on and explains) or ((goes_on or explains) and not _asks(clause))
     return in_reason or _states(clause) or _generalises(clause) or _warns(clause, rest)
+
+
+def _supposes(clause: Segment, words: str, following: Segment) -> bool:
+    """An opinion or a complaint that leads up to an order, as in "Tanya could wreck his base, train her"."""
+    first = clause.tokens[0]
+    if following.joint == "then":
+        return False
+    if first.word == "we":
+        return following.joint == "but" and clause.verb != "want" and bool(_MODAL.search(words))
+    if not (isinstance(first, Noun) and first.names):
+        return False
+    return bool((_MODAL if clause.verb else _OPINION).search(words))
 
 
 def _leads_to_so(rest: Sequence[Segment]) -> bool:

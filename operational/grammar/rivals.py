@@ -34,11 +34,13 @@ def reconcile(sayings: list[Saying]) -> None:
 def _drop_contradicted(sayings: list[Saying]) -> None:
     """In "no power! build two power plants", the first words are a report."""
     for index, saying in enumerate(sayings):
-        later = itertools.takewhile(lambda one: one.joint not in ("then", "else"), sayings[index + 1 :])
+        later = list(itertools.takewhile(lambda one: one.joint not in ("then", "else"), sayings[index + 1 :]))
         wanted = [name for one in later if not _timed(one) for order in _orders(one) for name in _wanted(order)]
         banned = [order["of"] for order in _orders(saying) if order.get("at_most") == 0]
         if wanted and not _timed(saying) and any(covers(wanted, names) for names in banned):
             saying.effects = None
+        elif banned and not _timed(saying) and any(_timed(one) and _orders(one) == _orders(saying) for one in later):
+            saying.effects = []
 
 
 def _wanted(order: _Fields) -> list[str]:

@@ -180,7 +180,9 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("it", "there")] if token.word == "there" else [], index + 1
     elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
         sense = "not", "skip"
-    elif token.word == "but" and (before.word == "anything" or _no_unit(tokens, index - 1)):
+    elif token.word == "but" and (
+        (before.of("army", "all") and after.kind == "thing") or before.word == "anything" or _no_unit(tokens, index - 1)
+    ):
         sense = "except", "except"
     return ([replace(token, kind=sense[0], value=sense[1])], index + 1) if sense else None
 

@@ -73,6 +73,8 @@ def question(briefing: Briefing) -> str:
         lines.append(f"The last line gave the orders {given}, in place of {_json(replaced[:_EARLIER_LINES])}")
     if not must_write(briefing):
         task = "The doctrine is null unless the line or the battle calls for other weights."
+    if briefing.speaker:
+        lines.append('This line is an ally\'s: "me", "my base" and "help" mean ally_base.')
     return "\n".join([*lines, f"Next id: {briefing.next_id}", f"The player says: {_json(briefing.said)}", task])
 
 

@@ -98,6 +98,58 @@ def test_a_nuance_that_no_order_can_say_is_named_and_the_rest_obeyed(line, words
     assert advice.unread == (words,) and meanings(line) == meanings(line.replace(words, "")) and doctrine.orders
 
 
+@pytest.mark.parametrize(
+    ("line", "plain", "named"),
+    [
+        ("Tanks are useless against all those coils, so build 6 artillery", "build 6 artillery", "Tanks are useless"),
+        ("Infantry is useless against his flame towers so stop training it", "no infantry", "Infantry is useless"),
+        ("He has towers all over and our guys just melt, so no infantry", "no infantry", "our guys just melt"),
+        ("rocket soldiers melt tanks, make 15 rocket soldiers", "build 15 rocket soldiers", "melt tanks"),
+        ("mammoths in the south, stay away from there", "avoid the south", "mammoths in the south"),
+        ("no power! build two power plants", "build 2 power plants", "no power"),
+        ("Building more barracks won't help, get a war factory", "get a war factory", "won't help"),
+        ("Tanya could wreck his base, train her", "train tanya", "could wreck"),
+        ("our tanks keep driving into his mines in the east, avoid that area", "avoid the east", "keep driving"),
+        ("we never use the depot anyway, so sell it", "sell the depot", "never use"),
+        ("attack, fall back", "fall back", "attack"),
+        ("iron curtain the tanks", "use the iron curtain", "the tanks"),
+    ],
+)
+def test_words_that_give_no_order_are_named_and_the_rest_is_obeyed(line, plain, named):
+    assert meanings(line) == meanings(plain) != [] and named in " ".join(told(line)[1].unread)
+
+
+@pytest.mark.parametrize(
+    ("lines", "plain"),
+    [
+        ("move out and attack once we got 14 tanks", "attack when we have 14 tanks"),
+        ("go attack. wait until we have 10 tanks though", "attack when we have 10 tanks"),
+        ("attack with the tanks, go via the right", "attack by the right with tanks"),
+        ("engi to the east derrick, cap it", "engi to the east derrick"),
+        ("attack the north, sorry, the south", "attack the south"),
+        ("attack via the left | no wait, go by the right", "attack via the right"),
+        ("attack at 6:00 | let's wait two more minutes", "attack at 8:00"),
+        ("no more riflemen from the barracks", "no riflemen"),
+        ("train 6 grenadiers out of the barracks", "train 6 grenadiers"),
+        ("sell the radar to pay for tanks", "sell the radar"),
+        ("keep 2 flaks next to the v2s", "guard the v2s with 2 flaks"),
+        ("stop building tanks and start building planes", "no tanks | build planes"),
+        ("since they have no anti air mass yaks", "mass yaks"),
+        ("it's high time we scouted the north", "scout the north"),
+        ("no grenadiers | same for flamethrowers", "no grenadiers | no flamethrowers"),
+        ("no dogs | or medics", "no dogs | no medics"),
+        ("expand south and defend it with 4 tanks", "expand south | defend the south with 4 tanks"),
+    ],
+)
+def test_two_wordings_give_the_same_orders(lines, plain):
+    assert meanings(*lines.split(" | ")) == meanings(*plain.split(" | ")) != []
+
+
+def test_two_attacks_that_are_meant_as_two_stay_two():
+    lines = ("attack now and attack again at 10:00", "tanks attack the north, infantry attack the south")
+    assert [len(meanings(line)) for line in lines] == [2, 2]
+
+
 def test_every_unit_and_building_is_known_by_the_games_name():
     for name, (_, many) in bundled("names")["titles"].items():
         if name != "derrick":

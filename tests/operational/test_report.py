@@ -119,3 +119,8 @@ def test_any_reply_gives_a_valid_doctrine_or_is_refused(fields, cut):
         return
     doctrine = advice.doctrine or SEED_DOCTRINE
     assert cut != 3 and Doctrine.model_validate_json(doctrine.model_dump_json()) == doctrine
+
+
+def test_a_model_is_told_when_an_ally_speaks():
+    asked = [Briefing("help me", SEED_DOCTRINE, configured(), said="help me", speaker=name) for name in ("", "Ann")]
+    assert ["ally_base" in question(briefing) for briefing in asked] == [False, True]
