@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from operational.grammar.effects import Give, Lean
+from operational.grammar.effects import Give
 from operational.grammar.phrases import Noun, Spot
 from operational.grammar.reference import Saying
 from operational.grammar.tokens import Token
@@ -17,8 +17,7 @@ def unused(saying: Saying) -> list[Token]:
     frame, effects = saying.frame, saying.effects or []
     orders = [effect.fields for effect in effects if isinstance(effect, Give)]
     if not orders:
-        only_leans = effects and all(isinstance(effect, Lean) for effect in effects)
-        return [frame.until] if only_leans and frame.until and frame.until.end else []
+        return [frame.until] if effects and frame.until and frame.until.end else []
     parts = [part for order in orders for part in (order, *order.get("items", ()))]
     lost: list[Token] = [noun for noun in frame.nouns if not (_named(noun, parts) and _counted(noun, parts))]
     lost += [spot for spot in frame.spots if spot.prep != "from" and not _placed(spot, parts)]

@@ -362,6 +362,8 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
 
 
 def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bool:
+    if last.all("banned") and atom.joint == "comma":
+        return False
     if first.prep == "with" and not atom.spots:
         return bool(last.verb)
     if last.tokens[-1].kind not in ("noun", "power") or first.amount in ("no", "no_more", "more", "fewer", "rest"):

@@ -45,6 +45,8 @@ def gated(tokens: list[Token], now: int) -> list[Token]:
         topic = token.names if isinstance(token, Noun) and token.owner != "their" else topic
         gate, end = _time(tokens, index, now) or _condition(tokens, index, now, topic, at(made, len(made) - 1))
         gate.start, gate.end = token.start, tokens[end - 1].end
+        counted = [test["of"] for test in getattr(gate, "tests", ()) if test["gauge"] == "our_count" and "of" in test]
+        topic = counted[-1] if counted else topic
         made.append(gate)
         index = end
     return made

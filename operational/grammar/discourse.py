@@ -110,6 +110,8 @@ def _turn_passive(clause: Segment, words: str) -> None:
     )
     if wished and verb and thing.kind in ("noun", "spot") and not deed.word.startswith(("is", "are")):
         clause.tokens = [Token("verb", verb, deed.start, deed.end), thing, *tokens[2:]]
+        if isinstance(agent := at(tokens, 2), Noun) and agent.prep == "near" and " by " in words:
+            agent.prep = "with"
 
 
 def _qualifies(clause: Segment) -> bool:
@@ -181,6 +183,9 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
     ):
         saying.effects, frame.until = [Amend(tick=frame.until.tick - now, added=True)], None
         return
+    ours = last and last.topic and not any(noun.owner == "their" for noun in last.topic)
+    if ours and frame.verb == "send" and frame.nouns and {"to", "them"} <= frame.marks:
+        raise Unsure
     if "same" in frame.marks:
         saying.effects = [repetition(frame)]
         return
@@ -232,7 +237,9 @@ def _setting(clause: Segment, saying: Saying, last: Saying | None) -> set[str]:
     if last.effects and isinstance(last.effects[0], Amend) and frame.verb in ("use", "send"):
         marks |= {"opens", "instead"}
     aims = frame.verb == "focus" and fixed(named(frame.nouns)) and frame.nouns[0].prep != "at"
-    if aims and last.frame.verb in FIGHTING and not last.frame.denial:
+    hunts = frame.verb == "go" and any(noun.owner == "their" for noun in last.topic) and clause.joint == "and"
+    hunts &= fixed(named(frame.nouns)) and frame.nouns[0].prep == "for"
+    if hunts or (aims and last.frame.verb in FIGHTING and not last.frame.denial):
         marks.add("context")
     return marks | (last.frame.marks & {"context"} if clause.joint == "and" else set())
 

@@ -138,7 +138,8 @@ def frame_of(clause: Segment, now: int) -> Slots:
             raise Unsure
     _deny(frame, denials)
     _particles(frame)
-    if frame.word.startswith("leav") and frame.spots and not frame.nouns and not frame.spots[0].prep:
+    left_there = frame.nouns or frame.marks & {"it", "them"}
+    if frame.word.startswith("leav") and frame.spots and not left_there and not frame.spots[0].prep:
         if frame.spots[0].place() == "our_base":
             frame.verb, frame.spots = "attack", []
         else:

@@ -13,6 +13,7 @@ from operational.grammar.production import produce
 from operational.grammar.sorts import defensive, fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
+from operational.orders import StandingOrder
 
 _DEEDS: dict[str, Callable[[Slots], list[Effect]]] = {
     **dict.fromkeys(FIGHTING, movement.attack),
@@ -56,6 +57,9 @@ def _amendment(frame: Slots) -> list[Effect]:
         if frame.denial == "stop" and not frame.marks & {"opens", "it"}:
             raise Unsure
         return [Undo()] if frame.denial == "cancel" or "it" in frame.marks else [posture(stance="hold")]
+    if frame.denial == "cancel" and "rule" in frame.marks and frame.spots and not (frame.verb or frame.nouns):
+        places = {spot.place() for spot in frame.spots}
+        return [Withdraw(lambda order: bool(places & _places(order)), needed=True)]
     if frame.denial == "not" and frame.marks == {"opens"} and frame == Slots(denial="not", marks=frame.marks):
         return [Undo()]
     bare = not (frame.verb or frame.denial or frame.ideas or frame.powers)
@@ -109,6 +113,10 @@ def _amendment(frame: Slots) -> list[Effect]:
             bool(words - {"a"}),
         )
     ]
+
+
+def _places(order: StandingOrder) -> set[str]:
+    return {getattr(order, "where", ""), *getattr(order, "keep_out", ())}
 
 
 def _odds(frame: Slots) -> list[Effect]:
@@ -234,7 +242,7 @@ def _powers(frame: Slots) -> list[Effect]:
     ]
     if named(frame.nouns) in (("harvester",), ("refinery",)) and not frame.spots:
         where = ["ore near enemy_base"]
-    if any(place.endswith("our_base") for place in where) and names[0] in ("nuke", "airstrike"):
+    if any(place.endswith(("our_base", "ally_base")) for place in where) and names[0] in ("nuke", "airstrike"):
         raise Unsure
     frame.marks |= {"roughly"} if named(frame.nouns) and where == ["enemy_base"] else set()
     return [task("power", target=(name,), where=place) for name in names for place in where]

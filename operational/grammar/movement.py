@@ -25,7 +25,7 @@ def _kept_in(order: StandingOrder) -> bool:
 def attack(frame: Slots) -> list[Effect]:
     parts = Parts(frame, hostile=True)
     if any(noun.owner in ("our", "ally") for noun in parts.targets) or any(
-        goal.anchor == "our_base" and not goal.feature for goal in parts.goals
+        goal.anchor in ("our_base", "ally_base") and not goal.feature for goal in parts.goals
     ):
         raise Unsure
     if frame.word.startswith(("kill", "destroy", "shoot")) and any(

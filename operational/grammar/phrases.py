@@ -156,6 +156,8 @@ def _ticks(number: Token, span: Token) -> int:
 
 def _plain_spot(tokens: list[Token], index: int) -> tuple[Spot, int] | None:
     spot, owner, end = Spot("spot"), "", index
+    if at(tokens, end).word == "it":
+        return None
     while at(tokens, end).kind in ("number", "it") or at(tokens, end).of("amount", "a", "all", "some", "another"):
         spot.count, end = int(float(tokens[end].value)) if tokens[end].kind == "number" else spot.count, end + 1
     counted = end > index and tokens[index].kind != "it"

@@ -103,7 +103,9 @@ def produce(frame: Slots) -> list[Effect]:
     if not nouns:
         raise Unsure
     for before, noun in itertools.pairwise(nouns):
-        if noun.bare and before.count is None and before.amount not in ("a", "another"):
+        vague = noun.bare and before.count is None and before.amount not in ("a", "another")
+        bounded = noun.count and not (noun.amount or noun.prep) and before.count and before.amount in BOUNDS
+        if vague or bounded:
             noun.amount = before.amount
     if "allow" in (frame.verb, *frame.light) and not frame.denial and all(noun.count is None for noun in nouns):
         return [Permit(named(nouns))]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from operational.grammar.clauses import FIGHTING, Segment
+from operational.grammar.clauses import FIGHTING, MAKING, Segment
 from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.phrases import Noun
 from operational.grammar.reference import Saying
@@ -70,8 +70,9 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
         _put(clause, more[0], [Noun("noun", form="s", names=counted[0])])
         return
-    if clause.verb == "send" and not (settled or clause.nouns) and [noun.owner for noun in topic] == ["our"]:
-        for pronoun in clause.all("them", "them")[:1]:
+    ours = [noun.owner for noun in topic] in ([["our"], [""]] if clause.verb == "keep" else [["our"]])
+    if clause.verb in ("send", "keep") and ours and pronouns and not (settled or clause.nouns):
+        for pronoun in pronouns[:1]:
             _put(clause, pronoun, [Noun("noun", form="s", names=topic[0].names)])
         return
     for noun in clause.nouns:
@@ -97,11 +98,7 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         verb = clause.all("verb")[-1]
         clause.tokens = [token for token in clause.tokens if not token.of("amount", "more", "a", "another")]
         _put(clause, verb, [verb, *meant])
-    elif (
-        len(topic) == 1
-        and clause.verb in ("build", "get", "add", "have", "maintain", "want", "limit")
-        and not clause.nouns
-    ):
+    elif len(topic) == 1 and clause.verb in (*MAKING, "keep", "sell") and not clause.nouns:
         amounts = clause.all("number") + clause.all("amount", "more", "another", "some", "lots", "fewer")
         if amounts and not pronouns:
             amount = amounts[-1].value if amounts[-1].kind == "amount" else ""

@@ -35,7 +35,8 @@ def is_remark(clause: Segment, words: str, after_remark: bool, rest: Sequence[Se
         return True
     goes_on = after_remark and clause.joint in ("and", "but", "or")
     explains = _leads_to_so(rest)
-    in_reason = (goes_on and explains) or ((goes_on or explains) and not _asks(clause))
+    lists = clause.joint != "but" and [token.kind for token in clause.tokens] == ["noun"]
+    in_reason = (goes_on and (explains or lists)) or ((goes_on or explains) and not _asks(clause))
     return in_reason or _states(clause) or _generalises(clause) or _warns(clause, rest)
 
 
@@ -97,6 +98,8 @@ def _warns(clause: Segment, rest: Sequence[Segment]) -> bool:
 def orders_nothing(remark: Segment) -> bool:
     """Whether it is plain that a remark hides no order. Any other is admitted as not understood."""
     first = remark.tokens[0]
+    if any(noun.count and not noun.prep for noun in remark.nouns[1:]):
+        return False
     if first.kind == "reason":
         return not remark.gates
     theirs = first.kind == "them" or getattr(first, "owner", "") == "their"
@@ -116,9 +119,8 @@ def _states(clause: Segment) -> bool:
         return second.kind in ("be", "verb", "state") and not clause.all("first")
     if isinstance(first, Noun) and second.word in ("is", "are", "keeps") and at(clause.tokens, 2).form == "ing":
         return True
-    ours = (
-        first.kind == "subject"
-        and first.word != "you"
-        and (second.of("verb", "have", "see", "lose") or second.kind in ("be", "state"))
-    )
+    told = next((token for token in clause.tokens[1:] if token.kind not in ("only", "just", "not")), second)
+    reports = told.of("verb", "have", "see", "lose") or second.kind in ("be", "state")
+    counts = first.word == "i" and second.kind == "noun" and not clause.verb
+    ours = first.kind == "subject" and first.word != "you" and (reports or counts)
     return (ours or (first.word in ("were", "im", "theres") and second.kind != "idea")) and not clause.all("stop")

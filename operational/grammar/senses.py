@@ -124,7 +124,7 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return ([token, Token("army", "those")], index + 1) if placed else None
     if token.word == "build" and before.kind == "thing" and after.kind in JOINTS:
         return [replace(token, value="mass", form="the")], index + 1
-    if token.word == "ahead" and before.kind == "verb":
+    if (token.word == "ahead" and before.kind == "verb") or (token.word == "from now" and before.kind != "span"):
         return [], index + 1
     if token.kind == "without" and (after.of("verb", "build", "use", "get", "mass") or opens or before.kind == "it"):
         return [replace(token, kind="not", value="not")], index + 1
@@ -162,7 +162,9 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         sense = ("verb", "hold") if token.word == "camp" else ("stop", "stop")
     elif token.word.startswith("turret") and any(one.of("thing", "pbox", "hbox", "ftur", "tsla") for one in tokens):
         sense = "thing", "gun"
-    elif token.word == "alone" and before.kind != "thing":
+    elif (token.word == "alone" and before.kind != "thing") or (
+        token.word in ("idle", "clear", "open") and before.kind in named and after.kind in JOINTS
+    ):
         sense = "weighty", "weighty"
     elif token.word == "no" and before.word in ("i", "we") and after.of("verb", "want"):
         sense = "not", "not"
