@@ -203,10 +203,9 @@ def test_a_served_game_takes_orders_and_space_stops_only_the_view(page, tmp_path
             page.keyboard.press("Escape")
             page.keyboard.press("Space")
             expect(page.locator("#follow")).to_have_attribute("aria-pressed", "false")
+            at_tick(page, tick := page.evaluate("async () => (await import('./store.js')).state.tick"))
             frozen = page.locator("#clock").inner_text()
             expect(page.locator("#clock")).not_to_have_text(frozen)
-            tick = shown_tick(page)
-            page.wait_for_timeout(500)
             assert shown_tick(page) == tick > 0
             page.keyboard.press("Space")
             expect(page.locator("#follow")).to_have_attribute("aria-pressed", "true")

@@ -6,13 +6,21 @@ const NUMBERS = ["tick", "unit", "command", "order"];
 /** Browsers refuse to change the address much more often. */
 const EVERY_MS = 110;
 
+/** A page that is reloaded goes on following the match, while a copied address opens at its moment. */
+function wasFollowing() {
+  try {
+    return performance.getEntriesByType("navigation")[0]?.type === "reload" && sessionStorage.following === "true";
+  } catch {
+    return false; // The browser forbids storage.
+  }
+}
+
 export function readAddress(address, tabs) {
   const given = new URLSearchParams(new URL(address).hash.slice(1));
   const number = (name) => Math.min(2 ** 32 - 1, Math.max(0, parseInt(given.get(name)) || 0));
   const chosen = Object.fromEntries(NUMBERS.map((name) => [name, number(name)]));
   const tab = tabs.includes(given.get("tab")) ? given.get("tab") : chosen.unit ? "unit" : "tree";
-  // A page that is reloaded goes on following the match, while a copied address opens at its moment.
-  if (history.state?.following && !state.match) chosen.tick = 0;
+  if (!state.match && wasFollowing()) chosen.tick = 0;
   const owner = given.has("owner") ? number("owner") : null;
   set({
     ...chosen,
@@ -35,16 +43,17 @@ function write() {
     .filter((name) => state[name])
     .map((name) => [name, state[name]]);
   const hash = `#${new URLSearchParams([["tick", moment.tick], ...numbers, ...(owner === null ? [] : [["owner", owner]]), ["tab", tab]])}`;
-  if (hash === location.hash && following === history.state?.following) return;
+  if (hash === location.hash) return;
   written = performance.now();
-  history.replaceState({ following }, "", hash);
+  history.replaceState(null, "", hash);
 }
 
 export function writeAddress() {
   const wait = written + EVERY_MS - performance.now();
   clearTimeout(waiting);
-  if (wait > 0 && state.following === history.state?.following) waiting = setTimeout(write, wait);
+  if (wait > 0) waiting = setTimeout(write, wait);
   else write();
 }
 
 addEventListener("blur", write);
+addEventListener("pagehide", () => (sessionStorage.following = state.following));

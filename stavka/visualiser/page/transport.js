@@ -59,7 +59,7 @@ function toggleGame() {
 export function togglePlay() {
   if (!state.moment || state.outage) return;
   if (isLive() && !state.live.lockstep && state.following) {
-    seek((frozenAt = state.moment.tick));
+    seek((frozenAt = state.tick));
   } else if (atTheFront() || (isLive() && state.tick === frozenAt)) {
     if (state.live.lockstep && (state.following || state.live.paused)) toggleGame();
     follow();
