@@ -51,7 +51,7 @@ def name_for(written: str, also: tuple[str, ...] = ()) -> str:
         return name
     if name in _by_title():
         return _by_title()[name]
-    for known in (name, name.removesuffix("s")):
+    for known in (name, name.removesuffix("s"), f"{name}s"):
         if known in _OURS or known in _roles() or known in also:
             return known
     if re.fullmatch(r"[a-z0-9.]*[0-9.][a-z0-9.]*", name):

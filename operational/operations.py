@@ -156,11 +156,6 @@ class Operations:
 
     set_directive = say
 
-    def answer_questions(self) -> None:
-        """Between two states, as in a pause: those that wait behind no order."""
-        while self._field and (unheard := self.conversation.unheard) and not sort_line(unheard[0])[1]:
-            self._hear(self.conversation.take_next())
-
     def reconfigure(self, config: OperationalConfig) -> None:
         self.config, self._watch.config = config, config.events
 

@@ -12,6 +12,7 @@ from operational.grammar.sorts import fights, named
 from operational.names import covers, fixed
 
 _Fields = list[dict[str, Any]]
+_INSISTS = re.compile(r"(?:none|zero|not one|not any)(?: of (?:those|them|these|em))?(?: at all)?", re.IGNORECASE)
 _IGNORES = re.compile(r"\b(?:ignor|never mind|forget|skip|worry about|bother with)", re.IGNORECASE)
 
 
@@ -19,7 +20,8 @@ def completes(saying: Saying, last: Saying) -> bool:
     """Whether this clause has become part of the last. One that only sharpens the last takes its place."""
     frame, before = saying.frame, last.frame
     recalls = before.denial and before.verb in ("raid", "scout", "capture") and {"them", "back"} <= frame.marks
-    if _passes_by(saying, last) or (recalls and not frame.denial):
+    insists = frame.denial == "not" and before.denial and last.effects and _INSISTS.fullmatch(saying.words)
+    if _passes_by(saying, last) or insists or (recalls and not frame.denial):
         saying.effects = []
         return True
     gives = [effect.fields for effect in last.effects or () if isinstance(effect, Give)]

@@ -178,6 +178,8 @@ class Book:
 
     def amend(self, amend: Amend, text: str) -> None:
         users = [order for order in reversed(self.orders) if order.by == "user"]
+        if amend.order is not None:
+            users = [order for order in users if order.id == amend.order]
         if amend.names:
             users.sort(key=lambda order: not overlap(_names(order), amend.names))
         for old in users[:3]:

@@ -183,7 +183,7 @@ class _Statement:
     def __init__(self, tokens: list[Token], index: int, now: int, topic: tuple[str, ...]) -> None:
         self.tokens, self.index, self.now, self.topic = tokens, index, now, topic
         self.theirs = self.denied = self.subject = self.it = False
-        self.verb = self.state = self.bound = self.gauge = ""
+        self.verb = self.state = self.bound = self.gauge = self.order = ""
         self.noun: Noun | None = None
         self.spot: Spot | None = None
         self.measure: Token | None = None
@@ -251,8 +251,8 @@ class _Statement:
             if self._whole and not self._still_subject(token, after):
                 return False
             self.verb, self.state = token.value, "ready" if token.form == "ed" and self.noun else self.state
-        elif token.kind == "it" and not self._whole:
-            self.it = True
+        elif (token.kind == "it" or (token.kind == "amend" and token.value.isdigit())) and not self._whole:
+            self.it, self.order = True, token.value if token.kind == "amend" else ""
         else:
             joins = token.of("prep") and after.kind in ("number", "ratio", "sum", "amount", "them", "subject", "time")
             return (
@@ -291,9 +291,10 @@ class _Statement:
         if noun and measure and (measure.kind == "sum" or (value or 0) >= 500):
             gauge = "enemy_value" if self.theirs or noun.owner == "their" else "our_value"
             return [{"gauge": gauge, "of": noun.names} | _bounded(self.bound, value or 0)]
+        self.state = self.state or ("ready" if self.order and not self.verb else "")
         ended = not noun and self.state in ("ready", "failed") and not self.theirs and (self.it or self.verb)
         if ended and (not self.spot or self.verb in _FIGHTING):
-            return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.verb}]
+            return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.order or self.verb}]
         theirs = self.theirs or bool(noun and noun.owner == "their") or self.verb in ("see", "find")
         theirs |= at(self.tokens, self.index - 2).word == "if" and bool(noun and noun.bare and not noun.owner)
         if self.theirs and self.verb in _FIGHTING and noun and not (noun.prep or noun.owner == "their"):

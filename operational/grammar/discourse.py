@@ -1,13 +1,15 @@
 """Reads the clauses of a line in turn, and tells orders from remarks."""
 
 import re
+from dataclasses import replace
 
 from operational.grammar.afterthoughts import completes
 from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
 from operational.grammar.conditions import Gate, gated
-from operational.grammar.effects import Amend, Give, Permit, Undo
+from operational.grammar.effects import Amend, Give, Permit, Undo, Withdraw
 from operational.grammar.frame import Slots, frame_of
 from operational.grammar.meaning import meaning, repetition
+from operational.grammar.numbered import about_numbered, order_numbers
 from operational.grammar.ornament import passable
 from operational.grammar.phrases import Noun, phrases_of
 from operational.grammar.pronouns import name_pronouns
@@ -44,12 +46,16 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         if remarked := is_remark(clause, words, remarked, rest):
             saying.remark = not clause.question and orders_nothing(clause)
             saying.topic = topic[:1] if [one.kind for one in clause.tokens[:2]] == ["noun", "verb"] else topic
+            if clause.tokens[0].kind == "them" and clause.verb not in FIGHTING:
+                saying.topic = [replace(noun, owner=noun.owner or "their") for noun in clause.nouns] or topic
             sayings.append(saying)
             continue
         name_pronouns(clause, sayings[-1] if sayings else None)
+        if sayings and sayings[-1].remark and _points_back(clause, sayings[-1]):
+            sayings[-1].remark = False
         last = None if clause.consequence and last and last.effects is None else last
         _carry_conditions(clause, saying, last)
-        if passed := passable(clause):
+        if passed := [] if order_numbers(clause) else passable(clause):
             clause.tokens = [token for token in clause.tokens if not any(token is one for one in passed)]
             saying.passed = Segment(passed).words(line)
         try:
@@ -63,6 +69,12 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         sayings.append(saying)
     reconcile(sayings)
     return sayings
+
+
+def _points_back(clause: Segment, remark: Saying) -> bool:
+    """Whether a pronoun that is still unnamed may mean something in the remark, which is then not understood."""
+    spoken_of = remark.places or any(noun.names for noun in remark.topic)
+    return bool(spoken_of and (clause.all("it") or clause.all("them", "them")))
 
 
 def _adds_to_last_line(frame: Slots, line: str) -> bool:
@@ -143,6 +155,10 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         if any(token.kind not in ("undo", "it", "just", "subject", "onward", "rule") for token in clause.tokens):
             raise Unsure
         saying.effects = [Undo(undo[0].value == "all")]
+        return
+    if order_numbers(clause):
+        saying.effects = about_numbered(clause, now)
+        saying.frame.when = clause.gates[0] if clause.gates and isinstance(saying.effects[0], Withdraw) else None
         return
     if _dangles(clause, saying, last):
         raise Unsure

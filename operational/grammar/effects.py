@@ -40,6 +40,8 @@ class Permit:
     """Lifts the limits that hold these back."""
 
     names: tuple[str, ...]
+    aside: bool = False
+    """Whether it goes unremarked that none did."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Amend:
     added: bool = False
     times: bool = False
     """Whether the count or the tick is to be added to the old one, or the count to multiply it."""
+    order: int | None = None
+    """The id of the order to change, where the line names one."""
     again: bool = False
     """Whether the old order stands, and the changed one is given as well."""
     otherwise: Sequence["Effect"] = ()

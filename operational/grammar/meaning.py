@@ -328,6 +328,8 @@ def _deed(frame: Slots) -> list[Effect]:
 
 def _made_or_moved(frame: Slots) -> str:
     verb, names = frame.verb, named(frame.nouns)
+    if frame.excepted and verb == "send":
+        return "send"
     if fixed(names) or frame.excepted:
         return "produce"
     if any(noun.amount in ("no", "no_more", "fewer") for noun in frame.nouns) and not frame.spots:

@@ -8,7 +8,7 @@ from operational.grammar.effects import Give, task
 from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import Noun, Spot
-from operational.grammar.sorts import named
+from operational.grammar.sorts import WORKERS, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers
 
@@ -39,7 +39,8 @@ class Parts:
         self.ride = "ride" in frame.marks
         if len(self.goals) == 2 and self.goals[1].avenue and frame.verb in FIGHTING and not self.goals[0].avenue:
             self.ways.append(self.goals.pop())
-        if frame.excepted or "without" in frame.marks or any(spot.prep in ("away", "off") for spot in frame.spots):
+        kept_back = frame.excepted and not (self.who and covers(WORKERS, named(frame.excepted) or ("tank",)))
+        if kept_back or "without" in frame.marks or any(spot.prep in ("away", "off") for spot in frame.spots):
             raise Unsure
 
     @staticmethod

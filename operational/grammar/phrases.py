@@ -55,7 +55,7 @@ class Spot(Token):
 
 
 def phrases_of(tokens: list[Token]) -> list[Token]:
-    for rule in (in_context, _number, _measure, _spot, _noun):
+    for rule in (_order_number, in_context, _number, _measure, _spot, _noun):
         tokens = _applied(rule, tokens)
     return tokens
 
@@ -69,6 +69,21 @@ def _applied(rule: Callable[[list[Token], int], _Found], tokens: list[Token]) ->
         made += found if after else [tokens[index]]
         index = after or index + 1
     return made
+
+
+def _order_number(tokens: list[Token], index: int) -> _Found:
+    """ "Order 2" and "orders 1 and 3", but not "order 2 tanks"."""
+    token, number, after = tokens[index], at(tokens, index + 1), at(tokens, index + 2)
+    if token.word not in ("order", "orders", "task") or number.kind != "number" or not number.value.isdigit():
+        return None
+    if after.kind in ("thing", "army", "group", "scale", "power") or after.of("amount", "more"):
+        return None
+    found, end = [Token("amend", number.value)], index + 2
+    while at(tokens, end).kind in ("and", "comma") and at(tokens, end + 1).kind == "number":
+        if at(tokens, end + 2).kind not in (*JOINTS, "prep") or (token.word == "order" and tokens[end].kind == "comma") or not tokens[end + 1].value.isdigit():
+            break
+        found, end = [*found, Token("amend", tokens[end + 1].value)], end + 2
+    return found, end
 
 
 def _number(tokens: list[Token], index: int) -> _Found:
@@ -144,7 +159,7 @@ def _measure(tokens: list[Token], index: int) -> _Found:
     if (
         other.kind == "number"
         and at(tokens, end).kind not in ("thing", "span")
-        and before.kind in ("area", "prep", "verb")
+        and before.kind in ("area", "prep", "verb", "amend")
     ):
         return [Token("cell", f"{token.value},{other.value}")], end
     return None

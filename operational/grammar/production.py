@@ -102,6 +102,8 @@ def produce(frame: Slots) -> list[Effect]:
         return [limit(ARMY_ARMS, at_most=0)]
     if not nouns:
         raise Unsure
+    vaguer = [one for one, then in itertools.pairwise(nouns) if one.names == then.names and then.count and _vague(one)]
+    nouns = [noun for noun in nouns if not any(noun is one for one in vaguer)]
     for before, noun in itertools.pairwise(nouns):
         vague = noun.bare and before.count is None and before.amount not in ("a", "another")
         bounded = noun.count and not (noun.amount or noun.prep) and before.count and before.amount in BOUNDS
@@ -109,6 +111,8 @@ def produce(frame: Slots) -> list[Effect]:
             noun.amount = before.amount
     if "allow" in (frame.verb, *frame.light) and not frame.denial and all(noun.count is None for noun in nouns):
         return [Permit(named(nouns))]
+    if "allow" in (frame.verb, *frame.light) and not frame.denial and all(_allowance(noun) for noun in nouns):
+        return [effect for noun in nouns for effect in (Permit(noun.names, aside=True), _up_to(noun))]
     if frame.denial or any(noun.amount in ("no", "no_more") for noun in nouns):
         return [effect for noun in nouns for effect in _denied(frame, noun)]
     if not nouns[0].names:
@@ -128,6 +132,20 @@ def produce(frame: Slots) -> list[Effect]:
     if frame.spots and any(spot.place() not in ("our_base", "") for spot in frame.spots):
         return [effect for noun in nouns for effect in _placed(frame, noun)]
     return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
+
+
+def _vague(noun: Noun) -> bool:
+    """As the first is in "more power, two plants"."""
+    return noun.count is None and not noun.share and noun.amount in ("", "more", "some")
+
+
+def _allowance(noun: Noun) -> bool:
+    """ "Two Yaks are fine" asks for none, and allows no more."""
+    return bool(noun.names and noun.count) and noun.amount in ("", "at_most")
+
+
+def _up_to(noun: Noun) -> Give:
+    return limit(noun.names, at_most=noun.count or 0)
 
 
 def _is_source(noun: Noun) -> bool:
@@ -331,7 +349,7 @@ def _wanted(frame: Slots, noun: Noun) -> Iterator[Effect]:
 
 def _total(frame: Slots, noun: Noun) -> bool:
     """Whether a number is how many to have, rather than how many more to build."""
-    lasting = fixed(noun.names) or covers(WORKERS, noun.names)
+    lasting = (fixed(noun.names) and not covers(("power",), noun.names)) or covers(WORKERS, noun.names)
     kept = frame.verb in ("have", "maintain", "keep") or (frame.verb == "go" and "staged" not in frame.marks)
     kept = kept or noun.prep == "to" or "onward" in frame.marks
     return noun.amount != "more" and (kept or (lasting and frame.verb == "want" and not defensive(noun.names)))

@@ -1,5 +1,6 @@
 """Puts what "them", "it" and "there" stand for in their place."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -58,7 +59,8 @@ def _name_power(clause: Segment) -> None:
 
 def _acts(noun: Noun, clause: Segment) -> bool:
     """As the tanks do in "send three tanks to cover them"."""
-    return clause.verb == "defend" and noun.start < clause.all("verb", "defend")[0].start
+    deeds = clause.all("verb", "defend", "capture", *FIGHTING)
+    return bool(deeds) and noun.start < deeds[0].start and noun.owner != "their"
 
 
 def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
@@ -68,7 +70,8 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         test["of"] for gate in clause.gates for test in gate.tests if test["gauge"] == "our_count" and test.get("of")
     ]
     if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
-        _put(clause, more[0], [Noun("noun", form="s", names=counted[0])])
+        count = 1 if more[0].value == "another" else None
+        _put(clause, more[0], [Noun("noun", form="s", names=counted[0], count=count)])
         return
     ours = [noun.owner for noun in topic] in ([["our"], [""]] if clause.verb == "keep" else [["our"]])
     if clause.verb in ("send", "keep") and ours and pronouns and not (settled or clause.nouns):
@@ -78,6 +81,8 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     for noun in clause.nouns:
         if noun.value == "those" and not settled and len(topic) == 1 and topic[0].owner != "their":
             noun.names, noun.value = topic[0].names, ""
+    if len(topic) == len(pronouns) == 1 and clause.verb in ("send", "keep", "get") and not (settled or clause.spots):
+        _send_to(clause, topic[0], pronouns[0])
     if not topic or clause.spots or any(n.prep != "with" and not _acts(n, clause) for n in clause.nouns):
         return
     meant = [Noun("noun", form=noun.form, names=noun.names, owner=noun.owner) for noun in topic]
@@ -105,6 +110,15 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
             count = int(float(amounts[0].value)) if amounts[0].kind == "number" else None
             _put(clause, amounts[0], [replace(meant[0], amount=amount, count=count, form="s")])
             clause.tokens = [token for token in clause.tokens if not any(token is one for one in amounts)]
+
+
+def _send_to(clause: Segment, topic: Noun, pronoun: Token) -> None:
+    """ "Put four tanks on them" guards what is ours, and attacks what is theirs."""
+    link = next((before for before, token in itertools.pairwise(clause.tokens) if token is pronoun), None)
+    if not (link and clause.nouns and topic.owner in ("our", "their")) or clause.denied:
+        return
+    if link.of("prep", "at", "with", "near", "around", "to"):
+        _put(clause, link, [Token("verb", "defend" if topic.owner == "our" else "attack")])
 
 
 def _name_amount(clause: Segment, meant: list[Noun]) -> None:

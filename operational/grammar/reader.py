@@ -163,7 +163,7 @@ class _Reader:
                 self._apply(saying, effect.otherwise)
             else:
                 reading.notes.append(f'No standing order answers to "{saying.words}".')
-        elif isinstance(effect, Permit) and not reading.book.permit(effect.names):
+        elif isinstance(effect, Permit) and not reading.book.permit(effect.names) and not effect.aside:
             reading.notes.append(f'No standing order stands in the way of "{saying.words}".')
         elif isinstance(effect, Amend) and effect.otherwise and not isinstance(reading.book.latest(bool), LimitOrder):
             self._apply(saying, effect.otherwise)
@@ -287,6 +287,8 @@ class _Reader:
             order = self.reading.book.latest(
                 doing(deed) if deed and deed != "build" else lambda order: not _endless(order)
             )
+            if deed.isdigit():
+                order = next((one for one in self.reading.book.orders if one.id == int(deed)), None)
             if not order:
                 raise Unsure
             test["order"] = order.id
