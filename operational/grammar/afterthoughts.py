@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from operational.grammar.clauses import FIGHTING, MAKING
-from operational.grammar.effects import Give
+from operational.grammar.effects import Give, Withdraw
 from operational.grammar.meaning import meaning
 from operational.grammar.reference import Saying
 from operational.grammar.sorts import fights, named
@@ -23,6 +23,10 @@ def completes(saying: Saying, last: Saying) -> bool:
     insists = frame.denial == "not" and before.denial and last.effects and _INSISTS.fullmatch(saying.words)
     if _passes_by(saying, last) or insists or (recalls and not frame.denial):
         saying.effects = []
+        return True
+    if _contrasts(saying, last):
+        places = [spot.place() for spot in frame.spots]
+        saying.effects = [Withdraw(lambda order: getattr(order, "where", "") in places, aside=True)]
         return True
     gives = [effect.fields for effect in last.effects or () if isinstance(effect, Give)]
     if _passes_by(last, saying) or (gives and _sharpens(saying, last)):
@@ -46,6 +50,14 @@ def completes(saying: Saying, last: Saying) -> bool:
         return False
     last.effects, last.words, saying.effects = meaning(before), f"{last.words}, {saying.words}", []
     return True
+
+
+def _contrasts(saying: Saying, last: Saying) -> bool:
+    """ "Defend the south, not the north" forbids no place."""
+    frame, before = saying.frame, last.frame
+    bare = frame.spots and not (frame.verb or frame.nouns or frame.when or frame.until)
+    refused = frame.denial == "not" and (saying.joint == "rather" or saying.words.casefold().startswith("not "))
+    return bool(bare and refused and before.spots and last.effects and not before.denial and before.verb != "avoid")
 
 
 def _passes_by(one: Saying, other: Saying) -> bool:

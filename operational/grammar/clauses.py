@@ -375,6 +375,8 @@ def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bo
         return closed and not atom.all("only") and (first.bare or atom.joint == "or")
     if last.verb not in ("", *LIGHT) and last.nouns:
         before = last.nouns[-1]
+        if before.prep == "with" and any(noun.prep == "with" for noun in atom.nouns[1:]):
+            return False
         return not (
             atom.all("only")
             or (atom.joint == "comma" and (atom.all("first") or (before.prep == "with" and first.owner)))

@@ -294,7 +294,9 @@ class _Statement:
         self.state = self.state or ("ready" if self.order and not self.verb else "")
         ended = not noun and self.state in ("ready", "failed") and not self.theirs and (self.it or self.verb)
         if ended and (not self.spot or self.verb in _FIGHTING):
-            return [{"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.order or self.verb}]
+            return [
+                {"gauge": "order_done" if self.state == "ready" else "order_failed", "about": self.order or self.verb}
+            ]
         theirs = self.theirs or bool(noun and noun.owner == "their") or self.verb in ("see", "find")
         theirs |= at(self.tokens, self.index - 2).word == "if" and bool(noun and noun.bare and not noun.owner)
         if self.theirs and self.verb in _FIGHTING and noun and not (noun.prep or noun.owner == "their"):

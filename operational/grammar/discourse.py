@@ -24,6 +24,7 @@ _SUBJUNCTIVE = re.compile(
     r"\b(?:(?:s|about|high) time|rather|(?:good|great|nice|best|better|it|prefer) if) (?:we|you|u)\b", re.IGNORECASE
 )
 """After these a past tense asks for something, as in "it's time we expanded"."""
+_MUST = re.compile(r"\b(?:must|should|to|gotta|shall)\b", re.IGNORECASE)
 _LONGER = re.compile(r"\b(?:more|another|longer) (?:\w+ )?(?:min|sec)\w*$", re.IGNORECASE)
 _ALSO = re.compile(r"^\W*(?:oh\W+)?(?:and|or|nor|plus)\b|\b(?:too|also|as well|either)\b", re.IGNORECASE)
 
@@ -40,7 +41,9 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         _turn_passive(clause, words)
         moves_on = clause.spots or (sayings and sayings[-1].effects and clause.tokens[0].kind != "them")
         topic = clause.nouns or (sayings[-1].topic if sayings and not moves_on else [])
-        saying = Saying(words, clause.joint, topic=topic, places=clause.spots)
+        saying = Saying(words, clause.joint, topic=topic, places=[spot for spot in clause.spots if spot.place()])
+        if sayings and not (saying.places or clause.nouns or sayings[-1].effects):
+            saying.places = sayings[-1].places
         saying.timed = bool(clause.gates or clause.all("if") or (clause.verb == "wait" and not clause.all("be")))
         saying.trails = isinstance(end := clause.tokens[-1], Gate) and end.tick is None
         if remarked := is_remark(clause, words, remarked, rest):
@@ -103,7 +106,7 @@ def _turn_passive(clause: Segment, words: str) -> None:
     wished = (
         any(token.start < thing.start for token in clause.all("verb", "want", "get"))
         or any(token.word == "be" for token in clause.tokens)
-        or deed.word == "die"
+        or (deed.word == "die" and bool(_MUST.search(words)))
         or bool(re.search(r"\b(?:sure|ensure)\b", words))
     )
     verbs = {
@@ -223,7 +226,8 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
         clause.all("it") if frame.verb == "defend" and not frame.objects[1:] else []
     )
     tasks = [one.fields for one in saying.effects if isinstance(one, Give) and one.fields["kind"] == "task"]
-    if pointers and not frame.spots and any(not task.get("target") for task in tasks):
+    lost = any(not task.get("target") for task in tasks) or (frame.denial and frame.verb in ("go", "send"))
+    if pointers and not frame.spots and lost:
         raise Unsure
 
 

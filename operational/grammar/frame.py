@@ -227,6 +227,7 @@ def _loose_amounts(frame: Slots) -> None:
             noun.amount = noun.amount or (
                 "exactly" if frame.verb in ("keep", "hold") and frame.marks & {"at", "to"} else ""
             )
+            frame.marks.add("tallied")
             for one in frame.nouns:
                 one.count = int(float(token.value)) if one.count is None else one.count
         elif token.kind == "share" and not noun.share:

@@ -136,7 +136,8 @@ def _odds(frame: Slots) -> list[Effect]:
         and not frame.denial
         and ("only" in frame.marks or frame.word.startswith(("fight", "engag")) or bool(frame.until))
     )
-    if (backs_off and worse) or (careful and not worse and not frame.spots):
+    stands = frame.verb == "retreat" and frame.denial == "not" and gate is frame.until and not worse
+    if stands or (backs_off and worse) or (careful and not worse and not frame.spots):
         frame.when = frame.until = None
         return [posture(odds=gate.tests[0]["value"])]
     return []

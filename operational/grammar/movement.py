@@ -7,7 +7,7 @@ from operational.grammar.effects import Effect, Lean, Withdraw, doing, limit, po
 from operational.grammar.frame import Slots
 from operational.grammar.parts import Parts
 from operational.grammar.phrases import Noun, Spot
-from operational.grammar.sorts import defensive, named
+from operational.grammar.sorts import defensive, named, works
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 from operational.orders import StandingOrder, TaskOrder
@@ -94,6 +94,8 @@ def defend(frame: Slots) -> list[Effect]:
         return [Withdraw(doing("guard"), needed=True)]
     if any(noun.owner == "their" for noun in parts.targets) or "them" in frame.marks:
         raise Unsure
+    if any(goal.place() == "enemy_base" for goal in parts.goals):
+        raise Unsure
     if frame.denial:
         places = [spot.place() for spot in frame.spots]
         if parts.target:
@@ -149,13 +151,10 @@ def retreat(frame: Slots) -> list[Effect]:
 
 def avoid(frame: Slots) -> list[Effect]:
     places = [spot.place("enemy_base") for spot in frame.spots]
-    if (
-        (frame.denial and frame.verb == "avoid")
-        or not places
-        or any(noun.owner == "their" for noun in frame.nouns)
-        or "them" in frame.marks
-    ):
+    if not places or any(noun.owner == "their" for noun in frame.nouns) or "them" in frame.marks:
         raise Unsure
+    if frame.denial and frame.verb == "avoid":
+        return [Withdraw(lambda order: bool({*places} & {*getattr(order, "keep_out", ())}), needed=True)]
     return [posture(keep_out=places)]
 
 
@@ -272,24 +271,24 @@ def expand(frame: Slots) -> list[Effect]:
 def fortify(frame: Slots) -> list[Effect]:
     if frame.denial:
         return [Withdraw(doing("fortify"), aside=True), Lean("defences", wanted=False)]
-    works = [noun for noun in frame.nouns if defensive(noun.names)]
+    towers = [noun for noun in frame.nouns if defensive(noun.names)]
     guarded = named([noun for noun in frame.nouns if not defensive(noun.names)])
     if (guarded and not covers(("harvester", "refinery", "yard"), guarded)) or any(
-        noun.amount in ("no", "fewer") for noun in works
+        noun.amount in ("no", "fewer") for noun in towers
     ):
         raise Unsure
-    if not (works or frame.spots or guarded or frame.when):
+    if not (towers or frame.spots or guarded or frame.when):
         return [Lean("turtle")]
     home = "ore near our_base" if guarded and "yard" not in guarded else "our_base"
     return [
         task(
             "fortify",
             where=where,
-            target=() if noun.names == ("defence",) else noun.names,
+            target=works(noun),
             count=noun.count or int(noun.amount == "a"),
         )
         for where in [spot.place() for spot in frame.spots] or [home]
-        for noun in works or [Noun("noun")]
+        for noun in towers or [Noun("noun")]
     ]
 
 

@@ -80,7 +80,11 @@ def _order_number(tokens: list[Token], index: int) -> _Found:
         return None
     found, end = [Token("amend", number.value)], index + 2
     while at(tokens, end).kind in ("and", "comma") and at(tokens, end + 1).kind == "number":
-        if at(tokens, end + 2).kind not in (*JOINTS, "prep") or (token.word == "order" and tokens[end].kind == "comma") or not tokens[end + 1].value.isdigit():
+        if (
+            at(tokens, end + 2).kind not in (*JOINTS, "prep")
+            or (token.word == "order" and tokens[end].kind == "comma")
+            or not tokens[end + 1].value.isdigit()
+        ):
             break
         found, end = [*found, Token("amend", tokens[end + 1].value)], end + 2
     return found, end

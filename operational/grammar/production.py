@@ -10,7 +10,7 @@ from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, bu
 from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
-from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named, remainder
+from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named, remainder, works
 from operational.grammar.tokens import Unsure
 from operational.names import besides, covers, fixed, overlap
 from operational.orders import BuildOrder, LimitOrder, StandingOrder
@@ -287,8 +287,7 @@ def _placed(frame: Slots, noun: Noun) -> Iterator[Effect]:
         if noun.amount in ("fewer", "at_most", "under") or (fixed(noun.names) and spot.place() == "enemy_base"):
             raise Unsure
         if defensive(noun.names):
-            target = () if noun.names == ("defence",) else noun.names
-            yield task("fortify", where=spot.place(), target=target, count=how_many(noun, frame.verb == "mass"))
+            yield task("fortify", where=spot.place(), target=works(noun), count=how_many(noun, frame.verb == "mass"))
         elif covers(("refinery", "yard", "mcv"), noun.names):
             yield task("expand", where=spot.place())
         elif not fixed(noun.names):

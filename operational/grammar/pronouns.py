@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from operational.grammar.clauses import FIGHTING, MAKING, Segment
 from operational.grammar.conditions import POWER_BUILDINGS
-from operational.grammar.phrases import Noun
+from operational.grammar.phrases import BOUNDS, Noun
 from operational.grammar.reference import Saying
 from operational.grammar.tokens import Token
 
@@ -16,9 +16,13 @@ def name_pronouns(clause: Segment, previous: Saying | None) -> None:
     _name_power(clause)
     topic = [noun for noun in previous.topic if noun.prep != "against" and noun.names] if previous else []
     topic = [noun for noun in topic if not noun.prep] or topic
+    if clause.verb in FIGHTING and topic[1:] and previous and not previous.effects:
+        topic = [noun for noun in topic if noun.owner != "our"]
     if previous and previous.places and clause.verb == "defend" and clause.all("it"):
         topic = []
     _name_things(clause, topic, settled=bool(previous and previous.effects))
+    if previous and not previous.effects and previous.places[1:] and previous.places[0].anchor.endswith("base"):
+        previous = replace(previous, places=previous.places[1:])
     if previous and not previous.effects and len(previous.places) == 1 and not clause.spots:
         placed = clause.verb in ("defend", "avoid", "capture", "take", "scout", "fortify", "hold", *FIGHTING)
         placed |= bool(clause.all("prep", "at"))
@@ -26,8 +30,18 @@ def name_pronouns(clause: Segment, previous: Saying | None) -> None:
         there = clause.all("it", "there") or (pronouns if placed and not previous.topic else [])
         if there:
             _put(clause, there[0], [replace(previous.places[0], prep="")])
-        elif clause.verb in ("avoid", "scout") and not (clause.nouns or clause.all("them")):
+        elif _needs_place(clause):
             _put(clause, clause.tokens[-1], [clause.tokens[-1], replace(previous.places[0], prep="")])
+
+
+def _needs_place(clause: Segment) -> bool:
+    """As "send an engineer" does, after "there is a derrick in the south"."""
+    if clause.all("them") or clause.all("back"):
+        return False
+    sent = clause.verb in ("send", "scout") and all(
+        n.names and not (n.prep or n.owner == "their") for n in clause.nouns
+    )
+    return (sent and not clause.denied) if clause.nouns else clause.verb in ("avoid", "scout")
 
 
 def _put(clause: Segment, pronoun: Token, meant: Sequence[Token]) -> None:
@@ -106,6 +120,7 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     elif len(topic) == 1 and clause.verb in (*MAKING, "keep", "sell") and not clause.nouns:
         amounts = clause.all("number") + clause.all("amount", "more", "another", "some", "lots", "fewer")
         if amounts and not pronouns:
+            amounts += clause.all("amount", *BOUNDS)
             amount = amounts[-1].value if amounts[-1].kind == "amount" else ""
             count = int(float(amounts[0].value)) if amounts[0].kind == "number" else None
             _put(clause, amounts[0], [replace(meant[0], amount=amount, count=count, form="s")])

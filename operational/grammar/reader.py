@@ -1,5 +1,6 @@
 """Reads a line against the standing orders."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,11 +12,14 @@ from operational.grammar.discourse import sayings_of
 from operational.grammar.effects import Amend, Effect, Give, Lean, Permit, Undo, Withdraw, doing
 from operational.grammar.lexicon import amounts
 from operational.grammar.reference import Saying
-from operational.grammar.tokens import Unsure, tokens_of
+from operational.grammar.tokens import Unsure, at, tokens_of
 from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.wording import TICKS_A_SECOND
 
 _ENDLESS = ("defend", "guard", "press", "hold", "come_home", "")
+_PURPOSE = re.compile(r"\bso(?= (?:you|we) )", re.IGNORECASE)
+"""After an order this begins its purpose. After a report it begins the order: "he has no air, so you can sell AA"."""
+_REPORTING = ("thing", "them", "subject", "owner", "feature", "compass", "site", "be", "it")
 
 
 @dataclass
@@ -40,9 +44,12 @@ def read_line(
     """`phases` are the ticks at which the game's phases begin, and `before` the orders as they were a line ago."""
     tokens, mended, passed = tokens_of(line, from_ally)
     reader, sayings = _Reader(line, book, now, phases, before), sayings_of(line, tokens, now)
-    for saying in sayings:
-        if not saying.remark:
-            reader.hear(saying)
+    reader.hear_all(sayings)
+    if not reader.understood and at(tokens, 0).kind in _REPORTING and (purpose := _PURPOSE.search(line)):
+        parted, _, _ = tokens_of(f"{line[: purpose.end()]},{line[purpose.end() + 1 :]}", from_ally)
+        sayings = sayings_of(line, parted, now)
+        reader = _Reader(line, book, now, phases, before)
+        reader.hear_all(sayings)
     reading = reader.reading
     remarks = [saying.words for saying in sayings if saying.remark]
     if not reader.understood:
@@ -72,7 +79,12 @@ class _Reader:
         """By the last clause."""
         self._leant = self._failed = False
 
-    def hear(self, saying: Saying) -> None:
+    def hear_all(self, sayings: list[Saying]) -> None:
+        for saying in sayings:
+            if not saying.remark:
+                self._hear(saying)
+
+    def _hear(self, saying: Saying) -> None:
         """A clause takes effect wholly or not at all."""
         reading = self.reading
         book, stages, notes = reading.book.copy(), [dict(stage) for stage in reading.stages], list(reading.notes)

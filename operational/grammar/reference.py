@@ -52,7 +52,8 @@ def stays_there(saying: Saying, last: Saying) -> bool:
         return False
     if frame.word.endswith("there") and (last.effects is None or (before.verb in MAKING and not before.spots)):
         raise Unsure
-    if before.denial or not last.effects or frame.when or "back" in frame.marks:
+    held_off = before.denial and before.verb == "attack" and frame.until and not (before.until or before.when)
+    if (before.denial and not held_off) or not last.effects or frame.when or "back" in frame.marks:
         return False
     homing = any(isinstance(effect, Give) and effect.fields.get("stance") == "come_home" for effect in last.effects)
     moves = [one for one in last.effects if isinstance(one, Give) and one.fields.get("do") in ("gather", "defend")]
@@ -123,7 +124,7 @@ def refer_back(saying: Saying, last: Saying) -> None:
         frame.subjects += made if unmanned and not (frame.denial or before.denial) else []
     for noun in frame.nouns:
         if noun.value == "those":
-            noun.names = named(made)
+            noun.names = named([one for one in made if one.prep == "with"] or made)
     ours = [noun for noun in before.nouns if noun.names and noun.owner != "their" and not fixed(noun.names)]
     sent = (
         frame.verb in ("send", "keep", "hold", "gather", "go")
@@ -160,12 +161,26 @@ def refer_back(saying: Saying, last: Saying) -> None:
     flanking = any(isinstance(one, Give) and one.fields.get("via") for one in last.effects or ())
     if flanking and not frame.verb and frame.nouns and len(frame.spots) == 1 and frame.spots[0].avenue:
         frame.spots = [replace(frame.spots[0], prep="via")]
-    if last.joint == "rather":
+    if last.joint == "rather" or _borrow_bound(frame, last):
         return
     if (
         not frame.verb and not frame.ideas and not frame.powers and saying.joint != "end" and "amend" not in frame.marks
     ) or (not frame.verb and before.verb in FIGHTING and "first" in frame.marks):
         _borrow_verb(frame, before, saying.joint)
+
+
+def _borrow_bound(frame: Slots, last: Saying) -> bool:
+    """In "limit V2s to five and dogs to two", the dogs are limited too."""
+    limits = [one.fields for one in last.effects or () if isinstance(one, Give) and one.fields["kind"] == "limit"]
+    if not limits or frame.verb or frame.denial or frame.spots or len(frame.nouns) != 1:
+        return False
+    noun, bounds = frame.nouns[0], {key for key, value in limits[-1].items() if value}
+    trailing = "tallied" in frame.marks or (frame.marks & {"to", "at"} and (noun.count or noun.share))
+    if noun.amount or not trailing:
+        return False
+    capped, floored = bounds & {"at_most", "most_share"}, bounds & {"at_least", "least_share"}
+    noun.amount = "exactly" if capped and floored else "at_most" if capped else "at_least" if floored else ""
+    return bool(noun.amount)
 
 
 def _borrow_verb(frame: Slots, before: Slots, joint: str) -> None:

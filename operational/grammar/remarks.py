@@ -111,7 +111,8 @@ def _states(clause: Segment) -> bool:
     subject = isinstance(first, Noun) or first.form == "ing"
     if subject and any(token.word in FACTUAL for token in clause.tokens) and not clause.spots:
         return True
-    if first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
+    owns = first.word in ("weve", "ive", "weve got", "ive got") and clause.verb == "have" and bool(clause.nouns)
+    if owns or first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
         return True
     if (isinstance(first, Noun) and first.owner == "their") or (
         first.kind == "spot" and second.kind in ("be", "state")

@@ -65,6 +65,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("site", "beacon", word="here")] if _points(tokens, index) else [], index + 1
     if token.word == "me" and (before.of("verb", "defend") or before.of("prep", "to", "near")):
         return [Token("owner", "ally" if token.value == "ally" else "our"), Token("site", "base")], index + 1
+    if token.word in ("his", "her", "their", "him", "them") and _means_ally(tokens, index):
+        return [Token("owner", "ally"), *([Token("site", "base")] if token.kind == "them" else [])], index + 1
     if token.word == "no" and opens and after.of("not", "not"):
         return [], index + 1
     if (token.word in ("over", "above") and after.kind in ("compass", "site", "feature")) or (
@@ -115,6 +117,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         and at(tokens, index + 2).kind in JOINTS
     ):
         return [replace(token, kind="stop", value="stop")], index + 1
+    if token.kind == "number" and before.kind in ("and", "comma") and (thing := _counted_before(tokens, index)):
+        return [token, replace(thing)], index + 1
     if token.kind == "number" and before.of("prep", "with") and after.kind in JOINTS:
         return [token, Token("army", "those")], index + 1
     if token.kind == "number" and before.of("verb", "send", "keep"):
@@ -149,7 +153,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     elif token.word in ("enemy", "opponent") and after.kind in named:
         sense = "owner", "their"
     elif token.word == "second" and (before.kind != "number" or after.kind == "thing"):
-        sense = ("ordinal", "2") if after.kind == "thing" else ("if", "when") if after.of("subject") else ("then", "")
+        moment = after.kind in ("subject", "them") or (not opens and after.kind in ("army", "owner"))
+        sense = ("ordinal", "2") if after.kind == "thing" else ("if", "when") if moment else ("then", "")
     elif token.word == "minute" and after.kind in ("subject", "them") and before.kind not in ("number", "amount"):
         sense = "if", "when"
     elif token.word == "min" and after.kind == "number" and before.kind != "number" and not before.of("prep"):
@@ -200,6 +205,29 @@ def _points(tokens: list[Token], index: int) -> bool:
     return (towers and not any(token.kind in ("not", "stop") for token in clause)) or any(
         token.kind == "power" or token.of("verb", *_PLACED) for token in clause
     )
+
+
+def _means_ally(tokens: list[Token], index: int) -> bool:
+    """As in "my teammate is in trouble, defend his base"."""
+    clause = list(itertools.takewhile(lambda token: token.kind not in JOINTS, reversed(tokens[:index])))
+    verbs = {token.value for token in clause if token.kind == "verb"}
+    if not any(token.of("owner", "ally") for token in tokens[: index - len(clause)]):
+        return False
+    if tokens[index].kind == "them":
+        return clause[0].of("verb", "defend") if clause else False
+    foe = any(token.word.startswith(("enemy", "opponent")) for token in tokens[:index])
+    helps = verbs & {"defend", "fortify"} or (verbs & {"send", "gather", "hold", "keep"} and not foe)
+    return bool(helps) and not verbs & {"attack", "raid", "rush", "press", "aim", "scout", "capture"}
+
+
+def _counted_before(tokens: list[Token], index: int) -> Token | None:
+    """What the last number counts in "two pillboxes at the bridge and two at the choke"."""
+    after = tokens[index + 1 + at(tokens, index + 1).of("amount", "more") :]
+    places = ("site", "feature", "compass", "cell", "owner")
+    if not (at(after, 0).kind == "compass" or (at(after, 0).kind == "prep" and at(after, 1).kind in places)):
+        return None
+    counted = [thing for one, thing in itertools.pairwise(tokens[:index]) if one.kind == "number"]
+    return counted[-1] if counted and counted[-1].kind in ("thing", "army") else None
 
 
 def _no_unit(tokens: list[Token], index: int) -> bool:

@@ -25,6 +25,13 @@ def defensive(names: tuple[str, ...]) -> bool:
     return bool(names) and covers(("defence", "wall"), names)
 
 
+def works(noun: Noun) -> tuple[str, ...]:
+    """What to fortify with. A "turret" is the Allies' of that name, and for the Soviets their flame turret."""
+    if noun.names == ("tower",) and noun.word.startswith("turret"):
+        return ("gun", "ftur")
+    return () if noun.names == ("defence",) else noun.names
+
+
 def fights(names: tuple[str, ...]) -> bool:
     return not (fixed(names) or covers((*_HELPERS, *WORKERS), names))
 
