@@ -111,13 +111,13 @@ def _says_whom(saying: Saying, last: Saying, gives: _Fields) -> bool:
     """ "Take ten tanks round the left and hit their refinery"."""
     frame, before = saying.frame, last.frame
     marching = before.verb in ("send", "go", "take", "flank") and all(give.get("via") for give in gives)
-    if not marching or frame.verb not in ("attack", "raid") or saying.joint not in ("and", "comma", "then"):
+    if not marching or frame.verb not in ("attack", "raid", "capture") or saying.joint not in ("and", "comma", "then"):
         return False
     if frame.subjects or any(noun.prep == "with" for noun in frame.nouns) or any(spot.avenue for spot in frame.spots):
         return False
     if len(before.spots) > 1 or any(noun.owner == "their" for noun in before.nouns) or "first" in frame.marks:
         return False
-    before.spots = [replace(before.spots[0], prep="via"), *frame.spots]
+    before.spots = [replace(before.spots[0], prep="via", way=True), *frame.spots]
     before.verb, before.subjects, before.objects = frame.verb, before.nouns, frame.nouns
     return True
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -63,10 +64,10 @@ class Book:
         if new is None:
             self.withdraw(lambda order: order.after == old.id)
 
-    def withdraw(self, matches: Callable[[StandingOrder], bool]) -> bool:
+    def withdraw(self, matches: Callable[[StandingOrder], bool], parts: tuple[str, ...] = ()) -> bool:
         found = [order for order in self.orders if order.id not in self.ended and matches(order)]
         for order in found:
-            self.put(order, None)
+            self.put(order, _rest_of(order, parts) if parts else None)
         return bool(found)
 
     def add(self, new: StandingOrder) -> StandingOrder:
@@ -229,6 +230,18 @@ def _without(old: LimitOrder, names: tuple[str, ...]) -> StandingOrder | None:
     return _changed(old, of=rest) if 0 < len(rest) <= MOST_NAMES else None
 
 
+def _rest_of(old: StandingOrder, parts: tuple[str, ...]) -> StandingOrder | None:
+    """What is left of a list, less these names or places."""
+    if isinstance(old, BuildOrder):
+        items = [item for item in old.items if not overlap([item.of], parts)]
+        return _changed(old, items=items) if items else None
+    key = "of" if isinstance(old, LimitOrder) else "keep_out" if getattr(old, "keep_out", ()) else "first"
+    listed = getattr(old, key, ())
+    gone = {*listed} & {*parts} or {part for part in listed if overlap([part], parts)}
+    rest = [part for part in listed if part not in gone]
+    return _changed(old, **{key: rest}) if rest else None
+
+
 def _limit_left(old: LimitOrder, new: LimitOrder, earlier: bool) -> StandingOrder | None:
     if set(old.of) == set(new.of) and (
         _bounds(old).keys() & _bounds(new).keys() or _clash(old, new) or (old.at_most == 0) != (new.at_most == 0)
@@ -263,6 +276,10 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
     key = "until" if old.until and not old.when else "when"
     gate = getattr(old, key)
     only = gate.comparisons[0].model_dump() if gate and len(gate.comparisons) == 1 else {}
+    if amend.odds and only.get("gauge") == "odds":
+        return {key: {"comparisons": [only | {"value": amend.odds}]}}
+    if amend.odds:
+        return {"odds": amend.odds} if getattr(old, "odds", None) else {}
     if amend.tick is not None:
         if only.get("gauge") != "tick" and not _whole_army(old) and not (old.when and amend.tick == 0):
             return {}
@@ -288,6 +305,9 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
         item |= {"count": counted(item["count"])} | ({"of": amend.names[0]} if amend.names else {})
         return changes | {"items": items}
     if isinstance(old, LimitOrder):
+        shared = all(key.endswith("share") for key in _bounds(old))
+        if shared and not (amend.names or amend.added or amend.times) and (amend.count or 0) in range(10, 101, 5):
+            amend = replace(amend, count=None, share=(amend.count or 0) / 100)
         keys = [key for key, value in _bounds(old).items() if value and key.endswith("share") == bool(amend.share)]
         if amend.share or amend.count is not None:
             changes |= {key: amend.share or counted(getattr(old, key)) for key in keys}

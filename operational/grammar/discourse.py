@@ -21,7 +21,9 @@ from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed
 
 _SUBJUNCTIVE = re.compile(
-    r"\b(?:(?:s|about|high) time|rather|(?:good|great|nice|best|better|it|prefer) if) (?:we|you|u)\b", re.IGNORECASE
+    r"\b(?:(?:s|about|high) time|rather"
+    r"|(?:good|great|nice|best|better|safer|happier|easier|prefer|it|happy|glad|grateful) if) (?:we|you|u)\b",
+    re.IGNORECASE,
 )
 """After these a past tense asks for something, as in "it's time we expanded"."""
 _MUST = re.compile(r"\b(?:must|should|to|gotta|shall)\b", re.IGNORECASE)
@@ -65,6 +67,9 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
             _understand(clause, saying, last, now)
             if not last and _adds_to_last_line(saying.frame, line):
                 saying.effects = [Amend(names=named(saying.frame.nouns), again=True, otherwise=saying.effects or [])]
+            elif not last and _moves_them(saying.frame):
+                place = saying.frame.spots[0].place()
+                saying.effects = [Amend(place=place, otherwise=saying.effects or [], of="task")]
         except Unsure:
             saying.topic = saying.topic or (sayings[-1].topic if sayings and not clause.spots else [])
             if last and _qualifies(clause) and not (clause.joint == "run_on" and sayings[-1].remark):
@@ -84,6 +89,13 @@ def _adds_to_last_line(frame: Slots, line: str) -> bool:
     """After "no dogs", "medics too" asks for none."""
     bare = frame.nouns and all(noun.bare and noun.names for noun in frame.nouns) and frame.marks == {"opens"}
     return bool(bare and not (frame.verb or frame.denial or frame.spots) and _ALSO.search(line))
+
+
+def _moves_them(frame: Slots) -> bool:
+    """After "hold the bridge with five tanks", "move them to the choke" means those tanks."""
+    plain = frame.marks == {"opens", "them"} and not (frame.nouns or frame.denial or frame.when or frame.until)
+    afield = len(frame.spots) == 1 and frame.spots[0].prep in ("", "to") and not frame.spots[0].anchor.endswith("base")
+    return plain and afield and frame.verb == "send"
 
 
 def _turn_passive(clause: Segment, words: str) -> None:

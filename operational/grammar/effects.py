@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from operational.orders import StandingOrder
+from operational.names import overlap
+from operational.orders import BuildOrder, StandingOrder
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Withdraw:
     """Whether it goes unremarked that none did."""
     needed: bool = False
     """Whether, if none did, the clause asked for what no order can say."""
+    parts: tuple[str, ...] = ()
+    """The names or places that it is about. An order that has others keeps those."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ class Amend:
     count: int | None = None
     share: float = 0
     tick: float | None = None
+    odds: float = 0
     place: str = ""
     avenue: str = ""
     names: tuple[str, ...] = ()
@@ -62,7 +66,8 @@ class Amend:
     again: bool = False
     """Whether the old order stands, and the changed one is given as well."""
     otherwise: Sequence["Effect"] = ()
-    """What the words mean by themselves. They do, unless the latest order is a limit."""
+    """What the words mean by themselves. They do, unless the latest order is of the kind `of`."""
+    of: str = "limit"
 
 
 @dataclass(frozen=True)
@@ -92,3 +97,14 @@ def task(do: str, **fields: Any) -> Give:
 def doing(*deeds: str) -> Callable[[StandingOrder], bool]:
     """Matches tasks by what they do, and postures by their stance."""
     return lambda order: getattr(order, "do", getattr(order, "stance", "")) in deeds
+
+
+def about(names: tuple[str, ...]) -> Withdraw:
+    """Withdraws what is ordered of these."""
+
+    def matches(order: StandingOrder) -> bool:
+        if isinstance(order, BuildOrder):
+            return any(overlap([item.of], names) for item in order.items)
+        return any(overlap(getattr(order, key, ()), names) for key in ("of", "who", "first"))
+
+    return Withdraw(matches, parts=names)

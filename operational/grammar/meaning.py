@@ -89,6 +89,9 @@ def _amendment(frame: Slots) -> list[Effect]:
         "amend" in frame.marks or (not frame.nouns and (numbers or "instead" in frame.marks or named_alone))
     ):
         return []
+    if gate and [test["gauge"] for test in gate.tests] == ["odds"] and "amend" in frame.marks:
+        frame.when = frame.until = None
+        return [Amend(odds=gate.tests[0]["value"])]
     if len(frame.nouns) > 1 or len(numbers) > 1 or (gate and gate.tick is None):
         raise Unsure
     noun = frame.nouns[0] if frame.nouns else Noun("noun", count=int(float(numbers[0].value)) if numbers else None)
@@ -107,10 +110,10 @@ def _amendment(frame: Slots) -> list[Effect]:
             noun.count,
             noun.share or sum(shares),
             gate.tick if gate else None,
-            place,
-            avenue,
-            noun.names,
-            bool(words - {"a"}),
+            place=place,
+            avenue=avenue,
+            names=noun.names,
+            added=bool(words - {"a"}),
         )
     ]
 

@@ -72,6 +72,7 @@ def _hold_off(frame: Slots, parts: Parts) -> list[Effect]:
             Withdraw(
                 lambda order: bool({*getattr(order, "target", ()), *getattr(order, "first", ())} & {*parts.target}),
                 needed=True,
+                parts=parts.target,
             )
         ]
     places = [spot.place("enemy_base") for spot in frame.spots if spot.place("enemy_base") != "enemy_base"]
@@ -154,14 +155,18 @@ def avoid(frame: Slots) -> list[Effect]:
     if not places or any(noun.owner == "their" for noun in frame.nouns) or "them" in frame.marks:
         raise Unsure
     if frame.denial and frame.verb == "avoid":
-        return [Withdraw(lambda order: bool({*places} & {*getattr(order, "keep_out", ())}), needed=True)]
+        return [replace(_reopen(places), needed=True)]
     return [posture(keep_out=places)]
+
+
+def _reopen(places: list[str]) -> Withdraw:
+    return Withdraw(lambda order: bool({*places} & {*getattr(order, "keep_out", ())}), parts=tuple(places))
 
 
 def send(frame: Slots) -> list[Effect]:
     """A verb of motion takes its sense from where it leads."""
     if "allow" in frame.light and frame.spots and not frame.denial:
-        return [Withdraw(lambda order: frame.spots[0].place("enemy_base") in getattr(order, "keep_out", ()))]
+        return [_reopen([spot.place("enemy_base") for spot in frame.spots])]
     if any(spot.prep in ("away", "off") for spot in frame.spots) and not frame.denial:
         return avoid(frame)
     if [spot.prep for spot in frame.spots] == ["from", "to"]:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from battlefield.vocabulary import ROLES
 from operational.doctrine import ARMY_ARMS
-from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, build, limit, task
+from operational.grammar.effects import Effect, Give, Lean, Permit, Withdraw, about, build, limit, task
 from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import BOUNDS, Noun, Spot
 from operational.grammar.sorts import WORKERS, defensive, fights, how_many, named, remainder, works
 from operational.grammar.tokens import Unsure
 from operational.names import besides, covers, fixed, overlap
-from operational.orders import BuildOrder, LimitOrder, StandingOrder
+from operational.orders import LimitOrder, TaskOrder
 
 _IDEAS = {
     "tank": "armour", "vehicle": "armour", "air": "air", "heli": "air", "naval": "naval", "warship": "naval",
@@ -223,15 +223,6 @@ def _excepting(frame: Slots, nouns: list[Noun]) -> list[Effect]:
     return [limit(rest, at_most=0)]
 
 
-def about(names: tuple[str, ...]) -> Withdraw:
-    def matches(order: StandingOrder) -> bool:
-        if isinstance(order, BuildOrder):
-            return any(overlap([item.of], names) for item in order.items)
-        return overlap(order.of if isinstance(order, LimitOrder) else getattr(order, "who", ()), names)
-
-    return Withdraw(matches)
-
-
 def _denied(frame: Slots, noun: Noun) -> Iterator[Effect]:
     if not noun.names and frame.verb not in ("build", "mass", "want", "get", ""):
         raise Unsure
@@ -265,8 +256,10 @@ def _denied(frame: Slots, noun: Noun) -> Iterator[Effect]:
     elif frame.denial == "cancel" and frame.verb in ("mass", "rush"):
         yield about(names)
     elif frame.denial == "cancel":
-        queued = about(names).matches
-        yield Withdraw(lambda order: isinstance(order, BuildOrder) and queued(order), (limit(names, at_most=0),))
+        queued, ban = about(names).matches, limit(names, at_most=0)
+        yield Withdraw(
+            lambda order: not isinstance(order, LimitOrder | TaskOrder) and queued(order), (ban,), parts=names
+        )
     else:
         yield limit(names, at_most=0)
 

@@ -12,6 +12,7 @@ from operational.grammar.discourse import sayings_of
 from operational.grammar.effects import Amend, Effect, Give, Lean, Permit, Undo, Withdraw, doing
 from operational.grammar.lexicon import amounts
 from operational.grammar.reference import Saying
+from operational.grammar.swaps import swap
 from operational.grammar.tokens import Unsure, at, tokens_of
 from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.wording import TICKS_A_SECOND
@@ -80,9 +81,21 @@ class _Reader:
         self._leant = self._failed = False
 
     def hear_all(self, sayings: list[Saying]) -> None:
-        for saying in sayings:
-            if not saying.remark:
+        waiting = [saying for saying in sayings if not saying.remark]
+        while waiting:
+            saying = waiting.pop(0)
+            if waiting and self._swaps(saying, waiting[0]):
+                waiting.pop(0)
+            else:
                 self._hear(saying)
+
+    def _swaps(self, chosen: Saying, refused: Saying) -> bool:
+        try:
+            swapped = swap(self.reading.book, chosen, refused)
+        except Unsure:
+            return False
+        self.understood |= swapped
+        return swapped
 
     def _hear(self, saying: Saying) -> None:
         """A clause takes effect wholly or not at all."""
@@ -167,7 +180,10 @@ class _Reader:
             stage[effect.idea] = stage.get(effect.idea, effect.wanted) if effect.aside else effect.wanted
         elif isinstance(effect, Withdraw):
             new = reading.book.first_new if effect.aside else reading.book.next_id
-            if reading.book.withdraw(lambda order: order.id < new and effect.matches(order)) or effect.aside:
+            if (
+                reading.book.withdraw(lambda order: order.id < new and effect.matches(order), effect.parts)
+                or effect.aside
+            ):
                 return
             if effect.needed:
                 raise Unsure
@@ -177,7 +193,7 @@ class _Reader:
                 reading.notes.append(f'No standing order answers to "{saying.words}".')
         elif isinstance(effect, Permit) and not reading.book.permit(effect.names) and not effect.aside:
             reading.notes.append(f'No standing order stands in the way of "{saying.words}".')
-        elif isinstance(effect, Amend) and effect.otherwise and not isinstance(reading.book.latest(bool), LimitOrder):
+        elif isinstance(effect, Amend) and effect.otherwise and not _is_kind(reading.book.latest(bool), effect.of):
             self._apply(saying, effect.otherwise)
         elif isinstance(effect, Amend) and effect.again:
             reading.book.repeat(effect, saying.words)
@@ -305,6 +321,10 @@ class _Reader:
                 raise Unsure
             test["order"] = order.id
         return {"comparisons": tests, "any": gate.either}
+
+
+def _is_kind(order: StandingOrder | None, kind: str) -> bool:
+    return order is not None and order.kind == kind
 
 
 def _endless(order: StandingOrder) -> bool:
