@@ -7,7 +7,7 @@ from dataclasses import field as default
 import numpy as np
 
 from battlefield.actors import Actors
-from battlefield.arrays import Mask, Places, centre_of, clearance
+from battlefield.arrays import Mask, Places, centre_of, clearance, middle
 from groundwork.problems import InputError, choose
 from operational.orders import BASES, TASKS, TaskOrder, parts_of
 from operational.wording import many
@@ -163,14 +163,16 @@ def _may_take(docket: Docket, squad: Squad | None) -> bool:
 
 
 def _enlist(docket: Docket, kinds: Mask, most: int | None, least: int = 1, apart: bool = False) -> None:
-    """Those at leisure and near first. Land, sea and air each have their own squad."""
+    """First those at leisure, and near to the place or to their transports. Land, sea and air are apart."""
     field, roster, state = docket.field, docket.post.roster, docket.notes(Undertaking)
     units = field.units.having(kinds)
     units = units[[row for row, unit in enumerate(units.ids) if _may_take(docket, roster.owner.get(unit))]]
     busy = [MISSIONS[roster.owner[unit].mission].hold if unit in roster.owner else 0 for unit in units.ids]
     fast = -field.catalogue.speed[units.kind] * (task_of(docket).do in _USUAL)
+    carriers = field.units.having(field.catalogue.of("apc") & task_of(docket).ride)
+    near = middle(carriers.pos) if len(carriers) else state.place
     units = units[
-        np.lexsort((np.abs(units.pos - state.place), fast, np.array(busy)))[: most if most is None else max(0, most)]
+        np.lexsort((np.abs(units.pos - near), fast, np.array(busy)))[: most if most is None else max(0, most)]
     ]
     domains = np.array([field.catalogue.types[kind].domain for kind in units.kind])
     for domain in np.unique(domains).tolist() if len(units) >= least else ():

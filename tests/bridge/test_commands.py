@@ -339,3 +339,12 @@ def test_orders_go_on_after_the_gps_satellite_is_up(openra):
     actors = ours("atek", 16, 12), ours("dome", 22, 12), ours("jeep", 20, 19), theirs("powr", 90, 16)
     script = play(openra, story, *BASE, *actors, faction="england", ticks=12_800)
     assert not any(state.enemies for state in script.states)
+
+
+@real
+def test_chat_is_refused_unless_the_host_is_an_ally(openra):
+    def story(game):
+        yield c.Chat(text="hello")
+        yield from game.until(lambda: game.refusals)
+
+    assert play(openra, story, ticks=60).refusals[0].reason == "the host is not on our team"

@@ -189,9 +189,10 @@ def test_a_draft_is_not_adopted(server, model, answer):
 
 
 def test_each_hosted_model_in_the_manual_is_known_and_has_no_end_date(server):
-    """By the list that comes with litellm, and not by the clock. Ollama's models are files, which do not retire."""
+    """By the list that comes with litellm, and not by the clock. Local models are files, which do not retire."""
     root = Path(__file__).parents[2]
     pages = [root / "README.md", *root.glob("docs/*.md"), *root.glob("stavka/**/*.py"), *root.glob("examples/*.py")]
-    names = {name for page in pages for name in re.findall(r"--model ([\w./:-]*\d[\w.:-]*)", page.read_text())}
+    named = re.compile(r"--model ([\w./:-]*\d[\w.:-]*)(?![\w.:-]| --api-base)")
+    names = {name for page in pages for name in named.findall(page.read_text())}
     hosted = [route_to(name, server.address).name for name in names if not name.startswith("ollama")]
     assert hosted and not [name for name in hosted if load_litellm().model_cost[name].get("deprecation_date")]
