@@ -115,6 +115,7 @@ class RemarkNote(TypedDict):
     text: str
     line: Count
     unread: list[str]
+    speaker: NotRequired[str]
 
 
 class OrderNote(TypedDict):
