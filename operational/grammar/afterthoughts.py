@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from operational.grammar.clauses import FIGHTING, MAKING
-from operational.grammar.effects import Give, Withdraw
+from operational.grammar.effects import Give, Withdraw, doing
 from operational.grammar.meaning import meaning
 from operational.grammar.reference import Saying
 from operational.grammar.sorts import fights, named
@@ -13,6 +13,10 @@ from operational.names import covers, fixed
 
 _Fields = list[dict[str, Any]]
 _INSISTS = re.compile(r"(?:none|zero|not one|not any)(?: of (?:those|them|these|em))?(?: at all)?", re.IGNORECASE)
+_ERRANDS = ("raid", "scout", "capture", "expand")
+_CALLS_OFF = re.compile(
+    r"(?:(?:so|just|please|let'?s) )*(?:call (?:it|that) off|(?:cancel|stop|scrap|abort|end|forget) it)", re.IGNORECASE
+)
 _IGNORES = re.compile(r"\b(?:ignor|never mind|forget|skip|worry about|bother with)", re.IGNORECASE)
 
 
@@ -23,6 +27,9 @@ def completes(saying: Saying, last: Saying) -> bool:
     insists = frame.denial == "not" and before.denial and last.effects and _INSISTS.fullmatch(saying.words)
     if _passes_by(saying, last) or insists or (recalls and not frame.denial):
         saying.effects = []
+        return True
+    if last.effects is None and last.deed in _ERRANDS and _CALLS_OFF.fullmatch(saying.words):
+        saying.effects = [Withdraw(doing(last.deed))]
         return True
     if _contrasts(saying, last):
         places = [spot.place() for spot in frame.spots]

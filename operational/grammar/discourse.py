@@ -43,7 +43,9 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
         _turn_passive(clause, words)
         moves_on = clause.spots or (sayings and sayings[-1].effects and clause.tokens[0].kind != "them")
         topic = clause.nouns or (sayings[-1].topic if sayings and not moves_on else [])
-        saying = Saying(words, clause.joint, topic=topic, places=[spot for spot in clause.spots if spot.place()])
+        saying = Saying(
+            words, clause.joint, topic=topic, deed=clause.verb, places=[spot for spot in clause.spots if spot.place()]
+        )
         if sayings and not (saying.places or clause.nouns or sayings[-1].effects):
             saying.places = sayings[-1].places
         saying.timed = bool(clause.gates or clause.all("if") or (clause.verb == "wait" and not clause.all("be")))
@@ -67,6 +69,8 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
             _understand(clause, saying, last, now)
             if not last and _adds_to_last_line(saying.frame, line):
                 saying.effects = [Amend(names=named(saying.frame.nouns), again=True, otherwise=saying.effects or [])]
+            elif not last and (noun := _lowers(saying.frame)):
+                saying.effects = [Amend(noun.count, names=noun.names, otherwise=saying.effects or [], of="build")]
             elif not last and _moves_them(saying.frame):
                 place = saying.frame.spots[0].place()
                 saying.effects = [Amend(place=place, otherwise=saying.effects or [], of="task")]
@@ -89,6 +93,13 @@ def _adds_to_last_line(frame: Slots, line: str) -> bool:
     """After "no dogs", "medics too" asks for none."""
     bare = frame.nouns and all(noun.bare and noun.names for noun in frame.nouns) and frame.marks == {"opens"}
     return bool(bare and not (frame.verb or frame.denial or frame.spots) and _ALSO.search(line))
+
+
+def _lowers(frame: Slots) -> Noun | None:
+    """After "build five tanks", "only two tanks" changes that order."""
+    plain = frame.marks & {"only", "just"} and not (frame.denial or frame.spots or frame.when or frame.until)
+    counted = len(frame.nouns) == 1 and frame.nouns[0].count and not frame.nouns[0].amount
+    return frame.nouns[0] if plain and counted and frame.verb in ("", "build", "want", "get") else None
 
 
 def _moves_them(frame: Slots) -> bool:

@@ -97,6 +97,7 @@ class Lexicon:
                 if self.match(words, 0)[0] < len(words):
                     self._add(" ".join(words) + "*" * title.endswith("*"), "thing", name)
         self.words.update(re.findall("[a-z]+", " ".join(bundled("lexicon/patterns")["pattern"].values())))
+        self.short = {one: word for word, forms in bundled("lexicon/short").items() for one in forms.split()}
         self._real = set(bundled("lexicon/spelling")["real"].split())
         self._spellings = sorted({form for word in self.words if word.isalpha() for form in self._forms(word)})
 

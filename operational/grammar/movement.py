@@ -14,6 +14,7 @@ from operational.orders import StandingOrder, TaskOrder
 
 LAUNCHING = ("send", "throw", "unleash", "commit", "dispatch", "march", "deploy", "sic", "lead", "mov")
 """With no place named, these verbs of motion mean an attack."""
+_LONE_RANGER = ([(("ranger",), 1)], [(("ranger",), "a")])
 _STAYING = doing("come_home", "hold")
 
 
@@ -194,6 +195,7 @@ def send(frame: Slots) -> list[Effect]:
         return capture(ours)
     if not parts.goals or any(goal.place().endswith("enemy_base") for goal in parts.goals):
         spies = covers(("spy", "dog"), named(parts.who) or ("tank",))
+        spies |= [(noun.names, noun.count or noun.amount) for noun in parts.who] in _LONE_RANGER
         return scout(ours) if spies else attack(replace(ours, verb="attack"))
     if covers(("engineer",), named(parts.who) or ("tank",)):
         return capture(ours)

@@ -226,6 +226,8 @@ def _excepting(frame: Slots, nouns: list[Noun]) -> list[Effect]:
 def _denied(frame: Slots, noun: Noun) -> Iterator[Effect]:
     if not noun.names and frame.verb not in ("build", "mass", "want", "get", ""):
         raise Unsure
+    if frame.verb == "keep" and fixed(noun.names) and noun.count is None:
+        raise Unsure
     if not noun.names and not frame.verb and noun.amount not in ("no", "no_more"):
         raise Unsure
     names, amount, shares = noun.names or ARMY_ARMS, noun.amount, amounts()["shares"]
@@ -292,7 +294,7 @@ def _placed(frame: Slots, noun: Noun) -> Iterator[Effect]:
 
 def _wanted(frame: Slots, noun: Noun) -> Iterator[Effect]:
     names, amount, verb, shares = noun.names, noun.amount, frame.verb, amounts()["shares"]
-    count = 1 if noun.count is None and amount == "a" and frame.marks & {"only"} else noun.count
+    count = 1 if noun.count is None and amount == "a" and (frame.marks & {"only"} or verb == "maintain") else noun.count
     only = "only" in frame.marks or (
         "just" in frame.marks and "onward" not in frame.marks and (count is None or not verb)
     )

@@ -8,6 +8,7 @@ from operational.grammar.clauses import FIGHTING, MAKING, Segment
 from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.phrases import BOUNDS, Noun
 from operational.grammar.reference import Saying
+from operational.grammar.sorts import named
 from operational.grammar.tokens import Token
 
 
@@ -88,7 +89,7 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         _put(clause, more[0], [Noun("noun", form="s", names=counted[0], count=count)])
         return
     ours = [noun.owner for noun in topic] in ([["our"], [""]] if clause.verb == "keep" else [["our"]])
-    if clause.verb in ("send", "keep") and ours and pronouns and not (settled or clause.nouns):
+    if clause.verb in ("send", "keep") and ours and pronouns and not (settled or named(clause.nouns)):
         for pronoun in pronouns[:1]:
             _put(clause, pronoun, [Noun("noun", form="s", names=topic[0].names)])
         return
@@ -107,6 +108,7 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         return
     refused = not clause.verb and bool(clause.all("not", "skip") or (clause.denied and not settled))
     refused = refused or (not settled and clause.denied and clause.verb in ("want", "get"))
+    bounded = not (settled or clause.verb) and bool(clause.all("amount", *BOUNDS) and clause.all("number"))
     if pronouns and not clause.verb and not settled and (none := clause.all("amount", "no_more", "fewer", "more")):
         clause.tokens = [replace(meant[0], amount=none[0].value, start=none[0].start, end=pronouns[0].end)]
     elif [token.value for token in clause.tokens] in (["fewer"], ["more"], ["no_more"], ["not"]) and not settled:
@@ -117,7 +119,7 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
         verb = clause.all("verb")[-1]
         clause.tokens = [token for token in clause.tokens if not token.of("amount", "more", "a", "another")]
         _put(clause, verb, [verb, *meant])
-    elif len(topic) == 1 and clause.verb in (*MAKING, "keep", "sell") and not clause.nouns:
+    elif len(topic) == 1 and (clause.verb in (*MAKING, "keep", "sell") or bounded) and not clause.nouns:
         amounts = clause.all("number") + clause.all("amount", "more", "another", "some", "lots", "fewer")
         if amounts and not pronouns:
             amounts += clause.all("amount", *BOUNDS)

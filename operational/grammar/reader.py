@@ -14,6 +14,7 @@ from operational.grammar.lexicon import amounts
 from operational.grammar.reference import Saying
 from operational.grammar.swaps import swap
 from operational.grammar.tokens import Unsure, at, tokens_of
+from operational.names import overlap
 from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.wording import TICKS_A_SECOND
 
@@ -193,7 +194,7 @@ class _Reader:
                 reading.notes.append(f'No standing order answers to "{saying.words}".')
         elif isinstance(effect, Permit) and not reading.book.permit(effect.names) and not effect.aside:
             reading.notes.append(f'No standing order stands in the way of "{saying.words}".')
-        elif isinstance(effect, Amend) and effect.otherwise and not _is_kind(reading.book.latest(bool), effect.of):
+        elif isinstance(effect, Amend) and effect.otherwise and not _fits(reading.book, effect):
             self._apply(saying, effect.otherwise)
         elif isinstance(effect, Amend) and effect.again:
             reading.book.repeat(effect, saying.words)
@@ -323,8 +324,12 @@ class _Reader:
         return {"comparisons": tests, "any": gate.either}
 
 
-def _is_kind(order: StandingOrder | None, kind: str) -> bool:
-    return order is not None and order.kind == kind
+def _fits(book: Book, amend: Amend) -> bool:
+    """Whether the latest order is one that these words could be meant to change."""
+    order = book.latest(bool)
+    if order is None or order.kind != amend.of or order.id in book.ended:
+        return False
+    return not isinstance(order, BuildOrder) or overlap([item.of for item in order.items], amend.names)
 
 
 def _endless(order: StandingOrder) -> bool:

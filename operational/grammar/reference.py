@@ -29,6 +29,8 @@ class Saying:
     topic: list[Noun] = field(default_factory=list)
     places: list[Spot] = field(default_factory=list)
     """These two are what it spoke of, whether or not it was understood."""
+    deed: str = ""
+    """Its verb, whether or not it was understood."""
     timed: bool = False
     """Whether it has a word of time or condition."""
     trails: bool = False

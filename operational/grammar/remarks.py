@@ -112,7 +112,8 @@ def _states(clause: Segment) -> bool:
     if subject and any(token.word in FACTUAL for token in clause.tokens) and not clause.spots:
         return True
     owns = first.word in ("weve", "ive", "weve got", "ive got") and clause.verb == "have" and bool(clause.nouns)
-    if owns or first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
+    neglected = first.word in ("nobody", "no one", "noone") and second.word in ("is", "was")
+    if owns or neglected or first.kind == "reason" or (first.of("them", "they") and second.kind != "nothing"):
         return True
     if (isinstance(first, Noun) and first.owner == "their") or (
         first.kind == "spot" and second.kind in ("be", "state")

@@ -4,7 +4,7 @@ import itertools
 from dataclasses import replace
 
 from operational.grammar.lexicon import JOINTS
-from operational.grammar.tokens import Token, at
+from operational.grammar.tokens import NOTHING, Token, at
 from operational.names import covers
 
 _PLACED = ("attack", "press", "rush", "raid", "defend", "go", "send", "scout", "gather", "expand", "fortify", "capture")
@@ -32,7 +32,7 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [], index + 1
     if (
         token.word == "left"
-        and before.kind in ("thing", "army")
+        and before.kind in ("thing", "army", "be")
         and after.kind in (*JOINTS, "verb")
         and any(one.kind == "if" for one in tokens[max(0, index - 7) : index])
     ):
@@ -67,6 +67,17 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
         return [Token("owner", "ally" if token.value == "ally" else "our"), Token("site", "base")], index + 1
     if token.word in ("his", "her", "their", "him", "them") and _means_ally(tokens, index):
         return [Token("owner", "ally"), *([Token("site", "base")] if token.kind == "them" else [])], index + 1
+    if token.word in ("moment", "instant") and (after.kind in JOINTS or after.word == "to"):
+        return [replace(token, kind="unknown")], index + 1
+    if token.of("verb", "press") and token.word.endswith("coming") and _speaks_of_making(tokens[:index]):
+        return [Token("onward"), Token("verb", "build", word="build"), Token("them", "them")], index + 1
+    if opens and token.word in ("every time", "each time", "whenever") and _joint_after(tokens, index).value == "so":
+        return [replace(token, kind="reason")], index + 1
+    if token.word == "wait" and opens and after.of("not", "not"):
+        return [], index + 1
+    placed = before.kind == "compass" or (after.of("prep", "at") and at(tokens, index + 2).kind == "compass")
+    if token.word == "one" and placed and (like := _named_before(tokens, index)).kind == "feature":
+        return [replace(like)], index + 1
     if token.word == "no" and opens and after.of("not", "not"):
         return [], index + 1
     if (token.word in ("over", "above") and after.kind in ("compass", "site", "feature")) or (
@@ -122,7 +133,7 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     if token.kind == "number" and before.of("prep", "with") and after.kind in JOINTS:
         return [token, Token("army", "those")], index + 1
     if token.kind == "number" and before.of("verb", "send", "keep"):
-        placed = after.kind == "compass" or (
+        placed = after.kind in ("compass", "ride") or (
             after.kind == "prep" and at(tokens, index + 2).kind in ("site", "feature", "compass")
         )
         return ([token, Token("army", "those")], index + 1) if placed else None
@@ -186,7 +197,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     elif token.word in ("there", "me", "us") and not opens and after.kind != "be":
         return [Token("it", "there")] if token.word == "there" else [], index + 1
     elif token.of("verb", "avoid") and after.kind in ("thing", "verb", "power", "idea"):
-        sense = "not", "skip"
+        shuns = after.kind == "thing" and any(one.of("verb", "attack", "raid", "press") for one in tokens)
+        sense = None if shuns and not token.word.startswith("avoid") else ("not", "skip")
     elif token.word == "but" and (
         (before.of("army", "all") and after.kind == "thing") or before.word == "anything" or _no_unit(tokens, index - 1)
     ):
@@ -228,6 +240,24 @@ def _counted_before(tokens: list[Token], index: int) -> Token | None:
         return None
     counted = [thing for one, thing in itertools.pairwise(tokens[:index]) if one.kind == "number"]
     return counted[-1] if counted and counted[-1].kind in ("thing", "army") else None
+
+
+def _speaks_of_making(tokens: list[Token]) -> bool:
+    """If so, "keep them coming" asks for more to be built, and not for another wave."""
+    moves = any(token.of("verb", "attack", "press", "rush", "raid", "send") for token in tokens)
+    return not moves and any(token.kind == "thing" for token in tokens)
+
+
+def _joint_after(tokens: list[Token], index: int) -> Token:
+    """The last word of the next break between clauses."""
+    rest = itertools.dropwhile(lambda token: token.kind not in JOINTS, tokens[index:])
+    return [NOTHING, *itertools.takewhile(lambda token: token.kind in JOINTS, rest)][-1]
+
+
+def _named_before(tokens: list[Token], index: int) -> Token:
+    """What "the south one" is, unless something has been counted that "one in the south" may be another of."""
+    counted = any(token.kind == "number" for token in tokens[:index]) and at(tokens, index - 1).kind != "compass"
+    return NOTHING if counted else next((one for one in reversed(tokens[:index]) if one.kind == "feature"), NOTHING)
 
 
 def _no_unit(tokens: list[Token], index: int) -> bool:

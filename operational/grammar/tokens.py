@@ -13,7 +13,6 @@ _PIECE = re.compile(
     r"|[-=]+>|\u2192|[<>]=?|\.{2,}|\s[-\u2013]+\s|[.,;:!?&+/%$@()\u2014\n]|[^\w\s'\"`*_#~=\u2018\u2019\u201c\u201d-]"
 )
 _MARKS = dict.fromkeys(".;!?\n", "end") | dict.fromkeys((",", ":", "(", ")", "-", "\u2013", "\u2014"), "comma")
-_SHORT = {"u": "you", "ya": "you", "ur": "your", "r": "are"}
 _OWNED = ("site", "feature", "thing", "area")
 _REFUSING = (
     "\N{NO ENTRY SIGN}\N{NO ENTRY}\N{CROSS MARK}\N{THUMBS DOWN SIGN}\N{OCTAGONAL SIGN}\N{FACE WITH NO GOOD GESTURE}"
@@ -51,7 +50,7 @@ def pieces(line: str) -> list[Token]:
     for match in _PIECE.finditer(line):
         word = re.sub("['\u2019`]", "", unicodedata.normalize("NFKC", match[0]).casefold()).strip(" ")
         word = ">" if re.fullmatch("[-=]+>|\u2192", word) else "," if re.fullmatch(r"\.{2,}|[-\u2013]+", word) else word
-        parts = ["he", "will"] if word == "hell" and len(match[0]) > len(word) else [_SHORT.get(word, word)]
+        parts = ["he", "will"] if word == "hell" and len(match[0]) > len(word) else [known.short.get(word, word)]
         if not known.knows(parts[0]):
             if glued := re.fullmatch(r"x(\d+)|(\d+)x", word):
                 parts = ["x", glued[1]] if glued[1] else [glued[2]]

@@ -274,3 +274,22 @@ def test_any_text_is_read_quickly_and_gives_a_valid_doctrine():
         slowest = max(slowest, time.process_time() - started)
         assert doctrine.amended() == doctrine
     assert slowest < 1
+
+
+@pytest.mark.parametrize("line", ["move order 7 to 40,52", "make order 1 ten", "sell order 2"])
+def test_a_line_that_names_an_order_changes_no_other(line):
+    standing = ("no aircraft", "raid their ore with 3 rangers")
+    assert meanings(*standing, line) == meanings(*standing) and told(*standing, line)[1].unread
+
+
+@pytest.mark.parametrize(
+    ("line", "plain"),
+    [
+        ("his radar is exposed, send 4 yaks to kill it", "attack his radar with 4 yaks"),
+        ("our harvesters keep getting sniped so put 4 tanks on them", "guard the harvesters with 4 tanks"),
+        ("my teammate is about to get overrun, defend his base", "help my ally"),
+        ("he laid mines all over the north, so don't let any of our units go there", "avoid the north"),
+    ],
+)
+def test_a_pronoun_reaches_back_into_a_remark(line, plain):
+    assert meanings(line) == meanings(plain) != []
