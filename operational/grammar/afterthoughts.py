@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from operational.grammar.clauses import FIGHTING, MAKING
 from operational.grammar.effects import Give, Withdraw, doing
 from operational.grammar.meaning import meaning
 from operational.grammar.reference import Saying
+from operational.grammar.segment import FIGHTING, MAKING
 from operational.grammar.sorts import fights, named
 from operational.names import covers, fixed
 

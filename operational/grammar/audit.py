@@ -39,7 +39,8 @@ def _counted(noun: Noun, parts: list[dict[str, Any]]) -> bool:
     """ "Over five" and "a fifth" may be one away."""
     numbers = _values(parts, "count", "at_least", "at_most")
     counted = (noun.count or 0) < 2 or any(abs(number - (noun.count or 0)) <= 1 for number in numbers)
-    return counted and (not noun.share or bool(_values(parts, "share", "least_share", "most_share")))
+    shares = _values(parts, "share", "least_share", "most_share")
+    return counted and (not noun.share or any(abs(share - noun.share) < 0.01 for share in shares))
 
 
 def _placed(spot: Spot, parts: list[dict[str, Any]]) -> bool:

@@ -1,61 +1,16 @@
 """Parts a line's phrases into clauses, each of which gives one order or says one thing."""
 
 import itertools
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from operational.grammar.conditions import Gate
 from operational.grammar.lexicon import JOINTS
 from operational.grammar.phrases import BOUNDS, Noun, Spot
+from operational.grammar.segment import FACTUAL, FIGHTING, LIGHT, MAKING, Segment
 from operational.grammar.tokens import NOTHING, Token, at
 from operational.names import fixed
 
-MAKING = ("build", "open", "mass", "mix", "add", "get", "want", "have", "maintain", "limit")
-LIGHT = (*MAKING, "keep", "go", "send", "use", "focus", "allow", "wait", "take")
-"""Verbs that may lead on to another, as in "send two dogs to scout"."""
-FIGHTING = ("attack", "press", "rush", "raid", "flank", "aim")
-FACTUAL = ("wont", "doesnt", "didnt", "isnt", "arent", "aint", "cant", "cannot", "havent", "hasnt")
-"""These deny a fact, and so begin no command."""
 _TRAILING = ("gate", "ride", "only", "first", "instead", "back", "onward", "amount", "number", "banned", "prep")
-
-
-@dataclass
-class Segment:
-    tokens: list[Token]
-    joint: str = "end"
-    """The kind of word that led to it; `run_on` for none."""
-    question: bool = False
-    staged: bool = False
-    """Whether it is one step of a plan."""
-    consequence: bool = False
-    """Whether "so" led to it, which makes a reason of what went before."""
-
-    def all(self, kind: str, *values: str) -> list[Token]:
-        return [token for token in self.tokens if token.of(kind, *values)]
-
-    @property
-    def nouns(self) -> list[Noun]:
-        return [token for token in self.tokens if isinstance(token, Noun)]
-
-    @property
-    def spots(self) -> list[Spot]:
-        return [token for token in self.tokens if isinstance(token, Spot)]
-
-    @property
-    def gates(self) -> list[Gate]:
-        return [token for token in self.tokens if isinstance(token, Gate)]
-
-    @property
-    def verb(self) -> str:
-        verbs = [token.value for token in self.all("verb")]
-        return next((verb for verb in verbs if verb not in LIGHT), verbs[-1] if verbs else "")
-
-    @property
-    def denied(self) -> bool:
-        return bool(self.all("not") or self.all("stop") or any(noun.amount in ("no", "no_more") for noun in self.nouns))
-
-    def words(self, line: str) -> str:
-        start, end = min(token.start for token in self.tokens), max(token.end for token in self.tokens)
-        return line[start - 4 * (line[max(0, start - 4) : start].casefold() == "the ") : end].strip()
 
 
 def clauses_of(tokens: list[Token]) -> list[Segment]:
@@ -364,6 +319,8 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
 def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bool:
     if last.all("banned") and atom.joint == "comma":
         return False
+    if _share_trails(last) and _share_trails(atom):
+        return False
     if first.prep == "with" and not atom.spots:
         return bool(last.verb)
     if last.tokens[-1].kind not in ("noun", "power") or first.amount in ("no", "no_more", "more", "fewer", "rest"):
@@ -386,6 +343,12 @@ def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bo
     )
 
 
+def _share_trails(clause: Segment) -> bool:
+    """As in "air under 20%"."""
+    nouns = clause.nouns
+    return len(nouns) > 1 and bool(nouns[-2].names and nouns[-1].share) and not nouns[-1].names
+
+
 def _closed_by_or(rest: list[Segment]) -> bool:
     return next((atom.joint for atom in rest if atom.joint != "comma"), "") == "or"
 
@@ -395,5 +358,7 @@ def _shares_denial(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
     if not last.denied or atom.denied:
         return False
     if atom.joint == "or" or (atom.joint == "comma" and _closed_by_or(rest) and len(atom.tokens) == 1):
+        return True
+    if atom.joint == "and" and last.all("stop") and [token.form for token in atom.all("verb")] == ["the"]:
         return True
     return atom.tokens[0].form == "ing" == next(iter(last.all("verb") + last.all("idea")), NOTHING).form

@@ -381,7 +381,7 @@ class _Statement:
             value = counts["big_army"]
         elif value is None:
             value = counts["massed"] if bound == "lots" and not theirs else 1
-        bounded = _bounded("under" if bound == "no" else bound, value)
+        bounded = _bounded("under" if bound in ("no", "no_more") else bound, value)
         ever = bounded["sign"] == ">=" and not self.spot
         return [test | bounded | {"gauge": "our_count" if not theirs else "enemy_seen" if ever else "enemy_count"}]
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from operational.grammar.afterthoughts import completes
-from operational.grammar.clauses import FIGHTING, MAKING, Segment, clauses_of
+from operational.grammar.clauses import clauses_of
 from operational.grammar.conditions import Gate, gated
 from operational.grammar.effects import Amend, Give, Permit, Undo, Withdraw
 from operational.grammar.frame import Slots, frame_of
@@ -16,6 +16,7 @@ from operational.grammar.pronouns import name_pronouns
 from operational.grammar.reference import Saying, refer_back, stays_there
 from operational.grammar.remarks import is_remark, orders_nothing
 from operational.grammar.rivals import reconcile
+from operational.grammar.segment import FIGHTING, MAKING, Segment
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed
@@ -242,6 +243,8 @@ def _understand(clause: Segment, saying: Saying, last: Saying | None, now: int) 
     if not any(
         token.kind not in ("gate", "onward", "subject", "later", "it") for token in clause.tokens
     ) and clause.all("onward"):
+        if last is None:
+            raise Unsure
         saying.effects = []
         return
     saying.effects = meaning(frame)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field, replace
 
-from operational.grammar.clauses import FIGHTING, LIGHT, MAKING, Segment
 from operational.grammar.conditions import Gate
 from operational.grammar.phrases import BOUNDS, Noun, Spot
+from operational.grammar.segment import FIGHTING, LIGHT, MAKING, Segment
 from operational.grammar.tokens import Token, Unsure, at
 
 _MARKS = (

@@ -141,6 +141,8 @@ class Lexicon:
             ]
             if not paths:
                 break
+            if word == "at" and length > 1 and {*words[at + length : at + length + 1]} & {"least", "most"}:
+                continue
             for node, form in paths:
                 fits = idioms and node.idiom and not (node.idiom.final and self._object_at(words, at + length))
                 sense = node.idiom if fits else node.sense

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from operational.grammar import movement
-from operational.grammar.clauses import FIGHTING, MAKING
 from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.effects import Amend, Effect, Lean, Undo, Withdraw, doing, posture, task
 from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun
 from operational.grammar.production import produce
+from operational.grammar.segment import FIGHTING, MAKING
 from operational.grammar.sorts import defensive, fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from operational.grammar.clauses import Segment
 from operational.grammar.effects import Amend, Effect, Withdraw
 from operational.grammar.frame import frame_of
 from operational.grammar.meaning import meaning
+from operational.grammar.segment import Segment
 from operational.grammar.tokens import Unsure
 
 _CHANGING = ("", "build", "send", "go", "use", "get", "want", "have", "take", "add")

@@ -2,9 +2,9 @@
 
 from itertools import pairwise
 
-from operational.grammar.clauses import Segment
 from operational.grammar.conditions import Gate
 from operational.grammar.phrases import Noun
+from operational.grammar.segment import Segment
 from operational.grammar.tokens import Token, at
 from operational.names import fixed
 

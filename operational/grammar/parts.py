@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from operational.grammar.clauses import FIGHTING
 from operational.grammar.effects import Give, task
 from operational.grammar.frame import Slots
 from operational.grammar.lexicon import amounts
 from operational.grammar.phrases import Noun, Spot
+from operational.grammar.segment import FIGHTING
 from operational.grammar.sorts import WORKERS, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers

@@ -73,7 +73,7 @@ def produce(frame: Slots) -> list[Effect]:
     beside = [
         noun for noun in frame.nouns[1:] if (noun.prep in _LANDMARKS or _escorts(frame, noun)) and frame.nouns[0].names
     ]
-    if beside:
+    if beside := [noun for noun in beside if not noun.share]:
         return _beside(frame, beside)
     nouns = [noun for noun in frame.nouns if noun.names or len(frame.nouns) == 1]
     if frame.denial and any(noun.prep in ("to", "from") for noun in nouns) and len(frame.nouns) > 1:

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
-from operational.grammar.clauses import FIGHTING, MAKING, Segment
 from operational.grammar.conditions import POWER_BUILDINGS
 from operational.grammar.phrases import BOUNDS, Noun
 from operational.grammar.reference import Saying
+from operational.grammar.segment import FIGHTING, MAKING, Segment
 from operational.grammar.sorts import named
 from operational.grammar.tokens import Token
 
@@ -87,6 +87,9 @@ def _name_things(clause: Segment, topic: list[Noun], settled: bool) -> None:
     if counted and clause.verb in ("build", "get") and (more := clause.all("amount", "more", "another")):
         count = 1 if more[0].value == "another" else None
         _put(clause, more[0], [Noun("noun", form="s", names=counted[0], count=count)])
+        return
+    if counted and clause.verb in ("build", "get") and not clause.nouns and (ones := clause.all("number")):
+        _put(clause, ones[0], [Noun("noun", names=counted[0], count=int(float(ones[0].value)))])
         return
     ours = [noun.owner for noun in topic] in ([["our"], [""]] if clause.verb == "keep" else [["our"]])
     if clause.verb in ("send", "keep") and ours and pronouns and not (settled or named(clause.nouns)):

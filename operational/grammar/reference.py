@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field, replace
 
-from operational.grammar.clauses import FIGHTING, LIGHT, MAKING
 from operational.grammar.conditions import Gate
 from operational.grammar.effects import Effect, Give
 from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun, Spot
+from operational.grammar.segment import FIGHTING, LIGHT, MAKING
 from operational.grammar.sorts import fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import fixed

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from operational.grammar.clauses import FACTUAL, FIGHTING, Segment
 from operational.grammar.phrases import Noun, Spot
+from operational.grammar.segment import FACTUAL, FIGHTING, Segment
 from operational.grammar.tokens import at
 from operational.names import fixed
 

@@ -78,6 +78,8 @@ def in_context(tokens: list[Token], index: int) -> tuple[list[Token], int] | Non
     placed = before.kind == "compass" or (after.of("prep", "at") and at(tokens, index + 2).kind == "compass")
     if token.word == "one" and placed and (like := _named_before(tokens, index)).kind == "feature":
         return [replace(like)], index + 1
+    if token.word == "but" and after.kind == "number" and before.value == "all":
+        return [replace(token, kind="weighty")], index + 1
     if token.word == "no" and opens and after.of("not", "not"):
         return [], index + 1
     if (token.word in ("over", "above") and after.kind in ("compass", "site", "feature")) or (
