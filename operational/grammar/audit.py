@@ -38,9 +38,11 @@ def _named(noun: Noun, parts: list[dict[str, Any]]) -> bool:
 def _counted(noun: Noun, parts: list[dict[str, Any]]) -> bool:
     """ "Over five" and "a fifth" may be one away."""
     numbers = _values(parts, "count", "at_least", "at_most")
+    numbers += [sum(numbers)] * (noun.prep == "with")
     counted = (noun.count or 0) < 2 or any(abs(number - (noun.count or 0)) <= 1 for number in numbers)
     shares = _values(parts, "share", "least_share", "most_share")
-    return counted and (not noun.share or any(abs(share - noun.share) < 0.01 for share in shares))
+    shares += [sum(shares)] * (noun.prep == "with")
+    return counted and (not noun.share or any(abs(share - noun.share) < 0.02 for share in shares))
 
 
 def _placed(spot: Spot, parts: list[dict[str, Any]]) -> bool:

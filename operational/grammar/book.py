@@ -181,7 +181,9 @@ class Book:
         users = [order for order in reversed(self.orders) if order.by == "user"]
         if amend.order is not None:
             users = [order for order in users if order.id == amend.order]
-        if amend.names:
+        if amend.names and amend.times:
+            users = [one for one in users if overlap(_names(one), amend.names) and getattr(one, "count", 1)]
+        elif amend.names:
             users.sort(key=lambda order: not overlap(_names(order), amend.names))
         for old in users[:3]:
             if changes := _amended(old, amend):
@@ -269,6 +271,7 @@ def _names(order: StandingOrder) -> tuple[str, ...]:
 def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
     """The fields that change; none if the order has no such part."""
     changes: dict[str, Any] = {}
+    names = () if amend.times else amend.names
 
     def counted(was: float) -> float:
         return was if amend.count is None else amend.count * was if amend.times else amend.count + was * amend.added
@@ -302,7 +305,7 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
     if isinstance(old, BuildOrder) and not amend.share:
         items = [item.model_dump() for item in old.items]
         item = next((item for item in items if overlap([item["of"]], amend.names)), items[-1])
-        item |= {"count": counted(item["count"])} | ({"of": amend.names[0]} if amend.names else {})
+        item |= {"count": counted(item["count"])} | ({"of": names[0]} if names else {})
         return changes | {"items": items}
     if isinstance(old, LimitOrder):
         shared = all(key.endswith("share") for key in _bounds(old))
@@ -313,11 +316,11 @@ def _amended(old: StandingOrder, amend: Amend) -> dict[str, Any]:
             changes |= {key: amend.share or counted(getattr(old, key)) for key in keys}
             if not keys:
                 return {}
-        return changes | ({"of": amend.names} if amend.names else {})
+        return changes | ({"of": names} if names else {})
     if isinstance(old, TaskOrder) and (amend.names or old.count or old.share or not only or amend.share):
         changes |= {"count": 0, "share": amend.share} if amend.share else {}
         changes |= {"count": counted(old.count), "share": 0} if amend.count is not None else {}
-        return changes | ({"target" if old.do in ("fortify", "sell") else "who": amend.names} if amend.names else {})
+        return changes | ({"target" if old.do in ("fortify", "sell") else "who": names} if names else {})
     if isinstance(old, PostureOrder) and old.first and amend.count is None and amend.names:
         return {"first": amend.names}
     if only and amend.count is not None:

@@ -303,7 +303,7 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
             return False
         return (
             (atom.joint != "or" or last.denied)
-            and not atom.nouns
+            and (not atom.nouns or _share_a_party(last, atom))
             and (tail.kind == "spot" or (bool(last.verb) and bool(first.prep) and not last.denied))
         )
     if isinstance(first, Noun):
@@ -314,6 +314,12 @@ def _joins(last: Segment, atom: Segment, rest: list[Segment]) -> bool:
         and not (atom.spots or atom.all("them") or atom.nouns)
         and last.verb in ("", *MAKING)
     )
+
+
+def _share_a_party(last: Segment, atom: Segment) -> bool:
+    """As in "attack from left and right with half the army"."""
+    listed = atom.joint == "and" and last.tokens[-1].kind == "spot" and not last.nouns
+    return listed and last.verb in (*FIGHTING, "defend", "hold") and atom.nouns[0].prep == "with"
 
 
 def _lists(last: Segment, atom: Segment, first: Noun, rest: list[Segment]) -> bool:

@@ -17,7 +17,7 @@ from operational.grammar.reference import Saying, refer_back, stays_there
 from operational.grammar.remarks import is_remark, orders_nothing
 from operational.grammar.rivals import reconcile
 from operational.grammar.segment import FIGHTING, MAKING, Segment
-from operational.grammar.sorts import named
+from operational.grammar.sorts import fights, named
 from operational.grammar.tokens import Token, Unsure, at
 from operational.names import fixed
 
@@ -29,6 +29,9 @@ _SUBJUNCTIVE = re.compile(
 """After these a past tense asks for something, as in "it's time we expanded"."""
 _MUST = re.compile(r"\b(?:must|should|to|gotta|shall)\b", re.IGNORECASE)
 _LONGER = re.compile(r"\b(?:more|another|longer) (?:\w+ )?(?:min|sec)\w*$", re.IGNORECASE)
+_CORRECTS = re.compile(r"\W*(?:no|nope|nah|sorry|oops|actually)\b", re.IGNORECASE)
+_EACH = re.compile(r"\b(?:each|apiece|per)\b", re.IGNORECASE)
+_FOCUS_FIRE = re.compile(r"focus (?!on\b)", re.IGNORECASE)
 _ALSO = re.compile(r"^\W*(?:oh\W+)?(?:and|or|nor|plus)\b|\b(?:too|also|as well|either)\b", re.IGNORECASE)
 
 
@@ -68,7 +71,12 @@ def sayings_of(line: str, tokens: list[Token], now: int) -> list[Saying]:
             saying.passed = Segment(passed).words(line)
         try:
             _understand(clause, saying, last, now)
-            if not last and _adds_to_last_line(saying.frame, line):
+            if _redirects(saying.frame, last, line):
+                spot, meant = saying.frame.spots[0], [*(last.effects or () if last else ()), *(saying.effects or ())]
+                saying.effects = [Amend(place=spot.place(), avenue=spot.avenue, otherwise=meant, of="errand")]
+                if last:
+                    last.effects = []
+            elif not last and _adds_to_last_line(saying.frame, line):
                 saying.effects = [Amend(names=named(saying.frame.nouns), again=True, otherwise=saying.effects or [])]
             elif not last and (noun := _lowers(saying.frame)):
                 saying.effects = [Amend(noun.count, names=noun.names, otherwise=saying.effects or [], of="build")]
@@ -101,6 +109,14 @@ def _lowers(frame: Slots) -> Noun | None:
     plain = frame.marks & {"only", "just"} and not (frame.denial or frame.spots or frame.when or frame.until)
     counted = len(frame.nouns) == 1 and frame.nouns[0].count and not frame.nouns[0].amount
     return frame.nouns[0] if plain and counted and frame.verb in ("", "build", "want", "get") else None
+
+
+def _redirects(frame: Slots, last: Saying | None, line: str) -> bool:
+    """After "expand north", "scratch that, go east" changes only the place."""
+    corrects = last.effects == [Undo()] if last else bool(_CORRECTS.match(line))
+    plain = frame.verb == "go" and not (frame.nouns or frame.denial or frame.when or frame.until or frame.ideas)
+    afield = len(frame.spots) == 1 and frame.spots[0].prep in ("", "to") and not frame.spots[0].anchor.endswith("base")
+    return corrects and plain and afield and not frame.marks & {"back", "amend", "instead"}
 
 
 def _moves_them(frame: Slots) -> bool:
@@ -277,6 +293,7 @@ def _dangles(clause: Segment, saying: Saying, last: Saying | None) -> bool:
 def _setting(clause: Segment, saying: Saying, last: Saying | None) -> set[str]:
     """The marks that a clause has from its place in the line."""
     frame, marks = saying.frame, {"staged"} if clause.staged else set[str]()
+    marks |= {"each"} if len(frame.spots) > 1 and _EACH.search(saying.words) else set()
     if last is None:
         corrects = not frame.verb and saying.words.casefold().endswith("actually")
         return marks | ({"opens", "amend"} if corrects else {"opens"})
@@ -285,6 +302,7 @@ def _setting(clause: Segment, saying: Saying, last: Saying | None) -> set[str]:
     aims = frame.verb == "focus" and fixed(named(frame.nouns)) and frame.nouns[0].prep != "at"
     hunts = frame.verb == "go" and any(noun.owner == "their" for noun in last.topic) and clause.joint == "and"
     hunts &= fixed(named(frame.nouns)) and frame.nouns[0].prep == "for"
+    hunts |= last.frame.verb == "hold" and fights(named(frame.nouns)) and bool(_FOCUS_FIRE.match(saying.words))
     if hunts or (aims and last.frame.verb in FIGHTING and not last.frame.denial):
         marks.add("context")
     return marks | (last.frame.marks & {"context"} if clause.joint == "and" else set())

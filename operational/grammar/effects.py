@@ -68,6 +68,7 @@ class Amend:
     otherwise: Sequence["Effect"] = ()
     """What the words mean by themselves. They do, unless the latest order is of the kind `of`."""
     of: str = "limit"
+    """A kind of order, or `errand` for a task that sends units to a place."""
 
 
 @dataclass(frozen=True)

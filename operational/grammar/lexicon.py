@@ -178,6 +178,7 @@ class Lexicon:
         slips = [known for known in senses if swapped or _slip(word, known)]
         slips = [known for known in slips if near[0][1] == 1 or ((sense := senses[known]) and sense.kind == "thing")]
         slips = [known for known in slips if (sense := senses[known]) and sense.kind != "filler"] or slips
+        slips = [known for known in slips if len(word) > 6 and len(known) == len(word) + 1] or slips
         meanings = {(sense.kind, sense.value) if (sense := senses[known]) else known for known in slips}
         return max(slips, key=len) if len(meanings) == 1 else word
 

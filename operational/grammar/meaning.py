@@ -10,7 +10,7 @@ from operational.grammar.frame import Slots
 from operational.grammar.phrases import Noun
 from operational.grammar.production import produce
 from operational.grammar.segment import FIGHTING, MAKING
-from operational.grammar.sorts import defensive, fights, named
+from operational.grammar.sorts import WORKERS, defensive, fights, named
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 from operational.orders import StandingOrder
@@ -27,7 +27,7 @@ _BUILDING = ("", *MAKING, "go", "focus", "keep", "use", "allow")
 
 def meaning(frame: Slots) -> list[Effect]:
     """Raises `Unsure`. It may take a gate from the frame, where that is the order itself."""
-    return _amendment(frame) or _odds(frame) or _ideas(frame) or _powers(frame) or _deed(frame)
+    return _multiple(frame) or _amendment(frame) or _odds(frame) or _ideas(frame) or _powers(frame) or _deed(frame)
 
 
 def repetition(frame: Slots) -> Amend:
@@ -39,6 +39,16 @@ def repetition(frame: Slots) -> Amend:
     if not all(noun.bare and noun.names for noun in frame.nouns):
         raise Unsure
     return Amend(names=named(frame.nouns), again=True)
+
+
+def _multiple(frame: Slots) -> list[Effect]:
+    """ "Double the harvesters" needs an order that says how many."""
+    if not any(noun.times for noun in frame.nouns):
+        return []
+    noun, *others = frame.nouns
+    if others or not noun.names or frame.verb or frame.denial or frame.when or frame.until or frame.spots:
+        raise Unsure
+    return [Amend(noun.count, names=noun.names, times=True)]
 
 
 def _amendment(frame: Slots) -> list[Effect]:
@@ -277,6 +287,8 @@ def _deed(frame: Slots) -> list[Effect]:
         )
     elif verb == "go" and names and nouns[0].prep == "for" and "context" in frame.marks and not frame.denial:
         verb = "aim"
+    elif verb == "go" and frame.subjects and [(noun.prep, noun.owner) for noun in frame.objects] == [("for", "")]:
+        verb = _made_or_moved(frame) if covers(("building", *WORKERS), named(frame.subjects) or ("tank",)) else "attack"
     elif theirs and "first" in frame.marks and verb in _BUILDING and not frame.denial:
         frame, verb = replace(frame, subjects=[], objects=nouns), "aim"
     elif verb == "focus" and (

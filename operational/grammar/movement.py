@@ -76,6 +76,8 @@ def _hold_off(frame: Slots, parts: Parts) -> list[Effect]:
                 parts=parts.target,
             )
         ]
+    if sides := [way.avenue or way.place("enemy_base") for way in parts.ways if way.prep == "from"]:
+        return [Withdraw(lambda order: getattr(order, "via", "") in sides, needed=True)]
     places = [spot.place("enemy_base") for spot in frame.spots if spot.place("enemy_base") != "enemy_base"]
     if any(spot.feature == "derrick" for spot in frame.spots):
         raise Unsure

@@ -1,5 +1,6 @@
 """The parts of a task, as a clause gives them."""
 
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
@@ -37,6 +38,7 @@ class Parts:
         self.ways = [spot for spot in frame.spots if self._is_way(spot, frame)]
         self.goals = [spot for spot in frame.spots if not any(spot is way for way in self.ways)]
         self.ride = "ride" in frame.marks
+        self.shared = "each" not in frame.marks and any(noun.prep == "with" for noun in self.who)
         if len(self.goals) == 2 and self.goals[1].avenue and frame.verb in FIGHTING and not self.goals[0].avenue:
             self.ways.append(self.goals.pop())
         kept_back = frame.excepted and not (self.who and covers(WORKERS, named(frame.excepted) or ("tank",)))
@@ -94,8 +96,10 @@ class Parts:
         for party in parties:
             if split > 1 and not (party.get("count") or party.get("share")):
                 party["share"] = round(1 / split, 2)
-            for where in goals:
-                for via in ways:
-                    yield task(
-                        do, **party | {"where": where, "via": via, "target": self.target, "ride": self.ride} | more
-                    )
+            elif split > 1 and self.shared:
+                party["share"] = round(party["share"] / split, 2)
+            for index, (where, via) in enumerate(itertools.product(goals, ways)):
+                fields = party | {"where": where, "via": via, "target": self.target, "ride": self.ride}
+                if self.shared and party.get("count", 0) >= split > 1:
+                    fields["count"] = len(range(index, party["count"], split))
+                yield task(do, **fields | more)

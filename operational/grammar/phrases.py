@@ -28,6 +28,8 @@ class Noun(Token):
     prep: str = ""
     said: str = ""
     """The amount as it was written."""
+    times: bool = False
+    """Whether the count multiplies an earlier one."""
 
     @property
     def bare(self) -> bool:
@@ -283,6 +285,7 @@ def _qualified(noun: Noun, token: Token, within: bool) -> bool:
         noun.owner = noun.owner if token.value == "nearest" else token.value
     elif token.kind == "number" and noun.count is None and token.form != "times" and float(token.value).is_integer():
         noun.count = int(float(token.value))
+        noun.times = token.word.endswith("fold")
         noun.amount = {"a": "", "another": "more", "all": ""}.get(noun.amount, noun.amount)
     elif token.kind == "ordinal" and noun.amount not in BOUNDS:
         noun.count, noun.amount = int(token.value), "under" if noun.amount == "no" else "ordinal"

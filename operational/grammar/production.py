@@ -107,7 +107,9 @@ def produce(frame: Slots) -> list[Effect]:
     for before, noun in itertools.pairwise(nouns):
         vague = noun.bare and before.count is None and before.amount not in ("a", "another")
         bounded = noun.count and not (noun.amount or noun.prep) and before.count and before.amount in BOUNDS
-        if vague or bounded:
+        if noun.bare and noun.plural and before.count and before.amount in BOUNDS and _of_a_sort(before, noun):
+            noun.amount, noun.count = before.amount, before.count
+        elif vague or bounded:
             noun.amount = before.amount
     if "allow" in (frame.verb, *frame.light) and not frame.denial and all(noun.count is None for noun in nouns):
         return [Permit(named(nouns))]
@@ -132,6 +134,11 @@ def produce(frame: Slots) -> list[Effect]:
     if frame.spots and any(spot.place() not in ("our_base", "") for spot in frame.spots):
         return [effect for noun in nouns for effect in _placed(frame, noun)]
     return _pooled([effect for noun in nouns for effect in _wanted(frame, noun)], any(noun.share for noun in nouns))
+
+
+def _of_a_sort(one: Noun, other: Noun) -> bool:
+    """Whether one bound can be meant for both, as in "at least ten riflemen, and rockets too"."""
+    return len({(fixed(noun.names), covers(WORKERS, noun.names)) for noun in (one, other)}) == 1
 
 
 def _vague(noun: Noun) -> bool:

@@ -19,6 +19,7 @@ from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, StandingOrde
 from operational.wording import TICKS_A_SECOND
 
 _ENDLESS = ("defend", "guard", "press", "hold", "come_home", "")
+_ERRANDS = ("expand", "scout", "attack", "raid", "defend", "gather")
 _PURPOSE = re.compile(r"\bso(?= (?:you|we) )", re.IGNORECASE)
 """After an order this begins its purpose. After a report it begins the order: "he has no air, so you can sell AA"."""
 _REPORTING = ("thing", "them", "subject", "owner", "feature", "compass", "site", "be", "it")
@@ -327,6 +328,8 @@ class _Reader:
 def _fits(book: Book, amend: Amend) -> bool:
     """Whether the latest order is one that these words could be meant to change."""
     order = book.latest(bool)
+    if amend.of == "errand":
+        return isinstance(order, TaskOrder) and order.do in _ERRANDS and order.id not in book.ended
     if order is None or order.kind != amend.of or order.id in book.ended:
         return False
     return not isinstance(order, BuildOrder) or overlap([item.of for item in order.items], amend.names)

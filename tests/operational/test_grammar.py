@@ -80,6 +80,8 @@ def test_a_line_is_read_wholly(lines, orders):
         "thanks for the artillery",
         "everyone but the medics attack",
         "attack every 3 minutes",
+        "don't attack from the left",
+        "double the harvesters",
         "attack when the tanks crush the dogs",
     ],
 )
