@@ -182,7 +182,7 @@ class Book:
         if amend.order is not None:
             users = [order for order in users if order.id == amend.order]
         if amend.names and amend.times:
-            users = [one for one in users if overlap(_names(one), amend.names) and getattr(one, "count", 1)]
+            users = [one for one in users if overlap(_names(one), amend.names) and getattr(one, "count", 1) != 0]
         elif amend.names:
             users.sort(key=lambda order: not overlap(_names(order), amend.names))
         for old in users[:3]:

@@ -7,7 +7,7 @@ from operational.grammar.effects import Effect, Lean, Withdraw, doing, limit, po
 from operational.grammar.frame import Slots
 from operational.grammar.parts import Parts
 from operational.grammar.phrases import Noun, Spot
-from operational.grammar.sorts import defensive, named, works
+from operational.grammar.sorts import defensive, fights, named, works
 from operational.grammar.tokens import Unsure
 from operational.names import covers, fixed
 from operational.orders import StandingOrder, TaskOrder
@@ -23,7 +23,19 @@ def _kept_in(order: StandingOrder) -> bool:
     return whole or _STAYING(order)
 
 
+def _leaves_behind(frame: Slots) -> bool:
+    """As in "attack with everything except the artillery"."""
+    last = frame.nouns[-1] if frame.nouns else Noun("noun")
+    whole = last.prep == "with" and not (last.names or last.count or last.share or last.amount not in ("", "all"))
+    whole |= "with" in frame.marks and not frame.nouns
+    ours = all(fights(noun.names) and noun.owner in ("", "our") and not noun.prep for noun in frame.excepted)
+    plain = not any(noun.count or noun.share or noun.amount for noun in frame.excepted)
+    return bool(frame.excepted) and whole and ours and plain and frame.verb == "attack" and not frame.denial
+
+
 def attack(frame: Slots) -> list[Effect]:
+    if _leaves_behind(frame):
+        return [*attack(replace(frame, excepted=[])), task("defend", who=named(frame.excepted), where="our_base")]
     parts = Parts(frame, hostile=True)
     if any(noun.owner in ("our", "ally") for noun in parts.targets) or any(
         goal.anchor in ("our_base", "ally_base") and not goal.feature for goal in parts.goals
