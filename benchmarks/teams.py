@@ -51,7 +51,7 @@ def main() -> None:
                 flush=True,
             )
     for name, count in tally.items():
-        print(f"| {name.capitalize()} | {count} of {options.rounds} |")
+        print(f"| {name} | {count} of {options.rounds} |")
 
 
 if __name__ == "__main__":
