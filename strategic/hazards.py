@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Floats, Ints, Mask, Places, clearance
+from battlefield.arrays import Floats, Ints, Mask, Places, clearance, nearest
 from battlefield.field import Battlefield
 from battlefield.terrain import Surface
 
@@ -50,6 +50,15 @@ class Hazards:
         if self.off_limits is None:
             return np.ones(len(places), bool)
         return ~self.off_limits[self._field.land.indices(places)]
+
+    def nearest_open(self, surface: Surface, zone: int, place: complex) -> complex:
+        """The nearest cell of a zone that is clear of what is off limits, if any is."""
+        if self.off_limits is not None:
+            clear = surface.places(
+                np.flatnonzero((surface.zone == zone) & (self._cells_from(self.off_limits) > _BERTH))
+            )
+            place = complex(clear[nearest(clear, place)]) if len(clear) else place
+        return surface.snap(place, zone)
 
     def near_mines(self, places: Places) -> Mask:
         return clearance(places, self._mines) < _MINED_CELLS + _BERTH

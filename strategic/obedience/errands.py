@@ -72,8 +72,7 @@ def take_bearings(squad: Squad) -> Progress:
     order, goal = task_of(docket), docket.notes(Undertaking).place
     if errand.way is None:
         zone, way = squad.surface.zone_at(squad.centre), docket.atlas.way(order.via, goal) if order.via else []
-        stages = np.array([squad.surface.snap(place, zone) for place in way], complex)
-        errand.way = stages[squad.post.situation.hazards.open_to_us(stages)].tolist()
+        errand.way = [squad.post.situation.hazards.nearest_open(squad.surface, zone, place) for place in way]
     while errand.way and abs(errand.way[0] - squad.centre) < max(_VIA_CELLS, depth(squad)):
         del errand.way[0]
     if errand.way:

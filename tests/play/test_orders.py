@@ -253,3 +253,11 @@ def test_the_one_unit_that_a_task_lacks_comes_before_more_harvesters(game):
     doctrine = QUIET | {"economy_priority": 1, "orders": [task("scout", who=["flak_truck"], count=1)]}
     fight = battle(game, *base(), *many(0, "harv", 2, 5, 27), doctrine=doctrine, cash=5000, ticks=60)
     assert [order.item for order in fight.given(Produce) if order.queue == "Vehicle"] == ["ftrk"]
+
+
+def test_a_flank_goes_round_forbidden_ground_on_its_own_side(game):
+    orders = [posture(keep_out=["centre"]), task("attack", via="left")]
+    north = lambda fight: (fight.places("1tnk").imag < 20).all()  # noqa: E731
+    actors = many(0, "1tnk", 4, 34, 40)
+    fight = battle(game, *actors, map="agenda", doctrine=QUIET | {"orders": orders}, until=north, ticks=900)
+    assert fight.track("1tnk").imag.max() < 50
