@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battlefield.actors import NOBODY
+from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import Mask, Places, clearance, middle, nearest, square
 from battlefield.field import Battlefield
 from operational.dispatches import Need
@@ -107,7 +107,9 @@ class Outlook:
 
     def renew(self, brief: Brief, deployment: Deployment) -> None:
         self.deployment, self._brief, self._config = deployment, brief, brief.config
-        self._find_intruders()
+        catalogue = self._field.catalogue
+        lately = self._field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of("engineer", "demo_truck"))
+        self._find_intruders(lately)
         (surveyed, under, changes), field = self._surveyed, self._field
         if field.tick - surveyed >= _SURVEY_TICKS or brief is not under or changes != field.terrain.changes:
             self._surveyed = (field.tick, brief, field.terrain.changes)
@@ -118,7 +120,7 @@ class Outlook:
             self._place_rally()
             self._weigh_arms()
         self._size_the_army()
-        self.team.renew(self._config, self._lately, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
+        self.team.renew(self._config, lately, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
 
     @property
     def rivals(self) -> int:
@@ -173,10 +175,9 @@ class Outlook:
         )
         self.army_cap = min(cap, _GARRISON * self.army_needed) if self.awaiting_superweapon else cap
 
-    def _find_intruders(self) -> None:
+    def _find_intruders(self, enemies: Actors) -> None:
         field, catalogue, config = self._field, self._field.catalogue, self._config.defence
-        enemies = field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of("engineer", "demo_truck"))
-        self.intruders, self._lately, self.alarm = enemies, enemies, False
+        self.intruders, self.alarm = enemies, False
         if not len(enemies):
             return
         assets = field.everyone.having(catalogue.vital | catalogue.of("harvester", "defence"))

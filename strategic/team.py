@@ -20,18 +20,13 @@ class Team:
         self.push = NOBODY
         """The largest group of allied fighters that is well on its way to the enemy."""
 
-    @property
-    def _bases(self) -> Actors:
-        catalogue = self._field.catalogue
-        return self._field.allies.having(catalogue.vital & catalogue.fixed)
-
     def renew(self, config: StrategicConfig, enemies: Actors, home: complex, rivals: Places) -> None:
         """`enemies` are the fighters lately seen, and `rivals` where the enemy's bases are or may be."""
         field, catalogue = self._field, self._field.catalogue
         self.intruders = self.push = NOBODY
         if not len(field.allies):
             return
-        bases = self._bases
+        bases = field.allies.having(catalogue.vital & catalogue.fixed)
         assets = field.allies.having(catalogue.vital | catalogue.of("harvester", "defence"))
         assets = assets[clearance(assets.pos, bases.pos) < config.defence.our_ground]
         near = enemies[clearance(enemies.pos, assets.pos) < config.defence.radius]
