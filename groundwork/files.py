@@ -1,10 +1,16 @@
-"""Reads the TOML and JSON files that people write, and says what is wrong with them in their own terms."""
+"""Reads and writes people's files, and says what is wrong with them in their own terms."""
 
+import errno
 import json
+import os
 import re
+import secrets
+import shutil
+import tempfile
 import tomllib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -21,8 +27,92 @@ _DEEP_KEY = re.compile(rf"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*
 """Looked for before parsing, since the parser's time grows with the square of a dotted key's length."""
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _OUT_OF_RANGE = ("greater_than", "greater_than_equal", "less_than", "less_than_equal", "finite_number")
+_TRIAL_BYTES = 1 << 14
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class WriteError(InputError):
+    """A file cannot be written. The message names it, and the cause."""
+
+
+@contextmanager
+def writing(path: Path | str) -> Iterator[None]:
+    """Turns an `OSError`, which on a full disk names no file, into a `WriteError` about `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise WriteError(f"{path}: cannot be written: {error.strerror or error}.") from None
+
+
+def check_writable(path: Path, *, folder: bool = False) -> None:
+    """Before the work that would fill it: raise `WriteError` unless this file, or files in this folder, can be written.
+
+    Folders on the way need not exist yet. Nothing is made or changed.
+    """
+    with writing(path):
+        if not folder and path.exists() and not path.is_file():
+            if not path.is_fifo():  # To open a pipe would wait for its reader, and to close it would end the reader.
+                with path.open("ab", buffering=0) as device:
+                    device.write(b"")
+            return
+        target = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError, NotADirectoryError):
+            target.stat()  # A name that is too long, or a loop of links.
+        nearest = next((place for place in (target, *target.parents) if place.exists()), target)
+        if there := nearest == target and not folder:
+            target.open("ab").close()
+            nearest = target.parent
+        if not nearest.is_dir():
+            raise NotADirectoryError(errno.ENOTDIR, f"{nearest} is not a folder")
+        # A file that is there can be written in a folder that takes no new ones.
+        with suppress(*[PermissionError] * there), tempfile.TemporaryFile(dir=nearest) as trial:
+            trial.write(os.urandom(_TRIAL_BYTES))
+
+
+def write_file(path: Path, text: str) -> None:
+    """Whole or not at all, so that a full disk or a kill leaves what was there. Makes the folders on the way."""
+    write_together({path: text})
+
+
+def write_together(texts: Mapping[Path, str]) -> None:
+    """As `write_file`, and no file is replaced until all have been written."""
+    drafts: dict[Path, Path] = {}
+    try:
+        for path, text in texts.items():
+            check_writable(path)
+            with writing(path):
+                target = Path(os.path.realpath(path))
+                if path.exists() and not (path.is_file() and os.access(target.parent, os.W_OK)):
+                    path.write_text(text, encoding="utf-8")
+                    continue
+                target.parent.mkdir(parents=True, exist_ok=True)
+                draft = drafts[target] = target.with_name(f".stavka-{secrets.token_hex(6)}")
+                with draft.open("x", encoding="utf-8") as file:
+                    if target.exists():
+                        shutil.copymode(target, draft)
+                    file.write(text)
+                    file.flush()
+                    os.fsync(file.fileno())
+        for target, draft in drafts.items():
+            with writing(target):
+                draft.replace(target)
+    finally:
+        for draft in drafts.values():
+            with suppress(OSError):
+                draft.unlink()
+
+
+def rescue(path: Path, text: str) -> str:
+    """Keep what `path` would not take in the temporary folder. A sentence that says where, or else holds the text."""
+    with suppress(OSError):
+        folder = Path(tempfile.mkdtemp(prefix="stavka-"))
+        try:
+            write_file(folder / path.name, text)
+            return f"What it lacks is in {folder / path.name}."
+        except WriteError:
+            folder.rmdir()
+    return f"What it lacks follows.\n{text.rstrip()}"
 
 
 def read_table(path: Path | str) -> dict[str, Any]:
