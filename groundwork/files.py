@@ -70,28 +70,29 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
             trial.write(os.urandom(_TRIAL_BYTES))
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
     """Whole or not at all, so that a full disk or a kill leaves what was there. Makes the folders on the way."""
-    write_together({path: text})
+    write_together({path: content})
 
 
-def write_together(texts: Mapping[Path, str]) -> None:
+def write_together(contents: Mapping[Path, str | bytes]) -> None:
     """As `write_file`, and no file is replaced until all have been written."""
     drafts: dict[Path, Path] = {}
     try:
-        for path, text in texts.items():
+        for path, content in contents.items():
+            data = content.replace("\n", os.linesep).encode() if isinstance(content, str) else content
             check_writable(path)
             with writing(path):
                 target = Path(os.path.realpath(path))
                 if path.exists() and not (path.is_file() and os.access(target.parent, os.W_OK)):
-                    path.write_text(text, encoding="utf-8")
+                    path.write_bytes(data)
                     continue
                 target.parent.mkdir(parents=True, exist_ok=True)
                 draft = drafts[target] = target.with_name(f".stavka-{secrets.token_hex(6)}")
-                with draft.open("x", encoding="utf-8") as file:
+                with draft.open("xb") as file:
                     if target.exists():
                         shutil.copymode(target, draft)
-                    file.write(text)
+                    file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
         for target, draft in drafts.items():
@@ -101,6 +102,21 @@ def write_together(texts: Mapping[Path, str]) -> None:
         for draft in drafts.values():
             with suppress(OSError):
                 draft.unlink()
+
+
+def write_or_rescue(path: Path, text: str) -> None:
+    """`write_file`, for what took long to make. Its error says where the text was kept instead."""
+    try:
+        write_file(path, text)
+    except WriteError as error:
+        raise WriteError(f"{error} {rescue(path, text)}") from None
+
+
+def scratch_folder(prefix: str = "stavka-") -> tempfile.TemporaryDirectory[str]:
+    """A temporary folder that has room."""
+    with writing("the temporary folder (set TMPDIR to choose another)"):
+        check_writable(Path(tempfile.gettempdir()), folder=True)
+        return tempfile.TemporaryDirectory(prefix=prefix, ignore_cleanup_errors=True)
 
 
 def rescue(path: Path, text: str) -> str:

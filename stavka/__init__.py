@@ -6,6 +6,10 @@ These names are the public API. Each is imported when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from stavka.shadows import check_imports as _check_imports
+
+_check_imports()
+
 if TYPE_CHECKING:
     from bridge.arena import Arena as Arena
     from bridge.match import MatchSpec as MatchSpec
@@ -85,7 +89,9 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> Any:
         for home, names in _HOMES.items():
             if name in names:
-                return getattr(import_module(home), name)
+                _check_imports()  # The path may have changed since.
+                found = globals()[name] = getattr(import_module(home), name)
+                return found
         raise AttributeError(f"module 'stavka' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

@@ -11,6 +11,7 @@ import threading
 from groundwork.problems import InputError
 from stavka.engines import Engines
 from stavka.match import Match
+from stavka.outlets import guard_streams
 from stavka.referee import play_settled
 from stavka.workers import REFUSED
 
@@ -28,6 +29,7 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a plugin prints must not be taken for a result.
+    guard_streams()
     sys.stdout = sys.stderr
     lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
     with contextlib.suppress(KeyboardInterrupt, BrokenPipeError), Engines() as engines:

@@ -11,6 +11,7 @@ import tomlkit
 from pydantic import BaseModel
 
 from groundwork.files import bounds as bounds_of
+from groundwork.files import write_together
 from groundwork.problems import InputError
 from stavka.config import LAYERS, Config, Table
 
@@ -112,9 +113,7 @@ def write_files(config: Config, folder: Path, force: bool = False) -> list[Path]
     paths = [folder / f"{layer}.toml" for layer in LAYERS]
     if not force and (taken := [path for path in paths if path.exists()]):
         raise InputError(f"{taken[0]} exists, so nothing was written. Choose another folder, or add --force.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for layer, path in zip(LAYERS, paths, strict=True):
-        path.write_text(as_toml(config, layer), encoding="utf-8")
+    write_together({path: as_toml(config, layer) for layer, path in zip(LAYERS, paths, strict=True)})
     return paths
 
 

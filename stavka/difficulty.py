@@ -1,5 +1,6 @@
 """Weaker opponents for people: limits on attention and ambition, and a level that follows their results."""
 
+import logging
 import math
 from functools import cache
 from pathlib import Path
@@ -11,15 +12,18 @@ from pydantic import BaseModel, Field
 from bridge.match import DIFFICULTIES
 from bridge.messages import Result
 from groundwork.bundled import bundled
+from groundwork.files import WriteError, check_writable
 from groundwork.problems import choose
 from stavka.config import Config
 from stavka.config_text import nested, settings_of
-from stavka.lines import append_line, read_lines
+from stavka.lines import append_line, read_lines, rescue_lines
 
 FULL_STRENGTH, ADAPTIVE = DIFFICULTIES[-2:]
 LEVELS = {name: level for level, name in enumerate(DIFFICULTIES[:-1], 1)}
 """Level 0 is weaker still, and only `adaptive` goes there."""
 _TOP = LEVELS[FULL_STRENGTH]
+
+log = logging.getLogger(__name__)
 
 
 @cache
@@ -64,12 +68,19 @@ class Meeting(BaseModel):
 class History:
     """A file with a line for each `adaptive` match. It only sets the level at which a match starts."""
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path | None = None, *, insist: bool = True) -> None:
+        """A file that cannot be written is refused. Without `insist`, as when a game has begun, it is warned of."""
         self.path = path or user_data_path("stavka") / "adaptive.jsonl"
+        try:
+            check_writable(self.path)
+        except WriteError as error:
+            if insist:
+                raise
+            log.warning("%s This match will not change the adaptive level.", error)
         self._read()
 
     def _read(self) -> list[Meeting]:
-        return read_lines(self.path, Meeting, "a past adaptive match") if self.path.exists() else []
+        return read_lines(self.path, Meeting, "a past adaptive match") if self.path.is_file() else []
 
     def level_against(self, opponent: str) -> float:
         """A step down after a win and up after a loss. Steps shrink each time the direction turns."""
@@ -84,6 +95,10 @@ class History:
         return round(float(level), 3)
 
     def add(self, opponent: str, level: float, result: Result) -> None:
-        """A timeout counts as not won. An error says nothing of strength."""
+        """A timeout counts as not won. An error says nothing of strength. A failure to write costs no result."""
         if result != "error":
-            append_line(self.path, Meeting(opponent=opponent, level=level, result=result))
+            meeting = Meeting(opponent=opponent, level=level, result=result)
+            try:
+                append_line(self.path, meeting)
+            except WriteError as error:
+                log.warning("%s %s", error, rescue_lines(self.path, [meeting]))

@@ -1,11 +1,14 @@
 """Files that grow by a record a line, and that a crash may have cut off."""
 
 import logging
+import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
 
+from groundwork.files import rescue, writing
 from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
@@ -30,8 +33,16 @@ def read_lines(path: Path, model: type[Record], what: str) -> list[Record]:
 
 
 def append_line(path: Path, record: BaseModel) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
-        file.seek(max(0, file.tell() - 1))
-        cut_off = file.read(1) not in (b"", b"\n")
-        file.write(b"\n" * cut_off + record.model_dump_json().encode() + b"\n")
+    """Raises `WriteError` if the file will not take it."""
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b" if (old := path.is_file()) else "ab") as file:
+            if cut_off := old and file.tell() > 0:
+                file.seek(-1, os.SEEK_END)
+                cut_off = file.read(1) != b"\n"
+            file.write(b"\n" * cut_off + record.model_dump_json().encode() + b"\n")
+
+
+def rescue_lines(path: Path, records: Iterable[BaseModel]) -> str:
+    """As `rescue`. The text begins with a line break, so it can be added to a file whose last line was cut off."""
+    return rescue(path, "".join(f"\n{record.model_dump_json()}" for record in records) + "\n")

@@ -41,8 +41,8 @@ class Watcher(Protocol):
         """Once, however the match ends, if it began."""
 
 
-def _history_of(arrangement: Arrangement) -> History | None:
-    return History(arrangement.history) if arrangement.difficulty == ADAPTIVE else None
+def _history_of(arrangement: Arrangement, insist: bool = False) -> History | None:
+    return History(arrangement.history, insist=insist) if arrangement.difficulty == ADAPTIVE else None
 
 
 class Player:
@@ -80,7 +80,7 @@ class Player:
         self.timings: dict[str, float] = {}
         """Seconds by layer, in the last step."""
         self._on_end = on_end
-        self._history = _history_of(arrangement)
+        self._history = _history_of(arrangement, insist=lockstep)
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0

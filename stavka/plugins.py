@@ -1,5 +1,6 @@
 """Users' own Python files, which add score terms, squad behaviours and staffs when they are run."""
 
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from groundwork.problems import InputError
+from stavka.shadows import namesakes
 
 if TYPE_CHECKING:
     from operational.staff import Staff
@@ -57,7 +59,15 @@ class Plugin:
             del sys.modules[name]
             theirs = error.__traceback__ and error.__traceback__.tb_next
             said = "".join(traceback.format_exception(type(error), error, theirs)).strip()
-            raise InputError(f"The plugin {self.path} failed:\n{said}") from None
+            hints = self._in_the_way(re.findall(r"'(\w+)['.]", str(error)))
+            hints = [hint for hint in hints if hint not in said]
+            raise InputError("\n".join((f"The plugin {self.path} failed:", said, *hints))) from None
+        if hints := self._in_the_way([one.__name__ for one in vars(module).values() if isinstance(one, ModuleType)]):
+            del sys.modules[name]
+            raise InputError("\n".join((f"The plugin {self.path} imports a module of Stavka's, not its own:", *hints)))
+
+    def _in_the_way(self, modules: list[str]) -> list[str]:
+        return [said for name, said in namesakes(Path(self.path).parent).items() if name in modules]
 
 
 def load_plugin(path: Path | str) -> None:

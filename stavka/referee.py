@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bridge.match import Agent, Engine
+from groundwork.files import check_writable
 from groundwork.problems import InputError
 from stavka.engines import Engines
 from stavka.match import Match
@@ -33,6 +34,7 @@ def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ())
         from stavka.recording import Recorder
 
         watchers = [Recorder(match.record), *watchers]
+        check_writable(match.record)
     player = Player(match, billing, watchers)
     others: dict[int, Agent] = {
         seat: Player(arrangement, replace(billing, seed=match.seed + seat))

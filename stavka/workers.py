@@ -127,21 +127,36 @@ class Workers:
         if not (threads := sum(client.nthreads().values())):
             self._stack.close()
             raise InputError(f"The cluster at {address} has no workers. Start some with: dask worker {address}")
+        try:
+            client.run(exec, "import stavka.workers", {})
+        except ImportError as error:
+            self._stack.close()
+            raise InputError(f"A worker of the cluster at {address} cannot import Stavka: {error}") from None
         self._stack.callback(client.run, _leave_cluster, on_error="ignore")
         self._executor, self._play = client.get_executor(pure=False), _play_on_cluster
         return int(jobs or threads)
 
     def play(self, matches: Iterable[Match]) -> Generator[tuple[int, MatchResult], None, None]:
-        """Each match's place in `matches` and its result, as it ends. Give them as `Match.settled` returns them."""
+        """Each match's place in `matches` and its result, as it ends. Give them as `Match.settled` returns them.
+
+        If a match is refused, those under way still give their results before the `InputError`.
+        """
+        refusal: InputError | None = None
         waiting = enumerate(matches)
         running: dict[Future[MatchResult], int] = {}
         while True:
-            for index, match in islice(waiting, self.jobs - len(running)):
+            for index, match in islice(waiting, 0 if refusal else self.jobs - len(running)):
                 running[self._executor.submit(self._play, match)] = index
             if not running:
-                return
+                break
             for future in sorted(wait(running, return_when=FIRST_COMPLETED).done, key=running.__getitem__):
-                yield running.pop(future), future.result()
+                index, error = running.pop(future), future.exception()
+                if isinstance(error, InputError):
+                    refusal = refusal or error
+                else:
+                    yield index, future.result()
+        if refusal:
+            raise refusal
 
     def __enter__(self) -> Self:
         return self

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 
 from bridge.openra import toolchain, version
 from bridge.openra.install import Install
+from groundwork.files import check_writable
 from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,7 @@ def build(install: Install) -> Path:
     folder = cache / f"build-{digest}"
     if (folder / ASSEMBLY).is_file():
         return folder
+    check_writable(folder, folder=True)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"):

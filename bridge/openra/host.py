@@ -30,6 +30,7 @@ from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
 from bridge.openra.process import EngineFailure, HostProcess
 from bridge.server import Server
+from groundwork.files import check_writable, scratch_folder
 from groundwork.problems import InputError, choose
 
 log = logging.getLogger(__name__)
@@ -51,7 +52,7 @@ class OpenRA:
         self.art = self.install.art if art else None
         self.hang_seconds = HANG_SECONDS
         self._command = [toolchain.runtime(self.install), str(build(self.install) / ASSEMBLY)]
-        self._scratch = tempfile.TemporaryDirectory(prefix="stavka-")
+        self._scratch = scratch_folder()
         self._folder = Path(self._scratch.name)
         self.mod = self._folder / version.MOD
         version.write_mod(self.mod, self.install.manifest, ASSEMBLY, self.art, headless=True)
@@ -103,7 +104,7 @@ class OpenRA:
             if not outcome.error:
                 return outcome
             if spec.replay:
-                spec.replay.unlink()
+                spec.replay.unlink(missing_ok=True)
             seats = tuple(SeatOutcome("error", seat.faction, seat.spawn) for seat in spec.seats)
             return dataclasses.replace(outcome, seats=seats)
 
@@ -153,6 +154,7 @@ class OpenRA:
             return
         if spec.scenario != Scenario():
             raise InputError("A match with a scenario cannot be saved as a replay, which holds only orders.")
+        check_writable(spec.replay)
         try:
             spec.replay.parent.mkdir(parents=True, exist_ok=True)
             spec.replay.touch(exist_ok=False)
@@ -173,6 +175,9 @@ class OpenRA:
         except (EngineFailure, ProtocolError) as failure:
             server.finish("error")
             return Outcome(max(self._ticks, server.tick), (), error=str(failure))
+        if cause := answer.pop("replay_fault", ""):
+            Path(request["replay"]).unlink(missing_ok=True)
+            log.warning("%s: cannot be written, so the match has no replay: %s", request["replay"], cause)
         answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
         return Outcome(**answer, decode_seconds=server.decode_seconds)
 

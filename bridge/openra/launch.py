@@ -1,7 +1,6 @@
 """Starts the game in a window, with Stavka among the lobby's bots."""
 
 import os
-import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
@@ -14,6 +13,7 @@ from bridge.openra import toolchain, version
 from bridge.openra.build import ASSEMBLY, build
 from bridge.openra.install import Install
 from bridge.server import serve
+from groundwork.files import check_writable, scratch_folder, write_file
 from groundwork.problems import InputError
 
 _QUIT_SECONDS = 10
@@ -39,9 +39,10 @@ def launch(
         )
     program = _program(install)
     support = support_folder()
+    check_writable(support / "game.log")
     support.mkdir(parents=True, exist_ok=True)
     if (settings := install.support / "settings.yaml").is_file() and not (support / settings.name).exists():
-        shutil.copyfile(settings, support / settings.name)
+        write_file(support / settings.name, settings.read_bytes())
     command = [
         *program,
         f"Engine.EngineDir={install.root}",
@@ -69,7 +70,7 @@ def play_live(
 ) -> None:
     """Start the game, and give each Stavka bot an agent until the player quits. An interrupt closes the game too."""
     games: list[subprocess.Popen[bytes]] = []
-    with tempfile.TemporaryDirectory(prefix="stavka-") as scratch:
+    with scratch_folder() as scratch:
         path = socket or Path(scratch, "socket")
         try:
             serve(
@@ -102,7 +103,7 @@ def _write_mod(install: Install) -> Path:
     mod = parent / version.MOD
     version.write_mod(mod, install.manifest, str(mod / ASSEMBLY), install.art, headless=False)
     if not (mod / ASSEMBLY).exists():
-        shutil.copyfile(built / ASSEMBLY, mod / ASSEMBLY)
+        write_file(mod / ASSEMBLY, (built / ASSEMBLY).read_bytes())
     return mod
 
 

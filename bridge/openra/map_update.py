@@ -10,6 +10,7 @@ from typing import Any
 
 from bridge.openra.host import OpenRA
 from bridge.openra.map_files import MapFile
+from groundwork.files import check_writable, scratch_folder, writing
 from groundwork.problems import InputError
 
 
@@ -30,15 +31,18 @@ def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
     target = folder / file.path.name
     if target.exists():
         raise InputError(f"{target} exists, and is left as it is.")
-    with tempfile.TemporaryDirectory(prefix="stavka-") as scratch:
+    check_writable(target)
+    with scratch_folder() as scratch:
         attempts = list(_attempts(engine, file, Path(scratch)))
         if not (sound := [attempt for attempt in attempts if not attempt[1]["fault"]]):
             copy, answer = attempts[-1]
             fault = answer["fault"].replace(str(copy), copy.name)
             raise InputError(f"{file.name} cannot be updated, even from {answer['since']}. {fault}")
         copy, answer = min(sound, key=lambda attempt: len(attempt[1]["ignored"]))
-        folder.mkdir(parents=True, exist_ok=True)
-        shutil.move(copy, target)
+        with writing(target):
+            folder.mkdir(parents=True, exist_ok=True)
+            with tempfile.TemporaryDirectory(prefix=".stavka-", dir=folder) as draft:  # So no half of a map is left.
+                Path(shutil.move(copy, draft)).rename(target)
     notes = [*answer["notes"], *(f"Ignored: {line}" for line in answer["ignored"])]
     return UpdatedMap(target, answer["since"], [note.replace(str(copy), copy.name) for note in notes])
 
@@ -47,11 +51,12 @@ def _attempts(engine: OpenRA, file: MapFile, scratch: Path) -> Iterator[tuple[Pa
     """Copies updated from ever earlier releases, each with the host's answer, until one is flawless."""
     for releases in count():
         copy = scratch / str(releases) / file.path.name
-        copy.parent.mkdir()
-        if file.path.is_dir():
-            shutil.copytree(file.path, copy, copy_function=shutil.copyfile)
-        else:
-            shutil.copyfile(file.path, copy)
+        with writing(copy):
+            copy.parent.mkdir()
+            if file.path.is_dir():
+                shutil.copytree(file.path, copy, copy_function=shutil.copyfile)
+            else:
+                shutil.copyfile(file.path, copy)
         answer = engine.inquire({"update_map": copy, "releases": releases})
         yield copy, answer
         if answer["oldest"] or not (answer["fault"] or answer["ignored"]):

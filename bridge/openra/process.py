@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
+from groundwork.files import writing
+
 _LOG_TAIL = 4000
 
 
@@ -22,7 +24,9 @@ class HostProcess:
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self._log = folder / "engine.log"
-        with self._log.open("wb") as log:
+        with writing(self._log):
+            log = self._log.open("wb")
+        with log:
             self._child = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
@@ -57,7 +61,7 @@ class HostProcess:
             raise self.failure()
         *lines, self._unread = (self._unread + data).split(b"\n")
         # A crashing runtime writes its report here too.
-        with self._log.open("ab") as log:
+        with suppress(OSError), self._log.open("ab") as log:
             log.writelines(line + b"\n" for line in lines if not line.startswith(b'{"type":'))
         return [json.loads(line) for line in lines if line.startswith(b'{"type":')]
 

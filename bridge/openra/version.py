@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from bridge.match import AGENT, GRADED_AGENTS
+from groundwork.files import write_together
 from groundwork.problems import InputError
 
 RELEASE = "release-20250330"
@@ -70,10 +71,8 @@ def write_mod(folder: Path, manifest: str, assembly: str, art: Path | None, *, h
     for pattern, text in edits.items():
         kept = r"\g<0>" if text.startswith("{}") else ""
         manifest = re.sub(pattern, kept + text.removeprefix("{}").replace("\\", r"\\"), manifest, flags=re.M)
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "mod.yaml").write_text(manifest, encoding="utf-8")
-    (folder / "messages.ftl").write_text(_MESSAGES, encoding="utf-8")
-    (folder / "rules.yaml").write_text(_BOT_RULES + (_HEADLESS_RULES if headless else ""), encoding="utf-8")
+    rules = _BOT_RULES + (_HEADLESS_RULES if headless else "")
+    write_together({folder / "mod.yaml": manifest, folder / "messages.ftl": _MESSAGES, folder / "rules.yaml": rules})
 
 
 def _escaped(value: str) -> str:

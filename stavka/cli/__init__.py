@@ -1,9 +1,12 @@
 """The command line. Its modules import the rest only inside each command, so that `--help` is quick."""
 
+import errno
 import logging
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -11,9 +14,11 @@ import typer
 from groundwork.problems import InputError
 from stavka.cli import ladder, live, maps, obey, play, tools, tune
 from stavka.cli.options import grouped
+from stavka.outlets import guard_streams
 from stavka.threads import ONE_THREAD
 
 BAD_INPUT = 2
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -71,17 +76,29 @@ def main() -> None:
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
-    run(sys.argv[1:])
+    output = guard_streams()
+    try:
+        with _refusals():
+            output.check()
+        run(sys.argv[1:])
+    except SystemExit as end:
+        sys.exit(end.code or BAD_INPUT * output.diverted)
 
 
 def run(arguments: list[str]) -> None:
-    try:
+    with _refusals():
         app(arguments, prog_name="stavka")
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
     except InputError as error:
         print(f"stavka: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
     except OSError as error:
-        if not error.filename:
+        if not error.filename and error.errno not in _NO_ROOM:
             raise
-        print(f"stavka: {error.filename}: {error.strerror}.", file=sys.stderr)
+        print(f"stavka: {error.filename or 'a file cannot be written'}: {error.strerror}.", file=sys.stderr)
         sys.exit(BAD_INPUT)

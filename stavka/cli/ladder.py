@@ -105,6 +105,7 @@ def _conclude(
     report: Path | None,
     stderr: bool,
 ) -> None:
+    from groundwork.files import write_or_rescue
     from stavka.cli.screen import say, show_table
     from stavka.ladder.report import html_report, view_command
     from stavka.ladder.standings import COLUMNS, Contrast, Rank, paired, standings
@@ -122,5 +123,5 @@ def _conclude(
     if kept:
         say(f"Recordings kept: {len(kept)}. To open the first: {view_command(kept[0][1])}")
     if report:
-        report.write_text(html_report(results, comparison, kept), encoding="utf-8")
+        write_or_rescue(report, html_report(results, comparison, kept))
         say(f"Wrote {report}.")

@@ -18,6 +18,7 @@ def _players(
     side: Seating, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
+    from groundwork.files import check_writable
     from stavka.cli.keyboard import Keyboard
     from stavka.cli.screen import Commentary, show_result
     from stavka.player import Billing, Player
@@ -25,6 +26,8 @@ def _players(
 
     arrangement = side.arrangement().loaded()
     Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
+    if record:
+        check_writable(record)
     seeds, keyboard = count(seed), Keyboard()
 
     def new_player() -> Player:

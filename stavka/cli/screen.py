@@ -13,6 +13,7 @@ from bridge.commands import Command
 from bridge.messages import GameState
 from operational.records import DoctrineChange, Remark
 from stavka.difficulty import ADAPTIVE
+from stavka.outlets import ReaderLeft
 from stavka.player import Player
 from stavka.results import MatchResult
 
@@ -78,9 +79,13 @@ def summary(result: MatchResult) -> str:
 
 
 def show_result(result: MatchResult, as_json: bool) -> None:
-    if as_json:
-        print(json.dumps(result.model_dump(mode="json", include=set(MatchResult.model_fields))), flush=True)
-    print(printable(summary(result)), file=sys.stderr if as_json else sys.stdout, flush=True)
+    try:
+        if as_json:
+            print(json.dumps(result.model_dump(mode="json", include=set(MatchResult.model_fields))), flush=True)
+        print(printable(summary(result)), file=sys.stderr if as_json else sys.stdout, flush=True)
+    except ReaderLeft:
+        say(f"stavka: standard output was closed by its reader, before this result: {summary(result)}")
+        raise
 
 
 class Commentary:

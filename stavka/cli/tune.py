@@ -32,6 +32,7 @@ def tune(
     force: Annotated[bool, option(None, "Replace the layer's file in OUT.", "--force")] = False,
 ) -> None:
     """Search one layer's settings, and write its TOML if that is better."""
+    from groundwork.files import check_writable, write_or_rescue
     from stavka.cli.screen import progress, say
     from stavka.config import LAYERS
     from stavka.config_text import as_toml
@@ -39,12 +40,14 @@ def tune(
     from stavka.ladder.run import combinations
     from stavka.match import usual_maps
     from stavka.tuning.space import tunable
+    from stavka.tuning.storage import keeping_study
     from stavka.tuning.tuner import SAMPLERS, Tuner
     from stavka.workers import Workers
 
     layer, sampler = choose("layer", layer, LAYERS), choose("sampler", sampler, SAMPLERS)
     if (file := out / f"{layer}.toml").exists() and not force:
         raise InputError(f"{file} exists. Choose another folder with --out, or add --force.")
+    check_writable(file)
     if layer == "operational" and side.doctrine:
         raise InputError("With --doctrine the operational layer does nothing, so there is nothing to tune.")
     template = game.match(side, skirmish=layer == "tactical" and not whole_matches)
@@ -72,8 +75,9 @@ def tune(
     kind = "skirmishes" if template.skirmish else "matches"
     say(f"Tuning {len(settings)} settings on {len(matches)} {kind} a trial.")
 
-    with Workers(many.jobs, many.cluster) as workers, progress() as bar:
-        tuner = Tuner(layer, settings, matches, workers, study or out / f"{layer}-study", sampler=sampler, reach=reach)
+    study = study or out / f"{layer}-study"
+    with keeping_study(study), Workers(many.jobs, many.cluster) as workers, progress() as bar:
+        tuner = Tuner(layer, settings, matches, workers, study, sampler=sampler, reach=reach)
         if tuner.done > 0:
             say(f"Resuming after trial {tuner.done}.")
         task = bar.add_task("trials", total=trials, completed=max(0, tuner.done))
@@ -95,6 +99,5 @@ def tune(
     if gain.low <= 0:
         print(f"{finding} That is not clearly better, so nothing was written.")
         return
-    out.mkdir(parents=True, exist_ok=True)
-    file.write_text(as_toml(tuner.best, layer, f"The best of {tuner.done} trials of `stavka tune`. {finding}"), "utf-8")
+    write_or_rescue(file, as_toml(tuner.best, layer, f"The best of {tuner.done} trials of `stavka tune`. {finding}"))
     print(f"{finding} Wrote {file}.")

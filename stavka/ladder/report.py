@@ -9,6 +9,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from groundwork.files import check_writable
 from groundwork.problems import InputError
 from stavka.ladder.standings import COLUMNS, Contrast, Rank, standings
 from stavka.results import MatchResult
@@ -27,8 +28,8 @@ class Dot:
 
 def claim(path: Path) -> None:
     """Before any match is played: a report replaces only an earlier report."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    if path.exists():
+    check_writable(path)
+    if path.is_file():
         with path.open("rb") as file:
             if (head := file.read(400)) and _MARK not in head:
                 raise InputError(f"{path} exists and is not a ladder's report. Choose another name.")

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count, product, takewhile
 from pathlib import Path
 
 from bridge.match import Engine
+from groundwork.files import WriteError, check_writable, writing
 from groundwork.problems import InputError
 from stavka.ladder.scorebook import Scorebook
 from stavka.match import Match
@@ -34,7 +36,8 @@ class Recordings:
 
     def path_for(self, match: Match) -> Path:
         """A name that no file has yet."""
-        self.folder.mkdir(parents=True, exist_ok=True)
+        with writing(self.folder):
+            self.folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in self._paths(match) if not path.exists())
 
     def kept(self, match: Match, result: MatchResult) -> Path | None:
@@ -50,15 +53,27 @@ class Recordings:
 def climb(
     matches: Sequence[Match], workers: Workers, scorebook: Scorebook | None = None, recordings: Recordings | None = None
 ) -> Iterator[tuple[int, MatchResult]]:
-    """Each match's place in `matches` and its result: first those in the scorebook, then the rest as they end."""
+    """Each match's place in `matches` and its result: first those in the scorebook, then the rest as they end.
+
+    If the scorebook cannot be written, no more are begun, and a `WriteError` follows those under way.
+    """
     setups = [match.fingerprint() for match in matches]
     played = scorebook.played if scorebook else {}
     left = [index for index, setup in enumerate(setups) if setup not in played]
+    if scorebook and left:
+        check_writable(scorebook.path)
     yield from ((index, played[setup]) for index, setup in enumerate(setups) if setup in played)
     asked = [matches[i].but(record=recordings.path_for(matches[i])) if recordings else matches[i] for i in left]
-    for place, result in workers.play(asked):
+    try:
+        for place, result in workers.play(takewhile(lambda _: not (scorebook and scorebook.fault), asked)):
+            if scorebook:
+                scorebook.add(setups[left[place]], result)
+            if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):
+                with suppress(OSError):
+                    file.unlink()
+            yield left[place], result
+    finally:
         if scorebook:
-            scorebook.add(setups[left[place]], result)
-        if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):
-            file.unlink(missing_ok=True)
-        yield left[place], result
+            scorebook.rescue()
+    if scorebook and scorebook.fault:
+        raise WriteError(f"{scorebook.fault} Add the lines that it lacks, and the same command resumes.")

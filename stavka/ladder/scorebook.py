@@ -1,9 +1,13 @@
 """A file of results, one a line, written as they come."""
 
+import logging
 from pathlib import Path
 
-from stavka.lines import append_line, read_lines
+from groundwork.files import WriteError
+from stavka.lines import append_line, read_lines, rescue_lines
 from stavka.results import MatchResult
+
+log = logging.getLogger(__name__)
 
 
 class KeptResult(MatchResult):
@@ -18,13 +22,24 @@ def read(path: Path) -> list[KeptResult]:
 class Scorebook:
     def __init__(self, path: Path) -> None:
         self.path = path
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch()
-        self.played = {entry.setup: entry for entry in read(path) if entry.result != "error"}
+        self.played = {one.setup: one for one in (read(path) if path.is_file() else ()) if one.result != "error"}
         """By fingerprint. A match that ended in an error is played again."""
+        self.fault: WriteError | None = None
+        """Why a result could not be added."""
+        self._unwritten: list[KeptResult] = []
 
     def add(self, setup: str, result: MatchResult) -> None:
         entry = KeptResult(**dict(result), setup=setup)
-        append_line(self.path, entry)
+        try:
+            append_line(self.path, entry)
+        except WriteError as error:
+            self.fault = error
+            self._unwritten.append(entry)
         if result.result != "error":
             self.played[setup] = entry
+
+    def rescue(self) -> None:
+        """Keep elsewhere the results that the file would not take, and say where."""
+        unwritten, self._unwritten = self._unwritten, []
+        if unwritten:
+            log.warning("%s lacks %d of the results. %s", self.path, len(unwritten), rescue_lines(self.path, unwritten))

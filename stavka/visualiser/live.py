@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from bridge.commands import Command
 from bridge.messages import GameState
+from groundwork.files import scratch_folder
 from groundwork.problems import InputError
 from operational.records import DoctrineChange
 from stavka.config import Config
@@ -43,13 +43,13 @@ class Live:
         self, config_dir: Path | str | None = None, port: int = 0, open_browser: bool = True, wait: float | None = None
     ) -> None:
         self._wait = WAIT_SECONDS * open_browser if wait is None else wait
+        self._folder = scratch_folder("stavka-live-")
         self._going_on = threading.Event()
         self._controls = Controls(_WATCHING_PACE if open_browser or self._wait else 0)
         self._server = PageServer(port, controls=self._controls)
         self.url = self._server.url
         self._watch = ConfigWatch(Path(config_dir)) if config_dir else None
         self._configs: WeakKeyDictionary[Player, Config] = WeakKeyDictionary()
-        self._folder = TemporaryDirectory(prefix="stavka-live-", ignore_cleanup_errors=True)
         self._numbers = count(1)
         self._recorders: dict[Player, Recorder] = {}
         self._expected_until = time.monotonic() + _OPENING_SECONDS * (open_browser or sys.stderr.isatty())

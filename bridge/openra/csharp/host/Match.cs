@@ -75,7 +75,7 @@ namespace Stavka.Host
 			}
 
 			replay?.Finish(p => Result(p, players) switch { "win" => WinState.Won, "loss" => WinState.Lost, _ => WinState.Undefined });
-			return Finish(world, players, clock.Elapsed, company);
+			return Finish(world, players, clock.Elapsed, company, replay?.Fault ?? "");
 		}
 
 		/// <summary>The host watches, unless it has the seat of a person who gives no orders.</summary>
@@ -91,7 +91,7 @@ namespace Stavka.Host
 			players.Where(p => p.AlliedPlayersMask.Overlaps(player.PlayerMask)).All(p => p.WinState == WinState.Lost) ? "loss"
 				: Decided(players) ? "win" : "timeout";
 
-		static string Finish(World world, Player[] players, TimeSpan elapsed, Company company)
+		static string Finish(World world, Player[] players, TimeSpan elapsed, Company company, string replayFault)
 		{
 			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", Replay.StockSyncHash(world));
 			json.Each("seats", players, player =>
@@ -104,7 +104,7 @@ namespace Stavka.Host
 					.Put("kills_value", stats.KillsCost).Put("losses_value", stats.DeathsCost)
 					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).Put("survived", player.WinState != WinState.Lost).EndObject();
 			});
-			return json.Put("chat", company.Screen).Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
+			return json.Put("replay_fault", replayFault).Put("chat", company.Screen).Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
 		}
 
 		void FillLobby(Session lobby, MapPreview map, Ruleset rules)

@@ -20,12 +20,17 @@ namespace Stavka.Host
 		const string StandIn = "normal";
 
 		readonly IConnection echo = new EchoConnection();
+		readonly MemoryStream bytes = new();
 		readonly BinaryWriter file;
+		readonly string path;
 		readonly DateTime started = DateTime.UtcNow;
 
 		public World World;
 
-		public Replay(string path) { file = new BinaryWriter(File.Create(path)); }
+		/// <summary>Why the file could not be written. It is written only at the end, so that a full disk stops no match.</summary>
+		public string Fault = "";
+
+		public Replay(string path) { (this.path, file) = (path, new BinaryWriter(bytes)); }
 
 		public int LocalClientId => echo.LocalClientId;
 		public void SendImmediate(IEnumerable<Order> orders) => echo.SendImmediate(orders);
@@ -73,6 +78,14 @@ namespace Stavka.Host
 
 			new ReplayMetadata(info).Write(file);
 			file.Flush();
+			try
+			{
+				File.WriteAllBytes(path, bytes.ToArray());
+			}
+			catch (Exception e) when (e is IOException or UnauthorizedAccessException or ArgumentOutOfRangeException)
+			{
+				Fault = e.Message;
+			}
 		}
 
 		public void Dispose()
