@@ -51,6 +51,8 @@ class OpenRA:
         self.version = self.install.edition
         self.art = self.install.art if art else None
         self.hang_seconds = HANG_SECONDS
+        self.lean = True
+        """Whether the engine is spared the work that only a screen needs. The match is the same either way."""
         self._command = [toolchain.runtime(self.install), str(build(self.install) / ASSEMBLY)]
         self._scratch = scratch_folder()
         self._folder = Path(self._scratch.name)
@@ -135,7 +137,7 @@ class OpenRA:
         options = changed_options(spec.options, self.lobby(spec.map), f"on {name}") if spec.options else {}
         request = dataclasses.asdict(dataclasses.replace(spec, options={}))
         request["options"] = [{"id": option, "value": value} for option, value in options.items()]
-        request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve())
+        request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve(), lean=self.lean)
         for index, seat in enumerate(request["seats"]):
             check_handicap(seat["handicap"])
             seat["bot"] = seat["bot"] if seat["bot"] == PERSON else choose("bot", seat["bot"], self.bots)

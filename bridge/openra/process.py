@@ -13,6 +13,14 @@ from typing import IO, Any
 from groundwork.files import writing
 
 _LOG_TAIL = 4000
+_MONO_SETTINGS = {
+    "MONO_GC_PARAMS": "nursery-size=32m,major=marksweep",
+    # The engine's vectors and lists are small methods, just too long for Mono to inline, and shared generics never are.
+    "MONO_INLINELIMIT": "100",
+    "MONO_ENV_OPTIONS": "-O=-gshared,-aot",
+    # The game runs on one thread, and needs no barrier at each store of a reference.
+    "MONO_DEBUG": "weak-memory-model",
+}
 
 
 class EngineFailure(Exception):
@@ -33,7 +41,7 @@ class HostProcess:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=folder,
-                env={"MONO_GC_PARAMS": "nursery-size=32m", **os.environ},
+                env={**_MONO_SETTINGS, **os.environ},
                 start_new_session=True,  # Ctrl-C is ours to handle, and must not look like a crash.
             )
         self.pid = self._child.pid

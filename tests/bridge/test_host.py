@@ -53,6 +53,18 @@ def test_a_seed_repeats_in_another_process_whatever_was_played_before(openra):
         assert match(fresh, 7) == match(openra, 7) != other
 
 
+def test_a_match_is_the_same_without_the_work_that_only_a_screen_needs(openra, monkeypatch):
+    def match():
+        script = Script(opening)
+        outcome = openra.play(duel(opponent="rush", seed=7, ticks=6000), {0: script})
+        assert all(seat.losses_value for seat in outcome.seats)
+        return outcome.sync_hash, outcome.seats, script.states
+
+    lean = match()
+    monkeypatch.setattr(openra, "lean", False)
+    assert match() == lean
+
+
 def test_the_last_building_decides_the_match(openra):
     scripts = {0: Script(), 1: Script()}
     outcome = openra.play(duel(*(ours("4tnk", x, 14) for x in (93, 95, 97)), ticks=2000), scripts)

@@ -48,7 +48,7 @@ namespace Stavka.Host
 			}
 		}
 
-		static string Answer(JsonObject request)
+		static JsonWriter Answer(JsonObject request)
 		{
 			try
 			{
@@ -116,6 +116,7 @@ namespace Stavka.Host
 			Game.InitializeSettings(Arguments.Empty);
 			foreach (var channel in new[] { "perf", "debug", "server", "sound", "graphics", "client", "lua", "sync" })
 				Log.AddChannel(channel, null);
+			Internals.StopLogging();
 
 			var platform = new NullPlatform();
 			Game.Renderer = Versions.NewRenderer(platform);

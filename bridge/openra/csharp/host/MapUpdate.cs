@@ -16,7 +16,7 @@ namespace Stavka.Host
 		static readonly Regex IdleRemoval = new(@"(?<file>[^:\s]+):(?<line>\d+): There are no elements with key");
 
 		/// <summary>Takes the map to be from this many releases ago; at 0 the updater is not run. Says whether it then loads.</summary>
-		public static string Apply(string path, int releases)
+		public static JsonWriter Apply(string path, int releases)
 		{
 			var known = UpdatePath.KnownPaths.Reverse().ToArray();
 			var since = releases > 0 ? known[releases - 1] : "";

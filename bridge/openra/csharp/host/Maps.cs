@@ -42,7 +42,7 @@ namespace Stavka.Host
 			return (preview, map.Rules);
 		}
 
-		public static string DescribeLobby(string path)
+		public static JsonWriter DescribeLobby(string path)
 		{
 			var ignored = new List<string>();
 			var (map, rules) = Load(path, null, ignored);

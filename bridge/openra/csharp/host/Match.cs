@@ -39,7 +39,7 @@ namespace Stavka.Host
 			seats = request.Objects("seats");
 		}
 
-		public string Play()
+		public JsonWriter Play()
 		{
 			var (map, rules) = Maps.Load(request.Text("map_path"));
 			var replay = request.Has("replay") ? new Replay(request.Text("replay")) : null;
@@ -61,12 +61,14 @@ namespace Stavka.Host
 			var players = seats.Select((_, i) => world.Players.Single(p => p.Playable && p.ClientIndex == ClientIndex(i))).ToArray();
 			var scenario = new Scenario(request.Object("scenario"), players);
 			using var company = new Company(request.Object("scenario"), players);
+			var lean = request.Flag("lean") ? new LeanTicks(world) : null;
 			var clock = Stopwatch.StartNew();
 			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0);
 			while (world.WorldTick < maxTicks && !Decided(players))
 			{
 				scenario.Tick(world);
 				company.Tick(manager);
+				lean?.Tidy();
 				Headless.Step(manager);
 				if (world.Paused && !Decided(players))
 					throw new InvalidOperationException("the map stopped the game before it was decided");
@@ -91,7 +93,7 @@ namespace Stavka.Host
 			players.Where(p => p.AlliedPlayersMask.Overlaps(player.PlayerMask)).All(p => p.WinState == WinState.Lost) ? "loss"
 				: Decided(players) ? "win" : "timeout";
 
-		static string Finish(World world, Player[] players, TimeSpan elapsed, Company company, string replayFault)
+		static JsonWriter Finish(World world, Player[] players, TimeSpan elapsed, Company company, string replayFault)
 		{
 			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", Replay.StockSyncHash(world));
 			json.Each("seats", players, player =>

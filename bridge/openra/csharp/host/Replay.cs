@@ -109,7 +109,7 @@ namespace Stavka.Host
 		}
 
 		/// <summary>Plays a replay to its end as the game's viewer does, checking each recorded hash.</summary>
-		public static string PlayBack(string path, string mapPath)
+		public static JsonWriter PlayBack(string path, string mapPath)
 		{
 			var info = ReplayMetadata.Read(path)?.GameInfo ?? throw new InvalidDataException("that file is not a whole replay");
 			Versions.LoadInstalledMaps();

@@ -33,10 +33,11 @@ namespace Stavka
 		public static void Write(JsonWriter json, ActorInfo type, Ruleset rules)
 		{
 			var cost = type.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0;
+			var traits = Internals.TraitNames(type);
 			json.Object().Put("name", type.Name).Put("cost", cost).Put("hp", type.TraitInfo<HealthInfo>().HP)
 				.Put("armor", type.TraitInfos<ArmorInfo>().FirstOrDefault()?.Type ?? "")
 				.Put("sight", type.TraitInfos<RevealsShroudInfo>().Select(r => r.Range).DefaultIfEmpty().Max())
-				.Put("abilities", Abilities.Where(a => Internals.Trait(type, a.Key) != null).Select(a => a.Value).Distinct())
+				.Put("abilities", Abilities.Where(a => traits.Contains(a.Key)).Select(a => a.Value).Distinct())
 				.Put("targetTypes", TargetTypes(type))
 				.Put("vital", type.TraitInfoOrDefault<MustBeDestroyedInfo>()?.RequiredForShortGame ?? false)
 				.Put("power", type.TraitInfos<PowerInfo>().Sum(p => p.Amount))

@@ -13,7 +13,7 @@ namespace Stavka
 	{
 		const int Zones = 32;
 
-		public static string Write(Player player, Sight sight)
+		public static JsonWriter Write(Player player, Sight sight)
 		{
 			var world = player.World;
 			var json = JsonWriter.Message("hello")
@@ -75,7 +75,8 @@ namespace Stavka
 				json.Put(null, new string(Enumerable.Range(0, map.Width()).Select(x => new CPos(x, y))
 					.Select(cell => !map.Contains(cell) || obstacles.Contains(cell) ? '#' : sight.KnownGround(cell)).ToArray())));
 			json.Each("ore", sight.KnownOre, o => WriteOre(json, o));
-			json.Each("mines", placed.Where(a => Internals.Trait(a.Info, "SeedsResource") != null), a => json.Pair(null, a.Cell.X, a.Cell.Y));
+			var seeders = placed.Select(a => a.Info).Distinct().Where(type => Internals.TraitNames(type).Contains("SeedsResource")).ToList();
+			json.Each("mines", placed.Where(a => seeders.Contains(a.Info)), a => json.Pair(null, a.Cell.X, a.Cell.Y));
 			json.Each("spawns", placed.Where(a => a.Info.Name == "mpspawn"), a => json.Pair(null, a.Cell.X, a.Cell.Y));
 			json.Each("sites", placed.Where(a => a.Info.HasTraitInfo<CapturableInfo>() && a.Info.HasTraitInfo<BuildingInfo>()),
 				a => json.Object().Put("type", a.Info.Name).Put("x", a.Cell.X).Put("y", a.Cell.Y).EndObject());

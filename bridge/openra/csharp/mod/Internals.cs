@@ -1,7 +1,9 @@
 using System;
+using System.Collections;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using System.Reflection.Emit;
 using OpenRA;
 using OpenRA.Effects;
 using OpenRA.GameRules;
@@ -9,6 +11,7 @@ using OpenRA.Graphics;
 using OpenRA.Mods.Common.Activities;
 using OpenRA.Mods.Common.Scripting;
 using OpenRA.Mods.Common.Traits;
+using OpenRA.Mods.Common.Traits.Render;
 using OpenRA.Mods.Common.Warheads;
 using OpenRA.Network;
 using OpenRA.Support;
@@ -21,10 +24,13 @@ namespace Stavka
 	{
 		const BindingFlags Any = BindingFlags.Public | BindingFlags.NonPublic | BindingFlags.Instance | BindingFlags.Static;
 
-		static readonly FieldInfo AttackTargetField = Field(typeof(Attack), "target");
+		static readonly Func<Attack, Target> TargetOf = Getter<Attack, Target>("target");
+		static readonly Func<Shroud, bool> AnyTouched = Getter<Shroud, bool>("anyCellTouched"), AllChanged = Getter<Shroud, bool>("disabledChanged");
+		static readonly FieldInfo AnyTouchedField = Field(typeof(Shroud), "anyCellTouched");
 
-		public static TraitInfo Trait(ActorInfo type, string name) =>
-			type.TraitInfos<TraitInfo>().FirstOrDefault(t => t.GetType().Name == name + "Info");
+		/// <summary>Many traits are private, and can be told only by name.</summary>
+		public static HashSet<string> TraitNames(ActorInfo type) =>
+			new(type.TraitInfos<TraitInfo>().Select(t => t.GetType().Name).Select(name => name.Substring(0, name.Length - "Info".Length)));
 
 		public static bool IsChronoshift(SupportPowerInfo power) => power.GetType().Name == "ChronoshiftPowerInfo";
 
@@ -65,7 +71,7 @@ namespace Stavka
 
 		/// <summary>Whom a unit without a turret is attacking, on its own or by order.</summary>
 		public static Actor AttackTarget(Actor unit) =>
-			unit.CurrentActivity?.ActivitiesImplementing<Attack>().LastOrDefault() is Attack attack ? ((Target)AttackTargetField.GetValue(attack)).Actor : null;
+			unit.CurrentActivity?.ActivitiesImplementing<Attack>().LastOrDefault() is Attack attack ? TargetOf(attack).Actor : null;
 
 		public static void SetMods(InstalledMods mods) => typeof(Game).GetProperty(nameof(Game.Mods)).SetValue(null, mods);
 
@@ -76,6 +82,55 @@ namespace Stavka
 
 		/// <summary>The end of a game leaves announcements for the window's loop to make, and they hold on to its whole world.</summary>
 		public static void DropDelayedActions() => Field(typeof(Game), "delayedActions").SetValue(null, new OpenRA.Primitives.ActionQueue());
+
+		/// <summary>The log's thread wakes a thousand times a second, and the host keeps no logs.</summary>
+		public static void StopLogging()
+		{
+			Log.Dispose();
+			var writer = Field(typeof(Log), "ChannelWriter").GetValue(null);
+			writer.GetType().GetMethod("TryComplete")?.Invoke(writer, new object[] { null });
+		}
+
+		/// <summary>The engine's own list of what to tick, in order of actor.</summary>
+		public static (List<Actor> Actors, List<ITick> Traits) TickList(World world)
+		{
+			var list = Get<IDictionary>(Get<object>(world, "TraitDict"), "traits")[typeof(ITick)];
+			return (Get<List<Actor>>(list, "actors"), Get<List<ITick>>(list, "traits"));
+		}
+
+		public static void StopIdleTicks<T>(Actor actor) =>
+			Field(typeof(Actor), "tickIdles").SetValue(actor, Array.FindAll(Get<INotifyIdle[]>(actor, "tickIdles"), t => t is not T));
+
+		public static void Unsubscribe<T>(object owner, string name) => Field(owner.GetType(), name)
+			.SetValue(owner, Delegate.Combine(Get<Delegate>(owner, name)?.GetInvocationList().Where(d => d.Target is not T).ToArray()));
+
+		public static IEnumerable<Animation> Animations(RenderSprites sprites) =>
+			((IEnumerable)Field(typeof(RenderSprites), "anims").GetValue(sprites)).Cast<object>().Select(a => Get<AnimationWithOffset>(a, "Animation").Animation);
+
+		public static IEnumerable<Animation> AnimationsHeldBy(object trait) =>
+			trait.GetType().GetFields(Any & ~BindingFlags.Static).SelectMany(field => field.GetValue(trait) switch
+			{
+				Animation animation => new[] { animation },
+				AnimationWithOffset placed => new[] { placed.Animation },
+				List<AnimationWithOffset> several => several.Select(placed => placed.Animation),
+				_ => Enumerable.Empty<Animation>(),
+			});
+
+		public static WDist RangeInForce(AffectsShroud sight) => (WDist)Field(typeof(AffectsShroud), "cachedRange").GetValue(sight);
+
+		/// <summary>Which cells wait for an update, and the shroud's method that updates one.</summary>
+		public static (bool[] Touched, Action<int, Actor> Update) ShroudCells(Shroud shroud) =>
+			(Get<bool[]>(Get<object>(shroud, "touched"), "Entries"), (Action<int, Actor>)Delegate.CreateDelegate(typeof(Action<int, Actor>), shroud, "UpdateCell"));
+
+		/// <summary>Whether some cells, but not the whole shroud, wait for an update. The caller must then see to them.</summary>
+		public static bool TakeTouches(Shroud shroud)
+		{
+			if (!AnyTouched(shroud) || AllChanged(shroud))
+				return false;
+
+			AnyTouchedField.SetValue(shroud, false);
+			return true;
+		}
 
 		public static WorldRenderer NewWorldRenderer(World world) => New<WorldRenderer>(Game.ModData, world);
 
@@ -109,6 +164,17 @@ namespace Stavka
 		static FieldInfo Field(Type type, string name) => type.GetField(name, Any) ?? throw new MissingFieldException(type.FullName, name);
 
 		static T Get<T>(object owner, string name) => (T)Field(owner.GetType(), name).GetValue(owner);
+
+		/// <summary>For a field that is read at every tick, which reflection is too slow for.</summary>
+		static Func<TOwner, T> Getter<TOwner, T>(string name)
+		{
+			var method = new DynamicMethod(name, typeof(T), new[] { typeof(TOwner) }, typeof(TOwner), true);
+			var code = method.GetILGenerator();
+			code.Emit(OpCodes.Ldarg_0);
+			code.Emit(OpCodes.Ldfld, Field(typeof(TOwner), name));
+			code.Emit(OpCodes.Ret);
+			return (Func<TOwner, T>)method.CreateDelegate(typeof(Func<TOwner, T>));
+		}
 
 		static T New<T>(params object[] arguments) => (T)Activator.CreateInstance(typeof(T), Any, null, arguments, null);
 	}

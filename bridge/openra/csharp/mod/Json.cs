@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
+using System.Runtime.CompilerServices;
 using System.Runtime.Serialization.Json;
 using System.Text;
 using System.Xml;
@@ -9,26 +10,54 @@ using System.Xml.Linq;
 
 namespace Stavka
 {
-	/// <summary>Appends JSON to one buffer. A null key writes a list element.</summary>
+	/// <summary>Appends JSON to one buffer, in ASCII. A null key writes a list element.</summary>
 	public sealed class JsonWriter
 	{
-		readonly StringBuilder text = new();
-		bool first = true;
+		const int MostDigits = 20, LongestEscape = 6;
 
-		public static JsonWriter Message(string type) => new JsonWriter().Object().Put("type", type).Object("data");
-		public string EndMessage() => EndObject().EndObject().ToString();
-		public override string ToString() => text.ToString();
+		byte[] bytes = new byte[256];
+		int length;
+		bool first;
+
+		public int Length => length;
+
+		public static JsonWriter Message(string type) => new JsonWriter().Restart(type);
+		public JsonWriter EndMessage() => EndObject().EndObject();
+		public void CopyTo(byte[] target, int offset) => Buffer.BlockCopy(bytes, 0, target, offset, length);
+		public override string ToString() => Encoding.ASCII.GetString(bytes, 0, length);
+
+		/// <summary>Begins another message in the same buffer.</summary>
+		public JsonWriter Restart(string type)
+		{
+			(length, first) = (0, true);
+			return Object().Put("type", type).Object("data");
+		}
 
 		public JsonWriter Object(string key = null) => Open(key, '{');
 		public JsonWriter EndObject() => Close('}');
 		public JsonWriter List(string key = null) => Open(key, '[');
 		public JsonWriter EndList() => Close(']');
 
-		public JsonWriter Put(string key, long value) => Raw(key, value.ToString(CultureInfo.InvariantCulture));
 		public JsonWriter Put(string key, double value) => Raw(key, value.ToString("0.####", CultureInfo.InvariantCulture));
 		public JsonWriter Put(string key, bool value) => Raw(key, value ? "true" : "false");
 		public JsonWriter Put(string key, OpenRA.WDist value) => Put(key, value.Length / 1024.0);
 		public JsonWriter Pair(string key, int x, int y) => List(key).Put(null, x).Put(null, y).EndList();
+
+		public JsonWriter Put(string key, long value)
+		{
+			if (value < 0)
+				return Raw(key, value.ToString(CultureInfo.InvariantCulture));
+
+			Key(key);
+			Reserve(MostDigits);
+			var end = length + 1;
+			for (var rest = value; rest > 9; rest /= 10)
+				end++;
+			for (var i = end - 1; i >= length; i--, value /= 10)
+				bytes[i] = (byte)('0' + value % 10);
+			length = end;
+			return this;
+		}
 
 		public JsonWriter Put(string key, string value)
 		{
@@ -50,21 +79,21 @@ namespace Stavka
 		JsonWriter Raw(string key, string value)
 		{
 			Key(key);
-			text.Append(value);
+			Append(value);
 			return this;
 		}
 
 		JsonWriter Open(string key, char bracket)
 		{
 			Key(key);
-			text.Append(bracket);
+			Append(bracket);
 			first = true;
 			return this;
 		}
 
 		JsonWriter Close(char bracket)
 		{
-			text.Append(bracket);
+			Append(bracket);
 			first = false;
 			return this;
 		}
@@ -72,21 +101,54 @@ namespace Stavka
 		void Key(string key)
 		{
 			if (!first)
-				text.Append(',');
+				Append(',');
 			first = false;
-			if (key != null)
-				text.Append('"').Append(key).Append("\":");
+			if (key == null)
+				return;
+
+			Quote(key);
+			Append(':');
 		}
 
 		void Quote(string value)
 		{
-			text.Append('"');
-			foreach (var c in value)
-				if (c < ' ' || c == '"' || c == '\\')
-					text.Append("\\u").Append(((int)c).ToString("x4", CultureInfo.InvariantCulture));
+			Reserve(LongestEscape * value.Length + 2);
+			var (buffer, at) = (bytes, length);
+			buffer[at++] = (byte)'"';
+			for (var i = 0; i < value.Length; i++)
+			{
+				var c = value[i];
+				if (c >= ' ' && c <= '~' && c != '"' && c != '\\')
+					buffer[at++] = (byte)c;
 				else
-					text.Append(c);
-			text.Append('"');
+					foreach (var ascii in char.IsSurrogatePair(value, i) ? Escaped(c) + Escaped(value[++i]) : Escaped(char.IsSurrogate(c) ? '\ufffd' : c))
+						buffer[at++] = (byte)ascii;
+			}
+
+			buffer[at++] = (byte)'"';
+			length = at;
+		}
+
+		static string Escaped(char c) => "\\u" + ((int)c).ToString("x4", CultureInfo.InvariantCulture);
+
+		void Append(string ascii)
+		{
+			foreach (var c in ascii)
+				Append(c);
+		}
+
+		[MethodImpl(MethodImplOptions.AggressiveInlining)]
+		void Append(char ascii)
+		{
+			Reserve(1);
+			bytes[length++] = (byte)ascii;
+		}
+
+		[MethodImpl(MethodImplOptions.AggressiveInlining)]
+		void Reserve(int more)
+		{
+			if (length + more > bytes.Length)
+				Array.Resize(ref bytes, 2 * (length + more));
 		}
 	}
 

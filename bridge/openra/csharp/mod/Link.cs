@@ -13,13 +13,14 @@ namespace Stavka
 	public sealed class Link
 	{
 		public const int MaxFrame = 1 << 20;
-		const int LingerMicroseconds = 10_000_000;
+		const int LingerMicroseconds = 10_000_000, ShortFrame = 40;
 
 		readonly Socket socket;
 		readonly Queue<byte[]> unsent = new();
 		readonly byte[] inbox;
 		readonly int chunk;
 		int sentOfHead, readFrom, readTo;
+		(string Bytes, JsonObject Message) lastShort;
 
 		/// <summary>The secret that a TCP agent expects in the first frame; null on a Unix socket.</summary>
 		public readonly string Token;
@@ -62,11 +63,11 @@ namespace Stavka
 		/// <summary>Whether the agent has yet to take an earlier frame.</summary>
 		public bool Backlogged => unsent.Count > 0;
 
-		public void Send(string json)
+		public void Send(JsonWriter json)
 		{
-			var frame = new byte[Encoding.UTF8.GetByteCount(json) + 4];
-			BitConverter.GetBytes(frame.Length - 4).CopyTo(frame, 0);
-			Encoding.UTF8.GetBytes(json, 0, json.Length, frame, 4);
+			var frame = new byte[json.Length + 4];
+			BitConverter.GetBytes(json.Length).CopyTo(frame, 0);
+			json.CopyTo(frame, 4);
 			unsent.Enqueue(frame);
 			Flush();
 		}
@@ -106,12 +107,24 @@ namespace Stavka
 			readFrom += 4 + length;
 			try
 			{
-				return JsonObject.Parse(inbox, readFrom - length, length);
+				return Parse(readFrom - length, length);
 			}
 			catch (Exception e) when (e is XmlException || e is FormatException || e is DecoderFallbackException)
 			{
 				throw new IOException($"the agent sent invalid JSON: {e.Message}");
 			}
+		}
+
+		/// <summary>Half of all frames are the same ack, so the short ones are read once.</summary>
+		JsonObject Parse(int start, int length)
+		{
+			if (length > ShortFrame)
+				return JsonObject.Parse(inbox, start, length);
+
+			var bytes = Convert.ToBase64String(inbox, start, length);
+			if (bytes != lastShort.Bytes)
+				lastShort = (bytes, JsonObject.Parse(inbox, start, length));
+			return lastShort.Message;
 		}
 
 		void Flush()

@@ -27,12 +27,14 @@ namespace Stavka
 			public int Cost;
 		}
 
+		static readonly OpenRA.Primitives.Cache<PowerState, string> PowerStates = new(state => state.ToString());
+
 		readonly Player player;
 		readonly Sight sight;
 		readonly Orders orders;
 		readonly TeamTalk talk;
-		readonly SortedDictionary<uint, Parts> actors = new();
-		JsonWriter json;
+		readonly SortedList<uint, Parts> actors = new();
+		readonly JsonWriter json = new();
 		bool extended;
 
 		public StateReport(Player player, Sight sight, Orders orders, TeamTalk talk)
@@ -68,17 +70,20 @@ namespace Stavka
 			Cost = a.Info.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0,
 		};
 
-		public string Write(bool withExtensions)
+		public JsonWriter Write(bool withExtensions)
 		{
 			var world = player.World;
 			extended = withExtensions;
-			json = JsonWriter.Message("game_state").Put("tick", world.WorldTick).Put("mapWidth", world.Map.Width()).Put("mapHeight", world.Map.Height());
+			json.Restart("game_state").Put("tick", world.WorldTick).Put("mapWidth", world.Map.Width()).Put("mapHeight", world.Map.Height());
 			WritePlayer("player");
 
-			var seen = actors.Values.Where(p => !p.Wreck && sight.Sees(p.Actor)).ToList();
-			var foreign = seen.Where(p => p.Actor.Owner != player).ToList();
-			json.Each("buildings", seen.Where(p => p.Actor.Owner == player && p.Building), WriteBuilding);
-			json.Each("units", seen.Where(p => p.Actor.Owner == player && !p.Building), WriteUnit);
+			List<Parts> buildings = new(), units = new(), foreign = new();
+			foreach (var p in actors.Values)
+				if (!p.Wreck && sight.Sees(p.Actor))
+					(p.Actor.Owner != player ? foreign : p.Building ? buildings : units).Add(p);
+
+			json.Each("buildings", buildings, WriteBuilding);
+			json.Each("units", units, WriteUnit);
 			json.Each("enemies", foreign.Where(p => Relation(p) == PlayerRelationship.Enemy), WriteForeign);
 			json.Each("capturables", foreign.Where(p => p.Capturable && (!extended || (p.Building && p.Cost == 0))), WriteForeign);
 			json.Each("productionQueues", player.PlayerActor.TraitsImplementing<ProductionQueue>().Where(q => q.Enabled), WriteQueue);
@@ -102,10 +107,10 @@ namespace Stavka
 			return json.EndMessage();
 		}
 
-		public string WriteEnd(string result)
+		public JsonWriter WriteEnd(string result)
 		{
 			var winner = result == "win" ? player : player.World.Players.FirstOrDefault(p => p.Playable && !p.IsAlliedWith(player) && p.WinState != WinState.Lost);
-			json = JsonWriter.Message("game_end").Put("winner", result == "timeout" ? "" : winner?.InternalName ?? "")
+			json.Restart("game_end").Put("winner", result == "timeout" ? "" : winner?.InternalName ?? "")
 				.Put("result", result).Put("tick", player.World.WorldTick);
 			WritePlayer("player");
 			return json.EndMessage();
@@ -120,7 +125,7 @@ namespace Stavka
 			var stats = player.PlayerActor.Trait<PlayerStatistics>();
 			json.Object(key).Put("name", player.InternalName).Put("cash", money.Cash).Put("resources", money.Resources)
 				.Put("resourceCapacity", money.ResourceCapacity).Put("earned", money.Earned)
-				.Put("powerProvided", power.PowerProvided).Put("powerDrained", power.PowerDrained).Put("powerState", power.PowerState.ToString())
+				.Put("powerProvided", power.PowerProvided).Put("powerDrained", power.PowerDrained).Put("powerState", PowerStates[power.PowerState])
 				.Put("unitsKilled", stats.UnitsKilled).Put("unitsDead", stats.UnitsDead)
 				.Put("buildingsKilled", stats.BuildingsKilled).Put("buildingsDead", stats.BuildingsDead)
 				.Put("killsCost", stats.KillsCost).Put("deathsCost", stats.DeathsCost)

@@ -143,7 +143,7 @@ namespace Stavka
 					Obey(message);
 		}
 
-		void Tell(string json)
+		void Tell(JsonWriter json)
 		{
 			link.Send(json);
 			if (!seat.Lockstep)
