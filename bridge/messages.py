@@ -33,6 +33,9 @@ class Party(Report):
     spawn: Cell | None = None
     """Where it starts, if the lobby shows that."""
     handicap: Handicap = 0
+    name: str = ""
+    bot: str = ""
+    """As the lobby shows an opponent: a person's name, or a bot's type. The base mod tells neither."""
 
 
 class LobbyChoice(Report):

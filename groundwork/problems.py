@@ -14,6 +14,11 @@ def spelling(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
+def plain(text: str, most: int) -> str:
+    """One line with no control characters, safe to print and to store."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * most]).split())[:most]
+
+
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known names, or lists them all if there are few."""
     by_spelling = {spelling(option): option for option in known}

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from operational.config import OperationalConfig
 from operational.dispatches import OrderReport
 from operational.doctrine import Doctrine
+from operational.experience.entries import Recollection
+from operational.experience.lessons import lesson_lines
 from operational.records import Event
 from operational.situation import Situation
 
@@ -49,6 +51,13 @@ class Briefing:
     """How each order of the doctrine stands."""
     next_id: int = 1
     """The first id that no order of this match has had."""
+    recalled: Recollection | None = None
+    """What a memory holds on this opponent. It is data, and binds nobody."""
+
+    @property
+    def shows_lessons(self) -> bool:
+        """A model's answer to a line can give orders in the user's name, so it is shown none beside a line."""
+        return bool(self.recalled and not self.said and lesson_lines(self.recalled))
 
     @property
     def tick(self) -> int:

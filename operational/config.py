@@ -1,5 +1,7 @@
 """The operational layer's settings. Their values are in `seeds/operational.toml`."""
 
+from typing import Any
+
 from groundwork.bundled import bundled
 from groundwork.settings import Section, knob
 
@@ -87,6 +89,75 @@ class BudgetConfig(Section):
     most_dollars: float = knob(0, 1000, "The cap on a match's cost, where litellm knows the price", tune=False)
 
 
+def _untuned(low: float, high: float, description: str) -> Any:
+    """The tuner's matches have no memory."""
+    return knob(low, high, description, tune=False)
+
+
+class MemoryConfig(Section):
+    """What is expected of an opponent that has been met before, and what a model is told of it."""
+
+    recency: float = _untuned(0.1, 1, "What a match's weight is multiplied by with each later one")
+    other_ground: float = _untuned(0.05, 1, "The weight of a match on another kind of map")
+    won: float = _untuned(0.05, 1, "The weight of a match that we won, in which the enemy may not have shown its hand")
+    habit: float = _untuned(0, 1, "The share of the matches in which it must have attacked, to be expected to")
+    early_share: float = _untuned(0, 1, "A thing is expected at the tick by which it had come in this share of them")
+    early_tick: int = _untuned(0, 30_000, "An opponent that attacks before this tick is early")
+    passive_tick: int = _untuned(0, 54_000, "One that does not attack before this tick is passive")
+    small_cells: int = _untuned(10, 500, "A map is small if the walk between the bases is shorter than this")
+    lessons: int = _untuned(0, 20, "The most of its written lessons that a model is shown")
+    new_lessons: int = _untuned(0, 5, "The most that it writes after a match; at 0 it is not asked")
+    lesson_tokens: int = _untuned(0, 750, "Tokens of the situation report that memory may take, up to half of it")
+
+
+class BanditConfig(Section):
+    """How the offline staff chooses among openings and precautions. A spread is a standard deviation of the margin."""
+
+    everywhere: float = _untuned(0.05, 4, "The spread of an opening's worth against all opponents")
+    by_opponent: float = _untuned(0, 4, "The further spread of its worth from one opponent to another")
+    by_ground: float = _untuned(0, 4, "The further spread of its worth from one kind of map to another")
+    precaution: float = _untuned(0.05, 2, "A precaution's spreads, to an opening's")
+    strength: float = _untuned(0, 4, "The spread of opponents' strength")
+    map_luck: float = _untuned(0, 4, "The spread of how well single maps suit us")
+    noise: float = _untuned(0.1, 8, "The spread of matches that are otherwise alike")
+    timeout: float = _untuned(0, 4, "Taken off the margin of a match that ran out of time")
+    recency: float = _untuned(0.1, 1, "What a result's weight is multiplied by with each later one")
+    curiosity: float = _untuned(0, 3, "How readily others are tried: at 0 never, at 1 as often as they may be the best")
+    loyalty: float = _untuned(0, 8, "Added to the worth of the opening that won the last match")
+
+
+class PrecautionsConfig(Section):
+    """How the offline staff prepares for what an opponent did before."""
+
+    lead_ticks: int = _untuned(0, 6000, "How long before an attack is due that all should be ready")
+    keep_ticks: int = _untuned(0, 30_000, "How long after it that losses are made good")
+    sudden_tick: int = _untuned(0, 10_000, "An attack before this tick calls for the barracks before the refinery")
+    guards: int = _untuned(1, 30, "Riflemen who then come first, or who watch for engineers")
+    credits_a_tower: float = _untuned(100, 20_000, "Credits of attackers for each tower")
+    ticks_a_tower: int = _untuned(100, 10_000, "The base can afford one more tower for each so many ticks")
+    tower_ticks: int = _untuned(0, 3000, "Ticks allowed for paying for and building each tower")
+    most_towers: int = _untuned(0, 30, "The most towers that are put up for an attack")
+    heavy: float = _untuned(0, 100_000, "Credits of attackers, or of our losses, for which the army waits at home")
+    wait_ticks: int = _untuned(0, 10_000, "The army is home this long before it is due, and half as long after")
+    last_wait_tick: int = _untuned(0, 54_000, "An attack after this tick is not waited for")
+    air_share: float = _untuned(0, 1, "Aircraft's share of its forces, or of our losses, that calls for anti-air")
+    most_anti_air: int = _untuned(1, 30, "Anti-air towers against an enemy with nothing but aircraft")
+    air_defence: float = _untuned(0, 1, "The least air_defense_priority against one that flies")
+    armour_share: float = _untuned(0, 1, "From this share of armour and aircraft, rockets have a floor; else a ceiling")
+    rockets_low: float = _untuned(0.01, 0.9, "Rocket soldiers' share of the army's budget against infantry alone")
+    rockets_high: float = _untuned(0.01, 0.9, "Their share against armour and aircraft alone")
+    surprise: float = _untuned(0, 100_000, "Credits of enemy vehicles and aircraft at which their ceiling ends")
+    infiltrator_share: float = _untuned(0.01, 1, "The share of our losses to saboteurs that calls for sentries")
+    raid_harm: float = _untuned(0, 100_000, "Credits lost in a raid on the ore trucks that call for escorts")
+    escort: float = _untuned(0, 1, "The least ground_defense_priority against a raider")
+    siege_share: float = _untuned(0, 1, "The share of our losses to towers and artillery that calls for a siege train")
+    siege_tech: float = _untuned(0, 1, "The least tech_priority then")
+    more_vehicles: float = _untuned(0, 1, "The least vehicle_weight then, or when vehicles have traded best")
+    more_infantry: float = _untuned(0.01, 1, "Infantry's least share of the army's budget when it has traded best")
+    better_trade: float = _untuned(1, 20, "How many times better than the other an arm must have traded")
+    fair_trial: float = _untuned(1, 100_000, "Credits a match that each must have destroyed or lost, to be judged")
+
+
 class OperationalConfig(Section):
     timing: TimingConfig
     events: EventsConfig
@@ -94,6 +165,9 @@ class OperationalConfig(Section):
     offline: OfflineConfig
     model: ModelConfig
     budget: BudgetConfig
+    memory: MemoryConfig
+    bandit: BanditConfig
+    precautions: PrecautionsConfig
 
 
 def default_config() -> OperationalConfig:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from operational.briefing import Briefing
 from operational.config import OperationalConfig
 from operational.records import ModelCall
-from operational.staff.base import Advice, Staff
+from operational.staff.base import Advice, Hindsight, Staff
 
 _GRACE_SECONDS = 10
 """Beyond the model's own timeout, for a staff that does not keep to it."""
@@ -80,6 +80,24 @@ class Liaison:
             return self._answer.result()
         self._straggler = self._answer
         return self._failure(briefing, why)
+
+    def debrief(self, briefing: Briefing, report: str) -> Hindsight:
+        """After the match, and after any question that is still open. It waits, and raises nothing but Ctrl-C."""
+        patience = briefing.config.model.timeout_seconds + _GRACE_SECONDS
+        answer: Future[Hindsight] = Future()
+
+        def ask() -> None:
+            try:
+                given = self.staff.debrief(briefing, report)
+                answer.set_result(replace(given, lessons=_texts(given.lessons)))
+            except Exception:
+                log.exception("The staff raised an error after the match")
+                answer.set_result(Hindsight())
+
+        if not self._straggler or wait([self._straggler], patience).done:
+            threading.Thread(target=ask, name="staff", daemon=True).start()
+            wait([answer], patience)
+        return answer.result() if answer.done() else Hindsight()
 
     def _failure(self, briefing: Briefing, why: str) -> Advice:
         call = ModelCall(tick=briefing.tick, trigger=briefing.trigger, error=f"no answer: {why}")

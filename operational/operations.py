@@ -15,6 +15,7 @@ from operational.conversation import Conversation, Line, clean_line
 from operational.dispatches import Dispatch
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import Watch
+from operational.experience.entries import Recollection
 from operational.ledger import Sample
 from operational.liaison import Liaison
 from operational.pace import Pace
@@ -80,6 +81,8 @@ class Operations:
         self.book.enter(self.doctrine, 0, 0)
         self.situation: Situation | None = None
         """As the staff was last told it."""
+        self.recalled: Recollection | None = None
+        """What a memory gives to this match. Set it before `start`."""
         self._source: Source = "file" if opening else "seed"
         self._liaison = Liaison(staff, lockstep)
         self._watch = Watch(config.events)
@@ -176,6 +179,16 @@ class Operations:
             self._charge(self._liaison.hang_up("the match ended first").call)
         self._requests.clear()
         self.conversation.close(self._tick)
+
+    def debrief(self, report: str) -> tuple[str, ...]:
+        """After `close`: the lessons that the staff draws from the after-action report, if the budget allows a call."""
+        if not (most := self.config.memory.new_lessons) or self._obstacle():
+            return ()
+        hindsight = self._liaison.debrief(self._briefing(), report)
+        self._charge(hindsight.call)
+        if hindsight.call and hindsight.call.error:
+            log.warning("The model wrote no lesson: it failed with %s.", hindsight.call.error.rstrip("."))
+        return hindsight.lessons[:most]
 
     def _note(self, events: list[Event]) -> None:
         self.events += events
@@ -290,6 +303,7 @@ class Operations:
             before=self._before,
             reports=self.book.reports(doctrine),
             next_id=self.book.next_id,
+            recalled=None if line_only else self.recalled,
         )
 
     def _charge(self, call: ModelCall | None) -> None:

@@ -8,6 +8,7 @@ from itertools import islice
 from groundwork.files import bounds
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine
+from operational.experience.lessons import lesson_lines
 from operational.situation import Situation
 from operational.wording import describe
 
@@ -23,14 +24,27 @@ def estimate_tokens(text: str) -> int:
 
 def situation_report(briefing: Briefing) -> str:
     """Every list is cut, least important last, until the whole fits `model.report_tokens`."""
-    limit = briefing.config.model.report_tokens
+    lessons = _lessons(briefing)
+    limit = briefing.config.model.report_tokens - estimate_tokens(lessons)
     for most in range(_LONGEST_LIST, 0, -1):
         lines = [line for line in _lines(briefing, most) if line]
         if estimate_tokens("\n".join(lines)) <= limit:
             break
     while estimate_tokens("\n".join(lines)) > limit:
         lines.pop()
-    return "\n".join(lines)
+    return "\n".join(lines) + lessons
+
+
+def _lessons(briefing: Briefing) -> str:
+    """As many as fit their part of the report, each after a line break."""
+    config, text = briefing.config, ""
+    lines = lesson_lines(briefing.recalled) if briefing.recalled and briefing.shows_lessons else []
+    for line in lines:
+        if estimate_tokens(f"{text}\n{line}") <= min(config.memory.lesson_tokens, config.model.report_tokens // 2):
+            text += f"\n{line}"
+        elif not text:
+            break
+    return text if text.count("\n") > 1 else ""
 
 
 def _lines(briefing: Briefing, most: int) -> Iterator[str]:
@@ -41,7 +55,7 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
     def counted(title: str, counts: Mapping[str, int]) -> str:
         return listed(title, (f"{count} {role}" for role, count in counts.items()))
 
-    yield _in_words(briefing.doctrine)
+    yield in_words(briefing.doctrine)
     now = briefing.situation
     if now is None:
         yield "The battle has not begun."
@@ -99,7 +113,7 @@ def _regions(now: Situation) -> Iterator[str]:
         yield f"{region.name} ({region.worth:.0f}, {region.holder}{', fortified' if region.defences else ''})"
 
 
-def _in_words(doctrine: Doctrine) -> str:
+def in_words(doctrine: Doctrine) -> str:
     """Models copy the numbers that they are shown, so they are shown none."""
     groups: dict[str, list[str]] = {level: [] for level in (*reversed(_LEVELS), "none")}
     rest = []

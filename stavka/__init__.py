@@ -35,11 +35,16 @@ if TYPE_CHECKING:
     from operational.records import Remark as Remark
     from operational.staff import Advice as Advice
     from operational.staff import Briefing as Briefing
+    from operational.staff import Hindsight as Hindsight
     from operational.staff import ReplayStaff as ReplayStaff
     from operational.staff import Staff as Staff
     from stavka.config import Config as Config
     from stavka.config import setting as setting
+    from stavka.debrief import AfterAction as AfterAction
+    from stavka.debrief import Reviewer as Reviewer
+    from stavka.debrief import review as review
     from stavka.match import Match as Match
+    from stavka.memory import MemoryFile as MemoryFile
     from stavka.player import Player as Player
     from stavka.player import Watcher as Watcher
     from stavka.plugins import load_plugin as load_plugin
@@ -70,9 +75,11 @@ _HOMES = {
     "operational.library": ("load_doctrine",),
     "operational.orders": ("BuildOrder", "Comparison", "Item", "LimitOrder", "PostureOrder", "TaskOrder", "When"),
     "operational.records": ("ModelCall", "OrderRecord", "Remark"),
-    "operational.staff": ("Advice", "Briefing", "ReplayStaff", "Staff"),
+    "operational.staff": ("Advice", "Briefing", "Hindsight", "ReplayStaff", "Staff"),
     "stavka.config": ("Config", "setting"),
+    "stavka.debrief": ("AfterAction", "Reviewer", "review"),
     "stavka.match": ("Match",),
+    "stavka.memory": ("MemoryFile",),
     "stavka.player": ("Player", "Watcher"),
     "stavka.plugins": ("load_plugin", "staff"),
     "stavka.recording": ("Recording", "why"),

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt
 from groundwork.problems import InputError, choose
 from operational.conversation import MOST_LINES, clean_line
 from operational.doctrine import Doctrine
+from operational.experience.entries import Recollection
 from operational.library import load_doctrine
 from operational.staff import OfflineStaff, Staff
 from stavka.config import Config, Table
@@ -38,6 +39,10 @@ class Arrangement(BaseModel):
     difficulty: str = FULL_STRENGTH
     history: Path | None = None
     """Where `adaptive` keeps its results, if not in the user's data folder."""
+    memory: Path | None = None
+    """The file in which the staff keeps what it learns of each opponent."""
+    recalled: Recollection | None = None
+    """What that gave to the match, once it has begun. With this, a recorded match repeats without the file."""
     plugins: tuple[Annotated[Plugin, _Read], ...] = ()
 
     def but(self, **changes: Any) -> Self:
@@ -64,6 +69,7 @@ class Arrangement(BaseModel):
             doctrine=_doctrine(self.doctrine),
             opening=_doctrine(self.opening),
             config=None,
+            memory=self.memory and self.memory.expanduser().absolute(),
             settings=settings,
             difficulty=difficulty_named(self.difficulty),
         )

@@ -22,6 +22,7 @@ from stavka.arrangement import Arrangement
 from stavka.commander import Commander
 from stavka.config import Config
 from stavka.difficulty import ADAPTIVE, History, handicapped, level_of
+from stavka.memory import Keeper, MemoryFile
 from stavka.results import Billing as Billing
 from stavka.results import DoctrineUse, MatchResult
 
@@ -60,6 +61,7 @@ class Player:
         *,
         lockstep: bool = True,
         on_end: Callable[[MatchResult], object] | None = None,
+        keeper: Keeper | None = None,
     ) -> None:
         self.arrangement, self.billing, self.lockstep = arrangement, billing, lockstep
         self.watchers = list(watchers)
@@ -81,6 +83,7 @@ class Player:
         """Seconds by layer, in the last step."""
         self._on_end = on_end
         self._history = _history_of(arrangement, insist=lockstep)
+        self._keeper = keeper or (Keeper(MemoryFile(arrangement.memory).checked()) if arrangement.memory else None)
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0
@@ -88,6 +91,10 @@ class Player:
 
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
+        if self._keeper and (recalled := self._keeper.recall(self, hello)):
+            self.arrangement = self.arrangement.but(recalled=recalled)
+            self.watchers.append(self._keeper.reviewer)
+        self.operations.recalled = self.arrangement.recalled
         self.billing = self.billing.completed(hello)
         if hello.difficulty:
             self.arrangement = self.arrangement.but(difficulty=hello.difficulty)
@@ -178,6 +185,9 @@ class Player:
         if self.begun:
             if self._history and self.level is not None:
                 self._history.add(self._rival, self.level, result.result)
+            if self._keeper and self._keeper.reviewer in self.watchers:
+                self._keeper.keep(self, result)
+                result = result.model_copy(update={"usage": self.operations.usage})
             for watcher in self.watchers:
                 watcher.finish(self, result)
         return result

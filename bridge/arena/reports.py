@@ -28,7 +28,9 @@ class Reports:
             faction=side.faction,
             protocol=1,
             terrain=self._terrain(),
-            opponents=[Party(player=s.name, handicap=s.handicap) for s in world.players if s.team != side.team],
+            opponents=[
+                Party(player=s.name, handicap=s.handicap, bot=s.bot) for s in world.players if s.team != side.team
+            ],
             allies=[
                 Party(player=s.name, faction=s.faction, handicap=s.handicap)
                 for s in world.players

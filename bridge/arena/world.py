@@ -76,6 +76,7 @@ class Side:
     home: complex
     cash: int
     handicap: int = 0
+    bot: str = ""
     ore: int = 0
     storage: int = 0
     provided: int = 0
@@ -138,7 +139,7 @@ class World:
         self.sides: list[Side] = []
         for i, seat in enumerate(spec.seats):
             team, home = sorted(set(alliances)).index(alliances[i]), complex(*info.spawns[seat.spawn - 1])
-            self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash, seat.handicap))
+            self.sides.append(Side(i, f"Multi{i}", seat.faction, team, home, cash, seat.handicap, seat.bot))
             self.create(self.sides[i], DATA["start"], home)
             escort = self.rules.escort(seat.faction)
             for name, turn in zip(escort, np.linspace(0, 2 * np.pi, len(escort), endpoint=False), strict=True):

@@ -23,6 +23,13 @@ class Advice:
     """The parts of `Briefing.said` that it did not understand, and so did nothing about."""
 
 
+@dataclass(frozen=True)
+class Hindsight:
+    lessons: tuple[str, ...] = ()
+    """For the memory, a sentence each."""
+    call: ModelCall | None = None
+
+
 class Staff(ABC):
     """Writes doctrine. A staff of one's own needs only `advise`."""
 
@@ -33,6 +40,10 @@ class Staff(ABC):
     @abstractmethod
     def advise(self, briefing: Briefing) -> Advice:
         """Never called again before it has returned. An exception counts as a failure, and play goes on."""
+
+    def debrief(self, briefing: Briefing, report: str) -> Hindsight:
+        """Once, after a match that has a memory, on another thread. `report` is the after-action report."""
+        return Hindsight()
 
     def check(self) -> None:  # noqa: B027
         """Raise `InputError` before the match if the staff cannot work."""

@@ -8,11 +8,11 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-from groundwork.problems import InputError
+from groundwork.problems import InputError, plain
 from operational.config import ModelConfig
 from operational.report import estimate_tokens
 from operational.staff import faults
-from operational.staff.reply import MOST_REPLY_CHARACTERS, plain
+from operational.staff.reply import MOST_REPLY_CHARACTERS
 from operational.staff.route import KEY_VARIABLE, OLLAMA, Route, load_litellm, route_to
 from operational.staff.thinking import least_thinking
 

@@ -58,6 +58,11 @@ def refused(briefing: Briefing) -> set[str]:
     return {key for _, plan in _plans(briefing) for stage in plan for key, value in stage.changes.items() if value == 0}
 
 
+def leanings_named(briefing: Briefing) -> set[str]:
+    """Those that the user's own words set, now or at a later stage."""
+    return {key for _, plan in _plans(briefing) for stage in plan for key in stage.changes}
+
+
 def _plans(briefing: Briefing) -> list[tuple[str, list[Stage]]]:
     """The lines that spoke of leanings, the latest first."""
     lines = dict.fromkeys((briefing.directive, *reversed(briefing.earlier_lines)))

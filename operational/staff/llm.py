@@ -4,14 +4,17 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import asdict, replace
+from typing import Any
 
 from operational.briefing import Briefing
 from operational.config import OperationalConfig, default_config
 from operational.records import ModelCall, Source
-from operational.staff.base import Advice, Staff
+from operational.report import in_words
+from operational.staff import hindsight
+from operational.staff.base import Advice, Hindsight, Staff
 from operational.staff.client import Client
 from operational.staff.prompt import instructions, must_write, question, reply_schema
-from operational.staff.reply import advice_from
+from operational.staff.reply import Unusable, advice_from
 
 
 class LlmStaff(Staff):
@@ -33,17 +36,30 @@ class LlmStaff(Staff):
     def advise(self, briefing: Briefing) -> Advice:
         system, asked = instructions(with_orders=bool(briefing.said)), question(briefing)
         schema = reply_schema(may_keep=not must_write(briefing), with_orders=bool(briefing.said))
+        return advice_from(self._call(system, asked, schema, briefing, briefing.trigger), briefing)
+
+    def debrief(self, briefing: Briefing, report: str) -> Hindsight:
+        earlier = briefing.recalled.lessons if briefing.recalled else ()
+        asked = hindsight.question(
+            f"{report}\n{in_words(briefing.doctrine)}", earlier, briefing.config.memory.new_lessons
+        )
+        call = self._call(hindsight.INSTRUCTIONS, asked, hindsight.SCHEMA, briefing, hindsight.TRIGGER)
+        try:
+            return Hindsight(() if call.error else hindsight.lessons_in(call.reply), call)
+        except Unusable as fault:
+            return Hindsight(call=call.model_copy(update={"error": f"an unusable reply: {fault}"}))
+
+    def _call(self, system: str, asked: str, schema: dict[str, Any], briefing: Briefing, trigger: str) -> ModelCall:
         began = time.monotonic()
         completion = self._client.ask(system, asked, schema, briefing.config.model)
-        call = ModelCall(
+        return ModelCall(
             tick=briefing.tick,
             model=self.model,
-            trigger=briefing.trigger,
+            trigger=trigger,
             prompt=f"{system}\n\n{asked}",
             latency=time.monotonic() - began,
             **asdict(completion),
         )
-        return advice_from(call, briefing)
 
 
 class ReplayStaff(Staff):

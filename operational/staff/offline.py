@@ -6,6 +6,7 @@ from operational.briefing import Briefing
 from operational.staff.base import Advice, Staff
 from operational.staff.lines import answer, next_stage
 from operational.staff.misgivings import misgiving
+from operational.staff.preparation import with_memory
 from operational.staff.remedies import ADAPTED, RULES, Predicament
 
 
@@ -13,6 +14,9 @@ class OfflineStaff(Staff):
     instant = True
 
     def advise(self, briefing: Briefing) -> Advice:
+        return with_memory(self._unaided(briefing), briefing)
+
+    def _unaided(self, briefing: Briefing) -> Advice:
         if line := briefing.said or (briefing.directive if briefing.first else ""):
             return answer(line, briefing)
         advice = next_stage(briefing)

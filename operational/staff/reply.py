@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from groundwork.files import bounds, choices
-from groundwork.problems import spelling
+from groundwork.problems import plain, spelling
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
 from operational.records import ModelCall
@@ -31,11 +31,6 @@ class Unusable(ValueError):
     """A reply, or one value of it, that cannot be mended."""
 
 
-def plain(text: str, most: int) -> str:
-    """One line with no control characters, safe to print and to store."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in text[: 2 * most]).split())[:most]
-
-
 def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
     """Depends on nothing but its arguments, so that a kept call gives the same advice again."""
     if not call.error:
@@ -52,7 +47,7 @@ def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
 def read_reply(text: str, briefing: Briefing) -> Advice:
     """Its doctrine is None if the model keeps the one in force, and its notes say what was mended."""
     notes: list[str] = []
-    reply = {spelling(key): value for key, value in _object_in(text, notes).items()}
+    reply = {spelling(key): value for key, value in object_in(text, notes).items()}
     beside = {key: reply.pop(key) for key in _BESIDE_THE_DOCTRINE if key in reply}
     if "doctrine" in reply:
         written = reply.pop("doctrine")
@@ -61,6 +56,8 @@ def read_reply(text: str, briefing: Briefing) -> Advice:
     if isinstance(written, dict) and "orders" in written:
         inside = written.pop("orders")
         beside["orders"] = beside.get("orders") or inside
+    if briefing.shows_lessons and any([beside.pop("orders", None), beside.pop("withdraw", None)]):
+        notes.append("Dropped the model's orders: a reply to a report with lessons in it may change only the weights.")
     doctrine = briefing.doctrine
     try:
         doctrine = doctrine if written is None else _leanings(written, reply, briefing, notes)
@@ -105,7 +102,7 @@ def _leanings(written: Any, reply: dict[str, Any], briefing: Briefing, notes: li
     return briefing.doctrine.amended(**changes)
 
 
-def _object_in(text: str, notes: list[str]) -> dict[str, Any]:
+def object_in(text: str, notes: list[str]) -> dict[str, Any]:
     answer = re.split("</think(?:ing)?>", text)[-1].strip()
     if re.match(r"[^{]*<think(ing)?>", answer):
         raise Unusable("it ends while the model is still thinking")

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli import ladder, live, maps, obey, play, tools, tune
+from stavka.cli import ladder, live, maps, memory, obey, play, tools, tune
 from stavka.cli.options import grouped
 from stavka.outlets import guard_streams
 from stavka.threads import ONE_THREAD
@@ -34,6 +34,8 @@ for command in (
     live.launch,
     play.view,
     play.why,
+    memory.review,
+    memory.memory,
     tools.doctrine,
     tune.tune,
     obey.obey,

@@ -66,7 +66,7 @@ def ladder(
         matches = combinations(template, *grid)
         others: list[Match] = []
         if compare and not baseline:
-            others = combinations(template.but(config=None if compare == "defaults" else compare), *grid)
+            others = combinations(template.but(memory=None, config=None if compare == "defaults" else compare), *grid)
     matches[0].new_staff().check()
     if report:
         claim(report)

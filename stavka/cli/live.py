@@ -2,25 +2,55 @@
 
 import contextlib
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from groundwork.problems import InputError
 from stavka.cli.options import Art, Installed, Json, Record, Seating, Seed, Watching, option
 
 if TYPE_CHECKING:
     from bridge.match import Agent
+    from stavka.memory import MemoryFile
     from stavka.player import Watcher
+
+NoMemory = Annotated[bool, option(None, "Neither use nor add to the memory of people.", "--no-memory")]
+
+
+def _memory(given: Path | None, no_memory: bool, lockstep: bool) -> "MemoryFile | None":
+    """Nobody asked for the usual one, so a fault of that stops no game. A game in lockstep has no people."""
+    from stavka.cli.screen import say
+    from stavka.memory import MemoryFile
+
+    if given and no_memory:
+        raise InputError("--memory names a memory, and --no-memory asks for none. Give one.")
+    if given or no_memory or lockstep:
+        return MemoryFile(given) if given else None
+    try:
+        memory = MemoryFile().checked()
+    except InputError as error:
+        say(f"{error} Games are played without a memory; --memory FILE names another.")
+        return None
+    say(f"Games against people are remembered in {memory.path}. See `stavka memory`, and --no-memory.")
+    return memory
 
 
 @contextlib.contextmanager
 def _players(
-    side: Seating, watching: Watching, seed: int, record: Path | None, as_json: bool, lockstep: bool = False
+    side: Seating,
+    watching: Watching,
+    seed: int,
+    record: Path | None,
+    as_json: bool,
+    no_memory: bool,
+    lockstep: bool = False,
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
     from groundwork.files import check_writable
     from stavka.cli.keyboard import Keyboard
-    from stavka.cli.screen import Commentary, show_result
+    from stavka.cli.screen import Afterword, Commentary, show_result
+    from stavka.memory import Keeper
     from stavka.player import Billing, Player
     from stavka.recording import Recorder
 
@@ -28,17 +58,18 @@ def _players(
     Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
     if record:
         check_writable(record)
+    memory = _memory(arrangement.memory, no_memory, lockstep)
     seeds, keyboard = count(seed), Keyboard()
 
     def new_player() -> Player:
-        watchers: list[Watcher] = [Commentary(), *live, keyboard]
+        watchers: list[Watcher] = [Commentary(), Afterword(), *live, keyboard]
         if record:
             names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
             watchers.insert(0, Recorder(next(name for name in names if not name.exists())))
         billing = Billing(seed=next(seeds))
-        return Player(
-            arrangement, billing, watchers, lockstep=lockstep, on_end=lambda result: show_result(result, as_json)
-        )
+        keeper = Keeper(memory, only_people=not arrangement.memory) if memory else None
+        on_end = partial(show_result, as_json=as_json)
+        return Player(arrangement, billing, watchers, lockstep=lockstep, on_end=on_end, keeper=keeper)
 
     with watching.opened(side.config) as live:
         yield new_player
@@ -54,6 +85,7 @@ def serve(
     seed: Seed = 1,
     record: Record = None,
     as_json: Json = False,
+    no_memory: NoMemory = False,
 ) -> None:
     """Play the games that connect to a socket, until Ctrl-C."""
     from bridge import dialect, server
@@ -63,7 +95,7 @@ def serve(
         say("If the game has the base mod and not Stavka's own:" + "".join(f"\n- {one}" for one in dialect.LIMITS))
         say(f"Listening on {socket}. Ctrl-C stops.")
 
-    players = _players(side, watching, seed, record, as_json, lockstep)
+    players = _players(side, watching, seed, record, as_json, no_memory, lockstep)
     with contextlib.suppress(KeyboardInterrupt), players as new_player:
         server.serve(socket.expanduser(), new_player, ready=ready)
 
@@ -76,12 +108,13 @@ def launch(
     seed: Seed = 1,
     record: Record = None,
     as_json: Json = False,
+    no_memory: NoMemory = False,
 ) -> None:
     """Start OpenRA in a window, with Stavka among the lobby's bots."""
     from bridge.openra.launch import play_live
     from stavka.cli.screen import say
     from stavka.engines import openra_folder
 
-    with _players(side, watching, seed, record, as_json) as new_player:
+    with _players(side, watching, seed, record, as_json, no_memory) as new_player:
         say("Starting OpenRA. In a skirmish lobby, give a slot to Stavka, or to one of its levels.")
         play_live(openra_folder(openra), new_player, art=art)

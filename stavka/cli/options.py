@@ -84,6 +84,7 @@ class Steering:
 class Seating(Steering):
     difficulty: Annotated[str, option("LEVEL", "easy, medium, hard, brutal or adaptive.")] = "brutal"
     history: Annotated[Path | None, option("FILE", "Where adaptive keeps its results.")] = None
+    memory: Annotated[Path | None, option("FILE", "Learn from earlier matches in this file, and add to it.")] = None
     say: Annotated[list[str] | None, option("TICK:TEXT", "An order or a question, at that tick. May be repeated.")] = (
         None
     )

@@ -24,7 +24,7 @@ def play(
     """Play one match, in the arena or on headless OpenRA."""
     from stavka import referee
     from stavka.cli.keyboard import Keyboard
-    from stavka.cli.screen import Commentary, show_result
+    from stavka.cli.screen import Afterword, Commentary, show_result
     from stavka.engines import Engines
 
     match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
@@ -35,7 +35,7 @@ def play(
         match = referee.cleared(match, engines.of(match))
         with watching.opened(side.config, wait=True) as live:
             keyboard.on_enter += [one.go_on for one in live]
-            result = referee.play_settled(match, engines.of(match), [commentary, *live, keyboard])
+            result = referee.play_settled(match, engines.of(match), [commentary, Afterword(), *live, keyboard])
             engines.close()
             show_result(result, as_json)
     raise typer.Exit(result.result == "error")

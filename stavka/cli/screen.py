@@ -12,6 +12,7 @@ from rich.text import Text
 from bridge.commands import Command
 from bridge.messages import GameState
 from operational.records import DoctrineChange, Remark
+from stavka.debrief import Reviewer
 from stavka.difficulty import ADAPTIVE
 from stavka.outlets import ReaderLeft
 from stavka.player import Player
@@ -140,3 +141,11 @@ class Commentary:
         """A notice has been logged already."""
         if remark.kind != "notice":
             say(f"Tick {remark.tick:,}, {'you' if remark.kind == 'line' else 'staff'}: {remark.text}")
+
+
+class Afterword(Reviewer):
+    """A watcher that shows the after-action report."""
+
+    def finish(self, player: Player, result: MatchResult) -> None:
+        super().finish(player, result)
+        say(str(self.report))

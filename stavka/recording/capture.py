@@ -33,8 +33,19 @@ from strategic.squad import Squad
 if TYPE_CHECKING:
     from stavka.player import Player
 
-_SAMPLE_TICKS = 60
-_PRIVATE_OPTIONS = {"api_base", "art", "config", "history", "map_file", "openra", "plugins", "record", "replay"}
+SAMPLE_TICKS = 60
+_PRIVATE_OPTIONS = {
+    "api_base",
+    "art",
+    "config",
+    "history",
+    "map_file",
+    "memory",
+    "openra",
+    "plugins",
+    "record",
+    "replay",
+}
 """They tell of the user's machine, and a recording is made to be passed round."""
 
 
@@ -91,7 +102,7 @@ class Gatherer:
         self._directive: str | None = None
         self._logged = {"doctrines": 0, "events": 0, "calls": 0, "conversation": 0, "orders": 0}
         self._tick = -1
-        self._sampled = -_SAMPLE_TICKS
+        self._sampled = -SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
         self._fighting = 0
         self._dockets: list[DocketNote] = []
@@ -144,7 +155,7 @@ class Gatherer:
         self._notes.setdefault("ticks", []).append(tick)
         self._timings.append(self._player.timings)
         self._fighting = max(self._fighting, sum([len(decisions.act) for decisions in fights.values()]))
-        due = tick - self._sampled >= _SAMPLE_TICKS
+        due = tick - self._sampled >= SAMPLE_TICKS
         if due:
             self._sample(state)
         if due or first:

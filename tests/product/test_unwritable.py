@@ -35,6 +35,8 @@ def spare(tmp_path, monkeypatch):
         "ladder --out NEW",
         "ladder --report NEW",
         "play --record NEW",
+        "play --memory NEW",
+        "serve --socket socket --memory NEW",
         "play --difficulty adaptive --history NEW",
         "serve --socket socket --difficulty adaptive --history NEW",
         "serve --socket socket --record NEW",

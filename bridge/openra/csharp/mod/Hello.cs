@@ -29,6 +29,7 @@ namespace Stavka
 			json.Each("opponents", others[false], p =>
 			{
 				json.Object().Put("player", p.InternalName).Put("faction", "").Put("handicap", p.Handicap);
+				json.Put(p.IsBot ? "bot" : "name", p.IsBot ? p.BotType : p.PlayerName);
 				if (p.DisplaySpawnPoint != 0 && StavkaBridge.Seats.GetValueOrDefault(p.ClientIndex)?.DrawnSpawn != true)
 					json.Pair("spawn", p.HomeLocation.X, p.HomeLocation.Y);
 				json.EndObject();

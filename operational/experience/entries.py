@@ -1,0 +1,117 @@
+"""What is kept of a match, and what is recalled before one. But for a lesson's words, it is all numbers and roles."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+
+from battlefield.vocabulary import ROLE_NAMES
+from bridge.messages import Result
+from groundwork.problems import plain
+
+MOST_LESSON_CHARACTERS = 240
+MOST_ATTACKS = 4
+
+MapKind = Literal["small", "large", "islands"]
+
+
+def _one_line(most: int) -> Any:
+    return BeforeValidator(lambda text: plain(text, most) if isinstance(text, str) else text)
+
+
+Label = Annotated[str, _one_line(200)]
+Lesson = Annotated[str, _one_line(MOST_LESSON_CHARACTERS)]
+Amount = Annotated[int, Field(ge=0, lt=2**53)]
+ByRole = Annotated[dict[str, Amount], AfterValidator(lambda by: {role: by[role] for role in by if role in ROLE_NAMES})]
+Edge = Annotated[float, Field(ge=0.01, le=100)]
+"""How many times harder than the rules say the enemy hits, by the lobby's handicaps."""
+
+
+class Kept(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Onslaught(Kept):
+    """One attack on our ground."""
+
+    tick: Amount
+    target: Literal["base", "harvesters"] = "base"
+    forces: ByRole = {}
+    """How many came."""
+    worth: Amount = 0
+    harm: Amount = 0
+    """These two are in credits: what came, and what it destroyed."""
+    speed: float = Field(default=0, ge=0, le=1000)
+    """Of its main body, in cells a tick."""
+
+
+class Portrait(Kept):
+    """What an enemy was seen to do."""
+
+    attacks: tuple[Onslaught, ...] = Field(default=(), max_length=MOST_ATTACKS)
+    """In order of time."""
+    first_seen: ByRole = {}
+    """The tick."""
+    massed: ByRole = {}
+    """Credits of its units and towers that were seen in all."""
+    killers: ByRole = {}
+    """Credits of ours that each destroyed."""
+
+
+class Returns(Kept):
+    """What our own fighters and towers came to, in credits."""
+
+    fielded: ByRole = {}
+    destroyed: ByRole = {}
+    lost: ByRole = {}
+
+
+class Course(Kept):
+    """What the offline staff chose to play."""
+
+    opening: Label = ""
+    precautions: tuple[Label, ...] = Field(default=(), max_length=32)
+
+
+class Encounter(Kept):
+    """How one match went."""
+
+    result: Result
+    ticks: Amount
+    margin: float = Field(ge=-4, le=4)
+    edge: Edge = 1
+    level: float = Field(default=4, ge=0, le=4)
+    cells: Amount = 0
+    """From our base to the enemy's."""
+    course: Course | None = None
+    """None if the user, a model or a plugin had a say, so that the result tells nothing of the staff's choice."""
+    enemy: Portrait = Portrait()
+    returns: Returns = Returns()
+
+
+class Experience(Kept):
+    """One entry of a memory: a match, or a lesson that a model drew from one."""
+
+    version: Literal[1] = 1
+    opponent: Label
+    engine: Label = "openra"
+    ground: MapKind
+    map: Label = ""
+    seed: Amount = 0
+    when: Label = ""
+    """For whoever reads the memory. It decides nothing."""
+    encounter: Encounter | None = None
+    lesson: Lesson = ""
+
+
+class Recollection(Kept):
+    """All that a memory gives to one match. A recording keeps it, so the match repeats without the memory."""
+
+    results: tuple[Result, ...] = ()
+    """Of the latest matches against this opponent, oldest first."""
+    edge: Edge = 1
+    enemy: Portrait = Portrait()
+    """What to expect on this map. Its attacks are the first, and the costliest if that is a later one."""
+    returns: Returns = Returns()
+    course: Course = Course()
+    lessons: tuple[Lesson, ...] = ()
+    """The most apt first."""

@@ -1,0 +1,6 @@
+"""The staff's memory between matches: its file, and its part in each match. docs/memory.md describes it."""
+
+from stavka.memory.file import MemoryFile
+from stavka.memory.keeper import Keeper
+
+__all__ = ["Keeper", "MemoryFile"]
