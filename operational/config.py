@@ -143,6 +143,7 @@ class PrecautionsConfig(Section):
     air_share: float = _untuned(0, 1, "Aircraft's share of its forces, or of our losses, that calls for anti-air")
     most_anti_air: int = _untuned(1, 30, "Anti-air towers against an enemy with nothing but aircraft")
     air_defence: float = _untuned(0, 1, "The least air_defense_priority against one that flies")
+    least_seen: float = _untuned(1, 100_000, "Credits of its forces that must be seen a match, to suit our mix to them")
     armour_share: float = _untuned(0, 1, "From this share of armour and aircraft, rockets have a floor; else a ceiling")
     rockets_low: float = _untuned(0.01, 0.9, "Rocket soldiers' share of the army's budget against infantry alone")
     rockets_high: float = _untuned(0.01, 0.9, "Their share against armour and aircraft alone")

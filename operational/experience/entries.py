@@ -10,6 +10,8 @@ from groundwork.problems import plain
 
 MOST_LESSON_CHARACTERS = 240
 MOST_ATTACKS = 4
+SABOTEURS = ("engineer", "tanya", "spy", "demo_truck")
+"""The roles of which one alone can cost us a building."""
 
 MapKind = Literal["small", "large", "islands"]
 

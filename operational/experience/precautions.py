@@ -6,14 +6,13 @@ from typing import Any
 
 from groundwork.settings import between
 from operational.config import OperationalConfig, PrecautionsConfig
-from operational.experience.entries import Onslaught, Recollection
+from operational.experience.entries import SABOTEURS, Onslaught, Recollection
 from operational.experience.expectation import share_of
 from operational.names import members
 from operational.orders import BuildOrder, Comparison, Item, LimitOrder, PostureOrder, StandingOrder, When
 from operational.wording import clock
 
 _LAST_TICK = 10_000_000
-_INFILTRATORS = ("engineer", "tanya", "spy", "demo_truck")
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,6 @@ def _ready_by(role: str, count: int, tick: int, config: PrecautionsConfig, each:
     """Begun in time, but not before there is an income to pay for it."""
     begin = _when(tick - config.lead_ticks - count * each, gauge="our_count", of=("refinery",))
     return LimitOrder(of=(role,), at_least=count, when=begin, until=_when(tick + config.keep_ticks))
-
-
-def _threat(known: Recollection, *names: str) -> float:
-    """Their share of what the enemy fields, or of what it kills with, whichever is more."""
-    return max(share_of(known.enemy.massed, *names), share_of(known.enemy.killers, *names))
 
 
 def _on_the_base(known: Recollection) -> list[Onslaught]:
@@ -75,8 +69,11 @@ def stand_by(known: Recollection, config: PrecautionsConfig) -> Precaution | Non
 
 
 def anti_air(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    share, seen = _threat(known, "air"), known.enemy.first_seen
-    ticks = [seen[role] for role in members("air") if role in seen]
+    """Aircraft count if they have hurt us, or have come to our ground."""
+    enemy = known.enemy
+    came = any(share_of(attack.forces, "air") for attack in enemy.attacks)
+    share = max(share_of(enemy.killers, "air"), came * share_of(enemy.massed, "air"))
+    ticks = [enemy.first_seen[role] for role in members("air") if role in enemy.first_seen]
     if share < config.air_share or not ticks:
         return None
     count = round(between(1, config.most_anti_air, share))
@@ -87,7 +84,7 @@ def anti_air(known: Recollection, config: PrecautionsConfig) -> Precaution | Non
 def rifles(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     """Rockets are wasted on infantry. The ceiling ends if the enemy turns out to have armour or aircraft after all."""
     hard = 1 - share_of(known.enemy.massed, "infantry")
-    if not known.enemy.massed or hard >= config.armour_share:
+    if sum(known.enemy.massed.values()) < config.least_seen or hard >= config.armour_share:
         return None
     surprise = Comparison(gauge="enemy_value", of=("vehicle", "air"), value=config.surprise)
     share = round(between(config.rockets_low, config.rockets_high, hard), 2)
@@ -97,7 +94,7 @@ def rifles(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
 
 def rockets(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     hard = share_of(known.enemy.massed, "tank", "ranger", "apc", "flak_truck", "air")
-    if hard < config.armour_share:
+    if sum(known.enemy.massed.values()) < config.least_seen or hard < config.armour_share:
         return None
     share = round(between(config.rockets_low, config.rockets_high, hard), 2)
     order = LimitOrder(of=("rocket_soldier",), least_share=share)
@@ -107,15 +104,15 @@ def rockets(known: Recollection, config: PrecautionsConfig) -> Precaution | None
 def sentries(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     """Against the few who walk in to take or blow up buildings."""
     enemy = known.enemy
-    came = [attack.tick for attack in enemy.attacks if share_of(attack.forces, *_INFILTRATORS)]
-    if share_of(enemy.killers, *_INFILTRATORS) >= config.infiltrator_share:
-        came += [enemy.first_seen[role] for role in _INFILTRATORS if role in enemy.first_seen]
+    came = [attack.tick for attack in enemy.attacks if share_of(attack.forces, *SABOTEURS)]
+    if share_of(enemy.killers, *SABOTEURS) >= config.infiltrator_share:
+        came += [enemy.first_seen[role] for role in SABOTEURS if role in enemy.first_seen]
     if not came:
         return None
     orders = (
         _ready_by("rifleman", config.guards, min(came), config),
         _ready_by("tower", 1, min(came), config, config.tower_ticks),
-        PostureOrder(first=_INFILTRATORS),
+        PostureOrder(first=SABOTEURS),
     )
     return Precaution(f"it sends engineers or saboteurs from {clock(min(came))}", orders)
 

@@ -12,7 +12,7 @@ from operational.records import OrderRecord
 from stavka.debrief.logbook import Incursion, Logbook, Score
 
 _LEAST_HARM, _LEAST_WORTH = 300, 1500
-"""An incursion with less than both is not worth telling."""
+"""An incursion with less than both, and no saboteur, is not worth telling."""
 _LEAST_SWING, _SWING_SHARE = 1000, 0.06
 """The lead must move by this many credits, and this share of all that was destroyed, for the battle to have turned."""
 _SETTLED = 0.2
@@ -63,8 +63,11 @@ class AfterAction(BaseModel):
 
 
 def attacks_in(log: Logbook) -> list[Incursion]:
-    cost = log.catalogue.cost
-    return [one for one in log.incursions if one.harm >= _LEAST_HARM or log.counts(one.kinds) @ cost >= _LEAST_WORTH]
+    def is_telling(attack: Incursion) -> bool:
+        counts = log.counts(attack.kinds)
+        return bool(attack.harm >= _LEAST_HARM or counts @ log.catalogue.cost >= _LEAST_WORTH or counts @ log.saboteurs)
+
+    return list(filter(is_telling, log.incursions))
 
 
 def portrait_of(log: Logbook) -> Portrait:

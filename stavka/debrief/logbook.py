@@ -10,6 +10,7 @@ import numpy as np
 from battlefield.actors import ACTIVITY, ENTER, NOBODY, OWNER, SEEN, Actors
 from battlefield.arrays import Floats, clearance
 from battlefield.catalogue import Catalogue
+from operational.experience.entries import SABOTEURS
 
 _LOOK_TICKS = 24
 _BASE_CELLS, _HARVESTER_CELLS = 12, 8
@@ -71,7 +72,7 @@ class Logbook:
             return np.isin(roles, names)
 
         self._holdings = catalogue.fixed & ~of("derrick", "tech_site", "wall", "mine")
-        self._harvesters, self._deploys, self._saboteurs = of("harvester"), of("mcv"), of("engineer", "tanya", "spy")
+        self._harvesters, self._deploys, self.saboteurs = of("harvester"), of("mcv"), of(*SABOTEURS)
         self._frail = np.array([actor.shares_cell for actor in catalogue.types], bool)
         self.forces = (catalogue.armed | ~catalogue.fixed) & ~of("harvester", "mcv", "wreck", "other", "mine")
         """By kind, whether it is part of an army or a defence."""
@@ -117,7 +118,7 @@ class Logbook:
         intruders = foes[at_base | (clearance(foes.pos, units.having(self._harvesters).pos) < _HARVESTER_CELLS)]
         army = cost[units.having(self.forces).kind].sum()
         enough = min(_ALWAYS_CREDITS, max(_FEWEST_CREDITS, _SHARE_OF_OURS * army))
-        if cost[intruders.kind].sum() < enough and not self._saboteurs[intruders.kind].any():
+        if cost[intruders.kind].sum() < enough and not self.saboteurs[intruders.kind].any():
             return
         if not self.incursions or self.tick - self.incursions[-1].end > _LULL_TICKS:
             self.incursions.append(Incursion(self.tick, self.tick, place=complex(intruders.pos.mean())))
@@ -134,7 +135,7 @@ class Logbook:
             hurt, suspects = missing.hp < catalogue.hp[missing.kind], they_are + _missing(they_were, they_are)
             # A building that is whole and alone was sold, and a construction vehicle has deployed.
             doubtful = (catalogue.fixed[missing.kind] | self._deploys[missing.kind]) & ~hurt
-            beset = clearance(missing.pos, suspects.having(self._saboteurs).pos) < 2 * _STRAY_CELLS
+            beset = clearance(missing.pos, suspects.having(self.saboteurs).pos) < 2 * _STRAY_CELLS
             self._enter(missing[~doubtful | beset], suspects, ours=True)
         if len(missing := _missing(they_were, they_are)):
             watched = self.tick - missing.column(SEEN) <= _LOST_SIGHT_TICKS
@@ -148,7 +149,7 @@ class Logbook:
         for kind, place in zip(dead.kind.tolist(), dead.pos.tolist(), strict=True):
             credits, gaps = float(catalogue.cost[kind]), np.abs(suspects.pos - place)
             blame = catalogue.dps[suspects.kind, kind] * (gaps <= catalogue.reach[suspects.kind, kind] + _STRAY_CELLS)
-            if catalogue.fixed[kind] and (inside := self._saboteurs[suspects.kind] & (gaps < _STRAY_CELLS)).any():
+            if catalogue.fixed[kind] and (inside := self.saboteurs[suspects.kind] & (gaps < _STRAY_CELLS)).any():
                 blame = inside * 1.0
             if blame.any():
                 np.add.at(self.killers[not ours], suspects.kind, credits * blame / blame.sum())

@@ -108,13 +108,9 @@ def wait(docket: Docket) -> Progress:
         return docket.report("failed", f"order {docket.order.after}, which comes first, was not carried out")
     unmet = [one for one in docket.desk.orders.cause().readings if not one.held and not one.question.yes_or_no]
     reasons = [f"order {docket.order.after} to be done"] if before and before != "done" else []
-    return docket.report(
-        "waiting",
-        "; ".join(
-            reasons
-            or [_unmet(one) for one in unmet[-len(docket.order.when.comparisons if docket.order.when else ()) :]]
-        ),
-    )
+    awaited = docket.order.when
+    read = len(awaited.comparisons) if awaited and awaited.any else 1  # Those before them are of `until`.
+    return docket.report("waiting", "; ".join(reasons or [_unmet(one) for one in unmet[-read:]]))
 
 
 def _work(order: StandingOrder) -> Callable[[Docket], Progress]:

@@ -32,7 +32,11 @@ RUSHER = Portrait(
     massed={"rifleman": 9000},
     killers={"rifleman": 9000},
 )
-FLYER = Portrait(first_seen={"basic_aircraft": 7000}, massed={"basic_aircraft": 8000, "rifleman": 2000})
+FLYER = Portrait(
+    first_seen={"basic_aircraft": 7000},
+    massed={"basic_aircraft": 8000, "rifleman": 2000},
+    killers={"basic_aircraft": 5000},
+)
 
 
 def match(result="loss", opening="balanced", enemy=RUSHER, opponent="them", ground="small", margin=None, **more):
