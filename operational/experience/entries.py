@@ -20,10 +20,18 @@ def _one_line(most: int) -> Any:
     return BeforeValidator(lambda text: plain(text, most) if isinstance(text, str) else text)
 
 
+def _roles_in_order(sign: int) -> Any:
+    return AfterValidator(
+        lambda by: {role: by[role] for role in sorted(by.keys() & ROLE_NAMES, key=lambda one: (sign * by[one], one))}
+    )
+
+
 Label = Annotated[str, _one_line(200)]
 Lesson = Annotated[str, _one_line(MOST_LESSON_CHARACTERS)]
 Amount = Annotated[int, Field(ge=0, lt=2**53)]
-ByRole = Annotated[dict[str, Amount], AfterValidator(lambda by: {role: by[role] for role in by if role in ROLE_NAMES})]
+ByRole = Annotated[dict[str, Amount], _roles_in_order(-1)]
+TickByRole = Annotated[dict[str, Amount], _roles_in_order(1)]
+"""The largest first, and the earliest first. A key that is no role is dropped."""
 Edge = Annotated[float, Field(ge=0.01, le=100)]
 """How many times harder than the rules say the enemy hits, by the lobby's handicaps."""
 
@@ -51,8 +59,7 @@ class Portrait(Kept):
 
     attacks: tuple[Onslaught, ...] = Field(default=(), max_length=MOST_ATTACKS)
     """In order of time."""
-    first_seen: ByRole = {}
-    """The tick."""
+    first_seen: TickByRole = {}
     massed: ByRole = {}
     """Credits of its units and towers that were seen in all."""
     killers: ByRole = {}

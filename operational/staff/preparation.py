@@ -25,7 +25,7 @@ def with_memory(advice: Advice, briefing: Briefing) -> Advice:
         leanings = doctrine.differences(SEED_DOCTRINE).keys() - {"orders"} | leanings_named(briefing)
         prepared, notes = _prepared(doctrine, briefing, subjects(users, leanings))
         return replace(advice, doctrine=prepared, notes=(*advice.notes, *notes)) if prepared != doctrine else advice
-    taken = subjects(users, leanings_named(briefing))
+    taken = subjects(users, leanings_named(replace(briefing, earlier_lines=())))
     kept = [one for one in doctrine.orders if not (_is_ours(one) and subjects([one]) & taken)]
     return replace(advice, doctrine=doctrine.amended(orders=kept)) if len(kept) < len(doctrine.orders) else advice
 

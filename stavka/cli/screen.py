@@ -148,4 +148,5 @@ class Afterword(Reviewer):
 
     def finish(self, player: Player, result: MatchResult) -> None:
         super().finish(player, result)
-        say(str(self.report))
+        if self.report:
+            say(str(self.report))

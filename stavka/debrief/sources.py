@@ -16,10 +16,14 @@ from stavka.debrief.findings import AfterAction, attacks_in, portrait_of, return
 from stavka.debrief.logbook import Logbook, Score
 from stavka.recording import Recording
 from stavka.recording.capture import SAMPLE_TICKS
+from stavka.recording.schema import workable
 from stavka.results import MatchResult
 
 if TYPE_CHECKING:
     from stavka.player import Player
+
+_NONSENSE = (ValueError, LookupError, ArithmeticError)
+"""What figures that no real game gives, such as a negative price, can raise."""
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +53,10 @@ class Reviewer:
         field = player.commander.field
         regions = [region.name for region in field.regions.all]
         grid = np.reshape(field.regions.of_cell, field.land.passable.shape)
-        self.report = _report(self._log, regions, grid, (result.map, result.opponent), result, result.orders)
+        try:
+            self.report = _report(self._log, regions, grid, (result.map, result.opponent), result, result.orders)
+        except _NONSENSE:
+            log.warning("There is no after-action report, as the game's figures make no sense.")
 
 
 def review(recording: Recording | Path | str) -> AfterAction:
@@ -60,7 +67,7 @@ def review(recording: Recording | Path | str) -> AfterAction:
     try:
         with np.errstate(all="ignore"):
             return _reviewed(recording)
-    except (ValueError, LookupError, ArithmeticError) as error:
+    except _NONSENSE as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{recording.path} is damaged: its rules, map or figures are not those of a match.") from error
@@ -69,7 +76,7 @@ def review(recording: Recording | Path | str) -> AfterAction:
 def _reviewed(recording: Recording) -> AfterAction:
     header, damage = recording.header, recording.damage
     assert header["hello"].map, "the reader has checked the header"
-    logbook = Logbook(Catalogue(header["hello"].catalogue), [kind["role"] for kind in header["kinds"]])
+    logbook = Logbook(Catalogue(workable(header["hello"]).catalogue), [kind["role"] for kind in header["kinds"]])
     for at, tick in enumerate(recording.ticks):
         try:
             frames, index = recording.locate(at)

@@ -64,8 +64,8 @@ class Keeper:
         """The match first, and then the staff's lessons. A live game does not wait for those."""
         self.reviewer.finish(player, result)
         report, known, now = self.reviewer.report, player.arrangement.recalled, self._occasion
-        assert report and known and player.level is not None
-        if result.result == "error" and not report.enemy.attacks:
+        assert known and player.level is not None
+        if not report or (result.result == "error" and not report.enemy.attacks):
             return
         free = known.course.opening and all(order.by == "staff" for order in result.orders)
         encounter = Encounter(

@@ -20,6 +20,7 @@ Place = tuple[float, float]
 Parsed = TypeVar("Parsed")
 
 SIDES = ("units", "buildings", "enemies", "allies")
+_MOST_ARMS = 3000
 
 
 class Kind(TypedDict):
@@ -299,6 +300,13 @@ def decoded(adapter: TypeAdapter[Parsed], text: bytes) -> Parsed:
         return adapter.validate_json(text)
     except ValidationError:
         raise Damage("a record does not hold what its kind should") from None
+
+
+def workable(hello: Hello) -> Hello:
+    """Raises `ValueError` if its rules would take too long to work anything out from."""
+    if sum(1 + len(weapon.warheads) for actor in hello.catalogue for weapon in actor.weapons) > _MOST_ARMS:
+        raise ValueError(f"the rules have more than {_MOST_ARMS} weapons and warheads")
+    return hello
 
 
 def place(point: complex) -> Place:

@@ -12,7 +12,7 @@ from bridge.messages import Hello
 from groundwork.bundled import bundled
 from stavka.config import model_of
 from stavka.recording.frames import Moment
-from stavka.recording.schema import FightNote, SquadState, Table, place
+from stavka.recording.schema import FightNote, SquadState, Table, place, workable
 from tactical.config import TacticalConfig
 from tactical.decide import Decisions, Stride
 from tactical.explain import Explanation, explain
@@ -20,7 +20,6 @@ from tactical.fight import Fight, Intent, foes_of
 from tactical.weights import REGISTRIES
 
 _MOST_ACTORS = 3000
-_MOST_ARMS = 3000
 
 
 def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
@@ -59,9 +58,7 @@ def _strides(fight: FightNote | None) -> dict[int, Stride]:
 
 class Scorer:
     def __init__(self, hello: Hello) -> None:
-        if sum(1 + len(weapon.warheads) for actor in hello.catalogue for weapon in actor.weapons) > _MOST_ARMS:
-            raise ValueError(f"the rules have more than {_MOST_ARMS} weapons and warheads")
-        self._field = Battlefield(hello)
+        self._field = Battlefield(workable(hello))
 
     def unit(self, moment: Moment, squad: SquadState, unit: int, config: TacticalConfig) -> Explanation | None:
         """None if no enemy is near enough for there to be anything to score."""

@@ -49,6 +49,7 @@ def test_it_is_ready_before_the_tick_at_which_the_attack_came_and_repeats_from_i
     seeded(lesson("private"), opponent="player:Someone")
     played = api.play(api.Match(memory=memory.path, max_ticks=2400, record="r.stavka"), [sentry])
     assert sentry.ready[0] >= 1 and sentry.ready[1] >= 5 and {order.by for order in played.orders} == {"staff"}
+    assert any(remark.text.endswith("is waiting: it is not yet 1:00.") for remark in played.conversation)
     memory.path.unlink()
     with api.Recording("r.stavka") as recording:
         options = recording.header["options"]
@@ -156,6 +157,14 @@ def test_a_kill_at_any_byte_costs_only_the_line_being_written():
         memory.path.write_bytes(whole[:end])
         seeded(lesson("third"))
         assert [entry.lesson for entry in memory.entries().values()] == ["first", "third"]
+
+
+def test_a_file_that_an_editor_has_saved_means_the_same():
+    memory = seeded(match(enemy=Portrait(massed={"rifleman": 900, "dog": 200}, first_seen={"rifleman": 5, "dog": 9})))
+    before = memory.entries()
+    tidied = json.dumps(json.loads(memory.path.read_text()), sort_keys=True)
+    memory.path.write_bytes(f"\ufeff{tidied}\r\n\r\n".encode())
+    assert memory.entries() == before and memory.forget(before) == 1 and not memory.entries()
 
 
 def test_writers_and_a_deleter_lose_nothing_of_one_anothers():

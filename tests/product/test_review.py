@@ -44,6 +44,15 @@ def test_it_tells_the_attack_what_paid_and_how_each_order_ended(raided):
     assert "Order 3" in text and "proved impossible" in text
 
 
+def test_a_lone_engineer_is_an_attack_and_a_lone_scout_is_not():
+    def attacks(name):
+        reviewer, scenario = api.Reviewer(), api.Scenario(actors=(api.Placed(1, name, 17, 17, tick=30),))
+        api.play(api.Match(spawns=(1, 2), scenario=scenario, max_ticks=90), [reviewer])
+        return [attack.forces for attack in reviewer.report.enemy.attacks]
+
+    assert (attacks("e6"), attacks("e1")) == ([{"engineer": 1}], [])
+
+
 def test_the_command_prints_it_and_a_match_ends_with_it(stavka, raided):
     assert stavka("review", raided[0]).out == f"{raided[1]}\n"
     assert api.AfterAction.model_validate_json(stavka("review", raided[0], "--json").out) == raided[1]

@@ -14,6 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from groundwork.problems import InputError
+from stavka.debrief import review
 from stavka.recording import Recording, container
 from stavka.recording.schema import encoded
 from stavka.visualiser.viewer import Query, Viewer
@@ -89,6 +90,7 @@ def exercise(path, draw):
                 encoded(viewer.answer(topic, query))
         for plan in recording.notes["plans"][:6]:
             encoded(viewer.answer("swap", Query(tick=plan["tick"])))
+        str(review(recording))
         return "part" if recording.damage or not recording.result else "whole"
 
 
