@@ -159,6 +159,10 @@ class Operations:
 
     set_directive = say
 
+    def briefing(self) -> Briefing:
+        """What the staff would be told now."""
+        return self._briefing()
+
     def reconfigure(self, config: OperationalConfig) -> None:
         self.config, self._watch.config = config, config.events
 

@@ -1,0 +1,145 @@
+"""The environment itself: episodes, rewards and their ends."""
+
+import logging
+import weakref
+from collections.abc import Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from groundwork.problems import InputError, suggestion
+from operational.briefing import Briefing
+from operational.doctrine import Doctrine
+from operational.library import load_doctrine
+from stavka.engines import Engines
+from stavka.env.actions import ACTIONS, doctrine_of
+from stavka.env.chair import Chair, MatchThread, Turn
+from stavka.env.observations import Observation, observation_of, observation_space
+from stavka.match import MOST_SEED, Match
+from stavka.results import MatchResult
+
+_STAFFS_OWN = ("model", "api_base", "staff", "doctrine")
+_STEADYING_CREDITS = 5000
+"""Added to the running trade's divisor, so that the first soldier to fall does not swing it from end to end."""
+
+log = logging.getLogger(__name__)
+
+
+class StavkaEnv(gymnasium.Env[Observation, Any]):
+    """The agent is the staff. `options` are those of `Match`; each episode draws one of `maps` and of `opponents`."""
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+
+    def __init__(
+        self,
+        maps: Sequence[str] | str = (),
+        opponents: Sequence[str] | str = (),
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        if render_mode not in (None, "ansi"):
+            raise InputError(f"render_mode is 'ansi' or None, not {render_mode!r}.")
+        self.render_mode = render_mode
+        self.observation_space = observation_space()
+        self.action_space = gymnasium.spaces.Box(0, 1, (len(ACTIONS),), np.float32)
+        self.briefing: Briefing | None = None
+        """What the last observation was made from."""
+        self.result: MatchResult | None = None
+        """Of the episode, once it has ended."""
+        self._draws = {"map": _names(maps), "opponent": _names(opponents)}
+        if twice := [key for key, names in self._draws.items() if names and key in options]:
+            raise InputError(f"Give {twice[0]} or {twice[0]}s, not both.")
+        self._template = _changed(Match(), options)
+        with Engines() as engines:
+            for place, rival in product(*(names or [dict(self._template)[key]] for key, names in self._draws.items())):
+                self._template.but(map=place, opponent=rival).settled(engines.of(self._template))
+        self._games: MatchThread | None = None
+        self._chair: Chair | None = None
+        self._paid = 0.0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        """`seed` is the match's, as in `stavka play`. `options` change the environment's for this episode."""
+        super().reset(seed=seed)
+        drawn: dict[str, Any] = {
+            key: names[self.np_random.integers(len(names))] for key, names in self._draws.items() if names
+        }
+        drawn["seed"] = seed if seed is not None and seed <= MOST_SEED else int(self.np_random.integers(MOST_SEED))
+        match = _changed(self._template.but(**drawn), options or {})
+        if not self._games:
+            self._games = MatchThread()
+            self._close = weakref.finalize(self, self._games.close)
+        self._chair, self.briefing, self.result, self._paid = None, None, None, 0.0
+        chair = self._games.seat(match)
+        turn = chair.next_turn()
+        if turn.result and turn.result.error:
+            raise RuntimeError(f"The match could not begin: {turn.result.error}")
+        if turn.result:
+            raise InputError(f"The match ended at tick {turn.result.ticks}, before any review. Raise max_ticks.")
+        self._chair = chair
+        return self._observe(turn)
+
+    def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        """Plays the doctrine until the next review. An episode's rewards add up to its margin."""
+        if not (self._chair and self.briefing):
+            raise gymnasium.error.ResetNeeded("No match is under way. Call reset().")
+        doctrine = _doctrine(action, self.briefing.doctrine)
+        chair, self._chair = self._chair, None  # If the wait is interrupted, only a reset can follow.
+        chair.answer(doctrine)
+        turn = chair.next_turn()
+        ending = turn.result.result if turn.result else None
+        if not turn.result:
+            self._chair = chair
+            due = (turn.destroyed - turn.lost) / (turn.destroyed + turn.lost + _STEADYING_CREDITS)
+        elif ending == "error":
+            log.warning("The match ended in an error, so the episode is cut short: %s", turn.result.error)
+            due = self._paid
+        else:
+            due = turn.result.margin
+        reward, self._paid = float(due - self._paid), due
+        observation, info = self._observe(turn)
+        return observation, reward, ending in ("win", "loss"), ending in ("timeout", "error"), info
+
+    def render(self) -> Any:
+        return observation_of(self.briefing)["report"] if self.render_mode and self.briefing else None
+
+    def close(self) -> None:
+        """Ends the match under way and the engine's process. A later `reset` starts them again."""
+        if self._games:
+            self._games = self._chair = None
+            self._close()
+
+    def _observe(self, turn: Turn) -> tuple[Observation, dict[str, Any]]:
+        self.briefing, self.result = turn.briefing or self.briefing, turn.result
+        assert self.briefing
+        info: dict[str, Any] = {"tick": self.briefing.tick, "trigger": self.briefing.trigger}
+        if result := turn.result:
+            info |= {key: getattr(result, key) for key in ("result", "margin", "map", "opponent", "seed", "digest")}
+            info |= {"tick": result.ticks, "trigger": "end"}
+        return observation_of(self.briefing), info
+
+
+def _names(given: Sequence[str] | str) -> list[str]:
+    names = given.split(",") if isinstance(given, str) else map(str, given)
+    return [name.strip() for name in names if name.strip()]
+
+
+def _changed(match: Match, options: dict[str, Any]) -> Match:
+    for key in options:
+        if key == "seed":
+            raise InputError("The seed is an argument of its own: reset(seed=N).")
+        if key in _STAFFS_OWN:
+            raise InputError(f"The agent is the staff here, so {key} would do nothing. The first doctrine is opening.")
+        if key not in Match.model_fields:
+            raise InputError(f"Unknown option {key!r}. {suggestion(key, Match.model_fields)}")
+    return match.but(**options)
+
+
+def _doctrine(action: Any, in_force: Doctrine) -> Doctrine | None:
+    if action is None or isinstance(action, Doctrine):
+        return action and action.amended()
+    return load_doctrine(action) if isinstance(action, str | Path) else doctrine_of(action, in_force)
