@@ -21,7 +21,10 @@ def _listen(lines: queue.SimpleQueue[bytes]) -> None:
     with os.fdopen(os.dup(0), "rb") as requests:
         for line in requests:
             lines.put(line)
-    _thread.interrupt_main()
+    if hasattr(signal, "pthread_kill"):  # Only a real signal ends a wait, as for a slow model.
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+    else:
+        _thread.interrupt_main()
     lines.put(b"")
 
 

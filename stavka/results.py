@@ -95,6 +95,8 @@ class MatchResult(BaseModel):
     error: str = ""
     baseline: bool = False
     """Whether a ladder played it with the config of `--compare`."""
+    staff: str = ""
+    """Whose match it was, in a ladder that compares staffs."""
 
     @property
     def trade(self) -> float:

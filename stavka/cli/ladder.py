@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from stavka.match import Match
     from stavka.results import MatchResult
 
+_CASES = 20
+
 
 def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str], ally: str = "") -> Sequence[str | None]:
     """`all`, and a folder of maps, stand for those with room for everyone."""
@@ -43,23 +45,66 @@ def ladder(
     compare: Annotated[
         str | None, option("DIR|FILE", "A baseline on the same seeds: a config, `defaults`, or an earlier --out.")
     ] = None,
+    staffs: Annotated[
+        str | None,
+        option(
+            "a,b",
+            "Compare these with the offline staff and a frozen doctrine: model:NAME, model:NAME@URL, doctrine:NAME or "
+            "a plugin's staff. Without --handicap, one is found at which they can differ.",
+        ),
+    ] = None,
+    cases: Annotated[
+        str | None, option("N|all|FILE", f"With --staffs, the cases that try their obedience. By default {_CASES}.")
+    ] = None,
     report: Annotated[Path | None, option("FILE", "Write an HTML report with plots.")] = None,
     keep_losses: Annotated[Path | None, option("DIR", "Keep recordings of the matches not won.")] = None,
     record: Annotated[Path | None, option("DIR", "Keep recordings of all matches.")] = None,
     as_json: Json = False,
 ) -> None:
     """Play every combination of maps, opponents and seeds."""
+    from groundwork.files import check_writable
     from stavka.cli.screen import progress, say, show_result
     from stavka.engines import Engines
     from stavka.ladder.report import claim
     from stavka.ladder.run import Recordings, climb, combinations
-    from stavka.ladder.scorebook import Scorebook, read
+    from stavka.ladder.scorebook import Scorebook
     from stavka.workers import Workers
 
     if record and keep_losses:
         raise InputError("--record keeps every recording, and --keep-losses only some. Give one.")
+    if staffs is not None and compare:
+        raise InputError("--staffs brings its own baselines, so --compare would do nothing.")
+    if staffs is None and cases is not None:
+        raise InputError("--cases is for --staffs. To try one staff's obedience, use `stavka obey`.")
+    if "," in (side.model or ""):
+        raise InputError("--model names one model. For several, give --staffs model:A,model:B.")
     template, opponents, seeds = game.match(side), listed(many.opponents, "--opponents"), seeds_in(many.seeds)
-    baseline: list[MatchResult] = [*read(Path(compare))] if compare and _is_results(Path(compare)) else []
+    folder = record or keep_losses
+    recordings = Recordings(folder, keep_wins=bool(record)) if folder else None
+    if report:
+        claim(report)
+    if report and out and report.resolve() == out.resolve():
+        raise InputError("--out and --report name the same file, and the report would replace the results.")
+    if recordings:
+        check_writable(recordings.folder, folder=True)
+    scorebook = Scorebook(out) if out else None
+    if staffs is not None:
+        from stavka.cli.staffs import Contest
+        from stavka.ladder.contenders import contenders_in
+        from stavka.ladder.hearing import Hearing, cases_in
+
+        contenders = contenders_in(listed(staffs, "--staffs"), template)
+        hearing = Hearing(cases_in(cases or str(_CASES)), out)
+        with Engines() as engines:
+            engine = engines.of(template)
+            grid = (engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
+            grids = [combinations(contender.template, *grid, times=len(contenders)) for contender in contenders]
+        contest = Contest(contenders, grids, hearing, scorebook, recordings, as_json)
+        contest.check(game.handicap)
+        with Workers(many.jobs, many.cluster) as workers:
+            raise typer.Exit(contest.hold(workers, game.handicap, report))
+
+    baseline = _baseline(Path(compare)) if compare and _is_results(Path(compare)) else []
     with Engines() as engines:
         engine = engines.of(template)
         grid = (engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
@@ -68,13 +113,8 @@ def ladder(
         if compare and not baseline:
             others = combinations(template.but(memory=None, config=None if compare == "defaults" else compare), *grid)
     matches[0].new_staff().check()
-    if report:
-        claim(report)
-    scorebook = Scorebook(out) if out else None
     if scorebook and (known := sum(match.fingerprint() in scorebook.played for match in (*matches, *others))):
         say(f"{known} of the {len(matches) + len(others)} matches are already in {out}.")
-    folder = record or keep_losses
-    recordings = Recordings(folder, keep_wins=bool(record)) if folder else None
 
     results: dict[int, MatchResult] = {}
     with Workers(many.jobs, many.cluster) as workers, progress() as bar:
@@ -88,14 +128,20 @@ def ladder(
             show_result(result.model_copy(update={"baseline": True}), as_json)
             bar.update(task, advance=1, description="baseline")
     ordered = [results[index] for index in sorted(results)]
-    files = map(recordings.kept, matches, ordered) if recordings else ()
-    kept = [(result, file) for result, file in zip(ordered, files, strict=False) if file]
-    _conclude(ordered, baseline, kept, report, as_json)
+    _conclude(ordered, baseline, recordings.of(matches, ordered) if recordings else [], report, as_json)
     raise typer.Exit(any(one.result == "error" for one in (*results.values(), *(baseline if others else ()))))
 
 
 def _is_results(path: Path) -> bool:
     return path.is_file() and path.suffix.casefold() != ".toml"
+
+
+def _baseline(path: Path) -> list["MatchResult"]:
+    """Of several staffs' results, the offline staff's."""
+    from stavka.ladder.contenders import OFFLINE
+    from stavka.ladder.scorebook import read
+
+    return [result for result in read(path) if result.staff in ("", OFFLINE)]
 
 
 def _conclude(

@@ -114,7 +114,7 @@ class Game:
         ""
     )
     ally_faction: Annotated[str, option("NAME", "The same for allies.", show_default=False)] = ""
-    handicap: Annotated[int, option("N", "Ours, in per cent: 0 to 95, in steps of 5.")] = 0
+    handicap: Annotated[int | None, option("N", "Ours, in per cent: 0 to 95, in steps of 5. By default 0.")] = None
     opponent_handicap: Annotated[int, option("N", "Each opponent's.")] = 0
     options: Annotated[
         list[str] | None, option("NAME=VALUE", "A lobby option, such as explored=on. May be repeated.", "--option")
@@ -129,7 +129,7 @@ class Game:
         if not all(re.fullmatch(r"\d{1,3}", spawn) for spawn in spawns):
             raise InputError(f"--spawns takes numbers such as 1,4, not {self.spawns!r}.")
         parsed = {"spawns": [int(spawn) for spawn in spawns], "options": _lobby_options(self.options or [])}
-        return Match(**dict(side.arrangement()) | vars(self) | parsed | more)
+        return Match(**dict(side.arrangement()) | vars(self) | parsed | {"handicap": self.handicap or 0} | more)
 
 
 def _lobby_options(settings: list[str]) -> dict[str, str]:

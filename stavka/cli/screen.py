@@ -76,7 +76,7 @@ def summary(result: MatchResult) -> str:
         )
     if result.faults:
         text += f" Squad trees raised {result.faults} exceptions."
-    return f"{text}\n{result.error}".strip()
+    return f"{result.staff and f'{result.staff}: '}{text}\n{result.error}".strip()
 
 
 def show_result(result: MatchResult, as_json: bool) -> None:

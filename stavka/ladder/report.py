@@ -1,5 +1,6 @@
 """A ladder's results as one HTML page, with no scripts and nothing to fetch."""
 
+import math
 import os
 import shlex
 import subprocess
@@ -11,6 +12,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from groundwork.files import check_writable
 from groundwork.problems import InputError
+from stavka.ladder.comparison import GAIN_COLUMNS, SHOWING_COLUMNS, StaffComparison
 from stavka.ladder.standings import COLUMNS, Contrast, Rank, standings
 from stavka.results import MatchResult
 
@@ -41,10 +43,14 @@ def view_command(recording: Path) -> str:
 
 
 def html_report(
-    results: Sequence[MatchResult], comparison: Contrast | None = None, kept: Sequence[tuple[MatchResult, Path]] = ()
+    results: Sequence[MatchResult],
+    comparison: Contrast | None = None,
+    kept: Sequence[tuple[MatchResult, Path]] = (),
+    staffs: StaffComparison | None = None,
 ) -> str:
     """`kept` are the matches that have a recording."""
     longest = 4000 * (1 + max(result.ticks for result in results) // 4000)
+    gains = [gain.margin for one in (staffs.showings if staffs else ()) for gain in one.gains.values()]
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
     )
@@ -54,6 +60,12 @@ def html_report(
         overall=Rank.of(results),
         groups={by: standings(results, by) for by in ("opponent", "map")},
         comparison=comparison,
+        staffs=staffs,
+        several=any(result.staff for result in results),
+        showing_columns=SHOWING_COLUMNS,
+        gain_columns=GAIN_COLUMNS,
+        gains=[*zip(staffs.gain_rows, gains, strict=True)] if staffs else [],
+        reach=max([1, *(math.ceil(abs(end)) for gain in gains for end in vars(gain).values() if math.isfinite(end))]),
         longest=longest,
         dots=[Dot(result.ticks / longest, (result.trade + 1) / 2, result) for result in results],
         setbacks=[result for result in results if result.result != "win"],

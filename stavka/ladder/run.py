@@ -19,10 +19,18 @@ MOST_MATCHES = 100_000
 
 
 def combinations(
-    template: Match, engine: Engine, maps: Sequence[str | None], opponents: Sequence[str], seeds: Sequence[int]
+    template: Match,
+    engine: Engine,
+    maps: Sequence[str | None],
+    opponents: Sequence[str],
+    seeds: Sequence[int],
+    times: int = 1,
 ) -> list[Match]:
-    """Every combination once, checked and ready for workers. Seeds change slowest, so a part is a fair sample."""
-    if (total := len(maps) * len(opponents) * len(seeds)) > MOST_MATCHES:
+    """Every combination once, checked and ready for workers. Seeds change slowest, so a part is a fair sample.
+
+    `times` is how many such lists the run has.
+    """
+    if (total := times * len(maps) * len(opponents) * len(seeds)) > MOST_MATCHES:
         raise InputError(f"That makes {total:,} matches, and the most in one run is {MOST_MATCHES:,}.")
     settings = [template.but(map=name, opponent=rival).settled(engine) for name, rival in product(maps, opponents)]
     distinct = {(match.map, match.map_digest, match.opponent): match for match in settings}.values()
@@ -40,10 +48,13 @@ class Recordings:
             self.folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in self._paths(match) if not path.exists())
 
-    def kept(self, match: Match, result: MatchResult) -> Path | None:
-        """The latest recording of a match, which an earlier run may have played."""
-        found = list(takewhile(Path.exists, self._paths(match)))
-        return found[-1] if found and (self.keep_wins or result.result != "win") else None
+    def of(self, matches: Sequence[Match], results: Sequence[MatchResult]) -> list[tuple[MatchResult, Path]]:
+        """The latest recording of each match that has one, which an earlier run may have played."""
+        return [
+            (result, found[-1])
+            for match, result in zip(matches, results, strict=True)
+            if (self.keep_wins or result.result != "win") and (found := [*takewhile(Path.exists, self._paths(match))])
+        ]
 
     def _paths(self, match: Match) -> Iterator[Path]:
         stem = re.sub(r"[^\w+-]+", "-", f"{match.map}-{match.opponent[:60]}-{match.seed}-{match.fingerprint()[:6]}")
@@ -51,21 +62,31 @@ class Recordings:
 
 
 def climb(
-    matches: Sequence[Match], workers: Workers, scorebook: Scorebook | None = None, recordings: Recordings | None = None
+    matches: Sequence[Match],
+    workers: Workers,
+    scorebook: Scorebook | None = None,
+    recordings: Recordings | None = None,
+    staffs: Sequence[str] = (),
 ) -> Iterator[tuple[int, MatchResult]]:
     """Each match's place in `matches` and its result: first those in the scorebook, then the rest as they end.
 
     If the scorebook cannot be written, no more are begun, and a `WriteError` follows those under way.
+    `staffs`, one for each match, go into the results.
     """
+
+    def named(index: int, result: MatchResult) -> MatchResult:
+        return result.model_copy(update={"staff": staffs[index] if staffs else ""})
+
     setups = [match.fingerprint() for match in matches]
     played = scorebook.played if scorebook else {}
     left = [index for index, setup in enumerate(setups) if setup not in played]
     if scorebook and left:
         check_writable(scorebook.path)
-    yield from ((index, played[setup]) for index, setup in enumerate(setups) if setup in played)
+    yield from ((index, named(index, played[setup])) for index, setup in enumerate(setups) if setup in played)
     asked = [matches[i].but(record=recordings.path_for(matches[i])) if recordings else matches[i] for i in left]
     try:
         for place, result in workers.play(takewhile(lambda _: not (scorebook and scorebook.fault), asked)):
+            result = named(left[place], result)
             if scorebook:
                 scorebook.add(setups[left[place]], result)
             if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):

@@ -26,11 +26,17 @@ class Estimate:
         return f"{self.value:{form}} ({interval})"
 
 
+def share_of(some: int, whole: int) -> Estimate:
+    """With its 95% Wilson interval."""
+    interval = stats.binomtest(some, whole).proportion_ci(method="wilson")
+    return Estimate(some / whole, float(interval.low), float(interval.high))
+
+
 @dataclass(frozen=True)
 class Rank:
     counts: Counter[str]
     rate: Estimate
-    """Of wins, with its 95% Wilson interval. A timeout or an error is not a win."""
+    """Of wins. A timeout or an error is not a win."""
     median_win: float | None
     exchange: float | None
     """Credits destroyed for each credit lost, pooled."""
@@ -38,11 +44,10 @@ class Rank:
     @classmethod
     def of(cls, results: Sequence[MatchResult]) -> Self:
         wins = [result.ticks for result in results if result.result == "win"]
-        interval = stats.binomtest(len(wins), len(results)).proportion_ci(method="wilson")
         lost = sum(result.losses_value for result in results)
         return cls(
             Counter(result.result for result in results),
-            Estimate(len(wins) / len(results), float(interval.low), float(interval.high)),
+            share_of(len(wins), len(results)),
             statistics.median(wins) if wins else None,
             sum(result.kills_value for result in results) / lost if lost else None,
         )
@@ -61,11 +66,11 @@ class Rank:
 
 
 def standings(results: Sequence[MatchResult], by: str) -> dict[str, Rank]:
-    """By `opponent` or by `map`."""
+    """By `opponent` or by `map`, and within each by staff, if there are several."""
     groups = defaultdict(list)
     for result in results:
-        groups[getattr(result, by)].append(result)
-    return {name: Rank.of(groups[name]) for name in sorted(groups)}
+        groups[getattr(result, by), result.staff].append(result)
+    return {": ".join(filter(None, key)): Rank.of(groups[key]) for key in sorted(groups, key=lambda key: key[0])}
 
 
 def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
@@ -107,14 +112,17 @@ class Contrast:
         return cls(len(pairs), _win_difference(pairs), margin, mean_of(sooner) if sooner else None)
 
     @property
+    def verdict(self) -> str:
+        return "better" if self.margin.low > 0 else "worse" if self.margin.high < 0 else "no clear difference"
+
+    @property
     def rows(self) -> list[tuple[str, str]]:
-        verdict = "better" if self.margin.low > 0 else "worse" if self.margin.high < 0 else "no clear difference"
         return [
             ("Paired matches", str(self.pairs)),
             ("Win rate", self.win_rate.written("+.0%")),
             ("Ticks to win", self.ticks_to_win.written("+,.0f") if self.ticks_to_win else "-"),
             ("Margin", self.margin.written("+.3f")),
-            ("By margin", verdict),
+            ("By margin", self.verdict),
         ]
 
 
