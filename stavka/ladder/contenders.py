@@ -14,7 +14,8 @@ from stavka.plugins import STAFFS
 OFFLINE = "offline"
 MOST_CONTENDERS = 20
 _FORMS = (OFFLINE, "model:NAME", "model:NAME@URL", "doctrine:NAME")
-_NOBODY: dict[str, Any] = dict.fromkeys(("model", "api_base", "staff", "doctrine"))
+_NOBODY: dict[str, Any] = dict.fromkeys(("model", "api_base", "staff", "doctrine", "memory"))
+_REMEMBERS = re.compile(r"\s*\+\s*memory$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ def contenders_in(written: Sequence[str], template: Match) -> list[Contender]:
     own = [f"model:{template.model}"] * bool(template.model) + [str(template.staff)] * bool(template.staff)
     own += [f"doctrine:{template.doctrine}"] * bool(template.doctrine)
     common = template.but(**_NOBODY)
-    given = [_contender(one, common, template.api_base) for one in (*written, *own)]
+    given = [_contender(one, common, template.api_base) for one in (*written, *own) if not _REMEMBERS.search(one)]
+    given += _learners([_REMEMBERS.sub("", one) for one in written if _REMEMBERS.search(one)], common, template)
     if template.api_base and not any(one.template.api_base == template.api_base for one in given):
         raise InputError("--api-base is for a model:NAME that has no @URL of its own, and there is none.")
     frozen = [one for one in given if one.frozen] or [
@@ -52,6 +54,18 @@ def contenders_in(written: Sequence[str], template: Match) -> list[Contender]:
     if len(distinct) > MOST_CONTENDERS:
         raise InputError(f"That makes {len(distinct)} staffs, and the most in one run is {MOST_CONTENDERS}.")
     return list(distinct.values())
+
+
+def _learners(written: Sequence[str], common: Match, template: Match) -> list[Contender]:
+    """The one staff that has the memory, if there is one. Two would learn from each other's matches."""
+    if written and not template.memory:
+        raise InputError("A staff with +memory needs --memory FILE.")
+    if len(written) > 1:
+        raise InputError("Only one staff can have +memory. Run the others in turn, with the same --out.")
+    if not template.memory:
+        return []
+    plain = _contender(written[0] if written else OFFLINE, common, template.api_base)
+    return [Contender(f"{plain.name}+memory", plain.template.but(memory=template.memory))]
 
 
 def _contender(written: str, common: Match, api_base: str | None) -> Contender:

@@ -35,6 +35,16 @@ def test_the_offline_staff_and_a_frozen_doctrine_come_first_and_nobody_twice():
         assert [one.name for one in contenders_in(["offline"], api.Match(**options))] == ["offline", "doctrine:rush"]
 
 
+def test_one_staff_has_the_memory_and_the_rest_play_without(stavka):
+    named = contenders_in(["model:a + Memory", "model:a"], api.Match(memory=Path("memory")))
+    assert [(one.name, bool(one.template.memory)) for one in named[2:]] == [
+        ("model:a", False),
+        ("model:a+memory", True),
+    ]
+    run = stavka("ladder", "--staffs", "offline", "--memory", "m", "--seeds", 1, "--handicap", 0, "--cases", 1, *SHORT)
+    assert [one["staff"] for one in run.results[:-1]] == ["offline", "doctrine:balanced", "offline+memory"]
+
+
 def test_the_figures_match_those_worked_by_hand():
     paid = Usage(calls=4, tokens=1000, cost=0.02, failures=2)
     results = {
@@ -142,6 +152,8 @@ def test_ctrl_c_does_not_wait_for_a_slow_model(start):
         ("--staffs offline --cases -1", "whole number"),
         ("--staffs offline --handicap 7", "steps of 5"),
         ("--staffs offline --seeds 1-60000", "120,000 matches"),
+        ("--staffs offline+memory", "needs --memory"),
+        ("--staffs offline+memory,model:a+memory --memory m", "Only one"),
         ("--cases 5", "is for --staffs"),
         ("--model a,b", "--staffs model:A,model:B"),
         ("--out same --report ./same", "the same file"),
