@@ -2,23 +2,28 @@
 
 python benchmarks/speed.py --openra auto                # all parts
 python benchmarks/speed.py --parts share,crowd,help     # some, in the arena
+python benchmarks/speed.py --openra auto --against OTHER/bin/python   # the pace, beside another installed Stavka's
 """
 
 import argparse
 import gc
+import json
+import os
 import random
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from itertools import cycle
 from pathlib import Path
+from unittest.mock import patch
 
 import psutil
 
 from bridge.commands import Command
+from bridge.connection import Connection
 from bridge.match import AGENT, Engine, Scenario
 from bridge.messages import GameState
 from operational.library import load_doctrine, ready_names
@@ -33,6 +38,7 @@ from stavka.skirmish import Charge, deployed, survey
 TICK_MS = 40
 USUAL_ACTORS = 120
 CROWD_TICKS = 300
+STOCK_TICKS = 12_000
 SWAPS = 1000
 
 
@@ -71,28 +77,33 @@ class Watch:
         pass
 
 
-def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
-    """Two armies fight between the bases of the largest map, and then ten times as many."""
-    match = match.but(map=given.largest or largest_map(engine), max_ticks=CROWD_TICKS)
-    spec = match.spec(engine)
+def battle(match: Match, engine: Engine, actors: int) -> tuple[list[int], MatchResult]:
+    """Two armies fight between the bases. Gives the number of actors in each state, and our result."""
+    spec = match.but(max_ticks=CROWD_TICKS).spec(engine)
     field = survey(spec, engine)
     enemy = complex(*field.terrain.info.spawns[spec.seats[1].spawn - 1])
     fighters = field.catalogue.of("rifleman", "rocket_soldier", "medium_tank")
     kinds = [one.name for one, fights in zip(field.catalogue.types, fighters, strict=True) if fights and one.queue]
-    costs = []
-    for actors in (USUAL_ACTORS, 10 * USUAL_ACTORS):
-        # A state holds our army and the front of theirs.
-        names = random.Random(1).choices(kinds, k=actors * 7 // 8)
-        armies = [(field.land.ahead(field.home, enemy, steps), names) for steps in (14, 34)]
-        seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
-        watch = Watch()
-        player = Player(match, Billing(engine.name), [watch])
-        staged = replace(spec, seats=seats, scenario=Scenario(deployed(field, armies)))
-        result = player.finish(engine.play(staged, {0: player, 1: Charge(field.terrain.info.home)}))
-        if result.error:
-            raise SystemExit(result.error)
-        costs.append((statistics.fmean(watch.actors), 1000 * result.commander_seconds / len(watch.actors)))
-    (few, quick), (many, slow) = costs
+    # A state holds our army and the front of theirs.
+    names = random.Random(1).choices(kinds, k=actors * 7 // 8)
+    armies = [(field.land.ahead(field.home, enemy, steps), names) for steps in (14, 34)]
+    seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
+    watch = Watch()
+    player = Player(match, Billing(engine.name), [watch])
+    staged = replace(spec, seats=seats, scenario=Scenario(deployed(field, armies)))
+    result = player.finish(engine.play(staged, {0: player, 1: Charge(field.terrain.info.home)}))
+    if result.error:
+        raise SystemExit(result.error)
+    return watch.actors, result
+
+
+def crowd(match: Match, engine: Engine, given: argparse.Namespace) -> None:
+    """A battle on the largest map, and then one with ten times as many."""
+    match = match.but(map=given.largest or largest_map(engine))
+    battles = [battle(match, engine, actors) for actors in (USUAL_ACTORS, 10 * USUAL_ACTORS)]
+    (few, quick), (many, slow) = (
+        (statistics.fmean(actors), 1000 * result.commander_seconds / len(actors)) for actors, result in battles
+    )
     print(
         f"A decision with {many / few:.1f} times the actors takes {slow / quick:.1f} times as long "
         f"({few:.0f} actors {quick:.1f} ms, {many:.0f} actors {slow:.1f} ms; means, in battle, on {match.map})"
@@ -143,25 +154,112 @@ def help_time(match: Match, engine: Engine, given: argparse.Namespace) -> None:
     print(f"stavka --help: {ours / bare:.1f} times a bare Python's start ({ours:.2f} s)")
 
 
+@dataclass
+class Pace:
+    """So many ticks or decisions, and the seconds that they took."""
+
+    count: int
+    cpu: float
+    clock: float
+    note: str
+
+
+def cpu_with_engine() -> float:
+    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+
+
+def whole_matches(match: Match, engine: Engine, given: argparse.Namespace) -> Pace:
+    """Ticks against a stock bot, with all that a match costs but the start of the engine's process."""
+    play_settled(match.but(max_ticks=12), engine)
+    cpu, clock = cpu_with_engine(), time.perf_counter()
+    results = [play_settled(match.but(seed=seed), engine) for seed in range(1, given.seeds + 1)]
+    if failed := [one.error for one in results if one.error]:
+        raise SystemExit(failed[0])
+    ticks = sum(one.ticks for one in results)
+    return Pace(ticks, cpu_with_engine() - cpu, time.perf_counter() - clock, f"{ticks:,} ticks")
+
+
+def stock_match(match: Match, engine: Engine, given: argparse.Namespace) -> Pace:
+    """Ticks between two stock bots: the same game under any Stavka, as its hash shows."""
+    spec = match.but(max_ticks=STOCK_TICKS).spec(engine)
+    spec = replace(spec, seats=tuple(replace(seat, bot="normal") for seat in spec.seats))
+    engine.play(replace(spec, max_ticks=12), {})
+    cpu, clock = cpu_with_engine(), time.perf_counter()
+    outcome = engine.play(spec, {})
+    if outcome.error:
+        raise SystemExit(outcome.error)
+    return Pace(outcome.ticks, cpu_with_engine() - cpu, time.perf_counter() - clock, f"hash {outcome.sync_hash}")
+
+
+def decisions(match: Match, engine: Engine, given: argparse.Namespace) -> Pace:
+    """From a state's bytes to its orders' bytes, in the larger battle. The first state is left out."""
+    pace, receive = Pace(0, 0, 0, ""), Connection.receive
+
+    def timed(connection: Connection, data: bytes) -> None:
+        ours, tick = isinstance(connection.agent, Player), connection.tick
+        cpu, clock = time.process_time(), time.perf_counter()
+        receive(connection, data)
+        if ours:
+            pace.count += connection.tick > tick
+            pace.cpu += time.process_time() - cpu
+            pace.clock += time.perf_counter() - clock
+
+    with patch.object(Connection, "receive", timed):
+        actors, _ = battle(match.but(map=given.largest or largest_map(engine)), engine, 10 * USUAL_ACTORS)
+    return replace(pace, note=f"{statistics.fmean(actors):.0f} actors")
+
+
+PACES = {"matches": whole_matches, "stock": stock_match, "decisions": decisions}
+
+
+def compare(given: argparse.Namespace) -> None:
+    """Each measure in a process of its own, by turns under this Python and the other."""
+    theirs = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    for name in (given.parts or ",".join(PACES)).split(","):
+        paces = []
+        for who, python, variables in (("this", sys.executable, os.environ), ("other", given.against, theirs)):
+            command = [python, __file__, *sys.argv[1:], "--pace", name]
+            paces.append(pace := Pace(**json.loads(subprocess.check_output(command, env=variables))))
+            cpu, clock = (1000 * seconds / pace.count for seconds in (pace.cpu, pace.clock))
+            print(f"{name}, {who}: {cpu:.3f} ms of CPU each, {clock:.3f} ms by the clock ({pace.note})")
+        this, other = paces
+        more = this.count / other.count
+        print(
+            f"{name}: {more * other.cpu / this.cpu:.2f} times as fast by CPU, "
+            f"{more * other.clock / this.clock:.2f} by the clock",
+            flush=True,
+        )
+
+
 PARTS = {"memory": memory, "share": share, "crowd": crowd, "help": help_time}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--openra", type=Path, help="a folder or `auto`; by default the arena")
-    parser.add_argument("--parts", default=",".join(PARTS))
+    parser.add_argument("--parts", help=f"of {','.join(PARTS)}; with --against, of {','.join(PACES)}")
+    parser.add_argument("--against", metavar="PYTHON", help="one that has another Stavka, and psutil, installed")
+    parser.add_argument("--pace", choices=PACES, help="print this one measure, as JSON")
     parser.add_argument("--map")
     parser.add_argument("--largest", help="the map for the crowd; by default it is searched for")
-    parser.add_argument("--seeds", type=int, default=3, help="whole matches for the share")
+    parser.add_argument("--seeds", type=int, default=3, help="whole matches for the share and the pace")
     parser.add_argument("--matches", type=int, default=100, help="matches for the memory")
     parser.add_argument("--match-ticks", type=int, default=3000, help="their length")
     given = parser.parse_args()
+    if (given.against or given.pace) and not given.openra:
+        parser.error("The pace is measured on OpenRA: give --openra.")
+    if given.against and not given.pace:
+        compare(given)
+        return
     match = Match(openra=given.openra, map=given.map)
     with Engines() as engines:
         engine = engines.of(match)
         match = match.settled(engine)
+        if given.pace:
+            print(json.dumps(asdict(PACES[given.pace](match, engine, given))))
+            return
         print(f"Engine: {engine.name}. Map: {match.map}.")
-        for name in given.parts.split(","):
+        for name in given.parts.split(",") if given.parts else PARTS:
             PARTS[name](match, engine, given)
 
 
