@@ -7,6 +7,7 @@ import numpy as np
 from battlefield.arrays import Ints, Mask, Places
 from battlefield.catalogue import Catalogue
 from bridge.messages import SUBCELLS, Actor, Foreign, Unit
+from bridge.tables import Columns, layout
 
 COLUMNS = ("id", "kind", "px", "py", "hp", "seen", "owner", "activity", "target", "reload", "ammo", "cargo", "hurt")
 ID, KIND, PX, PY, HP, SEEN, OWNER, ACTIVITY, TARGET, RELOAD, AMMO, CARGO, HURT = range(len(COLUMNS))
@@ -15,6 +16,7 @@ ID, KIND, PX, PY, HP, SEEN, OWNER, ACTIVITY, TARGET, RELOAD, AMMO, CARGO, HURT =
 ACTIVITIES = ("idle", "other", "move", "attack_move", "attack", "harvest", "resupply", "enter")
 IDLE, OTHER, MOVE, ATTACK_MOVE, ATTACK, HARVEST, RESUPPLY, ENTER = range(len(ACTIVITIES))
 _ACTIVITY = {name: code for code, name in enumerate(ACTIVITIES)}
+_NO_ROWS = np.zeros(0, np.int64)
 
 
 class Actors:
@@ -33,7 +35,10 @@ class Actors:
         return len(self.table)
 
     def __getitem__(self, rows: Mask | Ints | list[int]) -> "Actors":
-        return Actors(self.table[rows], self.pos[rows])
+        index = np.asarray(rows) if len(rows) else _NO_ROWS
+        if index.dtype == bool:
+            index = index.nonzero()[0]
+        return Actors(self.table.take(index, axis=0), self.pos.take(index))
 
     def __add__(self, other: "Actors") -> "Actors":
         return Actors(np.concatenate((self.table, other.table)), np.concatenate((self.pos, other.pos)))
@@ -43,6 +48,18 @@ class Actors:
 
     def having(self, by_kind: Mask) -> "Actors":
         return self[by_kind[self.kind]]
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """The row of each id, or some row for one that is not here. There must be a row."""
+        if self.id.tobytes() == ids.tobytes():
+            return np.arange(len(ids))
+        order = self.id.argsort(kind="stable")
+        return order.take(self.id[order].searchsorted(ids), mode="clip")
+
+    def without(self, others: "Actors") -> "Actors":
+        if self.id.tobytes() == others.id.tobytes():
+            return NOBODY
+        return self[others.id[others.rows_of(self.id)] != self.id] if len(others) else self
 
     def within(self, cells: float, of: complex) -> "Actors":
         return self[np.abs(self.pos - of) <= cells]
@@ -56,40 +73,61 @@ class Actors:
 NOBODY = Actors(np.zeros((0, len(COLUMNS)), np.int64))
 
 
+_TOLD = {name: column for column, name in enumerate(layout(Unit)[0])}
+_TOLD_OWNER = layout(Foreign)[0].index("owner")
+_TOLD_CELL = slice(_TOLD["x"], _TOLD["y"] + 1)
+_OF_ANY = np.array([(ID, PX, PY, HP), [_TOLD[name] for name in ("id", "px", "py", "hp")]])
+_OF_UNITS = np.array(
+    [(TARGET, RELOAD, AMMO, CARGO), [_TOLD[name] for name in ("target", "reload", "ammo", "cargo_count")]]
+)
+"""Our columns, over those of the state from which they are copied."""
+_UNKNOWN = -1
+
+
 class Reader:
     """Turns the lists of a state into tables. Types that the catalogue lacks, wrecks and markers are left out."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         unwanted = catalogue.of("wreck")
-        self._kinds: Mapping[str, tuple[int, int, int]] = {
-            name: (kind, int(catalogue.offset[kind].real * SUBCELLS), int(catalogue.offset[kind].imag * SUBCELLS))
-            for name, kind in catalogue.kind.items()
-            if not unwanted[kind]
-        }
+        self._kinds = {name: kind for name, kind in catalogue.kind.items() if not unwanted[kind]}
+        self._offsets = (np.column_stack((catalogue.offset.real, catalogue.offset.imag)) * SUBCELLS).astype(np.int64)
 
-    def units(self, units: Sequence[Unit], tick: int) -> Actors:
-        flat: list[int] = []
-        for unit in units:
-            if known := self._kinds.get(unit.type):
-                x, y = (unit.px, unit.py) if unit.px >= 0 else self._centre(unit, known)
-                activity = _ACTIVITY.get(unit.activity, IDLE if unit.idle else OTHER)
-                flat += (unit.id, known[0], x, y, unit.hp, tick, 0)
-                flat += (activity, unit.target, unit.reload, unit.ammo, unit.cargo_count, 0)
-        return self._table(flat)
+    def units(self, units: Sequence[Unit], tick: int) -> tuple[Actors, set[int]]:
+        """With the ids of their passengers."""
+        if not units:
+            return NOBODY, set()
+        told = Columns.of(units, Unit)
+        table = self._table(told, tick)
+        table[:, _OF_UNITS[0]] = told.rows[:, _OF_UNITS[1]]
+        activity = _coded(told, _TOLD["activity"], _ACTIVITY)
+        table[:, ACTIVITY] = np.where(
+            activity == _UNKNOWN, np.where(told.rows[:, _TOLD["idle"]], IDLE, OTHER), activity
+        )
+        return _kept(table, table[:, KIND] != _UNKNOWN), {passenger for _, passenger in told.passengers}
 
     def others(self, actors: Sequence[Actor], tick: int, owners: Mapping[str, int] | None = None) -> Actors:
-        flat: list[int] = []
-        for actor in actors:
-            if actor.max_hp and (known := self._kinds.get(actor.type)):
-                x, y = (actor.px, actor.py) if actor.px >= 0 else self._centre(actor, known)
-                owner = owners.get(actor.owner, -1) if owners and isinstance(actor, Foreign) else 0
-                flat += (actor.id, known[0], x, y, actor.hp, tick, owner, OTHER, 0, 0, -1, 0, 0)
-        return self._table(flat)
+        """`owners` is for `Foreign` actors."""
+        if not actors:
+            return NOBODY
+        told = Columns.of(actors, Foreign if owners else Actor)
+        table = self._table(told, tick)
+        if owners:
+            table[:, OWNER] = _coded(told, _TOLD_OWNER, owners)
+        return _kept(table, (table[:, KIND] != _UNKNOWN) & (told.rows[:, _TOLD["max_hp"]] != 0))
 
-    @staticmethod
-    def _centre(actor: Actor, known: tuple[int, int, int]) -> tuple[int, int]:
-        return actor.x * SUBCELLS + known[1], actor.y * SUBCELLS + known[2]
+    def _table(self, told: Columns, tick: int) -> Ints:
+        table = np.empty((len(told.rows), len(COLUMNS)), np.int64)
+        table[:] = (0, 0, 0, 0, 0, tick, 0, OTHER, 0, 0, -1, 0, 0)
+        table[:, _OF_ANY[0]] = told.rows[:, _OF_ANY[1]]
+        table[:, KIND] = kinds = _coded(told, _TOLD["type"], self._kinds)
+        if (vague := table[:, PX, None] < 0).any():
+            np.copyto(table[:, PX : PY + 1], told.rows[:, _TOLD_CELL] * SUBCELLS + self._offsets[kinds], where=vague)
+        return table
 
-    @staticmethod
-    def _table(flat: list[int]) -> Actors:
-        return Actors(np.array(flat, np.int64).reshape(-1, len(COLUMNS))) if flat else NOBODY
+
+def _kept(table: Ints, rows: Mask) -> Actors:
+    return Actors(table.compress(rows, axis=0))
+
+
+def _coded(told: Columns, column: int, codes: Mapping[str, int]) -> Ints:
+    return np.array([codes.get(word, _UNKNOWN) for word in told.words])[told.rows[:, column]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, CARGO, ENTER, HP, HURT, ID, NOBODY, OWNER, SEEN, Actors, Reader
+from battlefield.actors import ACTIVITY, CARGO, ENTER, HURT, NOBODY, OWNER, SEEN, Actors, Reader
 from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, clearance, gaps
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
@@ -38,9 +38,10 @@ class Mark(NamedTuple):
 
 def _note_wounds(before: Actors, now: Actors, tick: int) -> None:
     if len(before) and len(now):
-        rows = {actor: row for row, actor in enumerate(before.ids)}
-        old = before.table[[rows.get(actor, -1) for actor in now.ids]]
-        now.table[:, HURT] = np.where(now.hp < old[:, HP], tick, old[:, HURT]) * (old[:, ID] == now.id)
+        rows = before.rows_of(now.id)
+        now.table[:, HURT] = np.where(now.hp < before.hp[rows], tick, before.table[rows, HURT]) * (
+            before.id[rows] == now.id
+        )
 
 
 class Battlefield:
@@ -92,7 +93,8 @@ class Battlefield:
     def update(self, state: GameState) -> None:
         previous, before = self.tick, (self.units, self.buildings)
         self.state = state
-        units, buildings = self._reader.units(state.units, state.tick), self._reader.others(state.buildings, state.tick)
+        units, passengers = self._reader.units(state.units, state.tick)
+        buildings = self._reader.others(state.buildings, state.tick)
         _note_wounds(self.units, units, state.tick)
         _note_wounds(self.buildings, buildings, state.tick)
         self.restore(state.tick, units, buildings, self.enemies)
@@ -104,7 +106,7 @@ class Battlefield:
             self._avenues.clear()
         for beacon in state.beacons:
             self.beacon = Mark(centre_of(beacon.x, beacon.y), state.tick)
-        self._note_losses(*before)
+        self._note_losses(*before, passengers)
         self.memory.look(state.tick, state.visible, (self.units, self.buildings))
         self.memory.note_crates(state.tick, state.crates)
         in_sight = self._reader.others(state.enemies, state.tick, self._owners)
@@ -122,22 +124,19 @@ class Battlefield:
         for name in ("danger", "everyone", "friends", "in_sight", "enemy_bases", "ore_by_field", "refinery_gaps"):
             self.__dict__.pop(name, None)
         self.tick, self.units, self.buildings, self.enemies = tick, units, buildings, enemies
-        self.row = {unit: row for row, unit in enumerate(units.ids)}
+        self.row = dict(zip(units.ids, range(len(units)), strict=True))
 
     def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
         for x, y, credits in changes:
             self.ore.flat[self.land.index(complex(x, y))] = credits
 
-    def _note_losses(self, units: Actors, buildings: Actors) -> None:
+    def _note_losses(self, units: Actors, buildings: Actors, listed: set[int]) -> None:
         """Those who boarded a transport or deployed have not been lost."""
-        listed = {rider for unit in self.state.units if unit.cargo_count for rider in unit.passengers}
         self.aboard = {rider: kind for rider, kind in self.aboard.items() if rider in listed}
-        standing = set(self.buildings.ids)
-        gone = [row for row, unit in enumerate(units.ids) if unit not in self.row]
-        fallen = [row for row, building in enumerate(buildings.ids) if building not in standing]
+        gone, fallen = units.without(self.units), buildings.without(self.buildings)
         if not gone and not fallen:
             return
-        missing = units[gone] + buildings[fallen]
+        missing = gone + fallen
         self.aboard |= {
             unit: kind for unit, kind in zip(missing.ids, missing.kind.tolist(), strict=True) if unit in listed
         }

@@ -67,12 +67,9 @@ class Memory:
 
     def update(self, tick: int, previous_tick: int, in_sight: Actors, ours: Actors) -> None:
         """Forget those whose place is in plain sight without them, and units not seen for long."""
-        present = set(in_sight.ids)
-        missing = [row for row, actor in enumerate(self.enemies.ids) if actor not in present]
-        if not missing:
+        if not len(old := self.enemies.without(in_sight)):
             self.enemies = in_sight
             return
-        old = self.enemies[missing]
         fixed, seen = self._catalogue.fixed[old.kind], old.column(SEEN)
         strayed = np.minimum(self._catalogue.speed[old.kind] * (tick - seen), 1.0)
         sight = self.visible[self._surface.indices(old.pos[:, None] + strayed[:, None] * _AROUND)]

@@ -33,6 +33,8 @@ class Configure(Command):
 
     type = "configure"
     state_interval: int = 6
+    tables: bool = False
+    """For units, enemies and allies as rows of numbers."""
 
 
 class Chat(Command):

@@ -74,7 +74,7 @@ class Connection:
             if message.rules_error:
                 name, cause = message.map.name[:80] if message.map else "", message.rules_error[:1000]
                 log.warning("The rules of the map %r do not load, so the game is on the stock rules: %r", name, cause)
-            self._reply([Configure()] if message.protocol else [])
+            self._reply([Configure(tables=True)] if message.protocol else [])
         elif isinstance(message, GameEnd):
             self._end(message)
             self._reply([])

@@ -1,10 +1,11 @@
 """What the game tells an agent. A field with a default may be missing, as it is from the base mod."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import FailFast, Field
+from pydantic import FailFast, Field, SerializerFunctionWrapHandler, field_serializer, model_validator
 
 from bridge.rules import ActorType, Cell, Many, MapInfo, MapSide, Report
+from bridge.tables import Columns, Packed, Table
 
 SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
@@ -165,6 +166,9 @@ class Timer(Report):
     remaining_ticks: int
 
 
+_TABLES = (("unit_table", "units", Unit), ("enemy_table", "enemies", Foreign), ("ally_table", "allies", Foreign))
+
+
 class GameState(Report):
     tick: Int32
     player: Accounts
@@ -191,6 +195,22 @@ class GameState(Report):
     refusals: Many[Refusal] = Field(default_factory=list)
     visible: str = ""
     """As `MapInfo.explored`; empty if not told."""
+    unit_table: Packed | None = Field(None, exclude=True, repr=False)
+    enemy_table: Packed | None = Field(None, exclude=True, repr=False)
+    ally_table: Packed | None = Field(None, exclude=True, repr=False)
+    """Only on the wire, in place of the three lists."""
+
+    @model_validator(mode="after")
+    def _unpack(self) -> Self:
+        fields = vars(self)
+        for source, name, model in _TABLES:
+            if packed := fields[source]:
+                fields[source], fields[name] = None, Table.over(Columns.unpacked(packed, model), model)
+        return self
+
+    @field_serializer("units", "enemies", "allies", mode="wrap")
+    def _as_list(self, actors: list[Actor], serialise: SerializerFunctionWrapHandler) -> Any:
+        return serialise(list(actors))
 
 
 class GameEnd(Report):

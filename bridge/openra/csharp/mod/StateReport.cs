@@ -27,6 +27,8 @@ namespace Stavka
 			public int Cost;
 		}
 
+		const int Untold = -1;
+
 		static readonly OpenRA.Primitives.Cache<PowerState, string> PowerStates = new(state => state.ToString());
 
 		readonly Player player;
@@ -35,11 +37,13 @@ namespace Stavka
 		readonly TeamTalk talk;
 		readonly SortedList<uint, Parts> actors = new();
 		readonly JsonWriter json = new();
+		readonly ActorList list;
 		bool extended;
 
 		public StateReport(Player player, Sight sight, Orders orders, TeamTalk talk)
 		{
 			(this.player, this.sight, this.orders, this.talk) = (player, sight, orders, talk);
+			list = new ActorList(json);
 			var listed = new HashSet<ActorInfo>(Catalogue.Types(player.World.Map.Rules));
 			void Add(Actor a)
 			{
@@ -70,7 +74,7 @@ namespace Stavka
 			Cost = a.Info.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0,
 		};
 
-		public JsonWriter Write(bool withExtensions)
+		public JsonWriter Write(bool withExtensions, bool tables)
 		{
 			var world = player.World;
 			extended = withExtensions;
@@ -82,10 +86,10 @@ namespace Stavka
 				if (!p.Wreck && sight.Sees(p.Actor))
 					(p.Actor.Owner != player ? foreign : p.Building ? buildings : units).Add(p);
 
-			json.Each("buildings", buildings, WriteBuilding);
-			json.Each("units", units, WriteUnit);
-			json.Each("enemies", foreign.Where(p => Relation(p) == PlayerRelationship.Enemy), WriteForeign);
-			json.Each("capturables", foreign.Where(p => p.Capturable && (!extended || (p.Building && p.Cost == 0))), WriteForeign);
+			list.Write("buildings", null, buildings, WriteBuilding);
+			list.Write("units", tables ? "unitTable" : null, units, WriteUnit);
+			list.Write("enemies", tables ? "enemyTable" : null, foreign.Where(p => Relation(p) == PlayerRelationship.Enemy), WriteForeign);
+			list.Write("capturables", null, foreign.Where(p => p.Capturable && (!extended || (p.Building && p.Cost == 0))), WriteForeign);
 			json.Each("productionQueues", player.PlayerActor.TraitsImplementing<ProductionQueue>().Where(q => q.Enabled), WriteQueue);
 			json.Each("supportPowers", player.PlayerActor.Trait<SupportPowerManager>().Powers.Values.Where(p => !p.Disabled), p =>
 				json.Object().Put("key", p.Key).Put("ready", p.Ready).Put("remainingTicks", p.RemainingTicks).Put("totalTicks", p.TotalTicks).EndObject());
@@ -93,7 +97,7 @@ namespace Stavka
 			var refusals = orders.TakeRefusals();
 			if (extended)
 			{
-				json.Each("allies", foreign.Where(p => Relation(p) == PlayerRelationship.Ally), WriteForeign);
+				list.Write("allies", tables ? "allyTable" : null, foreign.Where(p => Relation(p) == PlayerRelationship.Ally), WriteForeign);
 				json.Each("ore", sight.TakeOreChanges(), o => Hello.WriteOre(json, o));
 				json.Each("refusals", refusals, r => json.Object().Put("command", r.Command).Put("reason", r.Reason).Put("subject", r.Subject).EndObject());
 				if (sight.TakeGroundChanges() is { Count: > 0 } ground)
@@ -145,63 +149,54 @@ namespace Stavka
 			json.EndObject();
 		}
 
-		void OpenActor(Parts p, ActorInfo mask = null)
+		/// <summary>The order of the fields, here and below, is that of a table's columns.</summary>
+		void WriteActor(Parts p, ActorInfo mask = null)
 		{
 			var a = p.Actor;
 			long most = mask?.TraitInfo<HealthInfo>().HP ?? p.Health.MaxHP;
-			json.Object().Put("id", a.ActorID).Put("type", (mask ?? a.Info).Name).Put("x", a.Location.X).Put("y", a.Location.Y)
+			var cell = a.Location;
+			list.Put("id", a.ActorID).Put("type", (mask ?? a.Info).Name).Put("x", cell.X).Put("y", cell.Y)
 				.Put("hp", p.Health.HP * most / p.Health.MaxHP).Put("maxHp", most);
-			if (extended && !p.Building)
-				json.Put("px", a.CenterPosition.X).Put("py", a.CenterPosition.Y);
+			var exact = extended && !p.Building ? a.CenterPosition : new WPos(Untold, Untold, 0);
+			list.Put("px", exact.X, Untold).Put("py", exact.Y, Untold);
 		}
 
 		void WriteBuilding(Parts p)
 		{
-			OpenActor(p);
+			WriteActor(p);
 			if (extended && p.Repair != null && p.Repair.Repairers.Contains(player))
-				json.Put("repairing", true);
-			json.EndObject();
+				list.Put("repairing", true);
 		}
 
 		void WriteForeign(Parts p)
 		{
 			var mask = p.Mask != null && !p.Actor.Owner.IsAlliedWith(player) && !Internals.Unmasked(p.Actor, player) ? p.Mask : null;
-			OpenActor(p, mask);
-			json.Put("owner", p.Actor.Owner.InternalName).Put("cost", mask?.TraitInfo<ValuedInfo>().Cost ?? p.Cost).EndObject();
+			WriteActor(p, mask);
+			list.Put("owner", p.Actor.Owner.InternalName).Put("cost", mask?.TraitInfo<ValuedInfo>().Cost ?? p.Cost);
 		}
 
 		void WriteUnit(Parts p)
 		{
 			var activity = ActivityName(p.Actor.CurrentActivity);
 			var rested = p.Aircraft != null && activity == "resupply" && p.Ammo?.HasFullAmmo != false;
-			OpenActor(p);
-			json.Put("idle", activity == "idle" || rested).Put("cargoCount", p.Cargo?.PassengerCount ?? 0);
-			if (extended)
-			{
-				json.Put("activity", activity);
-				if (p.Armaments.Length > 0)
-					WriteGuns(p);
-				if (p.Ammo != null)
-					json.Put("ammo", p.Ammo.CurrentAmmoCount);
-				if (p.Cargo?.PassengerCount > 0)
-					json.Each("passengers", p.Cargo.Passengers, a => json.Put(null, a.ActorID));
-			}
+			WriteActor(p);
+			list.Put("idle", activity == "idle" || rested).Put("cargoCount", p.Cargo?.PassengerCount ?? 0);
+			if (!extended)
+				return;
 
-			json.EndObject();
-		}
-
-		void WriteGuns(Parts p)
-		{
 			var reload = 0;
 			foreach (var armament in p.Armaments)
 				reload = System.Math.Max(reload, armament.FireDelay);
-			if (reload > 0)
-				json.Put("reload", reload);
 
-			var target = p.Turret != null ? p.Turret.RequestedTarget.Actor ?? p.Turret.OpportunityTarget.Actor : Internals.AttackTarget(p.Actor);
-			if (sight.Sees(target))
-				json.Put("target", target.ActorID);
+			var target = p.Armaments.Length > 0 ? TargetOf(p) : null;
+			list.Put("activity", activity).Put("target", sight.Sees(target) ? target.ActorID : 0, 0).Put("reload", reload, 0)
+				.Put("ammo", p.Ammo?.CurrentAmmoCount ?? Untold, Untold);
+			if (p.Cargo?.PassengerCount > 0)
+				list.PutPassengers(p.Cargo.Passengers.Select(a => a.ActorID));
 		}
+
+		static Actor TargetOf(Parts p) =>
+			p.Turret != null ? p.Turret.RequestedTarget.Actor ?? p.Turret.OpportunityTarget.Actor : Internals.AttackTarget(p.Actor);
 
 		static string ActivityName(Activity activity)
 		{

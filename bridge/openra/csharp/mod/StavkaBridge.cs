@@ -46,7 +46,7 @@ namespace Stavka
 		Orders orders;
 		StateReport report;
 		TeamTalk talk;
-		bool extended, ended;
+		bool extended, tables, ended;
 		int interval, unacked, nextAttempt, firstState;
 
 		public TimeSpan Waited => waiting.Elapsed;
@@ -119,7 +119,7 @@ namespace Stavka
 			var attempt = connecting;
 			connecting = null;
 			link = attempt.GetAwaiter().GetResult();
-			(extended, interval, unacked) = (false, BaseInterval, 0);
+			(extended, tables, interval, unacked) = (false, false, BaseInterval, 0);
 			orders.TakeRefusals();
 
 			// Until the agent has answered hello, it is not known which kind of state it wants.
@@ -136,7 +136,7 @@ namespace Stavka
 			if (tick % Math.Min(interval, ExtendedInterval) == 0)
 				orders.Pursuits.EndBlindOnes();
 			if (tick % interval == 0 && tick >= firstState && !link.Backlogged)
-				Tell(report.Write(extended));
+				Tell(report.Write(extended, tables));
 
 			if (!seat.Lockstep || unacked > 0)
 				for (var n = 0; n < MostCommandsPerTick && link.Receive(0) is JsonObject message; n++)
@@ -171,7 +171,7 @@ namespace Stavka
 				if (type == "ack")
 					(unacked, firstState) = (Math.Max(0, unacked - 1), 0);
 				else if (type == "configure")
-					(extended, interval) = (true, Math.Clamp(data.Int("state_interval", ExtendedInterval), 1, 1000));
+					(extended, tables, interval) = (true, data.Flag("tables"), Math.Clamp(data.Int("state_interval", ExtendedInterval), 1, 1000));
 				else
 					orders.Obey(type, data);
 			}
