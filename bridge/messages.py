@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import FailFast, Field, SerializerFunctionWrapHandler, field_serializer, model_validator
 
 from bridge.rules import ActorType, Cell, Many, MapInfo, MapSide, Report
-from bridge.tables import Columns, Packed, Table
+from bridge.tables import Columns, LazyActors, Packed
 
 SUBCELLS = 1024
 """Steps of `px` and `py` to a cell."""
@@ -205,7 +205,7 @@ class GameState(Report):
         fields = vars(self)
         for source, name, model in _TABLES:
             if packed := fields[source]:
-                fields[source], fields[name] = None, Table.over(Columns.unpacked(packed, model), model)
+                fields[source], fields[name] = None, LazyActors.over(Columns.unpacked(packed, model), model)
         return self
 
     @field_serializer("units", "enemies", "allies", mode="wrap")

@@ -1,4 +1,4 @@
-"""Actors as rows of numbers. An army is read a column at a time, and making an object of each soldier takes far longer."""
+"""Actors as rows of numbers: reading an army by columns is far quicker than making an object of each soldier."""
 
 import base64
 from collections import UserList, defaultdict
@@ -53,7 +53,7 @@ class Columns(NamedTuple):
     @classmethod
     def of(cls, actors: Sequence[A], model: type[A]) -> "Columns":
         """Of any list that is not empty."""
-        if isinstance(actors, Table) and actors.untouched:
+        if isinstance(actors, LazyActors) and actors.untouched:
             return actors.columns
         names, worded = layout(model)
         index: defaultdict[str, int] = defaultdict(count().__next__)
@@ -65,7 +65,7 @@ class Columns(NamedTuple):
         return cls(np.array(columns, np.int64).T, list(index), aboard)
 
 
-class Table(UserList[A], Generic[A]):
+class LazyActors(UserList[A], Generic[A]):
     """A list of actors, which are made only if somebody looks at them."""
 
     columns: Columns

@@ -8,10 +8,11 @@ import numpy as np
 from bridge.arena import powers
 from bridge.arena.kinds import Array
 from bridge.arena.world import ATTACK, IDLE, NEUTRAL, Side, World
-from bridge.messages import SUBCELLS, Accounts, CoarseMap, GameEnd, GameState, Hello, Party, Refusal, Result
+from bridge.messages import SUBCELLS, Accounts, CoarseMap, GameEnd, GameState, Hello, Party, Refusal, Result, Unit
+from bridge.tables import Columns, LazyActors
 
 ZONES = 32
-GROUPS = ("buildings", "units", "enemies", "allies", "capturables")
+GROUPS = ("buildings", "enemies", "allies", "capturables")
 ACTIVITIES = ("idle", "move", "attack_move", "attack", "attack", "harvest", "resupply", "enter", "other", "other")
 
 
@@ -19,6 +20,7 @@ class Reports:
     def __init__(self, world: World, side: Side) -> None:
         self.world, self.side = world, side
         self._told_ore = world.ground.ore.copy()
+        self._words = [*ACTIVITIES, *(kind.name for kind in world.kinds.types)]
 
     def hello(self) -> Hello:
         world, side = self.world, self.side
@@ -69,7 +71,8 @@ class Reports:
             }
             for key, charge in side.powers.items()
         ]
-        return GameState.model_validate(
+        units, others = self._actors()
+        state = GameState.model_validate(
             {
                 "tick": world.tick,
                 "player": self._player(),
@@ -80,16 +83,18 @@ class Reports:
                 "ore": np.array([changed % ground.width, changed // ground.width, ground.ore[changed]]).T.tolist(),
                 "refusals": refusals,
                 "visible": self._bitmap(world.visible),
-                **self._actors(),
+                **others,
             }
         )
+        return state.model_copy(update={"units": units})
 
     def end(self, result: Result) -> GameEnd:
         standing = [self.side] if result == "win" else [s for s in self.world.players if not s.lost]
         winner = "" if result == "timeout" or not standing else standing[0].name
         return GameEnd(winner=winner, result=result, tick=self.world.tick, player=self._player())
 
-    def _actors(self) -> dict[str, list[dict[str, Any]]]:
+    def _actors(self) -> tuple[LazyActors[Unit], dict[str, list[dict[str, Any]]]]:
+        """Our units, and the other lists."""
         world, side, actors, kinds = self.world, self.side, self.world.actors, self.world.kinds
         seen = world.seen[side.team]
         rows = np.flatnonzero(seen[actors.id])
@@ -101,7 +106,8 @@ class Reports:
         columns = (actors.id, actors.kind, actors.owner, place.real, place.imag, actors.hp, actors.repairing)
         table: Array = np.array([*columns, order, target, actors.reload, actors.ammo])[:, rows].astype(int)
         lists: dict[str, list[dict[str, Any]]] = {name: [] for name in GROUPS}
-        for actor, index, owner, px, py, hp, repairing, doing, aim, reload, ammo in table.T.tolist():
+        mine = (table[2] == side.index) & ~fixed[rows]
+        for actor, index, owner, px, py, hp, repairing, *_ in table[:, ~mine].T.tolist():
             kind = kinds.types[index]
             told = {
                 "id": actor,
@@ -122,15 +128,20 @@ class Reports:
                 group = "allies" if world.sides[owner].team == side.team else "enemies"
                 if kind.footprint and group == "enemies":
                     side.remembered[actor] = actors.place[world.row[actor]]
-            elif kind.domain == "fixed":
-                group, told["repairing"] = "buildings", bool(repairing) or None
             else:
-                group, told["idle"], told["activity"] = "units", doing == IDLE, ACTIVITIES[doing]
-                told["target"], told["reload"], told["ammo"] = aim, reload, ammo if kind.ammo else -1
-                if riders := world.cargo.get(actor):
-                    told["cargoCount"], told["passengers"] = len(riders), [int(rider["id"]) for rider in riders]
+                group, told["repairing"] = "buildings", bool(repairing) or None
             lists[group].append(told)
-        return lists
+        return self._units(table[:, mine]), lists
+
+    def _units(self, table: Array) -> LazyActors[Unit]:
+        ids, kind, _, px, py, hp, _, doing, aim, reload, ammo = table
+        kinds, cargo = self.world.kinds, self.world.cargo
+        aboard = [(row, int(rider["id"])) for row, unit in enumerate(ids.tolist()) for rider in cargo.get(unit, ())]
+        riders = np.bincount([row for row, _ in aboard], minlength=len(ids))
+        where = (px // SUBCELLS, py // SUBCELLS, hp, kinds.hp[kind], px, py)
+        work = (doing == IDLE, riders, doing, aim, reload, np.where(kinds.ammo[kind], ammo, -1))
+        rows = np.array([ids, len(ACTIVITIES) + kind, *where, *work], np.int64).T
+        return LazyActors.over(Columns(rows, self._words, aboard), Unit)
 
     def _player(self) -> Accounts:
         side, kinds = self.side, self.world.kinds

@@ -78,9 +78,9 @@ def test_the_mod_tells_the_same_in_tables_as_in_lists(openra):
             yield c.EnterTransport(actor_ids=game.ids("e1"), transport_id=game.ids("apc")[0])
 
         script = Script(plan)
-        placed = [ours(name, 20 + n, 30) for n, name in enumerate(("apc", "e1", "e1", "2tnk", "mnly"))]
+        placed = [ours(name, 16 + n, 14) for n, name in enumerate(("apc", "e1", "e1", "2tnk", "mnly"))]
         assert not openra.play(
-            duel(*placed, theirs("2tnk", 27, 30), theirs("powr", 24, 32), ticks=200), {0: script}
+            duel(*placed, theirs("2tnk", 24, 14), theirs("silo", 22, 16), ticks=200), {0: script}
         ).error
         return script.states[1:]
 
