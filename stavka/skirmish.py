@@ -33,8 +33,10 @@ class Charge:
         self._armed = {actor.name for actor in hello.catalogue if actor.weapons}
 
     def step(self, state: GameState) -> Sequence[Command]:
+        if not self.goal or state.tick < self._next:
+            return []
         idle = tuple(unit.id for unit in state.units if unit.idle and unit.type in self._armed)
-        if not idle or not self.goal or state.tick < self._next:
+        if not idle:
             return []
         self._next = state.tick + _ORDER_TICKS
         return [AttackMove(actor_ids=idle, x=self.goal[0], y=self.goal[1])]
