@@ -1,10 +1,11 @@
 """The rules as arrays. A *kind* is a type's index in them."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from battlefield.arrays import Mask
+from battlefield.arrays import Floats, Mask
 from battlefield.roles import ARMS, arm_of, roles_of
 from battlefield.vocabulary import GROUPS, ROLE_NAMES
 from bridge.messages import PERCENT
@@ -25,10 +26,31 @@ def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
     )
 
 
+def damage(weapon: Weapon, target: ActorType) -> float:
+    """Of one shot that lands on the target. Negative heals."""
+    if not _affects(weapon, target):
+        return 0
+    heads = [head for head in weapon.warheads if _affects(head, target)]
+    return sum(head.damage * head.versus.get(target.armor, PERCENT) / PERCENT for head in heads)
+
+
+def spread_of(weapon: Weapon) -> float:
+    return max((head.spread for head in weapon.warheads), default=0)
+
+
 def _radius(actor: ActorType) -> float:
     if actor.footprint:
         return 0.5 * min(len(actor.footprint[0]), sum(bool(row.strip("=_")) for row in actor.footprint))
     return _SOLDIER_RADIUS if actor.shares_cell else _VEHICLE_RADIUS
+
+
+class Armament(NamedTuple):
+    kind: int
+    weapon: Weapon
+    cycle: float
+    """Ticks from one volley to the next."""
+    damage: Floats
+    """By target."""
 
 
 class Catalogue:
@@ -61,6 +83,7 @@ class Catalogue:
         self.reach = np.zeros(shape)
         self.min_reach = np.zeros(len(types))
         self.splash = np.zeros(len(types))
+        self.armaments: list[Armament] = []
         for kind, actor in enumerate(types):
             for weapon in actor.weapons:
                 self._add_weapon(kind, weapon)
@@ -81,17 +104,14 @@ class Catalogue:
 
     def _add_weapon(self, kind: int, weapon: Weapon) -> None:
         shooter = self.types[kind]
-        spread = max((head.spread for head in weapon.warheads), default=0)
+        spread = spread_of(weapon)
         self.splash[kind] = max(self.splash[kind], spread)
         self.min_reach[kind] = max(self.min_reach[kind], weapon.min_range)
-        cycle = max(
-            weapon.reload_ticks, 1 if spread else _MAUL_TICKS, _SORTIE_TICKS * weapon.shots / (shooter.ammo or np.inf)
-        )
-        for other, target in enumerate(self.types):
-            if not _affects(weapon, target):
-                continue
-            heads = [head for head in weapon.warheads if _affects(head, target)]
-            shot = sum(head.damage * head.versus.get(target.armor, PERCENT) / PERCENT for head in heads)
+        cycle: float = max(weapon.reload_ticks, 1 if spread else _MAUL_TICKS)
+        shots = [damage(weapon, target) for target in self.types]
+        self.armaments.append(Armament(kind, weapon, cycle, np.array(shots, float)))
+        cycle = max(cycle, _SORTIE_TICKS * weapon.shots / (shooter.ammo or np.inf))
+        for other, (target, shot) in enumerate(zip(self.types, shots, strict=True)):
             if shot <= 0:
                 continue
             aim = 1 / (1 + 0.5 * (weapon.scatter / (self.radius[other] + 2 * spread)) ** 2)
