@@ -3,11 +3,12 @@
 import itertools
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
 from groundwork.bundled import bundled
+from operational.grammar.trie import Trie
 
 JOINTS = ("end", "comma", "and", "or", "but", "then", "else", "rather")
 _KEYS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
@@ -48,11 +49,7 @@ class Sense:
     """It holds only where no object follows."""
 
 
-@dataclass
-class _Node:
-    sense: Sense | None = None
-    idiom: Sense | None = None
-    next: dict[str, "_Node"] = field(default_factory=dict)
+_sense = cache(Sense)
 
 
 @cache
@@ -63,7 +60,7 @@ def amounts() -> dict[str, Any]:
 def spelt_out(phrases: str) -> Iterator[str]:
     for phrase in re.split(r"[,\n]", phrases):
         choices = [part.split("|") for part in re.split(r"[()]", phrase)]
-        yield from filter(None, ("".join(parts).strip() for parts in itertools.product(*choices)))
+        yield from filter(None, map(str.strip, map("".join, itertools.product(*choices))))
 
 
 def stems(word: str) -> Iterator[tuple[str, str]]:
@@ -83,7 +80,7 @@ def stems(word: str) -> Iterator[tuple[str, str]]:
 
 class Lexicon:
     def __init__(self) -> None:
-        self._root = _Node()
+        self._root = Trie[Sense]()
         self.words: set[str] = set()
         self.soft: set[str] = set()
         for name in ("things", "verbs", "joints", "idioms", "fillers"):
@@ -102,20 +99,15 @@ class Lexicon:
         self._spellings = sorted({form for word in self.words if word.isalpha() for form in self._forms(word)})
 
     def _add(self, phrase: str, kind: str, value: str) -> None:
-        words = phrase.rstrip("*.").split()
-        self.words.update(words)
+        words = phrase.rstrip("*.").strip()
+        self.words.update(words.split())
         if value == "soft":
             self.soft.add(phrase)
-            return
-        node = self._root
-        for word in words:
-            node = node.next.get(word) or node.next.setdefault(word, _Node())
-        if kind == "idiom":
-            node.idiom = node.idiom or Sense(kind, value, final=phrase.endswith("."))
+        elif kind == "idiom":
+            self._root.add(words, _sense(kind, value, False, phrase.endswith(".")))
         else:
-            node.sense = node.sense or Sense(
-                kind, value, phrase.endswith("*"), kind == "filler" and bool(_ASIDE.match(phrase))
-            )
+            aside = kind == "filler" and bool(_ASIDE.match(phrase))
+            self._root.add(words, _sense(kind, value, phrase.endswith("*"), aside))
 
     def _forms(self, word: str) -> Iterator[str]:
         yield word
@@ -144,8 +136,9 @@ class Lexicon:
             if word == "at" and length > 1 and {*words[at + length : at + length + 1]} & {"least", "most"}:
                 continue
             for node, form in paths:
-                fits = idioms and node.idiom and not (node.idiom.final and self._object_at(words, at + length))
-                sense = node.idiom if fits else node.sense
+                idiom = next((one for one in node.values if one.kind == "idiom"), None) if idioms else None
+                fits = idiom and not (idiom.final and self._object_at(words, at + length))
+                sense = idiom if fits else next((one for one in node.values if one.kind != "idiom"), None)
                 if sense and not fits and sense.final and idioms and self._object_at(words, at + length):
                     continue
                 if sense and (form in ("", "s") or sense.kind in _INFLECTED or sense.value in _INFLECTED):

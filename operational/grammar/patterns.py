@@ -1,11 +1,11 @@
 """Turns of phrase with gaps, such as "give the middle a wide berth", put into plain words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import cache
 
 from groundwork.bundled import bundled
 from operational.grammar.lexicon import JOINTS, lexicon, spelt_out, stems
+from operational.grammar.trie import Trie
 
 _MOST_PHRASES = 8
 _AMOUNTS = ("amount", "number", "scale", "percent", "share")
@@ -25,21 +25,12 @@ Plain = list[int | str]
 """Each is the place of a word in the line, or a new word."""
 
 
-@dataclass
-class _Step:
-    plain: str = ""
-    next: dict[str, "_Step"] = field(default_factory=dict)
-
-
 @cache
-def _patterns() -> _Step:
-    root = _Step()
+def _patterns() -> Trie[str]:
+    root = Trie[str]()
     for plain, phrases in bundled("lexicon/patterns")["pattern"].items():
-        for phrase in spelt_out(phrases):
-            step = root
-            for word in phrase.replace(".", " .").replace("_", ",").split():
-                step = step.next.get(word) or step.next.setdefault(word, _Step())
-            step.plain = step.plain or plain
+        for phrase in spelt_out(phrases.replace(".", " .")):
+            root.add(phrase.replace("_", ","), plain)
     return root
 
 
@@ -77,9 +68,9 @@ class Rephrasing:
             return 1, "clock" if ":" in word else "cell" if "," in word and not word.endswith(",000") else "number"
         return 1, "unknown" if word.isalnum() else "end"
 
-    def _matches(self, step: _Step, at: int, gaps: dict[str, range]) -> Iterator[tuple[int, Plain]]:
-        if step.plain:
-            yield at, [part for word in step.plain.split() for part in gaps.get(word) or (word,)]
+    def _matches(self, step: Trie[str], at: int, gaps: dict[str, range]) -> Iterator[tuple[int, Plain]]:
+        if plain := next(filter(None, step.values), None):
+            yield at, [part for word in plain.split() for part in gaps.get(word) or (word,)]
         if "." in step.next and self._closes(at):
             yield from self._matches(step.next["."], at, gaps)
         if at == len(self._words):
