@@ -117,12 +117,14 @@ def ladder(
         say(f"{known} of the {len(matches) + len(others)} matches are already in {out}.")
 
     results: dict[int, MatchResult] = {}
+    won = 0
     with Workers(many.jobs, many.cluster) as workers, progress() as bar:
         task = bar.add_task("matches", total=len(matches) + len(others))
         for index, result in climb(matches, workers, scorebook, recordings):
             results[index] = result
             show_result(result, as_json)
-            bar.update(task, advance=1, description=f"{sum(one.result == 'win' for one in results.values())} won")
+            won += result.result == "win"
+            bar.update(task, advance=1, description=f"{won} won")
         for _, result in climb(others, workers, scorebook):
             baseline.append(result)
             show_result(result.model_copy(update={"baseline": True}), as_json)
