@@ -134,6 +134,7 @@ class PrecautionsConfig(Section):
     sudden_tick: int = _untuned(0, 10_000, "An attack before this tick calls for the barracks before the refinery")
     guards: int = _untuned(1, 30, "Riflemen who then come first, or who watch for engineers")
     credits_a_tower: float = _untuned(100, 20_000, "Credits of attackers for each tower")
+    harm_a_tower: float = _untuned(100, 100_000, "Or, if that is more, credits that the attack cost us for each")
     ticks_a_tower: int = _untuned(100, 10_000, "The base can afford one more tower for each so many ticks")
     tower_ticks: int = _untuned(0, 3000, "Ticks allowed for paying for and building each tower")
     most_towers: int = _untuned(0, 30, "The most towers that are put up for an attack")

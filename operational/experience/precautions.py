@@ -28,9 +28,9 @@ def _when(tick: float, **more: Any) -> When:
     return When(comparisons=(*comparisons, *([Comparison(**more)] if more else [])))
 
 
-def _ready_by(role: str, count: int, tick: int, config: PrecautionsConfig, each: int = 0) -> LimitOrder:
-    """Begun in time, but not before there is an income to pay for it."""
-    begin = _when(tick - config.lead_ticks - count * each, gauge="our_count", of=("refinery",))
+def _ready_by(role: str, count: int, tick: int, config: PrecautionsConfig, works: int = 0) -> LimitOrder:
+    """Begun in time for so many towers' work, but not before there is an income to pay for it."""
+    begin = _when(tick - config.lead_ticks - works * config.tower_ticks, gauge="our_count", of=("refinery",))
     return LimitOrder(of=(role,), at_least=count, when=begin, until=_when(tick + config.keep_ticks))
 
 
@@ -52,9 +52,10 @@ def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     orders, standing, attacks = [], 0, _on_the_base(known)
     for attack in attacks:
         afforded = 1 + attack.tick // config.ticks_a_tower
-        count = min(config.most_towers, afforded, round(attack.worth * known.edge / config.credits_a_tower))
-        if count > standing:
-            orders.append(_ready_by("tower", standing := count, attack.tick, config, config.tower_ticks))
+        needed = max(attack.worth * known.edge / config.credits_a_tower, attack.harm / config.harm_a_tower)
+        if (count := min(config.most_towers, afforded, round(needed))) > standing:
+            orders.append(_ready_by("tower", count, attack.tick, config, count - standing))
+            standing = count
     return Precaution(f"it attacks our base from {clock(attacks[0].tick)}", tuple(orders)) if orders else None
 
 
@@ -77,7 +78,7 @@ def anti_air(known: Recollection, config: PrecautionsConfig) -> Precaution | Non
     if share < config.air_share or not ticks:
         return None
     count = round(between(1, config.most_anti_air, share))
-    order = _ready_by("anti_air_tower", count, min(ticks), config, config.tower_ticks)
+    order = _ready_by("anti_air_tower", count, min(ticks), config, count)
     return Precaution(f"it flies from {clock(min(ticks))}", (order,), {"air_defense_priority": config.air_defence})
 
 
@@ -111,7 +112,7 @@ def sentries(known: Recollection, config: PrecautionsConfig) -> Precaution | Non
         return None
     orders = (
         _ready_by("rifleman", config.guards, min(came), config),
-        _ready_by("tower", 1, min(came), config, config.tower_ticks),
+        _ready_by("tower", 1, min(came), config, 1),
         PostureOrder(first=SABOTEURS),
     )
     return Precaution(f"it sends engineers or saboteurs from {clock(min(came))}", orders)

@@ -56,7 +56,7 @@ def recall(entries: Sequence[Experience], occasion: Occasion, config: Operationa
 
 
 def _course(entries: Sequence[Experience], known: Recollection, now: Occasion, config: OperationalConfig) -> Course:
-    """The opening that is drawn highest, and each precaution that is called for and is drawn above nothing."""
+    """The opening that is drawn highest, with those of its precautions that are called for and drawn above nothing."""
     offered, bandit, seen = repertoire(), config.bandit, traits(known.enemy, config.memory)
     arms = {name: Arm(gambit.against(seen)) for name, gambit in offered.openings.items()}
     arms |= {name: Arm(one.against(seen), bandit.precaution) for name, one in offered.precautions.items()}
@@ -67,9 +67,12 @@ def _course(entries: Sequence[Experience], known: Recollection, now: Occasion, c
     last = next((one.encounter for one in reversed(entries) if one.encounter and now.is_against(one)), None)
     if last and last.result == "win" and last.course and last.course.opening in worth:
         worth[last.course.opening] += bandit.loyalty
-    opening = max(offered.openings, key=worth.__getitem__)
-    useful = (name for name in called_for(known, config) if worth[name] > 0)
-    return Course(opening=opening, precautions=tuple(n for n in useful if n not in offered.openings[opening].without))
+    useful = [name for name in called_for(known, config) if worth[name] > 0]
+    courses = (
+        Course(opening=opening, precautions=tuple(name for name in useful if name not in gambit.without))
+        for opening, gambit in offered.openings.items()
+    )
+    return max(courses, key=lambda course: sum(worth[name] for name in (course.opening, *course.precautions)))
 
 
 def _attempts(

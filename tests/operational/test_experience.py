@@ -142,6 +142,8 @@ def test_it_spends_on_the_arm_that_paid():
 def test_towers_are_begun_before_the_attack_and_a_handicap_calls_for_more():
     assert staffs(prepared())[0].startswith("keep at least 3 ground defences when it is past 1:52")
     assert called_for(Recollection(enemy=RUSHER, edge=1.4), CONFIG)["towers"].orders[0].at_least == 4
+    siege = Portrait(attacks=[*RUSHER.attacks, Onslaught(tick=7500, worth=3000, harm=20_000)])
+    assert staffs(prepared(siege))[1].startswith("keep at least 6 ground defences when it is past 3:52")
 
 
 def test_the_repertoire_is_whole():
