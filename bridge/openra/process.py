@@ -14,7 +14,7 @@ from groundwork.files import writing
 
 _LOG_TAIL = 4000
 _MONO_SETTINGS = {
-    "MONO_GC_PARAMS": "nursery-size=32m,major=marksweep",
+    "MONO_GC_PARAMS": "nursery-size=64m,major=marksweep",
     # The engine's vectors and lists are small methods, just too long for Mono to inline, and shared generics never are.
     "MONO_INLINELIMIT": "100",
     "MONO_ENV_OPTIONS": "-O=-gshared,-aot",

@@ -8,7 +8,8 @@ namespace Stavka
 	public sealed class ActorList
 	{
 		readonly JsonWriter json;
-		readonly Dictionary<string, int> words = new();
+		readonly List<string> words = new();
+		readonly Dictionary<string, int> indices = new();
 		readonly List<(int Row, uint Id)> passengers = new();
 		byte[] bytes = new byte[1024];
 		int length, row;
@@ -33,6 +34,7 @@ namespace Stavka
 
 			(length, row) = (0, 0);
 			words.Clear();
+			indices.Clear();
 			passengers.Clear();
 			foreach (var actor in actors)
 			{
@@ -41,7 +43,7 @@ namespace Stavka
 			}
 
 			if (row > 0)
-				json.Object(tableKey).Put("rows", Convert.ToBase64String(bytes, 0, length)).Put("words", words.OrderBy(w => w.Value).Select(w => w.Key))
+				json.Object(tableKey).Put("rows", Convert.ToBase64String(bytes, 0, length)).Put("words", words)
 					.Each("passengers", passengers, p => json.List().Put(null, p.Row).Put(null, p.Id).EndList()).EndObject();
 		}
 
@@ -68,8 +70,14 @@ namespace Stavka
 		{
 			if (!table)
 				json.Put(key, value);
+			else if (indices.TryGetValue(value, out var index))
+				Append(index);
 			else
-				Append(words.TryGetValue(value, out var index) ? index : words[value] = words.Count);
+			{
+				Append(indices[value] = words.Count);
+				words.Add(value);
+			}
+
 			return this;
 		}
 

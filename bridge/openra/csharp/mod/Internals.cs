@@ -26,7 +26,7 @@ namespace Stavka
 
 		static readonly Func<Attack, Target> TargetOf = Getter<Attack, Target>("target");
 		static readonly Func<Shroud, bool> AnyTouched = Getter<Shroud, bool>("anyCellTouched"), AllChanged = Getter<Shroud, bool>("disabledChanged");
-		static readonly FieldInfo AnyTouchedField = Field(typeof(Shroud), "anyCellTouched");
+		static readonly Action<Shroud, bool> SetAnyTouched = Accessor<Action<Shroud, bool>>("anyCellTouched", OpCodes.Stfld);
 
 		/// <summary>Many traits are private, and can be told only by name.</summary>
 		public static HashSet<string> TraitNames(ActorInfo type) =>
@@ -128,7 +128,7 @@ namespace Stavka
 			if (!AnyTouched(shroud) || AllChanged(shroud))
 				return false;
 
-			AnyTouchedField.SetValue(shroud, false);
+			SetAnyTouched(shroud, false);
 			return true;
 		}
 
@@ -165,15 +165,21 @@ namespace Stavka
 
 		static T Get<T>(object owner, string name) => (T)Field(owner.GetType(), name).GetValue(owner);
 
-		/// <summary>For a field that is read at every tick, which reflection is too slow for.</summary>
-		static Func<TOwner, T> Getter<TOwner, T>(string name)
+		static Func<TOwner, T> Getter<TOwner, T>(string name) => Accessor<Func<TOwner, T>>(name, OpCodes.Ldfld);
+
+		/// <summary>Loads or stores a field of the delegate's first argument. Reflection is too slow for one that is used at every tick.</summary>
+		static TDelegate Accessor<TDelegate>(string name, OpCode access) where TDelegate : Delegate
 		{
-			var method = new DynamicMethod(name, typeof(T), new[] { typeof(TOwner) }, typeof(TOwner), true);
+			var shape = typeof(TDelegate).GetMethod("Invoke");
+			var arguments = shape.GetParameters().Select(p => p.ParameterType).ToArray();
+			var method = new DynamicMethod(name, shape.ReturnType, arguments, arguments[0], true);
 			var code = method.GetILGenerator();
 			code.Emit(OpCodes.Ldarg_0);
-			code.Emit(OpCodes.Ldfld, Field(typeof(TOwner), name));
+			if (access == OpCodes.Stfld)
+				code.Emit(OpCodes.Ldarg_1);
+			code.Emit(access, Field(arguments[0], name));
 			code.Emit(OpCodes.Ret);
-			return (Func<TOwner, T>)method.CreateDelegate(typeof(Func<TOwner, T>));
+			return (TDelegate)method.CreateDelegate(typeof(TDelegate));
 		}
 
 		static T New<T>(params object[] arguments) => (T)Activator.CreateInstance(typeof(T), Any, null, arguments, null);
