@@ -44,14 +44,42 @@ TUNED: dict[str, tuple[Army, Army]] = {
     "rangers and light tanks": ({"jeep": 4, "1tnk": 4}, {"ftrk": 3, "v2rl": 2, "e1": 12}),
     "shock troopers": ({"shok": 10, "3tnk": 1}, {"1tnk": 3, "e1": 16, "e3": 3}),
     "rifles with medics": ({"e1": 24, "medi": 3}, {"e1": 22, "dog": 4}),
-}
-FRESH: dict[str, tuple[Army, Army]] = {
     "grenadiers against rifles": ({"e2": 20}, {"e1": 30}),
     "rockets against light tanks": ({"e3": 14}, {"1tnk": 6}),
     "APCs and flames": ({"apc": 2, "e4": 6, "e1": 5}, {"jeep": 4, "e1": 14, "e3": 2}),
     "heavy tanks": ({"3tnk": 5}, {"3tnk": 5}),
     "Tesla tanks": ({"ttnk": 3, "e1": 8}, {"2tnk": 3, "e1": 14, "e3": 3}),
     "whole armies": ({"e1": 44, "e3": 14, "2tnk": 3, "arty": 2}, {"e1": 44, "e3": 14, "2tnk": 3, "arty": 2}),
+    "large infantry": ({"e1": 48, "e3": 14}, {"e1": 48, "e3": 14}),
+    "Soviet army": ({"e1": 30, "e3": 9, "3tnk": 2, "v2rl": 1}, {"e1": 33, "e3": 10, "2tnk": 3}),
+    "army against a base": (
+        {"e1": 33, "e3": 11, "2tnk": 2},
+        {"pbox": 2, "gun": 1, "ftur": 1, "e1": 28, "e3": 7, "2tnk": 1},
+    ),
+}
+FRESH: dict[str, tuple[Army, Army]] = {
+    "first waves": ({"e1": 27, "e3": 5}, {"e1": 24, "e3": 4, "e2": 4}),
+    "infantry with a ranger": ({"e1": 34, "e3": 10, "jeep": 1}, {"e1": 36, "e3": 9, "ftrk": 1}),
+    "hordes": ({"e1": 75, "e3": 22}, {"e1": 69, "e3": 24}),
+    "infantry against a mixed army": ({"e1": 42, "e3": 14}, {"e1": 25, "e3": 6, "3tnk": 2, "v2rl": 1, "apc": 1}),
+    "Allies against Soviets": (
+        {"e1": 36, "e3": 12, "2tnk": 4, "arty": 1},
+        {"e1": 32, "e3": 10, "3tnk": 3, "v2rl": 1, "ftrk": 1, "e4": 1},
+    ),
+    "Soviets against Allies": (
+        {"e1": 40, "e3": 12, "3tnk": 3, "ftrk": 1, "v2rl": 1},
+        {"e1": 38, "e3": 12, "2tnk": 3, "1tnk": 1, "jeep": 1, "arty": 2},
+    ),
+    "armour with an escort": ({"2tnk": 6, "1tnk": 2, "e1": 12, "e3": 4}, {"3tnk": 5, "ftrk": 1, "e1": 14, "e3": 4}),
+    "late armies": (
+        {"e1": 60, "e3": 20, "2tnk": 6, "arty": 3, "jeep": 1},
+        {"e1": 54, "e3": 18, "3tnk": 4, "4tnk": 1, "v2rl": 3},
+    ),
+    "infantry against a Soviet base": ({"e1": 39, "e3": 13}, {"ftur": 2, "tsla": 1, "e1": 25, "e3": 6, "3tnk": 1}),
+    "guns against an Allied base": (
+        {"e1": 28, "e3": 8, "3tnk": 2, "v2rl": 2},
+        {"pbox": 3, "gun": 2, "e1": 27, "e3": 8, "2tnk": 1},
+    ),
 }
 
 MAP, ENDS, TICKS = "green-belt", (77.5 + 81.5j, 47.5 + 81.5j), 1400
