@@ -92,6 +92,8 @@ class Scenario:
     collapses: tuple[Collapse, ...] = ()
     signals: tuple[Signal, ...] = ()
     """These two need OpenRA."""
+    until_wiped_out: bool = False
+    """OpenRA ends the match, as a timeout, once a seat has lost all the `actors` that have arrived for it."""
 
 
 @dataclass(frozen=True)

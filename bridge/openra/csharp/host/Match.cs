@@ -64,7 +64,7 @@ namespace Stavka.Host
 			var lean = request.Flag("lean") ? new LeanTicks(world) : null;
 			var clock = Stopwatch.StartNew();
 			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0);
-			while (world.WorldTick < maxTicks && !Decided(players))
+			while (world.WorldTick < maxTicks && !Decided(players) && !scenario.Over)
 			{
 				scenario.Tick(world);
 				company.Tick(manager);

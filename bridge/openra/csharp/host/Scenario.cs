@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using OpenRA;
 using OpenRA.Mods.Common;
@@ -14,7 +15,8 @@ namespace Stavka.Host
 		readonly Player[] players;
 		readonly ILookup<int, JsonObject> arrivals, collapses;
 		readonly int cash;
-		readonly bool charged;
+		readonly bool charged, untilWipedOut;
+		readonly Dictionary<int, List<Actor>> placed = new();
 
 		public Scenario(JsonObject scenario, Player[] players)
 		{
@@ -23,7 +25,10 @@ namespace Stavka.Host
 			collapses = (scenario.Has("collapses") ? scenario.Objects("collapses") : new JsonObject[0]).ToLookup(a => a.Int("tick"));
 			cash = scenario.Int("cash", -1);
 			charged = scenario.Flag("charged_powers");
+			untilWipedOut = scenario.Flag("until_wiped_out");
 		}
+
+		public bool Over => untilWipedOut && placed.Values.Any(army => army.TrueForAll(a => a.Disposed));
 
 		public void Tick(World world)
 		{
@@ -66,7 +71,7 @@ namespace Stavka.Host
 			else if (type.HasTraitInfo<MobileInfo>())
 				inits.Add(new SubCellInit(type.TraitInfo<MobileInfo>().LocomotorInfo.SharesCell ? world.ActorMap.FreeSubCell(cell) : OpenRA.Traits.SubCell.FullCell));
 
-			world.CreateActor(type.Name, inits);
+			placed.GetOrAdd(seat).Add(world.CreateActor(type.Name, inits));
 		}
 	}
 }
