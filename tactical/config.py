@@ -12,6 +12,10 @@ class Contact(Section):
     front_share: float = knob(0, 0.95, "The front waits outside the enemy's reach until it is this share of the squad")
     front_odds: float = knob(1, 8, "The front waits for nobody when its own odds are this good")
     wait_margin: float = knob(0.5, 5, "Cells outside the enemy's reach at which a waiting unit stops")
+    soldier_lead: float = knob(0, 9, "Before the fight is joined, a soldier this many cells ahead of the rest stops")
+    vehicle_lead: float = knob(0, 9, "A vehicle stops this many cells ahead of the soldiers")
+    wing_turn: float = knob(0, 2, "Those still out of range widen their bearing from the enemy by this share")
+    wing_cells: float = knob(0, 8, "They do so until they have only this many cells to go")
     siege_guns: int = knob(1, 8, "With this many siege guns in range of a tower, the others leave it to them")
 
 
@@ -38,14 +42,26 @@ class Footwork(Section):
     infantry_health: float = knob(0, 0.9, "Infantry fall back under this share of their health")
     tank_health: float = knob(0, 0.9, "Armoured vehicles fall back under this share of their health")
     light_health: float = knob(0, 0.9, "Light vehicles, siege guns and ships fall back under this share of health")
+    duck_peril: float = knob(0.02, 2, "A unit with a turret gives ground before it would lose this share of its health")
+    frail: float = knob(0, 60, "A unit with less health than this for each credit is kept behind", tune=False)
     shaken_ticks: int = knob(6, 150, "Ticks after its last wound for which a unit keeps falling back")
     step_ticks: int = knob(6, 60, "Ticks of reload in which a unit can take a step and lose no shot")
     healthier: float = knob(0, 0.5, "The wounded fall back only behind a friend with this much more health", tune=False)
     blast_cells: float = knob(0, 6, "A tank runs over nobody this near to our siege guns' target", tune=False)
     salvo_ticks: int = knob(0, 300, "That holds for guns that will have reloaded within this long", tune=False)
-    feeble: float = knob(0, 1, "Soldiers screen if they do a tower under this share of their best damage", tune=False)
+    feeble: float = knob(0, 1, "A weapon is wasted where it does under this share of its best damage", tune=False)
     stride_ticks: int = knob(0, 60, "A unit finishes a step that it was told to take this lately", tune=False)
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
+
+
+class Exposures(Section):
+    """How much of the enemy's damage by the rules really lands on a unit. `stavka learn` fits these."""
+
+    nearest: float = knob(0, 8, "From foes in reach to which it is the nearest of ours", tune=False)
+    next: float = knob(0, 8, "From foes just out of reach to which it is the nearest", tune=False)
+    shared: float = knob(0, 8, "From every foe in reach, shared among all whom that foe reaches", tune=False)
+    targeted: float = knob(0, 8, "The same, shared among those who have just been hit", tune=False)
+    blast: float = knob(0, 8, "The shared fire again, for each cell that its blast spreads", tune=False)
 
 
 class TacticalConfig(Section):
@@ -54,6 +70,8 @@ class TacticalConfig(Section):
     contact: Contact
     fire: Fire
     footwork: Footwork
+    soldier_peril: Exposures
+    vehicle_peril: Exposures
     manoeuvre: Section
     target: Section
     tile: Section

@@ -7,6 +7,7 @@ import numpy as np
 
 from battlefield.actors import AMMO, RELOAD, SEEN, Actors
 from battlefield.arrays import TINY, Floats, Ints, Mask, Places, gaps, middle, nearest
+from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
 from tactical.config import TacticalConfig
 
@@ -48,6 +49,11 @@ def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:
     return enemies[near & ~field.catalogue.of("wall", "mine")[enemies.kind]]
 
 
+def frail(catalogue: Catalogue, config: TacticalConfig) -> Mask:
+    """By kind, whether it dies too easily for its price to be put in front."""
+    return catalogue.hp < config.footwork.frail * catalogue.cost
+
+
 class Fight:
     """Matrices are indexed [our unit, foe]. Distances are in cells, to the middle of the foe's nearest cell."""
 
@@ -61,10 +67,14 @@ class Fight:
         self.flying = self.surface is field.terrain.sky
         self.rows: Ints = np.arange(len(ours))
         mine, theirs = ours.kind[:, None], foes.kind
-        self.gap: Floats = gaps(ours.pos, foes.pos) - np.maximum(catalogue.radius[theirs] - 0.5, 0)
+        self.bulk: Floats = np.maximum(catalogue.radius[theirs] - 0.5, 0)
+        """By foe, the cells from its centre to the middle of its outermost cell."""
+        self.edge: Floats = field.handicaps.edge(foes)
+        """By foe, what handicaps multiply its damage by, and divide ours by. `dps` and `their_dps` are without it."""
+        self.gap: Floats = gaps(ours.pos, foes.pos) - self.bulk
         self.reach: Floats = catalogue.reach[mine, theirs]
         self.dps: Floats = catalogue.dps[mine, theirs]
-        self.volley_damage: Floats = catalogue.volley[mine, theirs] / field.handicaps.edge(foes)
+        self.volley_damage: Floats = catalogue.volley[mine, theirs] / self.edge
         self.their_dps: Floats = catalogue.dps[theirs, mine]
         self.their_reach: Floats = catalogue.reach[theirs, mine]
         self.walk: Floats = np.maximum(self.gap - self.reach, 0)
@@ -77,6 +87,7 @@ class Fight:
         self.in_sight: Mask = foes.column(SEEN) == field.tick
         self.guns: Mask = catalogue.indirect[ours.kind]
         """By unit, whether it is a siege gun."""
+        self.soldiers: Mask = catalogue.of("infantry")[ours.kind]
 
     @cached_property
     def zone(self) -> int:
@@ -114,18 +125,32 @@ class Fight:
     def threat(self) -> Floats:
         """By foe, the credits a tick that it would cost us."""
         price = self.catalogue.cost[self.ours.kind] / self.catalogue.hp[self.ours.kind]
-        return price @ self.their_dps / len(price)
+        return price @ self.their_dps * self.edge / len(price)
+
+    @cached_property
+    def enemy_centre(self) -> complex:
+        weight = self.threat + TINY
+        return complex((self.foes.pos * weight).sum() / weight.sum())
 
     @cached_property
     def ticks_to_kill(self) -> Floats:
         """By foe, how long it would last under the fire of the whole squad."""
-        return self.foes.hp / np.maximum(self.dps.sum(axis=0), 1)
+        return self.foes.hp * self.edge / np.maximum(self.dps.sum(axis=0), 1)
 
     @cached_property
     def towers_besieged(self) -> bool:
         """Whether enough of our siege guns are at work on the towers for the rest to stay out of their reach."""
         at_work = self.walk[self.guns][:, self.fixed & (self.threat > 0)] < _SIEGE_SLACK
         return int(at_work.any(axis=1).sum()) >= self.config.contact.siege_guns
+
+    @cached_property
+    def frail(self) -> Mask:
+        return frail(self.catalogue, self.config)[self.ours.kind]
+
+    @cached_property
+    def clearance(self) -> Floats:
+        """By unit, the cells to the nearest foe that can hurt any of us."""
+        return self.gap.min(axis=1, initial=FAR, where=self.threat > 0)
 
     @cached_property
     def between_shots(self) -> Mask:
@@ -136,6 +161,12 @@ class Fight:
     def firing(self) -> Mask:
         """By unit, whether its target is in range."""
         return (self.quarry >= 0) & (self.walk[self.rows, self.quarry] == 0)
+
+    @cached_property
+    def wasted(self) -> Mask:
+        """By unit, whether its weapon does little to its target."""
+        best = self.catalogue.best_dps[self.ours.kind]
+        return (self.quarry >= 0) & (self.dps[self.rows, self.quarry] < self.config.footwork.feeble * best)
 
     @cached_property
     def front(self) -> complex:
@@ -173,7 +204,6 @@ class Tiles:
         field = self.fight.field
         return field.threats.at(field.danger, self.places, self.units.kind[:, None])
 
-    @cached_property
+    @property
     def enemy_centre(self) -> complex:
-        weight = self.fight.threat + TINY
-        return complex((self.fight.foes.pos * weight).sum() / weight.sum())
+        return self.fight.enemy_centre

@@ -6,12 +6,16 @@ from battlefield.actors import HURT, RELOAD
 from battlefield.arrays import TINY, Floats, Mask, gaps
 from battlefield.threat import LAYERS
 from tactical.fight import AT_THE_FRONT, FAR, Fight
+from tactical.peril import peril
 from tactical.registry import Act, Proposal, manoeuvre
 
 _SHELL_SPLASH = 0.3  # A blast that spreads further than this hits a whole cell of soldiers.
 _EXPOSED = 1.0  # With a smaller margin, a unit is as good as within the enemy's reach.
 _CLEAR_OF_A_TOWER = 0.5  # A tower cannot follow, so this margin from one is enough.
 _CAUGHT_BY_UNITS, _CAUGHT_BY_ANY = 1 / 6, 1 / 3  # With these shares of a squad under fire, it is too late to wait.
+_JOINED = 0.5  # With this share of a squad firing, nobody keeps step any longer.
+_WIDEST_BEARING = 1.5  # Radians: a wing goes no further round than the enemy's side.
+_SHELTERED = 1.5  # With this margin, a unit that hangs back comes no nearer.
 _DEMOLITION_CELLS = 12  # How far a commando goes for a building.
 
 
@@ -40,6 +44,61 @@ def strike(fight: Fight) -> Proposal:
 
 
 @manoeuvre.on_the_surface
+def envelop(fight: Fight) -> Proposal | None:
+    """Soldiers who are still well out of range swing wide, so that they close in an arc and not in a clump."""
+    contact, surface, here = fight.config.contact, fight.surface, fight.ours.pos
+    walk, axis = fight.walk[fight.rows, fight.quarry], fight.centre - fight.enemy_centre
+    able = fight.soldiers & (fight.quarry >= 0) & (walk > contact.wing_cells) & (fight.threat[fight.quarry] > 0)
+    if not axis or not able.any():
+        return None
+    bearing = np.angle((here - fight.enemy_centre) / axis)
+    able &= np.abs(bearing) < _WIDEST_BEARING
+    bearing = (bearing * (1 + contact.wing_turn)).clip(-_WIDEST_BEARING, _WIDEST_BEARING) + np.angle(axis)
+    radius = np.maximum(np.abs(here - fight.enemy_centre) - walk - 1, fight.reach[fight.rows, fight.quarry] / 2)
+    posts = fight.enemy_centre + radius * np.exp(1j * bearing)
+    for share in (0.25, 0.5, 0.75, 1):
+        able &= surface.zone[surface.indices(here + share * (posts - here))] == fight.zone
+    return Proposal(able, Act.FOLLOW, posts)
+
+
+@manoeuvre.on_the_surface
+def keep_step(fight: Fight) -> Proposal | None:
+    """Whoever has got ahead of the soldiers stands until they are level, so that all come into range at once."""
+    contact = fight.config.contact
+    line = fight.soldiers & ~fight.frail & (fight.margin < FAR)
+    if not fight.intent.patient or not line.any():
+        return None
+    lead = np.median(fight.clearance[line]) - fight.clearance
+    early = (lead > contact.soldier_lead) & ~fight.firing & (fight.margin > 0) & (fight.firing.mean() < _JOINED)
+    able = np.where(fight.soldiers, early, (lead > contact.vehicle_lead) & ~fight.guns)
+    return Proposal(
+        able & (fight.margin < np.where(fight.soldiers, contact.front_depth, contact.wait_margin)), Act.STAND
+    )
+
+
+@manoeuvre.on_the_surface
+def hang_back(fight: Fight) -> Proposal | None:
+    """Dear soldiers whose weapons are wasted on what is there stay out of its reach, while others can deal with it."""
+    able = fight.soldiers & fight.frail & fight.wasted & ~fight.fixed[fight.quarry]
+    if not (able & (fight.margin < _SHELTERED)).any():
+        return None
+    relieved = fight.dps[~able].sum(axis=0) > 2 * fight.dps[able].sum(axis=0)
+    able &= relieved[fight.quarry] & (fight.margin < _SHELTERED)
+    return Proposal(able, np.where(fight.margin < 0, Act.STEP, Act.HOLD))
+
+
+@manoeuvre.on_the_surface
+def duck(fight: Fight) -> Proposal | None:
+    """A unit with a turret backs off, still firing, from fire that is about to cost it dear. The enemy follows it."""
+    rows = np.flatnonzero(fight.catalogue.turret[fight.ours.kind] & (fight.margin < fight.config.footwork.kite_margin))
+    if not len(rows):
+        return None
+    able = np.zeros(len(fight.rows), bool)
+    able[rows] = peril(fight, rows, fight.ours.pos[rows, None])[:, 0] > fight.config.footwork.duck_peril
+    return Proposal(able, Act.STEP)
+
+
+@manoeuvre.on_the_surface
 def spot(fight: Fight) -> Proposal | None:
     """Of those who shoot at a building that is out of sight, the nearest goes to look at it."""
     blind = (fight.quarry >= 0) & ~fight.in_sight[fight.quarry] & ~fight.guns
@@ -55,13 +114,12 @@ def spot(fight: Fight) -> Proposal | None:
 @manoeuvre.on_the_surface
 def screen(fight: Fight) -> Proposal | None:
     """Soldiers who can hardly scratch a tower run up to it while others storm it, to light it and draw its fire."""
-    catalogue, ours, quarry, cells = fight.catalogue, fight.ours, fight.quarry, fight.config.footwork.screen_cells
+    ours, quarry, cells = fight.ours, fight.quarry, fight.config.footwork.screen_cells
     storming = (quarry >= 0) & fight.fixed[quarry] & (fight.their_dps[fight.rows, quarry] > 0)
     if not cells or not storming.any():
         return None
-    feeble = fight.dps[fight.rows, quarry] < fight.config.footwork.feeble * catalogue.best_dps[ours.kind]
-    able = storming & feeble & catalogue.of("infantry")[ours.kind] & (fight.gap[fight.rows, quarry] > cells + 1)
-    able &= np.isin(quarry, quarry[storming & ~feeble])
+    able = storming & fight.wasted & fight.soldiers & (fight.gap[fight.rows, quarry] > cells + 1)
+    able &= np.isin(quarry, quarry[storming & ~fight.wasted])
     way, surface = ours.pos - fight.foes.pos[quarry], fight.surface
     posts = surface.indices(fight.foes.pos[quarry] + cells * way / (np.abs(way) + TINY))
     return Proposal(able, Act.MOVE, surface.places(surface.shore(fight.zone)[posts]))
@@ -125,7 +183,7 @@ def dodge(fight: Fight) -> Proposal | None:
     if not cells or not tanks.any():
         return None
     gap = fight.gap[:, tanks].min(axis=1)
-    able = (gap < cells) & fight.catalogue.of("infantry")[fight.ours.kind] & fight.between_shots
+    able = (gap < cells) & fight.soldiers & fight.between_shots
     return Proposal(_urge(able, 1 - gap / cells), Act.STEP)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from battlefield.actors import TARGET
 from battlefield.arrays import TINY
 from tactical.fight import STEPS, Fight, Tiles
+from tactical.peril import peril
 from tactical.registry import Scores, target_term, tile_term
 
 _BURST_TICKS = 100  # Damage is the share of a target that this long under fire takes.
@@ -173,10 +174,16 @@ def danger(tiles: Tiles) -> Scores:
 
 
 @tile_term
+def survival(tiles: Tiles) -> Scores:
+    """Shun tiles by the share of the unit's health that the learned model expects it to lose there."""
+    return 1 / (1 + peril(tiles.fight, tiles.rows, tiles.places))
+
+
+@tile_term
 def crowding(tiles: Tiles) -> Scores:
     """Shun tiles where friends already stand."""
     fight = tiles.fight
-    room = np.where(fight.catalogue.of("infantry")[fight.ours.kind], _SOLDIER_ROOM, _VEHICLE_ROOM)
+    room = np.where(fight.soldiers, _SOLDIER_ROOM, _VEHICLE_ROOM)
     taken = np.bincount(fight.surface.indices(fight.ours.pos), room, fight.surface.passable.size)[tiles.cells]
     taken[:, 0] -= room[tiles.rows]
     return 1 / (1 + taken)

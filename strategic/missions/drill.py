@@ -94,7 +94,7 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
         return FAILURE
     state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)
-    if decisions.taken("wait"):
+    if decisions.taken("wait") or decisions.taken("keep_step"):
         state.waited += elapsed * (not decisions.fight.towers_besieged)
     elif patient or decisions.fight.margin.min() > 0:
         state.waited = max(0, state.waited - elapsed // _PATIENCE_RETURNS)

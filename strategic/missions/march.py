@@ -54,11 +54,13 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
     surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
     situation, wary = squad.post.situation, squad.post.situation.hazards.bear_on(centre)
-    bound = config.line_bound_cells if abreast or wary or route.detour is not None else config.bound_cells
-    abreast = abreast and not wary
+    bound = config.wary_bound_cells if wary or route.detour is not None else config.bound_cells
+    if abreast := abreast and not wary:
+        bound = config.line_bound_cells
     lead = bound / 2 if abreast else max(bound / 2, depth(squad))
     bound = int(lead + bound / 2)
-    turned, stale = _turned(route, goal), squad.field.tick - route.planned > REPLAN_TICKS
+    turned = _turned(route, goal)
+    stale = squad.field.tick - route.planned > (config.line_ticks if abreast else REPLAN_TICKS)
     if route.waypoint is None or turned or stale or _closed_up(squad, route.waypoint, lead):
         if turned:
             route.detour = None
@@ -70,7 +72,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
             way = surface.field(goal, surface.zone_at(centre))[1] if route.detour is None else route.detour
             waypoint = surface.place(surface.follow(way, centre, bound)[-1])
         if waypoint != route.waypoint:
-            route.places = line_abreast(squad, waypoint, waypoint - centre) if abreast else {}
+            route.places = line_abreast(squad, waypoint, goal) if abreast else {}
         route.waypoint, route.goal, route.planned = waypoint, goal, squad.field.tick
     if not route.places:
         return _send(squad, route.waypoint, order)

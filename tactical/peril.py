@@ -1,0 +1,60 @@
+"""The fire that a unit will really take at a place: a sum of named exposures, each times a weight that was learned.
+
+An exposure is damage a tick by the rules, from the foes that stand in some relation to the place.
+"""
+
+import numpy as np
+
+from battlefield.actors import HURT
+from battlefield.arrays import Floats, Ints, Mask, Places
+from tactical.config import Exposures
+from tactical.fight import Fight
+
+HORIZON_TICKS = 48
+"""How far ahead it looks: about one reload of a tank or a rocket."""
+EXPOSURES = tuple(Exposures.model_fields)
+_APPROACH = 2.0  # Cells that a foe closes within the horizon.
+_ABREAST = 0.5  # A foe is as likely to pick any unit within this many cells of being its nearest.
+_LATELY = 24  # A unit hurt within this many ticks is still somebody's target.
+
+
+def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
+    """By [unit, place, exposure], for these units, each at its own row of `places` while the rest stay put."""
+    smarting = (fight.field.tick - fight.ours.column(HURT) < _LATELY) & (fight.ours.column(HURT) > 0)
+    open_to = np.where(fight.their_dps > 0, fight.gap, np.inf)
+    nearest = open_to.min(axis=0)
+    reached, foremost = fight.margins < 0, open_to < nearest + _ABREAST
+    runner_up = np.partition(open_to, 1, axis=0)[1] if len(open_to) > 1 else np.inf
+
+    def rivals(among: Mask) -> Floats:
+        """How many share each foe's fire with the unit, itself included."""
+        counts: Floats = (among.sum(axis=0) - among[rows] + 1.0)[:, None]
+        return counts
+
+    gap = np.abs(places[:, :, None] - fight.foes.pos) - fight.bulk
+    margin = gap - fight.their_reach[rows, None]
+    fire = (fight.their_dps[rows] * fight.edge)[:, None]
+    within = fire * (margin < 0)
+    closing = fire * ((margin >= 0) & (margin < _APPROACH) & ~fight.fixed)
+    ahead = np.where(open_to[rows] == nearest, runner_up, nearest)[:, None] - gap
+    first = np.where(ahead > _ABREAST, 1, (ahead > -_ABREAST) / rivals(foremost))
+    shared = within / rivals(reached)
+    parts = {
+        "nearest": within * first,
+        "next": closing * first,
+        "shared": shared,
+        "targeted": within * smarting[rows, None, None] / rivals(reached & smarting[:, None]),
+        "blast": shared * fight.catalogue.splash[fight.foes.kind],
+    }
+    return np.stack([parts[name].sum(axis=2) for name in EXPOSURES], axis=2)
+
+
+def peril(fight: Fight, rows: Ints, places: Places) -> Floats:
+    """By [unit, place], the share of its present health that the unit can expect to lose within the horizon."""
+    soldier, vehicle = (
+        [getattr(weights, name) for name in EXPOSURES]
+        for weights in (fight.config.soldier_peril, fight.config.vehicle_peril)
+    )
+    weights = np.where(fight.soldiers[rows, None], soldier, vehicle)
+    damage = (exposures(fight, rows, places) * weights[:, None]).sum(axis=2)
+    return HORIZON_TICKS * damage / fight.ours.hp[rows, None].clip(1)
