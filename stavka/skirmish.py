@@ -12,7 +12,8 @@ from bridge.match import AGENT, Agent, Engine, MatchSpec, Placed, Scenario
 from bridge.messages import GameEnd, GameState, Hello
 
 SKIRMISH_TICKS = 1200
-_ROLES = ("rifleman", "rocket_soldier", "flamethrower", "light_tank", "medium_tank", "artillery", "flak_truck")
+_LINE = ("rifleman", "rocket_soldier")
+_OTHERS = ("flamethrower", "light_tank", "medium_tank", "heavy_tank", "artillery", "flak_truck")
 _ARMY_CREDITS = 6000
 _OUR_STEPS, _THEIR_STEPS = 8, 24
 """From our yard, along the way to theirs."""
@@ -55,10 +56,10 @@ def survey(spec: MatchSpec, engine: Engine) -> Battlefield:
 
 
 def army(field: Battlefield, draw: random.Random, credits: float) -> list[str]:
-    """Three roles, with an equal share of the credits each."""
+    """Riflemen, rocket soldiers and two more types, with an equal share of the credits each."""
     catalogue = field.catalogue
-    fit = [kind for kind, actor in enumerate(catalogue.types) if actor.queue and catalogue.role[kind] in _ROLES]
-    kinds = draw.sample(fit, min(3, len(fit)))
+    line, others = ([k for k in catalogue.kinds(*roles) if catalogue.types[k].queue] for roles in (_LINE, _OTHERS))
+    kinds = line + draw.choices(line + others, k=2)
     return [catalogue.types[k].name for k in kinds for _ in range(round(credits / len(kinds) / catalogue.cost[k]))]
 
 
@@ -84,5 +85,6 @@ def staged(spec: MatchSpec, engine: Engine) -> tuple[MatchSpec, dict[int, Agent]
     places = [field.land.ahead(field.home, enemy, steps) for steps in (_OUR_STEPS, _THEIR_STEPS)]
     actors = deployed(field, [(place, army(field, draw, _ARMY_CREDITS)) for place in places])
     seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT, address=None))
-    spec = replace(spec, seats=seats, max_ticks=min(spec.max_ticks, SKIRMISH_TICKS), scenario=Scenario(actors, cash=0))
+    scenario = Scenario(actors, cash=0, until_wiped_out=True)
+    spec = replace(spec, seats=seats, max_ticks=min(spec.max_ticks, SKIRMISH_TICKS), scenario=scenario)
     return spec, {1: Charge(field.terrain.info.home)}

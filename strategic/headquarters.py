@@ -6,6 +6,7 @@ import numpy as np
 
 from battlefield.arrays import clearance
 from battlefield.field import Battlefield
+from bridge.commands import Configure
 from groundwork.problems import choose
 from operational.dispatches import Account, Dispatch
 from operational.orders import StandingOrder
@@ -27,6 +28,7 @@ from strategic.wants import Wants
 from tactical.config import TacticalConfig
 from tactical.decide import Decisions
 
+_STATE_TICKS = Configure().state_interval
 _OBJECTIVE_TICKS = 96  # Regions are scored afresh only this often, which also keeps the army from wavering.
 
 
@@ -134,13 +136,15 @@ class Headquarters:
             self._squad_trees = {squad: tree for squad, tree in self._squad_trees.items() if squad.members}
 
     def _engaged(self) -> set[Squad]:
-        """The squads with an enemy near that is worth a look at every state."""
+        """The squads with an enemy near that is worth a look at every state, or in a crowd at every few."""
         field, owner = self.field, self.post.roster.owner
         live = field.in_sight.having(field.catalogue.armed)
         if not len(live):
             return set()
         near = clearance(field.units.pos, live.pos) < self.post.tactics.contact.radius
-        return {owner[unit] for unit in field.units.id[np.flatnonzero(near)].tolist() if unit in owner}
+        squads = {owner[unit] for unit in field.units.id[np.flatnonzero(near)].tolist() if unit in owner}
+        skipped = sum(len(squad.members) for squad in squads) // self.post.tactics.contact.crowd
+        return {squad for squad in squads if field.tick - squad.ticked > skipped * _STATE_TICKS}
 
     def _tree_of(self, squad: Squad) -> Tree:
         mission, tree = self._squad_trees.get(squad, ("", None))

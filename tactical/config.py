@@ -2,12 +2,16 @@
 
 from groundwork.settings import Section, knob, switch
 
+MOST_EXPOSURE = 8
+
 
 class Contact(Section):
     """Which enemies a squad fights, and how it closes with them."""
 
     radius: float = knob(7, 16, "An enemy this many cells from any member puts a squad in contact")
     memory_ticks: int = knob(0, 900, "Ticks for which an enemy unit that left our sight still counts in a fight")
+    most_foes: int = knob(16, 1000, "A squad scores no more enemies than this: the most pressing", tune=False)
+    crowd: int = knob(50, 5000, "Squads skip a state for each so many of our units in contact", tune=False)
     front_depth: float = knob(2, 9, "Units within this many cells of the enemy's reach count as the front")
     front_share: float = knob(0, 0.95, "The front waits outside the enemy's reach until it is this share of the squad")
     front_odds: float = knob(1, 8, "The front waits for nobody when its own odds are this good")
@@ -57,11 +61,12 @@ class Footwork(Section):
 class Exposures(Section):
     """How much of the enemy's damage by the rules really lands on a unit. `stavka learn` fits these."""
 
-    nearest: float = knob(0, 8, "From foes in reach to which it is the nearest of ours", tune=False)
-    next: float = knob(0, 8, "From foes just out of reach to which it is the nearest", tune=False)
-    shared: float = knob(0, 8, "From every foe in reach, shared among all whom that foe reaches", tune=False)
-    targeted: float = knob(0, 8, "The same, shared among those who have just been hit", tune=False)
-    blast: float = knob(0, 8, "The shared fire again, for each cell that its blast spreads", tune=False)
+    nearest: float = knob(0, MOST_EXPOSURE, "From foes in reach to which it is the nearest of ours", tune=False)
+    next: float = knob(0, MOST_EXPOSURE, "From foes just out of reach to which it is the nearest", tune=False)
+    shared: float = knob(0, MOST_EXPOSURE, "From each foe in reach, shared among all whom it reaches", tune=False)
+    targeted: float = knob(0, MOST_EXPOSURE, "The same, shared among those who have just been hit", tune=False)
+    wounds: float = knob(0, MOST_EXPOSURE, "Its full health, by the share of friends nearby just hit", tune=False)
+    unseen: float = knob(0, MOST_EXPOSURE, "Its full health, for what the fog hides, wherever it is", tune=False)
 
 
 class TacticalConfig(Section):

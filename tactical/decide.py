@@ -74,10 +74,12 @@ class Decisions:
                     yield name, weight, result
 
     def _product(self, terms: Registry[Subject, Floats], weights: Section, subject: Subject, open_: Mask) -> Scored:
-        total, factors = open_.astype(float), {}
+        total, by_column, factors = open_.astype(float), np.ones(open_.shape[1]), {}
         for name, weight, scores in self._entrants(terms, weights, subject):
             factors[name] = scores if weight == 1 else scores**weight
-            total *= factors[name]
+            product = total if np.ndim(scores) > 1 else by_column
+            product *= factors[name]
+        total *= by_column
         return Scored(total, factors)
 
     def _pick_manoeuvres(self) -> None:
@@ -126,7 +128,10 @@ class Decisions:
 def _share_out(fight: Fight, scores: Floats) -> Ints:
     """By unit, the foe to shoot, or -1. The keenest choose first; the rest pass over one as good as dead."""
     rows = fight.rows[:, None]
-    choices = np.argsort(-scores, axis=1, kind="stable")[:, :_CHOICES]
+    choices, left = np.empty((len(rows), min(_CHOICES, scores.shape[1])), np.int64), scores.copy()
+    for column in choices.T:
+        column[:] = left.argmax(axis=1)
+        left[fight.rows, column] = -1
     appeal = scores[rows, choices]
     picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
     blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()

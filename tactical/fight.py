@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from battlefield.actors import AMMO, RELOAD, SEEN, Actors
-from battlefield.arrays import TINY, Floats, Ints, Mask, Places, gaps, middle, nearest
+from battlefield.arrays import TINY, Floats, Ints, Mask, Places, clearance, gaps, middle, nearest
 from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
 from tactical.config import TacticalConfig
@@ -16,6 +16,7 @@ AT_THE_FRONT = 3.0  # Cells from the front within which a unit has closed up, an
 _LONG_WAY_ROUND = 8.0  # Cells by which the walk to a foe may exceed the straight line.
 _SIEGE_SLACK = 3.0  # A siege gun with less than this to go counts as at work.
 _OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
+_UNSEEN_CELLS = 3.0  # A unit out of sight presses no more than one in sight that is this much further off.
 _ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
 
 
@@ -44,9 +45,26 @@ class Intent:
 def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:
     """The enemies within the contact radius of any of ours, or within reach of our longest guns."""
     enemies = field.recent(config.contact.memory_ticks)
-    radius = np.maximum(config.contact.radius, field.catalogue.range[ours.kind] + 1)
-    near = (gaps(ours.pos, enemies.pos) <= radius[:, None]).any(axis=0)
+    radii = np.maximum(config.contact.radius, field.catalogue.range[ours.kind] + 1)
+    near = np.zeros(len(enemies), bool)
+    for radius in set(radii.tolist()):
+        near |= clearance(enemies.pos, ours.pos[radii == radius]) <= radius
     return enemies[near & ~field.catalogue.of("wall", "mine")[enemies.kind]]
+
+
+def most_pressing(field: Battlefield, ours: Actors, foes: Actors, intent: Intent, config: TacticalConfig) -> Actors:
+    """At most `contact.most_foes`, so that a fight's cost grows only with our side of it.
+
+    What an order names or aircraft are after comes first, and then whatever has us deepest within its reach.
+    """
+    if len(foes) <= config.contact.most_foes:
+        return foes
+    catalogue = field.catalogue
+    margin = clearance(foes.pos, ours.pos) - catalogue.range[foes.kind]
+    margin += _UNSEEN_CELLS * ((foes.column(SEEN) < field.tick) & ~catalogue.fixed[foes.kind])
+    margin += FAR * ~catalogue.dps[np.unique(ours.kind)].any(axis=0)[foes.kind]
+    margin -= FAR * (catalogue.of(*intent.first)[foes.kind] | (foes.id == intent.quarry))
+    return foes[np.sort(np.argsort(margin, kind="stable")[: config.contact.most_foes])]
 
 
 def frail(catalogue: Catalogue, config: TacticalConfig) -> Mask:
@@ -66,17 +84,17 @@ class Fight:
         self.surface = field.terrain.surface(catalogue.types[ours.kind[0]].domain)
         self.flying = self.surface is field.terrain.sky
         self.rows: Ints = np.arange(len(ours))
-        mine, theirs = ours.kind[:, None], foes.kind
+        mine, theirs = ours.kind, foes.kind
         self.bulk: Floats = np.maximum(catalogue.radius[theirs] - 0.5, 0)
         """By foe, the cells from its centre to the middle of its outermost cell."""
         self.edge: Floats = field.handicaps.edge(foes)
         """By foe, what handicaps multiply its damage by, and divide ours by. `dps` and `their_dps` are without it."""
         self.gap: Floats = gaps(ours.pos, foes.pos) - self.bulk
-        self.reach: Floats = catalogue.reach[mine, theirs]
-        self.dps: Floats = catalogue.dps[mine, theirs]
-        self.volley_damage: Floats = catalogue.volley[mine, theirs] / self.edge
-        self.their_dps: Floats = catalogue.dps[theirs, mine]
-        self.their_reach: Floats = catalogue.reach[theirs, mine]
+        self.reach: Floats = catalogue.reach[:, theirs].take(mine, axis=0)
+        self.dps: Floats = catalogue.dps[:, theirs].take(mine, axis=0)
+        self.volley_damage: Floats = (catalogue.volley[:, theirs] / self.edge).take(mine, axis=0)
+        self.their_dps: Floats = catalogue.dps[theirs].T.take(mine, axis=0)
+        self.their_reach: Floats = catalogue.reach[theirs].T.take(mine, axis=0)
         self.walk: Floats = np.maximum(self.gap - self.reach, 0)
         """Cells to go before the unit can fire."""
         self.margins: Floats = np.where(self.their_dps > 0, self.gap - self.their_reach, FAR)
@@ -148,7 +166,7 @@ class Fight:
         return frail(self.catalogue, self.config)[self.ours.kind]
 
     @cached_property
-    def clearance(self) -> Floats:
+    def nearest_threat(self) -> Floats:
         """By unit, the cells to the nearest foe that can hurt any of us."""
         return self.gap.min(axis=1, initial=FAR, where=self.threat > 0)
 

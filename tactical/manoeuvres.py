@@ -68,7 +68,7 @@ def keep_step(fight: Fight) -> Proposal | None:
     line = fight.soldiers & ~fight.frail & (fight.margin < FAR)
     if not fight.intent.patient or not line.any():
         return None
-    lead = np.median(fight.clearance[line]) - fight.clearance
+    lead = np.median(fight.nearest_threat[line]) - fight.nearest_threat
     early = (lead > contact.soldier_lead) & ~fight.firing & (fight.margin > 0) & (fight.firing.mean() < _JOINED)
     able = np.where(fight.soldiers, early, (lead > contact.vehicle_lead) & ~fight.guns)
     return Proposal(

@@ -1,12 +1,13 @@
 """The fire that a unit will really take at a place: a sum of named exposures, each times a weight that was learned.
 
-An exposure is damage a tick by the rules, from the foes that stand in some relation to the place.
+An exposure is damage a tick: by the rules, from the foes that stand in some relation to the place; or else a guess at
+those that are not seen.
 """
 
 import numpy as np
 
 from battlefield.actors import HURT
-from battlefield.arrays import Floats, Ints, Mask, Places
+from battlefield.arrays import Floats, Ints, Mask, Places, gaps
 from tactical.config import Exposures
 from tactical.fight import Fight
 
@@ -15,6 +16,7 @@ HORIZON_TICKS = 48
 EXPOSURES = tuple(Exposures.model_fields)
 _APPROACH = 2.0  # Cells that a foe closes within the horizon.
 _ABREAST = 0.5  # A foe is as likely to pick any unit within this many cells of being its nearest.
+_NEARBY = 1.5  # Cells within which a friend's wound is a warning.
 _LATELY = 24  # A unit hurt within this many ticks is still somebody's target.
 
 
@@ -38,15 +40,18 @@ def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
     closing = fire * ((margin >= 0) & (margin < _APPROACH) & ~fight.fixed)
     ahead = np.where(open_to[rows] == nearest, runner_up, nearest)[:, None] - gap
     first = np.where(ahead > _ABREAST, 1, (ahead > -_ABREAST) / rivals(foremost))
-    shared = within / rivals(reached)
     parts = {
         "nearest": within * first,
         "next": closing * first,
-        "shared": shared,
+        "shared": within / rivals(reached),
         "targeted": within * smarting[rows, None, None] / rivals(reached & smarting[:, None]),
-        "blast": shared * fight.catalogue.splash[fight.foes.kind],
     }
-    return np.stack([parts[name].sum(axis=2) for name in EXPOSURES], axis=2)
+    sums = {name: part.sum(axis=2) for name, part in parts.items()}
+    near = gaps(places.ravel(), fight.ours.pos) < _NEARBY
+    whole = fight.catalogue.hp[fight.ours.kind[rows], None] / HORIZON_TICKS
+    sums["wounds"] = whole * ((near & smarting).sum(axis=1) / near.sum(axis=1).clip(1)).reshape(places.shape)
+    sums["unseen"] = whole * np.ones(places.shape)
+    return np.stack([sums[name] for name in EXPOSURES], axis=2)
 
 
 def peril(fight: Fight, rows: Ints, places: Places) -> Floats:
@@ -57,4 +62,9 @@ def peril(fight: Fight, rows: Ints, places: Places) -> Floats:
     )
     weights = np.where(fight.soldiers[rows, None], soldier, vehicle)
     damage = (exposures(fight, rows, places) * weights[:, None]).sum(axis=2)
-    return HORIZON_TICKS * damage / fight.ours.hp[rows, None].clip(1)
+    return share_lost(damage, fight.ours.hp[rows, None].clip(1))
+
+
+def share_lost(damage: Floats, health: Floats | Ints) -> Floats:
+    """Of this health, within the horizon, to so much damage a tick. It nears 1, since fire on the dead is wasted."""
+    return -np.expm1(-HORIZON_TICKS * damage / health)

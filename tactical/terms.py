@@ -45,7 +45,7 @@ def right_weapon(fight: Fight) -> Scores:
 @on_the_surface
 def finishing_blow(fight: Fight) -> Scores:
     """Favour a target that one volley kills: the dead stop shooting."""
-    return np.where(fight.volley_damage >= fight.foes.hp, 2.0, 1.0)
+    return 1.0 + (fight.volley_damage >= fight.foes.hp)
 
 
 @on_the_surface
@@ -79,6 +79,8 @@ def cannot_shoot_back(fight: Fight) -> Scores:
 @on_the_surface
 def indirect_fire(fight: Fight) -> Scores:
     """Favour, for siege guns, the towers that they can shell from safety."""
+    if not (fight.guns.any() and fight.fixed.any()):
+        return np.ones(1)
     outranged = fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach)
     return np.where(fight.guns[:, None] & outranged, _PRIZE, 1)
 
@@ -154,8 +156,9 @@ def in_range(tiles: Tiles) -> Scores:
 def behind_friends(tiles: Tiles) -> Scores:
     """Favour tiles that have a sturdier friend nearer to the enemy."""
     ours = tiles.fight.ours
-    depth = np.abs(ours.pos - tiles.enemy_centre)
-    shield = np.where(ours.hp > tiles.units.hp[:, None], depth, np.inf).min(axis=1)
+    sturdiest = np.argsort(-ours.hp)
+    foremost = np.minimum.accumulate(np.append(np.inf, np.abs(ours.pos[sturdiest] - tiles.enemy_centre)))
+    shield = foremost[np.searchsorted(-ours.hp[sturdiest], -tiles.units.hp)]
     return np.where(np.abs(tiles.places - tiles.enemy_centre) > shield[:, None] + 1, _SLIGHT, 1)
 
 
@@ -176,7 +179,7 @@ def danger(tiles: Tiles) -> Scores:
 @tile_term
 def survival(tiles: Tiles) -> Scores:
     """Shun tiles by the share of the unit's health that the learned model expects it to lose there."""
-    return 1 / (1 + peril(tiles.fight, tiles.rows, tiles.places))
+    return 1 + TINY - peril(tiles.fight, tiles.rows, tiles.places)
 
 
 @tile_term

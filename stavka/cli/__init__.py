@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli import ladder, live, maps, memory, obey, play, tools, tune
+from stavka.cli import ladder, learn, live, maps, memory, obey, play, tools, tune
 from stavka.cli.options import grouped
 from stavka.outlets import guard_streams
 from stavka.threads import ONE_THREAD
@@ -38,6 +38,7 @@ for command in (
     memory.memory,
     tools.doctrine,
     tune.tune,
+    learn.learn,
     obey.obey,
     maps.update_maps,
     tools.doctor,

@@ -1,6 +1,7 @@
 """How a squad fights: it states an intent, and what the tactical layer decides is what its members are told."""
 
 import time
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from strategic.orders import COMBAT, ESCAPE, ROUTINE
 from strategic.squad import Itinerary, Squad, Stint
 from strategic.tree import FAILURE, RUNNING, Progress
 from tactical.decide import Decisions, Stride
-from tactical.fight import Fight, Intent
+from tactical.fight import Fight, Intent, most_pressing
 from tactical.registry import Act
 
 _PATIENCE_RETURNS = 3  # A front's patience comes back this many times more slowly than it is spent.
@@ -42,6 +43,7 @@ def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     if not len(foes):
         return None
     started, orders, units = time.perf_counter(), squad.orders, squad.units
+    foes = most_pressing(squad.field, units, foes, intent, squad.post.tactics)
     moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
     ids = units.ids
     strides = {row: Stride(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
@@ -59,20 +61,22 @@ def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
 def _carry_out(squad: Squad, decisions: Decisions) -> None:
     """A unit that is already doing what was decided needs no order."""
     orders, units, cause = squad.orders, squad.units, squad.trace.cause(decisions)
-    columns = (decisions.act, decisions.place, decisions.fight.foes.id[decisions.foe])
-    rows = zip(
-        *(column.tolist() for column in (units.id, *columns, units.column(TARGET), units.column(ACTIVITY))), strict=True
-    )
-    for unit, act, place, target, shooting, activity in rows:
-        if act == Act.ATTACK:
-            if shooting != target or orders.told(unit) is Move:
-                orders.tell((unit,), Attack, COMBAT, cause, target_id=target)
-        elif act in _TO_A_CELL:
-            orders.go((unit,), _TO_A_CELL[act][0], place, _TO_A_CELL[act][1], cause)
-        elif act == Act.DEMOLISH:
-            orders.tell((unit,), Demolish, COMBAT, cause, target_id=target)
-        elif act == Act.HOLD and activity != IDLE:
-            orders.tell((unit,), Stop, COMBAT, cause)
+    act, targets = decisions.act, decisions.fight.foes.id[decisions.foe]
+    needless = (act == Act.STAY) | ((act == Act.HOLD) & (units.column(ACTIVITY) == IDLE))
+    on_target = np.flatnonzero((act == Act.ATTACK) & (units.column(TARGET) == targets))
+    needless[on_target] = [orders.told(unit) is not Move for unit in units.id[on_target].tolist()]
+    cells = decisions.place.real.astype(int) + 1j * decisions.place.imag.astype(int)
+    aims = np.where((act == Act.ATTACK) | (act == Act.DEMOLISH), targets, cells * (act != Act.HOLD))
+    groups: dict[tuple[int, complex], list[int]] = defaultdict(list)
+    for unit, deed, aim in zip(*(column[~needless].tolist() for column in (units.id, act, aims)), strict=True):
+        groups[deed, aim].append(unit)
+    for (deed, aim), ids in groups.items():
+        if deed in _TO_A_CELL:
+            orders.go(ids, _TO_A_CELL[deed][0], aim, _TO_A_CELL[deed][1], cause)
+        elif deed == Act.HOLD:
+            orders.tell(ids, Stop, COMBAT, cause)
+        else:
+            orders.tell(ids, Attack if deed == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
 
 
 def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
