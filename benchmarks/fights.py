@@ -1,11 +1,12 @@
 """Equal-cost fights on real OpenRA: tactical scoring against plain attack-move, with the same armies and seeds.
 
-python -m benchmarks.fights OPENRA_DIR [--seeds 8] [--set tuned|fresh|all]
+python -m benchmarks.fights OPENRA_DIR [--seeds 8] [--set tuned|fresh|all] [--handicap 50] [--config DIR]
 """
 
 import argparse
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from battlefield.arrays import cell_of
 from battlefield.field import Battlefield
 from bridge.commands import Command
 from bridge.match import AGENT, Engine, MatchSpec, Scenario, Seat
-from bridge.messages import GameEnd, GameState, Hello
+from bridge.messages import PERCENT, GameEnd, GameState, Hello
 from bridge.openra.host import OpenRA
 from operational.doctrine import SEED_DOCTRINE
 from stavka.commander import Commander
@@ -110,13 +111,19 @@ class Scored:
         """The outcome has the score."""
 
 
-def fight(engine: Engine, armies: tuple[Army, Army], seeds: range, config: Config | None) -> tuple[int, int]:
+def fight(
+    engine: Engine, armies: tuple[Army, Army], seeds: range, config: Config | None, handicap: int = 0
+) -> tuple[int, int]:
     """Credits destroyed and lost over these seeds; with no config, by attack-move. Towers' guards stay by them.
 
-    Any four seeds in a row give us each end of the ground from each seat, so that neither favours a side.
+    Any four seeds in a row give us each end of the ground from each seat, so that neither favours a side. At a
+    handicap, the enemy has that many per cent fewer of each type, which keeps the fight about even.
     """
     field = _ground(engine)
-    ours, theirs = ([name for name, count in army.items() for _ in range(count)] for army in armies)
+    ours, theirs = (
+        [name for name, count in army.items() for _ in range(round(count * share))]
+        for army, share in zip(armies, (1, 1 - handicap / PERCENT), strict=True)
+    )
     dug_in = any(field.catalogue.fixed[field.catalogue.kind[name]] for name in theirs)
     kills = losses = 0
     for seed in seeds:
@@ -128,7 +135,8 @@ def fight(engine: Engine, armies: tuple[Army, Army], seeds: range, config: Confi
             seat: Scored(config, goal) if config else Charge(cell_of(goal)),
             1 - seat: Charge(None if dug_in else cell_of(start)),
         }
-        outcome = engine.play(MatchSpec(MAP, seed, SEATS, TICKS, Scenario(actors, cash=0)), agents)
+        seats = tuple(replace(one, handicap=handicap * (index == seat)) for index, one in enumerate(SEATS))
+        outcome = engine.play(MatchSpec(MAP, seed, seats, TICKS, Scenario(actors, 0, until_wiped_out=True)), agents)
         assert not outcome.error, outcome.error
         kills, losses = kills + outcome.seats[seat].kills_value, losses + outcome.seats[seat].losses_value
     return kills, losses
@@ -144,7 +152,10 @@ def main() -> None:
     parser.add_argument("openra", type=Path)
     parser.add_argument("--seeds", type=int, default=8)
     parser.add_argument("--set", choices=("tuned", "fresh", "all"), default="all")
+    parser.add_argument("--handicap", type=int, default=0, help="ours, in per cent")
+    parser.add_argument("--config", type=Path, help="a folder of config files; else the defaults")
     options = parser.parse_args()
+    sides = None, Config.load(options.config)
     seeds = range(101, 101 + options.seeds)
     with closing(OpenRA(options.openra)) as engine:
         for title, kinds in (("tuned", TUNED), ("fresh", FRESH)):
@@ -153,7 +164,7 @@ def main() -> None:
             print(f"| Fight ({title}) | Attack-move | Scoring | Ratio |\n|---|---|---|---|")
             totals = [0, 0, 0, 0]
             for name, armies in kinds.items():
-                row = [*fight(engine, armies, seeds, None), *fight(engine, armies, seeds, Config.load())]
+                row = [toll for config in sides for toll in fight(engine, armies, seeds, config, options.handicap)]
                 totals = [total + figure for total, figure in zip(totals, row, strict=True)]
                 print(_line(name, row), flush=True)
             print(_line("**All**", totals))

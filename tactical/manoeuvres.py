@@ -15,6 +15,7 @@ _CLEAR_OF_A_TOWER = 0.5  # A tower cannot follow, so this margin from one is eno
 _CAUGHT_BY_UNITS, _CAUGHT_BY_ANY = 1 / 6, 1 / 3  # With these shares of a squad under fire, it is too late to wait.
 _JOINED = 0.5  # With this share of a squad firing, nobody keeps step any longer.
 _WIDEST_BEARING = 1.5  # Radians: a wing goes no further round than the enemy's side.
+_ON_THE_WAY = (0.25, 0.5, 0.75, 1)  # The points of the way to a wing that must be open ground.
 _SHELTERED = 1.5  # With this margin, a unit that hangs back comes no nearer.
 _DEMOLITION_CELLS = 12  # How far a commando goes for a building.
 
@@ -56,7 +57,7 @@ def envelop(fight: Fight) -> Proposal | None:
     bearing = (bearing * (1 + contact.wing_turn)).clip(-_WIDEST_BEARING, _WIDEST_BEARING) + np.angle(axis)
     radius = np.maximum(np.abs(here - fight.enemy_centre) - walk - 1, fight.reach[fight.rows, fight.quarry] / 2)
     posts = fight.enemy_centre + radius * np.exp(1j * bearing)
-    for share in (0.25, 0.5, 0.75, 1):
+    for share in _ON_THE_WAY:
         able &= surface.zone[surface.indices(here + share * (posts - here))] == fight.zone
     return Proposal(able, Act.FOLLOW, posts)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from bridge import commands as c
-from bridge.match import AGENT, MatchSpec, Seat
+from bridge.match import AGENT, MatchSpec, Placed, Scenario, Seat
 from bridge.openra import doctor
 from bridge.openra.host import OpenRA
 from groundwork.problems import InputError
@@ -198,3 +198,10 @@ def test_the_doctor_finds_all_well(openra):
     found = doctor.checks()
     assert all(check.ok for check in found)
     assert found[-1].detail.startswith("played 50 ticks")
+
+
+def test_a_scenario_can_end_when_an_army_is_wiped_out(openra):
+    actors = (Placed(0, "e1", 60, 81), Placed(1, "e1", 62, 81, health=10))
+    seats = (Seat(AGENT, "england", 1, 1), Seat(AGENT, "russia", 2, 2))
+    outcome = openra.play(MatchSpec("green-belt", 1, seats, 600, Scenario(actors, until_wiped_out=True)), {})
+    assert outcome.ticks < 100 and (outcome.seats[0].result, outcome.seats[0].kills_value) == ("timeout", 100)

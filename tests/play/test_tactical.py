@@ -6,11 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlefield.actors import HURT, RELOAD
+from battlefield.handicaps import Handicaps
 from stavka.config import Config
 from tactical import terms
 from tactical.decide import Decisions, Stride
 from tactical.explain import explain
-from tactical.fight import Fight, Intent
+from tactical.fight import Fight, Intent, most_pressing
+from tactical.peril import peril
 from tactical.registry import Act
 from tests.play.maps import field_with, row
 
@@ -170,6 +172,62 @@ def test_a_weight_of_zero_switches_a_term_off():
     sides = [(1, "e1", 10, 10)], [(8, "e1", 14, 10)]
     assert "threat" in explain(Decisions(fight(*sides)), 1).targets[0].terms
     assert "threat" not in explain(Decisions(fight(*sides, target={"threat": 0})), 1).targets[0].terms
+
+
+def test_rockets_keep_out_of_a_rifle_fight_but_not_alone_or_against_a_tank():
+    rocket, rifles = (1, "e3", 10, 10), row(2, "e1", 3, 11, 9)
+    covered = Decisions(fight([rocket, *rifles], [(8, "e1", 14, 10)]))
+    assert reasons(covered)[0] == "hang_back" and covered.place[0].real < 10
+    assert reasons(Decisions(fight([rocket], [(8, "e1", 14, 10)]))) == ["fire"]
+    assert reasons(Decisions(fight([rocket, *rifles], [(8, "e1", 14, 10), (9, "2tnk", 14, 11)])))[0] == "fire"
+
+
+def test_a_tank_gives_ground_to_rockets_but_not_to_rifles():
+    rockets = Decisions(fight([(1, "2tnk", 10, 10)], row(8, "e3", 6, 14, 9)))
+    assert reasons(rockets) == ["duck"] and rockets.place[0].real < 10
+    assert "survival" in explain(rockets, 1).tiles[0].terms
+    assert reasons(Decisions(fight([(1, "2tnk", 10, 10)], row(8, "e1", 6, 14, 9)))) != ["duck"]
+
+
+def test_the_wings_swing_wide_while_the_foremost_keeps_step():
+    line = [(1, "e1", 14, 10), (2, "e1", 12, 7), (3, "e1", 12, 13), (4, "e1", 12, 10)]
+    decisions = Decisions(fight(line, [(8, "e1", 20, 10)], contact={"front_share": 0}))
+    assert reasons(decisions)[:3] == ["keep_step", "envelop", "envelop"] and decisions.act[0] == Act.HOLD
+    bearings = np.angle(20.5 + 10.5j - np.array([decisions.fight.ours.pos[1:3], decisions.place[1:3]]))
+    assert (bearings[1] / bearings[0] > 1.5).all()
+
+
+def test_no_wing_is_sent_across_water():
+    ford = ["~" * 60] * 8 + ["." * 60] * 5 + ["~" * 60] * 27
+    assert (
+        reasons(Decisions(fight([(1, "e1", 12, 10), (2, "e1", 12, 8), (3, "e1", 12, 12)], [(8, "e1", 20, 10)], ford)))[
+            1:
+        ]
+        == ["fire"] * 2
+    )
+
+
+def perils(battle):
+    return peril(battle, battle.rows, battle.ours.pos[:, None])[:, 0]
+
+
+def test_the_nearest_is_in_most_peril_and_a_handicap_counts_in_every_reckoning():
+    plain = fight([(1, "e1", 11, 10), (2, "e1", 10, 10), (3, "e1", 3, 10)], [(8, "e1", 14, 10)])
+    assert 1 > perils(plain)[0] > perils(plain)[1] >= perils(plain)[2] >= 0
+    plain.field.handicaps = Handicaps(50, [0])
+    weak = Fight(plain.field, plain.ours, plain.foes, plain.intent, plain.config)
+    assert perils(weak)[0] > 1.5 * perils(plain)[0]
+    assert weak.ticks_to_kill == pytest.approx(2 * plain.ticks_to_kill) and weak.threat == pytest.approx(
+        2 * plain.threat
+    )
+    assert weak.volley_damage == pytest.approx(plain.volley_damage / 2)
+
+
+def test_of_a_crowd_of_foes_the_nearest_the_far_reaching_and_the_ordered_are_scored():
+    crowd = [*row(100, "e1", 14, 14, 9), *row(200, "e1", 30, 18, 9), (8, "arty", 20, 10), (9, "powr", 19, 14)]
+    battle = fight([(1, "e1", 10, 10)], crowd, contact={"most_foes": 16})
+    kept = most_pressing(battle.field, battle.ours, battle.foes, Intent(0, first=("power",)), battle.config)
+    assert set(kept.ids) == {*range(100, 114), 8, 9}
 
 
 def side(first_id, names):
