@@ -90,13 +90,13 @@ def hang_back(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def duck(fight: Fight) -> Proposal | None:
-    """A unit with a turret backs off, still firing, from fire that is about to cost it dear. The enemy follows it."""
+    """A unit with a turret backs off, still firing, from fire that would cost it dear, if a friend stands firm."""
     rows = np.flatnonzero(fight.catalogue.turret[fight.ours.kind] & (fight.margin < fight.config.footwork.kite_margin))
     if not len(rows):
         return None
     able = np.zeros(len(fight.rows), bool)
     able[rows] = peril(fight, rows, fight.ours.pos[rows, None])[:, 0] > fight.config.footwork.duck_peril
-    return Proposal(able, Act.STEP)
+    return Proposal(able & (fight.catalogue.armed[fight.ours.kind] & ~able).any(), Act.STEP)
 
 
 @manoeuvre.on_the_surface

@@ -60,7 +60,8 @@ def test_artillery_backs_away_from_what_comes_close():
 
 def test_the_front_waits_outside_a_towers_reach_for_the_rest():
     decisions = Decisions(fight([(1, "e3", 22, 10), *row(2, "e3", 6, 15, 10)], [(9, "tsla", 31, 10)]))
-    assert decisions.act[0] == Act.HOLD and (decisions.act[1:] == Act.ATTACK).all()
+    assert decisions.act[0] == Act.HOLD and (decisions.act[1:] == Act.FOLLOW).all()
+    assert (decisions.place[1:].real > 22).all()
 
 
 def test_a_tank_drives_over_infantry_unless_that_is_switched_off():
@@ -183,10 +184,11 @@ def test_rockets_keep_out_of_a_rifle_fight_but_not_alone_or_against_a_tank():
 
 
 def test_a_tank_gives_ground_to_rockets_but_not_to_rifles():
-    rockets = Decisions(fight([(1, "2tnk", 10, 10)], row(8, "e3", 6, 14, 9)))
-    assert reasons(rockets) == ["duck"] and rockets.place[0].real < 10
+    ours = [(1, "2tnk", 10, 10), (2, "e1", 8, 10)]
+    rockets = Decisions(fight(ours, row(8, "e3", 6, 14, 9)))
+    assert reasons(rockets)[0] == "duck" and rockets.place[0].real < 10
     assert "survival" in explain(rockets, 1).tiles[0].terms
-    assert reasons(Decisions(fight([(1, "2tnk", 10, 10)], row(8, "e1", 6, 14, 9)))) != ["duck"]
+    assert "duck" not in reasons(Decisions(fight(ours, row(8, "e1", 6, 14, 9))))
 
 
 def test_the_wings_swing_wide_while_the_foremost_keeps_step():
@@ -198,13 +200,9 @@ def test_the_wings_swing_wide_while_the_foremost_keeps_step():
 
 
 def test_no_wing_is_sent_across_water():
-    ford = ["~" * 60] * 8 + ["." * 60] * 5 + ["~" * 60] * 27
-    assert (
-        reasons(Decisions(fight([(1, "e1", 12, 10), (2, "e1", 12, 8), (3, "e1", 12, 12)], [(8, "e1", 20, 10)], ford)))[
-            1:
-        ]
-        == ["fire"] * 2
-    )
+    sides = [(1, "e1", 10, 10), (2, "e1", 10, 7), (3, "e1", 10, 13)], [(8, "e1", 20, 10)]
+    pond = ["." * 60] * 12 + ["." * 13 + "~" * 9 + "." * 38] * 28
+    assert reasons(Decisions(fight(*sides, pond)))[1:] == ["envelop", "fire"]
 
 
 def perils(battle):
