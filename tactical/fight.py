@@ -62,7 +62,7 @@ def most_pressing(field: Battlefield, ours: Actors, foes: Actors, intent: Intent
     catalogue = field.catalogue
     margin = clearance(foes.pos, ours.pos) - catalogue.range[foes.kind]
     margin += _UNSEEN_CELLS * ((foes.column(SEEN) < field.tick) & ~catalogue.fixed[foes.kind])
-    margin += FAR * ~catalogue.dps[np.unique(ours.kind)].any(axis=0)[foes.kind]
+    margin += FAR * (catalogue.dps[np.unique(ours.kind)].sum(axis=0)[foes.kind] == 0)
     margin -= FAR * (catalogue.of(*intent.first)[foes.kind] | (foes.id == intent.quarry))
     return foes[np.sort(np.argsort(margin, kind="stable")[: config.contact.most_foes])]
 

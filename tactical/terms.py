@@ -45,7 +45,7 @@ def right_weapon(fight: Fight) -> Scores:
 @on_the_surface
 def finishing_blow(fight: Fight) -> Scores:
     """Favour a target that one volley kills: the dead stop shooting."""
-    return 1.0 + (fight.volley_damage >= fight.foes.hp)
+    return (fight.volley_damage >= fight.foes.hp).astype(float) + 1
 
 
 @on_the_surface
