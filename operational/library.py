@@ -14,15 +14,26 @@ _ALIASES = {"armor": "armour"}
 
 
 def ready_names() -> list[str]:
-    return sorted(path.stem for path in (FOLDER / "doctrines").glob("*.toml"))
+    return _names_in("doctrines")
+
+
+def opponent_names() -> list[str]:
+    """The doctrines, written as orders, that each try what a person would."""
+    return _names_in("opponents")
+
+
+def _names_in(folder: str) -> list[str]:
+    return sorted(path.stem for path in (FOLDER / folder).glob("*.toml"))
 
 
 def load_doctrine(name_or_path: str | Path) -> Doctrine:
-    """A ready doctrine by its name, or the one in a TOML or JSON file."""
+    """A ready doctrine or opponent by its name, or the one in a TOML or JSON file."""
     path = Path(name_or_path)
     if not path.suffix and len(path.parts) <= 1:
-        name = choose("doctrine", _ALIASES.get(spelling(path.name), path.name), ready_names())
-        return Doctrine.model_validate(bundled(f"doctrines/{name}"))
+        name = choose("doctrine", _ALIASES.get(spelling(path.name), path.name), ready_names() + opponent_names())
+        if name in ready_names():
+            return Doctrine.model_validate(bundled(f"doctrines/{name}"))
+        path = FOLDER / "opponents" / f"{name}.toml"
     written = read_table(path.expanduser())
     table = {spelling(key).replace("defence", "defense"): value for key, value in written.items()}
     if len(table) < len(written):

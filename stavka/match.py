@@ -16,11 +16,12 @@ from groundwork.problems import InputError, choose
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
 from stavka.arrangement import Arrangement
+from stavka.difficulty import LEVELS
 from stavka.results import Billing, MatchResult
 
 MOST_SEED = 2**31 - 1
 _release = cache(version)
-_FORMS = (*STOCK_BOTS, AGENT, "doctrine:NAME", "socket:PATH")
+_FORMS = (*STOCK_BOTS, AGENT, "level:NAME", "doctrine:NAME", "socket:PATH")
 _DRAWN = "random"
 _OUR_TEAM, _THEIR_TEAM = 1, 2
 _Text = BeforeValidator(lambda value: str(value) if isinstance(value, int | Path) else value)
@@ -131,9 +132,9 @@ class Match(Arrangement):
         """By seat, of a settled match: those that play in this process."""
         parts = [player.partition(":") for player in self._players]
         return {
-            seat: Arrangement(doctrine=self.rivals.get(name))
+            seat: Arrangement(difficulty=name) if kind == "level" else Arrangement(doctrine=self.rivals.get(name))
             for seat, (kind, _, name) in enumerate(parts)
-            if seat and kind in (AGENT, "doctrine")
+            if seat and kind in (AGENT, "level", "doctrine")
         }
 
     @property
@@ -174,9 +175,9 @@ def _player(side: str, written: str) -> str:
     kind, colon, detail = (part.strip() for part in written.partition(":"))
     if not colon:
         return choose(side, kind, _FORMS)
-    if not detail or kind.casefold() not in ("doctrine", "socket"):
+    if not detail or kind.casefold() not in ("level", "doctrine", "socket"):
         raise InputError(f"Unknown {side} {written[:80]!r}. Choose from: {', '.join(_FORMS)}.")
-    return f"{kind.casefold()}:{detail}"
+    return f"{kind.casefold()}:{choose('level', detail, LEVELS) if kind.casefold() == 'level' else detail}"
 
 
 def _each(factions: str, players: int) -> list[str]:

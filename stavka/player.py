@@ -237,6 +237,7 @@ class Player:
                 "spent": {account: round(credits) for account, credits in sorted(tally.spent.items())},
                 "powers_used": dict(tally.powers_used),
                 "first_attack_tick": tally.first_attack_tick,
+                "orders_per_minute": self.commander.headquarters.orders.allowance.busiest,
                 "faults": self.commander.faults.total,
             }
         )

@@ -89,6 +89,8 @@ class MatchResult(BaseModel):
     commander_seconds: float = 0.0
     engine_seconds: float = 0.0
     decision_ms_p99: float = 0.0
+    orders_per_minute: int = 0
+    """In its busiest minute."""
     digest: str = ""
     faults: int = 0
     """How many times a squad's tree raised an exception."""

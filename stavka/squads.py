@@ -10,7 +10,8 @@ from stavka.branches import insert_branch, replace_branch
 from strategic.base.context import Base, want
 from strategic.brief import Brief
 from strategic.missions import Mission, register
-from strategic.missions.army import army_strength, odds_against_all_known, ready_to_launch
+from strategic.missions.army import army_strength, ready_to_launch
+from strategic.missions.assault import odds_against_all_known
 from strategic.missions.drill import engage
 from strategic.missions.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
 from strategic.missions.march import flee, gather, march, slip

@@ -46,10 +46,16 @@ class Attention(Section):
 
     ticks_between_decisions: int = knob(0, 600, "The least time between two rounds of orders", tune=False)
     orders_per_decision: int = knob(1, 200, "The most orders to units in one round; the urgent go first", tune=False)
+    orders_per_minute: int = knob(6, 20_000, "The most orders of any sort in any minute", tune=False)
+    rationed_under: int = knob(0, 20_000, "Under this many a minute, a squad gets one order for all", tune=False)
     army_cap: int = knob(500, 200_000, "Credits of army beyond which no more is built", tune=False)
     base_ticks: int = knob(6, 120, "Ticks between two runs of the base tree", tune=False)
     quiet_ticks: int = knob(6, 120, "Ticks between two runs of a squad's tree while it is not in contact", tune=False)
     retry_ticks: int = knob(12, 300, "Ticks before an order without effect is given again; it doubles", tune=False)
+
+    @property
+    def rationed(self) -> bool:
+        return self.orders_per_minute < self.rationed_under
 
 
 class Shares(Section):
@@ -76,7 +82,7 @@ class Economy(Section):
     harvesters_per_opponent: float = knob(0, 5, "More harvesters for each further opponent")
     growth_ticks: int = knob(500, 6000, "One more harvester is wanted every so many ticks, once the first stand")
     growth_from: int = knob(2000, 15000, "The tick from which that growth counts")
-    most_harvesters: int = knob(4, 30, "The most harvesters")
+    most_harvesters: int = knob(4, 30, "The most harvesters, besides those for further opponents")
     per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
     ore_per_harvester: int = knob(500, 8000, "With fewer credits of ore than this near refineries, the base expands")
     stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
@@ -102,16 +108,25 @@ class Construction(Section):
         "The first buildings, by role, before each arm's factory. One that falls is built again. Once every role "
         "has come up, a refinery is skipped if no more harvesters are wanted"
     )
-    opening_next_door: Opening = steps("What comes before the opening, while an enemy is or may be next door")
+    opening_next_door: Opening = steps("What comes before the opening, where an enemy or derricks are near")
+    near_cells: int = knob(0, 200, "An enemy within a walk of this many cells is near", tune=False)
+    near_derricks: int = knob(1, 20, "So many derricks on our side of the map are worth an early barracks", tune=False)
     opening_rich: Opening = steps("What comes before the opening, while there is more money than `rich`")
+    opening_slow: Opening = steps("What comes before the opening, where a handicap leaves the queues short of time")
+    slow: float = knob(1, 2, "Building is slow if it takes this many times the usual time", tune=False)
     rich: int = knob(2000, 100_000, "Money that the usual opening could not spend", tune=False)
     spare_power: int = knob(0, 100, "Power to keep in hand")
     idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
+    factory_price: float = knob(0.5, 5, "It also takes this many times its price, as a queue pays only if it is fed")
     most_barracks: int = knob(1, 7, "The most barracks")
     most_factories: int = knob(1, 4, "The most war factories")
-    tech_tick_low: int = knob(4000, 30000, "The tick from which the depot and radar are built, by tech_priority")
-    tech_tick_high: int = knob(0, 8000, "The tick from which the depot and radar are built, by tech_priority")
-    tech_step_ticks: int = knob(500, 8000, "Ticks after that from which the tech centre is built")
+    tech_tick_low: int = knob(4000, 30000, "The tick from which tanks and guns are unlocked, by tech_priority")
+    tech_tick_high: int = knob(0, 8000, "The tick from which tanks and guns are unlocked, by tech_priority")
+    tech_step_ticks: int = knob(500, 8000, "Ticks after that from which the rest of the tech is built")
+    safe_odds: float = knob(0, 4, "Idle money buys towers under these odds against the enemy's presumed attack")
+    dire_odds: float = knob(0, 4, "Under these odds against it, any money does")
+    most_towers: int = knob(0, 30, "The most towers that are built for those reasons, for each yard", tune=False)
+    hasty_barracks: int = knob(1, 7, "Barracks that come before the rest of the opening, at those odds with money idle")
     towers: float = knob(2, 30, "Towers wanted by tick 10,000 at a ground_defense_priority of 1")
     anti_air_towers: float = knob(1, 12, "Anti-air towers wanted by tick 10,000 at an air_defense_priority of 1")
     aircraft_per_pad: int = knob(1, 5, "Aircraft that share one airfield or helipad")
@@ -138,11 +153,26 @@ class Mix(Section):
     destroyer: float = knob(0, 3, "Destroyers")
     cruiser: float = knob(0, 4, "Cruisers or missile submarines")
     lead: float = knob(1, 4, "The first preferred role gets this many times all the rest; each next one half as much")
+    tilt: float = knob(0, 2, "How strongly the parts follow what the forecast says would help against the enemy seen")
     counter: float = knob(0, 1.5, "Credits of counter that a squad asks for, for each credit of armour or aircraft met")
     towers_for_a_gun: int = knob(
         500, 6000, "Credits of enemy towers for which a squad asks for one siege gun", tune=False
     )
     most_guns: int = knob(1, 12, "The most siege guns that a squad asks for", tune=False)
+
+
+class Presumption(Section):
+    """What the enemy is taken to have, beyond what is seen. What we destroy is taken off it."""
+
+    pace: float = knob(0, 5, "Credits a tick that an opponent puts into its army, unless more has been seen")
+    from_tick: int = knob(0, 10000, "The tick from which it does")
+    stock_pace: float = knob(0, 5, "The pace where the lobby shows only the game's own bots against us")
+    stock_from_tick: int = knob(0, 10000, "The tick from which they keep it")
+    income_share: float = knob(0.1, 5, "On poor ground, it is presumed to put in at most this share of what we earn")
+    hidden_ticks: int = knob(0, 30000, "It is presumed to hide at most what it raises in so many ticks")
+    per_opponent: float = knob(0, 1, "The share of each further opponent's hidden army that we would meet too")
+    usual: int = knob(100, 20000, "Credits of rifles, rockets and tanks that are added to the mix that was seen")
+    foresight_ticks: int = knob(100, 6000, "How far ahead the base prepares for that army")
 
 
 class Assault(Section):
@@ -186,11 +216,15 @@ class Assault(Section):
     pressure: float = knob(0.05, 2, "The reserve stays while enemies worth this share of it are near", tune=False)
     stranded_ticks: int = knob(300, 6000, "Ticks after which a dropped straggler is tried again", tune=False)
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
+    first_attack_tick: int = knob(0, 100000, "Before this tick, only an order sends the army out", tune=False)
+    cell_price: float = knob(0, 0.02, "The share of an army that each further cell of an avenue must save it")
+    outpost_share: float = knob(0, 1, "The share of the enemy's presumed army that is expected at an outlying base")
     last_wait_tick: int = knob(15000, 100000, "The tick at which the army stops waiting for the nuke", tune=False)
     backing_cells: float = knob(8, 30, "Cells within which others on either side count in a squad's odds", tune=False)
     odds_to_launch: float = knob(
-        0.5, 3, "An attack sets out at this many times the odds to stay, against all units known"
+        0.5, 3, "An attack sets out at this many times the odds to stay, against the army presumed and the towers known"
     )
+    odds_to_turn_back: float = knob(0, 2, "It goes home under this many times the odds to stay, against the same")
     spent_share: float = knob(0, 0.8, "Under this share of the army that an attack needs, a squad leaves a held base")
     probes: int = knob(0, 8, "Units that run into the fog to find a gun that kills unseen")
     probe_ticks: int = knob(24, 200, "How long they run for")
@@ -198,6 +232,18 @@ class Assault(Section):
     hunt_odds: float = knob(
         1, 10, "Searching groups come together for a building that is held at worse odds than these", tune=False
     )
+
+
+class Siege(Section):
+    """Taking a base apart with artillery, and the eyes for that."""
+
+    guns: int = knob(1, 30, "The fewest siege guns with which an assault lays siege")
+    storm_odds: float = knob(0, 20, "At these odds without its guns, it storms the base instead")
+    patience_ticks: int = knob(200, 10000, "The longest that one target is shelled", tune=False)
+    sortie: int = knob(100, 10000, "Credits of enemy at its line for which it stops shelling and fights")
+    vanguard_cells: int = knob(0, 40, "How far ahead of a marching assault its spotter looks")
+    spotter_from: int = knob(2, 500, "The fewest units that send out a spotter", tune=False)
+    spotter_ticks: int = knob(0, 1000, "Ticks before a spotter who fell is replaced")
 
 
 class Defence(Section):
@@ -222,6 +268,11 @@ class Defence(Section):
     cover_odds: float = knob(
         0.1, 2, "Under these odds, a guard falls back on the base and an escort keeps to its harvester"
     )
+    sentries_low: int = knob(0, 8, "Riflemen who stay by each yard, by ground_defense_priority", tune=False)
+    sentries_high: int = knob(0, 20, "Riflemen who stay by each yard, by ground_defense_priority", tune=False)
+    sally_odds: float = knob(0, 20, "Under these odds, a guard at the rally point lets an enemy come to it")
+    standoff_ticks: int = knob(0, 3000, "Ticks after which troops there go for an enemy that does not come")
+    standoff_odds: float = knob(0, 20, "The odds that they need for that")
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)
 
 
@@ -297,6 +348,9 @@ class Detachments(Section):
     overseas_infantry: float = knob(0, 1, "The least infantry_weight when no land leads to the enemy", tune=False)
     overseas_vehicles: float = knob(0, 1, "The least vehicle_weight then", tune=False)
     overseas_navy: float = knob(0, 1, "The least naval_weight then", tune=False)
+    overseas_escort: float = knob(
+        0, 5, "It grows by this many times the share of warships in what was seen", tune=False
+    )
     overseas_air: float = knob(0, 1, "The least air_weight once two full crossings wait to be shipped", tune=False)
 
 
@@ -325,7 +379,9 @@ class StrategicConfig(Section):
     economy: Economy
     construction: Construction
     mix: Mix
+    estimate: Presumption
     assault: Assault
+    siege: Siege
     defence: Defence
     neighbour: Neighbour
     allies: Allies

@@ -1,14 +1,21 @@
 """Ground to keep off: what an order forbids, where our own nuke is to fall, and mines."""
 
+from collections import Counter
+from itertools import takewhile
+
 import numpy as np
 from scipy import ndimage
 
-from battlefield.arrays import Floats, Ints, Mask, Places, clearance, nearest
+from battlefield.arrays import Floats, Ints, Mask, Places, clearance, middle, nearest, square
 from battlefield.field import Battlefield
 from battlefield.terrain import Surface
+from strategic.cause import NEVER
 
 _BERTH, _TRESPASS = 3, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
 _MINED_CELLS, _MINES_AHEAD = 1.5, 20  # Cells from a mine that count as mined; from which a squad begins to mind it.
+_A_MINEFIELD, _MINE_TICKS = 2, 6000  # Cells round a blast, and ticks after it, in which more mines are expected.
+_NOBODY_NEAR = 18  # Cells from which no gun, and nobody to spot for one, could have done it.
+_LAST_SECONDS = 100  # Ticks: a timer with fewer left is as good as ready.
 _AFTERMATH_TICKS = 30  # A blast goes on spreading for about so long.
 
 
@@ -20,17 +27,42 @@ class Hazards:
         self._forbidden: list[Mask] = []
         self._blasts: list[tuple[Mask, int]] = []
         self._mines: Places = np.zeros(0, complex)
+        self._suspected: dict[complex, int] = {}
+        self._looked = 0
+        self._countdown = np.inf
+        self.their_launch = NEVER
+        """The tick at which an enemy last fired a nuke."""
         self._ways: dict[tuple[int, int, int], Ints] = {}
 
     def renew(self, forbidden: list[Mask]) -> None:
         field = self._field
         self._forbidden, self._blasts = forbidden, [blast for blast in self._blasts if blast[1] > field.tick]
-        self._mines = (field.friends + field.enemies).having(field.catalogue.of("mine")).pos
+        self._note_blasts()
+        known = (field.friends + field.enemies).having(field.catalogue.of("mine")).pos
+        self._mines = np.concatenate([known, *(square(place, _A_MINEFIELD) for place in self._suspected)])
         self.off_limits, self._ways = None, {}
         if forbidden:
             self.off_limits = self._cells_from(np.any(forbidden, axis=0)) <= _BERTH
         for area, _ in self._blasts:
             self.off_limits = area if self.off_limits is None else self.off_limits | area
+
+    def _note_blasts(self) -> None:
+        """Where several fell at once with no enemy anywhere near, there are mines."""
+        field, since, self._looked = self._field, self._looked, self._field.tick
+        self._suspected = {place: tick for place, tick in self._suspected.items() if field.tick - tick < _MINE_TICKS}
+        fresh = takewhile(lambda dead: dead.tick > since, reversed(field.memory.casualties))
+        unexplained = [dead for dead in fresh if dead.ours and dead.killer < 0]
+        for tick, toll in Counter(dead.tick for dead in unexplained).items():
+            place = middle(np.array([dead.place for dead in unexplained if dead.tick == tick]))
+            if toll > 1 and not len(field.enemies.within(_NOBODY_NEAR, place)):
+                self._suspected[place] = tick
+
+    def watch_their_silos(self) -> None:
+        """A timer that starts again has launched its nuke. Where it will fall is not shown."""
+        field, before = self._field, self._countdown
+        self._countdown = field.ticks_to_their_nuke
+        if before < _LAST_SECONDS < self._countdown < np.inf:
+            self.their_launch = field.tick
 
     def expect_a_blast(self, place: complex, cells: float, ticks: int) -> None:
         land = self._field.land

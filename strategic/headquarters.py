@@ -14,6 +14,7 @@ from strategic.account import account
 from strategic.base.context import Base
 from strategic.base.placement import Placer
 from strategic.base.production import Production
+from strategic.base.queues import ORDER_TICKS
 from strategic.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
 from strategic.compiler import Plan
 from strategic.missions import MISSIONS
@@ -105,7 +106,7 @@ class Headquarters:
             self._take_stock()
             self._obey(attention.quiet_ticks)
             self.army_tree.tick(attention.quiet_ticks)
-        if self._due("base", attention.base_ticks):
+        if self.field.tick - self.orders.delayed > 2 * ORDER_TICKS and self._due("base", attention.base_ticks):
             self.base_tree.tick()
         engaged = self._engaged()
         for squad in list(post.roster.squads):

@@ -6,16 +6,19 @@ from collections.abc import Iterable
 import numpy as np
 
 from battlefield.actors import Actors
-from battlefield.arrays import TINY, Floats, Mask, Places, clearance, middle
+from battlefield.arrays import TINY, Floats, Ints, Mask, Places, clearance, middle
 from battlefield.field import Battlefield
 from battlefield.worth import survey
+from strategic.approach import prospects_at
 from strategic.brief import Brief
+from strategic.cause import NEVER
 from strategic.offensive import HOLDING, Campaign
 from strategic.outlook import Outlook
 from strategic.roster import Band
 
 # The scales of a region's score. How much each part matters is its weight in the config.
-_A_BASE, _A_STRONGPOINT, _A_PICKET = 3000, 2000, 500  # Credits.
+_A_BASE, _A_STRONGPOINT = 3000, 2000  # Credits.
+_FORECAST_TICKS, _HOPELESS = 600, 0.1  # How long a forecast holds; the odds under which a region is no harder.
 _SURE_ODDS, _A_MARCH = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
 _AT_HAND = 20  # A target this near is taken on the way, whatever its region.
 _STICKINESS = 4  # Cells by which another target must be nearer for a squad to turn to it.
@@ -35,6 +38,7 @@ class Objectives:
         self.campaign = Campaign(field)
         self._enemy_ground: dict[int, complex] = {}
         """Where enemy buildings have stood, by id."""
+        self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
 
     def renew(self, brief: Brief, main: Band | None) -> None:
         """`main` is the strongest assault."""
@@ -54,9 +58,8 @@ class Objectives:
         if len(candidates) < 2:
             return int(candidates[0]) if len(candidates) else None
         weights, found = brief.config.offensive, survey(field)
-        army = main.value if main else found.our_army.sum()
         guns = field.value(field.units.having(field.catalogue.indirect))
-        odds = (army + _A_PICKET) / (found.enemy_army + found.enemy_defences + _A_PICKET)
+        odds = self._odds_by_region(candidates, main)
         march = field.land.distances(main.centre if main else self._situation.rally, regions.centres)
         scores = (
             (1 + found.enemy_buildings / _A_BASE) ** weights.presence
@@ -71,6 +74,18 @@ class Objectives:
         if self.region is not None:
             scores[self.region] *= weights.loyalty
         return int(candidates[scores[candidates].argmax()])
+
+    def _odds_by_region(self, candidates: Ints, main: Band | None) -> Floats:
+        """By the forecast, which is too dear to make afresh each time."""
+        field, centres = self._field, self._field.regions.centres
+        army = main.units if main else field.units.having(field.catalogue.fighter)
+        for region in candidates.tolist():
+            if field.tick - self._forecast_at[region] >= _FORECAST_TICKS:
+                start = main.centre if main else self._situation.rally
+                self._odds[region] = max(_HOPELESS, prospects_at(field, army, complex(centres[region]), start).odds)
+                self._forecast_at[region] = field.tick
+                break
+        return self._odds
 
     def unexplored_spawns(self) -> Places:
         spawns = self._situation.enemy_spawns

@@ -7,7 +7,8 @@ from battlefield.actors import ACTIVITY, IDLE
 from battlefield.arrays import cell_of
 from battlefield.field import Battlefield
 from bridge.commands import CellOrder, Command, Order, Stop
-from strategic.cause import Cause, Trace
+from strategic.allowance import Allowance
+from strategic.cause import NEVER, Cause, Trace
 from strategic.config import Attention
 
 ROUTINE, COMBAT, ESCAPE = range(3)
@@ -38,6 +39,11 @@ class Orders:
         self._direct: list[Sent] = []
         self._wanted: dict[int, tuple[int, Told, Cause]] = {}
         self._last: dict[int, _Last] = {}
+        self.allowance = Allowance()
+        self.scarce = False
+        """Whether orders are rationed, so that one for a whole squad must do."""
+        self.delayed = NEVER
+        """The last tick at which a command had to wait for its turn."""
 
     def cause(self, detail: object = None) -> Cause:
         """Of whatever is ordered now."""
@@ -88,7 +94,12 @@ class Orders:
         self._last.pop(unit, None)
 
     def flush(self, attention: Attention) -> list[Sent]:
-        field, sent = self._field, self._direct
+        """Commands that go out as they are come first, and wait if they must. Orders to units are said again anyway."""
+        field, self.scarce = self._field, attention.rationed
+        left = self.allowance.left(field.tick, attention)
+        at_once = min(left, len(self._direct))
+        sent, self._direct = self._direct[:at_once], self._direct[at_once:]
+        self.delayed = field.tick if self._direct else self.delayed
         groups: dict[tuple[int, Told], dict[int, Cause]] = {}
         for unit, (urgency, told, cause) in self._wanted.items():
             last = self._last.get(unit)
@@ -100,12 +111,13 @@ class Orders:
                     continue
             groups.setdefault((urgency, told), {})[unit] = cause
         ranked = sorted(groups.items(), key=lambda group: (-group[0][0], -len(group[1])))
-        for (_, told), units in ranked[: attention.orders_per_decision]:
+        for (_, told), units in ranked[: min(attention.orders_per_decision, left - at_once)]:
             sent.append(Sent(told.order(actor_ids=tuple(units), **dict(told.fields)), tuple(units.values())))
             for unit in units:
                 last = self._last.get(unit)
                 self._last[unit] = _Last(told, field.tick, last.failures + 1 if last and last.told == told else 0)
         if len(self._last) > 2 * len(field.row):
             self._last = {unit: last for unit, last in self._last.items() if unit in field.row}
-        self._direct, self._wanted = [], {}
+        self._wanted = {}
+        self.allowance.spend(field.tick, len(sent))
         return sent

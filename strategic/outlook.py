@@ -14,6 +14,7 @@ from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.estimate import EnemyEstimate
 from strategic.hazards import Hazards
 from strategic.places import Gazetteer
 from strategic.team import Team
@@ -25,18 +26,22 @@ _BEFORE_THEIR_NUKE = 0.5  # With the enemy's nuke nearly ready, an attack waits 
 _LEAST_ALARM = 3  # Fewer intruders than this are a nuisance, whatever the odds.
 _HELP_CELLS = 30  # Those this near to intruders can come in time.
 _HOME_CELLS = 20  # With no factory this near, home moves to those that are left.
-_FOOTING = 12  # An enemy is reachable if our land comes this near to it.
+_FOOTING = 5  # An enemy is reachable if our land comes this near to it.
 _LEAST_SEA = 120  # Cells of water under which it is a pond.
 _MARCH_TICKS = 1500  # A usual march to the enemy: an offensive stops massing this long before its deadline.
 _CAP_TO_ATTACK = 0.7  # An attack waits for at most this share of the army's cap, or it would never come.
 _GARRISON = 1.2  # An army that waits for the nuke needs only this many times an attack's worth.
 _RALLY_SHARE = 0.4  # The rally point is never further along the way to the enemy than this.
 _RECALLED_CELLS = 2  # An army that was called home waits about this far before its yard.
-_BEHIND_THE_QUAY = 5  # Cells.
+_BEHIND_THE_QUAY, _BEHIND_THE_TOWERS = 5, 1  # Cells.
+_WITH_THE_TOWERS = 10  # The rally point moves up to this many cells to be under our towers.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
 _RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
 _CALL_TICKS = 250  # A call for support goes stale in this long.
+
+SABOTEURS = ("engineer", "demo_truck", "minelayer")
+"""They are intruders, though they bear no gun."""
 
 
 @dataclass
@@ -96,7 +101,9 @@ class Outlook:
         self.army_needed = self.army_cap = 0.0
         """Credits of army that an attack waits for, and beyond which no more is built."""
         self.awaiting_superweapon = False
-        self.hazards, self.team = Hazards(field), Team(field)
+        self.hazards, self.team, self.estimate = Hazards(field), Team(field), EnemyEstimate(field)
+        self.odds_at_home = self.odds_at_home_soon = np.inf
+        """Of our towers and whole army against the enemy's presumed army, and against what that will soon be."""
         self.shifted = Shifted()
         self.siege = NOBODY
         """Enemy towers that cover our buildings, or the ore that we work."""
@@ -108,7 +115,7 @@ class Outlook:
     def renew(self, brief: Brief, deployment: Deployment) -> None:
         self.deployment, self._brief, self._config = deployment, brief, brief.config
         catalogue = self._field.catalogue
-        lately = self._field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of("engineer", "demo_truck"))
+        lately = self._field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of(*SABOTEURS))
         self._find_intruders(lately)
         (surveyed, under, changes), field = self._surveyed, self._field
         if field.tick - surveyed >= _SURVEY_TICKS or brief is not under or changes != field.terrain.changes:
@@ -119,7 +126,9 @@ class Outlook:
             self._place_quay()
             self._place_rally()
             self._weigh_arms()
+            self._weigh_the_danger()
         self._size_the_army()
+        self.hazards.watch_their_silos()
         self.team.renew(self._config, lately, self.home, np.append(self.enemy_spawns, field.enemy_bases.pos))
 
     @property
@@ -157,10 +166,19 @@ class Outlook:
         ashore = terrain.land.zone == terrain.land.zone_at(island)
         return terrain.land.places(np.flatnonzero(terrain.beach.ravel() & ashore & afloat))
 
+    def _weigh_the_danger(self) -> None:
+        field, estimate = self._field, self.estimate
+        estimate.renew(self._config.estimate, self.rivals, self.enemy)
+        ours = field.everyone.having(field.catalogue.armed & ~field.catalogue.of("naval"))
+        self.odds_at_home, self.odds_at_home_soon = (
+            np.inf if self.cut_off else field.odds(ours, theirs) for theirs in (estimate.army, estimate.coming)
+        )
+
     def _size_the_army(self) -> None:
         """A doctrine that stakes enough on the nuke holds its base until that has fallen."""
         field, doctrine, assault = self._field, self._brief.doctrine, self._config.assault
         needed, cap = self._brief.by("aggression", "assault.army").value, self._config.attention.army_cap
+        needed *= field.handicaps.worst**0.5
         if field.tick < assault.massing_ticks or self.tally.first_attack_tick:
             needed *= 1 + assault.army_per_opponent * (self.rivals - 1)
         if (deadline := self.deployment.deadline) is not None:
@@ -206,6 +224,8 @@ class Outlook:
             self.home = middle(yards.pos)
         self.enemy_spawns = spawns = field.enemy_spawns()
         bases = field.enemy_bases.having(field.catalogue.fixed)
+        if len(ashore := bases.having(~field.catalogue.of("shipyard"))) or len(spawns):
+            bases = ashore  # A shipyard may stand off any coast.
         places = np.concatenate((spawns, bases.pos))
         if len(places):
             self.enemy = complex(places[nearest(places, self.home)])
@@ -248,12 +268,15 @@ class Outlook:
         recalled = self._brief.restraint is not None and self._brief.restraint[0] == "come_home"
         out = _RECALLED_CELLS if recalled else self._config.assault.rally_cells
         spot = land.place(way[min(out, int(len(way) * _RALLY_SHARE))])
+        towers = field.buildings.having(field.catalogue.of("tower")).within(_WITH_THE_TOWERS, spot)
+        if len(towers) and not recalled:
+            spot = land.ahead(middle(towers.pos), self.home, _BEHIND_THE_TOWERS)
         if self.quay is not None:
             spot = land.ahead(self.quay, self.home, _BEHIND_THE_QUAY)
         cells = land.indices(square(spot, _RALLY_ROOM))
         cells = cells[land.zone[cells] == zone]
         places = land.places(cells)
-        room = clearance(places, field.friends.having(field.catalogue.fixed).pos).clip(
+        room = clearance(places, field.friends.having(field.catalogue.of("building")).pos).clip(
             max=_RALLY_ROOM
         ) + land.clearance[cells].clip(max=_ELBOW_ROOM)
         room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * (
@@ -282,6 +305,8 @@ class Outlook:
         """Troops are of use only as fast as they can be shipped. The rest goes to what flies or floats."""
         field, config = self._field, self._config.detachments
         least = {"vehicle": config.overseas_vehicles, "naval": config.overseas_navy}
+        afloat = float(self.estimate.shown @ field.catalogue.of("warship") / max(1, self.estimate.shown.sum()))
+        least["naval"] = min(1, least["naval"] + config.overseas_escort * round(afloat, 1))
         craft = field.tech.nearest("landing_craft")
         seats = 0 if craft is None else config.landing_craft * field.catalogue.types[craft].seats
         if self.deployment.reserve <= 2 * seats or self.alarm:

@@ -3,10 +3,24 @@
 import math
 from collections import Counter
 
+import numpy as np
 from py_trees.behaviour import Behaviour
 
+from battlefield.arrays import centre_of, clearance
+from bridge.messages import PERCENT
 from operational.doctrine import ARMY_ARMS
-from strategic.base.context import Base, count, queue_free, unlock, uses, want
+from operational.orders import BuildOrder, TaskOrder
+from strategic.base.context import (
+    Base,
+    count,
+    idle_money_in_danger,
+    money,
+    odds_at_home,
+    queue_free,
+    unlock,
+    uses,
+    want,
+)
 from strategic.base.economy import best_refinery_yield, landlocked, ore_per_harvester, prospect, wanted_harvesters
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
@@ -17,18 +31,38 @@ _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
 _NEAR_ITS_LEAD = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
-_MOSTLY_PAID = 0.8  # Another factory is begun with this share of its price in hand.
 _EARLY_BARRACKS = 2  # So many come before the economy grows, as they are cheap and speed each other up.
+_BROWNOUT = 3  # Building takes so many times as long without power, which the game does not report.
 _HOARDED = 3  # Times the idle cash at which more factories come before more refineries.
 
 tick = Gauge[Base]("tick", lambda base: base.field.tick)
-money = Gauge[Base]("money", lambda base: base.field.money)
+slowness = Gauge[Base]("times the usual building time", lambda base: base.field.handicaps.delay)
 enemy_next_door = Gauge[Base]("enemy next door", lambda base: base.situation.neighbour is not None, "neighbour.cells")
 pads_wanted = Gauge[Base](
     "pads wanted",
     lambda base: (base.field.count("air") + 1) / base.config.construction.aircraft_per_pad,
     "construction.aircraft_per_pad",
 )
+
+
+@gauge
+def walk_to_the_enemy(base: Base) -> float:
+    situation = base.situation
+    return (
+        np.inf
+        if situation.cut_off
+        else float(base.field.land.distances(situation.home, np.array([situation.enemy]))[0])
+    )
+
+
+@gauge
+def derricks_on_our_side(base: Base) -> float:
+    field, situation, catalogue = base.field, base.situation, base.field.catalogue
+    derricks = {catalogue.types[kind].name for kind in catalogue.kinds("derrick")}
+    places = np.array(
+        [centre_of(site.x, site.y) for site in field.terrain.info.sites if site.type in derricks], complex
+    )
+    return int((field.land.distances(situation.home, places) < clearance(places, situation.enemy_spawns)).sum())
 
 
 @gauge
@@ -48,9 +82,9 @@ refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_prio
 
 
 def _may_grow(base: Base, arm: str) -> bool:
-    return (
-        arm in base.situation.arms and base.production.treasury.lead(arm) < _NEAR_ITS_LEAD * base.config.treasury.lead
-    )
+    production = base.production
+    within_its_share = production.treasury.lead(arm) < _NEAR_ITS_LEAD * base.config.treasury.lead
+    return arm in base.situation.arms and (within_its_share or production.may_overspend(arm, base.brief))
 
 
 def want_another_factory(base: Base) -> Progress:
@@ -60,10 +94,31 @@ def want_another_factory(base: Base) -> Progress:
     for arm in sorted(arms, key=lambda arm: -arms[arm]) if field.army_value < base.situation.army_cap else ():
         kind = field.tech.nearest(FACTORIES[arm])
         room = _may_grow(base, arm) and field.count(FACTORIES[arm]) < most[ARMY_ARMS.index(arm)]
-        if kind is not None and room and field.money > field.catalogue.cost[kind] * _MOSTLY_PAID:
+        if kind is not None and room and field.money > field.catalogue.cost[kind] * config.factory_price:
             base.wants.state(Want(FACTORIES[arm], None, 0, "the base", arm))
             return SUCCESS
     return FAILURE
+
+
+def make_way_for_power(base: Base) -> Progress:
+    """Give up the building under way, if a power plant and then all of it would be done sooner than the rest of it."""
+    field, production, queue = base.field, base.production, base.field.queues.get("Building")
+    kind, plant = field.catalogue.kind.get(queue.current_item if queue else ""), production.kind_for("power")
+    if not queue or kind is None or plant is None or not production.may_start(plant, base.brief):
+        return FAILURE
+    item, power = field.catalogue.types[kind], field.catalogue.types[plant]
+    left = item.build_ticks * (1 - queue.current_progress / PERCENT)
+    mends = item.power <= 0 and power.power + spare_power.read(base) >= 0
+    if not mends or _BROWNOUT * left <= _BROWNOUT * power.build_ticks + item.build_ticks:
+        return FAILURE
+    production.queues.cancel(kind)
+    return SUCCESS
+
+
+def brownout(brief: Brief) -> Behaviour | None:
+    """Not while a build order says what comes first."""
+    ordered = any(isinstance(order, BuildOrder | TaskOrder) for order in brief.active)
+    return None if ordered else when(spare_power < 0, do(make_way_for_power))
 
 
 def _by_weight(brief: Brief) -> list[str]:
@@ -94,6 +149,16 @@ def _opening(brief: Brief, key: str) -> Behaviour:
     return side_by_side(key.replace("_", " "), *branches)
 
 
+def _soldiers_first(brief: Brief) -> Behaviour:
+    derricks = derricks_on_our_side >= brief.setting("construction.near_derricks")
+    return first_of(
+        "soldiers first",
+        holds(enemy_next_door),
+        when(uses("infantry"), walk_to_the_enemy < brief.setting("construction.near_cells")),
+        when(uses("infantry"), derricks) if brief.opens("capture_priority", "capture") else None,
+    )
+
+
 def _essentials(brief: Brief) -> Behaviour:
     def refinery() -> Behaviour:
         return want("refinery", "economy", ESSENTIAL, pressing=True)
@@ -101,18 +166,33 @@ def _essentials(brief: Brief) -> Behaviour:
     return first_of(
         "essentials",
         when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
-        when(holds(enemy_next_door), _opening(brief, "opening_next_door")),
+        when(_soldiers_first(brief), _opening(brief, "opening_next_door")),
         when(money > brief.setting("construction.rich"), _opening(brief, "opening_rich")),
+        when(
+            idle_money_in_danger(brief),
+            odds_at_home < brief.setting("construction.dire_odds"),
+            count("barracks") < brief.setting("construction.hasty_barracks"),
+            uses("infantry"),
+            want("barracks", "infantry", ESSENTIAL),
+        ),
+        when(slowness >= brief.setting("construction.slow"), uses("vehicle"), _opening(brief, "opening_slow")),
         _opening(brief, "opening"),
         when(count("harvester") < 1, count("factory") < 1, refinery()),
         when(count("refinery") < 1, refinery()),
     )
 
 
+def _mainstays(brief: Brief, most: int | None = None) -> Behaviour | None:
+    """What the tanks and the guns of the mix need, the larger part first."""
+    mix = {role: part for arm in _funded(brief) for role, part in usual_mix(brief, arm).items() if role in _BASICS}
+    return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle")
+
+
 def _factories(brief: Brief) -> list[Behaviour | None]:
     idle = brief.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
+    sooner = _mainstays(brief) if brief.doctrine.tech_priority else None
     warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_HOARDED)
     return [
         *(
@@ -124,7 +204,7 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),
-        when(money > idle.times(_HOARDED), do(want_another_factory)),
+        when(money > idle.times(_HOARDED), side_by_side("spend more", sooner, do(want_another_factory))),
     ]
 
 
@@ -159,7 +239,8 @@ def _technology(brief: Brief) -> Behaviour:
         side_by_side(
             "technology",
             when(count("tech") < 1, want("tech", "tech")) if superweapons else None,
-            unlock("tanks and artillery", [role for role in mix if role in _BASICS], "tech"),
+            _mainstays(brief, 1),
+            when(tick >= late, _mainstays(brief)) if _mainstays(brief) else None,
             unlock("elite infantry", [role for role in mix if role in _ELITE], "tech"),
             when(tick >= late, count("tech") < 1, want("tech", "tech")) if centre else None,
         ),

@@ -14,8 +14,10 @@ from strategic.config import StrategicConfig
 from strategic.notes import Notebook
 from strategic.orders import Orders
 from strategic.outlook import Outlook
-from strategic.tree import SUCCESS, Gauge, Progress, do, done_if, holds
+from strategic.tree import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
 from strategic.wants import Want, Wants
+
+_LYING_IDLE = 2.5  # Times `construction.idle_cash`: more than the queues have yet to draw.
 
 
 @dataclass(eq=False)
@@ -38,6 +40,20 @@ class Base(Notebook):
 
 def count(role: str) -> Gauge[Base]:
     return Gauge(f"{role.replace('_', ' ')} count", lambda base: base.field.count(role))
+
+
+money = Gauge[Base]("money", lambda base: base.field.money)
+odds_at_home = Gauge[Base]("odds at home", lambda base: base.situation.odds_at_home)
+odds_at_home_soon = Gauge[Base]("odds at home soon", lambda base: base.situation.odds_at_home_soon)
+
+
+def idle_money_in_danger(brief: Brief) -> Behaviour:
+    return all_of(
+        "idle money, and an attack to fear",
+        count("refinery") > 1,
+        money > brief.setting("construction.idle_cash").times(_LYING_IDLE),
+        odds_at_home_soon < brief.setting("construction.safe_odds"),
+    )
 
 
 def queue_free(name: str) -> Behaviour:

@@ -29,17 +29,23 @@ class _Prospects:
     landlocked: bool = False
 
 
+def first_harvesters(base: Base) -> float:
+    """Slow queues need less feeding."""
+    usual = base.brief.by("economy_priority", "economy.harvesters").value + (base.brief.doctrine.stance == "expand")
+    return usual / base.field.handicaps.delay
+
+
 def wanted_harvesters(base: Base) -> float:
     """Grows with time and with the odds against us, as far as the ore allows."""
     field, economy, doctrine = base.field, base.config.economy, base.brief.doctrine
-    wanted = base.brief.by("economy_priority", "economy.harvesters").value + (doctrine.stance == "expand")
-    wanted += economy.harvesters_per_opponent * (base.situation.rivals - 1 + base.situation.cut_off)
+    more = economy.harvesters_per_opponent * (base.situation.rivals - 1 + base.situation.cut_off)
+    wanted = first_harvesters(base) + more
     wanted += _GROWTH * doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
     if field.ore_fields and field.count("refinery") and wanted > _LEAST_HARVESTERS:
         wanted = min(wanted, max(_LEAST_HARVESTERS, _FAR_ORE * _ore_within(base, _FAR_ORE) / economy.ore_per_harvester))
     if field.money > economy.plenty and field.count("harvester") > _LEAST_HARVESTERS:
         wanted = min(wanted, field.count("harvester"))
-    return int(min(wanted, economy.most_harvesters))
+    return int(min(wanted, economy.most_harvesters + more))
 
 
 def _ore_within(base: Base, stretch: float) -> float:
@@ -49,10 +55,11 @@ def _ore_within(base: Base, stretch: float) -> float:
 
 @gauge
 def ore_per_harvester(base: Base) -> float:
-    """Early in a duel it counts double: the match may well end before the ore does."""
+    """Early in a duel it counts double: the match may well end before the ore does. Slow building makes it less."""
     field = base.field
     early = field.opponents == 1 and field.tick < base.config.economy.growth_from
-    return (1 + early) * _ore_within(base, 1) / max(1, field.count("harvester")) if field.ore_fields else np.inf
+    ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
+    return ore / max(1, field.count("harvester")) if field.ore_fields else np.inf
 
 
 def prospect(base: Base) -> Progress:

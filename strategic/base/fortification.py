@@ -3,15 +3,14 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from strategic.base.context import Base, count, queue_free, want, want_best
+from strategic.base.context import Base, count, idle_money_in_danger, odds_at_home, queue_free, want, want_best
 from strategic.brief import Brief
-from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, gauge, holds, side_by_side, when
+from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 from strategic.wants import Want
 
-_UNSEEN_SHARE = 0.15  # For each credit of enemy seen, the credits of each common type that are assumed besides.
-_LEAST_PRICE = 50  # Anything cheaper is a civilian, and no reason for a tower.
 _LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
+_LATEST_START = 6500  # The tick from which they grow at a priority of 0; at 1 they grow from the start.
 _SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
@@ -29,10 +28,12 @@ def enemy_aircraft_seen(base: Base) -> float:
 
 
 def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
-    most = brief.setting(setting).value * brief.weight(weight).value ** 2
+    priority = brief.weight(weight).value
+    most, first = brief.setting(setting).value * priority**2, (1 - priority) * _LATEST_START
 
     def read(base: Base) -> float:
-        return int(most * (1 + base.situation.rivals) / 2 * min(2, base.field.tick / _FULL_DEFENCES_TICK))
+        grown = max(0, base.field.tick - first) / (_FULL_DEFENCES_TICK - first)
+        return int(most * (1 + base.situation.rivals) / 2 * min(2, grown))
 
     return Gauge("wanted", read, f"{weight}, {setting}")
 
@@ -41,10 +42,7 @@ def _best_tower(base: Base) -> int | None:
     """The kind that adds most against what the enemy has shown, given the towers that stand."""
     field, catalogue = base.field, base.field.catalogue
     kinds = [kind for kind in field.tech.kinds("tower") if base.production.may_start(kind, base.brief)]
-    soldierly = catalogue.of("infantry", "vehicle") & catalogue.armed & (catalogue.cost > _LEAST_PRICE)
-    seen = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(soldierly))
-    worth = soldierly * seen * catalogue.cost
-    worth = worth + (worth.sum() + 1) * (catalogue.of("rifleman", "medium_tank") & soldierly) * _UNSEEN_SHARE
+    worth = base.situation.estimate.shown * catalogue.of("infantry", "vehicle")
     harm = catalogue.dps * catalogue.cost / catalogue.hp
     standing = (field.counts * catalogue.of("tower")) @ harm + 0.5
     return max(kinds, key=lambda kind: worth @ np.log1p(harm[kind] / standing) / catalogue.cost[kind], default=None)
@@ -68,6 +66,10 @@ def fortification(brief: Brief) -> Behaviour:
     affordable = Gauge[Base](
         "towers that spare money buys", lambda base: (base.field.money - rich.value) // _SPARE_A_TOWER, rich.source
     )
+    each = brief.setting("construction.most_towers")
+    most = Gauge[Base]("most for our yards", lambda base: each.value * base.field.count("yard"), each.source)
+    dire = when(count("factory") > 0, odds_at_home < brief.setting("construction.dire_odds"))
+    in_danger = first_of("in danger", idle_money_in_danger(brief), dire)
     guns = count("anti_air_tower")
     return when(
         queue_free("Defense"),
@@ -77,6 +79,7 @@ def fortification(brief: Brief) -> Behaviour:
             when(storage_used > brief.setting("economy.silo_share"), want("silo", "economy")),
             do(want_a_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
             when(count("tower") < affordable, want_best("a tower", _best_tower, "defence")) if ground else None,
+            when(count("tower") < most, in_danger, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(guns < flak, want("anti_air_tower", "defence")) if air else None,
             when(guns < _LEAST_FLAK, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))

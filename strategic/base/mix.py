@@ -2,11 +2,17 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from battlefield.arrays import TINY
 from strategic.base.context import Base
 from strategic.brief import Brief
+from strategic.cause import NEVER
 
 QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "naval": "Ship"}
 FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
+_TILT_TICKS, _MOST_TILT = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
+_A_STOPGAP = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 """The most of an arm that a preference can give to a role that cannot fight on its own."""
 
@@ -45,13 +51,44 @@ def usual_mix(brief: Brief, arm: str) -> dict[str, float]:
     return {"gunboat": mix.gunboat, "destroyer": mix.destroyer, "cruiser": mix.cruiser}
 
 
+def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
+    """Until most of the mix is unlocked, the rest gets one of each, unless money lies idle or the base is in danger."""
+    queues = base.production.queues
+    offered = {kind: part for kind, part in parts.items() if queues.offered(kind)}
+    stopgaps = sum(offered.values()) < _A_STOPGAP * sum(parts.values())
+    if stopgaps and base.field.money < base.config.treasury.hoard and not base.situation.alarm:
+        return {kind: part for kind, part in offered.items() if not queues.coming(kind)}
+    return offered
+
+
+class _Tilts(dict[str, tuple[int, dict[int, float]]]):
+    """By arm, the tick at which they were worked out, and how many times its usual part each kind gets."""
+
+
+def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
+    """Toward the kinds that would do most, by the forecast, against the mix and the towers that the enemy has shown."""
+    field, catalogue, estimate, tilts = base.field, base.field.catalogue, base.situation.estimate, base.notes(_Tilts)
+    kinds = [kind for kind in parts if catalogue.armed[kind]]
+    if len(kinds) < 2 or arm == "naval" or not estimate.informed or not base.config.mix.tilt:
+        return parts
+    if field.tick - tilts.get(arm, (NEVER,))[0] >= _TILT_TICKS:
+        towers = np.bincount(field.enemies.having(catalogue.of("defence")).kind, minlength=len(catalogue.cost))
+        theirs = estimate.shown * ~catalogue.of("naval") / catalogue.cost.clip(1) + towers
+        gains = field.forecast.gains(field.counts * catalogue.fighter, theirs, kinds).clip(TINY)
+        ratios = (gains / np.average(gains, weights=[parts[kind] for kind in kinds])).clip(1 / _MOST_TILT, _MOST_TILT)
+        ratios = np.where(catalogue.indirect[kinds], ratios.clip(1), ratios)  # It does not know of sieges.
+        tilts[arm] = field.tick, dict(zip(kinds, (ratios**base.config.mix.tilt).tolist(), strict=True))
+    return {kind: part * tilts[arm][1].get(kind, 1) for kind, part in parts.items()}
+
+
 def next_unit(base: Base, arm: str) -> int | None:
     """Of the kinds that can be built now, the one furthest below its part. Submarines need ships to hunt."""
     field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}
     for role, part in usual_mix(base.brief, arm).items():
-        if part and (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.brief):
+        if part and (kind := field.tech.nearest(role)) is not None and not production.against(kind, base.brief):
             parts[kind] = max(parts.get(kind, 0), part)
+    parts = _tilted(base, arm, _on_offer(base, parts))
     for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
         if coming(submarine) >= base.brief.doctrine.naval_attack_group_size + prey:

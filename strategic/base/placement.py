@@ -25,6 +25,7 @@ _FLAK_GAP, _FLAK_COVER = 8, 7  # The same for anti-air, and the cells within whi
 _SEA_ROOM, _PER_SEA_CELL = 4, 0.1  # Open water that a shipyard can use, and what each cell from home costs it.
 _OFF_THE_ORE, _PER_CELL_OFF_ORE = 5, 1.5  # Ore spreads this far, so each cell of that is worth keeping clear.
 _CREEPING, _SHORT_OF_THE_STAKE = 3, 4.5  # Creeping toward a site, ore matters so many times less; it stops this short.
+_PARADE_CELLS, _PER_CELL_IN_THE_WAY = 7, 2.0  # Room kept round the rally point, and what each cell into it costs.
 _BEHIND_THE_LINE = 0.4  # What each cell from the rally point gains a building that is no factory.
 _TIE_BREAK = 0.001  # Of equal refinery sites, the nearest to home.
 _SHARED_CELLS, _SHARED_REACH = 12, 1.5  # A refinery takes all of a field within half this drive, and none beyond 1.5.
@@ -153,6 +154,7 @@ class Placer:
         )
         if role in ("power", "barracks", "factory") and (stake := self._out_of_reach()) is not None:
             return scores / _CREEPING - np.abs(np.abs(places - stake) - _SHORT_OF_THE_STAKE)
+        scores -= _PER_CELL_IN_THE_WAY * (_PARADE_CELLS - np.abs(places - situation.rally)).clip(0)
         if role in ("barracks", "factory"):
             return scores - 0.5 * np.abs(places - situation.rally)
         return scores - from_home + _BEHIND_THE_LINE * np.abs(places - situation.rally)

@@ -17,6 +17,8 @@ from strategic.outlook import Outlook
 from strategic.tree import Progress, done_if
 from strategic.wants import Verdict, Want, Wants
 
+_ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
+_IDLE = 2  # Times `construction.idle_cash`.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
@@ -96,15 +98,15 @@ class Production:
             granted = self.treasury.settle([*picks], share, brief.config.treasury.horizon_ticks)
             for purchase, verdict in picks.items():
                 unpaid = verdict._replace(reason=f"the {purchase.account} account has had its share of the money")
-                verdicts[verdict.want] = self._start(purchase.kind, verdict) if purchase in granted else unpaid
+                verdicts[verdict.want] = self._start(purchase, verdict) if purchase in granted else unpaid
         self.verdicts = list(verdicts.values())
         return done_if(wants)
 
-    def _start(self, kind: int, verdict: Verdict) -> Verdict:
-        verdict = verdict._replace(state="started")
+    def _start(self, purchase: Purchase, verdict: Verdict) -> Verdict:
+        kind, verdict = purchase.kind, verdict._replace(state="started")
         batch = None if verdict.reason else verdict.want.batch
-        self.queues.start(kind, verdict.cause._replace(detail=verdict), batch.near if batch else None)
-        self.limits.bought[kind] += self._field.catalogue.cost[kind]
+        self.queues.start(kind, verdict.cause._replace(detail=verdict), batch.near if batch else None, purchase.copies)
+        self.limits.bought[kind] += purchase.copies * self._field.catalogue.cost[kind]
         if batch:
             batch.started, batch.last = batch.started + 1, (kind, self._field.tick)
         return verdict
@@ -133,8 +135,18 @@ class Production:
             raise _No("met", "")
         item = self._first_step(want, kind if step is None else step, brief, step is None)
         on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
-        purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing)
+        in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
+        count = max(1, int(_ONE_ORDERS_WORTH // catalogue.cost[item])) if in_bulk else 1
+        purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count)
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
+
+    def may_overspend(self, arm: str, brief: Brief) -> bool:
+        """Whether money lies idle, and this is the doctrine's chief arm or the army could not hold the base."""
+        config, situation = brief.config.construction, self._situation
+        chief = situation.arms.get(arm, 0) >= max(situation.arms.values(), default=0)
+        return self._field.money > _IDLE * config.idle_cash and (
+            chief or situation.odds_at_home_soon < config.dire_odds
+        )
 
     def _check_army(self, arm: str, brief: Brief, ordered: bool) -> None:
         """One arm does not eat what is meant for another, unless the base is in danger or money lies idle."""
@@ -143,7 +155,7 @@ class Production:
         if field.army_value >= cap:
             raise _No("waiting", f"the army is at its cap of {cap:,.0f} credits")
         allowed = config.lead * (config.alarm_lead if situation.alarm else 1) + max(0, field.money - config.hoard)
-        if not ordered and (lead := self.treasury.lead(arm)) >= allowed:
+        if not ordered and (lead := self.treasury.lead(arm)) >= allowed and not self.may_overspend(arm, brief):
             raise _No("waiting", f"the {arm} arm is {lead:,.0f} credits ahead of its share")
 
     def _missing_for(self, kind: int) -> int | None:

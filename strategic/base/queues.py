@@ -65,9 +65,9 @@ class Queues:
         items = (item for queue in self._field.queues.values() for item in queue.items if item in catalogue.kind)
         return sum(max(0, -catalogue.types[catalogue.kind[item]].power) for item in items)
 
-    def start(self, kind: int, cause: Cause, near: complex | None = None) -> None:
+    def start(self, kind: int, cause: Cause, near: complex | None = None, count: int = 1) -> None:
         actor = self._field.catalogue.types[kind]
-        self._orders.send(Produce(queue=actor.queue, item=actor.name), cause)
+        self._orders.send(Produce(queue=actor.queue, item=actor.name, count=count), cause)
         self._started[actor.queue] = (self._field.tick, cause)
         self._sites[actor.queue] = near
 

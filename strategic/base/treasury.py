@@ -18,6 +18,7 @@ class Purchase(NamedTuple):
     kind: int
     account: str
     pressing: bool = False
+    copies: int = 1
 
 
 def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float]:
@@ -79,13 +80,13 @@ class Treasury:
 
     def _book(self, purchase: Purchase, share: float) -> None:
         """An arm's buildings draw on its account, but only its units count as what was spent on it."""
-        catalogue, (kind, account, _) = self._field.catalogue, purchase
+        catalogue, (kind, account, _, copies) = self._field.catalogue, purchase
         actor = catalogue.types[kind]
-        self._paying[actor.queue] = account
-        self._debt[account] += actor.cost / share
-        self.spent["factories" if account in ARMY_ARMS and catalogue.fixed[kind] else account] += actor.cost
+        self._paying[actor.queue], cost = account, copies * actor.cost
+        self._debt[account] += cost / share
+        self.spent["factories" if account in ARMY_ARMS and catalogue.fixed[kind] else account] += cost
         if catalogue.fighter[kind] or (account in ARMY_ARMS and not catalogue.fixed[kind]):
-            self._army[ARMS[catalogue.arm[kind]]] += actor.cost
+            self._army[ARMS[catalogue.arm[kind]]] += cost
 
     def weigh(self, arms: dict[str, float]) -> None:
         """New weights count from now."""

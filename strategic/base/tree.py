@@ -5,19 +5,28 @@ from functools import partial
 from py_trees.behaviour import Behaviour
 
 from strategic.base import harvesting, powers, upkeep
-from strategic.base.construction import construction
-from strategic.base.context import Base, count, queue_free, uses, want, want_best
-from strategic.base.economy import landlocked, ore_per_harvester, sound_the_water, wanted_harvesters
+from strategic.base.construction import brownout, construction
+from strategic.base.context import Base, count, money, queue_free, uses, want, want_best
+from strategic.base.economy import first_harvesters, landlocked, ore_per_harvester, sound_the_water, wanted_harvesters
 from strategic.base.fortification import fortification
 from strategic.base.mix import QUEUES, next_unit
 from strategic.base.yards import deploy, room_to_expand
 from strategic.brief import Brief
-from strategic.tree import Gauge, do, every, first_of, holds, side_by_side, when
+from strategic.tree import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
 from strategic.wants import ESSENTIAL
 
 _UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
 _BARE_ECONOMY = 2  # With fewer harvesters, another comes before anything else.
+_SHORT_OF_MONEY, _AFTER_THE_ARMY = 2, -1.0  # With more times the idle cash, a harvester gets this urgency.
 _QUEUEING = 0.5  # Harvesters a refinery beyond those that it serves, since some are always on the road.
+
+
+@gauge
+def first_refinery_under_way(base: Base) -> float:
+    """Until it stands, soldiers would be paid for with the money that the second needs."""
+    unhurried = base.situation.neighbour is None and not len(base.situation.intruders)
+    poor = base.field.money < base.config.construction.rich
+    return poor and unhurried and not base.field.count("refinery") and _coming("refinery").read(base)
 
 
 def _coming(role: str) -> Gauge[Base]:
@@ -32,6 +41,7 @@ def _economy(brief: Brief) -> Behaviour:
     source = "economy_priority, economy.harvesters_low, economy.harvesters_high"
     each = brief.config.economy.per_refinery + _QUEUEING
     served = Gauge[Base]("harvesters served", lambda base: base.field.count("refinery") * each, "economy.per_refinery")
+    first = Gauge[Base]("the first harvesters", first_harvesters, source)
     train = partial(want, account="economy", urgency=ESSENTIAL, unlocks=False)
     return side_by_side(
         "economy",
@@ -43,18 +53,28 @@ def _economy(brief: Brief) -> Behaviour:
                 when(count("yard") < 1, train("mcv")),
                 when(holds(landlocked), train("mcv", pressing=True)),
                 when(
-                    ore_per_harvester < brief.setting("economy.ore_per_harvester"), holds(room_to_expand), train("mcv")
+                    ore_per_harvester < brief.setting("economy.ore_per_harvester"),
+                    money < brief.setting("economy.plenty"),
+                    holds(room_to_expand),
+                    train("mcv"),
                 ),
             ),
         ),
         when(
-            harvesters < Gauge("harvesters wanted", wanted_harvesters, source), harvesters < served, train("harvester")
+            harvesters < Gauge("harvesters wanted", wanted_harvesters, source),
+            harvesters < served,
+            first_of(
+                "another harvester",
+                when(money < brief.setting("construction.idle_cash").times(_SHORT_OF_MONEY), train("harvester")),
+                when(harvesters < first, train("harvester")),
+                want("harvester", "economy", _AFTER_THE_ARMY, unlocks=False),
+            ),
         ),
     )
 
 
 def _training(brief: Brief, arm: str) -> Behaviour:
-    mix = when(uses(arm), want_best("the mix", partial(next_unit, arm=arm), arm))
+    mix = when(uses(arm), unless(first_refinery_under_way), want_best("the mix", partial(next_unit, arm=arm), arm))
     return when(
         queue_free(QUEUES[arm]), side_by_side(f"{arm} production", _economy(brief) if arm == "vehicle" else None, mix)
     )
@@ -66,6 +86,7 @@ def base_tree(brief: Brief) -> Behaviour:
         do(upkeep.greet_newcomers),
         do(lambda base: base.production.queues.place(base.orders.cause()), "place finished buildings"),
         do(sound_the_water),
+        brownout(brief),
         construction(brief),
         fortification(brief),
         *(_training(brief, arm) for arm in QUEUES),

@@ -7,6 +7,7 @@ from strategic.base.context import Base
 from strategic.cause import NEVER
 from strategic.tree import Progress, done_if
 
+_BRIEFED_TOGETHER = 10  # While orders are rationed, so many new fighters share one.
 _REPAIR_RESERVE = 50  # With less money, a repair would stall at once.
 _REPAIR_TICKS, _UNTOLD_REPAIR_TICKS = 60, 3000
 """The order is a toggle. It is given again only once it would show, or where it never shows, once it would be over."""
@@ -14,6 +15,10 @@ _REPAIR_TICKS, _UNTOLD_REPAIR_TICKS = 60, 3000
 
 class _Known(set[int]):
     """The ids of all that we have had."""
+
+
+class _Unbriefed(list[int]):
+    """New fighters who have yet to be given their stance."""
 
 
 class _Repairs(dict[int, int]):
@@ -33,9 +38,14 @@ def greet_newcomers(base: Base) -> Progress:
     types = [field.catalogue.types[kind] for kind in new.kind] if known else []
     base.situation.tally.built.update(one.name for one in types if one.queue or one.capturable_as == ["building"])
     known.update(new.ids)
-    if fighters := new.having(field.catalogue.fighter).ids:
-        base.orders.send(SetStance(actor_ids=tuple(fighters), stance="defend"))
-    return done_if(fighters)
+    fighters = base.notes(_Unbriefed)
+    fighters += new.having(field.catalogue.fighter).ids
+    if len(fighters) < (_BRIEFED_TOGETHER if base.orders.scarce else 1):
+        return done_if(False)
+    if living := tuple(unit for unit in fighters if unit in field.row):
+        base.orders.send(SetStance(actor_ids=living, stance="defend"))
+    fighters.clear()
+    return done_if(living)
 
 
 def repair_buildings(base: Base) -> Progress:

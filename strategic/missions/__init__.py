@@ -11,8 +11,10 @@ from strategic.missions import (
     neighbour,
     raid,
     scout,
+    sentry,
     sortie,
     specialists,
+    spotter,
     support,
     transport,
 )
@@ -20,5 +22,5 @@ from strategic.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
     "MISSIONS", "Mission", "air", "capture", "defence", "forage", "landing", "line", "navy", "neighbour", "raid",
-    "register", "scout", "sortie", "specialists", "support", "transport",
+    "register", "scout", "sentry", "sortie", "specialists", "spotter", "support", "transport",
 ]  # fmt: skip

@@ -6,8 +6,9 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import Actors
 from battlefield.arrays import clearance
 from battlefield.avenues import MOST_AVENUES
+from strategic.approach import best_approach
 from strategic.brief import Brief
-from strategic.missions.assault import Shortfall, credits_wanted, searching
+from strategic.missions.assault import Shortfall, credits_wanted, searching, strong_enough
 from strategic.missions.counters import counters
 from strategic.missions.gauges import (
     age,
@@ -17,7 +18,6 @@ from strategic.missions.gauges import (
     disband,
     each,
     join,
-    nerve,
     size,
     squads,
 )
@@ -81,12 +81,6 @@ def army_strength(reserve: Squad) -> float:
 
 
 @gauge
-def odds_against_all_known(reserve: Squad) -> float:
-    field = reserve.field
-    return field.odds(reserve.units, field.enemies.having(field.catalogue.of("infantry", "vehicle")))
-
-
-@gauge
 def pressure(reserve: Squad) -> float:
     """The enemy's ground fighters near it, as a share of its own value."""
     field = reserve.field
@@ -98,6 +92,7 @@ def _gathered(reserve: Squad) -> Actors:
     return reserve.units.within(reserve.config.assault.joining_cells, reserve.post.situation.rally)
 
 
+tick = Gauge[Squad]("tick", lambda squad: squad.field.tick)
 credits_gathered = Gauge[Squad]("credits gathered", lambda reserve: reserve.field.value(_gathered(reserve)))
 awaiting_the_nuke = Gauge[Squad](
     "awaiting the nuke", lambda squad: squad.post.situation.awaiting_superweapon, "assault.await_superweapon"
@@ -118,7 +113,14 @@ def _deal(units: Actors, hands: int) -> list[list[int]]:
 
 
 def launch(reserve: Squad) -> Progress:
-    reserve.post.roster.bid("assault", _deal(reserve.units, 1)[0])
+    """From the side on which the fight is forecast to go best."""
+    field, post = reserve.field, reserve.post
+    foes = field.enemies.having(field.catalogue.fixed) + post.situation.estimate.army
+    known = field.catalogue.of("tower")[foes.kind].any() and not post.brief.postures
+    price = reserve.value * post.config.assault.cell_price
+    via = best_approach(field, reserve.units, foes, post.objectives.goal, price).via if known else None
+    if squad := post.roster.bid("assault", _deal(reserve.units, 1)[0]):
+        squad.route.via = via
     return SUCCESS
 
 
@@ -148,7 +150,8 @@ def ready_to_launch(brief: Brief) -> Behaviour:
         size >= brief.weight("ground_attack_group_size"),
         army_strength >= needed,
         unless(awaiting_the_nuke),
-        odds_against_all_known >= nerve(brief).times(brief.setting("assault.odds_to_launch")),
+        None if brief.ordered_odds else tick >= brief.setting("assault.first_attack_tick"),
+        strong_enough(brief),
     )
 
 
@@ -169,6 +172,12 @@ def join_a_push(brief: Brief) -> Behaviour:
     )
 
 
+@gauge
+def coming_home(reserve: Squad) -> float:
+    rally, assaults = reserve.post.situation.rally, reserve.post.roster.of("assault", "hunt")
+    return all(credits_wanted.read(one) and one.notes(Shortfall).refuge == rally for one in assaults)
+
+
 def _send_forward(brief: Brief) -> Behaviour:
     fronts = Gauge("fronts", _fronts, "spread, ground_attack_group_size")
     launching = first_of("launch", when(fronts > 1, do(split_over_the_avenues)), do(launch, "launch as one"))
@@ -179,7 +188,7 @@ def _send_forward(brief: Brief) -> Behaviour:
             "send forward",
             when(squads("assault", "hunt") < 1, ready_to_launch(brief), launching),
             when(squads("assault", "hunt") < 1, join_a_push(brief), do(launch, "launch beside it")),
-            when(squads("assault", "hunt") > 0, enough, do(reinforce)),
+            when(squads("assault", "hunt") > 0, unless(coming_home), enough, do(reinforce)),
         ),
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from py_trees.behaviour import Behaviour
 
+from battlefield.actors import NOBODY
 from battlefield.arrays import TINY
 from bridge.commands import Move
 from strategic.brief import Brief
@@ -12,10 +13,21 @@ from strategic.cause import NEVER
 from strategic.missions.breach import breach, walls_in_the_way
 from strategic.missions.drill import attack
 from strategic.missions.gauges import cells_to_go, danger, in_contact, nerve, odds
-from strategic.missions.march import NEAR, REPLAN_TICKS, blockers, drop_the_stuck, find_detour, gather, march
+from strategic.missions.march import (
+    NEAR,
+    REPLAN_TICKS,
+    blockers,
+    dodge_their_nuke,
+    drop_the_stuck,
+    find_detour,
+    gather,
+    march,
+)
+from strategic.missions.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
+from strategic.missions.spotter import ask_for_eyes
 from strategic.orders import ESCAPE
 from strategic.squad import Itinerary, Squad, Stint
-from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, when
+from strategic.tree import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
 _SEARCH_TICKS = 600  # A place that has not come into sight by then cannot be got at.
 _ON_FOOT = 0.06  # Cells a tick: slower units cannot outrun a pursuit.
@@ -25,6 +37,8 @@ _MOST_GROWTH = 3.0  # A beaten squad waits for at most this many times its value
 _OVERSEAS_PATIENCE = 3  # Reinforcements take this many times as long by sea.
 _BULK = 0.75  # The share of a squad whose spread counts; the rest are stragglers.
 _VIA_CELLS = 8  # A place on the way is passed from this near.
+_A_BASE_CELLS = 22  # Towers this near to the goal stand in the way.
+_AS_GOOD_AS_FULL = 0.9
 _TOO_FEW_TO_FIGHT = 3  # A smaller group only looks.
 
 
@@ -62,19 +76,50 @@ class _Regrouping(Stint):
 @gauge
 def credits_wanted(squad: Squad) -> float:
     """What it must grow to, for as long as it is prepared to wait."""
-    short, overseas = squad.notes(Shortfall), squad.post.situation.cut_off
-    patience = squad.config.assault.patience_ticks * (_OVERSEAS_PATIENCE if overseas else 1)
+    short = squad.notes(Shortfall)
+    patience = squad.config.assault.patience_ticks * (_OVERSEAS_PATIENCE if overseas.read(squad) else 1)
     return short.credits if squad.field.tick - short.since <= patience else 0
 
 
 credits_short = Gauge[Squad](
     "credits short", lambda squad: max(0.0, credits_wanted.read(squad) - squad.value), "assault.odds_to_return"
 )
+overseas = Gauge[Squad]("no land route", lambda squad: squad.post.situation.cut_off)
 searching = Gauge[Squad]("searching", lambda squad: squad.amid(Search) is not None)
 odds_on_the_way = Gauge[Squad]("odds on the way", lambda squad: squad.notes(_Way).odds)
 rested = Gauge[Squad](
     "may regroup again", lambda squad: squad.field.tick >= squad.notes(_Way).regroup_from, "assault.regroup_pause_ticks"
 )
+
+
+@gauge
+def odds_against_all_known(squad: Squad) -> float:
+    """Of it and all that would go with it, against the towers known at the goal and the army presumed.
+
+    That army grows while the reserve marches, and only part of it is expected at an outlying base.
+    """
+    field, post, goal = squad.field, squad.post, squad.post.objectives.goal
+    ours = squad.units + post.situation.team.push + field.units.having(field.catalogue.of("air"))
+    for other in post.roster.of("battery", "assault", "reinforcement"):
+        ours += other.units if other is not squad else NOBODY
+    theirs = post.situation.estimate.coming if squad.mission == "reserve" else post.situation.estimate.army
+    if np.abs(post.situation.enemy_spawns - goal).min(initial=np.inf) > _A_BASE_CELLS:
+        shares = np.arange(len(theirs) + 1) * post.config.assault.outpost_share
+        theirs = theirs[np.diff(shares.astype(np.int64)) > 0]
+    return field.odds(ours, theirs + field.enemies.having(field.catalogue.of("tower")).within(_A_BASE_CELLS, goal))
+
+
+@gauge
+def nothing_to_wait_for(squad: Squad) -> float:
+    """Whether the army may grow no more, has no means to, or has a deadline to meet."""
+    field, post = squad.field, squad.post
+    full = field.army_value >= _AS_GOOD_AS_FULL * post.situation.army_cap
+    return full or not field.count("yard", "mcv", "barracks", "factory") or post.objectives.campaign.under_way
+
+
+def strong_enough(brief: Brief) -> Behaviour:
+    odds_to_launch = nerve(brief).times(brief.setting("assault.odds_to_launch"))
+    return first_of("strong enough", holds(nothing_to_wait_for), odds_against_all_known >= odds_to_launch)
 
 
 @gauge
@@ -137,6 +182,13 @@ def mass(squad: Squad) -> Progress:
     return gather(squad, squad.notes(Shortfall).refuge or squad.centre)
 
 
+def go_home(squad: Squad) -> Progress:
+    short = squad.notes(Shortfall)
+    short.refuge, short.since = squad.post.situation.rally, squad.field.tick
+    short.credits = max(short.credits, _MOST_GROWTH * squad.value)
+    return mass(squad)
+
+
 def choose_an_objective(squad: Squad) -> Progress:
     if (objective := squad.post.objectives.for_squad(squad, squad.post.brief.first)) is None:
         return FAILURE
@@ -178,7 +230,9 @@ def advance(squad: Squad) -> Progress:
     if route.via is not None and (abs(route.via - here) < _VIA_CELLS or abs(goal - here) < abs(goal - route.via)):
         route.via = None
     rivals = np.append(field.enemies.having(field.catalogue.armed).pos, goal)
-    march(squad, route.via or goal, abreast=np.abs(rivals - here).min() < squad.config.assault.line_cells)
+    near = np.abs(rivals - here).min() < squad.config.assault.line_cells
+    march(squad, route.via or goal, abreast=near)
+    ask_for_eyes(squad, squad.surface.ahead(here, route.via or goal, squad.config.siege.vanguard_cells))
     drop_the_stuck(squad)
     return RUNNING
 
@@ -206,6 +260,14 @@ def fight_or_withdraw(brief: Brief) -> Behaviour:
     )
 
 
+def besiege(brief: Brief) -> Behaviour | None:
+    if not may_besiege(brief):
+        return None
+    losing = when(odds < nerve(brief), room_to_withdraw > brief.setting("assault.last_stand_cells"), do(withdraw))
+    sortie = when(credits_at_the_line >= brief.setting("siege.sortie"), first_of("fight", losing, do(meet_the_sortie)))
+    return when(credits_short <= 0, siege_pays(brief), first_of("besiege", sortie, do(bombard)))
+
+
 def march_on(brief: Brief) -> Behaviour:
     near, strung_out = brief.setting("assault.regroup_cells"), brief.setting("assault.max_spread")
     return first_of(
@@ -219,10 +281,14 @@ def march_on(brief: Brief) -> Behaviour:
 
 def assault(brief: Brief, name: str = "assault") -> Behaviour:
     """Take the objective together, and leave a fight that is being lost."""
+    hopeless = nerve(brief).times(brief.setting("assault.odds_to_turn_back"))
     return first_of(
         name,
+        dodge_their_nuke(),
         when(holds(withdrawing), do(withdraw)),
+        besiege(brief),
         when(holds(in_contact), fight_or_withdraw(brief)),
+        when(unless(overseas), unless(nothing_to_wait_for), odds_against_all_known < hopeless, do(go_home)),
         when(credits_short > 0, do(mass)),
         when(do(choose_an_objective), march_on(brief)),
         do(hunt),

@@ -11,8 +11,11 @@ from strategic.brief import Brief
 from strategic.missions.drill import engage, flush_out
 from strategic.missions.gauges import count, disband, each, in_contact, join, odds, shot_from_the_dark
 from strategic.missions.march import NEAR, gather
+from strategic.missions.parade import await_the_attack
 from strategic.missions.probe import unseen_gun
 from strategic.missions.registry import Mission, opened_by, register
+from strategic.missions.siege import bombard, credits_at_the_line, may_besiege, siege_pays
+from strategic.outlook import SABOTEURS
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
 from strategic.tree import (
@@ -31,6 +34,7 @@ from strategic.tree import (
 )
 from strategic.wants import UNLOCKING
 
+_WRECKERS = (*SABOTEURS, "tanya", "siege")  # One of these alone is a raid.
 _MOST_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
 _RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
@@ -91,7 +95,8 @@ def _raids(post: Post) -> list[Raid]:
         while len(left):
             place = complex(left.pos[nearest(left.pos, situation.home)])
             together = np.abs(left.pos - place) < config.raid_cells
-            if together.sum() >= least or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
+            wreckers = field.catalogue.of(*_WRECKERS)[left.kind[together]].any()
+            if together.sum() >= least or wreckers or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
                 raids.append(Raid(post, place, cause))
             left = left[~together]
     if (gun := unseen_gun(post)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
@@ -108,6 +113,10 @@ def _pool(raid: Raid) -> Actors:
 
 
 on_our_base = Gauge[Raid]("it is on our base", lambda raid: raid.cause == "ours")
+cells_from_home = Gauge[Raid](
+    "cells from home",
+    lambda raid: min(abs(raid.place - one) for one in (raid.post.situation.home, raid.post.situation.rally)),
+)
 a_tower = Gauge[Raid]("it is a tower", lambda raid: raid.cause == "tower")
 unseen = Gauge[Raid]("the shooter is unseen", lambda raid: raid.cause == "unseen")
 guard_size = Gauge[Raid]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
@@ -168,6 +177,7 @@ def ticks_without_a_raid(guard: Squad) -> float:
 def muster_guards(brief: Brief) -> Behaviour:
     at_hand = Gauge[Raid]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
     winnable = odds_with_all_at_hand >= brief.setting("allies.odds")
+    vital = brief.setting("defence.our_ground")
     quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
     return side_by_side(
         "home defence",
@@ -178,7 +188,7 @@ def muster_guards(brief: Brief) -> Behaviour:
                 "answer it",
                 when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
                 when(
-                    first_of("worth answering", holds(on_our_base), winnable),
+                    first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
                     side_by_side(
                         "meet it",
                         do(watch, "point its guard at it"),
@@ -215,6 +225,10 @@ def guard_tree(brief: Brief) -> Behaviour:
     outmatched = odds < brief.setting("defence.cover_odds")
     return first_of(
         "guard",
+        when(holds(in_contact), await_the_attack(brief, sallies=True)),
+        when(siege_pays(brief), credits_at_the_line < brief.setting("siege.sortie"), do(bombard))
+        if may_besiege(brief)
+        else None,
         when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),

@@ -11,7 +11,7 @@ from battlefield.arrays import middle, nearest
 from bridge.commands import Attack, AttackMove, CellOrder, Demolish, ForceFire, Move, Stop
 from strategic.missions.breach import wall_to_breach
 from strategic.missions.gauges import SMARTING_TICKS
-from strategic.missions.march import gather
+from strategic.missions.march import NEAR, gather
 from strategic.missions.probe import probe_of
 from strategic.orders import COMBAT, ESCAPE, ROUTINE
 from strategic.squad import Itinerary, Squad, Stint
@@ -35,6 +35,8 @@ class _Engagement:
     waited: int = 0
     """Ticks for which the front has held back."""
     front: complex | None = None
+    aim: complex | None = None
+    """Where it was last sent as one."""
 
 
 def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
@@ -54,7 +56,7 @@ def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     if (decisions.foe < 0).all():
         return None
     squad.fight, squad.route = decisions, Itinerary(via=squad.route.via, scouted=squad.route.scouted)
-    _carry_out(squad, decisions)
+    (_carry_out_together if orders.scarce else _carry_out)(squad, decisions)
     return decisions
 
 
@@ -77,6 +79,29 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
             orders.tell(ids, Stop, COMBAT, cause)
         else:
             orders.tell(ids, Attack if deed == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
+
+
+def _carry_out_together(squad: Squad, decisions: Decisions) -> None:
+    """As a person would: siege guns get one target, and of the rest, all who cannot yet shoot attack-move."""
+    fight, orders, units, cause = decisions.fight, squad.orders, squad.units, squad.trace.cause(decisions)
+    state, aiming = squad.notes(_Engagement), decisions.foe >= 0
+    for who in (fight.guns, ~fight.guns):
+        if not (who & aiming).any():
+            continue
+        foe = int(np.bincount(decisions.foe[who & aiming]).argmax())
+        place = complex(fight.foes.pos[foe])
+        if who is fight.guns and fight.fixed[foe]:
+            orders.go(units.id[who].tolist(), ForceFire, place, COMBAT, cause)
+        elif who is fight.guns or not (fight.towers_besieged and decisions.taken("wait")):
+            if state.aim is None or abs(place - state.aim) > NEAR:
+                state.aim = place
+            orders.go(units.id[who & ~fight.firing].tolist(), AttackMove, state.aim, COMBAT, cause)
+            if not fight.in_sight[foe] or not fight.catalogue.armed[fight.foes.kind[foe]]:
+                idle = who & fight.firing & (units.column(ACTIVITY) == IDLE)
+                if fight.in_sight[foe]:
+                    orders.tell(units.id[idle].tolist(), Attack, COMBAT, cause, target_id=int(fight.foes.id[foe]))
+                else:
+                    orders.go(units.id[idle].tolist(), AttackMove, place, COMBAT, cause)
 
 
 def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
@@ -107,16 +132,19 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
 
 def attack(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Engage, and tell headquarters how it goes."""
-    situation, field = squad.post.situation, squad.field
+    situation = squad.post.situation
     if not engage(squad, first):
         return FAILURE
     if squad.odds < squad.config.offensive.call_odds:
         situation.call_for_support(middle(squad.foes.pos))
-    if not situation.tally.first_attack_tick and len(
-        squad.foes.having(field.catalogue.of("building", "defence", "harvester"))
-    ):
-        situation.tally.first_attack_tick = field.tick
+    note_the_attack(squad, squad.foes)
     return RUNNING
+
+
+def note_the_attack(squad: Squad, on: Actors) -> None:
+    tally, field = squad.post.situation.tally, squad.field
+    if not tally.first_attack_tick and len(on.having(field.catalogue.of("building", "defence", "harvester"))):
+        tally.first_attack_tick = field.tick
 
 
 @dataclass

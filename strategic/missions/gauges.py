@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import HURT
-from battlefield.arrays import gaps
+from battlefield.actors import HURT, Actors
+from battlefield.arrays import Places, gaps
 from strategic.brief import Brief
 from strategic.squad import Post, Squad
 from strategic.tree import Gauge, Limit, do, for_each, gauge
@@ -57,6 +58,15 @@ offensive_under_way = Gauge[Squad](
 )
 cut_off = Gauge[Post]("no land route", lambda post: post.situation.cut_off)
 outmatched = Gauge[Post]("base outmatched", lambda post: post.situation.alarm, "defence.alarm_odds")
+
+
+def at_blows(squad: Squad, places: Places, slack: float) -> Actors:
+    """The foes within so many cells of shooting members who stand there, or of being shot. Siege guns do not count."""
+    catalogue, kinds = squad.field.catalogue, squad.units.kind
+    foes = squad.foes.having(catalogue.fighter & ~catalogue.indirect)
+    ours = np.where(catalogue.indirect[kinds, None], 0, catalogue.reach[kinds][:, foes.kind])
+    near = gaps(places, foes.pos) < np.maximum(ours, catalogue.reach[foes.kind][:, kinds].T) + slack
+    return foes[np.flatnonzero(near.any(axis=0))]
 
 
 @gauge

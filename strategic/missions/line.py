@@ -7,7 +7,8 @@ from strategic.missions.army import AT_HOME, ground_army
 from strategic.missions.assault import assault, credits_short
 from strategic.missions.drill import engage, flush_out
 from strategic.missions.gauges import cells_from_the_rally_point, in_contact, nerve, odds, shot_from_the_dark, size
-from strategic.missions.march import flee, gather, march
+from strategic.missions.march import dodge_their_nuke, flee, march
+from strategic.missions.parade import await_the_attack, take_post
 from strategic.missions.registry import Mission, register
 from strategic.roster import Claim
 from strategic.squad import Squad
@@ -19,13 +20,15 @@ _DRIFT_CELLS = 7  # A reinforcement turns only when its assault has moved this f
 
 def mass_at_the_rally_point(squad: Squad) -> Progress:
     squad.objective = squad.post.situation.rally
-    return gather(squad, squad.objective)
+    return take_post(squad)
 
 
 def reserve_tree(brief: Brief) -> Behaviour:
     """Shoot what comes near, but do not be drawn away."""
     return first_of(
         "reserve",
+        dodge_their_nuke(),
+        when(holds(in_contact), await_the_attack(brief, sallies=False)),
         when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, do(engage, "stand")),
         when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, do(flush_out)),
         do(mass_at_the_rally_point),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 from scipy import ndimage
 
 from battlefield.actors import Actors
@@ -11,7 +12,7 @@ from bridge.commands import AttackMove, CellOrder, Move
 from strategic.missions.formation import line_abreast
 from strategic.orders import ESCAPE, ROUTINE
 from strategic.squad import Itinerary, Squad, Stint
-from strategic.tree import RUNNING, Gauge, Progress
+from strategic.tree import RUNNING, Gauge, Progress, do, gauge, holds, when
 
 REPLAN_TICKS = 240  # A way is looked at afresh this often, even if nobody has arrived.
 NEAR = 4  # Cells within which a squad is at a place, and two goals are the same one.
@@ -55,7 +56,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
     surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
     situation, wary = squad.post.situation, squad.post.situation.hazards.bear_on(centre)
     bound = config.wary_bound_cells if wary or route.detour is not None else config.bound_cells
-    if abreast := abreast and not wary:
+    if abreast := abreast and not wary and not squad.orders.scarce:
         bound = config.line_bound_cells
     lead = bound / 2 if abreast else max(bound / 2, depth(squad))
     bound = int(lead + bound / 2)
@@ -144,6 +145,33 @@ def flee(squad: Squad) -> Progress:
         refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
         flight = Flight(flight.since if flight else squad.field.tick, refuge)
     return gather(squad, squad.carry_on(flight).refuge, Move, ESCAPE)
+
+
+@dataclass
+class _Evacuation(Stint):
+    refuge: complex
+
+
+@gauge
+def their_nuke_in_flight(squad: Squad) -> float:
+    flight = max(
+        (power.delay_ticks for power in squad.field.catalogue.powers.values() if power.kind == "nuke"), default=0
+    )
+    return (
+        squad.field.tick - squad.post.situation.hazards.their_launch < flight + 2 * squad.config.attention.quiet_ticks
+    )
+
+
+def leave_the_spot(squad: Squad) -> Progress:
+    """An army is the likeliest mark: from home it walks out, and from anywhere else it walks homeward."""
+    situation, cells = squad.post.situation, squad.config.assault.withdraw_cells
+    goal = situation.enemy if abs(squad.centre - situation.rally) < cells else squad.rear
+    moving = squad.amid(_Evacuation) or _Evacuation(squad.field.tick, squad.surface.ahead(squad.centre, goal, cells))
+    return _send(squad, squad.carry_on(moving).refuge, Move, ESCAPE)
+
+
+def dodge_their_nuke() -> Behaviour:
+    return when(holds(their_nuke_in_flight), do(leave_the_spot))
 
 
 still_fleeing = Gauge[Squad](

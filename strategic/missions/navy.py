@@ -9,16 +9,22 @@ from strategic.brief import Brief
 from strategic.missions.assault import Shortfall, credits_short, hunt, mass, withdraw, withdrawing
 from strategic.missions.drill import attack
 from strategic.missions.gauges import each, in_contact, join, nerve, odds, offensive_under_way, size
+from strategic.missions.landing import Crossing
 from strategic.missions.march import gather, march
 from strategic.missions.registry import Mission, opened_by, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
-from strategic.tree import FAILURE, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
+from strategic.tree import FAILURE, Gauge, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
 
 _WARSHIPS = ("submarine", "gunboat", "destroyer", "cruiser")
 _JOINING_CELLS = 12  # New ships join a fleet that passes this near.
 _ANCHORAGE_CELLS = 6  # They wait this far out, clear of the shipyard.
+_SCREEN_CELLS = 8  # An escort keeps this far ahead of its convoy.
 _SIGHTING_TICKS = 400  # Ships are slow, so one seen this lately is still about there.
+
+
+class _Anchorage(list[complex]):
+    """Chosen once."""
 
 
 def take_in_ships(post: Post) -> Progress:
@@ -37,8 +43,9 @@ def muster(brief: Brief) -> Behaviour:
 
 
 def ride_at_anchor(squad: Squad) -> Progress:
-    if squad.objective is None:
-        squad.objective = squad.surface.ahead(squad.centre, squad.post.situation.enemy, _ANCHORAGE_CELLS)
+    anchorage = squad.notes(_Anchorage)
+    anchorage += [] if anchorage else [squad.surface.ahead(squad.centre, squad.post.situation.enemy, _ANCHORAGE_CELLS)]
+    squad.objective = anchorage[0]
     return gather(squad, squad.objective)
 
 
@@ -75,11 +82,32 @@ def close_with_the_coast(squad: Squad) -> Progress:
     return _sail_for_the_nearest(squad, coast[~squad.field.explored(coast)])
 
 
+def _convoys(squad: Squad) -> list[Squad]:
+    """Those under sail, once the enemy has shown a warship or while there is no fleet to shell its coast."""
+    threatened = squad.mission == "harbour" or squad.field.ever_seen(squad.field.catalogue.of("warship"))
+    convoys = squad.post.roster.of("convoy") if threatened else []
+    return [convoy for convoy in convoys if len(convoy.units) and convoy.notes(Crossing).sailing]
+
+
+def escort_the_convoy(squad: Squad) -> Progress:
+    """Ahead of it, on its way to where it is bound."""
+    convoy = max(_convoys(squad), key=lambda one: len(one.units))
+    assert convoy.objective is not None
+    sea = squad.surface
+    squad.objective = sea.ahead(sea.snap(convoy.centre, sea.zone_at(squad.centre)), convoy.objective, _SCREEN_CELLS)
+    return gather(squad, squad.objective)
+
+
+def _escort() -> Behaviour:
+    return when(Gauge[Squad]("convoys", lambda squad: len(_convoys(squad))) > 0, do(escort_the_convoy))
+
+
 def fleet_tree(brief: Brief) -> Behaviour:
     return first_of(
         "fleet",
         when(holds(withdrawing), do(withdraw)),
         when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(withdraw)), do(attack, "engage"))),
+        _escort(),
         when(credits_short > 0, do(mass)),
         when(holds(offensive_under_way), do(serve_the_offensive)),
         do(bombard),
@@ -89,7 +117,7 @@ def fleet_tree(brief: Brief) -> Behaviour:
 
 
 def harbour_tree(brief: Brief) -> Behaviour:
-    return first_of("harbour", when(holds(in_contact), do(attack, "engage")), do(ride_at_anchor))
+    return first_of("harbour", when(holds(in_contact), do(attack, "engage")), _escort(), do(ride_at_anchor))
 
 
 _sails = opened_by("naval_weight", "arm")

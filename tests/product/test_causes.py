@@ -8,7 +8,7 @@ import pytest
 import stavka as api
 from stavka.recording.schema import ARMY
 
-SOON = {"strategic": {"assault": {"army_low": 8000, "army_per_opponent": 0}}}
+SOON = {"strategic": {"assault": {"army_low": 8000, "army_per_opponent": 0}, "estimate": {"stock_pace": 0}}}
 SENT_AS = {
     "attack": "attack",
     "move": "move",

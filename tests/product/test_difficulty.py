@@ -13,7 +13,7 @@ from stavka.difficulty import History, handicapped
 def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
     config = Config.load()
     limits = [handicapped(config, level / 4).strategic.attention for level in range(17)]
-    for key, sign in (("ticks_between_decisions", -1), ("orders_per_decision", 1), ("army_cap", 1)):
+    for key, sign in (("ticks_between_decisions", -1), ("orders_per_minute", 1), ("army_cap", 1)):
         values = [sign * getattr(attention, key) for attention in limits]
         assert values == sorted(values) and len(set(values[::4])) == 5
     assert handicapped(config, 4) == config

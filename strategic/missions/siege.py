@@ -1,0 +1,161 @@
+"""A siege: guns take a base apart from its edge inward, while the rest stand before them, out of its towers' reach."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import NOBODY, SEEN, Actors
+from battlefield.arrays import TINY, Places, clearance, gaps, middle, toward
+from bridge.commands import Attack, ForceFire, Move
+from strategic.brief import Brief
+from strategic.cause import NEVER
+from strategic.missions.drill import fight, note_the_attack
+from strategic.missions.formation import line_abreast
+from strategic.missions.gauges import at_blows, nerve
+from strategic.missions.march import REPLAN_TICKS
+from strategic.missions.probe import probe_of
+from strategic.missions.spotter import ask_for_eyes
+from strategic.orders import COMBAT, ESCAPE
+from strategic.squad import Itinerary, Squad
+from strategic.tree import RUNNING, Gauge, Progress, all_of, done_if, gauge
+from tactical.fight import Intent
+
+_APPROACH = 5  # Cells beyond their reach from which guns take up a siege.
+_SIGHTING_TICKS, _A_BODY = 150, 1000  # Troops seen this lately are shelled, if they are worth so many credits.
+_REDRAW_TICKS = 60  # The least time between two changes of the line.
+_A_BASE = 25  # Towers this near to the guns would meet a storming party.
+_TOWER_FIRST, _GUN_FIRST, _UNIT_FIRST, _LOYALTY = 5, 9, 3, 2  # Cells by which each counts as nearer than it is.
+_BEFORE_THE_GUNS, _CLEAR_OF_TOWERS, _IN_PLACE = 3.5, 2.0, 1.5  # Cells.
+_AT_THE_LINE = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
+
+
+@dataclass
+class _Siege:
+    target: int = 0
+    since: int = 0
+    given_up: list[int] = default(default_factory=list)
+    """Those that long shelling did not destroy."""
+    places: dict[int, complex] = default(default_factory=dict)
+    drawn: int = NEVER
+    facing: tuple[complex, int] = (0j, 0)
+    """When the places were given, toward what, and with how many towers known."""
+
+
+def _guns(squad: Squad) -> Actors:
+    return squad.units.having(squad.field.catalogue.indirect)
+
+
+def _marks(squad: Squad) -> Actors:
+    """The known buildings, towers and bodies of troops that its guns are near to, and can get at."""
+    field, catalogue, guns = squad.field, squad.field.catalogue, _guns(squad)
+    near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH, middle(guns.pos))
+    known = near.having(catalogue.vital & catalogue.fixed | catalogue.of("defence"))
+    troops = near.having(catalogue.of("infantry", "vehicle") & catalogue.armed)
+    known += troops if len(known) or field.value(troops) >= _A_BODY else NOBODY
+    known = known[~np.isin(known.id, squad.notes(_Siege).given_up)]
+    return known[squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)]
+
+
+guns_at_hand = Gauge[Squad]("siege guns", lambda squad: len(_guns(squad)))
+marks_to_shell = Gauge[Squad]("marks to shell", lambda squad: len(_marks(squad)))
+
+
+@gauge
+def odds_of_storming(squad: Squad) -> float:
+    """Without the guns, against the towers known there and the army presumed."""
+    field, catalogue = squad.field, squad.field.catalogue
+    towers = field.enemies.having(catalogue.of("tower")).within(_A_BASE, squad.centre)
+    return field.odds(squad.units.having(~catalogue.indirect), towers + squad.post.situation.estimate.army)
+
+
+def _come_out(squad: Squad, slack: float) -> Actors:
+    """The foes that are within so many cells of shooting at its line, or of being shot from there."""
+    siege, units = squad.notes(_Siege), squad.units
+    posts = siege.places if squad.field.tick - siege.drawn < 2 * REPLAN_TICKS else {}
+    line = [posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)]
+    return at_blows(squad, np.array(line), slack)
+
+
+@gauge
+def credits_at_the_line(squad: Squad) -> float:
+    return squad.field.value(_come_out(squad, _AT_THE_LINE))
+
+
+def meet_the_sortie(squad: Squad) -> Progress:
+    """Fight those who have come out, and not the towers or the line behind them."""
+    suspect, probers = probe_of(squad)
+    intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
+    return done_if(fight(squad, _come_out(squad, 2 * _AT_THE_LINE), intent))
+
+
+def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
+    """Each place, or else the nearest that no tower covers."""
+    reach = squad.field.catalogue.range[towers.kind] + _CLEAR_OF_TOWERS
+    for _ in range(min(len(towers), _TOWER_FIRST)):
+        worst = (reach - gaps(places, towers.pos)).argmax(axis=1)
+        away = places - towers.pos[worst]
+        places = places + away / (np.abs(away) + TINY) * (reach[worst] - np.abs(away)).clip(0)
+    land = squad.surface
+    return land.places(land.shore(land.zone_at(squad.centre))[land.indices(places)])
+
+
+def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None:
+    siege, field, guns = squad.notes(_Siege), squad.field, _guns(squad)
+    changed = abs(place - siege.facing[0]) > _BEFORE_THE_GUNS or len(towers) != siege.facing[1]
+    if field.tick - siege.drawn > (_REDRAW_TICKS if changed else REPLAN_TICKS):
+        here = middle(guns.pos)
+        front = toward(place, here, min(abs(place - here), field.catalogue.range[guns.kind].min()) - _BEFORE_THE_GUNS)
+        front = complex(_out_of_reach(squad, np.array([front]), towers)[0])
+        line = line_abreast(squad, front, place)
+        places = _out_of_reach(squad, np.array([*line.values()]), towers).tolist()
+        siege.places, siege.drawn, siege.facing = dict(zip(line, places, strict=True)), field.tick, (place, len(towers))
+    cause, screen = squad.orders.cause(), squad.units.having(~field.catalogue.indirect)
+    for unit, at in zip(screen.ids, screen.pos.tolist(), strict=True):
+        if unit in siege.places and abs(at - siege.places[unit]) > _IN_PLACE:
+            squad.orders.go((unit,), Move, siege.places[unit], cause=cause)
+
+
+def bombard(squad: Squad) -> Progress:
+    """All guns on one target: a gun or a soldier in reach before a tower, and a tower before the rest."""
+    siege, field, catalogue, guns = squad.notes(_Siege), squad.field, squad.field.catalogue, _guns(squad)
+    targets, towers = _marks(squad), field.enemies.having(catalogue.of("tower"))
+    away = np.abs(targets.pos - middle(guns.pos)) - _LOYALTY * (targets.id == siege.target)
+    at_once = (targets.column(SEEN) == field.tick) & (
+        clearance(targets.pos, guns.pos) < catalogue.range[guns.kind].min()
+    )
+    away -= at_once * (_GUN_FIRST * catalogue.indirect + _UNIT_FIRST * ~catalogue.fixed)[targets.kind]
+    away -= _TOWER_FIRST * catalogue.of("tower")[targets.kind]
+    best = int(away.argmin())
+    if targets.id[best] != siege.target:
+        siege.since = field.tick
+    elif field.tick - siege.since > squad.config.siege.patience_ticks:
+        siege.given_up.append(siege.target)
+    siege.target, squad.objective, squad.route = int(targets.id[best]), complex(targets.pos[best]), Itinerary()
+    if targets.column(SEEN)[best] == field.tick:
+        squad.orders.tell(guns.ids, Attack, COMBAT, target_id=siege.target)
+    else:
+        squad.orders.go(guns.ids, ForceFire, complex(targets.pos[best]), COMBAT)
+    exposed = (gaps(guns.pos, towers.pos) < catalogue.range[towers.kind] + 1).any(axis=1)
+    for gun, place in zip(guns.id[exposed].tolist(), _out_of_reach(squad, guns.pos[exposed], towers), strict=True):
+        squad.orders.go((gun,), Move, place, ESCAPE)
+    suspect, _ = probe_of(squad)
+    ask_for_eyes(squad, squad.objective if suspect is None else suspect)
+    _stand_before_the_guns(squad, squad.objective, towers)
+    note_the_attack(squad, targets)
+    return RUNNING
+
+
+def may_besiege(brief: Brief) -> bool:
+    """Not where an order wants something shot first or the base stormed at any odds, nor with few orders to give."""
+    return not brief.first and nerve(brief).value > 0 and not brief.config.attention.rationed
+
+
+def siege_pays(brief: Brief) -> Behaviour:
+    return all_of(
+        "a siege pays",
+        guns_at_hand >= brief.setting("siege.guns"),
+        marks_to_shell > 0,
+        odds_of_storming < brief.setting("siege.storm_odds"),
+    )
