@@ -196,7 +196,7 @@ class Assault(Section):
     line_bound_cells: int = knob(4, 16, "How far ahead a line is sent")
     line_share: float = knob(0.1, 1, "A line goes on once this share of it has come up")
     line_slack: float = knob(1.5, 8, "Cells from its place within which a unit has come up")
-    file_size: float = knob(1, 8, "Soldiers to each place in a line")
+    file_size: float = knob(1, 8, "Soldiers to each place in a line; half with a spotter, or against blasts")
     file_gap: float = knob(0.8, 3, "Cells between the places of a line")
     vehicle_gap: float = knob(0.8, 4, "Cells between the places of a rank of vehicles")
     line_curve: float = knob(0, 0.1, "Cells by which a place leads the middle of a line, by its offset squared")

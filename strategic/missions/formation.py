@@ -25,7 +25,9 @@ def line_abreast(squad: Squad, centre: complex, goal: complex) -> dict[int, comp
         np.where(behind, -config.rank_gap, np.where(foot, 0, config.rank_gap)),
     )
     shelled = field.ever_seen(catalogue.splash > _SHELL_SPLASH) > 0
-    file_size = config.file_size / (1 + shelled)
+    # Soldiers see less far than they shoot, so a thin line finds targets only if somebody sees for it.
+    sighted = catalogue.sight[units.kind].max() > catalogue.range[units.kind[foot]].min(initial=np.inf)
+    file_size = config.file_size / (1 + (shelled or sighted))
     across = ((units.pos - centre) / facing).imag
     from_home = surface.field(field.home, surface.zone_at(centre))[0]
     places: dict[int, complex] = {}
