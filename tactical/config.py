@@ -27,6 +27,7 @@ class Fire(Section):
     """How fire is shared out."""
 
     overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
+    prone: float = knob(1, 3, "A soldier takes this many times more shooters, since he lies down when hit")
     walk_ticks: float = knob(5, 120, "A walk of this many ticks halves a target's appeal")
     storm_ticks: float = knob(0, 600, "A tower that reaches nobody is attacked first only if it would fall this soon")
     blind: bool = switch("Shoot at the place of a building that is in range but out of sight")

@@ -136,7 +136,8 @@ def _share_out(fight: Fight, scores: Floats) -> Ints:
     picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
     blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
     worthwhile = (appeal > fight.config.fire.second_best * appeal[:, :1]).sum(axis=1).tolist()
-    health = (fight.foes.hp * fight.config.fire.overkill).tolist()
+    cover = np.where(fight.catalogue.of("infantry")[fight.foes.kind], fight.config.fire.prone, 1)
+    health = (fight.foes.hp * fight.config.fire.overkill * cover).tolist()
     listed = choices.tolist()
     for unit in np.argsort(-appeal[:, 0], kind="stable").tolist():
         for choice in range(worthwhile[unit]):

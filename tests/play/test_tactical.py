@@ -43,6 +43,12 @@ def test_a_target_as_good_as_dead_is_passed_over():
     assert 1 <= chosen.count(8) <= 2 and chosen.count(9) >= 4
 
 
+def test_a_soldier_is_given_enough_fire_to_die_lying_down():
+    rifles = [(n, "e1", 10, 10) for n in range(1, 11)]
+    sides = rifles, [(20, "e1", 14, 10, 0.9), (21, "e1", 14, 11)]
+    assert targets(fight(*sides)).count(20) > targets(fight(*sides, fire={"prone": 1})).count(20)
+
+
 def test_among_equals_the_nearest_and_then_the_weakest_is_attacked():
     assert targets(fight([(1, "e1", 10, 10)], [(8, "e1", 19, 10), (9, "e1", 14, 10)])) == [9]
     assert targets(fight([(1, "e1", 10, 10)], [(8, "e1", 14, 11), (9, "e1", 14, 9, 0.5)])) == [9]
