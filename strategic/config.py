@@ -270,7 +270,9 @@ class Defence(Section):
     )
     sentries_low: int = knob(0, 8, "Riflemen who stay by each yard, by ground_defense_priority", tune=False)
     sentries_high: int = knob(0, 20, "Riflemen who stay by each yard, by ground_defense_priority", tune=False)
-    sally_odds: float = knob(0, 20, "Under these odds, a guard at the rally point lets an enemy come to it")
+    sally_odds: float = knob(
+        0, 20, "Under these odds against the army presumed, troops at the rally point keep their line"
+    )
     standoff_ticks: int = knob(0, 3000, "Ticks after which troops there go for an enemy that does not come")
     standoff_odds: float = knob(0, 20, "The odds that they need for that")
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)

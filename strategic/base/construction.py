@@ -192,7 +192,7 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
     idle = brief.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
-    sooner = _mainstays(brief) if brief.doctrine.tech_priority else None
+    sooner = _mainstays(brief, 1) if brief.doctrine.tech_priority else None
     warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_HOARDED)
     return [
         *(

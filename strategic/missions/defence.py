@@ -225,7 +225,7 @@ def guard_tree(brief: Brief) -> Behaviour:
     outmatched = odds < brief.setting("defence.cover_odds")
     return first_of(
         "guard",
-        when(holds(in_contact), await_the_attack(brief, sallies=True)),
+        await_the_attack(brief, sallies=True),
         when(siege_pays(brief), credits_at_the_line < brief.setting("siege.sortie"), do(bombard))
         if may_besiege(brief)
         else None,

@@ -1,13 +1,13 @@
 """What many missions measure, and the leaves that they share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import HURT, Actors
-from battlefield.arrays import Places, gaps
+from battlefield.arrays import gaps
 from strategic.brief import Brief
 from strategic.squad import Post, Squad
 from strategic.tree import Gauge, Limit, do, for_each, gauge
@@ -60,9 +60,10 @@ cut_off = Gauge[Post]("no land route", lambda post: post.situation.cut_off)
 outmatched = Gauge[Post]("base outmatched", lambda post: post.situation.alarm, "defence.alarm_odds")
 
 
-def at_blows(squad: Squad, places: Places, slack: float) -> Actors:
-    """The foes within so many cells of shooting members who stand there, or of being shot. Siege guns do not count."""
-    catalogue, kinds = squad.field.catalogue, squad.units.kind
+def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:
+    """The foes within so many cells of shooting members at their posts, or of being shot. Siege guns do not count."""
+    catalogue, units, kinds = squad.field.catalogue, squad.units, squad.units.kind
+    places = np.array([posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)])
     foes = squad.foes.having(catalogue.fighter & ~catalogue.indirect)
     ours = np.where(catalogue.indirect[kinds, None], 0, catalogue.reach[kinds][:, foes.kind])
     near = gaps(places, foes.pos) < np.maximum(ours, catalogue.reach[foes.kind][:, kinds].T) + slack

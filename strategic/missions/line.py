@@ -28,7 +28,7 @@ def reserve_tree(brief: Brief) -> Behaviour:
     return first_of(
         "reserve",
         dodge_their_nuke(),
-        when(holds(in_contact), await_the_attack(brief, sallies=False)),
+        await_the_attack(brief, sallies=False),
         when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, do(engage, "stand")),
         when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, do(flush_out)),
         do(mass_at_the_rally_point),

@@ -5,21 +5,23 @@ from dataclasses import field as default
 
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import HURT
+from battlefield.actors import HURT, Actors
 from bridge.commands import AttackMove
 from strategic.brief import Brief
 from strategic.cause import NEVER
+from strategic.missions.drill import fight
 from strategic.missions.formation import line_abreast
-from strategic.missions.gauges import at_blows, cells_from_the_rally_point, odds
+from strategic.missions.gauges import at_blows, cells_from_the_rally_point
 from strategic.missions.march import REPLAN_TICKS, gather
 from strategic.squad import Squad
-from strategic.tree import RUNNING, Gauge, Progress, all_of, do, first_of, gauge
+from strategic.tree import RUNNING, Gauge, Progress, all_of, do, done_if, first_of, gauge, when
+from tactical.fight import Intent
 
 _A_LINE = 8  # Fewer units stand together.
 _IN_PLACE = 2.0  # Cells. A full cell pushes the next comer this far.
 _AT_HAND = 16.0  # Cells from the rally point within which a squad waits there.
 _SHAKEN_TICKS = 48  # A wound this fresh shows that the fight has begun.
-_BLOWS = 0.5  # Cells beyond the longer of two reaches at which a fight has begun.
+_BLOWS, _A_STEP = 0.5, 2.5  # Cells beyond the longer of two reaches at which a fight has begun, and is carried.
 
 
 @dataclass
@@ -53,12 +55,19 @@ def take_post(squad: Squad) -> Progress:
     return RUNNING
 
 
-credits_at_blows = Gauge[Squad](
-    "credits at blows", lambda squad: squad.field.value(at_blows(squad, squad.units.pos, _BLOWS))
-)
-foes_near = Gauge[Squad](
-    "foes near the rally point", lambda one: len(one.foes.within(_AT_HAND, one.post.situation.rally))
-)
+def _at_the_line(squad: Squad, slack: float) -> Actors:
+    return at_blows(squad, squad.post.notes(_Parade).places, slack)
+
+
+credits_at_blows = Gauge[Squad]("credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _BLOWS)))
+odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.post.situation.odds_at_home)
+
+
+@gauge
+def foes_near_the_rally_point(squad: Squad) -> float:
+    field, rally = squad.field, squad.post.situation.rally
+    near = field.recent(_SHAKEN_TICKS * 2).within(_AT_HAND, rally).having(field.catalogue.fighter)
+    return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_HAND)
 
 
 @gauge
@@ -79,16 +88,29 @@ def let_them_come(squad: Squad) -> Progress:
     return take_post(squad)
 
 
+def hold_the_line(squad: Squad) -> Progress:
+    """Fight those who have come up, and not whoever stands behind them."""
+    return done_if(fight(squad, _at_the_line(squad, _A_STEP), Intent(squad.post.situation.rally, patient=False)))
+
+
 def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
     """Those who stand shoot first, and have their towers with them. A lone scout does not draw the line away."""
+    sure, few = brief.setting("defence.sally_odds"), brief.setting("siege.sortie").times(0.5)
     waiting = Gauge("ticks of standoff", _ticks_of_standoff) < brief.setting("defence.standoff_ticks")
+    patient = first_of("patient", waiting, odds_at_home < brief.setting("defence.standoff_odds"))
     return all_of(
         "await the attack",
+        foes_near_the_rally_point > 0,
         cells_from_the_rally_point < _AT_HAND / 2,
-        foes_near > 0,
-        odds < brief.setting("defence.sally_odds") if sallies else None,
-        first_of("patient", waiting, odds < brief.setting("defence.standoff_odds")),
-        lately_hurt < 1,
-        credits_at_blows < brief.setting("siege.sortie").times(0.5),
-        do(let_them_come),
+        first_of(
+            "stand",
+            when(credits_at_blows >= few, odds_at_home < sure, do(hold_the_line)),
+            when(
+                credits_at_blows < few,
+                odds_at_home < sure if sallies else None,
+                patient,
+                lately_hurt < 1,
+                do(let_them_come),
+            ),
+        ),
     )

@@ -72,10 +72,8 @@ def odds_of_storming(squad: Squad) -> float:
 
 def _come_out(squad: Squad, slack: float) -> Actors:
     """The foes that are within so many cells of shooting at its line, or of being shot from there."""
-    siege, units = squad.notes(_Siege), squad.units
-    posts = siege.places if squad.field.tick - siege.drawn < 2 * REPLAN_TICKS else {}
-    line = [posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)]
-    return at_blows(squad, np.array(line), slack)
+    siege = squad.notes(_Siege)
+    return at_blows(squad, siege.places if squad.field.tick - siege.drawn < 2 * REPLAN_TICKS else {}, slack)
 
 
 @gauge
