@@ -125,6 +125,7 @@ class Construction(Section):
     tech_step_ticks: int = knob(500, 8000, "Ticks after that from which the rest of the tech is built")
     safe_odds: float = knob(0, 4, "Idle money buys towers under these odds against the enemy's presumed attack")
     dire_odds: float = knob(0, 4, "Under these odds against it, any money does")
+    first_tower_odds: float = knob(0, 4, "The first comes under these odds against what that army will soon be")
     most_towers: int = knob(0, 30, "The most towers that are built for those reasons, for each yard", tune=False)
     hasty_barracks: int = knob(1, 7, "Barracks that come before the rest of the opening, at those odds with money idle")
     towers: float = knob(2, 30, "Towers wanted by tick 10,000 at a ground_defense_priority of 1")

@@ -3,7 +3,16 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from strategic.base.context import Base, count, idle_money_in_danger, odds_at_home, queue_free, want, want_best
+from strategic.base.context import (
+    Base,
+    count,
+    idle_money_in_danger,
+    odds_at_home,
+    odds_at_home_soon,
+    queue_free,
+    want,
+    want_best,
+)
 from strategic.brief import Brief
 from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 from strategic.wants import Want
@@ -11,6 +20,7 @@ from strategic.wants import Want
 _LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
 _LATEST_START = 6500  # The tick from which they grow at a priority of 0; at 1 they grow from the start.
+_A_FAIR_INCOME = 4.0  # Credits a tick, under which fewer are wanted after that.
 _SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
@@ -33,7 +43,8 @@ def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
 
     def read(base: Base) -> float:
         grown = max(0, base.field.tick - first) / (_FULL_DEFENCES_TICK - first)
-        return int(most * (1 + base.situation.rivals) / 2 * min(2, grown))
+        means = min(1, base.field.income / _A_FAIR_INCOME) if grown > 1 else 1
+        return int(most * base.situation.rivals**0.5 * min(2, grown) * means)
 
     return Gauge("wanted", read, f"{weight}, {setting}")
 
@@ -69,7 +80,10 @@ def fortification(brief: Brief) -> Behaviour:
     each = brief.setting("construction.most_towers")
     most = Gauge[Base]("most for our yards", lambda base: each.value * base.field.count("yard"), each.source)
     dire = when(count("factory") > 0, odds_at_home < brief.setting("construction.dire_odds"))
-    in_danger = first_of("in danger", idle_money_in_danger(brief), dire)
+    first = when(
+        count("tower") < 1, count("refinery") > 1, odds_at_home_soon < brief.setting("construction.first_tower_odds")
+    )
+    in_danger = first_of("in danger", idle_money_in_danger(brief), dire, first)
     guns = count("anti_air_tower")
     return when(
         queue_free("Defense"),

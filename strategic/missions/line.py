@@ -8,7 +8,7 @@ from strategic.missions.assault import assault, credits_short
 from strategic.missions.drill import engage, flush_out
 from strategic.missions.gauges import cells_from_the_rally_point, in_contact, nerve, odds, shot_from_the_dark, size
 from strategic.missions.march import dodge_their_nuke, flee, march
-from strategic.missions.parade import await_the_attack, take_post
+from strategic.missions.parade import await_the_attack, may_give_chase, take_post
 from strategic.missions.registry import Mission, register
 from strategic.roster import Claim
 from strategic.squad import Squad
@@ -29,8 +29,8 @@ def reserve_tree(brief: Brief) -> Behaviour:
         "reserve",
         dodge_their_nuke(),
         await_the_attack(brief, sallies=False),
-        when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, do(engage, "stand")),
-        when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, do(flush_out)),
+        when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, may_give_chase(brief), do(engage, "stand")),
+        when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, may_give_chase(brief), do(flush_out)),
         do(mass_at_the_rally_point),
     )
 

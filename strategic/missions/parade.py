@@ -20,6 +20,7 @@ from tactical.fight import Intent
 _A_LINE = 8  # Fewer units stand together.
 _IN_PLACE = 2.0  # Cells. A full cell pushes the next comer this far.
 _AT_HAND = 16.0  # Cells from the rally point within which a squad waits there.
+_A_FEW_STEPS = 4.0  # Cells.
 _SHAKEN_TICKS = 48  # A wound this fresh shows that the fight has begun.
 _BLOWS, _A_STEP = 0.5, 2.5  # Cells beyond the longer of two reaches at which a fight has begun, and is carried.
 
@@ -93,6 +94,17 @@ def hold_the_line(squad: Squad) -> Progress:
     return done_if(fight(squad, _at_the_line(squad, _A_STEP), Intent(squad.post.situation.rally, patient=False)))
 
 
+def may_give_chase(brief: Brief) -> Behaviour:
+    """More than a few steps only if the enemy is far weaker, or has guns that would shell the line where it stands."""
+    guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
+    return first_of(
+        "may give chase",
+        cells_from_the_rally_point < _A_FEW_STEPS,
+        odds_at_home >= brief.setting("defence.sally_odds"),
+        guns > 0,
+    )
+
+
 def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
     """Those who stand shoot first, and have their towers with them. A lone scout does not draw the line away."""
     sure, few = brief.setting("defence.sally_odds"), brief.setting("siege.sortie").times(0.5)
@@ -104,7 +116,11 @@ def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
         cells_from_the_rally_point < _AT_HAND / 2,
         first_of(
             "stand",
-            when(credits_at_blows >= few, odds_at_home < sure, do(hold_the_line)),
+            when(
+                first_of("under attack", credits_at_blows >= few, lately_hurt > 0),
+                odds_at_home < sure,
+                do(hold_the_line),
+            ),
             when(
                 credits_at_blows < few,
                 odds_at_home < sure if sallies else None,
