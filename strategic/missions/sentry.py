@@ -15,7 +15,6 @@ from strategic.tree import Progress, do, done_if, first_of, gauge, holds, side_b
 
 _BY_THE_YARD, _LEASH = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
 _FIRST_OF_ALL = 0.95  # The urgency of the first: before engineers and scouts, but no barracks is put up for them.
-_ROUND_TICKS = 48
 
 
 def _posts(post: Post) -> Places:
@@ -70,7 +69,6 @@ register(
         gate=_posted,
         muster=muster,
         rank=28,
-        every=_ROUND_TICKS,
         hold=Claim.DEFENCE,
         reach="home",
     )

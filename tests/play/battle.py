@@ -49,6 +49,9 @@ class Insight:
     def verdicts(self):
         return self._commander.headquarters.base.production.verdicts
 
+    def catalogue(self):
+        return self._commander.field.catalogue
+
     def goal(self):
         """The place to which it plans its avenues."""
         return self._commander.post.objectives.goal

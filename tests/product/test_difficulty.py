@@ -8,6 +8,7 @@ import stavka as api
 from groundwork.problems import InputError
 from stavka.config import Config
 from stavka.difficulty import History, handicapped
+from strategic.allowance import MINUTE, Allowance
 
 
 def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
@@ -38,6 +39,41 @@ def test_easy_gives_fewer_orders_than_brutal():
     for level, count in (("easy", easy), ("brutal", brutal)):
         api.play(api.Match(difficulty=level, skirmish=True, max_ticks=600), [count])
     assert 0 < easy.orders < brutal.orders / 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_minute_has_more_orders_than_the_limit_and_little_of_it_goes_unused(seed):
+    draw, allowance, given = random.Random(seed), Allowance(), []
+    rate = draw.randint(6, 300)
+    attention = Config.load().strategic.attention.model_copy(update={"orders_per_minute": rate})
+    for tick in range(0, 6 * MINUTE, 6):
+        given.append(min(allowance.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
+        allowance.spend(tick, given[-1])
+    assert allowance.busiest == max(sum(given[start : start + MINUTE // 6]) for start in range(len(given))) <= rate
+    assert sum(given) > 0.85 * 6 * rate
+
+
+def test_a_match_keeps_to_its_rate_of_orders_and_still_builds_an_army():
+    class Count(list):
+        begin = finish = lambda *_: None
+
+        def observe(self, player, state, commands, change):
+            self.append(len(commands))
+
+    given = Count()
+    result = api.play(
+        api.Match(settings={"strategic": {"attention": {"orders_per_minute": 30}}}, max_ticks=5400), [given]
+    )
+    assert result.orders_per_minute == max(sum(given[n : n + MINUTE // 6]) for n in range(len(given))) <= 30
+    assert result.built["proc"] >= 3 and result.built["e1"] >= 12 and not result.faults
+
+
+def test_a_level_can_be_the_opponent_and_easy_gives_a_beginner_time():
+    passive = api.Doctrine(infantry_weight=0, vehicle_weight=0, ground_defense_priority=0, economy_priority=0)
+    result = api.play(api.Match(opponent="level:Easy", doctrine=passive, max_ticks=9000))
+    assert result.opponent == "level:easy" and result.losses_value == 0
+    with pytest.raises(InputError, match="medium"):
+        api.play(api.Match(opponent="level:meduim"))
 
 
 @pytest.mark.parametrize("skill", [0.7, 2.0, 3.4])
