@@ -59,11 +59,11 @@ def test_the_reserve_waits_in_a_line_that_faces_the_enemy(game):
 def test_sentries_shoot_an_engineer_who_comes_from_behind_while_the_army_is_away(game):
     def sneak(game):
         yield from game.wait(600)
-        yield from charge(11, 13)(game)
+        yield from charge(11, 18)(game)
         yield from game.until(lambda: game.enemy("fact"))
         yield Capture(actor_ids=game.ids("e6"), target_id=game.enemy("fact").id)
 
-    actors = [*base(), *many(0, "e1", 12, 20, 19, tick=100), theirs("e6", 3, 4, tick=590)]
+    actors = [*base(), *many(0, "e1", 12, 20, 19, tick=100), theirs("e6", 5, 29, tick=590)]
     doctrine = BOLD | {"ground_defense_priority": 0.45}
     fight = battle(game, *actors, doctrine=doctrine, config=EAGER, their_story=sneak, ticks=1200)
     assert fight.most_squads("assault") and fight.sizes("sentry")[-1] == 3
