@@ -82,7 +82,7 @@ class Economy(Section):
     harvesters_per_opponent: float = knob(0, 5, "More harvesters for each further opponent")
     growth_ticks: int = knob(500, 6000, "One more harvester is wanted every so many ticks, once the first stand")
     growth_from: int = knob(2000, 15000, "The tick from which that growth counts")
-    most_harvesters: int = knob(4, 30, "The most harvesters, besides those for further opponents")
+    most_harvesters: int = knob(1, 30, "The most harvesters, besides those for further opponents")
     per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
     ore_per_harvester: int = knob(500, 8000, "With fewer credits of ore than this near refineries, the base expands")
     stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
