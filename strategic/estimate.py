@@ -10,7 +10,6 @@ from bridge.messages import SUBCELLS
 from strategic.config import Presumption
 
 _USUAL = ("rifleman", "rocket_soldier", "medium_tank")
-_IN_SIGHT = 0.85  # At best, this share of what an enemy has raised has been seen.
 _LEAST_PRICE = 50  # Anything cheaper is a civilian.
 
 
@@ -40,7 +39,7 @@ class EnemyEstimate:
         pace, start = (config.stock_pace, config.stock_from_tick) if stock else (config.pace, config.from_tick)
         arming, known, earned = field.tick - start, field.enemies.having(self._ground), field.state.player.earned
         raised = min(pace * arming, np.inf if earned is None else config.income_share * earned)
-        raised = max(raised, float(seen.sum()) / _IN_SIGHT / field.opponents)
+        raised = max(raised, float(seen.sum()) / config.in_sight / field.opponents)
         accounted = (field.memory.score(field.state.player)[0] + field.value(known)) / field.opponents
         unseen = float(np.clip(raised - accounted, 0, pace * config.hidden_ticks))
         more = min(pace, config.income_share * field.income) * min(

@@ -19,8 +19,6 @@ from strategic.wants import Want
 
 _LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
-_LATEST_START = 6500  # The tick from which they grow at a priority of 0; at 1 they grow from the start.
-_A_FAIR_INCOME = 4.0  # Credits a tick, under which fewer are wanted after that.
 _SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
@@ -39,11 +37,11 @@ def enemy_aircraft_seen(base: Base) -> float:
 
 def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
     priority = brief.weight(weight).value
-    most, first = brief.setting(setting).value * priority**2, (1 - priority) * _LATEST_START
+    most, first = brief.setting(setting).value * priority**2, (1 - priority) * brief.config.construction.towers_from
 
     def read(base: Base) -> float:
         grown = max(0, base.field.tick - first) / (_FULL_DEFENCES_TICK - first)
-        means = min(1, base.field.income / _A_FAIR_INCOME) if grown > 1 else 1
+        means = min(1, base.field.income / brief.config.construction.fair_income) if grown > 1 else 1
         return int(most * base.situation.rivals**0.5 * min(2, grown) * means)
 
     return Gauge("wanted", read, f"{weight}, {setting}")

@@ -118,7 +118,7 @@ def launch(reserve: Squad) -> Progress:
     foes = field.enemies.having(field.catalogue.fixed) + post.situation.estimate.army
     known = field.catalogue.of("tower")[foes.kind].any() and not post.brief.postures
     price = reserve.value * post.config.assault.cell_price
-    via = best_approach(field, reserve.units, foes, post.objectives.goal, price).via if known else None
+    via = best_approach(field, reserve.units, foes, post.objectives.goal, price) if known else None
     if squad := post.roster.bid("assault", _deal(reserve.units, 1)[0]):
         squad.route.via = via
     return SUCCESS

@@ -43,7 +43,9 @@ def take_post(squad: Squad) -> Progress:
     """The reserve draws the line, and guards who came from it keep their places."""
     situation, field, parade = squad.post.situation, squad.field, squad.post.notes(_Parade)
     rally, units = situation.rally, squad.units
-    lined = len(units) >= _A_LINE and not situation.cut_off and not squad.orders.scarce and not squad.post.brief.active
+    lined = (
+        len(units) >= _A_LINE and not situation.cut_off and not squad.orders.scarce and not squad.post.brief.restraint
+    )
     if not lined or abs(squad.centre - rally) > _AT_HAND:
         return gather(squad, rally)
     if squad.mission == "reserve" and (field.tick - parade.drawn >= 2 * REPLAN_TICKS or parade.at != rally):

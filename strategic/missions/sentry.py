@@ -8,7 +8,7 @@ from strategic.brief import Brief
 from strategic.missions.drill import engage
 from strategic.missions.gauges import cells_to_go, count, disband, each, in_contact
 from strategic.missions.march import gather
-from strategic.missions.registry import Mission, opened_by, register
+from strategic.missions.registry import Mission, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
 from strategic.tree import Progress, do, done_if, first_of, gauge, holds, side_by_side, when
@@ -57,11 +57,17 @@ def stand_guard(squad: Squad) -> Progress:
     return gather(squad, squad.objective or squad.centre)
 
 
+def _posted(brief: Brief) -> bool:
+    """An order to attack with everything takes them too."""
+    all_out = any(order.stance == "attack" for order in brief.postures)
+    return brief.opens("ground_defense_priority", "towers") and not all_out
+
+
 def sentry_tree(brief: Brief) -> Behaviour:
-    return first_of("sentry", when(holds(in_contact), cells_to_go < _LEASH, do(engage)), do(stand_guard))
+    watch = when(holds(in_contact), cells_to_go < _LEASH, do(engage))
+    return first_of("sentry", watch, do(stand_guard)) if _posted(brief) else first_of("sentry", disband())
 
 
-_posted = opened_by("ground_defense_priority", "towers")
 register(
     Mission(
         "sentry",

@@ -23,11 +23,11 @@ from strategic.tree import RUNNING, Gauge, Progress, all_of, done_if, gauge
 from tactical.fight import Intent
 
 _APPROACH = 5  # Cells beyond their reach from which guns take up a siege.
-_SIGHTING_TICKS, _A_BODY = 150, 1000  # Troops seen this lately are shelled, if they are worth so many credits.
+_SIGHTING_TICKS = 150  # Troops seen this lately are taken to stand there still.
 _REDRAW_TICKS = 60  # The least time between two changes of the line.
 _A_BASE = 25  # Towers this near to the guns would meet a storming party.
-_TOWER_FIRST, _GUN_FIRST, _UNIT_FIRST, _LOYALTY = 5, 9, 3, 2  # Cells by which each counts as nearer than it is.
-_BEFORE_THE_GUNS, _CLEAR_OF_TOWERS, _IN_PLACE = 3.5, 2.0, 1.5  # Cells.
+_LOYALTY, _IN_PLACE = 2, 1.5  # Cells: by which the last target counts as nearer; within which a unit has arrived.
+_MOST_PUSHES = 5  # A place is moved out of the reach of at most so many towers in turn.
 _AT_THE_LINE = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
 
 
@@ -53,7 +53,7 @@ def _marks(squad: Squad) -> Actors:
     near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH, middle(guns.pos))
     known = near.having(catalogue.vital & catalogue.fixed | catalogue.of("defence"))
     troops = near.having(catalogue.of("infantry", "vehicle") & catalogue.armed)
-    known += troops if len(known) or field.value(troops) >= _A_BODY else NOBODY
+    known += troops if len(known) or field.value(troops) >= squad.config.siege.troops else NOBODY
     known = known[~np.isin(known.id, squad.notes(_Siege).given_up)]
     return known[squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)]
 
@@ -90,8 +90,8 @@ def meet_the_sortie(squad: Squad) -> Progress:
 
 def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
     """Each place, or else the nearest that no tower covers."""
-    reach = squad.field.catalogue.range[towers.kind] + _CLEAR_OF_TOWERS
-    for _ in range(min(len(towers), _TOWER_FIRST)):
+    reach = squad.field.catalogue.range[towers.kind] + squad.config.siege.tower_margin
+    for _ in range(min(len(towers), _MOST_PUSHES)):
         worst = (reach - gaps(places, towers.pos)).argmax(axis=1)
         away = places - towers.pos[worst]
         places = places + away / (np.abs(away) + TINY) * (reach[worst] - np.abs(away)).clip(0)
@@ -101,10 +101,11 @@ def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
 
 def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None:
     siege, field, guns = squad.notes(_Siege), squad.field, _guns(squad)
-    changed = abs(place - siege.facing[0]) > _BEFORE_THE_GUNS or len(towers) != siege.facing[1]
+    ahead = squad.config.siege.screen_cells
+    changed = abs(place - siege.facing[0]) > ahead or len(towers) != siege.facing[1]
     if field.tick - siege.drawn > (_REDRAW_TICKS if changed else REPLAN_TICKS):
         here = middle(guns.pos)
-        front = toward(place, here, min(abs(place - here), field.catalogue.range[guns.kind].min()) - _BEFORE_THE_GUNS)
+        front = toward(place, here, min(abs(place - here), field.catalogue.range[guns.kind].min()) - ahead)
         front = complex(_out_of_reach(squad, np.array([front]), towers)[0])
         line = line_abreast(squad, front, place)
         places = _out_of_reach(squad, np.array([*line.values()]), towers).tolist()
@@ -118,17 +119,17 @@ def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None
 def bombard(squad: Squad) -> Progress:
     """All guns on one target: a gun or a soldier in reach before a tower, and a tower before the rest."""
     siege, field, catalogue, guns = squad.notes(_Siege), squad.field, squad.field.catalogue, _guns(squad)
-    targets, towers = _marks(squad), field.enemies.having(catalogue.of("tower"))
+    targets, towers, config = _marks(squad), field.enemies.having(catalogue.of("tower")), squad.config.siege
     away = np.abs(targets.pos - middle(guns.pos)) - _LOYALTY * (targets.id == siege.target)
     at_once = (targets.column(SEEN) == field.tick) & (
         clearance(targets.pos, guns.pos) < catalogue.range[guns.kind].min()
     )
-    away -= at_once * (_GUN_FIRST * catalogue.indirect + _UNIT_FIRST * ~catalogue.fixed)[targets.kind]
-    away -= _TOWER_FIRST * catalogue.of("tower")[targets.kind]
+    away -= at_once * (config.gun_first * catalogue.indirect + config.unit_first * ~catalogue.fixed)[targets.kind]
+    away -= config.tower_first * catalogue.of("tower")[targets.kind]
     best = int(away.argmin())
     if targets.id[best] != siege.target:
         siege.since = field.tick
-    elif field.tick - siege.since > squad.config.siege.patience_ticks:
+    elif field.tick - siege.since > config.patience_ticks:
         siege.given_up.append(siege.target)
     siege.target, squad.objective, squad.route = int(targets.id[best]), complex(targets.pos[best]), Itinerary()
     if targets.column(SEEN)[best] == field.tick:

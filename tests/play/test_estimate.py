@@ -65,5 +65,5 @@ def test_an_attack_comes_from_the_side_that_the_towers_do_not_cover():
     places = np.append(direct.path[-14] + np.arange(8) % 3 + 1j * (np.arange(8) // 3), goal)
     table[:, PX], table[:, PY] = places.real * SUBCELLS, places.imag * SUBCELLS
     table[-1, KIND] = field.catalogue.kind["powr"]
-    approach = best_approach(field, field.units.having(field.catalogue.fighter), Actors(table), goal, cell_price=1)
-    assert others and approach.via is not None and np.abs(direct.path - approach.via).min() > 5
+    via = best_approach(field, field.units.having(field.catalogue.fighter), Actors(table), goal, cell_price=1)
+    assert others and via is not None and np.abs(direct.path - via).min() > 5
