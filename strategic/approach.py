@@ -18,7 +18,7 @@ def prospects_at(field: Battlefield, army: Actors, place: complex, start: comple
 
 
 def best_approach(field: Battlefield, army: Actors, foes: Actors, goal: complex, cell_price: float) -> complex | None:
-    """Where to form up, on the avenue with the best trade less so many credits for each cell. None is the direct one."""
+    """Where to form up, on the avenue with the best trade less a price for each cell. None is the direct one."""
     foes, avenues = foes.within(_GARRISON, goal), field.avenues(goal)
 
     def jumping_off(avenue: Avenue) -> complex:
