@@ -232,7 +232,8 @@ def advance(squad: Squad) -> Progress:
     rivals = np.append(field.enemies.having(field.catalogue.armed).pos, goal)
     near = np.abs(rivals - here).min() < squad.config.assault.line_cells
     march(squad, route.via or goal, abreast=near)
-    ask_for_eyes(squad, squad.surface.ahead(here, route.via or goal, squad.config.siege.vanguard_cells))
+    if not squad.orders.scarce:
+        ask_for_eyes(squad, squad.surface.ahead(here, route.via or goal, squad.config.siege.vanguard_cells))
     drop_the_stuck(squad)
     return RUNNING
 

@@ -14,7 +14,7 @@ from strategic.cause import NEVER
 from strategic.missions.drill import fight, note_the_attack
 from strategic.missions.formation import line_abreast
 from strategic.missions.gauges import at_blows, nerve
-from strategic.missions.march import REPLAN_TICKS
+from strategic.missions.march import REPLAN_TICKS, depth
 from strategic.missions.probe import probe_of
 from strategic.missions.spotter import ask_for_eyes
 from strategic.orders import COMBAT, ESCAPE
@@ -107,12 +107,13 @@ def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None
         here = middle(guns.pos)
         front = toward(place, here, min(abs(place - here), field.catalogue.range[guns.kind].min()) - ahead)
         front = complex(_out_of_reach(squad, np.array([front]), towers)[0])
-        line = line_abreast(squad, front, place)
+        line = dict.fromkeys(squad.units.ids, front) if squad.orders.scarce else line_abreast(squad, front, place)
         places = _out_of_reach(squad, np.array([*line.values()]), towers).tolist()
         siege.places, siege.drawn, siege.facing = dict(zip(line, places, strict=True)), field.tick, (place, len(towers))
     cause, screen = squad.orders.cause(), squad.units.having(~field.catalogue.indirect)
+    slack = _IN_PLACE + squad.orders.scarce * depth(squad) / 2
     for unit, at in zip(screen.ids, screen.pos.tolist(), strict=True):
-        if unit in siege.places and abs(at - siege.places[unit]) > _IN_PLACE:
+        if unit in siege.places and abs(at - siege.places[unit]) > slack:
             squad.orders.go((unit,), Move, siege.places[unit], cause=cause)
 
 
@@ -147,8 +148,8 @@ def bombard(squad: Squad) -> Progress:
 
 
 def may_besiege(brief: Brief) -> bool:
-    """Not where an order wants something shot first or the base stormed at any odds, nor with few orders to give."""
-    return not brief.first and nerve(brief).value > 0 and not brief.config.attention.rationed
+    """Not where an order wants something shot first or the base stormed at any odds."""
+    return not brief.first and nerve(brief).value > 0
 
 
 def siege_pays(brief: Brief) -> Behaviour:

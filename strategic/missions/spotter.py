@@ -101,8 +101,4 @@ def spotter_tree(brief: Brief) -> Behaviour:
     return first_of("spotter", when(holds(needed), do(look)), do(rejoin))
 
 
-def _spots(brief: Brief) -> bool:
-    return not brief.config.attention.rationed
-
-
-register(Mission("spotter", spotter_tree, gate=_spots, muster=muster, rank=95, hold=Claim.LINE, reach="attack"))
+register(Mission("spotter", spotter_tree, muster=muster, rank=95, hold=Claim.LINE, reach="attack"))
