@@ -14,7 +14,7 @@ from strategic.missions.formation import line_abreast
 from strategic.missions.gauges import at_blows, cells_from_the_rally_point
 from strategic.missions.march import REPLAN_TICKS, gather
 from strategic.squad import Squad
-from strategic.tree import RUNNING, Gauge, Progress, all_of, do, done_if, first_of, gauge, when
+from strategic.tree import FAILURE, RUNNING, Gauge, Progress, all_of, do, first_of, gauge, when
 from tactical.fight import Intent
 
 _A_LINE = 8  # Fewer units stand together.
@@ -93,7 +93,8 @@ def let_them_come(squad: Squad) -> Progress:
 
 def hold_the_line(squad: Squad) -> Progress:
     """Fight those who have come up, and not whoever stands behind them."""
-    return done_if(fight(squad, _at_the_line(squad, _A_STEP), Intent(squad.post.situation.rally, patient=False)))
+    intent = Intent(squad.post.situation.rally, patient=False)
+    return RUNNING if fight(squad, _at_the_line(squad, _A_STEP), intent) else FAILURE
 
 
 def may_give_chase(brief: Brief) -> Behaviour:

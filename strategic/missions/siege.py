@@ -19,7 +19,7 @@ from strategic.missions.probe import probe_of
 from strategic.missions.spotter import ask_for_eyes
 from strategic.orders import COMBAT, ESCAPE
 from strategic.squad import Itinerary, Squad
-from strategic.tree import RUNNING, Gauge, Progress, all_of, done_if, gauge
+from strategic.tree import FAILURE, RUNNING, Gauge, Progress, all_of, gauge
 from tactical.fight import Intent
 
 _APPROACH = 5  # Cells beyond their reach from which guns take up a siege.
@@ -85,7 +85,7 @@ def meet_the_sortie(squad: Squad) -> Progress:
     """Fight those who have come out, and not the towers or the line behind them."""
     suspect, probers = probe_of(squad)
     intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
-    return done_if(fight(squad, _come_out(squad, 2 * _AT_THE_LINE), intent))
+    return RUNNING if fight(squad, _come_out(squad, 2 * _AT_THE_LINE), intent) else FAILURE
 
 
 def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
