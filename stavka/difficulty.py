@@ -22,6 +22,7 @@ FULL_STRENGTH, ADAPTIVE = DIFFICULTIES[-2:]
 LEVELS = {name: level for level, name in enumerate(DIFFICULTIES[:-1], 1)}
 """Level 0 is weaker still, and only `adaptive` goes there."""
 _TOP = LEVELS[FULL_STRENGTH]
+_DECIMALS = 6  # Unrounded, a blend of two equal bounds can fall just outside them.
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def handicapped(config: Config, level: float) -> Config:
                 blend = (1 + weaker) ** (1 - part) * (1 + stronger) ** part - 1
                 # A user's own stricter limit stays.
                 blend = (max if steps[0] > steps[-1] else min)(blend, setting.value)
-                changes[setting.name] = round(blend) if setting.whole else blend
+                changes[setting.name] = round(blend, None if setting.whole else _DECIMALS)
     return config.changed({"strategic": nested(changes)}, "the difficulty")
 
 

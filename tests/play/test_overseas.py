@@ -44,9 +44,9 @@ def test_one_convoy_sails_once_an_aircraft_has_found_the_island(game):
 
 
 def test_a_warship_sails_with_the_convoy(game):
-    fleet = [ours("lst", 18, 62), ours("pt", 15, 60)]
+    fleet = [ours("lst", 18, 62), ours("pt", 18, 58)]
     actors = [*fleet, *many(0, "2tnk", 5, 28, 62), theirs("powr", 70, 87), ours("camera", 69, 87)]
     across = lambda fight: any(unit.type == "2tnk" for unit in ashore(fight, 4))  # noqa: E731
     fight = battle(game, *actors, map="bombardment-islands", their_spawn=4, doctrine=QUIET, until=across, ticks=3000)
     (boat,), (escort,) = fight.places("lst"), fight.places("pt")
-    assert abs(boat - escort) < 12 < abs(escort - (15 + 60j))
+    assert abs(boat - escort) < 12 < abs(escort - (18 + 58j))
