@@ -105,5 +105,5 @@ def test_flames_go_to_infantry_and_rockets_to_tanks(game):
     actors = [*many(0, "e4", 3, 26, 22), *many(0, "e3", 3, 26, 23), theirs("2tnk", 30, 22), *many(1, "e1", 2, 30, 23)]
     fight = battle(game, *actors, doctrine=QUIET, ticks=60)
     types = {actor.id: actor.type for state in fight.states for actor in (*state.units, *state.enemies)}
-    pairs = {(unit.type, types[unit.target]) for unit in fight.states[6].units if unit.target}
+    pairs = {(unit.type, types[unit.target]) for unit in fight.states[4].units if unit.target}
     assert pairs == {("e4", "e1"), ("e3", "2tnk")}
