@@ -70,6 +70,7 @@ class Shares(Section):
     alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
     lead: int = knob(500, 10000, "Credits by which one arm may run ahead of its share of the army's budget")
     alarm_lead: float = knob(1, 20, "How many times that it may while the base is outmatched", tune=False)
+    wary_odds: float = knob(0, 3, "Under these odds against the army presumed, the chief arm may run ahead freely")
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
     hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
@@ -84,7 +85,8 @@ class Economy(Section):
     growth_from: int = knob(2000, 15000, "The tick from which that growth counts")
     most_harvesters: int = knob(1, 30, "The most harvesters, besides those for further opponents")
     per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
-    ore_per_harvester: int = knob(500, 8000, "With fewer credits of ore than this near refineries, the base expands")
+    ore_per_harvester: int = knob(500, 8000, "Credits of ore near refineries that each harvester needs")
+    ore_to_expand: int = knob(500, 12000, "With fewer than this for each, the base gets a new yard")
     stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
     worked_cells: float = knob(8, 24, "Cells from a refinery within which ore counts as worked", tune=False)
     flee_ticks: int = knob(50, 1000, "Ticks for which a harvester that fled stays in the base", tune=False)
@@ -283,6 +285,9 @@ class Defence(Section):
     sally_odds: float = knob(
         0, 20, "Under these odds against the army presumed, troops at the rally point keep their line"
     )
+    line_files: float = knob(0.3, 10, "Places across that line, by the root of the number in it")
+    tower_pull: float = knob(0, 5, "Cells of room that the rally point gives up to be one cell nearer to the towers")
+    behind_towers: int = knob(0, 6, "Cells behind them at which it would lie")
     standoff_ticks: int = knob(0, 3000, "Ticks after which troops there go for an enemy that does not come")
     standoff_odds: float = knob(0, 20, "The odds that they need for that")
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)

@@ -33,8 +33,9 @@ _CAP_TO_ATTACK = 0.7  # An attack waits for at most this share of the army's cap
 _GARRISON = 1.2  # An army that waits for the nuke needs only this many times an attack's worth.
 _RALLY_SHARE = 0.4  # The rally point is never further along the way to the enemy than this.
 _RECALLED_CELLS = 2  # An army that was called home waits about this far before its yard.
-_BEHIND_THE_QUAY, _BEHIND_THE_TOWERS = 5, 1  # Cells.
-_WITH_THE_TOWERS = 10  # The rally point moves up to this many cells to be under our towers.
+_BEHIND_THE_QUAY = 5  # Cells.
+_WITH_THE_TOWERS = 15  # The rally point moves up to this many cells to be under our towers.
+_A_BATTERY = 8  # Towers this near to one another cover the same ground.
 _RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
 _ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
 _RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
@@ -269,8 +270,11 @@ class Outlook:
         out = _RECALLED_CELLS if recalled else self._config.assault.rally_cells
         spot = land.place(way[min(out, int(len(way) * _RALLY_SHARE))])
         towers = field.buildings.having(field.catalogue.of("tower")).within(_WITH_THE_TOWERS, spot)
+        per_cell = _PER_CELL_OFF
         if len(towers) and not recalled:
-            spot = land.ahead(middle(towers.pos), self.home, _BEHIND_THE_TOWERS)
+            together = towers.within(_A_BATTERY, complex(towers.pos[nearest(towers.pos, spot)]))
+            spot = land.ahead(middle(together.pos), self.home, self._config.defence.behind_towers)
+            per_cell = self._config.defence.tower_pull
         if self.quay is not None:
             spot = land.ahead(self.quay, self.home, _BEHIND_THE_QUAY)
         cells = land.indices(square(spot, _RALLY_ROOM))
@@ -282,7 +286,7 @@ class Outlook:
         room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * (
             field.under_towers(places) | ~self.hazards.open_to_us(places) | self.hazards.near_mines(places)
         )
-        best = complex(places[(room - _PER_CELL_OFF * np.abs(places - spot)).argmax()])
+        best = complex(places[(room - per_cell * np.abs(places - spot)).argmax()])
         if abs(best - self.rally) > _RALLY_SLACK:
             self.rally = best
 

@@ -188,6 +188,10 @@ def _mainstays(brief: Brief, most: int | None = None) -> Behaviour | None:
     return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle")
 
 
+def _room_to_grow(brief: Brief) -> Behaviour:
+    return when(ore_per_harvester < brief.setting("economy.ore_to_expand"), unlock("a new yard", ["mcv"], "economy"))
+
+
 def _factories(brief: Brief) -> list[Behaviour | None]:
     idle = brief.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
@@ -204,7 +208,15 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),
-        when(money > idle.times(_HOARDED), side_by_side("spend more", sooner, do(want_another_factory))),
+        when(
+            money > idle.times(_HOARDED),
+            side_by_side(
+                "spend more",
+                sooner,
+                when(count("barracks") > brief.setting("construction.hasty_barracks"), _room_to_grow(brief)),
+                do(want_another_factory),
+            ),
+        ),
     ]
 
 
@@ -219,13 +231,9 @@ def _growth(brief: Brief) -> list[Behaviour]:
             want("refinery", "economy"),
         ),
         when(
-            ore_per_harvester < scarce,
-            side_by_side(
-                "fresh ore",
-                when(money < plenty, do(prospect), best_refinery_yield > fair, want("refinery", "economy")),
-                unlock("a new yard", ["mcv"], "economy"),
-            ),
+            ore_per_harvester < scarce, money < plenty, do(prospect), best_refinery_yield > fair, want("refinery", "economy")
         ),
+        _room_to_grow(brief),
     ]
 
 

@@ -1,6 +1,6 @@
 """Where a building goes: the best-scoring legal spot that shuts nothing in."""
 
-from itertools import compress
+from itertools import compress, product
 
 import numpy as np
 from scipy import ndimage
@@ -213,19 +213,16 @@ class Placer:
         return complex(corners[yields.argmax()] + self._field.catalogue.offset[kind])
 
     def _gate(self) -> complex:
-        """Where attackers are, or the least guarded place at which a way from an enemy enters the base."""
+        """Where attackers are, or the least guarded place at which a way from an enemy comes to one of our yards."""
         field, situation, land = self._field, self._situation, self._field.land
         raiders = situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
         if len(raiders):
             return middle(raiders.pos)
         core = field.buildings.having(field.catalogue.vital)
         gates = []
-        for spawn in situation.enemy_spawns.tolist() or [situation.enemy]:
-            way = land.places(
-                np.array(
-                    land.follow(land.field(spawn, land.zone_at(situation.home))[1], situation.home, _APPROACH_CELLS)
-                )
-            )
+        yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
+        for yard, spawn in product(yards or [situation.home], situation.enemy_spawns.tolist() or [situation.enemy]):
+            way = land.places(np.array(land.follow(land.field(spawn, land.zone_at(yard))[1], yard, _APPROACH_CELLS)))
             inside = np.flatnonzero(clearance(way, core.pos) < _BASE_EDGE)
             gates.append(complex(way[inside.max(initial=0)]))
         towers = field.buildings.having(field.catalogue.of("tower"))

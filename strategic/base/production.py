@@ -141,12 +141,12 @@ class Production:
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
     def may_overspend(self, arm: str, brief: Brief) -> bool:
-        """Whether money lies idle, and this is the doctrine's chief arm or the army could not hold the base."""
+        """The doctrine's chief arm may while money lies idle or the army falls behind; any other, if it could not hold."""
         config, situation = brief.config.construction, self._situation
-        chief = situation.arms.get(arm, 0) >= max(situation.arms.values(), default=0)
-        return self._field.money > _IDLE * config.idle_cash and (
-            chief or situation.odds_at_home_soon < config.dire_odds
-        )
+        idle = self._field.money > _IDLE * config.idle_cash
+        if situation.arms.get(arm, 0) >= max(situation.arms.values(), default=0):
+            return idle or situation.odds_at_home < brief.config.treasury.wary_odds
+        return idle and situation.odds_at_home_soon < config.dire_odds
 
     def _check_army(self, arm: str, brief: Brief, ordered: bool) -> None:
         """One arm does not eat what is meant for another, unless the base is in danger or money lies idle."""

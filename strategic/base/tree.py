@@ -53,8 +53,8 @@ def _economy(brief: Brief) -> Behaviour:
                 when(count("yard") < 1, train("mcv")),
                 when(holds(landlocked), train("mcv", pressing=True)),
                 when(
-                    ore_per_harvester < brief.setting("economy.ore_per_harvester"),
-                    money < brief.setting("economy.plenty"),
+                    ore_per_harvester < brief.setting("economy.ore_to_expand"),
+                    first_of("worth the queue's time", count("yard") < 2, money < brief.setting("economy.plenty")),
                     holds(room_to_expand),
                     train("mcv"),
                 ),

@@ -49,7 +49,8 @@ def take_post(squad: Squad) -> Progress:
     if not lined or abs(squad.centre - rally) > _AT_HAND:
         return gather(squad, rally)
     if squad.mission == "reserve" and (field.tick - parade.drawn >= 2 * REPLAN_TICKS or parade.at != rally):
-        parade.places, parade.drawn, parade.at = line_abreast(squad, rally, situation.enemy), field.tick, rally
+        files = squad.config.defence.line_files * len(units) ** 0.5
+        parade.places, parade.drawn, parade.at = line_abreast(squad, rally, situation.enemy, files), field.tick, rally
     cause = squad.orders.cause()
     for unit, place in zip(units.ids, units.pos.tolist(), strict=True):
         post = parade.places.get(unit)
