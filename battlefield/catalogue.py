@@ -68,6 +68,7 @@ class Catalogue:
         self.radius = np.array([_radius(actor) for actor in types])
         self.fixed = np.array([actor.domain == "fixed" for actor in types])
         self.vital = np.array([actor.vital for actor in types])
+        self.buildable = np.array([bool(actor.queue) for actor in types])
         self.crushes = np.array([actor.crushes for actor in types])
         self.indirect = np.array([actor.indirect for actor in types])
         self.turret = np.array(["turret" in actor.abilities for actor in types])

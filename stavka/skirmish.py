@@ -58,7 +58,7 @@ def survey(spec: MatchSpec, engine: Engine) -> Battlefield:
 def army(field: Battlefield, draw: random.Random, credits: float) -> list[str]:
     """Riflemen, rocket soldiers and two more types, with an equal share of the credits each."""
     catalogue = field.catalogue
-    line, others = ([k for k in catalogue.kinds(*roles) if catalogue.types[k].queue] for roles in (_LINE, _OTHERS))
+    line, others = ([k for k in catalogue.kinds(*roles) if catalogue.buildable[k]] for roles in (_LINE, _OTHERS))
     kinds = line + draw.choices(line + others, k=2)
     return [catalogue.types[k].name for k in kinds for _ in range(round(credits / len(kinds) / catalogue.cost[k]))]
 

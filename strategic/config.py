@@ -134,6 +134,7 @@ class Construction(Section):
     towers_from: int = knob(0, 9000, "The tick from which towers grow at a priority of 0; at 1, from the start")
     fair_income: float = knob(0.1, 10, "Credits a tick under which fewer are wanted after tick 10,000")
     anti_air_towers: float = knob(1, 12, "Anti-air towers wanted by tick 10,000 at an air_defense_priority of 1")
+    aircraft_a_tower: int = knob(500, 20000, "Credits of enemy aircraft seen for which one more is built")
     aircraft_per_pad: int = knob(1, 5, "Aircraft that share one airfield or helipad")
     repair_health: float = knob(0.3, 1, "Buildings are repaired under this share of their health", tune=False)
     most_airfields: int = knob(1, 8, "The most airfields or helipads that spare money builds", tune=False)
@@ -269,6 +270,9 @@ class Defence(Section):
     escort: int = knob(1, 12, "Units that escort the most exposed harvester", tune=False)
     raid_cells: float = knob(6, 30, "Intruders within this many cells of one another are one raid", tune=False)
     stand_down_ticks: int = knob(12, 600, "Ticks after the last intruder at which a guard stands down", tune=False)
+    picket_ticks: int = knob(
+        0, 6000, "Ticks for which one stays longer where aircraft or ships have struck", tune=False
+    )
     our_ground: float = knob(
         8, 50, "The guard does not follow a harvester further than this from our buildings", tune=False
     )

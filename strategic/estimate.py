@@ -21,7 +21,7 @@ class EnemyEstimate:
         self._ground = catalogue.of("infantry", "vehicle") & self._soldierly
         self._usual: Floats = np.zeros(len(catalogue.cost))
         for role in _USUAL:
-            kinds = [kind for kind in catalogue.kinds(role) if catalogue.types[kind].queue]
+            kinds = [kind for kind in catalogue.kinds(role) if catalogue.buildable[kind]]
             self._usual[kinds] += 1 / max(1, len(kinds)) / len(_USUAL)
         self.shown: Floats = np.zeros(len(catalogue.cost))
         """By kind, the credits of fighters to expect in proportion: all ever seen, and some of the usual kinds."""

@@ -120,7 +120,7 @@ class Evidence:
                 self._gifts[tick, name] -= 1
                 return False
         kind = self.catalogue.kind[actor.type]
-        for_sale = bool(self.catalogue.types[kind].queue) and self.catalogue.role[kind] != "yard"
+        for_sale = bool(self.catalogue.buildable[kind]) and self.catalogue.role[kind] != "yard"
         return for_sale and self.tick > _SETTLING_TICKS
 
     def _place(self, actor: Actor) -> complex:

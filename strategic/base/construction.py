@@ -231,7 +231,11 @@ def _growth(brief: Brief) -> list[Behaviour]:
             want("refinery", "economy"),
         ),
         when(
-            ore_per_harvester < scarce, money < plenty, do(prospect), best_refinery_yield > fair, want("refinery", "economy")
+            ore_per_harvester < scarce,
+            money < plenty,
+            do(prospect),
+            best_refinery_yield > fair,
+            want("refinery", "economy"),
         ),
         _room_to_grow(brief),
     ]

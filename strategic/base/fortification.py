@@ -1,5 +1,7 @@
 """The towers, silos and superweapons that the base wants."""
 
+import math
+
 import numpy as np
 from py_trees.behaviour import Behaviour
 
@@ -17,7 +19,7 @@ from strategic.brief import Brief
 from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 from strategic.wants import Want
 
-_LEAST_FLAK = 2  # Anti-air towers that any base gets once aircraft have been seen.
+_FLAK_A_YARD = 3  # So many anti-air towers cover what one yard can build.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
 _SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
@@ -30,9 +32,14 @@ def storage_used(base: Base) -> float:
     return player.resources / player.resource_capacity if player.resource_capacity else 0
 
 
-@gauge
-def enemy_aircraft_seen(base: Base) -> float:
-    return base.field.ever_seen(base.field.catalogue.of("air"))
+def _flak_called_for(base: Base) -> float:
+    """By the aircraft seen that can come again: not those of a support power."""
+    field, catalogue = base.field, base.field.catalogue
+    credits = base.situation.estimate.shown @ (catalogue.of("air") & catalogue.buildable) * field.handicaps.worst
+    return min(math.ceil(credits / base.config.construction.aircraft_a_tower), _FLAK_A_YARD * field.count("yard"))
+
+
+flak_called_for = Gauge("called for by the aircraft seen", _flak_called_for, "construction.aircraft_a_tower")
 
 
 def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
@@ -94,8 +101,6 @@ def fortification(brief: Brief) -> Behaviour:
             when(count("tower") < most, in_danger, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(guns < flak, want("anti_air_tower", "defence")) if air else None,
-            when(guns < _LEAST_FLAK, count("radar") > 0, enemy_aircraft_seen > 1, want("anti_air_tower", "defence"))
-            if air
-            else None,
+            when(guns < flak_called_for, want("anti_air_tower", "defence")) if air else None,
         ),
     )

@@ -141,7 +141,7 @@ class Production:
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
     def may_overspend(self, arm: str, brief: Brief) -> bool:
-        """The doctrine's chief arm may while money lies idle or the army falls behind; any other, if it could not hold."""
+        """With money idle, the chief arm may, and any other in dire need. With the army behind, the chief one may."""
         config, situation = brief.config.construction, self._situation
         idle = self._field.money > _IDLE * config.idle_cash
         if situation.arms.get(arm, 0) >= max(situation.arms.values(), default=0):

@@ -1,15 +1,16 @@
 """Guards, drafted in proportion to an attack on the base, and harvester escorts."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import NOBODY, Actors
+from battlefield.actors import HURT, NOBODY, Actors
 from battlefield.arrays import clearance, nearest, toward
 from strategic.brief import Brief
 from strategic.missions.drill import engage, flush_out
-from strategic.missions.gauges import count, disband, each, in_contact, join, odds, shot_from_the_dark
+from strategic.missions.gauges import SMARTING_TICKS, count, disband, each, in_contact, join, odds, shot_from_the_dark
 from strategic.missions.march import NEAR, gather
 from strategic.missions.parade import await_the_attack
 from strategic.missions.probe import unseen_gun
@@ -38,6 +39,7 @@ _WRECKERS = (*SABOTEURS, "tanya", "siege")  # One of these alone is a raid.
 _MOST_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
 _RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
+_SUITED = 0.15  # A weapon suits a target to which it does this share of its best damage.
 _BUSY_GUARD = 4  # A guard that is still fighting stands down this many times later.
 _BEFORE_THE_HARVESTER, _ESCORT_SLACK = (
     3,
@@ -45,21 +47,26 @@ _BEFORE_THE_HARVESTER, _ESCORT_SLACK = (
 )  # Cells: where an escort stands, and how far that must move for it to follow.
 
 
+RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
+"""By whose base a raid is on; a tower on our ground; a gun that nobody sees; or the arm that strikes."""
+_OFF_THE_LAND: tuple[RaidKind, ...] = ("air", "naval")
+_ARMS = {"tower": ("infantry", "vehicle", "tower"), "air": ("air",), "naval": ("naval",)}
+
+
 @dataclass
 class Raid:
-    """Enemies on the ground who came together, and the guard that is nearest to them."""
+    """Enemies who came together, and the guard that is nearest to them."""
 
     post: Post
     place: complex
-    cause: str
-    """`ours` or `ally`, by whose base it is on; a `tower` on our ground; or a gun that is `unseen`."""
+    cause: RaidKind
     guard: Squad | None = None
     name = "a raid"
 
     @property
     def force(self) -> Actors:
         field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE
-        kinds = ("infantry", "vehicle", "tower") if self.cause == "tower" else ("infantry", "vehicle")
+        kinds = _ARMS.get(self.cause, ("infantry", "vehicle"))
         return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of(*kinds))
 
     @property
@@ -77,7 +84,20 @@ class Raid:
 @dataclass
 class _Watch:
     tick: int = 0
-    """When it last had a raid to answer."""
+    """When it last had a raid to answer. Aircraft and ships are expected back."""
+
+
+def _strikes(post: Post) -> list[Raid]:
+    """By aircraft and by ships, each where it has just hurt a building or a harvester."""
+    field, catalogue, raids = post.field, post.field.catalogue, []
+    assets = field.everyone.having(catalogue.vital | catalogue.of("harvester"))
+    hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
+    for arm in _OFF_THE_LAND if len(hurt) else ():
+        strikers = post.situation.intruders.having(catalogue.of(arm) & catalogue.buildable)
+        strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE]
+        if len(strikers):
+            raids.append(Raid(post, complex(strikers.pos[nearest(strikers.pos, post.situation.home)]), arm))
+    return raids
 
 
 def _raids(post: Post) -> list[Raid]:
@@ -85,10 +105,15 @@ def _raids(post: Post) -> list[Raid]:
     field, situation, config = post.field, post.situation, post.config.defence
     least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
     raids: list[Raid] = []
-    for left, cause in ((situation.intruders, "ours"), (situation.siege, "tower"), (situation.team.intruders, "ally")):
+    parties: dict[RaidKind, Actors] = {
+        "ours": situation.intruders,
+        "tower": situation.siege,
+        "ally": situation.team.intruders,
+    }
+    for cause, left in parties.items():
         if not len(left):
             continue
-        left = left.having(~field.catalogue.of("air", "naval"))
+        left = left.having(~field.catalogue.of(*_OFF_THE_LAND))
         left = left[field.land.zones_at(left.pos) == field.land.zone_at(situation.home)]
         left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
         hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
@@ -99,6 +124,7 @@ def _raids(post: Post) -> list[Raid]:
             if together.sum() >= least or wreckers or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
                 raids.append(Raid(post, place, cause))
             left = left[~together]
+    raids += _strikes(post) if len(situation.intruders) else []
     if (gun := unseen_gun(post)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
         raids.append(Raid(post, gun, "unseen"))
     guards = post.roster.of("guard")
@@ -109,7 +135,15 @@ def _raids(post: Post) -> list[Raid]:
 
 
 def _pool(raid: Raid) -> Actors:
-    return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(raid.post.field.catalogue.armed)
+    """Against a strike, only those who can get at it with a weapon that suits."""
+    field, catalogue = raid.post.field, raid.post.field.catalogue
+    able = catalogue.armed
+    if from_off_the_land.read(raid):
+        kinds = np.unique(raid.force.kind)
+        standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.post.situation.home))[0]
+        suited = catalogue.dps[:, kinds] > _SUITED * catalogue.best_dps[:, None]
+        able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
+    return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
 
 
 on_our_base = Gauge[Raid]("it is on our base", lambda raid: raid.cause == "ours")
@@ -117,6 +151,7 @@ cells_from_home = Gauge[Raid](
     "cells from home",
     lambda raid: min(abs(raid.place - one) for one in (raid.post.situation.home, raid.post.situation.rally)),
 )
+from_off_the_land = Gauge[Raid]("it is by air or by sea", lambda raid: raid.cause in _OFF_THE_LAND)
 a_tower = Gauge[Raid]("it is a tower", lambda raid: raid.cause == "tower")
 unseen = Gauge[Raid]("the shooter is unseen", lambda raid: raid.cause == "unseen")
 guard_size = Gauge[Raid]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
@@ -130,7 +165,8 @@ odds_against_the_raid = Gauge[Raid](
 
 def watch(raid: Raid) -> Progress:
     if raid.guard:
-        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.post.field.tick
+        stay = raid.post.config.defence.picket_ticks * int(from_off_the_land.read(raid))
+        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.post.field.tick + stay
     return done_if(raid.guard)
 
 
@@ -187,6 +223,14 @@ def muster_guards(brief: Brief) -> Behaviour:
             first_of(
                 "answer it",
                 when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
+                when(
+                    holds(from_off_the_land),
+                    side_by_side(
+                        "drive it off",
+                        do(watch, "point its guard at it"),
+                        when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
+                    ),
+                ),
                 when(
                     first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
                     side_by_side(

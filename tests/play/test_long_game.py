@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import stavka
-from bridge.commands import AttackMove, CancelProduction, Capture, ForceFire, Sell
+from bridge.commands import Attack, AttackMove, CancelProduction, Capture, ForceFire, Move, Sell
 from bridge.messages import Timer
 from operational.library import load_doctrine, opponent_names
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
@@ -54,6 +54,40 @@ def test_the_reserve_waits_in_a_line_that_faces_the_enemy(game):
     soldiers = battle(game, *many(0, "e1", 40, 24, 15), doctrine=HOME, ticks=700).places("e1")
     across, along = np.linalg.eigvalsh(np.cov(soldiers.real, soldiers.imag))[::-1]
     assert across > 4 * along
+
+
+def test_the_line_stands_under_its_towers(game):
+    towers = [ours("ftur", 23, 19), ours("ftur", 23, 22)]
+    actors = [*base(), *towers, *many(0, "e1", 40, 30, 22)]
+    fight = battle(game, *actors, doctrine=HOME, ticks=900)
+    assert np.quantile(np.abs(fight.places("e1")[:, None] - fight.places("ftur")).min(axis=1), 0.9) < 5.5
+
+
+def test_rocket_soldiers_go_to_a_helicopter_that_attacks_the_far_side_of_the_base(game):
+    def strike(game):
+        yield from game.wait(300)
+        yield Move(actor_ids=game.ids("heli"), x=4, y=30)
+        yield from game.until(lambda: game.enemy("proc"))
+        yield Attack(actor_ids=game.ids("heli"), target_id=game.enemy("proc").id)
+
+    actors = [*base(), *many(0, "e3", 8, 24, 19), *many(0, "e1", 12, 24, 22), theirs("heli", 4, 40)]
+    fight = battle(game, *actors, doctrine=HOME, their_story=strike, ticks=1100)
+    (guard,) = fight.squads("guard")
+    assert set(guard) <= {unit.id for unit in fight.own("e3")} and np.abs(fight.places("e3") - (7 + 26j)).min() < 7
+
+
+@pytest.mark.parametrize(("seen", "towers"), [([], 0), (["heli"], 1), (["heli"] * 3, 3)])
+def test_anti_air_towers_follow_the_aircraft_seen(game, seen, towers):
+    aircraft = [theirs(name, 99 + n, 39) for n, name in enumerate(seen)]
+    doctrine = HOME | {"air_defense_priority": 0.3, "economy_priority": 0}
+    actors = [*base("dome"), *aircraft, ours("camera", 100, 40)]
+    assert battle(game, *actors, doctrine=doctrine, cash=15000, ticks=2000).built["sam"] == towers
+
+
+def test_a_second_yard_stands_before_the_ore_at_home_is_gone():
+    doctrine = load_doctrine("balanced").amended(aggression=0)
+    match = stavka.Match(doctrine=doctrine, opponent="level:easy", max_ticks=11_000)
+    assert stavka.play(match).built["mcv"] >= 1
 
 
 def test_sentries_shoot_an_engineer_who_comes_from_behind_while_the_army_is_away(game):
