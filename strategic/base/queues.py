@@ -8,6 +8,7 @@ from strategic.base.placement import Placer
 from strategic.cause import NEVER, Cause
 from strategic.orders import Orders
 from strategic.tree import Progress, done_if
+from strategic.wants import Verdict
 
 ORDER_TICKS = 18  # Long enough for an order to show in a state.
 _LEAD_TICKS = 30  # The next unit is queued this long before the last is done.
@@ -79,6 +80,15 @@ class Queues:
             for name, queue in field.queues.items()
             if queue.items and queue.items[-1] in kinds and self._started.get(name, (NEVER,))[0] < tick
         ]
+
+    def barely_begun_by_the_base(self, name: str) -> int | None:
+        """The building in a queue, if it is less than half done, and neither an order's nor pressing."""
+        queue, verdict = self._field.queues.get(name), self._started[name][1].detail if name in self._started else None
+        if not queue or not isinstance(verdict, Verdict) or verdict.want.order or verdict.want.pressing:
+            return None
+        kind = self._field.catalogue.kind.get(queue.current_item)
+        early = kind is not None and self._field.catalogue.fixed[kind] and queue.current_progress < PERCENT / 2
+        return kind if early else None
 
     def cancel(self, kind: int) -> None:
         actor, tick = self._field.catalogue.types[kind], self._field.tick

@@ -16,6 +16,7 @@ from strategic.missions.gauges import (
     each,
     in_contact,
     join,
+    nerve,
     offensive_under_way,
     squads,
 )
@@ -113,13 +114,14 @@ def blitz_tree(brief: Brief) -> Behaviour:
 
 
 def send_for_repair(post: Post) -> Progress:
-    """The worse the wound, the further a vehicle goes to have it mended."""
+    """The worse the wound, the further a vehicle goes to have it mended. None leaves an attack that may not retreat."""
     field, catalogue, config = post.field, post.field.catalogue, post.config.detachments
     depot = field.buildings.having(catalogue.of("depot")).pos[0]
-    vehicles = post.roster.free("vehicle", worth=Claim.ARMY).having(catalogue.armed)
+    worth = Claim.ARMY if nerve(post.brief).value else Claim.SPARE
+    vehicles = post.roster.free("vehicle", worth=worth).having(catalogue.armed)
     wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / config.repair_health
     going = vehicles.id[(wound > 0) & (np.abs(vehicles.pos - depot) < config.depot_cells * (1 + wound))]
-    return done_if([post.roster.bid("repair", [unit], Claim.ARMY) for unit in going.tolist()])
+    return done_if([post.roster.bid("repair", [unit], worth) for unit in going.tolist()])
 
 
 def visit_the_depot(squad: Squad) -> Progress:

@@ -107,6 +107,14 @@ def _starves_the_base(docket: Docket, next_kind: int) -> bool:
     return bool(catalogue.cost[needed].sum() <= field.money < catalogue.cost[[*needed, next_kind]].sum())
 
 
+def _clear_the_queue(docket: Docket, kind: int) -> None:
+    """What the base has only just begun makes way, and is refunded."""
+    queues = docket.desk.production.queues
+    other = queues.barely_begun_by_the_base(docket.field.catalogue.types[kind].queue)
+    if other is not None and other != kind and queues.offered(kind):
+        queues.cancel(other)
+
+
 def build(docket: Docket, items: Sequence[Item], near: complex | None = None) -> Progress:
     """Each step is finished before the next begins."""
     field, steps = docket.field, docket.notes(_Steps)
@@ -125,6 +133,8 @@ def build(docket: Docket, items: Sequence[Item], near: complex | None = None) ->
     ready = [types[kind].queue for kind, _ in left if docket.desk.production.queues.offered(kind)]
     refused = any(one.want.batch is batch and one.state == "refused" for one in docket.desk.production.verdicts)
     batch.reserves = frozenset(() if refused else field.queues if paid and short and field.count("yard") else ready)
+    if not batch.started and not refused:
+        _clear_the_queue(docket, left[0][0])
     ask_for(docket, item.of, None, BEFORE_ALL, batch)
     progress = f"{item.of.replace('_', ' ')}, {batch.started} of {batch.size} begun"
     return docket.report("waiting", hindrance(docket)) if refused else docket.report("under_way", progress)

@@ -88,6 +88,22 @@ def test_a_build_order_comes_first_and_in_order(game):
     assert fight.insight.reports()[1][0] == "done" and fight.given(Produce)[7:]
 
 
+def test_a_building_that_the_base_has_just_begun_makes_way_for_a_build_order(game):
+    order = later(60, THRIFTY | {"orders": [{"kind": "build", "items": ["barracks"]}]})
+    fight = battle(
+        game, ours("apwr", 6, 17), ours("proc", 9, 22), ours("barr", 16, 15), on_step=order, cash=5000, ticks=500
+    )
+    assert len(fight.given(CancelProduction)) == 1 and fight.built["barr"] == 1
+
+
+@pytest.mark.parametrize(("odds", "trips"), [(0, 0), (0.1, 1)])
+def test_no_tank_leaves_for_the_depot_from_a_fight_to_the_last_man(game, odds, trips):
+    towers = [theirs("gun", 44, 22 + 2 * n) for n in range(3)]
+    doctrine = QUIET | {"orders": [posture(stance="attack", odds=odds)]}
+    actors = [*base("fix"), *many(0, "3tnk", 4, 30, 22), *towers, theirs("powr", 47, 24), ours("camera", 44, 24)]
+    assert min(1, battle(game, *actors, doctrine=doctrine, ticks=800).most_squads("repair")) == trips
+
+
 def test_after_fall_back_the_army_turns_at_once_and_stays_home(game):
     order = later(420, BOLD | {"orders": [posture(stance="come_home")]})
     fight = battle(game, *many(0, "1tnk", 8, 24, 20), doctrine=BOLD, config=EAGER, on_step=order, ticks=1500)
