@@ -21,11 +21,11 @@ from stavka.ladder.standings import Rank
 from stavka.workers import Workers
 
 FRESH = (
-    *("Siberian-Pass", "behind-the-veil", "discovery", "forgotten-plains", "marigold-town", "pitfight"),
-    *("shadowfiend-II", "temperal", "trapped", "ysmir"),
+    *("Siberian-Pass", "code-19", "discovery", "forgotten-plains", "ensio-kaivo", "pitfight"),
+    *("shadowfiend-II", "sunstroke", "trapped", "ysmir"),
 )
 ROOMY = (
-    *("crossfire", "doublestep", "maelstrom", "minor-pressure", "operation-goldmine", "outdoor-trails", "temperal"),
+    *("crossfire", "doublestep", "maelstrom", "minor-pressure", "operation-goldmine", "outdoor-trails"),
     *("tournament-island", "x-lake", "vegetation"),
 )
 """For four players or more, with no two spawn points within a walk of 30 cells."""
@@ -82,7 +82,7 @@ def main() -> None:
     parser.add_argument("--release", help="the socket of an earlier Stavka, which runs `serve --lockstep`")
     parser.add_argument("--rows", nargs="+", default=[""], help="those whose names begin so; by default all")
     parser.add_argument("--share", type=float, default=1, help="how much of each row to play")
-    parser.add_argument("--first-seed", type=int, default=3001)
+    parser.add_argument("--first-seed", type=int, default=4001)
     parser.add_argument("--max-ticks", type=int, default=Match().max_ticks)
     parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()

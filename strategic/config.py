@@ -70,7 +70,7 @@ class Shares(Section):
     alarm: float = knob(0.02, 1, "What is left of the other shares while the base is outmatched")
     lead: int = knob(500, 10000, "Credits by which one arm may run ahead of its share of the army's budget")
     alarm_lead: float = knob(1, 20, "How many times that it may while the base is outmatched", tune=False)
-    wary_odds: float = knob(0, 3, "Under these odds against the army presumed, the chief arm may run ahead freely")
+    wary_odds: float = knob(0, 3, "Under these odds against the army presumed, a chief arm may run ahead freely")
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
     hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
@@ -87,6 +87,8 @@ class Economy(Section):
     per_refinery: float = knob(1, 3.5, "Harvesters that one refinery serves")
     ore_per_harvester: int = knob(500, 8000, "Credits of ore near refineries that each harvester needs")
     ore_to_expand: int = knob(500, 12000, "With fewer than this for each, the base gets a new yard")
+    odds_to_expand: float = knob(0, 3, "It waits for these odds against what the enemy's army will soon be")
+    expand_by: int = knob(0, 40000, "The tick from which it no longer waits for them")
     stalled_ticks: int = knob(120, 900, "A harvester that has not moved for this long is sent to other ore", tune=False)
     worked_cells: float = knob(8, 24, "Cells from a refinery within which ore counts as worked", tune=False)
     flee_ticks: int = knob(50, 1000, "Ticks for which a harvester that fled stays in the base", tune=False)
@@ -118,6 +120,9 @@ class Construction(Section):
     slow: float = knob(1, 2, "Building is slow if it takes this many times the usual time", tune=False)
     rich: int = knob(2000, 100_000, "Money that the usual opening could not spend", tune=False)
     spare_power: int = knob(0, 100, "Power to keep in hand")
+    power_reserve: int = knob(
+        0, 400, "The same from `economy.growth_from`, so that a lost plant does not stop the base"
+    )
     idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
     factory_price: float = knob(0.5, 5, "It also takes this many times its price, as a queue pays only if it is fed")
     most_barracks: int = knob(1, 7, "The most barracks")

@@ -17,11 +17,19 @@ from strategic.base.context import (
     money,
     odds_at_home,
     queue_free,
+    tick,
     unlock,
     uses,
     want,
 )
-from strategic.base.economy import best_refinery_yield, landlocked, ore_per_harvester, prospect, wanted_harvesters
+from strategic.base.economy import (
+    best_refinery_yield,
+    landlocked,
+    ore_per_harvester,
+    prospect,
+    time_to_expand,
+    wanted_harvesters,
+)
 from strategic.base.mix import FACTORIES, preferred, usual_mix
 from strategic.brief import Brief
 from strategic.tree import FAILURE, SUCCESS, Gauge, Limit, Progress, do, first_of, gauge, holds, side_by_side, when
@@ -35,7 +43,6 @@ _EARLY_BARRACKS = 2  # So many come before the economy grows, as they are cheap 
 _BROWNOUT = 3  # Building takes so many times as long without power, which the game does not report.
 _HOARDED = 3  # Times the idle cash at which more factories come before more refineries.
 
-tick = Gauge[Base]("tick", lambda base: base.field.tick)
 slowness = Gauge[Base]("times the usual building time", lambda base: base.field.handicaps.delay)
 enemy_next_door = Gauge[Base]("enemy next door", lambda base: base.situation.neighbour is not None, "neighbour.cells")
 pads_wanted = Gauge[Base](
@@ -189,7 +196,7 @@ def _mainstays(brief: Brief, most: int | None = None) -> Behaviour | None:
 
 
 def _room_to_grow(brief: Brief) -> Behaviour:
-    return when(ore_per_harvester < brief.setting("economy.ore_to_expand"), unlock("a new yard", ["mcv"], "economy"))
+    return when(time_to_expand(brief), unlock("a new yard", ["mcv"], "economy"))
 
 
 def _factories(brief: Brief) -> list[Behaviour | None]:

@@ -42,6 +42,7 @@ def count(role: str) -> Gauge[Base]:
     return Gauge(f"{role.replace('_', ' ')} count", lambda base: base.field.count(role))
 
 
+tick = Gauge[Base]("tick", lambda base: base.field.tick)
 money = Gauge[Base]("money", lambda base: base.field.money)
 odds_at_home = Gauge[Base]("odds at home", lambda base: base.situation.odds_at_home)
 odds_at_home_soon = Gauge[Base]("odds at home soon", lambda base: base.situation.odds_at_home_soon)

@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
+from py_trees.behaviour import Behaviour
 
 from battlefield.arrays import toward
 from battlefield.regions import OreField
-from strategic.base.context import Base
+from strategic.base.context import Base, money, tick
+from strategic.brief import Brief
 from strategic.cause import NEVER
-from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, gauge
+from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
 _LEAST_HARVESTERS = 4  # Thin ore or a full purse does not stop the economy short of this many.
 _FAR_ORE = 1.5  # Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less.
@@ -60,6 +62,26 @@ def ore_per_harvester(base: Base) -> float:
     early = field.opponents == 1 and field.tick < base.config.economy.growth_from
     ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
     return ore / max(1, field.count("harvester")) if field.ore_fields else np.inf
+
+
+@gauge
+def odds_while_it_pays(base: Base) -> float:
+    """Against what the enemy will have by the time a new yard earns. Slow queues leave money to spare for one."""
+    return base.situation.odds_at_home_soon * base.field.handicaps.delay
+
+
+def time_to_expand(brief: Brief) -> Behaviour:
+    """While the army can hold without that money, or nothing else would use it, or it can wait no longer."""
+    return all_of(
+        "time to expand",
+        ore_per_harvester < brief.setting("economy.ore_to_expand"),
+        first_of(
+            "the army can wait",
+            odds_while_it_pays >= brief.setting("economy.odds_to_expand"),
+            money > brief.setting("treasury.hoard"),
+            tick >= brief.setting("economy.expand_by"),
+        ),
+    )
 
 
 def prospect(base: Base) -> Progress:

@@ -19,6 +19,7 @@ from strategic.wants import Verdict, Want, Wants
 
 _ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE = 2  # Times `construction.idle_cash`.
+_A_CHIEF_ARM = 0.7  # An arm with this share of the greatest weight is one.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
@@ -48,10 +49,20 @@ class Production:
             return what
         name = catalogue.known(what)
         if name == "power":
-            return next(filter(self.queues.offered, reversed(tech.kinds(name))), tech.nearest(name))
+            return self._plant()
         if (kind := tech.nearest(name)) is not None:
             return kind
         return next((kind for kind in tech.possible if catalogue.of(name)[kind]), None)
+
+    def _plant(self) -> int | None:
+        """The largest on offer; in a brownout, when all building is slow, the smallest that ends it."""
+        field, player = self._field, self._field.state.player
+        offered, short = (
+            [*filter(self.queues.offered, field.tech.kinds("power"))],
+            player.power_drained - player.power_provided,
+        )
+        enough = (kind for kind in offered if 0 < short <= field.catalogue.types[kind].power)
+        return next(enough, offered[-1] if offered else field.tech.nearest("power"))
 
     def against(self, kind: int, brief: Brief, order: StandingOrder | None = None) -> tuple[str, str] | None:
         """The state and the reason, if the doctrine stops this. Harvesters, MCVs and landing craft are of no arm."""
@@ -141,10 +152,10 @@ class Production:
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
     def may_overspend(self, arm: str, brief: Brief) -> bool:
-        """With money idle, the chief arm may, and any other in dire need. With the army behind, the chief one may."""
+        """With money idle, a chief arm may, and any other in dire need. With the army behind, a chief one may."""
         config, situation = brief.config.construction, self._situation
         idle = self._field.money > _IDLE * config.idle_cash
-        if situation.arms.get(arm, 0) >= max(situation.arms.values(), default=0):
+        if situation.arms.get(arm, 0) >= _A_CHIEF_ARM * max(situation.arms.values(), default=0):
             return idle or situation.odds_at_home < brief.config.treasury.wary_odds
         return idle and situation.odds_at_home_soon < config.dire_odds
 
@@ -180,7 +191,8 @@ class Production:
             raise _No("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
         spare = player.power_provided - player.power_drained + actor.power - queues.power_promised
-        needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
+        config, raids_due = brief.config.construction, field.tick >= brief.config.economy.growth_from
+        needs_power = actor.power < 0 and spare < max(config.spare_power, config.power_reserve * raids_due)
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)
             if not (needs_power := self._placer.berth_to_reach() is not None):

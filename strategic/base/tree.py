@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 from strategic.base import harvesting, powers, upkeep
 from strategic.base.construction import brownout, construction
 from strategic.base.context import Base, count, money, queue_free, uses, want, want_best
-from strategic.base.economy import first_harvesters, landlocked, ore_per_harvester, sound_the_water, wanted_harvesters
+from strategic.base.economy import first_harvesters, landlocked, sound_the_water, time_to_expand, wanted_harvesters
 from strategic.base.fortification import fortification
 from strategic.base.mix import QUEUES, next_unit
 from strategic.base.yards import deploy, room_to_expand
@@ -53,7 +53,7 @@ def _economy(brief: Brief) -> Behaviour:
                 when(count("yard") < 1, train("mcv")),
                 when(holds(landlocked), train("mcv", pressing=True)),
                 when(
-                    ore_per_harvester < brief.setting("economy.ore_to_expand"),
+                    time_to_expand(brief),
                     first_of("worth the queue's time", count("yard") < 2, money < brief.setting("economy.plenty")),
                     holds(room_to_expand),
                     train("mcv"),

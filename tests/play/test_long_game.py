@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import stavka
-from bridge.commands import Attack, AttackMove, CancelProduction, Capture, ForceFire, Move, Sell
+from bridge.commands import Attack, AttackMove, CancelProduction, Capture, ForceFire, Move, Produce, Sell
 from bridge.messages import Timer
 from operational.library import load_doctrine, opponent_names
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
@@ -84,10 +84,24 @@ def test_anti_air_towers_follow_the_aircraft_seen(game, seen, towers):
     assert battle(game, *actors, doctrine=doctrine, cash=15000, ticks=2000).built["sam"] == towers
 
 
-def test_a_second_yard_stands_before_the_ore_at_home_is_gone():
-    doctrine = load_doctrine("balanced").amended(aggression=0)
-    match = stavka.Match(doctrine=doctrine, opponent="level:easy", max_ticks=11_000)
-    assert stavka.play(match).built["mcv"] >= 1
+@pytest.mark.parametrize(("enemy", "vehicles"), [([], 1), (many(1, "3tnk", 8, 99, 39), 0)])
+def test_a_second_yard_waits_while_the_army_could_not_hold(game, enemy, vehicles):
+    actors = [*base("fix"), *[ours("harv", 14 + 2 * n, 26) for n in range(5)], *enemy, ours("camera", 100, 40)]
+    config = {"strategic": {"economy": {"ore_to_expand": 12000}}}
+    fight = battle(game, *actors, doctrine=HOME, config=config, cash=2500, ticks=500)
+    assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles
+
+
+def test_a_brownout_is_ended_by_the_smallest_plant_that_will_do(game):
+    actors = [ours("powr", 6, 17), ours("proc", 9, 22), ours("weap", 20, 14), ours("barr", 16, 15), ours("dome", 7, 12)]
+    assert battle(game, *actors, doctrine=HOME, cash=4000, ticks=200).given(Produce)[0].item == "powr"
+
+
+def test_idle_money_goes_to_either_of_two_chief_arms(game):
+    doctrine = HOME | {"infantry_weight": 0.85, "vehicle_weight": 0.95, "economy_priority": 0}
+    config = {"strategic": {"treasury": {"lead": 500, "hoard": 10000}}}
+    actors = [one for one in base() if one.type != "weap"]
+    assert battle(game, *actors, doctrine=doctrine, config=config, cash=6000, ticks=1100).spent("Infantry") > 1400
 
 
 def test_sentries_shoot_an_engineer_who_comes_from_behind_while_the_army_is_away(game):
