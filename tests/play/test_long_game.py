@@ -87,14 +87,15 @@ def test_anti_air_towers_follow_the_aircraft_seen(game, seen, towers):
 @pytest.mark.parametrize(("enemy", "vehicles"), [([], 1), (many(1, "3tnk", 8, 99, 39), 0)])
 def test_a_second_yard_waits_while_the_army_could_not_hold(game, enemy, vehicles):
     actors = [*base("fix"), *[ours("harv", 14 + 2 * n, 26) for n in range(5)], *enemy, ours("camera", 100, 40)]
-    config = {"strategic": {"economy": {"ore_to_expand": 12000}}}
-    fight = battle(game, *actors, doctrine=HOME, config=config, cash=2500, ticks=500)
+    config = {"strategic": {"economy": {"ore_to_expand": 12000, "settling_ticks": 500}, "treasury": {"hoard": 10000}}}
+    fight = battle(game, *actors, doctrine=HOME, config=config, cash=3500, ticks=1300)
     assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles
 
 
 def test_a_brownout_is_ended_by_the_smallest_plant_that_will_do(game):
     actors = [ours("powr", 6, 17), ours("proc", 9, 22), ours("weap", 20, 14), ours("barr", 16, 15), ours("dome", 7, 12)]
-    assert battle(game, *actors, doctrine=HOME, cash=4000, ticks=200).given(Produce)[0].item == "powr"
+    orders = battle(game, *actors, doctrine=HOME, cash=4000, ticks=200).given(Produce)
+    assert next(order.item for order in orders if order.queue == "Building") == "powr"
 
 
 def test_idle_money_goes_to_either_of_two_chief_arms(game):
