@@ -4,6 +4,7 @@ from strategic.missions import (
     air,
     capture,
     defence,
+    escort,
     forage,
     landing,
     line,
@@ -21,6 +22,6 @@ from strategic.missions import (
 from strategic.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
-    "MISSIONS", "Mission", "air", "capture", "defence", "forage", "landing", "line", "navy", "neighbour", "raid",
-    "register", "scout", "sentry", "sortie", "specialists", "spotter", "support", "transport",
+    "MISSIONS", "Mission", "air", "capture", "defence", "escort", "forage", "landing", "line", "navy", "neighbour",
+    "raid", "register", "scout", "sentry", "sortie", "specialists", "spotter", "support", "transport",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Guards, drafted in proportion to an attack on the base, and harvester escorts."""
+"""Guards, drafted in proportion to an attack on the base."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,11 +10,11 @@ from battlefield.actors import HURT, NOBODY, Actors
 from battlefield.arrays import clearance, nearest, toward
 from strategic.brief import Brief
 from strategic.missions.drill import engage, flush_out
-from strategic.missions.gauges import SMARTING_TICKS, count, disband, each, in_contact, join, odds, shot_from_the_dark
+from strategic.missions.gauges import SMARTING_TICKS, each, in_contact, join, odds, shot_from_the_dark
 from strategic.missions.march import NEAR, gather
 from strategic.missions.parade import await_the_attack
 from strategic.missions.probe import unseen_gun
-from strategic.missions.registry import Mission, opened_by, register
+from strategic.missions.registry import Mission, register
 from strategic.missions.siege import bombard, credits_at_the_line, may_besiege, siege_pays
 from strategic.outlook import SABOTEURS
 from strategic.roster import Claim
@@ -41,10 +41,6 @@ _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what 
 _RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
 _SUITED = 0.15  # A weapon suits a target to which it does this share of its best damage.
 _BUSY_GUARD = 4  # A guard that is still fighting stands down this many times later.
-_BEFORE_THE_HARVESTER, _ESCORT_SLACK = (
-    3,
-    6,
-)  # Cells: where an escort stands, and how far that must move for it to follow.
 
 
 RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
@@ -280,40 +276,4 @@ def guard_tree(brief: Brief) -> Behaviour:
     )
 
 
-def detail_an_escort(post: Post) -> Progress:
-    catalogue, wanted = post.field.catalogue, post.config.defence.escort
-    short = wanted - sum(len(squad.members) for squad in post.roster.of("escort"))
-    spare = post.roster.free("infantry", "vehicle").having(catalogue.armed & ~catalogue.indirect)
-    return done_if(len(spare) > wanted and post.roster.join("escort", spare.ids, Claim.SPARE, short))
-
-
-def shadow_the_most_exposed_harvester(squad: Squad) -> Progress:
-    field, enemy = squad.field, squad.post.situation.enemy
-    if not len(harvesters := field.units.having(field.catalogue.of("harvester"))):
-        return FAILURE
-    place = field.land.snap(
-        toward(complex(harvesters.pos[nearest(harvesters.pos, enemy)]), enemy, _BEFORE_THE_HARVESTER)
-    )
-    if squad.objective is None or abs(place - squad.objective) > _ESCORT_SLACK:
-        squad.objective = place
-    return gather(squad, squad.objective)
-
-
-_escorts = opened_by("ground_defense_priority", "escort")
-
-
-def escort_tree(brief: Brief) -> Behaviour:
-    return first_of(
-        "escort",
-        when(holds(in_contact), odds > brief.setting("defence.cover_odds"), do(engage)),
-        do(shadow_the_most_exposed_harvester) if _escorts(brief) else None,
-        disband(),
-    )
-
-
-def muster_escort(brief: Brief) -> Behaviour:
-    return when(count("harvester") > 0, do(detail_an_escort))
-
-
 register(Mission("guard", guard_tree, muster=muster_guards, rank=10, reach="home"))
-register(Mission("escort", escort_tree, gate=_escorts, muster=muster_escort, rank=60, hold=Claim.DETAIL, reach="home"))
