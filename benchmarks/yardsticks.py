@@ -82,7 +82,7 @@ def main() -> None:
     parser.add_argument("--release", help="the socket of an earlier Stavka, which runs `serve --lockstep`")
     parser.add_argument("--rows", nargs="+", default=[""], help="those whose names begin so; by default all")
     parser.add_argument("--share", type=float, default=1, help="how much of each row to play")
-    parser.add_argument("--first-seed", type=int, default=4001)
+    parser.add_argument("--first-seed", type=int, default=5001)
     parser.add_argument("--max-ticks", type=int, default=Match().max_ticks)
     parser.add_argument("--jobs", type=int, default=2)
     given = parser.parse_args()

@@ -120,9 +120,6 @@ class Construction(Section):
     slow: float = knob(1, 2, "Building is slow if it takes this many times the usual time", tune=False)
     rich: int = knob(2000, 100_000, "Money that the usual opening could not spend", tune=False)
     spare_power: int = knob(0, 100, "Power to keep in hand")
-    power_reserve: int = knob(
-        0, 400, "The same from `economy.growth_from`, so that a lost plant does not stop the base"
-    )
     idle_cash: int = knob(200, 4000, "With this much unspent, another barracks or factory is built")
     factory_price: float = knob(0.5, 5, "It also takes this many times its price, as a queue pays only if it is fed")
     most_barracks: int = knob(1, 7, "The most barracks")

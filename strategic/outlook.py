@@ -179,7 +179,7 @@ class Outlook:
         """A doctrine that stakes enough on the nuke holds its base until that has fallen."""
         field, doctrine, assault = self._field, self._brief.doctrine, self._config.assault
         needed, cap = self._brief.by("aggression", "assault.army").value, self._config.attention.army_cap
-        needed *= field.handicaps.worst
+        needed *= field.handicaps.worst**0.5
         if field.tick < assault.massing_ticks or self.tally.first_attack_tick:
             needed *= 1 + assault.army_per_opponent * (self.rivals - 1)
         if (deadline := self.deployment.deadline) is not None:

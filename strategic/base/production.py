@@ -191,8 +191,7 @@ class Production:
             raise _No("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
         spare = player.power_provided - player.power_drained + actor.power - queues.power_promised
-        config, raids_due = brief.config.construction, field.tick >= brief.config.economy.growth_from
-        needs_power = actor.power < 0 and spare < max(config.spare_power, config.power_reserve * raids_due)
+        needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)
             if not (needs_power := self._placer.berth_to_reach() is not None):
