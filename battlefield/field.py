@@ -165,6 +165,10 @@ class Battlefield:
         return self.state.player.cash + self.state.player.resources
 
     @property
+    def spare_power(self) -> int:
+        return self.state.player.power_provided - self.state.player.power_drained
+
+    @property
     def income(self) -> float:
         """Credits a tick, lately."""
         if len(self._earnings) < 2:

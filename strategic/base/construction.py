@@ -74,7 +74,7 @@ def derricks_on_our_side(base: Base) -> float:
 
 @gauge
 def spare_power(base: Base) -> float:
-    return base.field.state.player.power_provided - base.field.state.player.power_drained
+    return base.field.spare_power
 
 
 def _refineries_wanted(base: Base) -> float:

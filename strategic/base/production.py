@@ -56,12 +56,9 @@ class Production:
 
     def _plant(self) -> int | None:
         """The largest on offer; in a brownout, when all building is slow, the smallest that ends it."""
-        field, player = self._field, self._field.state.player
-        offered, short = (
-            [*filter(self.queues.offered, field.tech.kinds("power"))],
-            player.power_drained - player.power_provided,
-        )
-        enough = (kind for kind in offered if 0 < short <= field.catalogue.types[kind].power)
+        field = self._field
+        offered = [*filter(self.queues.offered, field.tech.kinds("power"))]
+        enough = (kind for kind in offered if 0 < -field.spare_power <= field.catalogue.types[kind].power)
         return next(enough, offered[-1] if offered else field.tech.nearest("power"))
 
     def against(self, kind: int, brief: Brief, order: StandingOrder | None = None) -> tuple[str, str] | None:
@@ -175,7 +172,7 @@ class Production:
     def _first_step(self, want: Want, kind: int, brief: Brief, itself: bool) -> int:
         """The item, or a power plant if it would overdraw the power or must be brought nearer to water."""
         field, queues, actor = self._field, self.queues, self._field.catalogue.types[kind]
-        title, player = field.catalogue.title(kind), field.state.player
+        title = field.catalogue.title(kind)
         self._queue_of[want] = actor.queue
         if not itself and (stopped := self.against(kind, brief)):
             raise _No(stopped[0], f"it needs a {title}, and {stopped[1]}")
@@ -190,7 +187,7 @@ class Production:
                 self._first_in_line[actor.queue] = title
             raise _No("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
-        spare = player.power_provided - player.power_drained + actor.power - queues.power_promised
+        spare = field.spare_power + actor.power - queues.power_promised
         needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)

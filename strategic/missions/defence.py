@@ -206,8 +206,14 @@ def ticks_without_a_raid(guard: Squad) -> float:
     return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD if guard.fight else 1)
 
 
+def _meet(brief: Brief, name: str, *more: Behaviour) -> Behaviour:
+    short = odds_against_the_raid < brief.setting("defence.odds")
+    return side_by_side(name, do(watch, "point its guard at it"), when(short, do(draft)), *more)
+
+
 def muster_guards(brief: Brief) -> Behaviour:
     at_hand = Gauge[Raid]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
+    call_back = when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall))
     winnable = odds_with_all_at_hand >= brief.setting("allies.odds")
     vital = brief.setting("defence.our_ground")
     quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
@@ -219,22 +225,10 @@ def muster_guards(brief: Brief) -> Behaviour:
             first_of(
                 "answer it",
                 when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
-                when(
-                    holds(from_off_the_land),
-                    side_by_side(
-                        "drive it off",
-                        do(watch, "point its guard at it"),
-                        when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
-                    ),
-                ),
+                when(holds(from_off_the_land), _meet(brief, "drive it off")),
                 when(
                     first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
-                    side_by_side(
-                        "meet it",
-                        do(watch, "point its guard at it"),
-                        when(odds_against_the_raid < brief.setting("defence.odds"), do(draft)),
-                        when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall)),
-                    ),
+                    _meet(brief, "meet it", call_back),
                 ),
                 when(holds(a_tower), do(ask_for_soldiers)),
             ),

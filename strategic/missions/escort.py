@@ -10,15 +10,7 @@ from strategic.missions.march import gather
 from strategic.missions.registry import Mission, opened_by, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
-from strategic.tree import (
-    FAILURE,
-    Progress,
-    do,
-    done_if,
-    first_of,
-    holds,
-    when,
-)
+from strategic.tree import FAILURE, Progress, do, done_if, first_of, holds, when
 
 _BEFORE_THE_HARVESTER = 3  # Cells.
 _ESCORT_SLACK = 6  # Cells by which that place must move for the escort to follow.

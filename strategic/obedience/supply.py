@@ -25,7 +25,7 @@ _A_FEW = 3  # So many go before the economy's growth, which they hardly delay.
 def kinds_of(field: Battlefield, *names: str) -> list[int]:
     """Those that our faction can come to build, cheapest first."""
     mask = named(field, *names)
-    return [kind for kind in field.tech.possible if mask[kind] and field.catalogue.types[kind].queue]
+    return [kind for kind in field.tech.possible if mask[kind] and field.catalogue.buildable[kind]]
 
 
 def check_buildable(docket: Docket, names: Sequence[str]) -> None:
