@@ -141,6 +141,8 @@ class PrecautionsConfig(Section):
     heavy: float = _untuned(0, 100_000, "Credits of attackers, or of our losses, for which the army waits at home")
     wait_ticks: int = _untuned(0, 10_000, "The army is home this long before it is due, and half as long after")
     last_wait_tick: int = _untuned(0, 54_000, "An attack after this tick is not waited for")
+    muster_barracks: int = _untuned(1, 10, "Barracks that are built for such an attack, if it is of infantry")
+    muster_refineries: int = _untuned(1, 10, "Refineries that then come before the war factory")
     air_share: float = _untuned(0, 1, "Aircraft's share of its forces, or of our losses, that calls for anti-air")
     most_anti_air: int = _untuned(1, 30, "Anti-air towers against an enemy with nothing but aircraft")
     air_defence: float = _untuned(0, 1, "The least air_defense_priority against one that flies")

@@ -13,6 +13,7 @@ from operational.orders import BuildOrder, Comparison, Item, LimitOrder, Posture
 from operational.wording import clock
 
 _LAST_TICK = 10_000_000
+_TO_PAY_FOR_BARRACKS = 2  # Refineries.
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,12 @@ def _on_the_base(known: Recollection) -> list[Onslaught]:
     return [one for one in known.enemy.attacks if one.target == "base" and share_of(one.forces, "air", "naval") < 0.5]
 
 
+def _first_wave(known: Recollection, config: PrecautionsConfig) -> Onslaught | None:
+    """The first heavy attack on the base, if it is soon enough to build the opening round."""
+    attack = next((one for one in _on_the_base(known) if max(one.harm, one.worth * known.edge) >= config.heavy), None)
+    return attack if attack and attack.tick <= config.last_wait_tick else None
+
+
 def early_guard(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     """The barracks before the refinery, if the usual order would leave nobody to meet the attack."""
     attacks = known.enemy.attacks
@@ -59,10 +66,24 @@ def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     return Precaution(f"it attacks our base from {clock(attacks[0].tick)}", tuple(orders)) if orders else None
 
 
+def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
+    """Barracks before the war factory, whose vehicles would come too late and too few to stop a wave of infantry."""
+    attack = _first_wave(known, config)
+    if not attack or share_of(attack.forces, "infantry") < 1 - config.armour_share:
+        return None
+    past = _when(attack.tick + config.keep_ticks)
+    paid_for = When(comparisons=(Comparison(gauge="our_count", of=("refinery",), value=_TO_PAY_FOR_BARRACKS),))
+    grown = Comparison(gauge="our_count", of=("refinery",), value=config.muster_refineries)
+    orders = (
+        LimitOrder(of=("factory",), at_most=0, until=When(comparisons=(grown, *past.comparisons), any=True)),
+        LimitOrder(of=("barracks",), at_least=config.muster_barracks, when=paid_for, until=past),
+    )
+    return Precaution(f"a wave of its infantry comes at {clock(attack.tick)}", orders)
+
+
 def stand_by(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     """The army meets the first heavy attack at home, and goes out after it."""
-    attack = next((one for one in _on_the_base(known) if max(one.harm, one.worth * known.edge) >= config.heavy), None)
-    if not attack or attack.tick > config.last_wait_tick:
+    if not (attack := _first_wave(known, config)):
         return None
     begin, end = _when(attack.tick - config.wait_ticks), _when(attack.tick + config.wait_ticks / 2)
     order = PostureOrder(stance="come_home", when=begin, until=end)
@@ -155,7 +176,10 @@ def what_paid(known: Recollection, config: PrecautionsConfig) -> Precaution | No
 
 RULES: dict[str, Callable[[Recollection, PrecautionsConfig], Precaution | None]] = {
     rule.__name__: rule
-    for rule in (early_guard, sentries, towers, stand_by, anti_air, rifles, rockets, escorts, siege_train, what_paid)
+    for rule in (
+        *(early_guard, sentries, towers, muster, stand_by, anti_air),
+        *(rifles, rockets, escorts, siege_train, what_paid),
+    )
 }
 
 

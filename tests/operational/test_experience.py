@@ -121,7 +121,8 @@ def test_an_attack_is_expected_early_and_later_on_a_longer_walk():
 @pytest.mark.parametrize(
     ("enemy", "names"),
     [
-        (RUSHER, {"towers", "stand_by", "rifles"}),
+        (RUSHER, {"towers", "muster", "stand_by", "rifles"}),
+        (Portrait(attacks=[Onslaught(tick=8000, forces={"medium_tank": 6}, worth=5000)]), {"towers", "stand_by"}),
         (FLYER, {"anti_air", "rockets"}),
         (Portrait(attacks=[Onslaught(tick=1800, forces={"engineer": 1}, worth=400)]), {"early_guard", "sentries"}),
         (Portrait(attacks=[Onslaught(tick=7000, target="harvesters", worth=3000, harm=2200)]), {"escorts"}),
