@@ -118,7 +118,7 @@ class Workers:
         try:
             from distributed import Client
         except ImportError:
-            raise InputError('--cluster needs Dask. In Stavka\'s folder, run: pip install ".[cluster]"') from None
+            raise InputError('--cluster needs Dask. Run: pip install "stavka[cluster]"') from None
         try:
             client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:

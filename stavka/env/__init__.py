@@ -3,9 +3,7 @@
 from importlib.util import find_spec
 
 if not find_spec("gymnasium"):
-    raise ModuleNotFoundError(
-        'stavka.env needs Gymnasium. In Stavka\'s folder, run: pip install ".[gym]"', name="gymnasium"
-    )
+    raise ModuleNotFoundError('stavka.env needs Gymnasium. Run: pip install "stavka[gym]"', name="gymnasium")
 
 import gymnasium
 

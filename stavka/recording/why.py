@@ -156,7 +156,7 @@ class _Account:
         subject = f", for {cause['subject']}" if "subject" in cause else ""
         steps = dict.fromkeys(name.partition("#")[0] for name in cause["node"].split("/"))
         yield f"  by {whose} tree, at {' > '.join(steps)}{subject}"
-        yield from (f"  - {spoken(*reading)}" for reading in cause["readings"])
+        yield from dict.fromkeys(f"  - {spoken(*reading)}" for reading in cause["readings"])
         if want := cause.get("want"):
             yield f"  - {_want(want)}{want['reason'] and ', and '}{want['reason']}"
 
