@@ -46,17 +46,24 @@ def _first_wave(known: Recollection, config: PrecautionsConfig) -> Onslaught | N
     return attack if attack and attack.tick <= config.last_wait_tick else None
 
 
+def _on_foot(attack: Onslaught, config: PrecautionsConfig) -> bool:
+    return share_of(attack.forces, "infantry") > 1 - config.armour_share
+
+
 def early_guard(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """The barracks before the refinery, if the usual order would leave nobody to meet the attack."""
+    """The barracks before the refinery, and no engineers, if the usual order would leave too few to meet the attack."""
     attacks = known.enemy.attacks
     if not attacks or attacks[0].tick >= config.sudden_tick:
         return None
     items = (Item(of="power"), Item(of="barracks"), Item(of="rifleman", count=config.guards))
-    return Precaution(f"it attacks as early as {clock(attacks[0].tick)}", (BuildOrder(items=items),))
+    thrift = LimitOrder(of=("engineer",), at_most=0, until=_when(attacks[0].tick + config.wait_ticks / 2))
+    return Precaution(f"it attacks as early as {clock(attacks[0].tick)}", (BuildOrder(items=items), thrift))
 
 
 def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    orders, standing, attacks = [], 0, _on_the_base(known)
+    """Not against infantry that calls for a muster: rockets soon fell a tower, whose price in riflemen does more."""
+    mustered = muster(known, config) is not None
+    orders, standing, attacks = [], 0, [one for one in _on_the_base(known) if not (mustered and _on_foot(one, config))]
     for attack in attacks:
         afforded = 1 + attack.tick // config.ticks_a_tower
         needed = max(attack.worth * known.edge / config.credits_a_tower, attack.harm / config.harm_a_tower)
@@ -67,9 +74,9 @@ def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
 
 
 def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """Barracks before the war factory, whose vehicles would come too late and too few to stop a wave of infantry."""
+    """Barracks and riflemen before the war factory, whose vehicles would be too few to stop a wave of infantry."""
     attack = _first_wave(known, config)
-    if not attack or share_of(attack.forces, "infantry") < 1 - config.armour_share:
+    if not attack or not _on_foot(attack, config):
         return None
     past = _when(attack.tick + config.keep_ticks)
     paid_for = When(comparisons=(Comparison(gauge="our_count", of=("refinery",), value=_TO_PAY_FOR_BARRACKS),))
@@ -77,6 +84,12 @@ def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     orders = (
         LimitOrder(of=("factory",), at_most=0, until=When(comparisons=(grown, *past.comparisons), any=True)),
         LimitOrder(of=("barracks",), at_least=config.muster_barracks, when=paid_for, until=past),
+        LimitOrder(
+            of=("rifleman",),
+            at_least=config.muster_riflemen,
+            when=_when(attack.tick - config.muster_ticks, gauge="our_count", of=("refinery",)),
+            until=_when(attack.tick + config.wait_ticks / 2),
+        ),
     )
     return Precaution(f"a wave of its infantry comes at {clock(attack.tick)}", orders)
 

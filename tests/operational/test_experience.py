@@ -32,6 +32,7 @@ RUSHER = Portrait(
     massed={"rifleman": 9000},
     killers={"rifleman": 9000},
 )
+ARMOURED = RUSHER.model_copy(update={"attacks": (RUSHER.attacks[0].model_copy(update={"forces": {"light_tank": 6}}),)})
 FLYER = Portrait(
     first_seen={"basic_aircraft": 7000},
     massed={"basic_aircraft": 8000, "rifleman": 2000},
@@ -54,7 +55,7 @@ def openings(entries):
     return Counter(recalled(entries, seed).course.opening for seed in range(40))
 
 
-def prepared(enemy=RUSHER, directive="", opening=None, course="balanced"):
+def prepared(enemy=ARMOURED, directive="", opening=None, course="balanced"):
     operations = Operations(CONFIG, OfflineStaff(), directive, opening)
     operations.recalled = Recollection(enemy=enemy, course=Course(opening=course, precautions=tuple(RULES)))
     operations.start()
@@ -121,8 +122,9 @@ def test_an_attack_is_expected_early_and_later_on_a_longer_walk():
 @pytest.mark.parametrize(
     ("enemy", "names"),
     [
-        (RUSHER, {"towers", "muster", "stand_by", "rifles"}),
-        (Portrait(attacks=[Onslaught(tick=8000, forces={"medium_tank": 6}, worth=5000)]), {"towers", "stand_by"}),
+        (RUSHER, {"muster", "stand_by", "rifles"}),
+        (ARMOURED, {"towers", "stand_by", "rifles"}),
+        (Portrait(attacks=[Onslaught(tick=8000, forces={"rifleman": 15}, worth=1500)]), {"towers"}),
         (FLYER, {"anti_air", "rockets"}),
         (Portrait(attacks=[Onslaught(tick=1800, forces={"engineer": 1}, worth=400)]), {"early_guard", "sentries"}),
         (Portrait(attacks=[Onslaught(tick=7000, target="harvesters", worth=3000, harm=2200)]), {"escorts"}),
@@ -142,9 +144,17 @@ def test_it_spends_on_the_arm_that_paid():
 
 def test_towers_are_begun_before_the_attack_and_a_handicap_calls_for_more():
     assert staffs(prepared())[0].startswith("keep at least 3 ground defences when it is past 1:52")
-    assert called_for(Recollection(enemy=RUSHER, edge=1.4), CONFIG)["towers"].orders[0].at_least == 4
-    siege = Portrait(attacks=[*RUSHER.attacks, Onslaught(tick=7500, worth=3000, harm=20_000)])
+    assert called_for(Recollection(enemy=ARMOURED, edge=1.4), CONFIG)["towers"].orders[0].at_least == 4
+    siege = Portrait(attacks=[*ARMOURED.attacks, Onslaught(tick=7500, worth=3000, harm=20_000)])
     assert staffs(prepared(siege))[1].startswith("keep at least 6 ground defences when it is past 3:52")
+
+
+def test_an_early_wave_on_foot_is_met_by_barracks_and_riflemen_and_engineers_wait_until_it_is_past():
+    sudden = Portrait(attacks=[RUSHER.attacks[0].model_copy(update={"tick": 3750})])
+    said = "\n".join(staffs(prepared(sudden)))
+    assert "build no engineers until 3:00" in said and "ground defences" not in said
+    assert "build no war factories until we have at least 4 ore refineries or it is past 4:30" in said
+    assert "keep at least 3 barracks" in said and "keep at least 25 riflemen when it is past 0:50" in said
 
 
 def test_the_repertoire_is_whole():
