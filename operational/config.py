@@ -131,7 +131,7 @@ class PrecautionsConfig(Section):
 
     lead_ticks: int = _untuned(0, 6000, "How long before an attack is due that all should be ready")
     keep_ticks: int = _untuned(0, 30_000, "How long after it that losses are made good")
-    sudden_tick: int = _untuned(0, 10_000, "An attack before this tick calls for the barracks first, and no engineers")
+    sudden_tick: int = _untuned(0, 10_000, "An attack before this tick calls for the barracks before the refinery")
     guards: int = _untuned(1, 30, "Riflemen who then come first, or who watch for engineers")
     credits_a_tower: float = _untuned(100, 20_000, "Credits of attackers for each tower")
     harm_a_tower: float = _untuned(100, 100_000, "Or, if that is more, credits that the attack cost us for each")
@@ -142,8 +142,6 @@ class PrecautionsConfig(Section):
     wait_ticks: int = _untuned(0, 10_000, "The army is home this long before it is due, and half as long after")
     last_wait_tick: int = _untuned(0, 54_000, "An attack after this tick is not waited for")
     muster_barracks: int = _untuned(1, 10, "Barracks that are built for such an attack, if it is of infantry")
-    muster_riflemen: int = _untuned(1, 200, "Riflemen who should be there to meet it")
-    muster_ticks: int = _untuned(0, 10_000, "How long before it is due that they are called for")
     muster_refineries: int = _untuned(1, 10, "Refineries that then come before the war factory")
     air_share: float = _untuned(0, 1, "Aircraft's share of its forces, or of our losses, that calls for anti-air")
     most_anti_air: int = _untuned(1, 30, "Anti-air towers against an enemy with nothing but aircraft")

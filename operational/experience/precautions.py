@@ -51,13 +51,12 @@ def _on_foot(attack: Onslaught, config: PrecautionsConfig) -> bool:
 
 
 def early_guard(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """The barracks before the refinery, and no engineers, if the usual order would leave too few to meet the attack."""
+    """The barracks before the refinery, if the usual order would leave nobody to meet the attack."""
     attacks = known.enemy.attacks
     if not attacks or attacks[0].tick >= config.sudden_tick:
         return None
     items = (Item(of="power"), Item(of="barracks"), Item(of="rifleman", count=config.guards))
-    thrift = LimitOrder(of=("engineer",), at_most=0, until=_when(attacks[0].tick + config.wait_ticks / 2))
-    return Precaution(f"it attacks as early as {clock(attacks[0].tick)}", (BuildOrder(items=items), thrift))
+    return Precaution(f"it attacks as early as {clock(attacks[0].tick)}", (BuildOrder(items=items),))
 
 
 def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
@@ -74,7 +73,10 @@ def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
 
 
 def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """Barracks and riflemen before the war factory, whose vehicles would be too few to stop a wave of infantry."""
+    """Barracks before the war factory, whose vehicles would be too few to stop a wave of infantry.
+
+    It sets no floor on riflemen: that wins the first fight, but starves the economy for the second.
+    """
     attack = _first_wave(known, config)
     if not attack or not _on_foot(attack, config):
         return None
@@ -84,12 +86,6 @@ def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     orders = (
         LimitOrder(of=("factory",), at_most=0, until=When(comparisons=(grown, *past.comparisons), any=True)),
         LimitOrder(of=("barracks",), at_least=config.muster_barracks, when=paid_for, until=past),
-        LimitOrder(
-            of=("rifleman",),
-            at_least=config.muster_riflemen,
-            when=_when(attack.tick - config.muster_ticks, gauge="our_count", of=("refinery",)),
-            until=_when(attack.tick + config.wait_ticks / 2),
-        ),
     )
     return Precaution(f"a wave of its infantry comes at {clock(attack.tick)}", orders)
 

@@ -149,12 +149,11 @@ def test_towers_are_begun_before_the_attack_and_a_handicap_calls_for_more():
     assert staffs(prepared(siege))[1].startswith("keep at least 6 ground defences when it is past 3:52")
 
 
-def test_an_early_wave_on_foot_is_met_by_barracks_and_riflemen_and_engineers_wait_until_it_is_past():
+def test_an_early_wave_on_foot_is_met_by_barracks_in_place_of_towers_and_the_factory_waits():
     sudden = Portrait(attacks=[RUSHER.attacks[0].model_copy(update={"tick": 3750})])
     said = "\n".join(staffs(prepared(sudden)))
-    assert "build no engineers until 3:00" in said and "ground defences" not in said
     assert "build no war factories until we have at least 4 ore refineries or it is past 4:30" in said
-    assert "keep at least 3 barracks" in said and "keep at least 25 riflemen when it is past 0:50" in said
+    assert "keep at least 3 barracks" in said and "ground defences" not in said
 
 
 def test_the_repertoire_is_whole():
