@@ -117,10 +117,10 @@ class Placer:
             return True
         open_ = land.passable.ravel() & ~field.ground.solid
         before = ndimage.label(self._grid(open_))[0].ravel()
-        open_[land.indices(corner + cells_of(actor.footprint, "xX"))] = False
+        walls = cells_of(actor.footprint, "xX")
+        open_[land.indices(corner + walls)] = False
         after = ndimage.label(self._grid(open_))[0].ravel()
-        own = land.indices(np.array([corner + complex(*door) for door in actor.doors], complex))
-        own = own[[actor.footprint[y][x] not in "xX" for x, y in actor.doors]] if len(own) else own
+        own = land.indices(corner + np.setdiff1d(np.array([complex(*door) for door in actor.doors], complex), walls))
         around = land.indices(corner + cells_of(actor.footprint, "xX=+"))
         area = np.bincount(before[around]).argmax()
         parts = np.bincount(after[(before == area) & open_], minlength=1)
@@ -166,7 +166,8 @@ class Placer:
     def _yields(self, kind: int, corners: Places) -> Floats:
         """By the length of a harvester's trip, and the ore that other refineries leave."""
         field = self._field
-        docks: Ints = field.land.indices(corners + complex(*field.catalogue.types[kind].doors[0]))
+        dock = next(iter(field.catalogue.types[kind].doors), (0, 0))
+        docks: Ints = field.land.indices(corners + complex(*dock))
         refineries = field.buildings.having(field.catalogue.of("refinery"))
         yields = np.zeros(len(corners))
         allied = self._situation.allied(np.array([ore.centre for ore in field.ore_fields], complex))

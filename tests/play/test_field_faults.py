@@ -9,8 +9,10 @@ from scipy import ndimage
 from bridge.arena.kinds import cells_of
 from bridge.commands import Attack, AttackMove, Deploy, Harvest, Move, PlaceBuilding, Sell
 from bridge.match import Placed
+from bridge.rules import bundled_catalogue
 from tests.play import maps
 from tests.play.battle import BOLD, EAGER, QUIET, Battle, base, battle, killed, many, walled_in
+from tests.play.conftest import arena
 from tests.support import ours, theirs
 
 AIRBORNE = QUIET | {"air_weight": 1, "infantry_weight": 0, "vehicle_weight": 0, "air_attack_group_size": 1}
@@ -206,6 +208,19 @@ def test_a_base_is_built_whatever_things_cost(repriced, costs):
     standing = lambda fight: all(map(fight.own, ("powr", "proc", "barr", "e1")))  # noqa: E731
     fight = battle(repriced(**costs), until=standing, cash=5000, ticks=2500)
     assert {name: fight.types[name].cost for name in costs} == costs
+
+
+@pytest.mark.parametrize("door", [(0, 3), (2, 1), (-1, 2)])
+def test_a_building_whose_door_is_outside_its_footprint_is_placed(door):
+    rules = [kind.model_copy(update={"doors": [door]}) for kind in bundled_catalogue() if kind.name == "barr"]
+    fight = battle(arena(rules), until=lambda fight: fight.own("e1"), cash=5000, ticks=2500)
+    assert fight.own("barr") and fight.types["barr"].doors == [door]
+
+
+@pytest.mark.openra
+def test_a_kennel_is_placed_though_all_its_doors_are_outside_it(openra):
+    doctrine = QUIET | {"orders": [{"kind": "build", "items": ["power", "kenn"]}]}
+    assert battle(openra, doctrine=doctrine, until=lambda fight: fight.own("kenn"), cash=5000, ticks=1500).own("kenn")
 
 
 def test_a_refused_placement_is_tried_elsewhere(game):
