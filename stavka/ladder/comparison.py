@@ -150,7 +150,8 @@ class StaffComparison:
             if one.used("failures") > _MOST_FAILED * one.used("calls"):
                 said.append(
                     f"{one.used('failures') / one.used('calls'):.0%} of the calls to {one.staff} failed, and each left "
-                    "the last doctrine in force. For a slow server, give --jobs 1 and raise model.timeout_seconds."
+                    "the last doctrine in force. For timeouts, give --jobs 1 and raise model.timeout_seconds; "
+                    "for replies that were cut off, raise model.reply_tokens."
                 )
             if one.obedience and one.obedience.errors:
                 said.append(f"{one.staff} gave no answer in {one.obedience.errors} cases, which count as misread.")
