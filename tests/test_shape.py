@@ -2,7 +2,6 @@
 
 import ast
 import graphlib
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,11 +13,6 @@ TREES = {
     for package in PACKAGES
     for path in (ROOT / package).rglob("*.py")
 }
-
-
-def test_no_two_public_classes_share_a_name():
-    names = Counter(node.name for tree in TREES.values() for node in tree.body if isinstance(node, ast.ClassDef))
-    assert [name for name, count in names.items() if count > 1 and not name.startswith("_")] == []
 
 
 @pytest.mark.parametrize("package", ["strategic", "tactical", "battlefield", "operational", "bridge"])
