@@ -50,8 +50,11 @@ Name = Annotated[_Word, AfterValidator(lambda written: name_for(written))]
 Target = Annotated[_Word, AfterValidator(lambda written: name_for(written, POWERS))]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed), Field(max_length=MOST_NAMES)]
 Place = Annotated[str, Field(max_length=80), AfterValidator(_place)]
-"""`our_base`, `enemy_base`, `ally_base`, `beacon`, a region or a point of the compass, or `X,Y`; or the ore, derrick,
-bridge or choke nearest to one of those, as in `derrick near west`."""
+"""`our_base`, `enemy_base`, `ally_base`, `expansion` (our newest), `beacon`, a region or a point of the compass, or
+`X,Y`; or the ore, derrick, bridge or choke nearest to one of those, as in `derrick near west`."""
+Power = Annotated[Literal["nuke", "airstrike", "recon", "paratroopers", "shield", "chronoshift"], _Spelt]
+Giver = Literal["staff", "ally", "user"]
+"""Who gave an order, from the lowest rank to the highest."""
 Count = Annotated[int, Field(ge=0, le=MOST_COUNT)]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -93,7 +96,7 @@ class Standing(Clause):
     """0 takes the next free one when the order joins a doctrine."""
     text: str = Field(default="", max_length=300)
     """The words that gave it."""
-    by: Literal["user", "staff"] = "user"
+    by: Giver = "user"
     when: When | None = None
     until: When | None = None
     after: int = Field(default=0, ge=0)
@@ -144,11 +147,13 @@ class PostureOrder(Standing):
     first: Names = ()
     """What to shoot first."""
     keep_out: tuple[Place, ...] = Field(default=(), max_length=MOST_COMPARISONS)
+    hold_powers: Annotated[tuple[Power, ...], BeforeValidator(_listed), Field(max_length=len(POWERS))] = ()
+    """Support powers that are not used, unless a later order uses one."""
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:
-        if not (self.stance or self.odds is not None or self.first or self.keep_out):
-            raise ValueError("a posture needs a stance, odds, first or keep_out")
+        if not (self.stance or self.odds is not None or self.first or self.keep_out or self.hold_powers):
+            raise ValueError("a posture needs a stance, odds, first, keep_out or hold_powers")
         return self
 
 
@@ -171,6 +176,10 @@ class TaskOrder(Standing):
     """What to attack first, guard, capture, fortify with or sell; or which of `POWERS` to use."""
     ride: bool = False
     """Whether infantry go in transports."""
+    keep: Count = 0
+    """For `sell`: how many of the buildings are left standing."""
+    together_with: int = Field(default=0, ge=0)
+    """The id of another task. The two are parts of one order, so they set out together."""
 
 
 StandingOrder = Annotated[LimitOrder | BuildOrder | PostureOrder | TaskOrder, Field(discriminator="kind")]

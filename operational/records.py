@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict
 
 from operational.dispatches import OrderStatus
 from operational.doctrine import Doctrine
+from operational.orders import Giver
 
 Source = Literal["seed", "file", "offline", "llm"]
 EventKind = Literal[
@@ -75,7 +76,7 @@ class OrderRecord(Frozen):
     """The words that gave it."""
     meaning: str = ""
     """What they were taken to mean."""
-    by: Literal["user", "staff"] = "user"
+    by: Giver = "user"
     status: OrderStatus | Literal["withdrawn"] = "waiting"
     reason: str = ""
     since: int = 0
