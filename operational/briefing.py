@@ -1,6 +1,7 @@
 """What a staff is told."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from operational.config import OperationalConfig
 from operational.dispatches import OrderReport
@@ -53,6 +54,9 @@ class Briefing:
     """The first id that no order of this match has had."""
     recalled: Recollection | None = None
     """What a memory holds on this opponent. It is data, and binds nobody."""
+    map_names: Mapping[str, str] = field(default_factory=dict)
+    """The names that this match's rules have and the stock rules lack, each with its arm. A type appears under its
+    code and under its spelt title, such as `htank` and `hover_tank`."""
 
     @property
     def shows_lessons(self) -> bool:
