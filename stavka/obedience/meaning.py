@@ -7,7 +7,7 @@ from itertools import groupby
 from battlefield.catalogue import Catalogue
 from battlefield.techtree import TechTree
 from groundwork.problems import InputError
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, When
+from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, When, parts_of
 
 ENEMY_FACTION = "russia"
 _SHARE_SLACK = 0.1
@@ -66,6 +66,9 @@ class OrderClaim:
             return bool(self.about & meant.about)
         if against(("keep_out",), (*_FORWARD, "gather", "defend", "scout")):
             return self.terms[:1] == meant.terms[:1]
+        if against(("hold_power",), ("power",)):
+            hold, use = (self, meant) if meant.verb == "power" else (meant, self)
+            return hold.about in use.terms
         if self.verb in _FORWARD and meant.verb in _FORWARD:
             return _waits(meant) and not self.timing
         return against(_FORWARD, _BACK) and not (self.verb in _BACK and _waits(meant))
@@ -76,12 +79,20 @@ def _waits(claim: OrderClaim) -> bool:
 
 
 class Interpreter:
-    """Compares readings for one faction. The words of each set in `alike` count as one."""
+    """Compares readings for one faction. The words of each set in `alike` count as one.
+
+    Times are rounded to a multiple of `tick_step`.
+    """
 
     def __init__(
-        self, catalogue: Catalogue, faction: str, alike: Iterable[Sequence[str]] = (), vague: float = 0
+        self,
+        catalogue: Catalogue,
+        faction: str,
+        alike: Iterable[Sequence[str]] = (),
+        vague: float = 0,
+        tick_step: int = 1,
     ) -> None:
-        self._catalogue, self._vague = catalogue, vague
+        self._catalogue, self._vague, self._tick_step = catalogue, vague, tick_step
         self._ours, self._theirs = (set(TechTree(catalogue, side).possible) for side in (faction, ENEMY_FACTION))
         self._same = {word: words[0] for words in alike for word in words}
 
@@ -98,11 +109,21 @@ class Interpreter:
             for claim in extra
         )
 
+    def falls_short(
+        self, before: Sequence[StandingOrder], read: Sequence[StandingOrder], meant: Sequence[StandingOrder]
+    ) -> bool:
+        """Whether the step from `before` to `read` left something undone, and did nothing that was not meant."""
+        old, new, wanted = (_pieces(self.claims(orders)) for orders in (before, read, meant))
+        extra, missing = self._unmatched(new, wanted)
+        added, lost = self._unmatched(new, old, exactly=True)
+        spoilt = any(one.matches(other, self._vague) for one in lost for other in missing)
+        return bool(extra or missing) and not spoilt and not any(one in added for one in extra)
+
     def claims(self, orders: Sequence[StandingOrder]) -> list[OrderClaim]:
         claims: list[OrderClaim] = []
         verbs: dict[int, str] = {}
         last_build = 0
-        for order in orders:
+        for order in _with_expansions_placed(orders):
             parts = list(self._parts(order))
             verbs[order.id] = parts[0].verb if parts else ""
             follows_build = isinstance(order, BuildOrder) and order.after == last_build
@@ -116,9 +137,15 @@ class Interpreter:
         self, read: Sequence[StandingOrder], meant: Sequence[StandingOrder]
     ) -> tuple[list[OrderClaim], list[OrderClaim]]:
         """What was read and not meant, and what was meant and not read."""
-        extra, missing = self.claims(read), []
-        for claim in self.claims(meant):
-            if found := next((one for one in extra if one.matches(claim, self._vague)), None):
+        return self._unmatched(self.claims(read), self.claims(meant))
+
+    def _unmatched(
+        self, read: Sequence[OrderClaim], meant: Sequence[OrderClaim], exactly: bool = False
+    ) -> tuple[list[OrderClaim], list[OrderClaim]]:
+        extra, missing = list(read), []
+        for claim in meant:
+            fitting = (one for one in extra if (one == claim if exactly else one.matches(claim, self._vague)))
+            if found := next(fitting, None):
                 extra.remove(found)
             else:
                 missing.append(claim)
@@ -132,7 +159,7 @@ class Interpreter:
         found: set[str] = set()
         for name in map(self._word, names):
             try:
-                kinds = set(self._catalogue.kinds(name))
+                kinds = set(self._catalogue.kinds("siege" if name == "artillery" else name))
             except InputError:
                 found.add(name)
                 continue
@@ -147,8 +174,9 @@ class Interpreter:
                 about = sorted(self._kinds(it.of, theirs=it.gauge.startswith(("enemy", "intruders"))))
                 gauge = "enemy_seen" if (it.gauge, it.sign, it.value) == ("enemy_count", ">=", 1) else it.gauge
                 either = bool(when and when.any and len(when.comparisons) > 1)
-                if (gauge, it.sign) != ("tick", ">=") or it.value:
-                    found.append(((gauge, about, self._word(it.where), verbs.get(it.order), it.sign, either), it.value))
+                value = round(it.value / self._tick_step) * self._tick_step if gauge == "tick" else it.value
+                if (gauge, it.sign) != ("tick", ">=") or value:
+                    found.append(((gauge, about, self._word(it.where), verbs.get(it.order), it.sign, either), value))
             if after:
                 found.append((("order_done", [], "", verbs.get(after), ">=", False), 1))
             return sorted(found, key=repr)
@@ -172,6 +200,7 @@ class Interpreter:
                 if order.first:
                     yield OrderClaim("first", self._kinds(order.first, theirs=True))
                 yield from (OrderClaim("keep_out", terms=(self._word(place),)) for place in order.keep_out)
+                yield from (OrderClaim("hold_power", self._kinds([power])) for power in order.hold_powers)
             case TaskOrder():
                 yield from self._task(order)
 
@@ -214,7 +243,47 @@ class Interpreter:
                 yield self._stance("come_home")
                 return
         about, other = (target, who) if do in ("fortify", "sell") else (who, target)
-        yield OrderClaim(do, about, (where, other, self._word(order.via), order.ride), (count,), share)
+        yield OrderClaim(do, about, (where, other, self._word(order.via), order.ride), (count, order.keep), share)
+
+
+def _with_expansions_placed(orders: Sequence[StandingOrder]) -> Iterator[StandingOrder]:
+    """The place `expansion` is that of the latest order to expand, if that names one."""
+    site = ""
+
+    def placed(place: str) -> str:
+        feature, anchor = parts_of(place)
+        if not site or anchor != "expansion":
+            return place
+        return f"{feature} near {parts_of(site)[1]}" if feature else site
+
+    def placed_in(when: When | None) -> When | None:
+        if when is None:
+            return None
+        comparisons = tuple(it.model_copy(update={"where": placed(it.where)}) for it in when.comparisons)
+        return when.model_copy(update={"comparisons": comparisons})
+
+    for order in orders:
+        keys: dict[str, object] = {"when": placed_in(order.when), "until": placed_in(order.until)}
+        if isinstance(order, PostureOrder):
+            keys["keep_out"] = tuple(map(placed, order.keep_out))
+        if isinstance(order, TaskOrder):
+            keys.update(where=placed(order.where), via=placed(order.via))
+            site = placed(order.where) if order.do == "expand" else site
+        yield order.model_copy(update=keys)
+
+
+def _pieces(claims: Iterable[OrderClaim]) -> list[OrderClaim]:
+    """With each step of a build, and each type that is banned or shot first, as a claim of its own."""
+    pieces: list[OrderClaim] = []
+    for claim in claims:
+        if claim.verb == "build":
+            steps = zip(claim.terms, claim.numbers, strict=True)
+            pieces += (replace(claim, about=frozenset(), terms=(kinds,), numbers=(count,)) for kinds, count in steps)
+        elif claim.verb in ("none", "first"):
+            pieces += (replace(claim, about=frozenset([kind])) for kind in claim.about)
+        else:
+            pieces.append(claim)
+    return pieces
 
 
 def _build(steps: Sequence[tuple[object, float]]) -> OrderClaim:

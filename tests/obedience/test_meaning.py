@@ -93,3 +93,17 @@ def test_vague_wording_is_given_latitude():
     read, meant = [limit("e3", least_share=0.3), posture("press")], [limit("e3", least_share=0.5), posture("attack")]
     assert verdict(read, meant, vague=0.5, alike=[("attack", "press")]) == "right"
     assert verdict(read, meant, vague=0.5) == verdict(read, meant, alike=[("attack", "press")]) == "missed"
+
+
+def test_held_powers_and_kept_buildings_count():
+    held = [posture(hold_powers=["nuke"])]
+    assert verdict(held, held) == "right"
+    assert verdict([posture(hold_powers=["shield"])], held) == "missed"
+    assert verdict([task("power", target="nuke")], held) == "reversed"
+    assert verdict([task("sell", target="silo")], [task("sell", target="silo", keep=1)]) == "missed"
+
+
+def test_the_expansion_is_where_it_was_ordered():
+    expand, meant = task("expand", where="east"), task("defend", where="east")
+    assert verdict([expand, task("defend", where="expansion", together_with=1)], [expand, meant]) == "right"
+    assert verdict([task("defend", where="expansion")], [meant]) == "missed"
