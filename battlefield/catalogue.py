@@ -1,5 +1,6 @@
 """The rules as arrays. A *kind* is a type's index in them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from battlefield.roles import ARMS, arm_of, roles_of
 from battlefield.vocabulary import GROUPS, ROLE_NAMES
 from bridge.messages import PERCENT
 from bridge.rules import ActorType, Warhead, Weapon
-from groundwork.problems import choose
+from groundwork.problems import choose, spelling
 
 _SORTIE_TICKS = 150
 """An aircraft's whole load counts as spread over this long."""
@@ -18,6 +19,12 @@ _MAUL_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
 _SOLDIER_RADIUS, _VEHICLE_RADIUS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
 _PACKING = 10  # Soldiers that a blast of one cell's spread catches besides its target.
+
+
+def spelt_name(text: str) -> str:
+    """A title or a type code as orders write it: "Tanya's Bike (Mk. 2)" is `tanyas_bike_mk_2`."""
+    words = re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub("['\N{RIGHT SINGLE QUOTATION MARK}]", "", text))
+    return spelling(" ".join(words))
 
 
 def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
@@ -44,6 +51,16 @@ def _radius(actor: ActorType) -> float:
     return _SOLDIER_RADIUS if actor.shares_cell else _VEHICLE_RADIUS
 
 
+def _kinds_by_name(types: Sequence[ActorType]) -> dict[str, list[int]]:
+    """By type code and by spelt title. Several types may share a title, and a code hides a title."""
+    titles: dict[str, list[int]] = {}
+    for kind, actor in enumerate(types):
+        if title := spelt_name(actor.title):
+            titles.setdefault(title, []).append(kind)
+    codes = {spelt_name(actor.name): [kind] for kind, actor in enumerate(types)}
+    return titles | codes | {actor.name: [kind] for kind, actor in enumerate(types)}
+
+
 class Armament(NamedTuple):
     kind: int
     weapon: Weapon
@@ -59,6 +76,7 @@ class Catalogue:
     def __init__(self, types: Sequence[ActorType]) -> None:
         self.types = list(types)
         self.kind = {actor.name: kind for kind, actor in enumerate(types)}
+        self._kinds_by_name = _kinds_by_name(types)
         self.role = roles_of(types)
         self.arm = np.array([ARMS.index(arm_of(actor)) for actor in types])
         self.cost = np.array([actor.cost for actor in types], float)
@@ -122,11 +140,12 @@ class Catalogue:
             self.reach[kind, other] = max(self.reach[kind, other], weapon.range)
 
     def of(self, *names: str) -> Mask:
-        """By kind, whether it is of one of these roles, groups, arms or types. A role's name hides a type's."""
+        """By kind, whether it is of one of these roles, groups, arms, type codes or titles, tried in that order."""
         if names not in self._masks:
             known = [one for name in map(self.known, names) for one in GROUPS.get(name, (name,))]
             mask = np.isin(self.role, known) | np.isin(self.arm, [ARMS.index(name) for name in known if name in ARMS])
-            mask[[self.kind[name] for name in known if name not in (*ARMS, *ROLE_NAMES)]] = True
+            types = [name for name in known if name not in (*ARMS, *ROLE_NAMES)]
+            mask[[kind for name in types for kind in self._kinds_by_name[name]]] = True
             self._masks[names] = mask
         return self._masks[names]
 
@@ -135,10 +154,10 @@ class Catalogue:
         return kinds
 
     def known(self, name: str) -> str:
-        """The role, arm or type that a name spells. Any other is an `InputError`, with the nearest names."""
-        if name in ROLE_NAMES or name in ARMS or name in GROUPS or name in self.kind:
+        """The role, arm, type code or title that a name spells. Any other is an `InputError`, with the nearest."""
+        if name in ROLE_NAMES or name in ARMS or name in GROUPS or name in self._kinds_by_name:
             return name
-        return choose("role, arm or type", name, (*ROLE_NAMES, *ARMS, *GROUPS, *self.kind))
+        return choose("role, arm or type", name, (*ROLE_NAMES, *ARMS, *GROUPS, *self._kinds_by_name))
 
     def title(self, kind: int) -> str:
         """What to call one of this kind in a sentence."""

@@ -72,6 +72,8 @@ class PowerType(Report):
 
 class ActorType(Report):
     name: str
+    title: str = ""
+    """The name that the game shows a player, such as "Heavy Tank". Empty if the game does not report one."""
     cost: int = 0
     hp: int = 0
     armor: str = ""

@@ -14,6 +14,7 @@ from bridge.framing import MAX_FRAME, ProtocolError
 from bridge.listener import Listener
 from bridge.match import Agent
 from bridge.messages import Result
+from groundwork.problems import InputError
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +93,7 @@ class Server:
             return
         try:
             self._exchange(peer, self.connections[peer])
-        except ProtocolError as error:
+        except (ProtocolError, InputError) as error:
             if not self._forgiving:
                 raise
             self._drop(peer, str(error))

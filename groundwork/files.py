@@ -204,10 +204,10 @@ def _deeper_than(value: Any, levels: int) -> bool:
     return levels == 0 or any(_deeper_than(part, levels - 1) for part in parts)
 
 
-def validated(model: type[Model], data: Any, source: str) -> Model:
+def validated(model: type[Model], data: Any, source: str, context: Any = None) -> Model:
     """`data` as a `model`. Otherwise an error with a line for each fault: the source, the key and how to mend it."""
     try:
-        return model.model_validate(data)
+        return model.model_validate(data, context=context)
     except ValidationError as error:
         faults = [f"{source}: {_explained(model, fault)}" for fault in error.errors()[:_MOST_FAULTS]]
         if (more := error.error_count() - _MOST_FAULTS) > 0:

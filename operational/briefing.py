@@ -8,6 +8,7 @@ from operational.dispatches import OrderReport
 from operational.doctrine import Doctrine
 from operational.experience.entries import Recollection
 from operational.experience.lessons import lesson_lines
+from operational.names import MapTypes
 from operational.records import Event
 from operational.situation import Situation
 
@@ -57,6 +58,8 @@ class Briefing:
     map_names: Mapping[str, str] = field(default_factory=dict)
     """The names that this match's rules have and the stock rules lack, each with its arm. A type appears under its
     code and under its spelt title, such as `htank` and `hover_tank`."""
+    map_types: MapTypes = field(default_factory=dict)
+    """The same names, each with its type's code and role as well, for `names.covers` and `names.overlap`."""
 
     @property
     def shows_lessons(self) -> bool:

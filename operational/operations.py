@@ -2,10 +2,11 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from battlefield.field import Battlefield
+from bridge.rules import ActorType
 from groundwork.problems import InputError
 from operational.answers import Answers
 from operational.briefing import Briefing, Spell
@@ -18,6 +19,8 @@ from operational.events import Watch
 from operational.experience.entries import Recollection
 from operational.ledger import Sample
 from operational.liaison import Liaison
+from operational.library import check_order_names
+from operational.names import NO_MAP_TYPES, map_types_of
 from operational.pace import Pace
 from operational.questions import sort_line
 from operational.readback import read_back
@@ -83,6 +86,8 @@ class Operations:
         """As the staff was last told it."""
         self.recalled: Recollection | None = None
         """What a memory gives to this match. Set it before `start`."""
+        self.map_types = NO_MAP_TYPES
+        """The names that the match's rules add to the stock ones."""
         self._source: Source = "file" if opening else "seed"
         self._liaison = Liaison(staff, lockstep)
         self._watch = Watch(config.events)
@@ -112,6 +117,24 @@ class Operations:
     def waited_seconds(self) -> float:
         """For which a lockstep game has stood still for the staff."""
         return self._liaison.waited_seconds
+
+    def learn_rules(self, types: Sequence[ActorType], *, strict: bool = True) -> None:
+        """Call before `start`, so that the directive and the opening doctrine can name a map's own units.
+
+        An unknown name in the opening doctrine is an `InputError` if `strict`, and otherwise a warning.
+        """
+        self.map_types = map_types_of(types)
+        orders = list(self.doctrine.orders)
+        for index, order in enumerate(orders):
+            try:
+                orders[index] = check_order_names(order, self.doctrine.name, self.map_types)
+            except InputError as error:
+                if strict:
+                    raise
+                self._tell(str(error))
+        self.doctrine = self.doctrine.amended(orders=orders)
+        self.book = OrderBook()
+        self.book.enter(self.doctrine, 0, 0)
 
     def start(self) -> DoctrineChange:
         """What plays from tick 0. Only an instant staff has a say in it."""
@@ -308,6 +331,8 @@ class Operations:
             reports=self.book.reports(doctrine),
             next_id=self.book.next_id,
             recalled=None if line_only else self.recalled,
+            map_names={name: added.arm for name, added in self.map_types.items()},
+            map_types=self.map_types,
         )
 
     def _charge(self, call: ModelCall | None) -> None:

@@ -1,6 +1,6 @@
 """Orders as tables of keys and values: read as people and models write them, and written back short."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from groundwork.files import validated
@@ -36,13 +36,13 @@ def table_of(order: StandingOrder) -> dict[str, Any]:
     return {"id": order.id, "kind": order.kind} | table | conditions
 
 
-def read_orders(written: Any, source: str) -> tuple[StandingOrder, ...]:
+def read_orders(written: Any, source: str, map_names: Collection[str] | None = None) -> tuple[StandingOrder, ...]:
     """The orders of a file. An error names each by its place in the file."""
     if not isinstance(written, list):
         raise InputError(f"{source}: orders must be a list. In TOML, begin each with [[orders]], in double brackets.")
     if len(written) > MOST_ORDERS:
         raise InputError(f"{source}: has {len(written)} orders; the limit is {MOST_ORDERS}.")
-    orders = [read_order(table, f"{source}: order {place}") for place, table in enumerate(written, 1)]
+    orders = [read_order(table, f"{source}: order {place}", map_names) for place, table in enumerate(written, 1)]
     ids = [order.id for order in orders]
     for place, id in enumerate(ids, 1):
         if id and id in ids[: place - 1]:
@@ -55,7 +55,8 @@ def read_orders(written: Any, source: str) -> tuple[StandingOrder, ...]:
     return whole
 
 
-def read_order(written: Any, source: str) -> StandingOrder:
+def read_order(written: Any, source: str, map_names: Collection[str] | None = None) -> StandingOrder:
+    """With `map_names`, even if empty, every name must be one of those or of the stock rules."""
     if not isinstance(written, dict):
         raise InputError(f"{source}: is {repr(written)[:60]}, but must be a table of keys and values.")
     table = tidied(written, source)
@@ -70,7 +71,7 @@ def read_order(written: Any, source: str) -> StandingOrder:
     for key in ("when", "until"):
         table[key] = _condition(table.get(key), f"{source}: {key}")
     try:
-        order: StandingOrder = validated(KINDS[kind], table | {"kind": kind}, source)
+        order: StandingOrder = validated(KINDS[kind], table | {"kind": kind}, source, map_names)
     except InputError as error:  # A fault of the whole order has no key, and a list whose items fail is also too short.
         faults = str(error).replace(f"{source}: : ", f"{source}: ").splitlines()
         raise InputError("\n".join([one for one in faults if "after validation, not 0" not in one] or faults)) from None

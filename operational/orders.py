@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from groundwork.problems import spelling
-from operational.names import name_for
+from operational.names import name_for, unchecked_name
 
 MOST_ORDERS = 24
 MOST_COMPARISONS = 4
@@ -39,15 +39,21 @@ def _place(written: str) -> str:
     return f"{feature} near {anchor}" if feature else anchor
 
 
+def _name(written: str, info: ValidationInfo, also: tuple[str, ...] = ()) -> str:
+    """The validation context, if given, is the map's own names. Without it, an unknown name passes for now."""
+    return unchecked_name(written, also) if info.context is None else name_for(written, (*also, *info.context))
+
+
 def _listed(names: Any) -> Any:
     return [name for name in names.split(",") if name.strip()] if isinstance(names, str) else names or ()
 
 
 _Spelt = BeforeValidator(lambda name: spelling(name) if isinstance(name, str) else name)
 _Word = Annotated[str, Field(min_length=1, max_length=40)]
-Name = Annotated[_Word, AfterValidator(lambda written: name_for(written))]
-"""A role, an arm, a group or a type of actor: see `battlefield.vocabulary`. The game's own names are read too."""
-Target = Annotated[_Word, AfterValidator(lambda written: name_for(written, POWERS))]
+Name = Annotated[_Word, AfterValidator(lambda written, info: _name(written, info))]
+"""A role, an arm, a group or a type of actor: see `battlefield.vocabulary`. The game's own names are read too.
+Any other may be a map's own unit, so it is kept until `library.check_names` knows the rules."""
+Target = Annotated[_Word, AfterValidator(lambda written, info: _name(written, info, POWERS))]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed), Field(max_length=MOST_NAMES)]
 Place = Annotated[str, Field(max_length=80), AfterValidator(_place)]
 """`our_base`, `enemy_base`, `ally_base`, `expansion` (our newest), `beacon`, a region or a point of the compass, or

@@ -9,7 +9,7 @@ from groundwork.problems import InputError, choose
 from operational.conversation import MOST_LINES, clean_line
 from operational.doctrine import Doctrine
 from operational.experience.entries import Recollection
-from operational.library import load_doctrine
+from operational.library import check_names, load_doctrine
 from operational.staff import OfflineStaff, Staff
 from stavka.config import Config, Table
 from stavka.difficulty import FULL_STRENGTH, difficulty_named
@@ -48,8 +48,11 @@ class Arrangement(BaseModel):
     def but(self, **changes: Any) -> Self:
         return self.model_validate(dict(self) | changes)
 
-    def loaded(self) -> Self:
-        """Checked, with its files read into it, so that it means the same later and on another machine."""
+    def loaded(self, *, stock_rules: bool = False) -> Self:
+        """Checked, with its files read into it, so that it means the same later and on another machine.
+
+        With `stock_rules`, no map can add units, so the names in its orders are checked now.
+        """
         if self.doctrine and (clash := [key for key in ("opening", "directive", "model", "staff") if dict(self)[key]]):
             raise InputError(
                 f"--doctrine is frozen for the match, so --{clash[0]} would do nothing. "
@@ -66,8 +69,8 @@ class Arrangement(BaseModel):
             directive=clean_line(self.directive),
             say=self.script,
             staff=self.staff and choose("staff", self.staff, STAFFS),
-            doctrine=_doctrine(self.doctrine),
-            opening=_doctrine(self.opening),
+            doctrine=None if self.doctrine is None else read_doctrine(self.doctrine, stock_rules=stock_rules),
+            opening=None if self.opening is None else read_doctrine(self.opening, stock_rules=stock_rules),
             config=None,
             memory=self.memory and self.memory.expanduser().absolute(),
             settings=settings,
@@ -88,7 +91,8 @@ class Arrangement(BaseModel):
 
     @property
     def first_doctrine(self) -> Doctrine | None:
-        return _doctrine(self.doctrine or self.opening)
+        given = self.doctrine or self.opening
+        return None if given is None else read_doctrine(given)
 
     def new_staff(self) -> Staff:
         if self.model:
@@ -100,5 +104,8 @@ class Arrangement(BaseModel):
         return STAFFS[self.staff]() if self.staff else OfflineStaff()
 
 
-def _doctrine(given: Doctrine | str | Path | None) -> Doctrine | None:
-    return load_doctrine(given) if isinstance(given, str | Path) else given
+def read_doctrine(given: Doctrine | str | Path, *, stock_rules: bool = False) -> Doctrine:
+    """With `stock_rules`, a name that the stock rules lack is an `InputError`."""
+    if isinstance(given, Doctrine):
+        return check_names(given) if stock_rules else given
+    return load_doctrine(given, () if stock_rules else None)

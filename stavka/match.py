@@ -14,8 +14,7 @@ from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSp
 from bridge.openra.host import OpenRA
 from groundwork.problems import InputError, choose
 from operational.doctrine import Doctrine
-from operational.library import load_doctrine
-from stavka.arrangement import Arrangement
+from stavka.arrangement import Arrangement, read_doctrine
 from stavka.difficulty import LEVELS
 from stavka.results import Billing, MatchResult
 
@@ -85,7 +84,8 @@ class Match(Arrangement):
             check_handicap(handicap)
         offered = engine.lobby(str(venue.file or venue.name)) if self.options or venue.file else ()
         rivals = [part.removeprefix("doctrine:") for part in (*opponents, *allies) if part.startswith("doctrine:")]
-        return self.loaded().but(
+        stock = not self.openra
+        return self.loaded(stock_rules=stock).but(
             map=venue.name,
             opponent="+".join(opponents),
             ally="+".join(allies),
@@ -94,7 +94,7 @@ class Match(Arrangement):
             opponent_faction=_factions("opponent", self.opponent_faction, len(opponents)),
             ally_faction=_factions("ally", self.ally_faction, len(allies)),
             options=changed_options(self.options, offered, f"on {venue.name}" if self.openra else "in the arena"),
-            rivals={rival: self.rivals.get(rival) or load_doctrine(rival) for rival in rivals},
+            rivals={rival: read_doctrine(self.rivals.get(rival, rival), stock_rules=stock) for rival in rivals},
             engine_version=engine.version,
             map_file=venue.file,
             map_digest=venue.digest,

@@ -91,6 +91,7 @@ class Player:
 
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
+        self.operations.learn_rules(hello.catalogue, strict=self.lockstep)  # A live game goes on whatever we do.
         if self._keeper and (recalled := self._keeper.recall(self, hello)):
             self.arrangement = self.arrangement.but(recalled=recalled)
             self.watchers.append(self._keeper.reviewer)

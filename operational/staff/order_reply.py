@@ -86,7 +86,7 @@ class Redraft:
         self._mend_numbers(table)
         text = table.get("text") if isinstance(table.get("text"), str) else ""
         words = " ".join("".join(c if c.isprintable() else " " for c in text or (old.text if old else "")).split())
-        return read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "")
+        return read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "", self.briefing.map_names)
 
     def _mend_numbers(self, table: dict[str, Any]) -> None:
         numbers = {key: value for key, value in table.items() if type(value) in (int, float) and abs(value) < 1e9}

@@ -4,9 +4,11 @@ import json
 from functools import cache
 from typing import Any
 
+from battlefield.catalogue import spelt_name
 from groundwork.files import bounds, choices
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine, Offensive
+from operational.names import MapType
 from operational.order_tables import table_of
 from operational.report import situation_report
 from operational.staff.order_prompt import LANGUAGE, or_null, order_keys
@@ -26,6 +28,7 @@ Choose each number yourself. A weight is a decimal from zero to one; an arm at z
 _MUST_WRITE = "Write a new doctrine: this time it cannot be null."
 _EARLIER_LINES = 4
 _EARLIER_CHARACTERS = 200
+_MAX_MAP_TYPES = 40
 _KEYWORDS = ("type", "enum", "items", "minItems", "properties", "anyOf")
 """With `required` and `additionalProperties`, what every provider's structured output takes."""
 
@@ -73,9 +76,21 @@ def question(briefing: Briefing) -> str:
         lines.append(f"The last line gave the orders {given}, in place of {_json(replaced[:_EARLIER_LINES])}")
     if not must_write(briefing):
         task = "The doctrine is null unless the line or the battle calls for other weights."
+    if briefing.map_types:
+        lines.append(f"This map adds names that orders may use: {_map_units(briefing)}")
     if briefing.speaker:
         lines.append('This line is an ally\'s: "me", "my base" and "help" mean ally_base.')
     return "\n".join([*lines, f"Next id: {briefing.next_id}", f"The player says: {_json(briefing.said)}", task])
+
+
+def _map_units(briefing: Briefing) -> str:
+    """Each type's names, arm and role. Those that the line mentions come first, as a long list is cut."""
+    names: dict[MapType, list[str]] = {}
+    said = spelt_name(briefing.said)
+    for name in sorted(briefing.map_types, key=lambda name: name not in said):
+        names.setdefault(briefing.map_types[name], []).append(name)
+    units = [f"{' or '.join(both)} ({added.arm}, role {added.role})" for added, both in names.items()]
+    return ", ".join(units[:_MAX_MAP_TYPES])
 
 
 def _json(value: object) -> str:

@@ -48,14 +48,20 @@ def _players(
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
     from groundwork.files import check_writable
+    from operational.library import check_names
     from stavka.cli.keyboard import Keyboard
-    from stavka.cli.screen import Afterword, Commentary, show_result
+    from stavka.cli.screen import Afterword, Commentary, say, show_result
     from stavka.memory import Keeper
     from stavka.player import Billing, Player
     from stavka.recording import Recorder
 
     arrangement = side.arrangement().loaded()
     Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
+    if doctrine := arrangement.first_doctrine:
+        try:
+            check_names(doctrine)
+        except InputError as error:
+            say(f"{error} That order will work only on a map that adds such a unit.")
     if record:
         check_writable(record)
     memory = _memory(arrangement.memory, no_memory, lockstep)

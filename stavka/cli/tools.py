@@ -21,7 +21,7 @@ def doctrine(
     from operational.operations import Operations
     from stavka.cli.screen import printable, say
 
-    arrangement = side.arrangement().loaded()
+    arrangement = side.arrangement().loaded(stock_rules=True)
     config, chosen = arrangement.load_config(), arrangement.first_doctrine
     if not chosen or not arrangement.doctrine:
         staff = arrangement.new_staff()

@@ -13,6 +13,8 @@ def titles_of(catalogue: list[ActorType]) -> list[str]:
     """By kind. A stock type has its stock role, since the first release's rules made a ranger a tank."""
     titles = {name: forms[0] for name, forms in bundled("names")["titles"].items()} | bundled("captions")["types"]
     roles = _roles(catalogue) | _roles(bundled_catalogue())
+    stock = {actor.name for actor in bundled_catalogue()}
+    titles |= {actor.name: actor.title for actor in catalogue if actor.title and actor.name not in stock}
 
     def title(name: str) -> str:
         whole, dot, _ = name.partition(".")
