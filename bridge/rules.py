@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, FailFast, Field, TypeAdapter, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, FailFast, Field, TypeAdapter, model_validator
 from pydantic.alias_generators import to_camel
 
 from groundwork.bundled import FOLDER
@@ -14,6 +14,14 @@ Many = Annotated[list[T], FailFast()]
 """A list that is refused at its first bad item: a frame of nothing but faults would take a gigabyte to describe."""
 Cell = tuple[int, int]
 MapSide = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
+_WHOLE_NUMBERS = TypeAdapter(Many[int])
+
+
+def _whole_values(table: object) -> object:
+    """Refuses a table at its first bad value. Before 2.14, pydantic has `FailFast` only for lists."""
+    if isinstance(table, dict):
+        _WHOLE_NUMBERS.validate_python(list(table.values()))
+    return table
 
 
 class Report(BaseModel):
@@ -29,7 +37,7 @@ class Warhead(Report):
     targets: Many[str] = []
     spares: Many[str] = []
     damage_types: Many[str] = []
-    versus: Annotated[dict[str, int], FailFast()] = {}
+    versus: Annotated[dict[str, int], BeforeValidator(_whole_values)] = {}
     """Percent of the damage that each armour takes; 100 where not listed."""
 
 
