@@ -23,7 +23,7 @@ class Need:
     reason: str
 
 
-OrderStatus = Literal["waiting", "under_way", "done", "failed", "impossible"]
+OrderStatus = Literal["waiting", "under_way", "done", "failed", "impossible", "withdrawn"]
 
 
 @dataclass(frozen=True)

@@ -367,7 +367,7 @@ class Operations:
         old = new = self.doctrine
         request = self._requests.popleft() if briefing.said else None
         if advice.doctrine and advice.doctrine != briefing.doctrine:
-            new, notes = self.book.guarded(briefing.doctrine, advice.doctrine, briefing.said)
+            new, notes = self.book.guarded(briefing.doctrine, advice.doctrine, briefing.said, briefing.speaker)
             advice = replace(advice, notes=(*advice.notes, *notes))
         ended = [order.id for order in old.orders if self.book.has_ended(order.id)]
         if new != old or not self.history:

@@ -15,9 +15,9 @@ from operational.orders import (
     PostureOrder,
     StandingOrder,
     TaskOrder,
+    awaited_by,
     numbered,
 )
-from operational.standing import awaited_by
 
 KINDS: dict[str, type[StandingOrder]] = {
     "limit": LimitOrder,

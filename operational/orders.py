@@ -1,7 +1,8 @@
 """The orders of a doctrine. They are data: nothing in one is ever evaluated."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
@@ -198,3 +199,33 @@ def numbered(orders: tuple[StandingOrder, ...]) -> tuple[StandingOrder, ...]:
         raise ValueError("two orders have the same id")
     fresh = iter(range(max(ids, default=0) + 1, max(ids, default=0) + 1 + len(orders)))
     return tuple(order if order.id else order.model_copy(update={"id": next(fresh)}) for order in orders)
+
+
+def rank(order: StandingOrder) -> int:
+    """The user outranks an ally, who outranks the staff."""
+    return get_args(Giver).index(order.by)
+
+
+def prerequisites(order: StandingOrder) -> set[int]:
+    """The ids of the orders that this one waits for before it begins."""
+    return {order.after, *(one.order for one in (order.when.comparisons if order.when else ()))} - {0}
+
+
+def awaited_by(order: StandingOrder) -> set[int]:
+    """The ids of the orders that this one asks about, to begin or to end."""
+    return prerequisites(order) | {one.order for one in (order.until.comparisons if order.until else ())} - {0}
+
+
+def repointed(order: StandingOrder, ids: Mapping[int, int]) -> StandingOrder:
+    """Referring to the same orders, which have been given these new ids."""
+
+    def moved(when: When | None) -> When | None:
+        if when is None:
+            return None
+        comparisons = tuple(one.model_copy(update={"order": ids.get(one.order, one.order)}) for one in when.comparisons)
+        return when.model_copy(update={"comparisons": comparisons})
+
+    changes = {"after": ids.get(order.after, order.after), "when": moved(order.when), "until": moved(order.until)}
+    if isinstance(order, TaskOrder):
+        changes["together_with"] = ids.get(order.together_with, order.together_with)
+    return order.model_copy(update=changes)

@@ -13,7 +13,7 @@ _MOST_LEANINGS = 5
 def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[int] = ()) -> str:
     """`ended` are the ids of orders that are over, and so are not missed."""
     before, after = {order.id: order for order in old.orders}, {order.id for order in new.orders}
-    given = [order for order in new.orders if order.id not in before and order.by == "user"]
+    given = [order for order in new.orders if order.id not in before and order.by != "staff"]
     gone = [order for order in old.orders if order.id not in after and order.id not in ended]
     repeated = set(map(meaning_of, given)) & set(map(meaning_of, gone))
     groups = {

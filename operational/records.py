@@ -77,7 +77,7 @@ class OrderRecord(Frozen):
     meaning: str = ""
     """What they were taken to mean."""
     by: Giver = "user"
-    status: OrderStatus | Literal["withdrawn"] = "waiting"
+    status: OrderStatus = "waiting"
     reason: str = ""
     since: int = 0
     """The tick from which it has had this status."""

@@ -1,17 +1,19 @@
 """Keeps the user's orders standing whatever a staff writes, and follows each order from its giving to its end."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
+from operational.clashes import resolve
 from operational.dispatches import OrderReport
 from operational.doctrine import Doctrine
-from operational.orders import MOST_ORDERS, StandingOrder, When
+from operational.orders import MOST_ORDERS, Giver, StandingOrder, TaskOrder, awaited_by, prerequisites, rank, repointed
 from operational.records import OrderRecord
 from operational.wording import describe
 
 _ROOM = 8
 """For new orders, in the doctrine that a staff is shown."""
-_ENDED = ("done", "failed")
+_ENDED = ("done", "failed", "impossible", "withdrawn")
+WHOSE = {"user": "Order", "ally": "An ally's order", "staff": "The staff's order"}
 _STATES = {
     "waiting": "is waiting",
     "under_way": "is under way",
@@ -24,32 +26,12 @@ _STATES = {
 
 def state_of(record: OrderRecord) -> str:
     """An order and how it stands, as a sentence."""
-    whose = "Order" if record.by == "user" else "The staff's order"
     why = f": {record.reason.rstrip('.')}" if record.reason else ""
-    return f"{whose} {record.id} ({record.meaning}) {_STATES[record.status]}{why}."
+    return f"{WHOSE[record.by]} {record.id} ({record.meaning}) {_STATES[record.status]}{why}."
 
 
 def meaning_of(order: StandingOrder) -> str:
     return describe(order).rstrip(".")
-
-
-def awaited_by(order: StandingOrder) -> set[int]:
-    """The ids of the orders that this one asks about."""
-    asked = {one.order for when in (order.when, order.until) if when for one in when.comparisons}
-    return {order.after, *asked} - {0}
-
-
-def repointed(order: StandingOrder, ids: Mapping[int, int]) -> StandingOrder:
-    """Asking about the same orders, which have been given these new ids."""
-
-    def moved(when: When | None) -> When | None:
-        if when is None:
-            return None
-        comparisons = tuple(one.model_copy(update={"order": ids.get(one.order, one.order)}) for one in when.comparisons)
-        return when.model_copy(update={"comparisons": comparisons})
-
-    changes = {"after": ids.get(order.after, order.after), "when": moved(order.when), "until": moved(order.until)}
-    return order.model_copy(update=changes)
 
 
 def _gist(order: StandingOrder) -> dict[str, Any]:
@@ -86,34 +68,59 @@ class OrderBook:
         return self.records[id].status in _ENDED
 
     def with_room(self, doctrine: Doctrine, *, for_user: bool) -> Doctrine:
-        """Without as many finished orders as are in the way, oldest first. The staff's own also yield to the user's."""
-        excess = len(doctrine.orders) + _ROOM - MOST_ORDERS
-        if excess <= 0:
-            return doctrine
-        awaited = {id for order in doctrine.orders if not self.has_ended(order.id) for id in awaited_by(order)}
-        spare = [order.id for order in doctrine.orders if self.has_ended(order.id)]
+        """As a staff is shown it: without orders that others have replaced, and without as many finished ones as are in
+        the way, oldest first. The staff's own also yield to the user's."""
+        orders = [order for order in doctrine.orders if self.records[order.id].status != "withdrawn"]
+        awaited = {id for order in orders if not self.has_ended(order.id) for id in awaited_by(order)}
+        spare = [order.id for order in orders if self.has_ended(order.id)]
         if for_user:
-            spare += [order.id for order in doctrine.orders if order.by == "staff" and order.id not in spare]
-        dropped = [id for id in spare if id not in awaited][:excess]
-        return doctrine.amended(orders=[order for order in doctrine.orders if order.id not in dropped])
+            spare += [order.id for order in orders if order.by == "staff" and order.id not in spare]
+        dropped = [id for id in spare if id not in awaited][: max(0, len(orders) + _ROOM - MOST_ORDERS)]
+        orders = [order for order in orders if order.id not in dropped]
+        return doctrine if len(orders) == len(doctrine.orders) else doctrine.amended(orders=orders)
 
-    def guarded(self, shown: Doctrine, written: Doctrine, said: str) -> tuple[Doctrine, list[str]]:
-        """What may be adopted of the doctrine that a staff wrote on being shown another, and notes on the rest."""
+    def guarded(self, shown: Doctrine, written: Doctrine, said: str, speaker: str = "") -> tuple[Doctrine, list[str]]:
+        """What may be adopted of the doctrine that a staff wrote on being shown another, and notes on the rest.
+
+        The staff has the rank of whoever said the line that it answers: the user, or the ally named by `speaker`.
+        """
         if not shown.orders and not written.orders:
             return written, []
-        users = [order for order in shown.orders if order.by == "user"]
-        orders, notes = list(self._identified(shown, written, said)), []
-        if said:
-            users = [order for order in orders if order.by == "user"]
-        elif kept := [str(one.id) for one in users if one not in written.orders and not self.has_ended(one.id)]:
-            notes.append(f"Only you can change or withdraw your orders, so these stand: {', '.join(kept)}.")
-        staffs, room = [order for order in orders if order.by == "staff"], MOST_ORDERS - len(users)
-        if len(staffs) > room:
-            notes.append(f"A doctrine holds {MOST_ORDERS} orders, so {len(staffs) - room} of the staff's are dropped.")
-        return written.amended(orders=[*staffs[:room], *users]), notes
+        giver: Giver = "staff" if not said else "ally" if speaker else "user"
+        orders, notes = self._permitted(shown, list(self._identified(shown, written, said, giver)), giver)
+        ended = [id for id in self.records if self.has_ended(id)]
+        begun = [id for id, record in self.records.items() if record.status == "under_way"]
+        standing, clashes = resolve(shown.orders, orders, ended, begun)
+        kept = list(standing)
+        for order in sorted(standing, key=rank, reverse=True)[MOST_ORDERS:]:
+            kept.remove(order)
+        if len(kept) < len(standing):
+            notes.append(f"A doctrine holds {MOST_ORDERS} orders, so {len(standing) - len(kept)} are dropped.")
+        return written.amended(orders=sorted(kept, key=rank)), [*notes, *clashes]
 
-    def _identified(self, shown: Doctrine, written: Doctrine, said: str) -> Iterator[StandingOrder]:
-        """Each with its owner and a lasting id. A staff that numbers its orders afresh each time restarts none."""
+    def _permitted(
+        self, shown: Doctrine, orders: list[StandingOrder], giver: Giver
+    ) -> tuple[list[StandingOrder], list[str]]:
+        """With the orders of the giver's superiors put back as they were, and without an ally's order to sell."""
+        above = [one for one in shown.orders if one.by not in ("staff", giver) and giver != "user"]
+        notes = []
+        if touched := ", ".join(str(one.id) for one in above if one not in orders and not self.has_ended(one.id)):
+            who = (
+                "An ally cannot change or withdraw my owner's"
+                if giver == "ally"
+                else "Only you can change or withdraw your"
+            )
+            notes.append(f"{who} orders, so these stand: {touched}.")
+        own = [order for order in orders if order.id not in {one.id for one in above}]
+        if sales := [one for one in own if isinstance(one, TaskOrder) and (one.do, one.by) == ("sell", "ally")]:
+            notes.append("An ally cannot order anything sold.")
+        refused = {sale.id for sale in sales}
+        for order in own:
+            refused |= {order.id} if prerequisites(order) & refused else set()
+        return [*above, *(order for order in own if order.id not in refused)], notes
+
+    def _identified(self, shown: Doctrine, written: Doctrine, said: str, giver: Giver) -> Iterator[StandingOrder]:
+        """Each with its giver and a lasting id. A staff that numbers its orders afresh each time restarts none."""
         unclaimed = {order.id: order for order in shown.orders}
         ids = {order.id: unclaimed.pop(order.id).id for order in written.orders if order in shown.orders}
         fresh = max([self.next_id, *(order.id + 1 for order in written.orders)])
@@ -128,13 +135,14 @@ class OrderBook:
                 ids[order.id] = order.id
             else:
                 ids[order.id], fresh = fresh, fresh + 1
-        users = {order.id for order in shown.orders if order.by == "user"}
+        givers = {order.id: order.by for order in shown.orders}
         for order in written.orders:
             if order in shown.orders:
                 yield order
                 continue
-            by = "user" if ids[order.id] in users or (said and order.by == "user") else "staff"
-            text = order.text or (said[:300] if by == "user" else "")
+            claimed = givers.get(ids[order.id], "staff") if order.by == "staff" else order.by
+            by = giver if claimed == "user" or giver == "staff" else claimed
+            text = order.text or (said[:300] if by != "staff" else "")
             yield repointed(order, ids).model_copy(update={"id": ids[order.id], "by": by, "text": text})
 
     def enter(self, doctrine: Doctrine, tick: int, given: int) -> None:

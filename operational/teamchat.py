@@ -76,7 +76,7 @@ class TeamChat:
         fresh, self._known_changes = changes[self._known_changes :], len(changes)
         for line in [line for line in self._unanswered if line.reply.done()]:
             self._unanswered.remove(line)
-            self._orders |= {one.id for one in fresh if one.tick == line.tick and one.by == "user"}
+            self._orders |= {one.id for one in fresh if one.tick == line.tick and one.by == "ally"}
             reply = line.reply.result()
             if not (reply.unread and reply.text.endswith("Nothing changes.")):
                 self._outbox.append(_ASIDES.sub("", reply.text))

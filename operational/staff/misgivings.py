@@ -29,7 +29,7 @@ def _doubts(case: Predicament) -> Iterator[tuple[StandingOrder, str]]:
     postures = [
         one
         for one in case.doctrine.orders
-        if isinstance(one, PostureOrder) and one.by == "user" and one.id in under_way
+        if isinstance(one, PostureOrder) and one.by != "staff" and one.id in under_way
     ]
     strong = sum(situation.army.values()) >= max(case.config.passive_army, situation.enemy_army)
     for posture in reversed(postures):

@@ -7,8 +7,7 @@ from typing import Any
 from groundwork.problems import InputError, spelling
 from operational.briefing import Briefing
 from operational.order_tables import KINDS, read_order, table_of
-from operational.orders import MOST_COUNT, MOST_ORDERS, StandingOrder
-from operational.standing import awaited_by, repointed
+from operational.orders import MOST_COUNT, MOST_ORDERS, StandingOrder, awaited_by, repointed
 
 _TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
 _MAY_BE_BLANK = ("when", "until", "where", "via")

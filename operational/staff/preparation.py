@@ -20,7 +20,7 @@ def with_memory(advice: Advice, briefing: Briefing) -> Advice:
     if not briefing.recalled or not (briefing.first or briefing.said):
         return advice
     doctrine = advice.doctrine or briefing.doctrine
-    users = [order for order in doctrine.orders if order.by == "user"]
+    users = [order for order in doctrine.orders if order.by != "staff"]
     if briefing.first:
         leanings = doctrine.differences(SEED_DOCTRINE).keys() - {"orders"} | leanings_named(briefing)
         prepared, notes = _prepared(doctrine, briefing, subjects(users, leanings))

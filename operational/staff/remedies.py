@@ -41,12 +41,12 @@ class Predicament:
 
     @property
     def limits(self) -> list[LimitOrder]:
-        """The user's, but for those that have yet to begin or have ended."""
-        idle = {report.id for report in self.briefing.reports if report.status in ("done", "failed")}
+        """The user's and allies', but for those that have yet to begin or have ended."""
+        idle = {report.id for report in self.briefing.reports if report.status in ("done", "failed", "impossible")}
         idle |= {report.id for report in self.briefing.reports if report.status == "waiting"} & {
             order.id for order in self.doctrine.orders if order.when or order.after
         }
-        users = (order for order in self.doctrine.orders if order.by == "user" and order.id not in idle)
+        users = (order for order in self.doctrine.orders if order.by != "staff" and order.id not in idle)
         return [order for order in users if isinstance(order, LimitOrder)]
 
     def ruling_out(self, arm: str) -> list[LimitOrder]:

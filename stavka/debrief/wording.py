@@ -9,6 +9,7 @@ from groundwork.problems import plain
 from operational.experience.entries import Onslaught
 from operational.names import counted, plural, singular
 from operational.records import OrderRecord
+from operational.standing import WHOSE
 from operational.wording import clock
 
 if TYPE_CHECKING:
@@ -111,7 +112,7 @@ def _returns(report: "AfterAction") -> Iterator[str]:
 
 
 def _ending(order: OrderRecord) -> str:
-    whose = "Order" if order.by == "user" else "The staff's order"
+    whose = WHOSE[order.by]
     why = f": {order.reason.rstrip('.')}" if order.reason and order.status != "under_way" else ""
     return (
         f"{whose} {order.id} ({order.meaning or order.text}) {_ENDINGS[order.status].format(clock(order.since))}{why}."

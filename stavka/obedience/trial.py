@@ -105,7 +105,7 @@ class _Bystander:
 
 
 def _users(operations: Operations) -> tuple[StandingOrder, ...]:
-    return tuple(order for order in operations.doctrine.orders if order.by == "user")
+    return tuple(order for order in operations.doctrine.orders if order.by != "staff")
 
 
 def _with_room(side: _Staffed, case: Case, units: int) -> _Staffed:

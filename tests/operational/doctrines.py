@@ -36,7 +36,7 @@ _WHEN = (
     | st.builds(When, comparisons=st.lists(_COMPARISON, min_size=1, max_size=1))
     | st.builds(When, comparisons=st.lists(_COMPARISON, min_size=2, max_size=4), any=st.booleans())
 )
-_ANY = {"text": _TEXT, "by": st.sampled_from(["user", "staff"]), "when": _WHEN, "until": _WHEN}
+_ANY = {"text": _TEXT, "by": st.sampled_from(["user", "ally", "staff"]), "when": _WHEN, "until": _WHEN}
 _STANCE = st.sampled_from(["attack", "press", "hold", "come_home"])
 _ORDER = st.one_of(
     st.builds(LimitOrder, of=_SOME, at_most=_COUNT, at_least=st.none() | _COUNT, **_ANY),

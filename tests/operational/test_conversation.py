@@ -119,10 +119,11 @@ def test_unasked_a_staff_can_neither_end_nor_outrank_the_users_orders_nor_restar
     staff = Literal()
     battle = Battle(staff, opening=SEED_DOCTRINE.amended(orders=[dict(HOME) | {"by": "staff"}]), directive="no air")
     users = battle.doctrine.orders
-    staff.own = [PostureOrder(stance="attack", text="go"), TaskOrder(do="scout", after=1)]
-    attack, scout, *rest = battle.run(4800).doctrine.orders
+    staff.own = [RIFLES, TaskOrder(do="expand", after=1), PostureOrder(stance="attack", text="go")]
+    rifles, expand, *rest = battle.run(4800).doctrine.orders
     assert tuple(rest) == users and [order.by for order in users] == ["user", "user"]
-    assert (attack.by, attack.id, scout.by, scout.id, scout.after) == ("staff", 3, "staff", 4, 3)
+    assert (rifles.by, expand.by, expand.after) == ("staff", "staff", rifles.id)
+    assert "cannot overrule your order 1" in battle.operations.history[1].notes[1]
     assert len(battle.operations.history) == 2 and "these stand: 1, 2" in battle.operations.history[1].notes[0]
 
 

@@ -55,7 +55,7 @@ function card(order) {
       {},
       html("span", { class: `badge ${TONES[status] ?? "dim"}`, title: `Since ${clock(tick)}` }, words(status)),
       html("b", {}, ` ${id}. ${meaning}`),
-      by !== "user" && html("span", { class: "dim" }, " · the staff's own"),
+      by !== "user" && html("span", { class: "dim" }, by === "ally" ? " · an ally's" : " · the staff's own"),
       text !== meaning && html("span", { class: "dim" }, ` “${text}”`),
     ),
     reason &&
