@@ -71,6 +71,10 @@ class TechTree:
         """The building to start now on the way to `kind`; None if it needs no more, or cannot be had."""
         return self._first_step(kind, frozenset(self._gives.keys() & owned))
 
+    def steps_to(self, kind: int, owned: Collection[int]) -> Plan:
+        """All the buildings that `kind` still needs."""
+        return self._way_to(kind, frozenset(self._gives.keys() & owned)) or ()
+
     def _find_step(self, kind: int, owned: frozenset[int]) -> int | None:
         return next(iter(self._way_to(kind, owned) or ()), None)
 

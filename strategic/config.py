@@ -72,6 +72,9 @@ class Shares(Section):
     alarm_lead: float = knob(1, 20, "How many times that it may while the base is outmatched", tune=False)
     wary_odds: float = knob(0, 3, "Under these odds against the army presumed, a chief arm may run ahead freely")
     horizon_ticks: int = knob(100, 1200, "Anything may start if the money for this long is in sight")
+    order_ticks: int = knob(
+        0, 10000, "A build order goes before the economy if the income of so many ticks pays for its step", tune=False
+    )
     hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
 
@@ -141,6 +144,8 @@ class Construction(Section):
     repair_health: float = knob(0.3, 1, "Buildings are repaired under this share of their health", tune=False)
     most_airfields: int = knob(1, 8, "The most airfields or helipads that spare money builds", tune=False)
     most_shipyards: int = knob(1, 4, "The most shipyards", tune=False)
+    reserve_ticks: int = knob(0, 3000, "A queue is kept free for a build order's step that is this near", tune=False)
+    backlog_ticks: int = knob(300, 10000, "Ticks of ordered units for which spare money adds a factory", tune=False)
 
 
 class Mix(Section):

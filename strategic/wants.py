@@ -1,21 +1,21 @@
 """What anybody asks of production, and what production answers."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from battlefield.field import Battlefield
 from operational.orders import StandingOrder
-from strategic.cause import Cause, Trace
+from strategic.cause import NEVER, Cause, Trace
 
 BEFORE_ALL = 20.0
-"""The urgency of a build order."""
+"""The urgency of a build order that can be paid for."""
 PROMPT = 15.0
 """Of the last few units that an order lacks, while there is an income."""
 ESSENTIAL = 10.0
 """The urgency of what the base cannot do without. It comes before anything that a squad asks for."""
 ORDERED = 5.0
-"""Of what a limit or a task calls for."""
+"""Of what a limit or a task calls for, and of a build order that needs a larger economy first."""
 UNLOCKING = 1.0
 """From this urgency, the buildings that a squad's request needs are put up too."""
 
@@ -28,10 +28,12 @@ class Batch:
     near: complex | None = None
     """Where its buildings go."""
     reserves: frozenset[str] = frozenset()
-    """The queues that nobody else may use meanwhile."""
+    """The queues that are kept free for the steps that follow shortly."""
     started: int = 0
-    last: tuple[int, int] | None = None
-    """The kind and the tick of the last one started."""
+    last_queued: int = NEVER
+    """The last tick at which one of its items was in a queue."""
+    baseline: dict[int, int] = field(default_factory=dict)
+    """By kind started, how many had been built or queued before the step's first."""
 
 
 @dataclass(frozen=True, slots=True)

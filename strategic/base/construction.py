@@ -30,7 +30,8 @@ from strategic.base.economy import (
     time_to_expand,
     wanted_harvesters,
 )
-from strategic.base.mix import FACTORIES, preferred, usual_mix
+from strategic.base.mix import preferred, usual_mix
+from strategic.base.queues import FACTORIES
 from strategic.brief import Brief
 from strategic.tree import FAILURE, SUCCESS, Gauge, Limit, Progress, do, first_of, gauge, holds, side_by_side, when
 from strategic.wants import ESSENTIAL, Want
@@ -91,7 +92,7 @@ refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_prio
 def _may_grow(base: Base, arm: str) -> bool:
     production = base.production
     within_its_share = production.treasury.lead(arm) < _NEAR_ITS_LEAD * base.config.treasury.lead
-    return arm in base.situation.arms and (within_its_share or production.may_overspend(arm, base.brief))
+    return arm in production.arms and (within_its_share or production.may_overspend(arm, base.brief))
 
 
 def want_another_factory(base: Base) -> Progress:

@@ -46,12 +46,20 @@ class Limits:
         """With those in a queue."""
         return sum(map(self._coming, np.flatnonzero(mask).tolist()))
 
-    def begin_shares(self, brief: Brief, offered: Callable[[int], bool]) -> None:
-        """A share counts from when what it names can be built."""
-        self._before = {order: bought for order, bought in self._before.items() if order in brief.limits}
-        for order in brief.limits:
-            if order not in self._before and any(map(offered, np.flatnonzero(self.mask(order)).tolist())):
-                self._before[order] = self.bought.copy()
+    def renew(self, brief: Brief, offered: Callable[[int], bool]) -> None:
+        """A share counts from when what it names can be built, and starts afresh after any time when it cannot."""
+        self._before = {
+            order: self._before[order] if order in self._before else self.bought.copy()
+            for order in brief.limits
+            if any(
+                offered(kind) and not self._refused(kind, brief, order)
+                for kind in np.flatnonzero(self.mask(order)).tolist()
+            )
+        }
+
+    def _refused(self, kind: int, brief: Brief, order: LimitOrder) -> bool:
+        stopped = self.against(kind, brief, order)
+        return stopped is not None and stopped[0] == "refused"
 
     def spent(self, order: LimitOrder) -> tuple[float, float] | None:
         """On what it names and on the whole army, since its share began to count."""

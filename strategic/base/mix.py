@@ -6,15 +6,15 @@ import numpy as np
 
 from battlefield.arrays import TINY
 from strategic.base.context import Base
+from strategic.base.queues import QUEUES
 from strategic.brief import Brief
 from strategic.cause import NEVER
 
-QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "naval": "Ship"}
-FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
 _TILT_TICKS, _MOST_TILT = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
 _A_STOPGAP = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 """The most of an arm that a preference can give to a role that cannot fight on its own."""
+_SPECIALISTS = (*_MOST_OF, "spy", "dog")
 
 
 def preferred(brief: Brief, arm: str) -> Sequence[str]:
@@ -81,14 +81,28 @@ def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
     return {kind: part * tilts[arm][1].get(kind, 1) for kind, part in parts.items()}
 
 
+def _substitutes(base: Base, arm: str) -> dict[int, float]:
+    """Fighting units outside the usual mix, for money that the limits would otherwise leave unspent."""
+    field, catalogue = base.field, base.field.catalogue
+    if not base.brief.limits or field.money < base.config.treasury.hoard:
+        return {}
+    fit = catalogue.of(arm) & catalogue.fighter & ~catalogue.of(*_SPECIALISTS)
+    return {kind: 1.0 for kind in field.tech.possible if fit[kind] and base.production.may_start(kind, base.brief)}
+
+
 def next_unit(base: Base, arm: str) -> int | None:
-    """Of the kinds that can be built now, the one furthest below its part. Submarines need ships to hunt."""
+    """Of the kinds that can be built now, the one furthest below its part.
+
+    Submarines need ships to hunt. Unarmed units, such as medics, are built only along with armed ones.
+    """
     field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}
     for role, part in usual_mix(base.brief, arm).items():
         if part and (kind := field.tech.nearest(role)) is not None and not production.against(kind, base.brief):
             parts[kind] = max(parts.get(kind, 0), part)
     parts = _tilted(base, arm, _on_offer(base, parts))
+    if not field.catalogue.armed[list(parts)].any():
+        parts = _substitutes(base, arm)
     for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
         if coming(submarine) >= base.brief.doctrine.naval_attack_group_size + prey:
@@ -100,7 +114,7 @@ def next_unit(base: Base, arm: str) -> int | None:
             parts[kind] = parts.get(kind, 0) + min(lead, rest * _MOST_OF.get(role, lead))
             lead /= 2
     return min(
-        parts,
+        parts if field.catalogue.armed[list(parts)].any() else (),
         key=lambda kind: (coming(kind) + 0.5) * field.catalogue.cost[kind] / parts[kind],
         default=None,
     )

@@ -9,17 +9,18 @@ from operational.doctrine import ARMY_ARMS
 from operational.orders import LimitOrder, StandingOrder
 from strategic.base.limits import Limits, troops
 from strategic.base.placement import Placer
-from strategic.base.queues import Queues
-from strategic.base.treasury import Purchase, Treasury, shares
+from strategic.base.queues import QUEUES, Queues
+from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
 from strategic.brief import Brief
 from strategic.orders import Orders
 from strategic.outlook import Outlook
 from strategic.tree import Progress, done_if
-from strategic.wants import Verdict, Want, Wants
+from strategic.wants import BEFORE_ALL, Verdict, Want, Wants
 
 _ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE = 2  # Times `construction.idle_cash`.
 _A_CHIEF_ARM = 0.7  # An arm with this share of the greatest weight is one.
+_IDLE_TICKS = 150  # Longer than the pause between two items.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
@@ -37,6 +38,8 @@ class Production:
         self.verdicts: list[Verdict] = []
         """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""
         self.needs: list[Need] = []
+        self.arms: dict[str, float] = {}
+        """The weights of the arms in use. One whose queue the limits keep idle gives its share to the others."""
         self._awaited: dict[int, int] = {}
         self._first_in_line: dict[str, str] = {}
         """By queue, what has the first claim on it in this round."""
@@ -74,6 +77,10 @@ class Production:
         """Whether the game offers it and the doctrine allows it, for whoever chooses among kinds."""
         return self.queues.offered(kind) and not self.against(kind, brief)
 
+    def built(self, kind: int) -> int:
+        """How many the game has delivered in this match."""
+        return self._situation.tally.built[self._field.catalogue.types[kind].name]
+
     def cancel_what_breaks(self, order: LimitOrder, since: int) -> None:
         for kind in self.queues.queued_before(since):
             if self.limits.broken_by(kind, order):
@@ -83,8 +90,10 @@ class Production:
         """Answer every standing want. Each free queue goes to the most urgent that may have it."""
         situation, catalogue, wants = self._situation, self._field.catalogue, self._wants.standing()
         self._wants.lapse()
-        self.treasury.weigh(situation.arms)
-        self.limits.begin_shares(brief, self.queues.offered)
+        self.limits.renew(brief, self.queues.offered)
+        in_use = situation.arms
+        self.arms = {arm: weight for arm, weight in in_use.items() if not self._idled_by_limits(arm, brief)} or in_use
+        self.treasury.weigh(self.arms)
         self._first_in_line, self.needs = {}, []
         self._queue_of = {
             want: queue for want, queue in self._queue_of.items() if not want.count and not self.queues.free(queue)
@@ -102,7 +111,7 @@ class Production:
             for queue in want.batch.reserves if want.batch else ():
                 self._first_in_line.setdefault(queue, "build order")
         if picks:
-            share = shares(brief, situation.arms, situation.alarm)
+            share = shares(brief, self.arms, situation.alarm)
             granted = self.treasury.settle([*picks], share, brief.config.treasury.horizon_ticks)
             for purchase, verdict in picks.items():
                 unpaid = verdict._replace(reason=f"the {purchase.account} account has had its share of the money")
@@ -110,13 +119,21 @@ class Production:
         self.verdicts = list(verdicts.values())
         return done_if(wants)
 
+    def _idled_by_limits(self, arm: str, brief: Brief) -> bool:
+        """Whether its queue has stood idle for a while, and a limit stops some unit that the queue offers."""
+        if not brief.limits or self.queues.idle_ticks(QUEUES[arm]) < _IDLE_TICKS:
+            return False
+        offered = filter(self.queues.offered, np.flatnonzero(self._troops & self._field.catalogue.of(arm)).tolist())
+        return any(self.limits.against(kind, brief) for kind in offered)
+
     def _start(self, purchase: Purchase, verdict: Verdict) -> Verdict:
         kind, verdict = purchase.kind, verdict._replace(state="started")
         batch = None if verdict.reason else verdict.want.batch
+        if batch:
+            batch.baseline.setdefault(kind, self.built(kind) + self.queues.queued(kind))
+            batch.started, batch.last_queued = batch.started + 1, self._field.tick
         self.queues.start(kind, verdict.cause._replace(detail=verdict), batch.near if batch else None, purchase.copies)
         self.limits.bought[kind] += purchase.copies * self._field.catalogue.cost[kind]
-        if batch:
-            batch.started, batch.last = batch.started + 1, (kind, self._field.tick)
         return verdict
 
     def _judge(self, want: Want, kind: int | None, brief: Brief) -> tuple[Purchase, str]:
@@ -145,14 +162,20 @@ class Production:
         on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
         in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
         count = max(1, int(_ONE_ORDERS_WORTH // catalogue.cost[item])) if in_bulk else 1
-        purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count)
+        purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count, self._ahead_of(want))
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
+
+    def _ahead_of(self, want: Want) -> tuple[str, ...]:
+        """A build order has first call on money, unless the base is outmatched. The economy that pays for it grows."""
+        if want.batch is None or self._situation.alarm:
+            return ()
+        return tuple(account for account in ACCOUNTS if account != "economy" or want.urgency >= BEFORE_ALL)
 
     def may_overspend(self, arm: str, brief: Brief) -> bool:
         """With money idle, a chief arm may, and any other in dire need. With the army behind, a chief one may."""
         config, situation = brief.config.construction, self._situation
         idle = self._field.money > _IDLE * config.idle_cash
-        if situation.arms.get(arm, 0) >= _A_CHIEF_ARM * max(situation.arms.values(), default=0):
+        if self.arms.get(arm, 0) >= _A_CHIEF_ARM * max(self.arms.values(), default=0):
             return idle or situation.odds_at_home < brief.config.treasury.wary_odds
         return idle and situation.odds_at_home_soon < config.dire_odds
 

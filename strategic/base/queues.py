@@ -10,6 +10,8 @@ from strategic.orders import Orders
 from strategic.tree import Progress, done_if
 from strategic.wants import Verdict
 
+QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "naval": "Ship"}
+FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
 ORDER_TICKS = 18  # Long enough for an order to show in a state.
 _LEAD_TICKS = 30  # The next unit is queued this long before the last is done.
 _BACK_OFF_TICKS = 600  # Before an item that was refused, or had no site, is tried again.
@@ -28,6 +30,8 @@ class Queues:
         """By kind, the tick until which it is not tried again."""
         self._placed: dict[str, tuple[int, Cell | None]] = {}
         self._finished: dict[str, int] = {}
+        self._busy: dict[str, int] = {}
+        """By queue, the last tick at which it had an item."""
 
     def free(self, name: str) -> bool:
         field = self._field
@@ -53,11 +57,17 @@ class Queues:
             return False
         return not actor.limit or self.coming(kind) < actor.limit
 
+    def queued(self, kind: int) -> int:
+        actor, queues = self._field.catalogue.types[kind], self._field.queues
+        return queues[actor.queue].items.count(actor.name) if actor.queue in queues else 0
+
     def coming(self, kind: int) -> int:
         """How many we have, with those in a queue."""
-        actor, field = self._field.catalogue.types[kind], self._field
-        queued = field.queues[actor.queue].items.count(actor.name) if actor.queue in field.queues else 0
-        return int(field.counts[kind]) + queued
+        return int(self._field.counts[kind]) + self.queued(kind)
+
+    def idle_ticks(self, name: str) -> int:
+        """How long a queue has had nothing to build."""
+        return self._field.tick - self._busy.get(name, 0)
 
     @property
     def power_promised(self) -> int:
@@ -100,6 +110,8 @@ class Queues:
         """Put down whatever is finished. An item that is still there afterwards did not fit, and goes elsewhere."""
         field, acted = self._field, False
         for name, queue in field.queues.items():
+            if queue.items:
+                self._busy[name] = field.tick
             kind = field.catalogue.kind.get(queue.current_item)
             finished = queue.done if queue.done is not None else queue.current_progress >= PERCENT
             if kind is None or not finished or not field.catalogue.fixed[kind]:

@@ -19,6 +19,8 @@ class Purchase(NamedTuple):
     account: str
     pressing: bool = False
     copies: int = 1
+    ahead_of: tuple[str, ...] = ()
+    """The accounts that, until this is paid for, may spend only cash that it does not need."""
 
 
 def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float]:
@@ -52,6 +54,8 @@ class Treasury:
         """The highest debt at which anything has been granted."""
         self._paying: dict[str, str] = {}
         """By queue, the account of its last item."""
+        self._ahead_of: dict[str, tuple[str, ...]] = {}
+        """By queue, the accounts that its last item is paid before."""
 
     def settle(self, asked: list[Purchase], share: dict[str, float], horizon: int) -> list[Purchase]:
         """Those to start now."""
@@ -66,11 +70,16 @@ class Treasury:
         for purchase in asked:
             self._debt[purchase.account] = max(self._debt[purchase.account], self._clock - _CREDIT)
 
-        granted = []
+        granted, deferred = [], {account for name in busy for account in self._ahead_of[name]}
         for purchase in sorted(asked, key=lambda one: (not one.pressing, self._debt[one.account])):
             account = purchase.account
             debt, outlay = self._debt[account], self._outlay(purchase.kind, 1, horizon)
-            if purchase.pressing or slack >= outlay or debt <= min(running, default=debt):
+            if account in deferred:
+                affordable = slack - field.income * horizon >= outlay
+            else:
+                affordable = slack >= outlay or debt <= min(running, default=debt)
+            if purchase.pressing or affordable:
+                deferred.update(purchase.ahead_of)
                 granted.append(purchase)
                 self._book(purchase, share[account])
                 running.append(self._debt[account])
@@ -80,8 +89,9 @@ class Treasury:
 
     def _book(self, purchase: Purchase, share: float) -> None:
         """An arm's buildings draw on its account, but only its units count as what was spent on it."""
-        catalogue, (kind, account, _, copies) = self._field.catalogue, purchase
+        catalogue, (kind, account, _, copies, ahead_of) = self._field.catalogue, purchase
         actor = catalogue.types[kind]
+        self._ahead_of[actor.queue] = ahead_of
         self._paying[actor.queue], cost = account, copies * actor.cost
         self._debt[account] += cost / share
         self.spent["factories" if account in ARMY_ARMS and catalogue.fixed[kind] else account] += cost

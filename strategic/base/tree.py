@@ -9,7 +9,8 @@ from strategic.base.construction import brownout, construction
 from strategic.base.context import Base, count, money, queue_free, uses, want, want_best
 from strategic.base.economy import first_harvesters, landlocked, sound_the_water, time_to_expand, wanted_harvesters
 from strategic.base.fortification import fortification
-from strategic.base.mix import QUEUES, next_unit
+from strategic.base.mix import next_unit
+from strategic.base.queues import QUEUES
 from strategic.base.yards import deploy, room_to_expand
 from strategic.brief import Brief
 from strategic.tree import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when

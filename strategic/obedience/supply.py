@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
+from itertools import pairwise
+
+import numpy as np
 
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
@@ -12,13 +15,13 @@ from operational.orders import BuildOrder, Item, LimitOrder, PostureOrder, Stand
 from operational.wording import many
 from strategic.base.limits import named, troops
 from strategic.base.mix import usual_mix
-from strategic.base.queues import ORDER_TICKS
+from strategic.base.queues import FACTORIES
 from strategic.brief import words_of
 from strategic.obedience.desk import Docket
 from strategic.tree import Progress
 from strategic.wants import BEFORE_ALL, ORDERED, PROMPT, Batch, Want
 
-_A_SHORT_LIST = 1500  # Ticks. A build order that is paid for and done this soon keeps every queue; a longer, its own.
+_DELIVERY_TICKS = 120  # An item that has been out of its queue this long, and has not appeared, is lost.
 _A_FEW = 3  # So many go before the economy's growth, which they hardly delay.
 
 
@@ -37,12 +40,12 @@ def check_buildable(docket: Docket, names: Sequence[str]) -> None:
         raise InputError(f"there is no water near our base for any {words}")
 
 
-def ask_for(docket: Docket, name: str, short: int | None, urgency: float = ORDERED, batch: Batch | None = None) -> None:
-    """Want so many more of a name, or one more. Of several kinds, the one that the usual mix would take next."""
-    field, brief, production, order = docket.field, docket.post.brief, docket.desk.production, docket.order
-    if not (kinds := kinds_of(field, name)):
-        return
-    catalogue, coming = field.catalogue, production.queues.coming
+def _choose_kind(docket: Docket, name: str, cheapest: bool) -> tuple[int, int]:
+    """Of a name's kinds, the one to start next, and the main one, whose prerequisites are worth building."""
+    field, brief, production = docket.field, docket.post.brief, docket.desk.production
+    catalogue, coming, kinds = field.catalogue, production.queues.coming, kinds_of(field, name)
+    if not catalogue.fixed[kinds].any():
+        kinds = [kind for kind in kinds if catalogue.armed[kind]] or kinds
     mix = {role: part for arm in ARMY_ARMS for role, part in usual_mix(brief, arm).items() if part}
     usual = {kind: mix[role] for role in mix if (kind := field.tech.nearest(role)) in kinds}
     parts = usual or dict.fromkeys([one for one in kinds if catalogue.armed[one]] or kinds, 1.0)
@@ -50,15 +53,44 @@ def ask_for(docket: Docket, name: str, short: int | None, urgency: float = ORDER
     offered = [kind for kind in parts if production.queues.offered(kind)]
     main = min(parts, key=lambda kind: (-min(parts[kind], 1), catalogue.cost[kind]))
     kind = min(offered, key=lambda kind: (coming(kind) + 0.5) * catalogue.cost[kind] / parts[kind], default=main)
-    if batch and catalogue.fixed[kind] and not catalogue.armed[kind]:
+    if cheapest and catalogue.fixed[kind] and not catalogue.armed[kind]:
         kind = min(offered, key=lambda kind: catalogue.cost[kind], default=main)
-    if short and short <= _A_FEW and offered and field.count("harvester"):
-        urgency = max(urgency, PROMPT)
-    account = "economy" if catalogue.of("harvester", "refinery", "mcv", "power")[kind] else "special"
-    count = None if short is None else coming(kind) + short
-    docket.desk.wants.state(Want(kind, count, urgency, words_of(order), account, True, bool(batch), order, batch))
-    if short is None and not batch and main != kind:
+    return kind, main
+
+
+def _account(field: Battlefield, kind: int) -> str:
+    return "economy" if field.catalogue.of("harvester", "refinery", "mcv", "power")[kind] else "special"
+
+
+def ask_for(docket: Docket, name: str, short: int | None) -> None:
+    """Want so many more of a name; with None, one more of a kind that is being massed."""
+    field, queues, order = docket.field, docket.desk.production.queues, docket.order
+    if not kinds_of(field, name):
+        return
+    kind, main = _choose_kind(docket, name, cheapest=False)
+    urgency = PROMPT if short and short <= _A_FEW and queues.offered(kind) and field.count("harvester") else ORDERED
+    count, account = None if short is None else queues.coming(kind) + short, _account(field, kind)
+    docket.desk.wants.state(Want(kind, count, urgency, words_of(order), account, order=order))
+    if short is None and main != kind:
         docket.desk.wants.state(Want(main, 0, urgency, words_of(order), account, order=order))
+    _ask_for_a_factory(docket, kind, short or np.inf)
+
+
+def _ask_for_a_factory(docket: Docket, kind: int, short: float) -> None:
+    """Add a factory or a pad while the units still to come would keep it busy, and money is not what holds them up."""
+    field, config, production = docket.field, docket.post.config.construction, docket.desk.production
+    actor, arm = field.catalogue.types[kind], ARMS[field.catalogue.arm[kind]]
+    factory = field.tech.nearest(FACTORIES[arm]) if arm in FACTORIES else None
+    if factory is None or not production.queues.queued(kind):
+        return
+    most = (config.most_barracks, config.most_factories, config.most_airfields, config.most_shipyards)
+    have = field.count(FACTORIES[arm])
+    backlog = short * actor.build_ticks >= have * config.backlog_ticks and have < most[ARMY_ARMS.index(arm)]
+    surplus = field.income - have * actor.cost / max(1, actor.build_ticks)
+    affordable = field.money + surplus * docket.post.config.treasury.order_ticks >= field.catalogue.cost[factory]
+    no_pad = arm == "air" and have * config.aircraft_per_pad <= field.count("air")
+    if (no_pad or (backlog and affordable)) and not production.against(factory, docket.post.brief):
+        docket.desk.wants.state(Want(factory, None, ORDERED, words_of(docket.order), pressing=True, order=docket.order))
 
 
 def hindrance(docket: Docket) -> str:
@@ -78,7 +110,9 @@ def keep_to_the_limit(docket: Docket) -> Progress:
     names = sorted(order.of, key=lambda name: float(limits.bought @ named(field, name)))
     if short > 0:
         ask_for(docket, next(name for name in names if kinds_of(field, name)), short)
-    for name in names if order.least_share and own <= order.least_share * total + 1 else ():
+    # The limit stops any other unit that would take its share too low, so it asks for its own until none would.
+    dearest = field.catalogue.cost[[kind for kind in field.tech.possible if troops(field)[kind]]].max(initial=0)
+    for name in names if order.least_share and own < order.least_share * (total + dearest) else ():
         if troops(field)[kinds_of(field, name)].all():
             ask_for(docket, name, None)
     return docket.report("under_way", hindrance(docket))
@@ -90,12 +124,15 @@ class _Steps:
     done: int = 0
 
 
-def _delivered(docket: Docket, batch: Batch) -> bool:
-    if batch.started < batch.size or not batch.last:
-        return False
-    actor, field = docket.field.catalogue.types[batch.last[0]], docket.field
-    queue = field.queues.get(actor.queue)
-    return field.tick - batch.last[1] >= ORDER_TICKS and not (queue and actor.name in queue.items)
+def _delivered(docket: Docket, batch: Batch) -> int:
+    """How many of a step the game has delivered. One that left its queue and never appeared is started again."""
+    production = docket.desk.production
+    arrived = sum(max(0, production.built(kind) - before) for kind, before in batch.baseline.items())
+    if any(map(production.queues.queued, batch.baseline)):
+        batch.last_queued = docket.field.tick
+    elif docket.field.tick - batch.last_queued > _DELIVERY_TICKS + docket.post.config.attention.ticks_between_decisions:
+        batch.started = min(batch.started, arrived)
+    return min(batch.started, arrived)
 
 
 def _starves_the_base(docket: Docket, next_kind: int) -> bool:
@@ -115,27 +152,54 @@ def _clear_the_queue(docket: Docket, kind: int) -> None:
         queues.cancel(other)
 
 
+def _goes_first(docket: Docket, kind: int, count: int) -> bool:
+    """Whether a step goes before the base's essentials.
+
+    It does not if it needs a larger economy to pay for it, or if its prerequisites would delay the first troops.
+    """
+    field, config = docket.field, docket.post.config.treasury
+    needed = list(field.tech.steps_to(kind, np.flatnonzero(field.counts).tolist()))
+    factories = [FACTORIES[arm] for arm in docket.post.situation.arms]
+    if len(needed) > 1 and factories and not field.count(*factories):
+        return False
+    cost = count * field.catalogue.cost[kind] + field.catalogue.cost[needed].sum()
+    return bool(cost <= field.money + field.income * config.order_ticks)
+
+
+def _queues_needed_soon(docket: Docket, steps: Sequence[tuple[int, int]]) -> frozenset[str]:
+    """Of the steps left, each a kind and a count, the queues of those that can start within `reserve_ticks`."""
+    field, queues = docket.field, docket.desk.production.queues
+    soon, ticks = set(), 0
+    for (before, count), (kind, _) in pairwise(steps):
+        ticks += count * field.catalogue.types[before].build_ticks
+        if ticks > docket.post.config.construction.reserve_ticks or not queues.offered(before):
+            break
+        soon.add(field.catalogue.types[kind].queue)
+    return frozenset(soon)
+
+
 def build(docket: Docket, items: Sequence[Item], near: complex | None = None) -> Progress:
-    """Each step is finished before the next begins."""
-    field, steps = docket.field, docket.notes(_Steps)
+    """Build the items in order. Each step is finished before the next begins."""
+    field, steps, order = docket.field, docket.notes(_Steps), docket.order
     steps.batches = steps.batches or [Batch(item.count, near) for item in items]
-    while steps.done < len(items) and _delivered(docket, steps.batches[steps.done]):
+    while steps.done < len(items) and _delivered(docket, steps.batches[steps.done]) == items[steps.done].count:
         steps.done += 1
     if steps.done == len(items):
         return docket.report("done")
     item, batch = items[steps.done], steps.batches[steps.done]
-    left = [(kinds_of(field, one.of)[0], its.size - its.started) for one, its in zip(items, steps.batches, strict=True)]
-    left, types = left[steps.done :], field.catalogue.types
-    if batch.started < batch.size and _starves_the_base(docket, left[0][0]):
+    kind, short = _choose_kind(docket, item.of, cheapest=True)[0], batch.size - batch.started
+    if short and _starves_the_base(docket, kind):
         return docket.report("waiting", "a refinery to pay for the rest")
-    paid = sum(types[kind].cost * count for kind, count in left) <= field.money
-    short = sum(types[kind].build_ticks * count for kind, count in left) <= _A_SHORT_LIST
-    ready = [types[kind].queue for kind, _ in left if docket.desk.production.queues.offered(kind)]
     refused = any(one.want.batch is batch and one.state == "refused" for one in docket.desk.production.verdicts)
-    batch.reserves = frozenset(() if refused else field.queues if paid and short and field.count("yard") else ready)
-    if not batch.started and not refused:
-        _clear_the_queue(docket, left[0][0])
-    ask_for(docket, item.of, None, BEFORE_ALL, batch)
+    later = [(kinds_of(field, one.of)[0], one.count) for one in items[steps.done + 1 :]]
+    left = [(kind, batch.size - _delivered(docket, batch)), *later]
+    first = not short or _goes_first(docket, kind, short)
+    batch.reserves = _queues_needed_soon(docket, left) if first and not refused else frozenset()
+    if first and not batch.started and not refused:
+        _clear_the_queue(docket, kind)
+    urgency, account = BEFORE_ALL if first else ORDERED, _account(field, kind)
+    docket.desk.wants.state(Want(kind, None, urgency, words_of(order), account, True, True, order, batch))
+    _ask_for_a_factory(docket, kind, short)
     progress = f"{item.of.replace('_', ' ')}, {batch.started} of {batch.size} begun"
     return docket.report("waiting", hindrance(docket)) if refused else docket.report("under_way", progress)
 

@@ -84,7 +84,8 @@ def test_of_two_limits_that_clash_the_later_holds(game):
 def test_a_build_order_comes_first_and_in_order(game):
     items = ["power", "barracks", {"of": "rifleman", "count": 5}]
     fight = battle(game, doctrine={"orders": [{"kind": "build", "items": items}]}, cash=5000, ticks=1500)
-    assert [one.item for one in fight.given(Produce)][:7] == ["powr", "barr", *["e1"] * 5]
+    assert [one.item for one in fight.given(Produce)][:2] == ["powr", "barr"]
+    assert [one.item for one in fight.given(Produce) if one.queue == "Infantry"][:5] == ["e1"] * 5
     assert fight.insight.reports()[1][0] == "done" and fight.given(Produce)[7:]
 
 
