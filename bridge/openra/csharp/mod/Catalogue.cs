@@ -94,6 +94,9 @@ namespace Stavka
 			if (type.TraitInfoOrDefault<BuildingInfo>() is not BuildingInfo building)
 				return;
 
+			var value = type.TraitInfoOrDefault<CustomSellValueInfo>()?.Value ?? type.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0;
+			json.Put("refund", value * (type.TraitInfos<SellableInfo>().FirstOrDefault()?.RefundPercent ?? 0) / 100);
+
 			var size = building.Dimensions;
 			json.Put("footprint", Enumerable.Range(0, size.Y).Select(y =>
 					new string(Enumerable.Range(0, size.X).Select(x => (char)building.Footprint[new CVec(x, y)]).ToArray())))
