@@ -106,6 +106,8 @@ class ActorType(Report):
     provides: Many[Provision] = []
     produces: Many[str] = []
 
+    refund: int = 0
+    """What selling it at full health pays. 0 if it cannot be sold."""
     footprint: Many[str] = []
     """Rows of cells: `x` and `X` are solid, `=` and `+` can be driven over, `_` is not part of the building."""
     doors: Many[Cell] = []
