@@ -106,6 +106,14 @@ class Economy(Section):
     flee_odds: float = knob(0.5, 5, "It stays if our odds around it are this good", tune=False)
     least_field: int = knob(1000, 20000, "Credits of ore that a field must hold to be worth a new yard", tune=False)
     silo_share: float = knob(0.5, 1, "A silo is built when this share of the storage is used", tune=False)
+    sell_after_ticks: int = knob(
+        60, 100_000, "Ticks without the money to start harvesting after which spare buildings are sold", tune=False
+    )
+    least_ore: int = knob(1, 20000, "With fewer credits of ore in reach, and no mine, harvesting ends", tune=False)
+    building_share: float = knob(
+        0, 1, "With no ore, the most of our wealth that goes into unarmed buildings", tune=False
+    )
+    derrick_ticks: int = knob(0, 30000, "That wealth includes what our derricks pay in so many ticks", tune=False)
 
 
 class Construction(Section):
@@ -349,6 +357,7 @@ class Detachments(Section):
     crate_cells: float = knob(0, 100, "Crates within a walk of this many cells are fetched", tune=False)
     engineers: int = knob(1, 6, "The most engineers at a time")
     raiders: int = knob(2, 10, "Vehicles in a raiding party", tune=False)
+    muster_ticks: int = knob(100, 20000, "How long a task waits for missing units while none are coming", tune=False)
     repair_health: float = knob(0.1, 0.8, "Vehicles near a depot go for repair under this share of their health")
     landing_craft: int = knob(1, 16, "Landing craft, when the enemy cannot be reached by land", tune=False)
     convoy_ticks: int = knob(
@@ -358,6 +367,7 @@ class Detachments(Section):
     search_ticks: int = knob(0, 6000, "Ticks of fruitless search after which aircraft are built to help")
     ride_cells: float = knob(10, 80, "An engineer rides to a building further off than this", tune=False)
     capture_retry_ticks: int = knob(500, 10000, "Ticks before a guarded building is tried again", tune=False)
+    capture_losses: int = knob(1, 10, "Engineers lost on the way to a building at which it is given up", tune=False)
     searchers: int = knob(1, 6, "Aircraft built to find or reach the last buildings", tune=False)
     flight_ticks: int = knob(30, 600, "Ticks for which a scout, engineer or raider flees", tune=False)
     depot_cells: float = knob(5, 80, "How far a vehicle goes for repair; up to twice that when nearly dead", tune=False)
@@ -390,6 +400,14 @@ class Powers(Section):
     nuke_radius: float = knob(3, 8, "Cells within which the nuke counts its catch", tune=False)
     nuke_harm: int = knob(100, 20000, "Ours and our allies' keep clear of where it does this much damage", tune=False)
     strike: int = knob(200, 6000, "Credits that parabombs, the Iron Curtain or the Chronosphere must cover", tune=False)
+    building_harm: float = knob(
+        0, 1, "The share of its health that an ordered nuke may cost a building of ours or an ally's", tune=False
+    )
+    aim_slack: int = knob(0, 15, "Cells by which an ordered strike is moved to spare those buildings", tune=False)
+    airstrike_ticks: int = knob(100, 1500, "Ticks for which units keep clear of an ordered airstrike", tune=False)
+    patience_ticks: int = knob(
+        200, 6000, "The longest that an ordered power waits for our units to get clear, or to gather", tune=False
+    )
     held_ticks: int = knob(
         0,
         3000,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battlefield.actors import NOBODY, Actors
-from battlefield.arrays import Mask, Places, clearance, middle, nearest, square
+from battlefield.arrays import Mask, Places, centre_of, clearance, middle, nearest, square
 from battlefield.field import Battlefield
 from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
@@ -87,6 +87,8 @@ class Outlook:
         """Whether no enemy can be reached by land."""
         self.island_in_doubt = False
         """Whether, besides, none has been found, and there is more than one island that it may be on."""
+        self.has_ore = True
+        """Whether there is ore, or a mine that makes it, on land that our harvesters could reach."""
         self.sea_zone = 0
         """The water that joins our base to the enemy's, if any does."""
         self.neighbour: complex | None = None
@@ -110,6 +112,8 @@ class Outlook:
         """Enemy towers that cover our buildings, or the ore that we work."""
         self.ordered_site: complex | None = None
         """Where an order wants the next yard."""
+        self.expansion: complex | None = None
+        """The site of the latest order to expand."""
         self._call = (0j, NEVER)
         self._surveyed: tuple[int, Brief | None, int] = (NEVER, None, 0)
 
@@ -123,6 +127,7 @@ class Outlook:
             self._surveyed = (field.tick, brief, field.terrain.changes)
             self._find_the_siege()
             self._find_the_enemy()
+            self._find_ore()
             self.hazards.renew([self.atlas.area(place) for order in brief.postures for place in order.keep_out])
             self._place_quay()
             self._place_rally()
@@ -144,7 +149,7 @@ class Outlook:
 
     @property
     def atlas(self) -> Gazetteer:
-        return Gazetteer(self._field, self.home, self.enemy, self.enemy_spawns)
+        return Gazetteer(self._field, self.home, self.enemy, self.enemy_spawns, self.expansion)
 
     def allied(self, places: Places) -> Mask:
         """Whether each place is on an ally's ground."""
@@ -217,6 +222,18 @@ class Outlook:
             worked = fields[field.refinery_gaps < self._config.economy.worked_cells]
             ours = np.append(field.buildings.having(catalogue.vital).pos, worked)
             self.siege = towers[clearance(towers.pos, ours) < catalogue.range[towers.kind] + _COVERED]
+
+    def _find_ore(self) -> None:
+        """A game that speaks only the base protocol does not report ore, so it is taken to have some."""
+        field, land = self._field, self._field.land
+        bases = field.buildings.having(field.catalogue.of("yard", "refinery"))
+        zones = land.zones_at(np.append(bases.pos, self.home))
+        mines = np.array([centre_of(*mine) for mine in field.terrain.info.mines], complex)
+        self.has_ore = bool(
+            not field.hello.protocol
+            or np.isin(land.zones_at(mines), zones).any()
+            or field.ore.ravel()[np.isin(land.zone, zones)].sum() >= self._config.economy.least_ore
+        )
 
     def _find_the_enemy(self) -> None:
         field, land = self._field, self._field.land

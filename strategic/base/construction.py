@@ -32,6 +32,7 @@ from strategic.base.economy import (
 )
 from strategic.base.mix import preferred, usual_mix
 from strategic.base.queues import FACTORIES
+from strategic.base.recovery import want_the_next_building
 from strategic.brief import Brief
 from strategic.tree import FAILURE, SUCCESS, Gauge, Limit, Progress, do, first_of, gauge, holds, side_by_side, when
 from strategic.wants import ESSENTIAL, Want
@@ -114,6 +115,8 @@ def make_way_for_power(base: Base) -> Progress:
     kind, plant = field.catalogue.kind.get(queue.current_item if queue else ""), production.kind_for("power")
     if not queue or kind is None or plant is None or not production.may_start(plant, base.brief):
         return FAILURE
+    if production.income.holds_back(plant):
+        return FAILURE
     item, power = field.catalogue.types[kind], field.catalogue.types[plant]
     left = item.build_ticks * (1 - queue.current_progress / PERCENT)
     mends = item.power <= 0 and power.power + spare_power.read(base) >= 0
@@ -168,9 +171,6 @@ def _soldiers_first(brief: Brief) -> Behaviour:
 
 
 def _essentials(brief: Brief) -> Behaviour:
-    def refinery() -> Behaviour:
-        return want("refinery", "economy", ESSENTIAL, pressing=True)
-
     return first_of(
         "essentials",
         when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
@@ -185,8 +185,6 @@ def _essentials(brief: Brief) -> Behaviour:
         ),
         when(slowness >= brief.setting("construction.slow"), uses("vehicle"), _opening(brief, "opening_slow")),
         _opening(brief, "opening"),
-        when(count("harvester") < 1, count("factory") < 1, refinery()),
-        when(count("refinery") < 1, refinery()),
     )
 
 
@@ -273,6 +271,7 @@ def construction(brief: Brief) -> Behaviour:
         side_by_side(
             "construction",
             _essentials(brief),
+            do(want_the_next_building, "want what harvesting needs"),
             side_by_side("factories", *_factories(brief)),
             side_by_side("growth", *_growth(brief)),
             unlock("the preferred units", _chosen(brief), "tech"),

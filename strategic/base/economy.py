@@ -61,7 +61,7 @@ def ore_per_harvester(base: Base) -> float:
     field = base.field
     early = field.opponents == 1 and field.tick < base.config.economy.growth_from
     ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
-    return ore / max(1, field.count("harvester")) if field.ore_fields else np.inf
+    return ore / max(1, field.count("harvester")) if field.ore_fields and base.situation.has_ore else np.inf
 
 
 @gauge

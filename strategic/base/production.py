@@ -7,10 +7,12 @@ from battlefield.roles import ARMS
 from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from operational.orders import LimitOrder, StandingOrder
+from strategic.base.income import IncomeFund
 from strategic.base.limits import Limits, troops
 from strategic.base.placement import Placer
 from strategic.base.queues import QUEUES, Queues
 from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
+from strategic.base.usefulness import why_useless
 from strategic.brief import Brief
 from strategic.orders import Orders
 from strategic.outlook import Outlook
@@ -35,6 +37,7 @@ class Production:
         self.queues = Queues(field, placer, orders)
         self.treasury = Treasury(field, situation.tally.spent)
         self.limits = Limits(field, self.queues.coming)
+        self.income = IncomeFund(field, situation, self.queues)
         self.verdicts: list[Verdict] = []
         """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""
         self.needs: list[Need] = []
@@ -108,7 +111,8 @@ class Production:
                 picks[purchase] = verdicts[want] = Verdict(want, title, "waiting", reason, cause)
             except _No as no:
                 verdicts[want] = Verdict(want, title, no.args[0], no.args[1], cause)
-            for queue in want.batch.reserves if want.batch else ():
+            held_back = kind is not None and self.income.holds_back(kind)
+            for queue in want.batch.reserves if want.batch and not held_back else ():
                 self._first_in_line.setdefault(queue, "build order")
         if picks:
             share = shares(brief, self.arms, situation.alarm)
@@ -150,6 +154,8 @@ class Production:
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and brief.forbids(arm):
                 self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
             raise _No(*stopped)
+        if not want.order and (useless := why_useless(kind, self._field, self._situation, brief.config.economy)):
+            raise _No("refused", useless)
         counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:
             self._check_army(arm, brief, bool(want.order))
@@ -161,7 +167,7 @@ class Production:
         item = self._first_step(want, kind if step is None else step, brief, step is None)
         on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
         in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
-        count = max(1, int(_ONE_ORDERS_WORTH // catalogue.cost[item])) if in_bulk else 1
+        count = max(1, int(_ONE_ORDERS_WORTH // catalogue.cost[item])) if in_bulk and not self.income.plan else 1
         purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count, self._ahead_of(want))
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
@@ -210,6 +216,8 @@ class Production:
                 self._first_in_line[actor.queue] = title
             raise _No("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
+        if self.income.holds_back(kind):
+            raise _No("waiting", f"the money is kept for a {field.catalogue.title(self.income.plan[-1])}")
         spare = field.spare_power + actor.power - queues.power_promised
         needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
@@ -217,6 +225,9 @@ class Production:
             if not (needs_power := self._placer.berth_to_reach() is not None):
                 raise _No("waiting", f"there is no room for a {title}")
         if needs_power and (plant := self.kind_for("power")) is not None and not self.against(plant, brief):
-            return self._first_step(want, plant, brief, itself=False)
+            cannot_afford_both = kind in self.income.plan and self.income.holds_back(plant)
+            if not cannot_afford_both:
+                return self._first_step(want, plant, brief, itself=False)
         self._first_in_line[actor.queue] = title
+        self.income.claim(kind)
         return kind

@@ -11,6 +11,7 @@ from strategic.base.economy import first_harvesters, landlocked, sound_the_water
 from strategic.base.fortification import fortification
 from strategic.base.mix import next_unit
 from strategic.base.queues import QUEUES
+from strategic.base.recovery import recovery
 from strategic.base.yards import deploy, room_to_expand
 from strategic.brief import Brief
 from strategic.tree import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
@@ -87,6 +88,7 @@ def base_tree(brief: Brief) -> Behaviour:
         do(upkeep.greet_newcomers),
         do(lambda base: base.production.queues.place(base.orders.cause()), "place finished buildings"),
         do(sound_the_water),
+        recovery(brief),
         brownout(brief),
         construction(brief),
         fortification(brief),

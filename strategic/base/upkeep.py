@@ -51,10 +51,12 @@ def greet_newcomers(base: Base) -> Progress:
 def repair_buildings(base: Base) -> Progress:
     field, ordered, health, acted = base.field, base.notes(_Repairs), base.config.construction.repair_health, False
     wait = _REPAIR_TICKS if field.hello.protocol else _UNTOLD_REPAIR_TICKS
+    income = base.production.income
+    affordable = (-income.shortfall if income.plan else field.money) > _REPAIR_RESERVE
     for building in field.state.buildings:
         if building.hp == building.max_hp:
             ordered.pop(building.id, None)
-        elif building.hp < health * building.max_hp and not building.repairing and field.money > _REPAIR_RESERVE:
+        elif building.hp < health * building.max_hp and not building.repairing and affordable:
             kind = field.catalogue.kind.get(building.type)
             mendable = kind is not None and "self_repair" in field.catalogue.types[kind].abilities
             if mendable and field.tick - ordered.get(building.id, NEVER) >= wait:

@@ -74,7 +74,7 @@ _mines = opened_by("ground_defense_priority", "mines")
 
 
 def find_a_minelayer(post: Post) -> Progress:
-    if _mines(post.brief) and post.field.count("depot"):
+    if _mines(post.brief) and post.field.count("depot") and not post.situation.cut_off:
         post.request("minelayer", 1, _FOR_A_MINELAYER, "mines", "defence")
     return _one_each("mines", "minelayer", post)
 

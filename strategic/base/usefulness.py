@@ -1,0 +1,29 @@
+"""What is not worth building when there is no ore to harvest."""
+
+import numpy as np
+
+from battlefield.field import Battlefield
+from strategic.base.income import derrick_income
+from strategic.base.queues import FACTORIES
+from strategic.config import Economy
+from strategic.outlook import Outlook
+
+
+def why_useless(kind: int, field: Battlefield, situation: Outlook, config: Economy) -> str:
+    """The reason not to build this for its own sake, or an empty string. It may still be built as a prerequisite."""
+    catalogue = field.catalogue
+    if situation.has_ore:
+        return ""
+    if catalogue.of("refinery", "harvester", "silo")[kind]:
+        return "there is no ore within reach"
+    can_fight = field.count(*(FACTORIES[arm] for arm in situation.arms)) and not situation.cut_off
+    if not can_fight or catalogue.role[kind] == "power":
+        return ""
+    infrastructure = catalogue.fixed & ~catalogue.armed & ~catalogue.of("yard", "derrick", "tech_site")
+    steps = [*field.tech.steps_to(kind, np.flatnonzero(field.counts).tolist()), kind]
+    price = sum(catalogue.cost[step] for step in steps if infrastructure[step])
+    standing = field.counts @ (catalogue.cost * infrastructure)
+    wealth = standing + field.army_value + field.money + derrick_income(field) * config.derrick_ticks
+    if price and standing + price > config.building_share * wealth:
+        return "with no ore, too little money would be left to use it"
+    return ""
