@@ -81,8 +81,8 @@ def _by_title() -> dict[str, str]:
 @cache
 def _by_game_title() -> dict[str, str]:
     """Stock type codes by the titles that the game shows. A type that can be built wins a shared title."""
-    types = sorted(reversed(bundled_catalogue()), key=lambda actor: bool(actor.queue))
-    return {spelt_name(actor.title): actor.name for actor in types if actor.title}
+    types = sorted(bundled_catalogue(), key=lambda actor: not actor.queue)
+    return {spelt_name(actor.title): actor.name for actor in reversed(types) if actor.title}
 
 
 def _stock_name(written: str) -> str | None:

@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from groundwork.problems import InputError, suggestion
+from operational.staff.proxy import exempt_loopback
 
 KEY_VARIABLE = "STAVKA_API_KEY"
 """Holds the key for the server at `--api-base`."""
@@ -43,6 +44,13 @@ def load_litellm() -> Any:
 
     litellm.suppress_debug_info = True
     return litellm
+
+
+def drop_http_clients() -> None:
+    """Makes litellm build new HTTP clients, since each keeps the proxy settings that it was made with."""
+    litellm = load_litellm()
+    litellm.in_memory_llm_clients_cache.flush_cache()
+    litellm.module_level_client = litellm.llms.custom_httpx.http_handler.HTTPHandler(litellm.request_timeout)
 
 
 @dataclass(frozen=True)
@@ -92,6 +100,8 @@ class Route:
 
 def route_to(model: str, api_base: str | None) -> Route:
     """With a server's address, a name needs no provider, and no key."""
+    if exempt_loopback(api_base):
+        drop_http_clients()
     litellm, given = load_litellm(), os.environ.get(KEY_VARIABLE, "").strip() or _NO_KEY
     prefix, _, rest = model.partition("/")
     if api_base and rest and prefix in _SIGN_IN:
