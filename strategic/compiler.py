@@ -15,6 +15,8 @@ from strategic.config import StrategicConfig
 from strategic.grafts import grafted
 from strategic.missions import MISSIONS, Mission
 from strategic.missions.gauges import count
+from strategic.missions.march import dodge_our_blast
+from strategic.missions.sortie import power_ordered
 from strategic.obedience.postures import restrained, restrains
 from strategic.obedience.supply import bent
 from strategic.obedience.tree import orders_tree
@@ -54,9 +56,11 @@ class Plan:
 
     def squad(self, mission: str) -> Behaviour:
         """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""
+        dodge = dodge_our_blast() if power_ordered(self.brief) else None
         if restrains(self.brief, MISSIONS[mission]):
-            return first_of(mission, restrained(self.brief, MISSIONS[mission]))
-        return self._tree(mission, MISSIONS[mission].tree)
+            return first_of(mission, dodge, restrained(self.brief, MISSIONS[mission]))
+        tree = self._tree(mission, MISSIONS[mission].tree)
+        return first_of(mission, dodge, tree) if dodge else tree
 
     def orders(self) -> Behaviour:
         return orders_tree(self.doctrine.orders)

@@ -1,4 +1,4 @@
-"""Ground to keep off: what an order forbids, where our own nuke is to fall, and mines."""
+"""Ground to keep off: what an order forbids, where our own nuke or airstrike is to fall, and mines."""
 
 from collections import Counter
 from itertools import takewhile
@@ -25,7 +25,10 @@ class Hazards:
         self.off_limits: Mask | None = None
         """By flat index, the cells that nobody may enter or shoot into, if there are any."""
         self._forbidden: list[Mask] = []
-        self._blasts: list[tuple[Mask, int]] = []
+        self._blasts: dict[tuple[complex, float], int] = {}
+        """By the centre and the radius of a blast, the tick until which we keep clear of it."""
+        self._blast_area: Mask = np.zeros(field.land.passable.size, bool)
+        self._exits: dict[Surface, tuple[Floats, Ints]] = {}
         self._mines: Places = np.zeros(0, complex)
         self._suspected: dict[complex, int] = {}
         self._looked = 0
@@ -36,15 +39,18 @@ class Hazards:
 
     def renew(self, forbidden: list[Mask]) -> None:
         field = self._field
-        self._forbidden, self._blasts = forbidden, [blast for blast in self._blasts if blast[1] > field.tick]
+        self._forbidden = forbidden = [area for area in forbidden if area.any()]
+        self._blasts = {blast: until for blast, until in self._blasts.items() if until > field.tick}
         self._note_blasts()
         known = (field.friends + field.enemies).having(field.catalogue.of("mine")).pos
         self._mines = np.concatenate([known, *(square(place, _A_MINEFIELD) for place in self._suspected)])
-        self.off_limits, self._ways = None, {}
+        self.off_limits, self._ways, self._exits = None, {}, {}
         if forbidden:
             self.off_limits = self._cells_from(np.any(forbidden, axis=0)) <= _BERTH
-        for area, _ in self._blasts:
-            self.off_limits = area if self.off_limits is None else self.off_limits | area
+        self._blast_area = np.zeros_like(self._blast_area)
+        for centre, cells in self._blasts:
+            self._blast_area |= np.abs(field.land.places(np.arange(len(self._blast_area))) - centre) <= cells
+            self.off_limits = self._blast_area if self.off_limits is None else self.off_limits | self._blast_area
 
     def _note_blasts(self) -> None:
         """Where several fell at once with no enemy anywhere near, there are mines."""
@@ -65,10 +71,22 @@ class Hazards:
             self.their_launch = field.tick
 
     def expect_a_blast(self, place: complex, cells: float, ticks: int) -> None:
-        land = self._field.land
-        area = np.abs(land.places(np.arange(land.passable.size)) - place) <= cells
-        self._blasts.append((area, self._field.tick + ticks + _AFTERMATH_TICKS))
-        self.renew(self._forbidden)
+        """Put the cells round a place off limits until a blast that is so many ticks away is over."""
+        known = (place, cells) in self._blasts
+        self._blasts[place, cells] = self._field.tick + ticks + _AFTERMATH_TICKS
+        if not known:
+            self.renew(self._forbidden)
+
+    def in_blast(self, places: Places) -> Mask:
+        return self._blast_area[self._field.land.indices(places)]
+
+    def exits(self, surface: Surface) -> tuple[Floats, Ints]:
+        """By flat index, the distance to safety from our own blasts, and the next cell on the way."""
+        if surface not in self._exits:
+            safe = np.flatnonzero((self._cells_from(self._blast_area) > _BERTH) & (surface.zone > 0))
+            nowhere = np.full(len(surface.zone), np.inf), np.full(len(surface.zone), -1)
+            self._exits[surface] = surface.spread_from(safe) if len(safe) else nowhere
+        return self._exits[surface]
 
     @property
     def blast_expected(self) -> bool:

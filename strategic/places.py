@@ -15,15 +15,21 @@ _A_SIDE = 8  # Cells from the straight line at which a way counts as being on th
 _SWEEP, _LEAST_SWEEP = 0.3, 14  # With no such way, a flank swings out by this share of the distance, or so many cells.
 _STAGES = (0.35, 0.5, 0.65)  # Shares of a way. With one alone, a wide column would cut the corners through the middle.
 _AROUND_A_PLACE, _AROUND_A_BASE = 10, 20  # Cells that count as part of each.
+_HOME_CELLS = 17  # The first yard builds no further away than this.
 _BRIDGE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
 
 
 class Gazetteer:
-    """`enemy` is the nearest known of it, and `spawns` its bases. A place that is not there is an `InputError`."""
+    """`enemy` is the nearest known of it, and `spawns` its bases. A place that is not there is an `InputError`.
 
-    def __init__(self, field: Battlefield, home: complex, enemy: complex, spawns: Places) -> None:
+    `expansion` is the site of the latest order to expand, if there is one.
+    """
+
+    def __init__(
+        self, field: Battlefield, home: complex, enemy: complex, spawns: Places, expansion: complex | None = None
+    ) -> None:
         near = spawns[np.abs(spawns - enemy) < _AROUND_A_BASE]
-        self._field, self._home = field, home
+        self._field, self._home, self._ordered_expansion = field, home, expansion
         self._enemy = complex(near[nearest(near, enemy)]) if len(near) else enemy
 
     def find(self, place: str) -> complex:
@@ -42,6 +48,8 @@ class Gazetteer:
     def area(self, place: str) -> Mask:
         """By flat index, its cells. A point of the compass takes in its ninth of the map, short of our own base."""
         field = self._field
+        if parts_of(place)[1] == "expansion" and self._expansion() is None:
+            return np.zeros(field.land.passable.size, bool)  # It has been lost since the order was checked.
         cells, region = field.land.places(np.arange(field.land.passable.size)), field.regions.named(place)
         centres = np.append(field.enemy_spawns() if place == "enemy_base" else [], self.find(place))
         near = clearance(cells, centres) <= (_AROUND_A_BASE if place in BASES else _AROUND_A_PLACE)
@@ -83,6 +91,10 @@ class Gazetteer:
             if not len(allies := field.allies.having(field.catalogue.vital)):
                 raise InputError("we have no ally with a base")
             return middle(allies.within(_AROUND_A_BASE, self._hardest_pressed(allies)).pos)
+        if name == "expansion":
+            if (site := self._expansion()) is None:
+                raise InputError("we have no expansion")
+            return site
         if name == "beacon":
             if field.beacon is None:
                 raise InputError("no ally has placed a beacon")
@@ -102,6 +114,14 @@ class Gazetteer:
         if not (left <= int(x) < right and top <= int(y) < bottom):
             raise InputError(f"{name} is off the map, which runs from {left},{top} to {right - 1},{bottom - 1}")
         return centre_of(int(x), int(y))
+
+    def _expansion(self) -> complex | None:
+        """The ordered site, or else our newest yard or refinery away from home."""
+        if self._ordered_expansion is not None:
+            return self._ordered_expansion
+        works = self._field.buildings.having(self._field.catalogue.of("yard", "refinery"))
+        away = works[np.abs(works.pos - self._home) > _HOME_CELLS]
+        return complex(away.pos[away.id.argmax()]) if len(away) else None
 
     def _hardest_pressed(self, buildings: Actors) -> complex:
         """Of several allies, the one with most enemies about it; or else the nearest."""

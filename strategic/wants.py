@@ -11,7 +11,7 @@ from strategic.cause import NEVER, Cause, Trace
 BEFORE_ALL = 20.0
 """The urgency of a build order that can be paid for."""
 PROMPT = 15.0
-"""Of the last few units that an order lacks, while there is an income."""
+"""Of the last few units that an order lacks, while there is an income; and of a factory for it, if money lies idle."""
 ESSENTIAL = 10.0
 """The urgency of what the base cannot do without. It comes before anything that a squad asks for."""
 ORDERED = 5.0

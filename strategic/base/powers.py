@@ -8,18 +8,20 @@ from functools import partial
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import CARGO, Actors
+from battlefield.actors import CARGO, NOBODY, Actors
 from battlefield.arrays import Mask, Places, cell_of, clearance, gaps, toward
 from battlefield.field import Battlefield
 from battlefield.ground import cells_of
 from bridge.commands import SupportPower
 from bridge.rules import PowerType
-from operational.orders import TaskOrder
+from operational.orders import PostureOrder, StandingOrder, TaskOrder, rank
 from strategic.base.context import Base
 from strategic.brief import Brief
 from strategic.cause import NEVER
 from strategic.config import StrategicConfig
-from strategic.outlook import Outlook, Shifted
+from strategic.orders import Orders
+from strategic.outlook import Shifted
+from strategic.squad import Post
 from strategic.tree import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
 Aim = tuple[complex, complex | None]
@@ -53,14 +55,17 @@ def _richest(base: Base, targets: Actors, radius: float, clear_of: Actors, berth
     return complex(targets.pos[caught.argmax()]), float(caught.max())
 
 
-def _reach(power: PowerType, config: StrategicConfig) -> int:
+def danger_cells(power: PowerType, config: StrategicConfig) -> float:
+    """How far from a power's aim our units must be. 0 if it does no harm."""
+    if power.kind == "airstrike":
+        return _BLAST_BERTH
     return sum(damage >= config.powers.nuke_harm for damage in power.blast)
 
 
 def _nuke(base: Base, power: PowerType) -> Aim | None:
     """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
     field, radius, spawns = base.field, base.config.powers.nuke_radius, base.situation.enemy_spawns
-    berth = _reach(power, base.config)
+    berth = danger_cells(power, base.config)
     place, caught = _richest(base, field.recent(_NUKE_SIGHTING), radius, field.friends, berth)
     if caught >= base.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
@@ -108,24 +113,32 @@ def _tanks(base: Base) -> Actors:
     return base.field.units.having(catalogue.of("vehicle") & catalogue.armed & ~catalogue.indirect)
 
 
-def _covered(field: Battlefield, power: PowerType, aims: Places, actors: Actors) -> Mask:
-    """By [aim, actor], whether it stands on the power's footprint."""
+def footprint(power: PowerType) -> Places:
+    """The cells on which a power on units works, from its aim."""
     middle = complex(len(power.footprint[0]) // 2, len(power.footprint) // 2) if power.footprint else 0
-    cells = field.land.indices(aims[:, None] + cells_of(power.footprint, "x") - middle)
+    return cells_of(power.footprint, "x") - middle
+
+
+def covered(field: Battlefield, power: PowerType, aims: Places, actors: Actors) -> Mask:
+    """By [aim, actor], whether it stands on the power's footprint."""
+    cells = field.land.indices(aims[:, None] + footprint(power))
     return (cells[:, :, None] == field.land.indices(actors.pos)).any(axis=1)
 
 
-def thickest(field: Battlefield, power: PowerType, tanks: Actors) -> tuple[complex, float]:
-    """The aim that covers most of them, and their credits.
+def spared(field: Battlefield, power: PowerType) -> Actors:
+    """What a power on units must not cover.
 
-    It covers no enemy, who would gain by it too, and no demolition truck, which would go off. Nor does the
-    Chronosphere's cover a transport with passengers, who would die.
+    An enemy would gain by it too, and a demolition truck would go off. A chronoshift kills a transport's passengers.
     """
     laden = (field.units.column(CARGO) > 0) & (power.kind == "chronoshift")
-    spared = field.in_sight + field.units[field.catalogue.of("demo_truck")[field.units.kind] | laden]
+    return field.in_sight + field.units[field.catalogue.of("demo_truck")[field.units.kind] | laden]
+
+
+def thickest(field: Battlefield, power: PowerType, tanks: Actors, others: Actors = NOBODY) -> tuple[complex, float]:
+    """The aim that covers most of the tanks and none of the others, and the credits that it covers."""
     aims = (tanks.pos[:, None] + _BESIDE).ravel()
-    caught = _covered(field, power, aims, tanks) @ field.catalogue.cost[tanks.kind]
-    caught *= ~_covered(field, power, aims, spared).any(axis=1)
+    caught = covered(field, power, aims, tanks) @ field.catalogue.cost[tanks.kind]
+    caught *= ~covered(field, power, aims, spared(field, power) + others).any(axis=1)
     return (complex(aims[caught.argmax()]), float(caught.max())) if len(tanks) else (0j, 0.0)
 
 
@@ -153,16 +166,33 @@ _OF_THE_AIRFIELD = {"recon": _recon, "paratroopers": _paratroopers, "airstrike":
 _SUPERWEAPONS = {"nuke": _nuke, "shield": _shield, "chronoshift": _chronoshift}
 
 
-def fire(field: Battlefield, situation: Outlook, config: StrategicConfig, power: PowerType, aim: Aim) -> SupportPower:
-    """The command, with what follows from it for the army."""
+def held_back_by(brief: Brief, kind: str, task: TaskOrder | None = None) -> PostureOrder | None:
+    """The order that holds a power back. Against a task, only one that is later or of higher rank does."""
+    position = {order.id: index for index, order in enumerate(brief.doctrine.orders)}
+
+    def precedence(order: StandingOrder) -> tuple[int, int]:
+        return rank(order), position[order.id]
+
+    holding = (order for order in brief.postures if kind in order.hold_powers)
+    return next((order for order in holding if task is None or precedence(order) > precedence(task)), None)
+
+
+def fire(
+    at: Base | Post, orders: Orders, power: PowerType, aim: Aim, task: TaskOrder | None = None
+) -> SupportPower | None:
+    """The one gate through which a power is used. Returns the command sent, or None if an order holds the power."""
+    field, situation = at.field, at.situation
+    if held_back_by(at.brief, power.kind, task):
+        return None
     (x, y), (from_x, from_y) = cell_of(aim[0]), cell_of(aim[1]) if aim[1] else (None, None)
     situation.tally.powers_used[power.kind] += 1
-    if power.blast:
-        situation.hazards.expect_a_blast(aim[0], _reach(power, config), power.delay_ticks)
+    if (cells := danger_cells(power, at.config)) and (power.blast or task):
+        situation.hazards.expect_a_blast(aim[0], cells, power.delay_ticks or at.config.powers.airstrike_ticks)
     if aim[1]:
-        sent = field.units[_covered(field, power, np.array([aim[1]]), field.units)[0]]
+        sent = field.units[covered(field, power, np.array([aim[1]]), field.units)[0]]
         situation.shifted = Shifted(tuple(sent.having(field.catalogue.armed).ids), field.tick + power.duration_ticks)
-    return SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y)
+    orders.send(command := SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
+    return command
 
 
 def _use(kind: str, aim_of: Callable[[Base, PowerType], Aim | None], base: Base) -> Progress:
@@ -173,8 +203,7 @@ def _use(kind: str, aim_of: Callable[[Base, PowerType], Aim | None], base: Base)
         if not power.ready:
             base.notes(_Charging).until[kind] = field.tick
         elif aim := aim_of(base, rules := field.catalogue.powers[power.key]):
-            base.orders.send(fire(field, base.situation, base.config, rules, aim))
-            used = True
+            used |= fire(base, base.orders, rules, aim) is not None
     return done_if(used)
 
 

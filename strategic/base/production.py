@@ -10,7 +10,7 @@ from operational.orders import LimitOrder, StandingOrder
 from strategic.base.income import IncomeFund
 from strategic.base.limits import Limits, troops
 from strategic.base.placement import Placer
-from strategic.base.queues import QUEUES, Queues
+from strategic.base.queues import FACTORIES, QUEUES, Queues
 from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
 from strategic.base.usefulness import why_useless
 from strategic.brief import Brief
@@ -156,6 +156,9 @@ class Production:
             raise _No(*stopped)
         if not want.order and (useless := why_useless(kind, self._field, self._situation, brief.config.economy)):
             raise _No("refused", useless)
+        factory = catalogue.role[kind] == FACTORIES.get(want.account)
+        if factory and not want.order and self._idled_by_limits(want.account, brief):
+            raise _No("waiting", f"the limits leave the {want.account} arm nothing to build")
         counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:
             self._check_army(arm, brief, bool(want.order))

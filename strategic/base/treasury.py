@@ -75,7 +75,7 @@ class Treasury:
             account = purchase.account
             debt, outlay = self._debt[account], self._outlay(purchase.kind, 1, horizon)
             if account in deferred:
-                affordable = slack - field.income * horizon >= outlay
+                affordable = slack - field.income * horizon >= catalogue.cost[purchase.kind]
             else:
                 affordable = slack >= outlay or debt <= min(running, default=debt)
             if purchase.pressing or affordable:

@@ -174,6 +174,25 @@ def dodge_their_nuke() -> Behaviour:
     return when(holds(their_nuke_in_flight), do(leave_the_spot))
 
 
+members_in_our_blast = Gauge[Squad](
+    "members in our blast", lambda squad: int(squad.post.situation.hazards.in_blast(squad.units.pos).sum())
+)
+
+
+def get_clear(squad: Squad) -> Progress:
+    """Each member that stands where our own strike is to fall takes the shortest way out."""
+    hazards, surface = squad.post.situation.hazards, squad.surface
+    inside, way = squad.units[hazards.in_blast(squad.units.pos)], hazards.exits(surface)[1]
+    for unit, place in zip(inside.ids, inside.pos.tolist(), strict=True):
+        squad.orders.go((unit,), Move, surface.place(surface.follow(way, place)[-1]), ESCAPE)
+    squad.route = Itinerary(via=squad.route.via)
+    return RUNNING
+
+
+def dodge_our_blast() -> Behaviour:
+    return when(members_in_our_blast > 0, do(get_clear))
+
+
 still_fleeing = Gauge[Squad](
     "still fleeing",
     lambda squad: squad.amid(Flight, squad.config.detachments.flight_ticks) is not None,

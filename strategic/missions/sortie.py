@@ -1,15 +1,23 @@
-"""Those whom the Chronosphere has sent fight where they land, until it takes them back."""
+"""Squads that serve a support power: those that line up for one, and those that the Chronosphere has sent.
+
+Units moved by the Chronosphere keep fighting until they are teleported home.
+"""
+
+from dataclasses import dataclass, field
 
 from py_trees.behaviour import Behaviour
 
+from bridge.commands import Move
+from operational.orders import TaskOrder
 from strategic.brief import Brief
+from strategic.cause import NEVER
 from strategic.missions.drill import attack
 from strategic.missions.gauges import disband, in_contact
 from strategic.missions.march import gather
 from strategic.missions.registry import Mission, register
 from strategic.roster import Claim
 from strategic.squad import Post, Squad
-from strategic.tree import Gauge, Progress, do, done_if, first_of, holds, when
+from strategic.tree import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
 ticks_until_they_return = Gauge[Post | Squad](
     "ticks until they return",
@@ -36,4 +44,36 @@ def sortie_tree(brief: Brief) -> Behaviour:
     return first_of("sortie", when(ticks_until_they_return > 0, away), disband())
 
 
+@dataclass
+class LineUp:
+    """What an order for a power asks of its squad."""
+
+    cells: dict[int, complex] = field(default_factory=dict)
+    """By member, where it is to stand."""
+    until: int = NEVER
+    """The order renews this for as long as it needs the squad."""
+
+
+@gauge
+def still_needed(squad: Squad) -> float:
+    return squad.field.tick < squad.notes(LineUp).until
+
+
+def line_up(squad: Squad) -> Progress:
+    cells, land = squad.notes(LineUp).cells, squad.field.land
+    for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
+        if unit in cells and land.index(place) != land.index(cells[unit]):
+            squad.orders.go((unit,), Move, cells[unit])
+    return RUNNING
+
+
+def line_up_tree(brief: Brief) -> Behaviour:
+    return first_of("line up", when(holds(still_needed), do(line_up, "take the cell")), disband())
+
+
+def power_ordered(brief: Brief) -> bool:
+    return any(isinstance(order, TaskOrder) and order.do == "power" for order in brief.doctrine.orders)
+
+
+register(Mission("line up", line_up_tree, gate=power_ordered, hold=Claim.ORDERED, reach="home"))
 register(Mission("sortie", sortie_tree, muster=muster, rank=15, hold=Claim.BUSY, reach="home"))

@@ -90,7 +90,8 @@ def _ask_for_a_factory(docket: Docket, kind: int, short: float) -> None:
     affordable = field.money + surplus * docket.post.config.treasury.order_ticks >= field.catalogue.cost[factory]
     no_pad = arm == "air" and have * config.aircraft_per_pad <= field.count("air")
     if (no_pad or (backlog and affordable)) and not production.against(factory, docket.post.brief):
-        docket.desk.wants.state(Want(factory, None, ORDERED, words_of(docket.order), pressing=True, order=docket.order))
+        urgency = PROMPT if field.money > docket.post.config.treasury.hoard else ORDERED
+        docket.desk.wants.state(Want(factory, None, urgency, words_of(docket.order), pressing=True, order=docket.order))
 
 
 def hindrance(docket: Docket) -> str:
@@ -120,8 +121,21 @@ def keep_to_the_limit(docket: Docket) -> Progress:
 
 @dataclass
 class _Steps:
+    items: Sequence[Item] = ()
     batches: list[Batch] = default(default_factory=list)
     done: int = 0
+
+    def follow(self, items: Sequence[Item], near: complex | None) -> None:
+        """When the list is amended or cut, what has been built for the items that remain still counts."""
+        if items == self.items:
+            return
+        old = list(zip(self.items, self.batches, strict=True))
+        self.items, self.batches, self.done = items, [], 0
+        for item in items:
+            same = next((index for index, (one, _) in enumerate(old) if one.of == item.of), None)
+            batch = Batch(item.count, near) if same is None else old.pop(same)[1]
+            batch.size = item.count
+            self.batches.append(batch)
 
 
 def _delivered(docket: Docket, batch: Batch) -> int:
@@ -133,15 +147,6 @@ def _delivered(docket: Docket, batch: Batch) -> int:
     elif docket.field.tick - batch.last_queued > _DELIVERY_TICKS + docket.post.config.attention.ticks_between_decisions:
         batch.started = min(batch.started, arrived)
     return min(batch.started, arrived)
-
-
-def _starves_the_base(docket: Docket, next_kind: int) -> bool:
-    """Whether, with no income, it would spend the money that the first refinery needs."""
-    field, catalogue = docket.field, docket.field.catalogue
-    needed = [kind for role in ("refinery", "power") if (kind := field.tech.nearest(role)) is not None]
-    if field.count("refinery") or catalogue.of("refinery", "power")[next_kind] or not field.ore_fields:
-        return False
-    return bool(catalogue.cost[needed].sum() <= field.money < catalogue.cost[[*needed, next_kind]].sum())
 
 
 def _clear_the_queue(docket: Docket, kind: int) -> None:
@@ -181,15 +186,13 @@ def _queues_needed_soon(docket: Docket, steps: Sequence[tuple[int, int]]) -> fro
 def build(docket: Docket, items: Sequence[Item], near: complex | None = None) -> Progress:
     """Build the items in order. Each step is finished before the next begins."""
     field, steps, order = docket.field, docket.notes(_Steps), docket.order
-    steps.batches = steps.batches or [Batch(item.count, near) for item in items]
-    while steps.done < len(items) and _delivered(docket, steps.batches[steps.done]) == items[steps.done].count:
+    steps.follow(items, near)
+    while steps.done < len(items) and _delivered(docket, steps.batches[steps.done]) >= items[steps.done].count:
         steps.done += 1
     if steps.done == len(items):
         return docket.report("done")
     item, batch = items[steps.done], steps.batches[steps.done]
-    kind, short = _choose_kind(docket, item.of, cheapest=True)[0], batch.size - batch.started
-    if short and _starves_the_base(docket, kind):
-        return docket.report("waiting", "a refinery to pay for the rest")
+    kind, short = _choose_kind(docket, item.of, cheapest=True)[0], max(0, batch.size - batch.started)
     refused = any(one.want.batch is batch and one.state == "refused" for one in docket.desk.production.verdicts)
     later = [(kinds_of(field, one.of)[0], one.count) for one in items[steps.done + 1 :]]
     left = [(kind, batch.size - _delivered(docket, batch)), *later]

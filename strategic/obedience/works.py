@@ -1,20 +1,35 @@
-"""The tasks that need no squad: expanding, fortifying, selling, and using a power."""
+"""The tasks that the base carries out: expanding, fortifying and selling. `WORKS` also lists the use of a power."""
+
+import math
+from dataclasses import dataclass
 
 import numpy as np
 
-from battlefield.arrays import middle, nearest
 from bridge.commands import Sell
-from groundwork.problems import InputError, choose
-from operational.orders import POWERS, Item
+from groundwork.problems import InputError
+from operational.orders import Item, StandingOrder, TaskOrder, parts_of
 from strategic.base.limits import named
-from strategic.base.powers import fire, thickest
-from strategic.obedience.desk import Docket
+from strategic.cause import NEVER
+from strategic.obedience.desk import OVER, Desk, Docket
+from strategic.obedience.power_tasks import check_power, use_the_power
 from strategic.obedience.supply import ask_for, build, check_buildable, hindrance, kinds_of
 from strategic.obedience.tasks import task_of
-from strategic.tree import Progress
+from strategic.tree import Progress, gauge
 
 _A_STRONGPOINT = 3  # Towers, if the order gives no number.
 _BUILDING_CELLS = 14  # A yard builds about this far.
+_DEPLOY_CELLS = 5  # A new yard may stand this much further off, where there was room for it.
+_MOST_VEHICLES = 2  # Construction vehicles that are built for one order.
+_SALE_TICKS, _SALE_TRIES = 150, 3  # Long enough for a sold building to go; and how often the command is sent.
+
+
+@dataclass
+class _Site:
+    place: complex | None = None
+    """Chosen once, when the task begins."""
+    yards: tuple[int, ...] = ()
+    vehicles: int = 0
+    """The ids of our yards at that time, and how many construction vehicles had been built."""
 
 
 def _site(docket: Docket) -> complex:
@@ -35,24 +50,11 @@ def _site(docket: Docket) -> complex:
     return docket.places["ore"]
 
 
-def _powers(docket: Docket) -> list[str]:
-    return [choose("power", name, POWERS) for name in task_of(docket).target or ("nuke",)]
-
-
-def _providers(docket: Docket) -> list[int]:
-    field, kinds = docket.field, _powers(docket)
-    have = np.flatnonzero(field.counts).tolist()
-    return [
-        one for one in (*have, *field.tech.possible) if any(p.kind in kinds for p in field.catalogue.types[one].powers)
-    ]
-
-
 def check_work(docket: Docket) -> None:
     """Raises `InputError` if it cannot be done here."""
     order, field = task_of(docket), docket.field
     if order.do == "power":
-        if not _providers(docket):
-            raise InputError(f"{field.hello.faction.title()} has no {' or '.join(_powers(docket))}")
+        check_power(docket)
     elif order.do == "sell":
         if not (named(field, *order.target or order.who) & field.catalogue.fixed).any():
             raise InputError("only buildings can be sold, and the order names none")
@@ -63,21 +65,68 @@ def check_work(docket: Docket) -> None:
         raise InputError("no land leads there")
 
 
-class _Site(list[complex]):
-    """Chosen once."""
+def _expand_orders(desk: Desk) -> list[Docket]:
+    """Those that are done or may yet be, the latest first."""
+    return [
+        docket
+        for docket in reversed(desk.dockets.values())
+        if isinstance(docket.order, TaskOrder)
+        and docket.order.do == "expand"
+        and (docket.status == "done" or docket.status not in OVER)
+    ]
+
+
+def ordered_expansion(desk: Desk) -> complex | None:
+    """The site of the latest order to expand that has chosen one."""
+    return next((site for one in _expand_orders(desk) if (site := one.notes(_Site).place) is not None), None)
+
+
+def _names_the_expansion(order: StandingOrder) -> bool:
+    places = [order.where, order.via] if isinstance(order, TaskOrder) else list(getattr(order, "keep_out", ()))
+    places += [one.where for when in (order.when, order.until) if when for one in when.comparisons]
+    return any(parts_of(place)[1] == "expansion" for place in places)
+
+
+@gauge
+def expansion_to_come(docket: Docket) -> float:
+    """Whether the order names the expansion, and the latest order to expand has yet to choose its site."""
+    latest = next(iter(_expand_orders(docket.desk)), docket)
+    unsited = latest is not docket and latest.status not in OVER and latest.notes(_Site).place is None
+    return unsited and latest.order.after != docket.order.id and _names_the_expansion(docket.order)
+
+
+def wait_for_the_expansion(docket: Docket) -> Progress:
+    return docket.report("waiting", "the site of the expansion")
+
+
+def _vehicles_built(docket: Docket) -> int:
+    return sum(map(docket.desk.production.built, docket.field.catalogue.kinds("mcv")))
 
 
 def _build_there(docket: Docket, items: list[Item]) -> Progress:
     """Out of every yard's reach, a construction vehicle goes first."""
-    field, situation, site = docket.field, docket.post.situation, docket.notes(_Site)
-    site += [] if site else [_site(docket)]
-    reach = _BUILDING_CELLS * (1 if task_of(docket).do == "expand" else 2)
-    if not len(field.buildings.having(field.catalogue.of("yard")).within(reach, site[0])) and field.count("yard"):
-        situation.ordered_site = site[0]
-        if not docket.desk.production.limits.count(field.catalogue.of("mcv")):
-            ask_for(docket, "mcv", 1)
-        return docket.report("under_way", hindrance(docket) or "a construction vehicle is on its way")
-    return build(docket, items, site[0])
+    order, field, situation, site = task_of(docket), docket.field, docket.post.situation, docket.notes(_Site)
+    yards = field.buildings.having(field.catalogue.of("yard"))
+    if site.place is None:
+        try:
+            site.place = _site(docket)
+        except InputError as error:  # The map has changed while the order waited.
+            return docket.report("failed", str(error))
+        situation.expansion = ordered_expansion(docket.desk)
+    if not len(yards):
+        return docket.report("waiting", "a construction yard")
+    if not site.yards:
+        site.yards, site.vehicles = tuple(yards.ids), _vehicles_built(docket)
+    reach = _BUILDING_CELLS * (1 if order.do == "expand" or order.where == "expansion" else 2)
+    slack = _DEPLOY_CELLS * ~np.isin(yards.id, site.yards)
+    if (np.abs(yards.pos - site.place) <= reach + slack).any():
+        return build(docket, items, site.place)
+    situation.ordered_site = site.place
+    if not docket.desk.production.limits.count(field.catalogue.of("mcv")):
+        if _vehicles_built(docket) - site.vehicles >= _MOST_VEHICLES:
+            return docket.report("failed", f"{_MOST_VEHICLES} construction vehicles did not get there")
+        ask_for(docket, "mcv", 1)
+    return docket.report("under_way", hindrance(docket) or "a construction vehicle is on its way")
 
 
 def expand(docket: Docket) -> Progress:
@@ -85,44 +134,44 @@ def expand(docket: Docket) -> Progress:
 
 
 def fortify(docket: Docket) -> Progress:
+    """The count is divided among the kinds that the order names."""
     order = task_of(docket)
     names = [name for name in order.target or ("tower",) if kinds_of(docket.field, name)]
-    count = order.count or _A_STRONGPOINT
-    return _build_there(docket, [Item(of=name, count=-(-count // len(names))) for name in names])
+    each, extra = divmod(order.count or max(_A_STRONGPOINT, len(names)), len(names))
+    counts = [each + (index < extra) for index in range(len(names))]
+    return _build_there(docket, [Item(of=name, count=n) for name, n in zip(names, counts, strict=True) if n])
+
+
+@dataclass
+class _Sale:
+    buildings: tuple[int, ...] = ()
+    sent: int = NEVER
+    tries: int = 0
 
 
 def sell(docket: Docket) -> Progress:
-    order, field = task_of(docket), docket.field
-    buildings = field.buildings.having(named(field, *order.target or order.who))
-    if not len(buildings):
-        return docket.report("failed", "we have none")
-    near = docket.find(order.where) if order.where else docket.post.situation.enemy
-    sold = buildings.id[np.argsort(np.abs(buildings.pos - near), kind="stable")[: order.count or None]].tolist()
-    docket.desk.orders.send(Sell(actor_ids=tuple(sold)))
-    return docket.report("done", f"{len(sold)} sold")
-
-
-def use_the_power(docket: Docket) -> Progress:
-    order, field, situation, kinds = task_of(docket), docket.field, docket.post.situation, _powers(docket)
-    powers = [one for one in field.state.support_powers if field.catalogue.power_kinds.get(one.key) in kinds]
-    if not powers:
-        if not any(map(docket.desk.production.queues.coming, providers := _providers(docket))):
-            ask_for(docket, field.catalogue.types[providers[0]].name, 1)
-        return docket.report("waiting", hindrance(docket) or "the building that gives it")
-    if not (power := next((one for one in powers if one.ready), None)):
-        return docket.report("waiting", f"{min(one.remaining_ticks for one in powers):,} ticks for it to charge")
-    kind, tanks = field.catalogue.power_kinds[power.key], field.units.having(field.catalogue.of("tank"))
-    if kind in ("shield", "chronoshift") and not len(tanks):
-        return docket.report("waiting", "tanks to use it on")
-    place = docket.find(order.where or "enemy_base")
-    if order.where in ("", "enemy_base") and len(base := field.enemy_bases.within(_BUILDING_CELLS, place)):
-        place = middle(base.pos)
-    if kind == "shield":
-        place = complex(tanks.pos[nearest(tanks.pos, place)]) if order.where else middle(tanks.pos)
-    rules = field.catalogue.powers[power.key]
-    source = thickest(field, rules, tanks)[0] if kind == "chronoshift" else None
-    docket.desk.orders.send(command := fire(field, situation, docket.post.config, rules, (place, source)))
-    return docket.report("done", f"used at {command.x},{command.y}")
+    """Sell those nearest to the place named, or else to the enemy. It is done when they have gone."""
+    order, field, sale = task_of(docket), docket.field, docket.notes(_Sale)
+    if not sale.buildings:
+        owned = field.buildings.having(named(field, *order.target or order.who))
+        near = docket.find(order.where) if order.where else docket.post.situation.enemy
+        if order.where and not order.count:
+            owned = owned[docket.atlas.area(order.where)[field.land.indices(owned.pos)]]
+        if not len(owned):
+            return docket.report("failed", "we have none there" if order.where else "we have none")
+        count = min(order.count or math.ceil((order.share or 1) * len(owned)), len(owned) - order.keep)
+        if count <= 0:
+            return docket.report("done", f"none sold, as we have only {len(owned)}")
+        sale.buildings = tuple(owned.id[np.argsort(np.abs(owned.pos - near), kind="stable")[:count]].tolist())
+    standing = tuple(one for one in sale.buildings if one in field.buildings.id)
+    if not standing:
+        return docket.report("done", f"{len(sale.buildings)} sold")
+    if field.tick - max(sale.sent, docket.desk.orders.delayed) >= _SALE_TICKS or not sale.tries:
+        if sale.tries == _SALE_TRIES:
+            return docket.report("failed", f"the game would not sell {len(standing)} of {len(sale.buildings)}")
+        docket.desk.orders.send(Sell(actor_ids=standing))
+        sale.sent, sale.tries = field.tick, sale.tries + 1
+    return docket.report("under_way", f"selling {len(standing)}")
 
 
 WORKS = {"expand": expand, "fortify": fortify, "sell": sell, "power": use_the_power}
