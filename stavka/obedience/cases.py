@@ -25,6 +25,7 @@ _SCENES = BUNDLED / "scenes.toml"
 AnyCheck = Annotated[
     checks.BuiltCheck | checks.SoldCheck | checks.CountCheck | checks.NeverBuiltCheck | checks.ShareCheck
     | checks.SequenceCheck | checks.AttackedCheck | checks.NoAttackCheck | checks.FirstTargetCheck | checks.FiredCheck
+    | checks.NeverFiredCheck | checks.SurvivedCheck
     | movements.NearCheck | movements.KeptOutCheck | movements.TurnedCheck | movements.StoodCheck
     | movements.FoughtOnCheck | movements.WentByCheck | movements.EscortedCheck | movements.RodeCheck,
     Field(discriminator="check"),
@@ -117,4 +118,4 @@ def _names(case: Case) -> Iterator[str]:
     for orders in (*(line.meant for line in case.lines), *case.also):
         yield from (name for order in orders for name in names_in(order))
     for check in case.checks:
-        yield from (name for key in ("of", "who", "steps") for name in getattr(check, key, ()))
+        yield from (name for key in ("of", "who", "steps", "covering") for name in getattr(check, key, ()))

@@ -198,6 +198,9 @@ class FiredCheck(BaseCheck):
     power: PowerKind
     where: Landmark
     within: float = Field(default=10, gt=0)
+    covering: Names = ()
+    least: Count = 0
+    """So many of `covering` stood on the cell aimed at, or next to it."""
 
     def fault(self, seen: Evidence) -> str:
         first = next((one for one in seen.fired if one.power == self.power and one.tick <= self.by), None)
@@ -206,4 +209,35 @@ class FiredCheck(BaseCheck):
         if first.tick < self.after:
             return f"fired the {self.power} at tick {first.tick}, before {self.after}"
         gap = seen.atlas.gaps(np.array([first.place]), self.where)[0]
-        return f"fired the {self.power} {gap:.0f} cells from {self.where}" if gap > self.within else ""
+        if gap > self.within:
+            return f"fired the {self.power} {gap:.0f} cells from {self.where}"
+        if not self.least:
+            return ""
+        then = seen.between(first.tick, first.tick)[0]
+        beside = np.abs(then.places - first.place - (0.5 + 0.5j)) <= 1
+        covered = int((beside & seen.kinds(self.covering)[then.kinds]).sum())
+        return f"the {self.power} covered {covered} {called(self.covering)}, not {self.least}" * (covered < self.least)
+
+
+class NeverFiredCheck(BaseCheck):
+    check: Literal["never_fired"]
+    power: PowerKind
+
+    def fault(self, seen: Evidence) -> str:
+        ticks = [one.tick for one in seen.fired if one.power == self.power and self.after <= one.tick <= self.by]
+        return f"fired the {self.power} at tick {ticks[0]}" if ticks else ""
+
+
+class SurvivedCheck(BaseCheck):
+    """All of those that we had at first are still there."""
+
+    check: Literal["survived"]
+    who: Names = ()
+
+    def fault(self, seen: Evidence) -> str:
+        span = [one for one in seen.between(self.after, self.by) if seen.kinds(self.who)[one.kinds].any()]
+        if not span:
+            return f"had no {called(self.who)}"
+        at_first = span[0].ids[seen.kinds(self.who)[span[0].kinds]]
+        lost = len(np.setdiff1d(at_first, seen.between(self.after, self.by)[-1].ids))
+        return f"lost {lost} of {len(at_first)} {called(self.who)} by tick {self.by}" if lost else ""
