@@ -30,7 +30,8 @@ _WORKERS = ("harvester", "mcv")
 """An order that names the arm `vehicle` does not mean these."""
 _LEAST_SHARE_LEFT = 0.25
 """A share that later ones squeeze below this is withdrawn, not reduced."""
-_WITHOUT_UNITS = ("expand", "fortify", "sell", "power")
+WITHOUT_UNITS = ("expand", "fortify", "sell", "power")
+"""The tasks that need no squad."""
 _WHOSE = {"user": "my owner's", "ally": "an ally's"}
 
 
@@ -164,7 +165,7 @@ def takes_all(order: StandingOrder) -> bool:
     """Whether an order is for every unit that it names, or for the whole army if it names none."""
     if not isinstance(order, TaskOrder):
         return bool(_stance(order))
-    if order.count or order.share or order.do in (*_WITHOUT_UNITS, "scout", "capture"):
+    if order.count or order.share or order.do in (*WITHOUT_UNITS, "scout", "capture"):
         return False
     return bool(order.who) or order.do not in ("raid", "guard")
 
@@ -239,7 +240,7 @@ def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool) -> StandingOrd
         held = old.do == "power" and set(old.target or ("nuke",)) <= set(new.hold_powers)
         if held or _places(old) & set(new.keep_out):
             return None
-    if old.do in _WITHOUT_UNITS or not takes_all(new):
+    if old.do in WITHOUT_UNITS or not takes_all(new):
         return old
     if isinstance(new, TaskOrder):
         if {old.id, old.together_with} & {new.id, new.together_with} - {0}:

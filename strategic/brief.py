@@ -25,7 +25,7 @@ class Brief:
     """With its leanings bent to suit the orders that are under way."""
     config: StrategicConfig
     active: tuple[StandingOrder, ...] = ()
-    """The orders that are under way: the staff's and then the user's, each in the order in which they began."""
+    """What applies of the orders that are under way, from the lowest rank up, and within a rank as they began."""
     waiting: tuple[StandingOrder, ...] = ()
     """Those whose time has not come."""
 
@@ -44,11 +44,11 @@ class Brief:
         standing = next((order for order in self.postures if order.stance), None)
         if standing and standing.stance in ("hold", "come_home"):
             return standing.stance, standing
-        orders = self.doctrine.orders
+        ids = [order.id for order in self.doctrine.orders]
         for order in self.waiting:
             ordered = isinstance(order, PostureOrder) and order.stance in ("attack", "press")
             tasked = isinstance(order, TaskOrder) and order.do == "attack" and not (order.count or order.share)
-            if (ordered or tasked) and not (standing and orders.index(standing) > orders.index(order)):
+            if (ordered or tasked) and not (standing and ids.index(standing.id) > ids.index(order.id)):
                 return "wait", order
         return None
 

@@ -19,6 +19,7 @@ from strategic.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
 from strategic.compiler import Plan
 from strategic.missions import MISSIONS
 from strategic.obedience.desk import Desk
+from strategic.obedience.works import ordered_expansion
 from strategic.objectives import Objectives
 from strategic.orders import Orders, Sent
 from strategic.outlook import Deployment, Outlook
@@ -70,9 +71,11 @@ class Headquarters:
 
     def _obey(self, period: int) -> None:
         """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
-        self.post.situation.ordered_site = None
+        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.desk)
+        self.desk.settle()
         if self.desk.dockets:
             self.orders_tree.tick(period)
+            self.desk.settle()
         if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
             self._compile(self.plan.under(*now, self.field))
             self._due("army", 0)

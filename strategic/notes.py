@@ -13,3 +13,7 @@ class Notebook:
             book[kind] = kind()
         notes: Notes = book[kind]
         return notes
+
+    def share_notes(self, other: "Notebook") -> None:
+        """Carry on from another's notes."""
+        vars(self)["_notes"] = vars(other).setdefault("_notes", {})

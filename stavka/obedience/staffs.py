@@ -1,10 +1,9 @@
 """The benchmark's own staffs: one that knows the answers, and one that stands between the game and any other."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from operational.briefing import Briefing
-from operational.orders import StandingOrder
+from operational.orders import StandingOrder, repointed
 from operational.staff import Advice, Staff
 from stavka.obedience.cases import Utterance
 
@@ -33,13 +32,8 @@ class MeantStaff(Staff):
         return Advice(briefing.doctrine.amended(orders=orders))
 
 
-def _renumbered(order: StandingOrder, ids: dict[int, int], text: str) -> dict[str, Any]:
-    keys = order.model_dump()
-    keys.update(id=ids[order.id], after=ids.get(order.after, 0), text=text[:300])
-    for when in filter(None, (keys["when"], keys["until"])):
-        for comparison in when["comparisons"]:
-            comparison["order"] = ids.get(comparison["order"], 0)
-    return keys
+def _renumbered(order: StandingOrder, ids: dict[int, int], text: str) -> StandingOrder:
+    return repointed(order, ids).model_copy(update={"id": ids[order.id], "text": text[:300]})
 
 
 class WitnessedStaff(Staff):

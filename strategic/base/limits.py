@@ -7,7 +7,7 @@ import numpy as np
 from battlefield.arrays import Floats, Mask
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
-from operational.orders import LimitOrder, StandingOrder
+from operational.orders import LimitOrder, StandingOrder, rank
 from strategic.brief import Brief
 
 _ONE_ANOTHERS = {"artillery": "siege", "v2_launcher": "siege"}
@@ -77,7 +77,10 @@ class Limits:
             for other in brings
             if catalogue.fixed[other] != catalogue.fixed[kind] and not catalogue.of("mcv")[other]
         ]
+        ahead = for_order if for_order in brief.waiting else None  # A task whose units are built before its time.
         for order in reversed(brief.active):
+            if ahead and (rank(order), order.id) < (rank(ahead), ahead.id):
+                continue
             if isinstance(order, LimitOrder):
                 mask, words = self.mask(order), f'the order "{order.text or order.id}"'
                 if order.at_most is not None and mask[[kind, *brings]].any() and self.count(mask) >= order.at_most:

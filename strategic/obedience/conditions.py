@@ -9,7 +9,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import Mask
 from operational.orders import Comparison, When
 from strategic.base.limits import named
-from strategic.obedience.desk import Docket
+from strategic.obedience.desk import OVER, Docket
 from strategic.tree import Condition, Gauge, Limit, all_of, first_of
 
 THE_TICK = "the tick"
@@ -34,7 +34,7 @@ def _among(side: Actors, comparison: Comparison, docket: Docket) -> Actors:
     return side[docket.atlas.area(comparison.where)[docket.field.land.indices(side.pos)]] if comparison.where else side
 
 
-def _read(comparison: Comparison, docket: Docket) -> float:
+def _read(comparison: Comparison, ending: bool, docket: Docket) -> float:
     field, catalogue = docket.field, docket.field.catalogue
     match comparison.gauge.partition("_"):
         case "tick" | "money" as name, _, _:
@@ -45,8 +45,10 @@ def _read(comparison: Comparison, docket: Docket) -> float:
         case "intruders", _, _:
             intruders = docket.post.situation.intruders
             return len(_among(intruders, comparison, docket) if comparison.of else intruders)
-        case "order", _, outcome:
-            return docket.desk.status_of(comparison.order) == outcome
+        case "order", _, "failed":
+            return docket.desk.status_of(comparison.order) in ("failed", "impossible")
+        case "order", _, _:  # What lasts until an order is done also ends if that is withdrawn.
+            return docket.desk.status_of(comparison.order) in (("done", "withdrawn") if ending else ("done",))
         case "enemy", _, "seen" if not comparison.where:
             return field.ever_seen(_kinds(comparison, docket))
         case "our", _, measure if not comparison.where:
@@ -61,14 +63,26 @@ def _read(comparison: Comparison, docket: Docket) -> float:
     raise AssertionError(comparison.gauge)
 
 
-def _condition(comparison: Comparison) -> Behaviour:
+def _condition(comparison: Comparison, ending: bool) -> Behaviour:
     what = " and ".join(comparison.of).replace("_", " ") or "army"
     label = _LABELS.get(comparison.gauge, comparison.gauge).format(what=what, order=comparison.order)
     label += f" at {comparison.where.replace('_', ' ')}" * bool(comparison.where)
     return Condition(
-        Gauge(label.replace("/", " "), partial(_read, comparison)), comparison.sign, Limit(comparison.value)
+        Gauge(label.replace("/", " "), partial(_read, comparison, ending)), comparison.sign, Limit(comparison.value)
     )
 
 
-def compiled(name: str, when: When | None) -> Behaviour | None:
-    return (first_of if when.any else all_of)(name, *map(_condition, when.comparisons)) if when else None
+def compiled(when: When | None, *, ending: bool = False) -> Behaviour | None:
+    """An order's `when`, or with `ending` its `until`."""
+    if when is None:
+        return None
+    conditions = (_condition(comparison, ending) for comparison in when.comparisons)
+    return (first_of if when.any else all_of)("until" if ending else "when", *conditions)
+
+
+def awaited_in_vain(docket: Docket) -> list[int]:
+    """The ids of the orders that this one waits for, and that have ended otherwise than it needs."""
+    order = docket.written
+    awaited = [Comparison(gauge="order_done", order=order.after), *(order.when.comparisons if order.when else ())]
+    over = (one for one in awaited if one.order and docket.desk.status_of(one.order) in OVER)
+    return [one.order for one in over if (_read(one, False, docket) >= one.value) != (one.sign == ">=")]

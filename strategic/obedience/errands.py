@@ -16,7 +16,7 @@ from strategic.missions.gauges import armed_foes, cells_to_go, disband, health, 
 from strategic.missions.march import NEAR, depth, flee, gather, march, slip, still_fleeing
 from strategic.missions.raid import prowl
 from strategic.missions.riding import boarding, load, riders_aboard, set_down
-from strategic.obedience.desk import OVER, Docket
+from strategic.obedience.desk import Docket
 from strategic.obedience.tasks import AT_THE_PLACE, Errand, Undertaking, prizes, quarry, task_of
 from strategic.roster import Claim
 from strategic.squad import Squad, Stint
@@ -38,7 +38,7 @@ def _docket(squad: Squad) -> Docket:
 def _serves(order: TaskOrder) -> Gauge[Squad]:
     def read(squad: Squad) -> float:
         docket = squad.notes(Errand).docket
-        return docket is not None and docket.order == order and docket.status not in OVER
+        return docket is not None and docket.written == order and docket.active
 
     return Gauge(f"serves order {order.id}", read)
 

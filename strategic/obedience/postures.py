@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.arrays import Mask
 from bridge.commands import Move, Stop
-from operational.orders import PostureOrder, TaskOrder
+from operational.orders import PostureOrder
 from strategic.brief import Brief, words_of
 from strategic.missions import Mission, air
 from strategic.missions.army import line_units
@@ -25,8 +25,6 @@ _HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a cr
 _AT_ITS_POST = 2.5  # Cells. Units that pass push one another about this far.
 _LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
 _OUT = ("assault", "reinforcement", "hunt")
-_AT_HOME = ("fortify", "sell", "power", "expand")
-"""Tasks that a recall does not end."""
 
 
 @dataclass
@@ -34,28 +32,11 @@ class _Push:
     sent: bool = False
 
 
-def _supersede(docket: Docket, stance: str) -> None:
-    """A stance ends those before it, unless it is only for a while. A recall ends the tasks given before it too."""
-    standing = docket.desk.standing
-    for other in standing[: standing.index(docket)] if docket.order.until is None else ():
-        old = other.order
-        if isinstance(old, PostureOrder) and old.stance and not (old.first or old.keep_out):
-            other.report("done", f"order {docket.order.id} took its place")
-        recalled = stance in ("hold", "come_home") and other.began < docket.began
-        if recalled and isinstance(old, TaskOrder) and old.do not in _AT_HOME:
-            other.report("done", f"order {docket.order.id} called it off")
-
-
 def take_up_the_posture(docket: Docket) -> Progress:
     """Keeping the army in is the work of the branches that this order adds to the other trees."""
-    order, post, push = docket.order, docket.post, docket.notes(_Push)
+    order, post, push, fresh = docket.order, docket.post, docket.notes(_Push), docket.fresh
     assert isinstance(order, PostureOrder)
-    fresh = docket.began == docket.field.tick
-    if fresh and order.stance:
-        _supersede(docket, order.stance)
-    stances = [one for one in docket.desk.standing if isinstance(one.order, PostureOrder) and one.order.stance]
-    if order.stance and stances[-1] is not docket:
-        return docket.report("waiting", f"order {stances[-1].order.id} holds for now")
+    push.sent &= not fresh
     if order.stance not in ("attack", "press"):
         return docket.report("under_way")
     if post.situation.cut_off:

@@ -1,24 +1,28 @@
 """The orders' tree: a branch for each order, side by side."""
 
 from collections.abc import Callable
+from functools import wraps
 
 from py_trees.behaviour import Behaviour
 
 from groundwork.problems import InputError
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
+from operational.clashes import without_waiting_for
+from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of, prerequisites
 from operational.wording import clock
 from strategic.base.limits import named
 from strategic.brief import words_of
-from strategic.cause import Reading, spoken
+from strategic.cause import NEVER, Reading, spoken
 from strategic.obedience import errands  # noqa: F401 (it registers the tasks' mission)
-from strategic.obedience.conditions import THE_TICK, compiled
+from strategic.obedience.conditions import THE_TICK, awaited_in_vain, compiled
 from strategic.obedience.desk import OVER, Docket
+from strategic.obedience.muster import prepare_the_task, see_to_the_task
 from strategic.obedience.postures import take_up_the_posture
 from strategic.obedience.supply import check_buildable, keep_to_the_limit, work_down_the_list
-from strategic.obedience.tasks import check_task, see_to_the_task
-from strategic.obedience.works import WORKS, check_work
+from strategic.obedience.tasks import check_task
+from strategic.obedience.works import WORKS, check_work, expansion_to_come, wait_for_the_expansion
 from strategic.tree import (
     FAILURE,
+    RUNNING,
     SUCCESS,
     Gauge,
     Progress,
@@ -37,7 +41,7 @@ _BEACON_TICKS, _BEACON_PATIENCE = 375, 750  # Time to type an order after a beac
 
 over = Gauge[Docket]("over", lambda docket: docket.status in OVER)
 checked = Gauge[Docket]("checked", lambda docket: docket.checked)
-begun = Gauge[Docket]("begun", lambda docket: docket.begun)
+begun = Gauge[Docket]("begun", lambda docket: docket.first_began != NEVER)
 
 
 def _check(docket: Docket) -> None:
@@ -91,9 +95,25 @@ def check_that_it_can_be_done(docket: Docket) -> Progress:
 
 
 def begin(docket: Docket) -> Progress:
+    """It succeeds, so that the order's work runs, unless another order has suspended or replaced it."""
     if not docket.begun:
         docket.began = docket.field.tick
-    return SUCCESS
+        docket.first_began = docket.began if docket.first_began == NEVER else docket.first_began
+        docket.desk.settle()
+    return SUCCESS if docket.active else RUNNING
+
+
+@gauge
+def can_never_begin(docket: Docket) -> float:
+    in_vain = awaited_in_vain(docket)
+    return bool(in_vain) and without_waiting_for(docket.written, in_vain) is None
+
+
+def give_up_waiting(docket: Docket) -> Progress:
+    number = awaited_in_vain(docket)[0]
+    if (status := docket.desk.status_of(number)) in ("failed", "impossible"):
+        return docket.report("failed", f"order {number}, which comes first, was not carried out")
+    return docket.report("withdrawn", f"order {number}, which it waited for, is {status}")
 
 
 def _unmet(reading: Reading) -> str:
@@ -104,8 +124,6 @@ def _unmet(reading: Reading) -> str:
 
 def wait(docket: Docket) -> Progress:
     before = docket.order.after and docket.desk.status_of(docket.order.after)
-    if before in ("failed", "impossible"):
-        return docket.report("failed", f"order {docket.order.after}, which comes first, was not carried out")
     unmet = [one for one in docket.desk.orders.cause().readings if not one.held and not one.question.yes_or_no]
     reasons = [f"order {docket.order.after} to be done"] if before and before != "done" else []
     awaited = docket.order.when
@@ -115,20 +133,32 @@ def wait(docket: Docket) -> Progress:
 
 def _work(order: StandingOrder) -> Callable[[Docket], Progress]:
     if isinstance(order, TaskOrder):
-        return WORKS.get(order.do, see_to_the_task)
-    return {"limit": keep_to_the_limit, "build": work_down_the_list, "posture": take_up_the_posture}[order.kind]
+        work = WORKS.get(order.do, see_to_the_task)
+    else:
+        work = {"limit": keep_to_the_limit, "build": work_down_the_list, "posture": take_up_the_posture}[order.kind]
+
+    @wraps(work)
+    def run(docket: Docket) -> Progress:
+        progress, docket.fresh = work(docket), False
+        return progress
+
+    return run
 
 
 def _branch(order: StandingOrder) -> Behaviour:
     after = Gauge[Docket](f"order {order.after} done", lambda docket: docket.desk.status_of(order.after) == "done")
-    due = all_of("due", holds(after) if order.after else None, compiled("when", order.when))
-    until = compiled("until", order.until)
+    due = all_of("due", holds(after) if order.after else None, compiled(order.when))
+    until = compiled(order.until, ending=True)
+    prepares = isinstance(order, TaskOrder) and order.do not in WORKS and order.when
     life = first_of(
         "how it stands",
         when(unless(checked), holds(beacon_to_come), do(wait_for_a_beacon)) if _names_a_beacon(order) else None,
+        when(unless(checked), holds(expansion_to_come), do(wait_for_the_expansion)),
         when(unless(checked), do(check_that_it_can_be_done)),
         until and when(until, do(lambda docket: docket.report("done", "its time is up"), "end")),
         when(first_of("its time has come", holds(begun), due) if due.children else None, do(begin), do(_work(order))),
+        when(holds(can_never_begin), do(give_up_waiting)) if prerequisites(order) else None,
+        do(prepare_the_task) if prepares else None,
         do(wait),
     )
     return for_each(words_of(order), lambda desk: [desk.dockets[order.id]], when(unless(over), life))

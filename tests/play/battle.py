@@ -16,6 +16,7 @@ from bridge.match import Placed
 from operational.doctrine import Doctrine
 from stavka.commander import Commander
 from stavka.config import Config
+from strategic.obedience.tasks import Errand
 from tests.support import Script, duel, ours
 
 QUIET = {"scout_priority": 0, "capture_priority": 0, "ground_defense_priority": 0, "air_defense_priority": 0}
@@ -41,6 +42,11 @@ class Insight:
     def squads(self):
         """The mission and the members' ids of each."""
         return [(squad.mission, tuple(squad.members)) for squad in self._commander.post.roster.squads if squad.members]
+
+    def errands(self):
+        """The id of the order and the members' ids of each squad that was formed for a task."""
+        squads = ((squad.notes(Errand).docket, squad) for squad in self._commander.post.roster.squads)
+        return [(docket.order.id, tuple(squad.members)) for docket, squad in squads if docket and squad.members]
 
     def roles_asked_for(self):
         """By squads, of production."""

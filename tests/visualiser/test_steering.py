@@ -98,7 +98,7 @@ def test_a_click_on_the_map_gives_an_order_its_place(page, running):
     home = running.player.commander.field.home
     x, y = int(home.real), int(home.imag)
     page.click("#directive")
-    page.keyboard.type("defend")
+    page.keyboard.type("defend here")
     click_map(page, x + 2.5, y + 0.5)
     expect(page.locator("#directive")).to_have_value(f"defend at {x + 2},{y} ")
     click_map(page, x + 0.5, y + 3.5)

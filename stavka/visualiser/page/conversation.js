@@ -8,6 +8,7 @@ import { cell } from "./words.js";
 
 const MOST_SHOWN = 200;
 const LEADS_TO_A_PLACE = /\b(at|to|near|on|of|via|by|through|round|around|from|towards?)\s*$/i;
+const STANDS_FOR_A_PLACE = /\b((right|over) )?t?here\b[\s.!]*$/i;
 const box = $("directive");
 let sending = Promise.resolve();
 /** The words before and after the place that was last clicked in. Another click moves it, if they are unchanged. */
@@ -33,12 +34,12 @@ box.addEventListener("keydown", (event) => {
 box.addEventListener("input", () => set({ placing: Boolean(box.value.trim()) }));
 $("place").addEventListener("click", () => set({ placing: !state.placing }));
 
-/** Write a cell into the order, where the caret is. */
+/** Write a cell into the order, where the caret is. It takes the place of a "here" or "there" before that. */
 export function givePlace(place) {
   const again = placed?.text === box.value;
   const [before, after] = again
     ? placed.round
-    : [box.value.slice(0, box.selectionStart), box.value.slice(box.selectionEnd)];
+    : [box.value.slice(0, box.selectionStart).replace(STANDS_FOR_A_PLACE, ""), box.value.slice(box.selectionEnd)];
   const lead = `${before.trimEnd()} ${LEADS_TO_A_PLACE.test(before) ? "" : "at "}${cell(place)}`.trimStart();
   box.value = `${lead} ${after.trimStart()}`;
   placed = { text: box.value, round: [before, after], place };

@@ -1,0 +1,296 @@
+"""A task's branch of the orders' tree: it gets the units or has them built, sends them off, and reinforces them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from battlefield.arrays import Mask, middle
+from groundwork.problems import choose
+from operational.clashes import WITHOUT_UNITS, takes_all
+from operational.orders import BASES, TASKS, TaskOrder, parts_of, rank
+from operational.wording import many
+from strategic.base.limits import named
+from strategic.cause import NEVER
+from strategic.missions import MISSIONS
+from strategic.missions.riding import Ride
+from strategic.obedience.desk import OVER, Docket
+from strategic.obedience.supply import ask_for, hindrance, kinds_of
+from strategic.obedience.tasks import (
+    MOST_PRIZES,
+    USUAL,
+    Errand,
+    Undertaking,
+    eligible,
+    outcome_of,
+    prizes,
+    task_of,
+    where_of,
+)
+from strategic.tree import FAILURE, Progress
+
+_STANDING = ("defend", "guard", "gather")
+"""With no count, these take in whoever is built later."""
+_A_PARTY, _MOST_TRANSPORTS = 3, 6  # Engineers for a base; transports for a task.
+_LEAD = 2.0  # Units for a set time are begun this many times their build time ahead, since money may be short.
+_MOST_PATIENCE = 4  # Times `detachments.muster_ticks`: a task that has some units waits no longer, even if more come.
+
+
+def _parts(docket: Docket) -> list[Docket]:
+    """The tasks that are parts of one order with this one, itself included, as the doctrine lists them."""
+    tasks = [one for one in docket.desk.dockets.values() if isinstance(one.order, TaskOrder)]
+    links = [{one.order.id, task_of(one).together_with} for one in tasks if task_of(one).together_with]
+    ids = {docket.order.id}
+    while more := {id for link in links if link & ids for id in link} - ids:
+        ids |= more
+    parts = (one for one in tasks if one.order.id in ids and task_of(one).do not in WITHOUT_UNITS)
+    return [one for one in parts if one.status not in OVER and not one.suspended]
+
+
+def _wanted(docket: Docket) -> int:
+    """How many it takes; 0 for all that there are."""
+    order, config = task_of(docket), docket.post.config
+    there_are = len(docket.field.units.having(eligible(docket)))
+    if order.count or order.share:
+        return order.count or max(1, int(order.share * there_are + 0.5))
+    if order.do == "capture":
+        return (
+            max(1, min(len(prizes(docket)), MOST_PRIZES))
+            if where_of(order) != "enemy_base" or order.target
+            else _A_PARTY
+        )
+    usual = {"scout": 1, "raid": config.detachments.raiders, "guard": config.defence.escort}
+    return min(usual.get(order.do, 0), there_are or 1) * (not order.who or not there_are or order.do == "scout")
+
+
+def _needed(docket: Docket, at_once: bool) -> int:
+    """How many it waits for. With no number, it goes at once with whoever there is, or else later as a group."""
+    order = task_of(docket)
+    if not order.share and (wanted := _wanted(docket)):
+        return wanted
+    few_will_do = at_once or order.share or order.do in _STANDING or len(_parts(docket)) > 1
+    return 1 if few_will_do else docket.post.brief.doctrine.ground_attack_group_size
+
+
+def _may_take(docket: Docket, other: Docket | None) -> bool:
+    """Whether a task may take units from another. A number comes before a name, and a name before the whole army."""
+    if other is None or not other.active:
+        return True
+    mine, theirs = task_of(docket), task_of(other)
+    if rank(mine) != rank(theirs):
+        return rank(mine) > rank(theirs)
+    if other in _parts(docket):
+        return False
+    later = (docket.first_began, mine.id) > (other.first_began, theirs.id)
+    if not takes_all(theirs):
+        return bool(mine.who) and docket.fresh and docket.first_began > other.first_began
+    return not takes_all(mine) or (bool(mine.who) and (later or not theirs.who))
+
+
+def _candidates(docket: Docket, kinds: Mask) -> list[int]:
+    """The ids of those that it could take: first those at leisure, and near to the place or to their transports."""
+    order, field, roster = task_of(docket), docket.field, docket.post.roster
+    serves = {squad: squad.notes(Errand).docket for squad in roster.squads}
+    closed = {squad for squad, other in serves.items() if squad in docket.squads or not _may_take(docket, other)}
+    units = field.units.having(kinds)
+    units = units[[row for row, unit in enumerate(units.ids) if roster.owner.get(unit) not in closed]]
+    busy = [MISSIONS[roster.owner[unit].mission].hold if unit in roster.owner else 0 for unit in units.ids]
+    fast = -field.catalogue.speed[units.kind] * (order.do in USUAL)
+    carriers = field.units.having(field.catalogue.of("apc") & order.ride)
+    near = middle(carriers.pos) if len(carriers) else docket.notes(Undertaking).place
+    by_kind = units.kind * takes_all(order)  # So that parts which are dealt to in turn each get some of every kind.
+    ids: list[int] = units.id[np.lexsort((np.abs(units.pos - near), fast, np.array(busy), by_kind))].tolist()
+    return ids
+
+
+def _enlist(docket: Docket, ids: Sequence[int], apart: bool = False) -> None:
+    """Into a squad each for land, sea and air; with `apart`, into new ones."""
+    field, roster = docket.field, docket.post.roster
+    units = field.units[[field.row[unit] for unit in ids]]
+    domains = np.array([field.catalogue.types[kind].domain for kind in units.kind])
+    for domain in np.unique(domains).tolist():
+        ids, surface = units.id[domains == domain].tolist(), field.terrain.surface(domain)
+        for other in {roster.owner[unit].notes(Errand).docket for unit in ids if unit in roster.owner} - {None, docket}:
+            assert other
+            other.notes(Undertaking).taken_by = docket.order.id
+        same = (one for one in docket.squads if len(one.units) and one.surface is surface and not apart)
+        if (squad := roster.bid(next(same, "task"), ids, np.inf)) and squad not in docket.squads:
+            squad.notes(Errand).docket = docket
+            docket.squads.append(squad)
+
+
+def _have(docket: Docket, kinds: Mask) -> int:
+    return sum(int(kinds[squad.units.kind].sum()) for squad in docket.squads)
+
+
+def _strength(docket: Docket) -> int:
+    return sum(len(squad.members) for squad in docket.squads)
+
+
+def _share_out(parts: Sequence[Docket]) -> None:
+    """Deal the units one at a time: first to parts with a number, then with a name, and each time to the emptiest."""
+    wanted = {part: _wanted(part) for part in parts}
+    have = {part: _have(part, eligible(part)) for part in parts}
+    offers = {part: iter(_candidates(part, eligible(part))) for part in parts}
+    dealt: dict[int, Docket] = {}
+    while hungry := [part for part in offers if not wanted[part] or have[part] < wanted[part]]:
+        part = min(hungry, key=lambda one: (not wanted[one], not task_of(one).who, have[one] / (wanted[one] or 1)))
+        if (unit := next((unit for unit in offers[part] if unit not in dealt), None)) is None:
+            del offers[part]
+        else:
+            dealt[unit], have[part] = part, have[part] + 1
+    for part in parts:
+        if units := [unit for unit, taker in dealt.items() if taker is part]:
+            _enlist(part, units)
+            state = part.notes(Undertaking)
+            state.last_hope = part.field.tick
+            state.first_joined = part.field.tick if state.first_joined == NEVER else state.first_joined
+
+
+def _buildable_names(docket: Docket) -> tuple[str, ...]:
+    order = task_of(docket)
+    names = ("engineer",) if order.do == "capture" else order.who or USUAL.get(order.do, ())
+    return tuple(name for name in names if kinds_of(docket.field, name))
+
+
+def _order_missing(docket: Docket, missing: int) -> bool:
+    """Have so many more of its units built. Returns whether any are in a queue, or what they need is."""
+    field, kinds, production = docket.field, eligible(docket), docket.desk.production
+    if not (names := _buildable_names(docket)):
+        return False
+    if task_of(docket).who:
+        name = min(names, key=lambda one: int(field.counts @ named(field, one)))
+    else:
+        name = min(names, key=lambda one: field.catalogue.cost[kinds_of(field, one)[0]])
+    queued = production.limits.count(kinds) - int(field.counts @ kinds)
+    if missing > queued:
+        ask_for(docket, name, missing - queued)
+    return queued > 0 or any(map(production.queues.queued, _prerequisites(docket, name)))
+
+
+def _prerequisites(docket: Docket, name: str) -> list[int]:
+    field = docket.field
+    return list(field.tech.steps_to(kinds_of(field, name)[0], np.flatnonzero(field.counts).tolist()))
+
+
+def _set_time(order: TaskOrder) -> float | None:
+    """The tick at which it begins at the latest, if the clock alone can decide that."""
+    comparisons = order.when.comparisons if order.when and not order.after else ()
+    ticks = [one.value for one in comparisons if (one.gauge, one.sign) == ("tick", ">=")]
+    if not ticks or not order.when or not (order.when.any or len(ticks) == len(comparisons)):
+        return None
+    return min(ticks) if order.when.any else max(ticks)
+
+
+def prepare_the_task(docket: Docket) -> Progress:
+    """Have its missing units built in time for a task with a set time. It fails, so that the order goes on waiting."""
+    field, state, kinds = docket.field, docket.notes(Undertaking), eligible(docket)
+    if (due := _set_time(task_of(docket))) is None or not (names := _buildable_names(docket)):
+        return FAILURE
+    alike = [part for part in _parts(docket) if part.checked and (eligible(part) == kinds).all()]
+    detached = [one for one in docket.desk.standing if one.squads and not takes_all(one.order)]
+    missing = sum(max(1, task_of(part).count) for part in alike) - int(field.counts @ kinds)
+    missing += sum(_have(one, kinds) for one in detached)
+    if missing > 0:
+        work = [*_prerequisites(docket, names[0]), *[kinds_of(field, names[0])[-1]] * missing]
+        state.preparing |= due - field.tick <= _LEAD * sum(field.catalogue.types[kind].build_ticks for kind in work)
+        if state.preparing:
+            _order_missing(docket, missing)
+    return FAILURE
+
+
+def _lacking(docket: Docket, parts: Sequence[Docket]) -> str:
+    """What one part still waits for, if anything. It asks production for that."""
+    order, field, state, kinds = task_of(docket), docket.field, docket.notes(Undertaking), eligible(docket)
+    needed, have = _needed(docket, docket.fresh), _have(docket, kinds)
+    if have < needed:
+        alike = [part for part in parts if (eligible(part) == kinds).all()]
+        if _order_missing(docket, sum(max(0, _needed(one, one.fresh) - _have(one, kinds)) for one in alike)):
+            state.last_hope = field.tick
+        return f"it has {have} of {needed} {many(order.who or _buildable_names(docket)[:1], either=True) or 'units'}"
+    carriers, soldiers = field.catalogue.of("apc", "ranger"), _have(docket, field.catalogue.of("infantry"))
+    if order.ride and soldiers and (carrier := field.tech.nearest("apc")) is not None:
+        wanted = min(_MOST_TRANSPORTS, math.ceil(soldiers / field.catalogue.types[carrier].seats))
+        _enlist(docket, _candidates(docket, carriers)[: max(0, wanted - _have(docket, carriers))])
+        if (short := wanted - _have(docket, carriers)) > 0:
+            queues = docket.desk.production.queues
+            if (short := short - queues.coming(carrier) + int(field.counts[carrier])) > 0:
+                ask_for(docket, field.catalogue.role[carrier], short)
+            if any(map(queues.queued, (carrier, *_prerequisites(docket, "apc")))):
+                state.last_hope = field.tick
+            return f"it has {_have(docket, carriers)} of {wanted} transports"
+    return ""
+
+
+def _out_of_patience(parts: Sequence[Docket]) -> bool:
+    """Whether those who have assembled have waited long enough for the rest."""
+    tick, patience = parts[0].field.tick, parts[0].post.config.detachments.muster_ticks
+    states = [part.notes(Undertaking) for part in parts]
+    if not any(map(_strength, parts)):
+        return False
+    first = min(state.first_joined for state in states if state.first_joined != NEVER)
+    return tick - max(state.last_hope for state in states) > patience or tick - first > _MOST_PATIENCE * patience
+
+
+def _set_out(docket: Docket) -> Progress:
+    order, field, state = task_of(docket), docket.field, docket.notes(Undertaking)
+    if not _strength(docket):
+        return docket.report("failed", "it got no units, and the other parts have left")
+    state.sent = True
+    for squad in (squad for squad in docket.squads if len(squad.units)):
+        if order.ride and squad.surface is field.land and _have(docket, field.catalogue.of("apc", "ranger")):
+            squad.notes(Errand).riding = bool(_have(docket, field.catalogue.of("infantry")))
+            squad.notes(Ride).boarding_since = field.tick
+        if order.do not in TASKS:
+            squad.objective = state.place
+            squad.become(choose("mission", order.do, MISSIONS))
+    return docket.report("under_way", f"{_strength(docket)} strong")
+
+
+def _muster(docket: Docket) -> Progress:
+    """Get the units of all the parts of an order, and send the parts off together."""
+    parts = [part for part in _parts(docket) if not part.notes(Undertaking).sent]
+    late = [part for part in parts if not part.begun]
+    if late and docket.field.tick - docket.began <= docket.post.config.detachments.muster_ticks:
+        return docket.report("waiting", f"order {late[0].order.id}, which goes with it")
+    parts = [part for part in parts if part.begun]
+    _share_out(parts)
+    lacking = {part: lack for part in parts if (lack := _lacking(part, parts))}
+    if not lacking or _out_of_patience(parts):
+        return {part: _set_out(part) for part in parts}[docket]
+    awaited = lacking.get(docket) or f"order {next(iter(lacking)).order.id}, which goes with it"
+    return docket.report("waiting", "; ".join(filter(None, (awaited, hindrance(docket)))))
+
+
+def _reinforce(docket: Docket) -> None:
+    """A task with no number takes in units that are built later. Of parts that want the same, the weakest does."""
+    order, kinds = task_of(docket), eligible(docket)
+    if not takes_all(order) or order.do not in (*_STANDING, "attack") or (order.do == "attack" and order.ride):
+        return
+    rivals = (part for part in _parts(docket) if takes_all(part.order) and task_of(part).who == order.who)
+    if any(0 < _strength(part) < _strength(docket) for part in rivals):
+        return
+    units, wave = _candidates(docket, kinds), order.do == "attack"
+    if len(units) >= (docket.post.brief.doctrine.ground_attack_group_size if wave else 1):
+        _enlist(docket, units, apart=wave)
+
+
+def see_to_the_task(docket: Docket) -> Progress:
+    order, post, state = task_of(docket), docket.post, docket.notes(Undertaking)
+    docket.squads, where = [squad for squad in docket.squads if squad.members], where_of(order)
+    if docket.fresh and not docket.squads:  # It may be resuming after it was suspended.
+        state.sent, state.first_joined = False, NEVER
+    if docket.fresh or where in BASES or parts_of(where)[1] == "enemy_base":
+        state.place = post.situation.rally if where == "our_base" else docket.find(where)
+    if (state.sent or order.do == "capture") and (outcome := outcome_of(docket)) is not None:
+        return docket.report("done", outcome)
+    if not state.sent:
+        return _muster(docket)
+    if not docket.squads:
+        if order.do not in TASKS:
+            return docket.report("done", "its squad has ended")
+        return docket.report(
+            "failed", f"order {state.taken_by} took its units" if state.taken_by else "its units are lost"
+        )
+    _reinforce(docket)
+    return docket.report("under_way", f"{_strength(docket)} strong")
