@@ -28,7 +28,7 @@ def exempt_loopback(api_base: str | None) -> bool:
     for scheme in proxies.keys() & {"http", "https"}:
         # On macOS and Windows, Python stops reading the system's proxy settings once any such variable is set.
         os.environ[f"{scheme}_proxy"] = proxies[scheme]
-    os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(exempt + missing)  # noqa: SIM112
+    os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(exempt + missing)
     return True
 
 

@@ -34,7 +34,7 @@ namespace Stavka
 		{
 			var cost = type.TraitInfoOrDefault<ValuedInfo>()?.Cost ?? 0;
 			var traits = Internals.TraitNames(type);
-			json.Object().Put("name", type.Name).Put("cost", cost).Put("hp", type.TraitInfo<HealthInfo>().HP)
+			json.Object().Put("name", type.Name).Put("title", Title(type)).Put("cost", cost).Put("hp", type.TraitInfo<HealthInfo>().HP)
 				.Put("armor", type.TraitInfos<ArmorInfo>().FirstOrDefault()?.Type ?? "")
 				.Put("sight", type.TraitInfos<RevealsShroudInfo>().Select(r => r.Range).DefaultIfEmpty().Max())
 				.Put("abilities", Abilities.Where(a => traits.Contains(a.Key)).Select(a => a.Value).Distinct())
@@ -59,6 +59,13 @@ namespace Stavka
 			WriteWeapons(json, type, rules);
 			json.Each("powers", type.TraitInfos<SupportPowerInfo>(), p => WritePower(json, p, rules));
 			json.EndObject();
+		}
+
+		/// <summary>The name in its tooltip. A map may give the words themselves in place of a translation's key.</summary>
+		static string Title(ActorInfo type)
+		{
+			var key = type.TraitInfos<TooltipInfo>().OrderByDescending(t => t.EnabledByDefault).FirstOrDefault()?.Name;
+			return string.IsNullOrEmpty(key) ? "" : FluentProvider.TryGetMessage(key, out var title) ? title : key;
 		}
 
 		/// <summary>What it counts as in its usual state: flying if it can, surfaced, and hurt enough to be healed.</summary>
