@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from operational.doctrine import ARMY_ARMS
-from operational.names import besides, covers, members, overlap
+from operational.names import NO_MAP_TYPES, MapTypes, besides, covers, members, overlap
 from operational.orders import (
     MOST_NAMES,
     BuildOrder,
@@ -40,6 +40,7 @@ def resolve(
     after: Sequence[StandingOrder],
     ended: Collection[int] = (),
     begun: Collection[int] = (),
+    map_types: MapTypes = NO_MAP_TYPES,
 ) -> tuple[tuple[StandingOrder, ...], list[str]]:
     """The orders that stand once a staff has changed `before` into `after`, and notes for the user.
 
@@ -68,7 +69,7 @@ def resolve(
             return False
         if waits(old):
             return old.id not in given and _cancels_plan(new, old)
-        return place[new.id] > place[old.id] or left_of(new, [old]) != new
+        return place[new.id] > place[old.id] or left_of(new, [old], map_types=map_types) != new
 
     for new in (order for order in after if order.id in given and order.id not in stood):
         for old in [one for one in live.values() if one.id not in given and _repeats(new, one)]:
@@ -76,13 +77,15 @@ def resolve(
     newest_first = sorted(live.values(), key=lambda one: (rank(one), one.id in given, place[one.id]), reverse=True)
     for old in newest_first:
         stronger = [new for new in live.values() if displaces(new, old)]
-        left = left_of(old, stronger, beside=given if old.id in given else ())
+        left = left_of(old, stronger, beside=given if old.id in given else (), map_types=map_types)
         if left is None:
             del live[old.id]
         else:
             live[old.id] = left
         if old.id in given and left != old:
-            superiors = (new for new in stronger if rank(new) > rank(old) and left_of(old, [new]) != old)
+            superiors = (
+                new for new in stronger if rank(new) > rank(old) and left_of(old, [new], map_types=map_types) != old
+            )
             notes += [_outranked(old, new) for new in superiors][:1]
 
     live = {id: repointed(order, repeated) for id, order in live.items()}
@@ -107,7 +110,9 @@ class Remainder(NamedTuple):
     """The id of an order that takes something from it, or 0."""
 
 
-def in_force(orders: Sequence[StandingOrder], began: Mapping[int, int]) -> dict[int, Remainder]:
+def in_force(
+    orders: Sequence[StandingOrder], began: Mapping[int, int], map_types: MapTypes = NO_MAP_TYPES
+) -> dict[int, Remainder]:
     """What is left of each of the orders that have begun, by id. They are listed as they were given, oldest first, and
     `began` has the tick at which each began."""
     place = {order.id: index for index, order in enumerate(orders)}
@@ -117,36 +122,44 @@ def in_force(orders: Sequence[StandingOrder], began: Mapping[int, int]) -> dict[
         if rank(one) != rank(other):
             return rank(one) > rank(other)
         first, second = sorted((one, other), key=lambda order: place[order.id])
-        overtakes = began[first.id] > began[second.id] and not second.until and left_of(second, [first]) != second
-        return one is (first if overtakes and left_of(first, [second]) != first else second)
+        overtakes = (
+            began[first.id] > began[second.id]
+            and not second.until
+            and left_of(second, [first], map_types=map_types) != second
+        )
+        return one is (first if overtakes and left_of(first, [second], map_types=map_types) != first else second)
 
     applying: dict[int, StandingOrder | None] = {order.id: order for order in orders}
     outcome = {}
     for order in sorted(orders, key=lambda one: (rank(one), bool(one.until), began[one.id], place[one.id]))[::-1]:
         stronger = [now for one in orders if one is not order and prevails(one, order) and (now := applying[one.id])]
         beside = [one.id for one in stronger if began[one.id] == began[order.id]]
-        kept = left_of(order, [one for one in stronger if not one.until], beside)
-        applying[order.id] = kept and left_of(kept, stronger, beside)
-        causes = [one.id for one in stronger if left_of(order, [one], beside) != order] or [one.id for one in stronger]
+        kept = left_of(order, [one for one in stronger if not one.until], beside, map_types)
+        applying[order.id] = kept and left_of(kept, stronger, beside, map_types)
+        causes = [one.id for one in stronger if left_of(order, [one], beside, map_types) != order] or [
+            one.id for one in stronger
+        ]
         outcome[order.id] = Remainder(kept, applying[order.id], causes[-1] if applying[order.id] != order else 0)
     return outcome
 
 
-def left_of(old: StandingOrder, newer: Sequence[StandingOrder], beside: Collection[int] = ()) -> StandingOrder | None:
+def left_of(
+    old: StandingOrder, newer: Sequence[StandingOrder], beside: Collection[int] = (), map_types: MapTypes = NO_MAP_TYPES
+) -> StandingOrder | None:
     """What is left of an order while these hold. `beside` are the ids of those that took effect along with it."""
     left: StandingOrder | None = old
     for new in newer:
         match left:
             case LimitOrder():
-                left = _limit_left(left, new)
+                left = _limit_left(left, new, map_types)
             case BuildOrder():
-                items = tuple(item for item in left.items if not _forbids(new, item.of))
+                items = tuple(item for item in left.items if not _forbids(new, item.of, map_types))
                 left = _with(left, items=items) if items else None
             case PostureOrder():
                 left = _posture_left(left, new)
             case TaskOrder():
-                left = _task_left(left, new, new.id in beside and new.by == old.by)
-    return _share_left(left, newer) if isinstance(left, LimitOrder) else left
+                left = _task_left(left, new, new.id in beside and new.by == old.by, map_types)
+    return _share_left(left, newer, map_types) if isinstance(left, LimitOrder) else left
 
 
 def without_waiting_for(order: StandingOrder, gone: Collection[int]) -> StandingOrder | None:
@@ -234,7 +247,7 @@ def _posture_left(old: PostureOrder, new: StandingOrder) -> StandingOrder | None
     return left if left.stance or left.odds is not None or left.first or left.keep_out or left.hold_powers else None
 
 
-def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool) -> StandingOrder | None:
+def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool, map_types: MapTypes) -> StandingOrder | None:
     """Units that are named in the same breath as the whole army are an exception to it."""
     if isinstance(new, PostureOrder):
         held = old.do == "power" and set(old.target or ("nuke",)) <= set(new.hold_powers)
@@ -246,14 +259,14 @@ def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool) -> StandingOrd
         if {old.id, old.together_with} & {new.id, new.together_with} - {0}:
             return old
         if new.who:
-            rest = tuple(name for name in old.who if not _covers(new.who, [name]))
+            rest = tuple(name for name in old.who if not _covers(new.who, [name], map_types))
             return old if rest == old.who or not takes_all(old) else _with(old, who=rest) if rest else None
     if _whole_army(old):
         return old if _at_home(old) and _stance(new) == "come_home" else None
-    return old if at_once or not _takes_along(new, old) else None
+    return old if at_once or not _takes_along(new, old, map_types) else None
 
 
-def _takes_along(new: StandingOrder, detachment: TaskOrder) -> bool:
+def _takes_along(new: StandingOrder, detachment: TaskOrder, map_types: MapTypes) -> bool:
     """Whether an order for the whole army ends the task of a part of it. Escorts always stay."""
     if detachment.do == "guard":
         return False
@@ -261,7 +274,7 @@ def _takes_along(new: StandingOrder, detachment: TaskOrder) -> bool:
         return detachment.do != "defend"
     if _stance(new) == "come_home":
         return not (detachment.do in ("defend", "gather") and parts_of(detachment.where)[1] in ("", "our_base"))
-    on_land = isinstance(new, PostureOrder) or overlap(detachment.who, ("infantry", "vehicle"))
+    on_land = isinstance(new, PostureOrder) or overlap(detachment.who, ("infantry", "vehicle"), map_types)
     return takes_all(detachment) and on_land and _at_home(detachment) != _at_home(new)
 
 
@@ -270,22 +283,22 @@ def _spelt_out(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(part for name in names for part in (fighting_vehicles if name == "vehicle" else [name]))
 
 
-def _covers(wide: Iterable[str], narrow: Iterable[str]) -> bool:
-    return covers(_spelt_out(wide), _spelt_out(narrow))
+def _covers(wide: Iterable[str], narrow: Iterable[str], map_types: MapTypes) -> bool:
+    return covers(_spelt_out(wide), _spelt_out(narrow), map_types)
 
 
 def _is_ban(order: StandingOrder) -> bool:
     return isinstance(order, LimitOrder) and 0 in (order.at_most, order.most_share)
 
 
-def _forbids(order: StandingOrder, name: str) -> bool:
+def _forbids(order: StandingOrder, name: str, map_types: MapTypes) -> bool:
     """Whether none of these may be built: they are banned, or are fighting units that "only" leaves out."""
     if not isinstance(order, LimitOrder):
         return False
     if _is_ban(order):
-        return _covers(order.of, [name])
-    fights = _covers(ARMY_ARMS, [name]) and not covers(["landing_craft"], [name])
-    return order.least_share == 1 and fights and not overlap(_spelt_out(order.of), _spelt_out([name]))
+        return _covers(order.of, [name], map_types)
+    fights = _covers(ARMY_ARMS, [name], map_types) and not covers(["landing_craft"], [name], map_types)
+    return order.least_share == 1 and fights and not overlap(_spelt_out(order.of), _spelt_out([name]), map_types)
 
 
 def _exceeds(floors: LimitOrder, ceilings: LimitOrder) -> bool:
@@ -299,12 +312,12 @@ def _without_bounds(old: LimitOrder, keys: Iterable[str]) -> StandingOrder | Non
     return left if any(getattr(left, key) is not None for pair in _BOUNDS.items() for key in pair) else None
 
 
-def _limit_left(old: LimitOrder, new: StandingOrder) -> StandingOrder | None:
+def _limit_left(old: LimitOrder, new: StandingOrder, map_types: MapTypes) -> StandingOrder | None:
     if isinstance(new, BuildOrder):
-        return _excepting(old, [item.of for item in new.items]) if _is_ban(old) else old
+        return _excepting(old, [item.of for item in new.items], map_types) if _is_ban(old) else old
     if not isinstance(new, LimitOrder):
         return old
-    if _covers(old.of, new.of) and _covers(new.of, old.of):
+    if _covers(old.of, new.of, map_types) and _covers(new.of, old.of, map_types):
         if _is_ban(old) or _is_ban(new):
             return None
         replaced = []
@@ -317,28 +330,32 @@ def _limit_left(old: LimitOrder, new: StandingOrder) -> StandingOrder | None:
     if old.least_share == new.least_share == 1:
         return _without_bounds(old, ["least_share"])
     if _exceeds(new, old) or (_is_ban(old) and not _is_ban(new)):
-        return _excepting(old, new.of)
+        return _excepting(old, new.of, map_types)
     if not (old.at_least or old.least_share):
         return old
-    rest = tuple(one for one in old.of if not (_forbids(new, one) or (_exceeds(old, new) and _covers(new.of, [one]))))
+    rest = tuple(
+        one
+        for one in old.of
+        if not (_forbids(new, one, map_types) or (_exceeds(old, new) and _covers(new.of, [one], map_types)))
+    )
     return _with(old, of=rest) if rest else _without_bounds(old, _BOUNDS)
 
 
-def _excepting(ceiling: LimitOrder, wanted: Iterable[str]) -> StandingOrder | None:
+def _excepting(ceiling: LimitOrder, wanted: Iterable[str], map_types: MapTypes) -> StandingOrder | None:
     """A ceiling, less those of its things that are now wanted. "No Yaks" survives a wish for aircraft in general."""
-    freed = [name for name in wanted if _covers(ceiling.of, [name])]
+    freed = [name for name in wanted if _covers(ceiling.of, [name], map_types)]
     if not freed:
         return ceiling
-    rest = besides(_spelt_out(ceiling.of) if overlap(freed, ["vehicle"]) else ceiling.of, freed)
+    rest = besides(_spelt_out(ceiling.of) if overlap(freed, ["vehicle"], map_types) else ceiling.of, freed, map_types)
     return ceiling if len(rest) > MOST_NAMES else _with(ceiling, of=rest) if rest else None
 
 
-def _share_left(old: LimitOrder, newer: Sequence[StandingOrder]) -> StandingOrder | None:
+def _share_left(old: LimitOrder, newer: Sequence[StandingOrder], map_types: MapTypes) -> StandingOrder | None:
     """Shares of different things cannot add up to more than the whole."""
     rivals: list[LimitOrder] = []
     shares = [new for new in newer if isinstance(new, LimitOrder) and new.least_share]
     for new in sorted(shares, key=lambda order: -(order.least_share or 0)):
-        if not any(_covers(one.of, new.of) or _covers(new.of, one.of) for one in (old, *rivals)):
+        if not any(_covers(one.of, new.of, map_types) or _covers(new.of, one.of, map_types) for one in (old, *rivals)):
             rivals.append(new)
     room = round(1 - sum(rival.least_share or 0 for rival in rivals), 2)
     if not old.least_share or old.least_share <= room + 0.01:

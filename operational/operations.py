@@ -133,7 +133,7 @@ class Operations:
                     raise
                 self._tell(str(error))
         self.doctrine = self.doctrine.amended(orders=orders)
-        self.book = OrderBook()
+        self.book = OrderBook(self.map_types)
         self.book.enter(self.doctrine, 0, 0)
 
     def start(self) -> DoctrineChange:

@@ -6,6 +6,7 @@ from typing import Any
 from operational.clashes import resolve
 from operational.dispatches import OrderReport
 from operational.doctrine import Doctrine
+from operational.names import NO_MAP_TYPES, MapTypes
 from operational.orders import MOST_ORDERS, Giver, StandingOrder, TaskOrder, awaited_by, prerequisites, rank, repointed
 from operational.records import OrderRecord
 from operational.wording import describe
@@ -43,7 +44,8 @@ def _alike(one: StandingOrder, other: StandingOrder) -> bool:
 
 
 class OrderBook:
-    def __init__(self) -> None:
+    def __init__(self, map_types: MapTypes = NO_MAP_TYPES) -> None:
+        self._map_types = map_types
         self.records: dict[int, OrderRecord] = {}
         """Every order of the match, by id."""
         self.changes: list[OrderRecord] = []
@@ -90,7 +92,7 @@ class OrderBook:
         orders, notes = self._permitted(shown, list(self._identified(shown, written, said, giver)), giver)
         ended = [id for id in self.records if self.has_ended(id)]
         begun = [id for id, record in self.records.items() if record.status == "under_way"]
-        standing, clashes = resolve(shown.orders, orders, ended, begun)
+        standing, clashes = resolve(shown.orders, orders, ended, begun, self._map_types)
         kept = list(standing)
         for order in sorted(standing, key=rank, reverse=True)[MOST_ORDERS:]:
             kept.remove(order)

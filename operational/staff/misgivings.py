@@ -20,7 +20,7 @@ def _doubts(case: Predicament) -> Iterator[tuple[StandingOrder, str]]:
     briefing, situation = case.briefing, case.situation
     for event in briefing.happened("countered") if case.losing else ():
         for order in case.limits:
-            if (order.least_share or 0) >= 0.5 and overlap(order.of, [event.subject]):
+            if (order.least_share or 0) >= 0.5 and overlap(order.of, [event.subject], briefing.map_types):
                 yield order, f"the enemy has the answer to our {event.subject} arm"
     for event in briefing.happened("need"):
         for limit in case.ruling_out(event.subject) if event.subject in ("air", "naval") else ():

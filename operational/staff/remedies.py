@@ -54,7 +54,7 @@ class Predicament:
             order
             for order in self.limits
             if (0 in (order.at_most, order.most_share) and covers(order.of, ["warship" if arm == "naval" else arm]))
-            or (order.least_share == 1 and not overlap(order.of, [arm]))
+            or (order.least_share == 1 and not overlap(order.of, [arm], self.briefing.map_types))
         ]
 
     def at_least_seed(self, *keys: str) -> Changes:

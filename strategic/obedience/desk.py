@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from operational.clashes import in_force
 from operational.dispatches import OrderReport, OrderStatus
+from operational.names import map_types_of
 from operational.orders import BuildOrder, StandingOrder, rank
 from strategic.base.production import Production
 from strategic.cause import NEVER
@@ -91,6 +92,7 @@ class Desk:
         self._settled: dict[int, Docket] = {}
         """Those of the last step. Several doctrines may come between two steps, as in a pause."""
         self._compared: list[Docket] = []
+        self._map_types = map_types_of(self.post.field.catalogue.types)
         self._outcomes: dict[int, OrderStatus] = {}
 
     def take(self, orders: tuple[StandingOrder, ...]) -> None:
@@ -109,7 +111,9 @@ class Desk:
             docket.status = self._outcomes[docket.order.id] = docket.status if docket.status in OVER else "withdrawn"
         while (live := [docket for docket in self.dockets.values() if docket.live]) != self._compared:
             self._compared = live
-            left = in_force([one.kept for one in live], {one.order.id: one.first_began for one in live})
+            left = in_force(
+                [one.kept for one in live], {one.order.id: one.first_began for one in live}, self._map_types
+            )
             for docket in live:
                 self._cut(docket, *left[docket.order.id])
         for docket in (docket for docket in (*dropped, *self.dockets.values()) if docket.squads and not docket.active):
