@@ -1,12 +1,16 @@
 """Orders as tables of keys and values: read as people and models write them, and written back short."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import product
+from math import inf
 from typing import Any
 
 from groundwork.files import validated
 from groundwork.problems import InputError, spelling, suggestion
+from operational.clashes import WITHOUT_UNITS, without_waiting_for
 from operational.conditions import condition_text, read_condition
 from operational.doctrine import Doctrine
+from operational.names import fixed
 from operational.orders import (
     MOST_COMPARISONS,
     MOST_ORDERS,
@@ -15,8 +19,10 @@ from operational.orders import (
     PostureOrder,
     StandingOrder,
     TaskOrder,
+    When,
     awaited_by,
     numbered,
+    prerequisites,
 )
 
 KINDS: dict[str, type[StandingOrder]] = {
@@ -52,7 +58,74 @@ def read_orders(written: Any, source: str, map_names: Collection[str] | None = N
         for id in awaited_by(order) - {other.id for other in whole if other is not order}:
             key = "after" if id == order.after else "a condition"
             raise InputError(f"{source}: order {place}: {key} names order {id}, but no other order has that id.")
+        for fault in (*idle_keys(order).values(), *contradictions(order), *_faults_of_partner(order, whole)):
+            raise InputError(f"{source}: order {place}: {fault}.")
+    if stuck := deadlocked(whole):
+        places = ", ".join(str(place) for place, order in enumerate(whole, 1) if order in stuck)
+        raise InputError(f"{source}: orders {places} wait for each other, so none of them would ever begin.")
     return whole
+
+
+def idle_keys(order: StandingOrder) -> dict[str, str]:
+    """The keys that an order sets but has no use for, each with the reason."""
+    if not isinstance(order, TaskOrder):
+        return {}
+    reasons = {} if order.do == "sell" else {"keep": f"keep is only for sell, not for {order.do}"}
+    if order.count:
+        reasons["share"] = "it has both a count and a share; give one"
+    if order.do in WITHOUT_UNITS:
+        reasons |= {key: f"{order.do} sends no squad, so it takes no {key}" for key in ("via", "ride", "together_with")}
+    return {key: reason for key, reason in reasons.items() if getattr(order, key)}
+
+
+def contradictions(order: StandingOrder) -> Iterator[str]:
+    """The ways in which an order defeats itself.
+
+    The types do not check these, so that what earlier releases recorded can still be read.
+    """
+    if isinstance(order, LimitOrder):
+        bounds = order.model_dump(exclude_none=True)
+        for floor, ceiling in product(("at_least", "least_share"), ("at_most", "most_share")):
+            comparable = floor.endswith("share") == ceiling.endswith("share") or bounds.get(ceiling) == 0
+            if comparable and ceiling in bounds and bounds.get(floor, 0) > bounds[ceiling]:
+                yield f"{floor} is {bounds[floor]:g}, which is more than {ceiling} = {bounds[ceiling]:g} allows"
+        if order.least_share and fixed(order.of):
+            yield "least_share is of what is spent on the army, so for buildings give at_least"
+    for one in (one for when in (order.when, order.until) if when for one in when.comparisons):
+        if one.gauge.startswith("order_") != bool(one.order):
+            yield f"{one.gauge} {'asks about no order' if one.order else 'needs the id of an order'}"
+    if order.when and order.until:
+        start = max(_ticks(order.when), default=0) if not order.when.any else 0
+        end = min(_ticks(order.until), default=inf) if order.until.any or len(order.until.comparisons) == 1 else inf
+        if order.when == order.until or end <= start:
+            yield "its until holds as soon as its when does, so it would never begin"
+
+
+def _ticks(when: When) -> list[float]:
+    return [one.value for one in when.comparisons if (one.gauge, one.sign) == ("tick", ">=")]
+
+
+def _faults_of_partner(order: StandingOrder, orders: Sequence[StandingOrder]) -> Iterator[str]:
+    if not (isinstance(order, TaskOrder) and order.together_with):
+        return
+    partner = next((one for one in orders if one.id == order.together_with != order.id), None)
+    if not isinstance(partner, TaskOrder) or partner.do in WITHOUT_UNITS:
+        yield f"together_with names order {order.together_with}, but no other task that sends a squad has that id"
+    elif partner.id in prerequisites(order) or order.id in prerequisites(partner):
+        yield f"it cannot go together with order {partner.id}, since one of the two waits for the other"
+
+
+def deadlocked(orders: Sequence[StandingOrder]) -> list[StandingOrder]:
+    """Those that wait for each other, or for others that do."""
+
+    def blocked(order: StandingOrder, by: set[int]) -> bool:
+        met_at_first = {one.order for one in (order.when.comparisons if order.when else ()) if one.sign == "<"}
+        return without_waiting_for(order, by - (met_at_first - {order.after})) is None
+
+    stuck = list(orders)
+    while len(rest := [one for one in stuck if blocked(one, {other.id for other in stuck})]) < len(stuck):
+        stuck = rest
+    return stuck
 
 
 def read_order(written: Any, source: str, map_names: Collection[str] | None = None) -> StandingOrder:

@@ -13,7 +13,7 @@ _EXAMPLE = {
     "withdraw": [],
     "orders": [
         {"kind": "posture", "id": 1, "text": "get back here", "stance": "come_home"}
-        | {"odds": None, "first": [], "keep_out": [], **_AT_ONCE},
+        | {"odds": None, "first": [], "keep_out": [], "hold_powers": [], **_AT_ONCE},
         {"kind": "build", "id": 2, "text": "two spies", "items": [{"of": "spy", "count": 2}], **_AT_ONCE},
     ],
     "unread": [],
@@ -24,14 +24,14 @@ _EXAMPLE = {
 
 LANGUAGE = f"""\
 The player has said a line, so the reply has three more keys, each a list:
-"withdraw": ids of standing orders that the line cancels, contradicts or replaces. \
+"withdraw": ids of standing orders that the line cancels. A new order replaces any that it contradicts by itself. \
 "As you were" undoes the last line; "do as you see fit" withdraws all.
 "orders": only new and amended ones. To amend, write the order again under its id. Number new ones from the next id.
 "unread": the line's words that you did not understand or cannot express. Never guess, and never do the opposite.
 Whatever an order can say, say with one, and add none that was not asked for. Style alone (greedy, cautious, tech up) \
 goes in the weights. Never set a weight to 0 for something that an order needs.
-An order stands until done. Of two that clash the later holds. A key that does not apply is null, "", [] or false, or \
-0 for after, count and share. Every order has kind, id, text (quoted from the line), when, until, after (id of an \
+An order stands until done. A key that does not apply is null, "", [] or false, or 0 for after, count, share, keep \
+and together_with. Every order has kind, id, text (quoted from the line), when, until, after (id of an \
 order to be done first). It waits for when and after, and ends once until holds. By kind:
 limit: of (names), at_least, at_most (numbers to have), least_share, most_share (of spending on fighting units). \
 "No X", "no more X", "stop X": at_most 0 (those we have stay). "Only X": least_share 1, with every allowed name in one \
@@ -41,14 +41,17 @@ build: items (each with of, count). So many more of each, once, in this order, b
 prerequisites get built.
 posture: for the whole army. stance: attack (all go now, or with when, then and not before), press (wave after wave, \
 don't stop), hold (stop where they are), come_home (fall back, call off the attack, don't attack, only defend). \
-odds (least at which to fight; 0 never retreats). first (names to shoot first). keep_out (places).
+odds (least at which to fight; 0 never retreats). first (names to shoot first). keep_out (places). \
+hold_powers (powers not to use until ordered).
 task: do, who (names; [] is the army or the usual units), count or share (how many go; 0 is all; missing ones are \
 built), where, via (a place, or left, middle, right as seen from our base), target (names), ride (infantry go in \
-transports, which are built). do is attack, raid (harass), defend (a place), guard (target: ours to escort), scout, \
+transports, which are built), together_with (id of another part of the same move: they share the units and leave \
+together). do is attack, raid (harass), defend (a place), guard (target: ours to escort), scout, \
 capture, gather (rally), expand (a new base), fortify (count defences of target, at a named place), sell (count of \
-target; 0 sells all), or power (target: {", ".join(POWERS)}).
-Places: our_base, enemy_base, ally_base, beacon, centre, north, south-west and so on, a region, "X,Y", or \
-"ore|derrick|bridge|choke near PLACE". Their harvesters and expansions are at "ore near enemy_base".
+target; 0 sells all but keep), or power (target: {", ".join(POWERS)}).
+Places: our_base, enemy_base, ally_base, expansion (our newest), beacon, centre, north, south-west and so on, \
+a region, "X,Y", or "ore|derrick|bridge|choke near PLACE". \
+Their harvesters and expansions are at "ore near enemy_base".
 A condition is text: up to 4 of "GAUGE >= N" or "GAUGE < N", joined all by "and" or all by "or". Gauges: tick (1500 a \
 minute, from the match's start; add the present tick for "in" and "for"), money, odds (our army to theirs), intruders \
 (enemies at our base), our_count, our_value, enemy_count, enemy_value, enemy_seen (ever), order_done(ID), \
@@ -91,9 +94,10 @@ def order_keys() -> dict[str, Any]:
             "odds": or_null(_NUMBER),
             "first": names,
             "keep_out": names,
+            "hold_powers": names,
         },
         "task": {"do": _TEXT, "who": names, "count": _WHOLE, "share": _NUMBER, "where": _TEXT, "via": _TEXT}
-        | {"target": names, "ride": {"type": "boolean"}},
+        | {"target": names, "ride": {"type": "boolean"}, "keep": _WHOLE, "together_with": _WHOLE},
     }
     orders = [
         {

@@ -6,7 +6,7 @@ from typing import Any
 
 from groundwork.problems import InputError, spelling
 from operational.briefing import Briefing
-from operational.order_tables import KINDS, read_order, table_of
+from operational.order_tables import KINDS, contradictions, deadlocked, idle_keys, read_order, table_of
 from operational.orders import MOST_COUNT, MOST_ORDERS, StandingOrder, awaited_by, repointed
 
 _TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
@@ -85,7 +85,12 @@ class Redraft:
         self._mend_numbers(table)
         text = table.get("text") if isinstance(table.get("text"), str) else ""
         words = " ".join("".join(c if c.isprintable() else " " for c in text or (old.text if old else "")).split())
-        return read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "", self.briefing.map_names)
+        order = read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "", self.briefing.map_names)
+        if old and table_of(order) == table_of(old) | {"id": 0}:
+            return order
+        for fault in contradictions(order):
+            raise InputError(f"{fault}.")
+        return order.model_copy(update={key: type(order).model_fields[key].default for key in idle_keys(order)})
 
     def _mend_numbers(self, table: dict[str, Any]) -> None:
         numbers = {key: value for key, value in table.items() if type(value) in (int, float) and abs(value) < 1e9}
@@ -104,19 +109,23 @@ class Redraft:
         table |= mended
 
     def _add(self, drafts: list[StandingOrder], ids: dict[int, int]) -> None:
-        """An order that waits for one that is not there would go at the wrong time, or never."""
+        """An order that waits for one that is not there, or that waits for it, would go at the wrong time or never."""
         while True:
             there = {*self.orders, *(order.id for order in drafts)}
             lost = [one for one in drafts if {ids.get(id, id) for id in awaited_by(one)} - (there - {one.id})]
+            why = "it waits for an order that does not stand."
+            if not lost:
+                whole = self.orders | {draft.id: repointed(draft, ids) for draft in drafts}
+                stuck = {order.id for order in deadlocked(list(whole.values()))}
+                lost, why = [one for one in drafts if one.id in stuck], "it waits for an order that waits for it."
             if not lost:
                 break
             for order in lost:
-                self._drop(order.text, "it waits for an order that does not stand.")
+                self._drop(order.text, why)
             drafts = [order for order in drafts if order not in lost]
         for order in (repointed(draft, ids) for draft in drafts):
             if (old := self.orders.get(order.id)) and table_of(old) == table_of(order):
                 continue
-            self.orders.pop(order.id, None)
             self.orders[order.id] = order
 
     def _drop(self, words: str, why: str) -> None:

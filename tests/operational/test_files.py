@@ -10,9 +10,11 @@ from groundwork.problems import InputError
 from operational.config import OperationalConfig
 from operational.doctrine import SEED_DOCTRINE
 from operational.library import load_doctrine, ready_names
+from operational.order_tables import contradictions, idle_keys
 from tests.operational.doctrines import doctrines
 
 RAID = "[[orders]]\nkind = 'task'\ndo = 'raid'\n"
+LIMIT = "[[orders]]\nkind = 'limit'\nof = 'tank'\n"
 CLEAN = SEED_DOCTRINE.amended(name="mine", rationale="", aggression=1.0, preferred_vehicle=["light_tank", "apc"])
 
 
@@ -65,6 +67,17 @@ def test_untidy_files_give_the_clean_doctrine(tmp_path, name, text):
         ("d.toml", RAID + "[[orders]]\nof = 'air'", "order 2: kind is missing"),
         ("d.toml", "[[orders]]\nkind = 'limt'", "order 1: kind cannot be 'limt'. Did you mean limit"),
         ("d.toml", "[[orders]]\nkind = 'limit'\nof = 'air'", "order 1: a limit needs at_least"),
+        ("d.toml", LIMIT + "at_least = 9\nat_most = 2", "order 1: at_least is 9, which is more than at_most = 2"),
+        ("d.toml", LIMIT + "least_share = 0.6\nmost_share = 0.5", "least_share is 0.6, which is more than most_share"),
+        ("d.toml", LIMIT + "least_share = 0.6\nat_most = 0", "least_share is 0.6, which is more than at_most = 0"),
+        ("d.toml", LIMIT.replace("tank", "tower") + "least_share = 1", "for buildings give at_least"),
+        ("d.toml", RAID + "keep = 1", "order 1: keep is only for sell"),
+        ("d.toml", RAID + "count = 2\nshare = 0.5", "both a count and a share"),
+        ("d.toml", RAID.replace("raid", "expand") + "via = 'left'", "expand sends no squad"),
+        ("d.toml", RAID + "when = 'tick >= 900'\nuntil = 'tick >= 600'", "would never begin"),
+        ("d.toml", LIMIT + "at_most = 1\n" + RAID + "together_with = 1", "order 2: together_with names order 1"),
+        ("d.toml", RAID * 2 + "together_with = 1\nafter = 1", "one of the two waits for the other"),
+        ("d.toml", RAID * 2 + "after = 3\n" + RAID + "when = 'order_done(2)'", "orders 2, 3 wait for each other"),
         ("d.toml", RAID + "cont = 3", "order 1: unknown key 'cont'. Did you mean count"),
         ("d.toml", RAID + "count = 501", "order 1: count is 501, but must be from 0 to 500"),
         ("d.toml", RAID + "count = true", "order 1: count cannot be true or false"),
@@ -100,7 +113,7 @@ def test_a_wrong_file_is_refused_with_its_name_and_the_cause(tmp_path, name, con
     if content is not None:
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
     with pytest.raises(InputError, match=f"{name}: .*{said}"):
-        load_doctrine(tmp_path / name)
+        load_doctrine(tmp_path / name, map_names=())
 
 
 @pytest.mark.parametrize(
@@ -142,7 +155,15 @@ def test_every_fault_of_a_nested_table_is_named():
 @given(doctrines)
 def test_any_doctrine_comes_back_from_either_kind_of_file(tmp_path_factory, doctrine):
     folder = tmp_path_factory.getbasetemp()
+    doctrine = doctrine.amended(
+        orders=[one for one in doctrine.orders if not (idle_keys(one) or [*contradictions(one)])]
+    )
     (folder / "any.json").write_text(doctrine.model_dump_json(), encoding="utf-8")
     table = doctrine.model_dump(mode="json", exclude_none=True)
     (folder / "any.toml").write_text(tomlkit.dumps(table), encoding="utf-8")
     assert load_doctrine(folder / "any.json") == load_doctrine(folder / "any.toml") == doctrine
+
+
+def test_orders_may_wait_for_each_other_if_one_has_another_way_to_begin(tmp_path):
+    (tmp_path / "d.toml").write_text(RAID + "when = 'order_done(2) or tick >= 900'\n" + RAID + "after = 1")
+    assert len(load_doctrine(tmp_path / "d.toml").orders) == 2

@@ -105,6 +105,7 @@ def test_lines_do_not_wait_for_tokens_to_be_earned_and_questions_cost_none(serve
         (NO_AIR | {"at_least": None, "when": "", "after": 0, "who": []}, {"of": ["air"], "at_most": 0}),
         ({"stance": "Come Home", "until": "tick > 99"}, {"stance": "come_home", "until": "tick >= 100"}),
         ({"do": "scout", "via": "null", "when": "null", "until": "null"}, {"do": "scout"}),
+        (RAID | {"share": 1, "keep": 2, "who": []}, {"do": "raid", "count": 4}),
         (RAID | {"count": 9999, "who": None}, {"do": "raid", "count": 500}),
     ],
 )
@@ -178,6 +179,17 @@ def test_a_misnumbered_order_replaces_none_and_a_repeated_one_changes_nothing():
     limit, first, second = advice.doctrine.orders
     assert (limit.id, first.id, second.when.comparisons[0].order) == (1, 2, 2)
     assert read(NO_AIR | {"id": 1}, standing=[NO_AIR]).doctrine is None
+
+
+def test_orders_that_defeat_themselves_or_wait_for_each_other_are_dropped():
+    crossed = {"kind": "limit", "of": ["tank"], "at_least": 9, "at_most": 2, "id": 3}
+    advice = read(RAID | {"id": 1, "after": 2}, RAID | {"id": 2, "after": 1}, crossed)
+    assert advice.doctrine is None and len(advice.notes) == 3
+
+
+def test_the_parts_of_a_move_stay_linked_when_they_are_renumbered():
+    _, left, right = read(RAID | {"id": 7}, RAID | {"id": 8, "together_with": 7}, standing=[NO_AIR]).doctrine.orders
+    assert right.together_with == left.id == 2
 
 
 def test_the_schema_and_the_prompt_have_every_key_of_every_order():
