@@ -33,6 +33,7 @@ _STANDING = ("defend", "guard", "gather")
 """With no count, these take in whoever is built later."""
 _A_PARTY, _MOST_TRANSPORTS = 3, 6  # Engineers for a base; transports for a task.
 _LEAD = 2.0  # Units for a set time are begun this many times their build time ahead, since money may be short.
+_LAST_CALL = 1.4  # With only this many times their build time left, they go before the economy's growth.
 _MOST_PATIENCE = 4  # Times `detachments.muster_ticks`: a task that has some units waits no longer, even if more come.
 
 
@@ -164,7 +165,7 @@ def _order_missing(docket: Docket, missing: int) -> bool:
         name = min(names, key=lambda one: field.catalogue.cost[kinds_of(field, one)[0]])
     queued = production.limits.count(kinds) - int(field.counts @ kinds)
     if missing > queued:
-        ask_for(docket, name, missing - queued)
+        ask_for(docket, name, missing - queued, docket.notes(Undertaking).hurried)
     return queued > 0 or any(map(production.queues.queued, _prerequisites(docket, name)))
 
 
@@ -193,7 +194,9 @@ def prepare_the_task(docket: Docket) -> Progress:
     missing += sum(_have(one, kinds) for one in detached)
     if missing > 0:
         work = [*_prerequisites(docket, names[0]), *[kinds_of(field, names[0])[-1]] * missing]
-        state.preparing |= due - field.tick <= _LEAD * sum(field.catalogue.types[kind].build_ticks for kind in work)
+        ticks = sum(field.catalogue.types[kind].build_ticks for kind in work)
+        state.preparing |= due - field.tick <= _LEAD * ticks
+        state.hurried |= due - field.tick <= _LAST_CALL * ticks
         if state.preparing:
             _order_missing(docket, missing)
     return FAILURE

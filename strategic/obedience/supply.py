@@ -62,13 +62,17 @@ def _account(field: Battlefield, kind: int) -> str:
     return "economy" if field.catalogue.of("harvester", "refinery", "mcv", "power")[kind] else "special"
 
 
-def ask_for(docket: Docket, name: str, short: int | None) -> None:
-    """Want so many more of a name; with None, one more of a kind that is being massed."""
+def ask_for(docket: Docket, name: str, short: int | None, hurry: bool = False) -> None:
+    """Want so many more of a name; with None, one more of a kind that is being massed.
+
+    The last few, and any in a `hurry`, go before the economy's growth.
+    """
     field, queues, order = docket.field, docket.desk.production.queues, docket.order
     if not kinds_of(field, name):
         return
     kind, main = _choose_kind(docket, name, cheapest=False)
-    urgency = PROMPT if short and short <= _A_FEW and queues.offered(kind) and field.count("harvester") else ORDERED
+    hurry |= bool(short and short <= _A_FEW)
+    urgency = PROMPT if hurry and queues.offered(kind) and field.count("harvester") else ORDERED
     count, account = None if short is None else queues.coming(kind) + short, _account(field, kind)
     docket.desk.wants.state(Want(kind, count, urgency, words_of(order), account, order=order))
     if short is None and main != kind:

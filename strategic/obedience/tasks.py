@@ -43,6 +43,8 @@ class Undertaking:
     sent: bool = False
     preparing: bool = False
     """Whether its missing units are being built ahead of its time."""
+    hurried: bool = False
+    """Whether time has become short for that."""
     first_joined: int = NEVER
     last_hope: int = NEVER
     """The last tick at which a unit joined it, or one was on its way."""
@@ -144,7 +146,8 @@ def outcome_of(docket: Docket) -> str | None:
         beaten = not any(docket.post.objectives.within_reach(squad, left).any() for squad in here)
         looked = any(clearance(np.array([state.place]), one.units.pos)[0] < gap + _CLOSE for one, gap in reaches)
         looked |= arrived and all(field.sees(state.place + _CLOSE * side) for side in (1, -1, 1j, -1j))
-        looked = not len(docket.post.objectives.unexplored_spawns()) if where_of(order) == "enemy_base" else looked
+        if where_of(order) == "enemy_base":
+            looked = (looked or state.found) and not len(docket.post.objectives.unexplored_spawns())
         finished = here and beaten and (state.found if order.target else looked)
         return "nothing is left there that it can hit" if finished else None
     if order.do == "scout":
