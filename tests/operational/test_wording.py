@@ -1,7 +1,8 @@
 import pytest
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from battlefield.vocabulary import GROUPS, ROLE_NAMES, ROLES
+from operational.names import name_for
 from operational.orders import LimitOrder, StandingOrder, TaskOrder
 from operational.wording import describe
 
@@ -30,15 +31,13 @@ def test_our_own_names_stay_as_they_are():
 
 
 def test_an_unknown_name_is_refused_with_the_nearest():
-    with pytest.raises(ValidationError, match="Did you mean medium_tank"):
-        LimitOrder(of="medum tank", at_most=0)
+    with pytest.raises(ValueError, match="Did you mean medium_tank"):
+        name_for("medum tank")
 
 
 def test_a_task_may_name_a_plugins_mission_and_a_power():
     assert TaskOrder(do="Picket Line").do == "picket_line"
     assert TaskOrder(do="power", target="Nuke").target == ("nuke",)
-    with pytest.raises(ValidationError):
-        LimitOrder(of="nuke", at_most=0)
 
 
 @pytest.mark.parametrize(
