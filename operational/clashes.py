@@ -117,29 +117,29 @@ def in_force(
     `began` has the tick at which each began."""
     place = {order.id: index for index, order in enumerate(orders)}
 
+    def cuts(new: StandingOrder, old: StandingOrder, beside: Collection[int] = ()) -> bool:
+        return left_of(old, [new], beside, map_types) != old
+
     def prevails(one: StandingOrder, other: StandingOrder) -> bool:
-        """The one given later, unless the other began later and flatly contradicts it."""
+        """The one that began later, unless the other was given later as an exception to it, or only for a while."""
         if rank(one) != rank(other):
             return rank(one) > rank(other)
         first, second = sorted((one, other), key=lambda order: place[order.id])
-        overtakes = (
-            began[first.id] > began[second.id]
-            and not second.until
-            and left_of(second, [first], map_types=map_types) != second
-        )
-        return one is (first if overtakes and left_of(first, [second], map_types=map_types) != first else second)
+        if began[first.id] <= began[second.id] or second.until:
+            return one is second
+        return one is (second if cuts(first, second) and not cuts(second, first) else first)
 
     applying: dict[int, StandingOrder | None] = {order.id: order for order in orders}
     outcome = {}
     for order in sorted(orders, key=lambda one: (rank(one), bool(one.until), began[one.id], place[one.id]))[::-1]:
-        stronger = [now for one in orders if one is not order and prevails(one, order) and (now := applying[one.id])]
+        stronger = [rest for one in orders if one is not order and prevails(one, order) and (rest := applying[one.id])]
         beside = [one.id for one in stronger if began[one.id] == began[order.id]]
         kept = left_of(order, [one for one in stronger if not one.until], beside, map_types)
-        applying[order.id] = kept and left_of(kept, stronger, beside, map_types)
-        causes = [one.id for one in stronger if left_of(order, [one], beside, map_types) != order] or [
-            one.id for one in stronger
-        ]
-        outcome[order.id] = Remainder(kept, applying[order.id], causes[-1] if applying[order.id] != order else 0)
+        now = kept and left_of(kept, stronger, beside, map_types)
+        if now and isinstance(kept, BuildOrder):  # It skips no step for a passing ban: production makes that one wait.
+            now = kept
+        causes = [one for one in stronger if cuts(one, order, beside)] or stronger
+        applying[order.id], outcome[order.id] = now, Remainder(kept, now, causes[-1].id if now != order else 0)
     return outcome
 
 
@@ -153,7 +153,7 @@ def left_of(
             case LimitOrder():
                 left = _limit_left(left, new, map_types)
             case BuildOrder():
-                items = tuple(item for item in left.items if not _forbids(new, item.of, map_types))
+                items = tuple(item for item in left.items if not forbids(new, item.of, map_types))
                 left = _with(left, items=items) if items else None
             case PostureOrder():
                 left = _posture_left(left, new)
@@ -291,7 +291,7 @@ def _is_ban(order: StandingOrder) -> bool:
     return isinstance(order, LimitOrder) and 0 in (order.at_most, order.most_share)
 
 
-def _forbids(order: StandingOrder, name: str, map_types: MapTypes) -> bool:
+def forbids(order: StandingOrder, name: str, map_types: MapTypes) -> bool:
     """Whether none of these may be built: they are banned, or are fighting units that "only" leaves out."""
     if not isinstance(order, LimitOrder):
         return False
@@ -336,7 +336,7 @@ def _limit_left(old: LimitOrder, new: StandingOrder, map_types: MapTypes) -> Sta
     rest = tuple(
         one
         for one in old.of
-        if not (_forbids(new, one, map_types) or (_exceeds(old, new) and _covers(new.of, [one], map_types)))
+        if not (forbids(new, one, map_types) or (_exceeds(old, new) and _covers(new.of, [one], map_types)))
     )
     return _with(old, of=rest) if rest else _without_bounds(old, _BOUNDS)
 

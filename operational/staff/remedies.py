@@ -9,10 +9,10 @@ from typing import Any
 
 from groundwork.files import bounds
 from operational.briefing import Briefing
+from operational.clashes import forbids
 from operational.config import OfflineConfig
 from operational.doctrine import BEATEN_BY, Doctrine
 from operational.doctrine import SEED_DOCTRINE as SEED
-from operational.names import covers, overlap
 from operational.orders import LimitOrder
 from operational.situation import Situation
 from operational.staff.lines import refused
@@ -50,12 +50,8 @@ class Predicament:
         return [order for order in users if isinstance(order, LimitOrder)]
 
     def ruling_out(self, arm: str) -> list[LimitOrder]:
-        return [
-            order
-            for order in self.limits
-            if (0 in (order.at_most, order.most_share) and covers(order.of, ["warship" if arm == "naval" else arm]))
-            or (order.least_share == 1 and not overlap(order.of, [arm], self.briefing.map_types))
-        ]
+        name = "warship" if arm == "naval" else arm
+        return [order for order in self.limits if forbids(order, name, self.briefing.map_types)]
 
     def at_least_seed(self, *keys: str) -> Changes:
         return {key: max(getattr(self.doctrine, key), getattr(SEED, key)) for key in keys}

@@ -189,6 +189,7 @@ def test_an_order_that_waited_displaces_others_when_it_begins():
     assert fates((HOME, 0), (TANKS_HOME, 5), (timed, 900)) == ["ended", "ended", "holds"]
     assert fates((timed, 900), (DEFEND, 5)) == ["holds", "ended"]
     assert fates((timed, 900), (TANKS_HOME, 5)) == ["holds", "holds"]
+    assert fates((but(TANKS_HOME, when=at(900)), 900), (ATTACK, 5)) == ["holds", "holds"]
     assert fates((but(timed, by="ally"), 900), (HOME, 5)) == ["ended", "holds"]
 
 
@@ -196,6 +197,11 @@ def test_an_order_with_an_end_only_suspends():
     truce = but(HOME, until=at(1800))
     assert fates((ATTACK, 0), (truce, 5)) == ["paused", "holds"]
     assert fates((but(ATTACK, when=at(900)), 900), (truce, 5)) == ["paused", "holds"]
+
+
+def test_a_passing_ban_takes_no_step_out_of_a_build_order():
+    orders = Doctrine(orders=[BuildOrder(items=["tank", "pbox"]), ban("defence", until=at(900))]).orders
+    assert in_force(orders, {1: 0, 2: 5})[1].for_now == orders[0]
 
 
 class Clerk(Staff):
