@@ -190,7 +190,8 @@ class Outlook:
         if (deadline := self.deployment.deadline) is not None:
             needed *= min(max((deadline - field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0), 1)
         needed *= _BEFORE_THEIR_NUKE if field.ticks_to_their_nuke < 2 * _MARCH_TICKS else 1
-        self.army_needed = min(needed, _CAP_TO_ATTACK * cap)
+        affordable = np.inf if self.has_ore or field.count("derrick") else field.army_value + field.money
+        self.army_needed = min(needed, _CAP_TO_ATTACK * min(cap, affordable))
         self.awaiting_superweapon = (
             doctrine.superweapon_priority >= assault.await_superweapon
             and (self.tally.powers_used["nuke"] <= self.hazards.blast_expected)

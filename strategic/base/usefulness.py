@@ -1,17 +1,28 @@
-"""What is not worth building when there is no ore to harvest."""
+"""What is not worth building on this map."""
 
 import numpy as np
 
 from battlefield.field import Battlefield
 from strategic.base.income import derrick_income
-from strategic.base.queues import FACTORIES
+from strategic.base.queues import FACTORIES, QUEUES
 from strategic.config import Economy
 from strategic.outlook import Outlook
+
+
+def _makes_no_fighters(kind: int, field: Battlefield) -> bool:
+    """Whether it is a further factory for a queue that offers nothing armed."""
+    catalogue = field.catalogue
+    for arm, role in FACTORIES.items():
+        if catalogue.role[kind] == role and field.counts[kind] and (queue := field.queues.get(QUEUES[arm])):
+            return not any(catalogue.armed[catalogue.kind[name]] for name in queue.buildable if name in catalogue.kind)
+    return False
 
 
 def why_useless(kind: int, field: Battlefield, situation: Outlook, config: Economy) -> str:
     """The reason not to build this for its own sake, or an empty string. It may still be built as a prerequisite."""
     catalogue = field.catalogue
+    if _makes_no_fighters(kind, field):
+        return "its queue offers no fighting unit"
     if situation.has_ore:
         return ""
     if catalogue.of("refinery", "harvester", "silo")[kind]:

@@ -8,7 +8,11 @@ import pytest
 from bridge.arena import Arena
 from bridge.commands import CancelProduction, Move, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
-from tests.play import stock
+from bridge.messages import Queue
+from stavka.config import Config
+from strategic.base.usefulness import why_useless
+from strategic.outlook import Outlook
+from tests.play import maps, stock
 from tests.play.battle import QUIET, Battle, battle, many
 from tests.support import edited_map, ours
 
@@ -50,6 +54,7 @@ def test_the_least_starting_cash_pays_for_a_refinery_when_soldiers_come_first(ga
     options = {"startingcash": "2500"} | more
     fight = battle(game, map="agenda", faction=faction, options=options, cash=None, until=earns, ticks=3000)
     assert fight.built["e1"] or fight.built["e6"]
+    assert fight.own("proc", 1500 // 6), "the refinery never waited for money"
     assert not fight.given(Sell) and not fight.given(CancelProduction)
 
 
@@ -119,6 +124,21 @@ def test_with_no_ore_and_much_money_one_refinery_unlocks_the_factory(barren):
     fight = battle(barren, cash=20000, until=lambda fight: fight.spent("Vehicle") > 2000, ticks=6000)
     items = [order.item for order in fight.given(Produce)]
     assert items.count("proc") == 1 and not {"harv", "silo", "mcv"} & {*items}
+
+
+def test_with_no_ore_the_army_does_not_wait_for_troops_that_it_can_never_pay_for(barren):
+    battle(barren, cash=5000, until=lambda fight: fight.squads("assault"), ticks=6000)
+
+
+def test_a_barracks_that_offers_no_fighters_is_not_built_again():
+    field = maps.field_with([(1, "fact", 5, 5), (2, "barr", 10, 5)])
+    barracks, config = field.catalogue.kind["barr"], Config.load().strategic.economy
+
+    def useless(*offered):
+        field.queues = {"Infantry": Queue(type="Infantry", buildable=list(offered))}
+        return bool(why_useless(barracks, field, Outlook(field), config))
+
+    assert useless("e6", "medi") and not useless("e6", "e1")
 
 
 def test_with_no_ore_it_sells_nothing(barren):
