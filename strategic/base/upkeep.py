@@ -48,18 +48,21 @@ def greet_newcomers(base: Base) -> Progress:
     return done_if(living)
 
 
+def _may_repair(base: Base, kind: int) -> bool:
+    """The game does not say what a repair will cost, so the income fund must be able to spare the building's price."""
+    actor, income = base.field.catalogue.types[kind], base.production.income
+    return "self_repair" in actor.abilities and (not income.plan or actor.cost + income.shortfall <= 0)
+
+
 def repair_buildings(base: Base) -> Progress:
     field, ordered, health, acted = base.field, base.notes(_Repairs), base.config.construction.repair_health, False
     wait = _REPAIR_TICKS if field.hello.protocol else _UNTOLD_REPAIR_TICKS
-    income = base.production.income
-    affordable = (-income.shortfall if income.plan else field.money) > _REPAIR_RESERVE
     for building in field.state.buildings:
         if building.hp == building.max_hp:
             ordered.pop(building.id, None)
-        elif building.hp < health * building.max_hp and not building.repairing and affordable:
+        elif building.hp < health * building.max_hp and not building.repairing and field.money > _REPAIR_RESERVE:
             kind = field.catalogue.kind.get(building.type)
-            mendable = kind is not None and "self_repair" in field.catalogue.types[kind].abilities
-            if mendable and field.tick - ordered.get(building.id, NEVER) >= wait:
+            if kind is not None and _may_repair(base, kind) and field.tick - ordered.get(building.id, NEVER) >= wait:
                 ordered[building.id], acted = field.tick, True
                 base.orders.send(RepairBuilding(actor_id=building.id))
     return done_if(acted)

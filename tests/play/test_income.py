@@ -2,6 +2,7 @@
 
 import re
 import struct
+from dataclasses import replace
 
 import pytest
 
@@ -78,6 +79,12 @@ def test_with_no_refinery_and_no_cash_it_sells_what_it_can_spare(game):
     assert 1400 <= sum(fight.types[name].refund for name in sold(fight)) < 1700
     assert all(fight.own(name) for name in ("fact", "barr", "weap", "ftur"))
     assert fight.states[-1].player.power_provided >= fight.states[-1].player.power_drained
+
+
+def test_the_money_from_a_sale_is_not_spent_on_repairs(game):
+    damaged = [replace(building, health=60) for building in NO_REFINERY]
+    fight = battle(game, *damaged, doctrine=QUIET, until=lambda fight: fight.own("proc"), ticks=1800)
+    assert len(fight.given(Sell)) == 1 and fight.own("barr")
 
 
 def test_it_cancels_other_production_before_it_sells(game):
