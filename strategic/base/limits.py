@@ -42,6 +42,10 @@ class Limits:
             self._masks[order.of] = named(self._field, *order.of)
         return self._masks[order.of]
 
+    def of_the_army(self, order: LimitOrder) -> bool:
+        """Whether it names any unit that counts toward a share of the army."""
+        return bool((self.mask(order) & self._troops).any())
+
     def count(self, mask: Mask) -> int:
         """With those in a queue."""
         return sum(map(self._coming, np.flatnonzero(mask).tolist()))
@@ -93,6 +97,8 @@ class Limits:
 
     def _share_against(self, order: LimitOrder, kind: int) -> str:
         meant, cost = self.mask(order)[kind], self._field.catalogue.cost[kind]
+        if not self.of_the_army(order):
+            return ""
         if order.most_share == 0 if meant else order.least_share == 1:
             return "refused"
         own, total = self.spent(order) or (0, 0)
@@ -106,4 +112,4 @@ class Limits:
         mask = self.mask(order)
         if mask[kind]:
             return order.most_share == 0 or (order.at_most is not None and self.count(mask) > order.at_most)
-        return bool(self._troops[kind]) and order.least_share == 1
+        return bool(self._troops[kind]) and order.least_share == 1 and self.of_the_army(order)

@@ -84,7 +84,7 @@ def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
 def _substitutes(base: Base, arm: str) -> dict[int, float]:
     """Fighting units outside the usual mix, for money that the limits would otherwise leave unspent."""
     field, catalogue = base.field, base.field.catalogue
-    if not base.brief.limits or field.money < base.config.treasury.hoard:
+    if field.money < base.config.treasury.hoard:
         return {}
     fit = catalogue.of(arm) & catalogue.fighter & ~catalogue.of(*_SPECIALISTS)
     return {kind: 1.0 for kind in field.tech.possible if fit[kind] and base.production.may_start(kind, base.brief)}
@@ -98,11 +98,12 @@ def next_unit(base: Base, arm: str) -> int | None:
     field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}
     for role, part in usual_mix(base.brief, arm).items():
-        if part and (kind := field.tech.nearest(role)) is not None and not production.against(kind, base.brief):
+        if part and (kind := field.tech.nearest(role)) is not None:
             parts[kind] = max(parts.get(kind, 0), part)
+    offered = [kind for kind in parts if field.catalogue.armed[kind] and production.queues.offered(kind)]
+    parts = {kind: part for kind, part in parts.items() if not production.against(kind, base.brief)}
+    blocked = bool(offered) and parts.keys().isdisjoint(offered)
     parts = _tilted(base, arm, _on_offer(base, parts))
-    if not field.catalogue.armed[list(parts)].any():
-        parts = _substitutes(base, arm)
     for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
         if coming(submarine) >= base.brief.doctrine.naval_attack_group_size + prey:
@@ -113,8 +114,11 @@ def next_unit(base: Base, arm: str) -> int | None:
         if (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.brief):
             parts[kind] = parts.get(kind, 0) + min(lead, rest * _MOST_OF.get(role, lead))
             lead /= 2
+    if blocked and not field.catalogue.armed[list(parts)].any():
+        production.note_blocked(arm)
+        parts = _substitutes(base, arm)
     return min(
-        parts if field.catalogue.armed[list(parts)].any() else (),
+        parts,
         key=lambda kind: (coming(kind) + 0.5) * field.catalogue.cost[kind] / parts[kind],
         default=None,
     )

@@ -1,5 +1,7 @@
 """The one authority over production. It checks each want against the doctrine and the treasury, and answers it."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from battlefield.field import Battlefield
@@ -10,7 +12,7 @@ from operational.orders import LimitOrder, StandingOrder
 from strategic.base.income import IncomeFund
 from strategic.base.limits import Limits, troops
 from strategic.base.placement import Placer
-from strategic.base.queues import FACTORIES, QUEUES, Queues
+from strategic.base.queues import FACTORIES, Queues
 from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
 from strategic.base.usefulness import why_useless
 from strategic.brief import Brief
@@ -22,7 +24,7 @@ from strategic.wants import BEFORE_ALL, Verdict, Want, Wants
 _ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE = 2  # Times `construction.idle_cash`.
 _A_CHIEF_ARM = 0.7  # An arm with this share of the greatest weight is one.
-_IDLE_TICKS = 150  # Longer than the pause between two items.
+_BLOCKED_TICKS = 300  # An arm that a share lets build a unit now and then still counts as blocked.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
@@ -42,7 +44,8 @@ class Production:
         """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""
         self.needs: list[Need] = []
         self.arms: dict[str, float] = {}
-        """The weights of the arms in use. One whose queue the limits keep idle gives its share to the others."""
+        """The weights of the arms in use. One that the limits block gives its share to the others."""
+        self._blocked: dict[str, int] = {}
         self._awaited: dict[int, int] = {}
         self._first_in_line: dict[str, str] = {}
         """By queue, what has the first claim on it in this round."""
@@ -94,8 +97,7 @@ class Production:
         situation, catalogue, wants = self._situation, self._field.catalogue, self._wants.standing()
         self._wants.lapse()
         self.limits.renew(brief, self.queues.offered)
-        in_use = situation.arms
-        self.arms = {arm: weight for arm, weight in in_use.items() if not self._idled_by_limits(arm, brief)} or in_use
+        self.arms = self._arms_to_fund((want for want, _ in wants), brief)
         self.treasury.weigh(self.arms)
         self._first_in_line, self.needs = {}, []
         self._queue_of = {
@@ -123,12 +125,20 @@ class Production:
         self.verdicts = list(verdicts.values())
         return done_if(wants)
 
-    def _idled_by_limits(self, arm: str, brief: Brief) -> bool:
-        """Whether its queue has stood idle for a while, and a limit stops some unit that the queue offers."""
-        if not brief.limits or self.queues.idle_ticks(QUEUES[arm]) < _IDLE_TICKS:
-            return False
-        offered = filter(self.queues.offered, np.flatnonzero(self._troops & self._field.catalogue.of(arm)).tolist())
-        return any(self.limits.against(kind, brief) for kind in offered)
+    def note_blocked(self, arm: str) -> None:
+        """The limits leave this arm's mix nothing to build now."""
+        self._blocked[arm] = self._field.tick
+
+    def _arms_to_fund(self, wants: Iterable[Want], brief: Brief) -> dict[str, float]:
+        """Those in use, less any that the limits have blocked lately and of which no order asks for a unit."""
+        field, in_use = self._field, self._situation.arms
+        ordered = {
+            ARMS[field.catalogue.arm[want.what]]
+            for want in wants
+            if want.order and isinstance(want.what, int) and not self.against(want.what, brief, want.order)
+        }
+        blocked = {arm for arm, tick in self._blocked.items() if field.tick - tick < _BLOCKED_TICKS} - ordered
+        return {arm: weight for arm, weight in in_use.items() if arm not in blocked} or in_use
 
     def _start(self, purchase: Purchase, verdict: Verdict) -> Verdict:
         kind, verdict = purchase.kind, verdict._replace(state="started")
@@ -157,7 +167,7 @@ class Production:
         if not want.order and (useless := why_useless(kind, self._field, self._situation, brief.config.economy)):
             raise _No("refused", useless)
         factory = catalogue.role[kind] == FACTORIES.get(want.account)
-        if factory and not want.order and self._idled_by_limits(want.account, brief):
+        if factory and not want.order and want.account in self._situation.arms.keys() - self.arms.keys():
             raise _No("waiting", f"the limits leave the {want.account} arm nothing to build")
         counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:

@@ -30,8 +30,6 @@ class Queues:
         """By kind, the tick until which it is not tried again."""
         self._placed: dict[str, tuple[int, Cell | None]] = {}
         self._finished: dict[str, int] = {}
-        self._busy: dict[str, int] = {}
-        """By queue, the last tick at which it had an item."""
 
     def free(self, name: str) -> bool:
         field = self._field
@@ -64,10 +62,6 @@ class Queues:
     def coming(self, kind: int) -> int:
         """How many we have, with those in a queue."""
         return int(self._field.counts[kind]) + self.queued(kind)
-
-    def idle_ticks(self, name: str) -> int:
-        """How long a queue has had nothing to build."""
-        return self._field.tick - self._busy.get(name, 0)
 
     @property
     def power_promised(self) -> int:
@@ -110,8 +104,6 @@ class Queues:
         """Put down whatever is finished. An item that is still there afterwards did not fit, and goes elsewhere."""
         field, acted = self._field, False
         for name, queue in field.queues.items():
-            if queue.items:
-                self._busy[name] = field.tick
             kind = field.catalogue.kind.get(queue.current_item)
             finished = queue.done if queue.done is not None else queue.current_progress >= PERCENT
             if kind is None or not finished or not field.catalogue.fixed[kind]:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from dataclasses import field as default
-from itertools import pairwise
 
 import numpy as np
 
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
+from bridge.messages import PERCENT
 from groundwork.problems import InputError
 from operational.doctrine import ARMY_ARMS, Doctrine
 from operational.orders import BuildOrder, Item, LimitOrder, PostureOrder, StandingOrder
@@ -109,6 +109,8 @@ def keep_to_the_limit(docket: Docket) -> Progress:
     order, production, field = docket.order, docket.desk.production, docket.field
     assert isinstance(order, LimitOrder)
     limits = production.limits
+    if order.at_least is None and order.at_most is None and order.most_share != 0 and not limits.of_the_army(order):
+        return docket.report("impossible", f"a share is of the army, which has no {many(order.of, either=True)}")
     production.cancel_what_breaks(order, docket.began)
     short = (order.at_least or 0) - limits.count(limits.mask(order))
     own, total = limits.spent(order) or (0, 0)
@@ -118,7 +120,7 @@ def keep_to_the_limit(docket: Docket) -> Progress:
     # The limit stops any other unit that would take its share too low, so it asks for its own until none would.
     dearest = field.catalogue.cost[[kind for kind in field.tech.possible if troops(field)[kind]]].max(initial=0)
     for name in names if order.least_share and own < order.least_share * (total + dearest) else ():
-        if troops(field)[kinds_of(field, name)].all():
+        if troops(field)[kinds_of(field, name)].any():
             ask_for(docket, name, None)
     return docket.report("under_way", hindrance(docket))
 
@@ -175,15 +177,21 @@ def _goes_first(docket: Docket, kind: int, count: int) -> bool:
     return bool(cost <= field.money + field.income * config.order_ticks)
 
 
-def _queues_needed_soon(docket: Docket, steps: Sequence[tuple[int, int]]) -> frozenset[str]:
-    """Of the steps left, each a kind and a count, the queues of those that can start within `reserve_ticks`."""
-    field, queues = docket.field, docket.desk.production.queues
-    soon, ticks = set(), 0
-    for (before, count), (kind, _) in pairwise(steps):
-        ticks += count * field.catalogue.types[before].build_ticks
-        if ticks > docket.post.config.construction.reserve_ticks or not queues.offered(before):
-            break
-        soon.add(field.catalogue.types[kind].queue)
+def _queues_needed_soon(docket: Docket, kind: int, count: int, later: Sequence[Item]) -> frozenset[str]:
+    """The queues of the later steps whose turn is near, while `count` of a kind are still to come.
+
+    A queue of units is kept free for no longer than the next step's unit takes to build.
+    """
+    field, types, most = docket.field, docket.field.catalogue.types, docket.post.config.construction.reserve_ticks
+    queues, queue = docket.desk.production.queues, field.queues.get(types[kind].queue)
+    if not queue or not queues.offered(kind) or (queue.items and not queues.queued(kind)):
+        return frozenset()
+    ticks, soon = (count - queue.current_progress / PERCENT) * types[kind].build_ticks, set()
+    for item in later:
+        actor = types[kinds_of(field, item.of)[0]]
+        if ticks <= (most if actor.domain == "fixed" else min(most, actor.build_ticks)):
+            soon.add(actor.queue)
+        ticks += item.count * actor.build_ticks
     return frozenset(soon)
 
 
@@ -198,10 +206,9 @@ def build(docket: Docket, items: Sequence[Item], near: complex | None = None) ->
     item, batch = items[steps.done], steps.batches[steps.done]
     kind, short = _choose_kind(docket, item.of, cheapest=True)[0], max(0, batch.size - batch.started)
     refused = any(one.want.batch is batch and one.state == "refused" for one in docket.desk.production.verdicts)
-    later = [(kinds_of(field, one.of)[0], one.count) for one in items[steps.done + 1 :]]
-    left = [(kind, batch.size - _delivered(docket, batch)), *later]
     first = not short or _goes_first(docket, kind, short)
-    batch.reserves = _queues_needed_soon(docket, left) if first and not refused else frozenset()
+    to_come, later = batch.size - _delivered(docket, batch), items[steps.done + 1 :]
+    batch.reserves = _queues_needed_soon(docket, kind, to_come, later) if first and not refused else frozenset()
     if first and not batch.started and not refused:
         _clear_the_queue(docket, kind)
     urgency, account = BEFORE_ALL if first else ORDERED, _account(field, kind)

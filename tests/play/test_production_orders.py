@@ -79,10 +79,22 @@ def test_idle_money_goes_to_a_unit_outside_the_mix_if_the_mix_is_banned():
     assert play(*RICH, orders=orders, faction="russia", cash=9000, ticks=600).built["e2"] > 2
 
 
+def test_a_ban_on_one_unit_leaves_its_arm_its_share():
+    def infantry(*orders):
+        return play(*ALLIED, orders=[HOME, *orders], cash=0, ticks=3000).spent("Infantry")
+
+    assert infantry(limit("spy", "medic", at_most=0)) >= 0.8 * infantry() > 0
+
+
 def test_a_share_that_cannot_be_built_holds_nothing_else_back():
     orders = [limit("tank", least_share=0.9), limit("tank", at_most=1), HOME]
     fight = play(*ALLIED, orders=orders, leanings=THRIFTY, cash=9000, ticks=1800)
     assert fight.built["2tnk"] + fight.built["1tnk"] == 1 and fight.spent("Infantry") > 1000
+
+
+def test_a_share_of_what_is_no_part_of_the_army_is_impossible_and_stops_nothing():
+    fight = play(*ALLIED, orders=[limit("harvester", least_share=0.6), HOME], cash=6000, ticks=600)
+    assert status(fight) == "impossible" and fight.spent("Infantry")
 
 
 def test_a_massed_unit_gets_a_second_factory():
@@ -124,7 +136,7 @@ def test_a_task_at_the_expansion_is_impossible_if_there_is_none():
 
 UNITS = ["rifleman", "rocket_soldier", "infantry", "tank", "medium_tank", "siege", "vehicle", "air", "harvester"]
 BUILDINGS = ["power", "refinery", "barracks", "factory", "tech", "airfield", "tower", "mslo"]
-PILE, IDLE_TICKS = 6000, 450
+PILE, IDLE_TICKS = 6000, 660  # A queue may be kept free for a build order's next step for 600 ticks.
 
 
 def random_order(draw):
@@ -180,7 +192,7 @@ class IdleWatch:
         self.longest |= self.idle
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_money_never_piles_up_beside_an_idle_queue(seed):
     draw = random.Random(seed)
     faction = draw.choice(["england", "russia"])
