@@ -97,6 +97,8 @@ OURS = {
         nuking(600, 57),
         [nuking(400, 57), nuking(600, 30), nuking(600, 57, refusals=REFUSED)],
     ),
+    "never_fired": ({"power": "nuke"}, nuking(600, 57, refusals=REFUSED), [nuking(600, 57)]),
+    "survived": ({}, marching(HOME, FAR), [[*marching(HOME), state(100, (1, "2tnk", *FAR))], [state(0)]]),
 }
 BASE = ((1, "proc", 57, 57), (2, "powr", 60, 60))
 THEIRS = {
@@ -118,6 +120,13 @@ def test_a_check_tells_obedience_from_its_lack(atlas, name):
     side, (keys, good, bad) = ("ours", OURS[name]) if name in OURS else ("theirs", THEIRS[name])
     assert fault(atlas, {"check": name, **keys}, **{side: good}) == ""
     assert all(fault(atlas, {"check": name, **keys}, **{side: states}) for states in bad)
+
+
+@pytest.mark.parametrize(("cell", "said"), [(15, ""), (18, "the nuke covered 0 tank, not 1")])
+def test_a_power_must_cover_what_the_check_names(atlas, cell, said):
+    states = [(state(0, (1, "2tnk", 15, 15)), nuking(0, cell)[0][1])]
+    keys = {"check": "fired", "power": "nuke", "where": "15,15", "covering": "tank", "least": 1}
+    assert fault(atlas, keys, states) == said
 
 
 def test_every_check_is_tried_here():
