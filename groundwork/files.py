@@ -233,7 +233,8 @@ def _explained(model: type[BaseModel], fault: Mapping[str, Any]) -> str:
     if fault["type"] == "model_type":
         return f"{key or 'the whole'} is {shown}, but must be a table of keys and values."
     reason = fault["msg"].removeprefix("Value error, ")
-    return f"{key}: {reason}." if isinstance(given, dict) else f"{key} is {shown}: {reason}."
+    reason += "" if reason.endswith((".", "?")) else "."
+    return f"{key}: {reason}" if isinstance(given, dict) else f"{key} is {shown}: {reason}"
 
 
 def _parts(annotation: Any) -> Iterator[Any]:
