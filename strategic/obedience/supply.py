@@ -163,10 +163,18 @@ def _clear_the_queue(docket: Docket, kind: int) -> None:
         queues.cancel(other)
 
 
+def _take_over(docket: Docket, batch: Batch, kind: int) -> None:
+    """If the base began a step's building while the steps before were under way, it counts for the step."""
+    production = docket.desk.production
+    begun_since = production.queues.queued(kind) and kind not in production.queues.queued_before(docket.began + 1)
+    if docket.field.catalogue.fixed[kind] and begun_since and not batch.started and batch.near is None:
+        batch.baseline[kind], batch.started = production.built(kind), 1
+
+
 def _goes_first(docket: Docket, kind: int, count: int) -> bool:
     """Whether a step goes before the base's essentials.
 
-    It does not if it needs a larger economy to pay for it, or if its prerequisites would delay the first troops.
+    A single item does. Several do not if they need a larger economy, nor prerequisites that delay the first troops.
     """
     field, config = docket.field, docket.post.config.treasury
     needed = list(field.tech.steps_to(kind, np.flatnonzero(field.counts).tolist()))
@@ -174,7 +182,7 @@ def _goes_first(docket: Docket, kind: int, count: int) -> bool:
     if len(needed) > 1 and factories and not field.count(*factories):
         return False
     cost = count * field.catalogue.cost[kind] + field.catalogue.cost[needed].sum()
-    return bool(cost <= field.money + field.income * config.order_ticks)
+    return count + len(needed) == 1 or bool(cost <= field.money + field.income * config.order_ticks)
 
 
 def _queues_needed_soon(docket: Docket, kind: int, count: int, later: Sequence[Item]) -> frozenset[str]:
@@ -183,10 +191,11 @@ def _queues_needed_soon(docket: Docket, kind: int, count: int, later: Sequence[I
     A queue of units is kept free for no longer than the next step's unit takes to build.
     """
     field, types, most = docket.field, docket.field.catalogue.types, docket.post.config.construction.reserve_ticks
-    queues, queue = docket.desk.production.queues, field.queues.get(types[kind].queue)
-    if not queue or not queues.offered(kind) or (queue.items and not queues.queued(kind)):
+    if field.tech.next_step(kind, np.flatnonzero(field.counts).tolist()) is not None:
         return frozenset()
-    ticks, soon = (count - queue.current_progress / PERCENT) * types[kind].build_ticks, set()
+    ticks, soon, queue = float(count * types[kind].build_ticks), set(), field.queues.get(types[kind].queue)
+    if queue and (current := field.catalogue.kind.get(queue.current_item)) is not None:
+        ticks += types[current].build_ticks * ((current != kind) - queue.current_progress / PERCENT)
     for item in later:
         actor = types[kinds_of(field, item.of)[0]]
         if ticks <= (most if actor.domain == "fixed" else min(most, actor.build_ticks)):
@@ -204,10 +213,13 @@ def build(docket: Docket, items: Sequence[Item], near: complex | None = None) ->
     if steps.done == len(items):
         return docket.report("done")
     item, batch = items[steps.done], steps.batches[steps.done]
-    kind, short = _choose_kind(docket, item.of, cheapest=True)[0], max(0, batch.size - batch.started)
+    kind = _choose_kind(docket, item.of, cheapest=True)[0]
+    if steps.done:
+        _take_over(docket, batch, kind)
+    short = max(0, batch.size - batch.started)
     refused = any(one.want.batch is batch and one.state == "refused" for one in docket.desk.production.verdicts)
     first = not short or _goes_first(docket, kind, short)
-    to_come, later = batch.size - _delivered(docket, batch), items[steps.done + 1 :]
+    to_come, later = short + sum(map(docket.desk.production.queues.queued, batch.baseline)), items[steps.done + 1 :]
     batch.reserves = _queues_needed_soon(docket, kind, to_come, later) if first and not refused else frozenset()
     if first and not batch.started and not refused:
         _clear_the_queue(docket, kind)

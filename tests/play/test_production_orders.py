@@ -39,6 +39,21 @@ def test_the_other_queues_go_on_while_an_expansion_is_built():
     assert status(fight) == "done" and fight.built["e1"] > 3 and fight.spent("Vehicle")
 
 
+@pytest.mark.parametrize("cash", [5000, 10000])
+def test_the_base_slips_nothing_in_between_the_steps_of_an_opening(game, cash):
+    orders = [build("power", "barracks", ("rifleman", 5), "power", "refinery", "factory")]
+    fight = battle(game, doctrine=QUIET | {"orders": orders}, cash=cash, ticks=2200)
+    started = [one.item for one in fight.given(Produce) if one.queue == "Building"]
+    assert started[:5] == ["powr", "barr", "powr", "proc", "weap"]
+
+
+def test_a_building_that_the_base_began_meanwhile_is_not_built_twice():
+    orders = [build(("rifleman", 14), "factory")]
+    actors = [one for one in ALLIED if one.type != "weap"]
+    fight = play(*actors, ours("proc", 26, 18), ours("proc", 14, 24), orders=orders, cash=6000, until=over, ticks=1500)
+    assert fight.built["weap"] == 1
+
+
 def test_a_long_step_does_not_hold_the_queue_of_the_next():
     fight = play(*ALLIED, orders=[build(("medium_tank", 10), ("rifleman", 2))], cash=20000, ticks=900)
     assert fight.built["2tnk"] and fight.built["e1"] > 3
