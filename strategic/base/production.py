@@ -160,7 +160,7 @@ class Production:
             want.batch and want.batch.started >= want.batch.size
         ):
             raise _No("met", "")
-        if (stopped := self.against(kind, brief, want.order)) and (want.count != 0 or stopped[0] == "refused"):
+        if stopped := self.against(kind, brief, want.order):
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and brief.forbids(arm):
                 self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
             raise _No(*stopped)

@@ -41,7 +41,7 @@ def check_buildable(docket: Docket, names: Sequence[str]) -> None:
 
 
 def _choose_kind(docket: Docket, name: str, cheapest: bool) -> tuple[int, int]:
-    """Of a name's kinds, the one to start next, and the main one, whose prerequisites are worth building."""
+    """Of a name's kinds, the one to start next, and the cheapest main one, whose prerequisites are worth building."""
     field, brief, production = docket.field, docket.post.brief, docket.desk.production
     catalogue, coming, kinds = field.catalogue, production.queues.coming, kinds_of(field, name)
     if not catalogue.fixed[kinds].any():
@@ -51,7 +51,8 @@ def _choose_kind(docket: Docket, name: str, cheapest: bool) -> tuple[int, int]:
     parts = usual or dict.fromkeys([one for one in kinds if catalogue.armed[one]] or kinds, 1.0)
     parts = {kind: part for kind, part in parts.items() if not production.against(kind, brief)} or parts
     offered = [kind for kind in parts if production.queues.offered(kind)]
-    main = min(parts, key=lambda kind: (-min(parts[kind], 1), catalogue.cost[kind]))
+    mainstays = [kind for kind in parts if parts[kind] >= max(parts.values()) / 2]
+    main = min(mainstays, key=lambda kind: catalogue.cost[kind])
     kind = min(offered, key=lambda kind: (coming(kind) + 0.5) * catalogue.cost[kind] / parts[kind], default=main)
     if cheapest and catalogue.fixed[kind] and not catalogue.armed[kind]:
         kind = min(offered, key=lambda kind: catalogue.cost[kind], default=main)
@@ -90,8 +91,12 @@ def _ask_for_a_factory(docket: Docket, kind: int, short: float) -> None:
     most = (config.most_barracks, config.most_factories, config.most_airfields, config.most_shipyards)
     have = field.count(FACTORIES[arm])
     backlog = short * actor.build_ticks >= have * config.backlog_ticks and have < most[ARMY_ARMS.index(arm)]
-    surplus = field.income - have * actor.cost / max(1, actor.build_ticks)
-    affordable = field.money + surplus * docket.post.config.treasury.order_ticks >= field.catalogue.cost[factory]
+    if short == np.inf:  # There is no finish to hasten, so another factory only pays if money lies idle.
+        spare = field.money / config.factory_price
+    else:
+        surplus = field.income - have * actor.cost / max(1, actor.build_ticks)
+        spare = field.money + surplus * docket.post.config.treasury.order_ticks
+    affordable = spare >= field.catalogue.cost[factory]
     no_pad = arm == "air" and have * config.aircraft_per_pad <= field.count("air")
     if (no_pad or (backlog and affordable)) and not production.against(factory, docket.post.brief):
         urgency = PROMPT if field.money > docket.post.config.treasury.hoard else ORDERED

@@ -112,6 +112,12 @@ def test_a_share_of_what_is_no_part_of_the_army_is_impossible_and_stops_nothing(
     assert status(fight) == "impossible" and fight.spent("Infantry")
 
 
+def test_massing_tanks_builds_no_technology_beyond_the_main_tank():
+    actors = [*base("fix"), *many(0, "harv", 4, 5, 27)]
+    fight = play(*actors, orders=[limit("tank", least_share=0.9), HOME], faction="russia", cash=6000, ticks=3000)
+    assert fight.built["3tnk"] >= 3 and not fight.built["dome"]
+
+
 def test_a_massed_unit_gets_a_second_factory():
     fight = play(*ALLIED, orders=[limit("tank", least_share=0.9), HOME], cash=9000, ticks=2400)
     assert fight.built["weap"] >= 1 and fight.built["tent"] <= 1
