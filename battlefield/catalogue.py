@@ -145,7 +145,7 @@ class Catalogue:
             known = [one for name in map(self.known, names) for one in GROUPS.get(name, (name,))]
             mask = np.isin(self.role, known) | np.isin(self.arm, [ARMS.index(name) for name in known if name in ARMS])
             types = [name for name in known if name not in (*ARMS, *ROLE_NAMES)]
-            mask[[kind for name in types for kind in self._kinds_by_name[name]]] = True
+            mask[[kind for name in types for kind in self._kinds_by_name.get(name, ())]] = True
             self._masks[names] = mask
         return self._masks[names]
 

@@ -1,5 +1,7 @@
 """The names of the roles, by arm. `battlefield.roles` works out which one each type of actor has."""
 
+from groundwork.bundled import bundled
+
 ROLES: dict[str, tuple[str, ...]] = {
     "infantry": (
         "rifleman", "grenadier", "rocket_soldier", "flamethrower", "shock_trooper", "medic", "mechanic", "engineer",
@@ -18,9 +20,10 @@ ROLES: dict[str, tuple[str, ...]] = {
     ),
 }  # fmt: skip
 ROLE_NAMES = (*(role for roles in ROLES.values() for role in roles), "wreck", "other")
-GROUPS = {
+GROUPS: dict[str, tuple[str, ...]] = {
     "tank": ("light_tank", "medium_tank", "heavy_tank", "special_tank"),
     "siege": ("artillery", "v2_launcher"),
     "warship": ("submarine", "gunboat", "destroyer", "cruiser"),
+    **{name: tuple(types) for name, types in bundled("names")["groups"].items()},
 }
-"""Names for several roles at once."""
+"""Names for several roles or types at once."""

@@ -45,6 +45,8 @@ class Briefing:
     staff add or withdraw the user's orders."""
     speaker: str = ""
     """The ally who said it, by name. Empty for the user."""
+    confirmed: bool = False
+    """Whether the speaker has said "yes" to the nearest order to `said`."""
     earlier_lines: tuple[str, ...] = ()
     """What the user said before, oldest first, questions aside."""
     before: Doctrine | None = None

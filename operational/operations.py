@@ -22,17 +22,19 @@ from operational.liaison import Liaison
 from operational.library import check_order_names
 from operational.names import NO_MAP_TYPES, map_types_of
 from operational.pace import Pace
-from operational.questions import sort_line
+from operational.questions import is_no, is_yes, sort_line
 from operational.readback import read_back
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
 from operational.situation import Situation, assess
 from operational.staff.base import Advice, Staff
+from operational.staff.lines import offer_for
 from operational.staff.offline import OfflineStaff
 from operational.standing import OrderBook
 
 _KEPT_SPELLS = 4
 _NO_NEWS = Dispatch()
 _FROZEN = "--doctrine is frozen for this match, so that changes nothing. To give orders, use --opening instead."
+_A_QUESTION = "I took that for a question, so nothing changes."
 
 log = logging.getLogger("stavka.operational")
 
@@ -52,6 +54,8 @@ class _Request:
     said: str
     answered: str = ""
     opens: bool = False
+    confirmed: bool = False
+    """Whether the line was "yes", and `said` is the line before it."""
 
 
 class Operations:
@@ -97,6 +101,8 @@ class Operations:
         self._requests: deque[_Request] = deque()
         self._lines: list[str] = []
         self._before: Doctrine | None = None
+        self.offered: dict[str, str] = {}
+        """By speaker, the line whose nearest order a "yes" would give. The user is the empty name."""
         self._unanswered: list[Event] = []
         self._marks: list[Sample] = []
         """The score at each change of doctrine."""
@@ -244,14 +250,22 @@ class Operations:
 
     def _hear(self, line: Line) -> None:
         self.conversation.hear(line, self._tick)
-        topics, said = sort_line(line.text, from_ally=bool(line.speaker))
+        offered = self.offered.pop(line.speaker, "")
+        confirmed = bool(offered) and is_yes(line.text)
+        topics, said = ([], offered) if confirmed else sort_line(line.text, from_ally=bool(line.speaker))
         assert self._field
         answered = Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
+        if offered and is_no(line.text):
+            answered, said = "Nothing changes.", ""
+        elif topics and not (said or self.frozen or line.speaker):
+            if offer := offer_for(line.text, self._briefing(_Request(line, line.text), line_only=True)):
+                answered = _A_QUESTION if topics == ["unknown"] else answered
+                answered, self.offered[line.speaker] = f"{answered} {offer}", line.text
         if not said or self.frozen:
             reply = f"{answered} {_FROZEN if said else ''}".strip() or "That line is empty, so nothing changes."
             self.conversation.answer(line, self._tick, reply)
             return
-        self._requests.append(_Request(line, said, answered))
+        self._requests.append(_Request(line, said, answered, confirmed=confirmed))
         if not self.thinking:
             self._consult()
         if not line.reply.done():
@@ -272,6 +286,8 @@ class Operations:
                 if not (advice := self._liaison.hear(self._tick, self.config, pressed=bool(self._requests))):
                     return
                 self._settle(briefing, advice)
+            elif self._requests[0].confirmed and not isinstance(self.staff, OfflineStaff):
+                self._read_offline("")
             elif obstacle := self._obstacle():
                 self._fall_back(obstacle)
             else:
@@ -326,6 +342,7 @@ class Operations:
             first=request.opens if request and line_only else self._pace.first,
             said=request.said if request else "",
             speaker=request.line.speaker if request else "",
+            confirmed=bool(request and request.confirmed),
             earlier_lines=tuple(self._lines),
             before=self._before,
             reports=self.book.reports(doctrine),
@@ -356,12 +373,15 @@ class Operations:
         self._adopt(briefing, advice, self.staff.source)
 
     def _fall_back(self, why: str) -> None:
-        briefing = self._briefing(self._requests[0], line_only=True)
         if isinstance(self.staff, OfflineStaff):
+            briefing = self._briefing(self._requests[0], line_only=True)
             self._adopt(briefing, Advice(unread=(briefing.said,)), "offline", f"{why}.")
         else:
-            advice = Liaison(OfflineStaff(), lockstep=True).advise(briefing)
-            self._adopt(briefing, advice, "offline", f"{why}, so the offline staff read this line.")
+            self._read_offline(f"{why}, so the offline staff read this line.")
+
+    def _read_offline(self, preface: str) -> None:
+        briefing = self._briefing(self._requests[0], line_only=True)
+        self._adopt(briefing, Liaison(OfflineStaff(), lockstep=True).advise(briefing), "offline", preface)
 
     def _adopt(self, briefing: Briefing, advice: Advice, source: Source, preface: str = "") -> None:
         old = new = self.doctrine
@@ -375,6 +395,8 @@ class Operations:
             self._change(new, source if advice.doctrine else self._source, briefing.trigger, advice.notes, given)
         if not request:
             return
+        if advice.offer:
+            self.offered[request.line.speaker] = request.said
         if new != old:
             self._before = old
         if new != old or not advice.unread:

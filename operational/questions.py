@@ -25,14 +25,18 @@ _ASKS = re.compile(
     rf"|(?:when|where)(?:'s\b|'re\b| (?:{_VERB}))"
     r"|(?:is|are|r|am|was|were|has|does|did|isn'?t|aren'?t)\b"
     r"|(?:do|have|haven'?t|should|shouldn'?t) (?:you|u|we|they|i)\b"
+    r"|(?:can|could|shall|may|would|will|must|can'?t|couldn'?t) (?:we|i(?! (?:get|have) )|they|he)\b"
     r"|(?:can|could|will) (?:we|you|they) (?:still )?(?:win|lose|survive|afford|see)\b"
     r"|any(?:thing)? (?:news|updates?|progress|luck|signs?|contact|happening|new|to report)\b"
     r"|(?:you |we )?(?:winning|losing)$"
 )
-_CLIPPED = re.compile(
-    r"(?:(?:we|you|they|u) )?(?:got|have|seen|found|still|ready|done|built)\b|any\b(?! chance)|enough\b"
+_REQUESTS = re.compile(r"(?:can|could|would|will) (?:you|u|i (?:get|have))\b|any chance\b")
+"""Besides these and suggestions, whatever ends in a question mark is a question."""
+_YES = re.compile(
+    r"(?:(?:y|ye[sap]h?|yup|ok(?:ay)?|sure|right|correct|exactly|aye|affirmative|confirm(?:ed)?|do (?:it|that)|go ahead"
+    r"|that'?s (?:it|right)|(?:the )?first(?: one)?|please|pls|thanks|stavka)\b\W*)+"
 )
-"""A question without its first word, which only its mark tells from an order."""
+_NO = re.compile(r"(?:no|n|nope|nah|neither|never ?mind|nvm|forget it)(?:\W+thanks)?\W*")
 _SUGGESTS = re.compile(
     r"(?:how|what) (?:about|bout|if|say)\b(?! (?:the |our |my |your )?(?:enemy|money|economy|orders)$)"
     r"|why (?:not|don'?t (?:you|we|u)) (?!(?:just )?(?:attack|move|go|fight|do \w+|build anything)(?: yet| already)?$)"
@@ -63,12 +67,21 @@ _COMMAND = re.compile(
 )
 
 
+def is_yes(line: str) -> bool:
+    return "?" not in line and bool(_YES.fullmatch(line.casefold().strip()))
+
+
+def is_no(line: str) -> bool:
+    return bool(_NO.fullmatch(line.casefold().strip()))
+
+
 def topic_of(sentence: str) -> Topic | None:
     """What a question is about. None for anything else, such as an order that is put politely."""
     words = _PREAMBLE.sub("", " ".join(re.findall(r"[\w']+", sentence.casefold().replace("\u2019", "'"))))
     if sentence.strip() and not sentence.strip("? "):
         return "status"
-    if not (_REPORT.fullmatch(words) or (sentence.rstrip().endswith("?") and _CLIPPED.match(words))):
+    marked = sentence.rstrip().endswith("?") and not (_REQUESTS.match(words) or _SUGGESTS.match(words))
+    if not (_REPORT.fullmatch(words) or marked):
         if told := _TELL.match(words):
             words = words[told.end() :].strip() or "status"
         elif not _ASKS.match(words) or _SUGGESTS.match(words):

@@ -32,7 +32,7 @@ def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[in
     if advice.unread:
         quoted = ", ".join(f'"{words}"' for words in advice.unread)
         parts.append(f"Not understood{', so ignored' if changed else ''}: {quoted}.")
-    return " ".join(parts if changed else [*parts, "Nothing changes."])
+    return " ".join(parts if changed else filter(None, [*parts, "Nothing changes.", advice.offer]))
 
 
 def _listed(orders: list[StandingOrder]) -> str:

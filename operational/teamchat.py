@@ -10,18 +10,12 @@ import numpy as np
 from battlefield.arrays import clearance
 from battlefield.field import Battlefield
 from groundwork.problems import InputError
-from operational.conversation import Line
+from operational.conversation import MOST_LINE_CHARACTERS, Line
+from operational.language.allies import is_for_stavka, names_stavka
 from operational.operations import Operations
-from operational.questions import sort_line
+from operational.questions import is_yes, sort_line
 from operational.standing import state_of
 
-_ADDRESSED = re.compile(r"\b(?:stavka|bot|ai)\b", re.IGNORECASE)
-_OWN_DOINGS = re.compile(
-    r"\W*(?:(?:ok|okay|so|and|now)\W+)*(?:i\W?(?:ll|m|ve)\b|i (?:will|am|have|can|shall|got)\b|omw\b|lemme\b|let me\b)"
-    r"(?!.*\b(?:help|under attack|getting|being|dying|losing|need|you|u)\b)",
-    re.IGNORECASE,
-)
-"""An ally who tells what they are doing themselves, and asks nothing."""
 _ASIDES = re.compile(r" \(order \d+\)| Leaning: .*?\.(?= |$)")
 _WORDS_TICKS = 125  # A beacon with no words so long before or after it speaks for itself.
 _FRIENDLY_CELLS = 20  # Such a beacon this near to a friendly building asks for defence.
@@ -45,8 +39,9 @@ class TeamChat:
         """Before the operational layer is shown this state."""
         for said in field.state.chat:
             topics, rest = sort_line(said.text, from_ally=True)
-            asks = (rest and not _OWN_DOINGS.match(rest)) or set(topics) - {"unknown"}
-            if asks or _ADDRESSED.search(said.text):
+            accepts = said.player in self._operations.offered and is_yes(said.text)
+            orders = len(rest) <= MOST_LINE_CHARACTERS and is_for_stavka(rest)
+            if names_stavka(said.text) or accepts or orders or (not rest and set(topics) - {"unknown"}):
                 self._heard = field.tick
                 self._say(said.text, said.player)
         beacon = field.beacon
@@ -78,9 +73,12 @@ class TeamChat:
             self._unanswered.remove(line)
             self._orders |= {one.id for one in fresh if one.tick == line.tick and one.by == "ally"}
             reply = line.reply.result()
-            if not (reply.unread and reply.text.endswith("Nothing changes.")):
+            _, refused, offer = reply.text.partition("Nothing changes.")
+            if not (reply.unread and refused):
                 self._outbox.append(_ASIDES.sub("", reply.text))
-            elif _ADDRESSED.search(line.text):
+            elif offer:
+                self._outbox.append(offer.strip())
+            elif names_stavka(line.text):
                 self._outbox.append('Not understood. Try "help me", "attack here" or "hold the bridge".')
         for record in fresh:
             if record.id in self._orders and record.status in ("done", "failed", "impossible"):

@@ -1,11 +1,13 @@
-"""An order in short plain English, as a staff officer would read it back."""
+"""Reads an order back in the order language: parsing these words gives the same order again."""
 
+import re
 from collections.abc import Iterable
 
 from operational.names import counted, plural, singular
 from operational.orders import (
     AVENUES,
     POWERS,
+    TASKS,
     BuildOrder,
     Comparison,
     LimitOrder,
@@ -25,7 +27,7 @@ _STANCES = {
     "come_home": "bring the army home and keep it there",
 }
 _POWERS = {"recon": "the spy plane", "paratroopers": "paratroopers", "shield": "the Iron Curtain"}
-_VERBS = {"gather": "gather at", "expand": "expand to", "sell": "sell"}
+_VERBS = {"gather": "gather at", "expand": "expand to"}
 
 
 def describe(order: StandingOrder) -> str:
@@ -40,6 +42,8 @@ def describe(order: StandingOrder) -> str:
         words = _task(order)
     if order.after:
         words += f", after order {order.after}"
+    if isinstance(order, TaskOrder) and order.together_with:
+        words += f", together with order {order.together_with}"
     if order.when:
         timed = [(one.gauge, one.sign) for one in order.when.comparisons] == [("tick", ">=")]
         words += (
@@ -53,6 +57,16 @@ def describe(order: StandingOrder) -> str:
 def clock(tick: float) -> str:
     minutes, seconds = divmod(round(tick / TICKS_A_SECOND), 60)
     return f"{minutes}:{seconds:02}"
+
+
+def _exact_clock(tick: float) -> str:
+    ticks = round(tick)
+    fraction = ticks % TICKS_A_SECOND
+    return clock(ticks - fraction) + (f".{100 * fraction // TICKS_A_SECOND:02}" if fraction else "")
+
+
+def _percent(share: float) -> str:
+    return f"{100 * share:.6g}%"
 
 
 def place(name: str) -> str:
@@ -76,7 +90,7 @@ def many(names: Iterable[str], either: bool = False) -> str:
 
 def _some(names: tuple[str, ...], count: int, otherwise: str = "units") -> str:
     otherwise = otherwise.removesuffix("s") if count == 1 else otherwise
-    return counted(names[0], count) if len(names) == 1 else f"{count} {many(names) or otherwise}"
+    return counted(names[0], count) if len(names) == 1 else f"{count} {many(names, either=True) or otherwise}"
 
 
 def _comparison(one: Comparison, alone: bool) -> str:
@@ -84,11 +98,12 @@ def _comparison(one: Comparison, alone: bool) -> str:
     bound = "at least" if more else "under"
     at = f" at {place(one.where)}" if one.where else ""
     if one.gauge == "tick":
-        return clock(one.value) if more and alone else f"it is {'past' if more else 'before'} {clock(one.value)}"
+        time = _exact_clock(one.value)
+        return time if more and alone else f"it is {'past' if more else 'before'} {time}"
     if one.gauge == "money":
         return f"we have {bound} {value} credits"
     if one.gauge == "odds":
-        return f"the odds are {bound} {value} to 1"
+        return f"the odds are {bound} {value} to 1{at}"
     if one.gauge in ("order_done", "order_failed"):
         done, undone = ("is done", "is not done") if one.gauge == "order_done" else ("has failed", "has not failed")
         return f"order {one.order} {done if more else undone}"
@@ -99,7 +114,7 @@ def _comparison(one: Comparison, alone: bool) -> str:
     if one.value == 1 and (one.gauge != "our_count" or not more):
         some = f"{'' if more else 'no '}{many(one.of, either=True) or 'units'}"
     if one.gauge == "intruders":
-        return f"the enemy has {some} at our base"
+        return f"our base is attacked by {some}"
     subject = {"our_count": "we have", "enemy_count": "the enemy has", "enemy_seen": "the enemy has shown"}[one.gauge]
     return f"{subject} {some}{at}"
 
@@ -108,20 +123,23 @@ def _limit(order: LimitOrder) -> str:
     if order.at_most == 0 or order.most_share == 0:
         return f"build no {many(order.of, either=True)}"
     parts = []
-    if order.at_least is not None and order.at_least == order.at_most:
-        parts.append(f"keep exactly {_some(order.of, order.at_least)}")
-    else:
-        if order.at_least is not None:
-            parts.append(f"keep at least {_some(order.of, order.at_least)}")
-        if order.at_most is not None:
-            parts.append(f"have at most {_some(order.of, order.at_most)}")
-    if order.least_share == 1:
+    least, most = order.at_least, order.at_most
+    if least is not None and most is not None:
+        bound = "exactly" if least == most else f"between {least} and"
+        parts.append(f"keep {bound} {_some(order.of, most)}")
+    elif least is not None:
+        parts.append(f"keep at least {_some(order.of, least)}")
+    elif most is not None:
+        parts.append(f"have at most {_some(order.of, most)}")
+    low, high = order.least_share, order.most_share
+    if low == 1:
         parts.append(f"build only {many(order.of)}")
-    elif order.least_share is not None:
-        parts.append(f"spend at least {order.least_share:.0%} of the army's budget on {many(order.of)}")
-    if order.most_share is not None:
-        parts.append(f"spend at most {order.most_share:.0%} of the army's budget on {many(order.of)}")
-    return _joined(parts)
+    elif low is not None and high is not None:
+        parts.append(f"spend between {_percent(low)} and {_percent(high)} of the army's budget on {many(order.of)}")
+    elif low is not None or high is not None:
+        bound = f"at least {_percent(low)}" if low is not None else f"at most {_percent(high or 0)}"
+        parts.append(f"spend {bound} of the army's budget on {many(order.of)}")
+    return _as_one(parts)
 
 
 def _posture(order: PostureOrder) -> str:
@@ -132,35 +150,52 @@ def _posture(order: PostureOrder) -> str:
         parts.append(f"shoot {many(order.first)} first")
     if order.keep_out:
         parts.append(f"keep out of {_joined(map(place, order.keep_out))}")
-    return "; ".join(parts)
+    if order.hold_powers:
+        parts.append(f"hold back {_joined(map(_power, order.hold_powers))}")
+    return _as_one(parts)
+
+
+def _as_one(parts: list[str]) -> str:
+    """The parts of one order, as in "hold position, shooting artillery first"."""
+    first, *rest = parts
+    return ", ".join([first, *(re.sub(r"^((?:never )?\w+)", r"\1ing", part) for part in rest)])
+
+
+def _power(name: str) -> str:
+    return _POWERS.get(name, f"the {name}") if name in POWERS else f"the {singular(name)}"
 
 
 def _task(order: TaskOrder) -> str:
-    where, target = place(order.where) if order.where else "", many(order.target)
-    at = f" at {where}" if where else ""
-    counts_buildings = order.do in ("fortify", "sell")
-    if counts_buildings and order.count:
-        target = _some(order.target, order.count, "defences" if order.do == "fortify" else "buildings")
-    if order.do == "power":
-        powers = (
-            _POWERS.get(name, f"the {name}") if name in POWERS else f"the {singular(name)}" for name in order.target
-        )
-        words = f"use {_joined(powers) or 'the support powers'}{f' on {where}' if where else ''}"
-    elif order.do == "fortify":
-        words = f"fortify {where or 'our base'}{f' with {target}' if target else ''}"
-    elif target and not (order.target == ("derrick",) and order.where.startswith("derrick")):
-        whose = {"attack": "their ", "raid": "their ", "sell": "" if order.count else "our "}.get(order.do, "the ")
-        words = f"{order.do.replace('_', ' ')} {whose}{target}{at}"
-    else:
-        words = f"{_VERBS.get(order.do, order.do.replace('_', ' '))} {where}" if where else order.do.replace("_", " ")
+    words = _deed(order)
     if order.share:
-        words += f" with {order.share:.0%} of the {many(order.who) or 'army'}"
-    elif order.count and not counts_buildings:
+        words += f" with {_percent(order.share)} of the {many(order.who, either=True) or 'army'}"
+    elif order.count and order.do not in ("fortify", "sell"):
         words += f" with {_some(order.who, order.count)}"
     elif order.who:
         words += f" with {many(order.who)}"
+    elif order.do == "attack" and order.where in ("", "enemy_base") and not (order.target or order.via or order.ride):
+        words += " as one squad"
     if order.ride:
         words += ", in transports"
     if order.via:
         words += f", by the {order.via}" if order.via in AVENUES else f", by way of {place(order.via)}"
     return words
+
+
+def _deed(order: TaskOrder) -> str:
+    """What a task does, and where."""
+    where, target = place(order.where) if order.where else "", many(order.target)
+    at = f" at {where}" if where else ""
+    if order.do in ("fortify", "sell") and order.count:
+        target = _some(order.target, order.count, "defences" if order.do == "fortify" else "buildings")
+    if order.do == "power":
+        return f"use {_joined(map(_power, order.target or ('nuke',)))}{f' on {where}' if where else ''}"
+    if order.do == "fortify":
+        return f"fortify {where or 'our base'}{f' with {target}' if target else ''}"
+    if order.do == "sell":
+        return f"sell {'' if order.count else 'our '}{target}{f' except {order.keep}' if order.keep else ''}{at}"
+    if order.do not in TASKS:
+        return f"run the {order.do.replace('_', ' ')} mission{at}"
+    if target and not (order.target == ("derrick",) and order.where.startswith("derrick")):
+        return f"{order.do} {'their' if order.do in ('attack', 'raid') else 'the'} {target}{at}"
+    return f"{_VERBS.get(order.do, order.do)} {where}" if where else order.do

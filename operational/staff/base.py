@@ -21,6 +21,8 @@ class Advice:
     call: ModelCall | None = None
     unread: tuple[str, ...] = ()
     """The parts of `Briefing.said` that it did not understand, and so did nothing about."""
+    offer: str = ""
+    """A question that offers the nearest order. If the answer is "yes", the offline staff is given the line again."""
 
 
 @dataclass(frozen=True)

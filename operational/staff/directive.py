@@ -8,8 +8,8 @@ from typing import Any
 
 from groundwork.bundled import bundled
 from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.grammar.lexicon import lexicon as english
-from operational.grammar.tokens import pieces
+from operational.language.vocabulary import vocabulary
+from operational.language.words import respelt
 from operational.library import load_doctrine
 
 _DENIAL_WORDS = 4
@@ -88,9 +88,9 @@ _lexicon = cache(_Lexicon)
 
 def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
     """The ideas of each stage, and the words passed over. None for a line that is mostly English."""
-    words = [piece.word for piece in pieces(line) if piece.word.isalpha()]
-    unknown = [word for word in words if not english().knows(word)]
-    strange = [word for word in unknown if english().respelt(word) == word]
+    words = re.findall(r"[^\W\d_]+", _plain(line).replace("'", ""))
+    unknown = [word for word in words if word not in vocabulary().words]
+    strange = [word for word in unknown if respelt(word) == word]
     strange += [word for word in unknown if strange and word not in strange and len(word) >= _COGNATE_LETTERS]
     if not strange or 2 * len(strange) < len(words) - 1 or not re.search(_lexicon().foreign, " ".join(strange)):
         return None

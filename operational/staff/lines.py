@@ -1,12 +1,17 @@
-"""The offline staff's answer to a line of the user's."""
+"""The offline staff's answer to a line."""
+
+from functools import lru_cache
 
 from operational.briefing import Briefing
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import PHASES
-from operational.grammar.book import Book
-from operational.grammar.reader import Interpretation, read_line
+from operational.language.allies import is_for_stavka
+from operational.language.context import Context
+from operational.language.reader import Meaning, Reading, read
+from operational.orders import StandingOrder
 from operational.staff.base import Advice
 from operational.staff.directive import Stage, read_foreign, stage_of
+from operational.wording import describe
 
 _NOTHING = (
     'The offline staff understood nothing in that. It knows orders such as "no aircraft", "mass medium tanks" and '
@@ -16,20 +21,77 @@ _MOST_MOVES = 4
 
 
 def answer(line: str, briefing: Briefing) -> Advice:
-    old = briefing.doctrine
-    reading = _read(line, briefing)
-    new, notes = old, list(reading.notes)
-    if reading.undone and briefing.before:
+    if briefing.speaker and not (briefing.confirmed or is_for_stavka(line)):
+        return Advice(unread=(line,))
+    old, reading = briefing.doctrine, _read(line, _context(briefing))
+    if not (reading.understood or (briefing.confirmed and reading.meanings)):
+        return _refusal(reading, briefing)
+    meaning = reading.meanings[0]
+    new, notes = old, list(meaning.notes)
+    if meaning.undone and briefing.before:
         new = briefing.before
         notes += [f"The leanings are as they were: {moves}."] if (moves := _moves(old, new)) else []
-    if stages := _stages(reading):
+    if stages := [stage_of(ideas) for ideas in meaning.stages]:
         start, new = new, stages[0].applied_to(new) if stages[0].name else new
         plan = ", then ".join(stage.name or "as now" for stage in stages[: len(PHASES)])
         notes.insert(0, f"Leaning: {plan}{f' ({moves})' if (moves := _moves(start, new)) else ''}.")
-    new = new.amended(orders=reading.book.orders)
-    if new == old and reading.unread and not notes and briefing.first:
-        return Advice(notes=(_NOTHING,), warning=_NOTHING, unread=tuple(reading.unread))
-    return Advice(new if new != old or stages else None, tuple(notes), unread=tuple(reading.unread))
+    if meaning.remarks:
+        notes.append(f"Taken as a remark: {', '.join(map(_quoted, meaning.remarks))}.")
+    new = new.amended(orders=meaning.orders)
+    return Advice(new if new != old or stages else None, tuple(notes), unread=reading.unread * reading.understood)
+
+
+def offer_for(question: str, briefing: Briefing) -> str:
+    """For a question such as "can we attack?", the order that it asks about, as an offer."""
+    reading = read(question, _context(briefing), offer=False)
+    offered = _in_words(reading.meanings[0], briefing.doctrine.orders) if reading.meanings else ""
+    return f'To order "{offered}", say "yes".' if offered else ""
+
+
+def _refusal(reading: Reading, briefing: Briefing) -> Advice:
+    first, second, *_ = [*(_in_words(one, briefing.doctrine.orders) for one in reading.meanings), "", ""]
+    offer = f'Did you mean "{first}"? Say "yes" to order that.' if first else ""
+    if first and second and second != first:
+        offer = f'Did you mean "{first}", or "{second}"? Say "yes" for the first.'
+    why = (reading.why,) if reading.why else ()
+    if not briefing.first:
+        return Advice(notes=why, unread=reading.unread, offer=offer)
+    warning = f"The directive was not understood, so it is not obeyed. {offer}" if offer else _NOTHING
+    return Advice(notes=why if offer else (_NOTHING, *why), warning=warning, unread=reading.unread, offer=offer)
+
+
+def _in_words(meaning: Meaning, standing: tuple[StandingOrder, ...]) -> str:
+    """What would change, in the order language."""
+    old, kept = {order.id: order for order in standing}, {order.id for order in meaning.orders}
+    given = [order for order in meaning.orders if old.get(order.id) != order]
+    cancelled = [] if given else [f"cancel order {id}" for id in old if id not in kept]
+    plan = ", then ".join(stage_of(ideas).name for ideas in meaning.stages if ideas)
+    return "; ".join([*cancelled, *map(describe, given)]) or plan
+
+
+def _quoted(words: str) -> str:
+    return f'"{words}"'
+
+
+def _context(briefing: Briefing) -> Context:
+    events = briefing.config.events
+    return Context(
+        briefing.doctrine.orders,
+        briefing.next_id,
+        ended=[report.id for report in briefing.reports if report.status in ("done", "failed", "impossible")],
+        begun=[report.id for report in briefing.reports if report.status == "under_way"],
+        before=briefing.before.orders if briefing.before else None,
+        tick=briefing.tick,
+        phases=(events.middle_tick, events.late_tick),
+        from_ally=bool(briefing.speaker),
+        map_types=briefing.map_types,
+    )
+
+
+def _read(line: str, context: Context) -> Reading:
+    if foreign := read_foreign(line):
+        return Reading((Meaning(context.orders, tuple(foreign[0])),), understood=True, unread=tuple(foreign[1]))
+    return read(line, context)
 
 
 def next_stage(briefing: Briefing) -> Advice:
@@ -66,20 +128,13 @@ def leanings_named(briefing: Briefing) -> set[str]:
 def _plans(briefing: Briefing) -> list[tuple[str, list[Stage]]]:
     """The lines that spoke of leanings, the latest first."""
     lines = dict.fromkeys((briefing.directive, *reversed(briefing.earlier_lines)))
-    return [(line, plan) for line in lines if line and (plan := _stages(_read(line, briefing)))]
+    return [(line, plan) for line in lines if line and (plan := _plan(line))]
 
 
-def _read(line: str, briefing: Briefing) -> Interpretation:
-    ended = [report.id for report in briefing.reports if report.status in ("done", "failed")]
-    book, events = Book(briefing.doctrine.orders, briefing.next_id, ended), briefing.config.events
-    if foreign := read_foreign(line):
-        return Interpretation(book, foreign[0], unread=foreign[1])
-    before = briefing.before.orders if briefing.before else None
-    return read_line(line, book, briefing.tick, (events.middle_tick, events.late_tick), before, bool(briefing.speaker))
-
-
-def _stages(reading: Interpretation) -> list[Stage]:
-    return [stage_of(ideas) for ideas in reading.stages] if any(reading.stages) else []
+@lru_cache(maxsize=1024)
+def _plan(line: str) -> list[Stage]:
+    foreign, reading = read_foreign(line), read(line, Context(), offer=False)
+    return [stage_of(ideas) for ideas in (foreign[0] if foreign else reading.meanings[0].stages if reading.understood else ())]
 
 
 def _moves(old: Doctrine, new: Doctrine) -> str:
