@@ -258,9 +258,7 @@ class Operations:
         if offered and is_no(line.text):
             answered, said = "Nothing changes.", ""
         elif topics and not (said or self.frozen or line.speaker):
-            if offer := offer_for(line.text, self._briefing(_Request(line, line.text), line_only=True)):
-                answered = _A_QUESTION if topics == ["unknown"] else answered
-                answered, self.offered[line.speaker] = f"{answered} {offer}", line.text
+            answered = self._with_offer(line, answered, answerable=topics != ["unknown"])
         if not said or self.frozen:
             reply = f"{answered} {_FROZEN if said else ''}".strip() or "That line is empty, so nothing changes."
             self.conversation.answer(line, self._tick, reply)
@@ -270,6 +268,13 @@ class Operations:
             self._consult()
         if not line.reply.done():
             self._acknowledge(line)
+
+    def _with_offer(self, question: Line, answer: str, answerable: bool) -> str:
+        """A question is never an order, but the answer to "can we attack?" offers one."""
+        if not (offer := offer_for(question.text, self._briefing(_Request(question, question.text), line_only=True))):
+            return answer
+        self.offered[question.speaker] = question.text
+        return f"{answer if answerable else _A_QUESTION} {offer}"
 
     def _acknowledge(self, line: Line) -> None:
         text = f"Received. {self._whom.capitalize()} will read it{' in its turn' * (len(self._requests) > 1)}."

@@ -1,10 +1,11 @@
 """The order language: a small, regular part of English, defined in `orders.lark`.
 
-A line passes through these modules in turn:
+`reader.read` takes a line through these steps:
 
-- `words` splits it, mends its spelling and drops courtesies, with the word lists of `vocabulary`.
-- `parser` reads each sentence into clauses, which `phrases`, `timing` and `clauses` build.
-- `verbs`, `production` and `tasks` say what one clause asks for, as `effects`.
-- `draft` applies the clauses to the orders that stand. `references` finds what "it" means, and `amend` changes an order.
-- `reader` runs all that, and has `repair` look for the nearest order to a line that it refuses.
+1. `phrases.words` splits it, mends its spelling and drops courtesies.
+2. `parser` reads each sentence into clauses, which the functions in `phrases`, `clauses` and `amendments` build.
+3. `verbs` says what one clause asks for.
+4. `discourse` applies the clauses in turn to the orders that stand, and works out what "it" and "then" mean.
+
+If any step refuses, nothing changes, and `repair` looks for the nearest sentence that does parse.
 """

@@ -2,7 +2,7 @@
 
 import re
 
-from operational.language.context import Context
+from operational.language.discourse.context import Context
 from operational.language.reader import read
 from operational.orders import PostureOrder, StandingOrder, TaskOrder, parts_of
 

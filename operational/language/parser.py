@@ -1,5 +1,6 @@
 """Parses a sentence by `orders.lark`, and builds its best readings. The head of that file explains how."""
 
+import copy
 import inspect
 import re
 from collections.abc import Callable
@@ -7,23 +8,26 @@ from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
+from lark.grammar import Rule
 from lark.lexer import PatternRE, PatternStr, TerminalDef
 from lark.parsers.earley_forest import PackedNode, SymbolNode, TokenNode
 
-from operational.language import clauses, phrases, timing
-from operational.language.fields import Fields, Refused, call
-from operational.language.vocabulary import GRAMMAR, vocabulary
-from operational.language.words import Sentence
+from operational.language import amendments, clauses
+from operational.language.phrases import groups, places, references, timing
+from operational.language.phrases.fields import Fields, Refused, call
+from operational.language.phrases.vocabulary import GRAMMAR, vocabulary
+from operational.language.phrases.words import Sentence
 
 _Readings = dict[Fields, int]
 """Each with the sum of its rules' priorities."""
 
 _PASSES = "passing_"
+_START = f"{_PASSES}sentence"
 _MOST_READINGS = 24
 """Of one phrase. Only the best are carried on."""
 _BUILDERS: dict[str, Callable[..., Any]] = {
     name: function
-    for module in (phrases, timing, clauses)
+    for module in (groups, places, references, timing, clauses, amendments)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__
 }
@@ -48,12 +52,37 @@ def _lark() -> Lark:
     grammar = re.sub(r"(?m)^_(?=\w)|(?<=[ (])_(?=[a-z])", _PASSES, grammar)  # lark gives "_" rules no aliases.
     return Lark(
         grammar,
-        start=f"{_PASSES}sentence",
+        start=_START,
         lexer="dynamic_complete",
         ambiguity="forest",
         edit_terminals=fill_in,
         keep_all_tokens=True,
     )
+
+
+def _parser_for(text: str) -> Any:
+    """lark's parser, made to predict only the rules whose words are in this text. That is several times as fast."""
+    parser = copy.copy(_lark().parser.parser)
+    starts = [0, *(space.end() for space in re.finditer(" ", text))]
+    there = {one.name for one in _lark().terminals if any(parser.term_matcher(one, text, at) for at in starts)}
+    waiting = [(rule, symbols) for rule, terminals, symbols in _rules() if terminals <= there]
+    usable: set[int] = set()
+    while ready := [rule for rule, symbols in waiting if symbols <= there and id(rule) not in usable]:
+        usable.update(map(id, ready))
+        there.update(rule.origin.name for rule in ready)
+    parser.predictions = {
+        symbol: [rule for rule in rules if id(rule) in usable] for symbol, rules in parser.predictions.items()
+    }
+    return parser
+
+
+@cache
+def _rules() -> list[tuple[Rule, set[str], set[str]]]:
+    """Each rule, with the names of its terminals and of all its symbols."""
+    return [
+        (rule, {one.name for one in rule.expansion if one.is_term}, {one.name for one in rule.expansion})
+        for rule in _lark().rules
+    ]
 
 
 def parse(sentence: Sentence, slack: int = 0) -> list[Fields]:
@@ -67,7 +96,7 @@ def parse(sentence: Sentence, slack: int = 0) -> list[Fields]:
 @lru_cache(maxsize=512)
 def _parse(text: str, definite: frozenset[int]) -> _Readings | int | None:
     try:
-        forest = _lark().parse(text)
+        forest = _parser_for(text).parse(text, _START)
     except UnexpectedInput as error:
         return len(text) if error.pos_in_stream in (None, -1) else error.pos_in_stream
     return _Builder(text, definite).readings(forest) or None

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from operational.clashes import resolve
-from operational.language.context import Context
-from operational.language.draft import Draft
-from operational.language.fields import Refused, Unclear, require
+from operational.language.discourse.context import Context
+from operational.language.discourse.draft import Draft
 from operational.language.parser import NoReading, parse
+from operational.language.phrases.fields import Refused, Unclear, require
+from operational.language.phrases.words import Sentence, sentences
 from operational.language.repair import repairs
-from operational.language.words import Sentence, sentences
 from operational.orders import MOST_ORDERS, StandingOrder
 
 MOST_WORDS = 80
@@ -38,7 +38,7 @@ class Meaning:
 
     @property
     def gist(self) -> tuple[object, ...]:
-        return tuple(order.model_copy(update={"text": ""}) for order in self.orders), self.stages, self.undone
+        return tuple(order.model_copy(update={"text": ""}) for order in self.orders), repr(self.stages), self.undone
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _meanings(line: str, said: Sequence[Sentence], context: Context, slack: int 
     """Those that differ. Raises `NoReading` or `Refused` if there is none."""
     readings = [parse(sentence, slack) for sentence in said]
     require(math.prod(map(len, readings)) <= _MOST_READINGS, "That line can be read in too many ways.")
-    meanings: list[Meaning] = []
+    meanings: dict[object, Meaning] = {}
     refusal = Refused()
     for choice in itertools.product(*readings):
         draft = Draft(line, context)
@@ -91,23 +91,22 @@ def _meanings(line: str, said: Sequence[Sentence], context: Context, slack: int 
         except Refused as error:
             refusal = error if str(error) and not isinstance(refusal, Unclear) else refusal
             continue
-        if all(meaning.gist != other.gist for other in meanings):
-            meanings.append(meaning)
+        if meaning.gist not in meanings or not meaning.doubtful:
+            meanings[meaning.gist] = meaning
     if not meanings and isinstance(refusal, Unclear) and slack < _MOST_SLACK:
         return _meanings(line, said, context, slack + 1)
     if not meanings:
         raise refusal
-    return tuple(meanings)
+    return tuple(meanings.values())
 
 
 def _finished(draft: Draft, context: Context) -> Meaning:
+    edits = draft.edits
     require(draft.acted, _REMARK if draft.remarks else "")
-    by = "ally" if context.from_ally else "user"
-    written = [one if one in context.orders else one.model_copy(update={"by": by}) for one in draft.orders]
-    orders, notes = resolve(context.orders, written, context.ended, context.begun, context.map_types)
+    orders, notes = resolve(context.orders, draft.orders.all, context.ended, context.begun, context.map_types)
     require(len(orders) <= MOST_ORDERS, f"A doctrine holds at most {MOST_ORDERS} orders. Withdraw some first.")
-    stages = tuple(draft.stages) if any(draft.stages) else ()
-    return Meaning(orders, stages, draft.undone, tuple(notes), tuple(draft.remarks), draft.doubtful)
+    stages = tuple(edits.stages) if any(edits.stages) else ()
+    return Meaning(orders, stages, edits.undone, tuple(notes), tuple(draft.remarks), edits.doubtful)
 
 
 def _repaired(said: Sequence[Sentence]) -> Iterator[list[Sentence]]:

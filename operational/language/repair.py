@@ -7,16 +7,17 @@ from dataclasses import replace
 from functools import cache
 
 from operational.language.parser import NoReading, parse
-from operational.language.vocabulary import vocabulary
-from operational.language.words import Sentence, Word, near_words
+from operational.language.phrases.vocabulary import vocabulary
+from operational.language.phrases.words import Sentence, Word, near_words
 
 _MOST_TRIES = 30
 _WEIGHTS = {"NOUN": 5, "NUMBER": 4, "POWER": 5, "COMPASS": 4, "FEATURE": 4, "SITE": 3, "TIME_UNIT": 4}
 _VERB, _UNKNOWN, _OTHER = 3, 1, 2
 _COMMA, _RESPELLING, _EDIT = 2, 2, 1
-_TURNS_THE_SENSE = frozenset(
-    "no not dont never stop without except unless until if when once only but nothing nobody fewer less cancel".split()
-)
+_TURNS_THE_SENSE = frozenset((
+    "no", "not", "dont", "never", "stop", "without", "except", "unless", "until", "if", "when", "once", "only", "but",
+    "nothing", "nobody", "fewer", "less", "cancel", "enough",
+))  # fmt: skip
 """Such a word is left out only along with all that it governs."""
 _JOINTS = (",", "and", "then", "but", "so")
 
@@ -32,10 +33,9 @@ def _weights() -> dict[str, int]:
 
 
 def _cost(words: tuple[Word, ...]) -> int:
-    numbers = (word.text[0] in "@0123456789" for word in words)
-    return sum(
-        _WEIGHTS["NOUN"] if number else _weights().get(word.text, _UNKNOWN) for word, number in zip(words, numbers)
-    )
+    counted = [word for word in words if word.text[0] in "@0123456789"]
+    others = (_weights().get(word.text, _UNKNOWN) for word in words if word not in counted)
+    return _WEIGHTS["NOUN"] * len(counted) + sum(others)
 
 
 def repairs(sentence: Sentence) -> Iterator[Sentence]:

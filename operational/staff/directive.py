@@ -8,8 +8,8 @@ from typing import Any
 
 from groundwork.bundled import bundled
 from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.language.vocabulary import vocabulary
-from operational.language.words import respelt
+from operational.language.phrases.vocabulary import vocabulary
+from operational.language.phrases.words import respelt
 from operational.library import load_doctrine
 
 _DENIAL_WORDS = 4

@@ -6,7 +6,7 @@ from operational.briefing import Briefing
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from operational.events import PHASES
 from operational.language.allies import is_for_stavka
-from operational.language.context import Context
+from operational.language.discourse.context import Context
 from operational.language.reader import Meaning, Reading, read
 from operational.orders import StandingOrder
 from operational.staff.base import Advice
@@ -134,7 +134,10 @@ def _plans(briefing: Briefing) -> list[tuple[str, list[Stage]]]:
 @lru_cache(maxsize=1024)
 def _plan(line: str) -> list[Stage]:
     foreign, reading = read_foreign(line), read(line, Context(), offer=False)
-    return [stage_of(ideas) for ideas in (foreign[0] if foreign else reading.meanings[0].stages if reading.understood else ())]
+    return [
+        stage_of(ideas)
+        for ideas in (foreign[0] if foreign else reading.meanings[0].stages if reading.understood else ())
+    ]
 
 
 def _moves(old: Doctrine, new: Doctrine) -> str:

@@ -3,8 +3,10 @@
 from dataclasses import dataclass, replace
 
 from operational.conditions import read_condition
-from operational.language.fields import require
-from operational.language.phrases import Group, Place, Reference
+from operational.language.phrases.fields import require
+from operational.language.phrases.groups import Group
+from operational.language.phrases.places import HOME, Place, Places
+from operational.language.phrases.references import LATEST, Reference
 from operational.wording import TICKS_A_SECOND
 
 _LEAST_CREDITS = 100
@@ -46,10 +48,17 @@ class Timing:
     unless: Condition | None = None
     deadline: Test | None = None
 
+    @property
+    def tests(self) -> list[Test]:
+        return [test for condition in (self.when, self.until, self.unless) if condition for test in condition.tests]
+
     def __add__(self, other: "Timing") -> "Timing":
         said = {key: value for key, value in vars(other).items() if value}
         require(not any(getattr(self, key) for key in said))
         return replace(self, **said)
+
+
+AT_ONCE = Timing()
 
 
 def _only(test: Test) -> Condition:
@@ -59,6 +68,10 @@ def _only(test: Test) -> Condition:
 def start(condition: Condition) -> Timing:
     (test, *more) = condition.tests
     return Timing(after=test.order) if test.gauge == "order" and not more else Timing(when=condition)
+
+
+def new_start(condition: Condition) -> Timing:
+    return start(condition)
 
 
 def with_money(condition: Condition, text: str) -> Timing:
@@ -88,7 +101,7 @@ def end_while(condition: Condition) -> Timing:
 
 def span(condition: tuple[Condition, ...] = (), phase: str = "") -> Timing:
     if condition:
-        return Timing(*condition)
+        return Timing(when=condition[0], until=condition[1])
     return Timing(until=_only(time(phase="middle"))) if phase == "early" else Timing(when=_only(time(phase=phase)))
 
 
@@ -123,12 +136,11 @@ def time(
     number: float = 0,
     minutes: float = 0,
     phase: str = "",
-    tick: float = 0,
 ) -> Test:
     if phase:
         require(phase != "early")
         return Test("phase", value=phase == "late")
-    return Test("tick", value=tick or duration or minutes or _ticks(clock or f"{number}:00"))
+    return Test("tick", value=duration or minutes or _ticks(clock or f"{number}:00"))
 
 
 def nth_minutes(ordinal: float) -> float:
@@ -160,7 +172,7 @@ def _threshold(bound: str, value: float, whole: bool = True) -> tuple[bool, floa
     return bound not in ("at_most", "under"), value + (whole and bound in ("over", "at_most"))
 
 
-def _count(gauge: str, group: Group, where: tuple[Place, ...] = ()) -> Test:
+def _count(gauge: str, group: Group, where: Places = ()) -> Test:
     require(len(where) <= 1 and not (group.share or group.upper or group.excepted or group.extra or group.keep))
     require(group.degree in ("", "no", "some") and not any(place.rough for place in where))
     if group.owner == "their":
@@ -176,7 +188,7 @@ def test(
     gauge: str = "",
     lack: str = "",
     outcome: str = "",
-    where: tuple[Place, ...] | None = None,
+    where: Places | None = None,
     funds: Test | None = None,
     test: tuple[Test, ...] | None = None,
 ) -> tuple[Test, ...]:
@@ -209,29 +221,23 @@ def size(counted: Group, number: float, bound: str = "") -> tuple[Test, ...]:
     return (_count("our_count", replace(counted, count=int(number), bound=bound)),)
 
 
-def worth(counted: Group, number: float, bound: str = "", where: tuple[Place, ...] | None = None) -> tuple[Test, ...]:
+def worth(counted: Group, number: float, bound: str = "", where: Places | None = None) -> tuple[Test, ...]:
     require(counted.plain and not counted.pronoun)
     counting = _count("our_count", counted, where or ())
     at_least, value = _threshold(bound, number)
     return (replace(counting, gauge=counting.gauge.replace("count", "value"), at_least=at_least, value=value),)
 
 
-def presence(
-    where: tuple[Place, ...], counted: Group | None = None, enemy: str = "", toward: str = ""
-) -> tuple[Test, ...]:
+def presence(where: Places, counted: Group | None = None, enemy: str = "", toward: str = "") -> tuple[Test, ...]:
     """ "Their tanks are at the bridge"."""
     require(enemy or (counted and not counted.pronoun))
     return (_count("our_count", counted or Group(owner="their"), where),)
 
 
-def enemies(enemy: str, where: tuple[Place, ...], number: float = 1, bound: str = "") -> tuple[Test, ...]:
+def enemies(enemy: str, where: Places, number: float = 1, bound: str = "") -> tuple[Test, ...]:
     """ "There are more than 5 enemies in our base"."""
-    at_home = where == (Place("our_base"),)
-    return (
-        _count(
-            "intruders" if at_home else "enemy_count", Group(count=int(number), bound=bound), () if at_home else where
-        ),
-    )
+    group = Group(count=int(number), bound=bound)
+    return (_count("intruders", group) if where == HOME else _count("enemy_count", group, where),)
 
 
 def intruders(counted: Group) -> tuple[Test, ...]:
@@ -253,15 +259,15 @@ def odds(number: float = 0, upper: float = 1, ratio: str = "", even: str = "", b
     return Test("odds", *_threshold(bound, round(ours / theirs, 6), whole=False))
 
 
-def chances(odds: Test, where: tuple[Place, ...] | None = None) -> tuple[Test, ...]:
+def chances(odds: Test, where: Places | None = None) -> tuple[Test, ...]:
     return (replace(odds, where=where[0] if where else None),)
 
 
-def progress(reference: Reference | None = None, them: str = "", outcome: str = "") -> tuple[Test, ...]:
+def progress(reference: Reference = LATEST, them: str = "", outcome: str = "") -> tuple[Test, ...]:
     """ "Order 2 is done", "it fails". With no outcome, as in "after order 2", the gauge is just `order`."""
     require(outcome in ("", "done", "failed", "not done", "not failed"))
     gauge = f"order_{outcome.removeprefix('not ')}".rstrip("_")
-    return (Test(gauge, not outcome.startswith("not"), order=reference or Reference()),)
+    return (Test(gauge, not outcome.startswith("not"), order=reference),)
 
 
 def charged(power: str, outcome: str) -> tuple[Test, ...]:

@@ -13,7 +13,7 @@ from bridge.rules import bundled_catalogue
 from groundwork.bundled import bundled
 from operational.names import covers, fixed
 
-GRAMMAR = Path(__file__).with_name("orders.lark")
+GRAMMAR = Path(__file__).parents[1] / "orders.lark"
 ING = "-ing"
 """Stands before a verb in place of its ending, so that one rule serves "attack" and "stop attacking"."""
 _SUPPORT = (
@@ -147,6 +147,11 @@ class Vocabulary:
             "PREDICATE": f"{remarks['predicate']}{word}*",
             "CHATTER": f"{word}+(?=(?:, )?so )",
         }
+
+    def found(self, terminal: str, text: str) -> tuple[Any, ...]:
+        """The meanings of all that terminal's phrases in a sentence's text."""
+        phrases = re.findall(rf"(?<!\S){any_of(self.phrases[terminal])}", text)
+        return tuple(dict.fromkeys(self.meaning(terminal, phrase.strip()) for phrase in phrases))
 
     def meaning(self, terminal: str, phrase: str) -> Any:
         """None if the terminal only has to be there."""

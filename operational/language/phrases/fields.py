@@ -17,6 +17,9 @@ class Refused(Exception):
 class Unclear(Refused):
     """A word such as "it" refers to nothing, so the next best reading may be the one that was meant."""
 
+    def __str__(self) -> str:
+        return "It is not clear what that refers to."
+
 
 def require(condition: object, why: str = "") -> None:
     if not condition:
@@ -25,6 +28,10 @@ def require(condition: object, why: str = "") -> None:
 
 def values(fields: Fields, name: str) -> list[Any]:
     return [value for key, value in fields if key == name]
+
+
+def without(fields: Fields, *names: str) -> Fields:
+    return tuple(field for field in fields if field[0] not in names)
 
 
 @cache

@@ -1,10 +1,10 @@
-"""Units, buildings and places, as a sentence names them. Each function builds the rule of its name in `orders.lark`."""
+"""Units and buildings, as a sentence names them. Each function builds the rule of its name in `orders.lark`."""
 
-from dataclasses import dataclass, field, replace
+import itertools
+from dataclasses import dataclass, replace
 
-from operational.language.fields import require
-from operational.language.vocabulary import Noun
-from operational.orders import AVENUES
+from operational.language.phrases.fields import require
+from operational.language.phrases.vocabulary import Noun
 
 
 @dataclass(frozen=True)
@@ -12,7 +12,7 @@ class Group:
     """Some units or buildings: "a dozen light tanks", "their harvesters", "half the army", "no more than 3 of them"."""
 
     nouns: tuple[Noun, ...] = ()
-    """None for the army as a whole."""
+    """Empty for the army as a whole."""
     count: int | None = None
     share: float | None = None
     upper: float | None = None
@@ -34,7 +34,7 @@ class Group:
     army: str = ""
     """`all` or `rest`, in place of nouns."""
     pronoun: str = ""
-    """`it` or `them`, or `elided` if only an amount is said. `references` fills in the nouns."""
+    """`it` or `them`, or `elided` if only an amount is said. `discourse.mentions` fills in the nouns."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -53,33 +53,16 @@ class Group:
         return self.count is not None or self.share is not None
 
     @property
+    def troops(self) -> bool:
+        return bool(self.nouns) and all(noun.kind == "troops" for noun in self.nouns)
+
+    @property
     def plain(self) -> bool:
         """Whether it only names things."""
         return not (self.measured or self.degree or self.excepted or self.keep or self.ordinal)
 
 
-@dataclass(frozen=True)
-class Place:
-    anchor: str = ""
-    """As in an order; or `my_base`, whose meaning depends on the speaker; `there`; or `map`."""
-    feature: str = ""
-    rough: bool = False
-    """The words say more than an order can, as in "behind their base"."""
-    theirs: bool = field(default=False, compare=False)
-
-    @property
-    def avenue(self) -> str:
-        return self.anchor if self.anchor in AVENUES and not self.feature else ""
-
-    @property
-    def name(self) -> str:
-        anchor = {"left": "west", "right": "east", "middle": "centre", "map": ""}.get(self.anchor, self.anchor)
-        return f"{self.feature} near {anchor or 'our_base'}" if self.feature else anchor
-
-
-SAME_FEATURE = "one"
-"""In "the south one", until `references` puts the feature that was last named in its place."""
-_BASES = {"": "our_base", "our": "our_base", "my": "my_base", "their": "enemy_base", "ally": "ally_base"}
+Groups = tuple[Group, ...]
 
 
 def share(number: float = 0, fraction: float = 0, upper: float = 100) -> float:
@@ -114,7 +97,7 @@ def group(
 ) -> Group:
     if ellipsis:
         return ellipsis
-    nouns, words = (*noun, *(one for more in joined for one in more)), text.split()
+    nouns, words = tuple(dict.fromkeys(itertools.chain(noun, *joined))), text.split()
     extra = words[0] == "another" or (number is not None and degree == "more") or "new" in words[:2]
     require(not factor or not (definite or owner or any(one.plural for one in nouns)))
     number = float(factor) if factor else number
@@ -122,7 +105,6 @@ def group(
     require(number is None or (number == int(number) and share is None))
     require(not (joined and number is not None and not (each or bound or "combined" in words)))
     require(not exception or (exception.nouns and exception.plain))
-    require(not (article and not ordinal and any(one.plural and one.kind != "troops" for one in nouns[1:])))
     return Group(
         nouns,
         None if number is None else int(number),
@@ -130,8 +112,8 @@ def group(
         upper,
         bound,
         "" if extra else degree,
-        owner,
-        definite or words[0] in ("all", "every"),
+        "" if owner == "that" else owner,
+        definite or owner == "that" or words[0] in ("all", "every"),
         extra,
         int(ordinal),
         level=words[0] == "between",
@@ -177,14 +159,14 @@ def proportion(
 ) -> Group:
     """ "40% of the budget on artillery", or after "a cap of", "12 on rocket soldiers"."""
     require(noun and (share is not None or (number and text.split()[1] in ("on", "for"))))
-    nouns = (*noun, *(one for more in joined for one in more))
+    nouns = tuple(itertools.chain(noun, *joined))
     return Group(nouns, int(number) if number else None, share, upper, bound, level=bool(number))
 
 
 def rest_of_budget(noun: tuple[Noun, ...] = (), joined: tuple[tuple[Noun, ...], ...] = ()) -> Group:
     """ "The rest on artillery". `production` works out the share."""
     require(noun)
-    return Group((*noun, *(one for more in joined for one in more)), army="rest")
+    return Group(tuple(itertools.chain(noun, *joined)), army="rest")
 
 
 def adjacent_group(group: Group) -> Group:
@@ -205,112 +187,3 @@ def adjacent_what(what: Group) -> Group:
     """An item that follows another with no comma, as in "power rax ref" and "more rockets less rifles"."""
     require(what.nouns and not what.level and (what.measured or what.degree or (what.fixed and not what.plural)))
     return what
-
-
-def place(
-    owner: str = "",
-    compass: str = "",
-    letter: str = "",
-    cell: str = "",
-    there: str = "",
-    site: str = "",
-    feature: str = "",
-    near: Place | None = None,
-    roughly: str = "",
-    article: str = "",
-    ally: str = "",
-    landmark: Place | None = None,
-    same: bool = False,
-) -> Place:
-    feature = SAME_FEATURE if same else feature
-    if landmark:  # "The ore by the north bridge".
-        require(landmark.feature)
-        return Place(landmark.anchor, feature, rough=True)
-    if ally:
-        return Place("ally_base")
-    if cell or there:
-        return Place(cell.replace(" ", "") or "there")
-    if roughly and near:
-        outside = roughly == "outside" and near.anchor.endswith("_base") and not near.feature
-        return Place(near.anchor, "choke", rough=True) if outside else replace(near, rough=True)
-    if near:
-        require(not near.feature and near.anchor != "map")
-        compass = near.anchor
-    anchor = f"{compass}-{letter}" if letter else compass
-    if feature:
-        return Place(anchor or _BASES[owner] * bool(owner), feature, theirs=owner == "their")
-    if site == "expansion":
-        return (
-            Place(anchor or "enemy_base", "ore", theirs=owner == "their") if anchor or owner == "their" else Place(site)
-        )
-    if site in ("beacon", "map"):
-        require(not anchor)
-        return Place(site)
-    if site:
-        return (
-            Place(anchor, theirs=owner == "their")
-            if anchor and owner in ("", "their")
-            else Place(_BASES[owner], rough=bool(anchor))
-        )
-    return Place(anchor, rough=owner in ("our", "my", "ally"), theirs=owner == "their")
-
-
-def our_base() -> Place:
-    return Place("our_base")
-
-
-def where(place: tuple[Place, ...] = ()) -> tuple[Place, ...]:
-    """In "the north and south bridges", both are bridges."""
-    return tuple(one if one.feature else replace(one, feature=place[-1].feature) for one in place)
-
-
-def pointed_where(place: Place) -> tuple[Place, ...]:
-    """ "There" and "here" need no preposition."""
-    require(place.anchor in ("there", "beacon") and not place.feature)
-    return (place,)
-
-
-def via(text: str, place: tuple[Place, ...] = (), flanks: str = "") -> tuple[Place, ...]:
-    """ "Down the middle" is a way, and "down south" a place."""
-    words = text.split()
-    require(
-        words[0] not in ("on", "up", "down", "over")
-        or words[1] in ("from", "through", "via")
-        or all(one.avenue for one in place)
-    )
-    return (Place("left"), Place("right")) if flanks else place
-
-
-@dataclass(frozen=True)
-class Reference:
-    """Words for orders that stand: "order 3", "the raid on their ore", "the ban on aircraft", or "that"."""
-
-    ids: tuple[int, ...] = ()
-    deed: str = ""
-    names: tuple[str, ...] = ()
-    place: str = ""
-
-    @property
-    def latest(self) -> bool:
-        return self == Reference()
-
-
-def reference(
-    number: tuple[float, ...] = (),
-    deed: str = "",
-    noun: tuple[Noun, ...] = (),
-    compass: str = "",
-    place: Place | None = None,
-    owner: str = "",
-    toward: str = "",
-    limit: bool = False,
-    ordinal: float = 0,
-) -> Reference:
-    require(owner != "their")
-    anchor = Place(compass or (place.anchor if place else "")).name
-    return Reference(
-        tuple(map(int, (*number, *filter(None, [ordinal])))),
-        deed or "limit" * bool(noun or limit),
-        tuple(one.name for one in noun),
-        anchor,
-    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from groundwork.bundled import bundled
-from operational.language.vocabulary import ING, any_of, noun, plain, plural_of, vocabulary
+from operational.language.phrases.vocabulary import ING, any_of, noun, plain, plural_of, vocabulary
 
 _PIECE = re.compile(
     r"(?P<cell>\(\s*\d+\s*,\s*\d+\s*\))|(?P<number>\d+(?:[:.]\d+)+)|(?P<word>[^\W_]+(?:['\u2019`][^\W\d_]+)*)"
@@ -123,7 +123,7 @@ def _without_courtesies(sentence: Sentence) -> list[Word]:
 
 def _map_nouns(map_names: Mapping[str, str]) -> dict[str, str]:
     """The marker for each way of saying one of these names."""
-    nouns = {}
+    nouns: dict[str, str] = {}
     for name, arm in map_names.items():
         phrase, safe = " ".join(plain(name)), re.sub(r"[\s:]", "_", name)
         nouns |= {plural_of(phrase): noun(safe, True, arm).marker(), phrase: noun(safe, False, arm).marker()}
@@ -161,11 +161,11 @@ def near_words(word: str, also: frozenset[str] = frozenset()) -> list[str]:
         return []
     known = [*vocabulary().order_words, *vocabulary().gerunds, *also]
     slips = 1 + (len(word) >= _LONG_WORD_LETTERS)
-    near = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
+    found = process.extract(word, known, scorer=OSA.distance, score_cutoff=slips, limit=None)
     near = [
         (one, distance)
-        for one, distance, _ in near
-        if one != word and one[0] == word[0] and (len(one) > 3 or len(word) == 4 and set(one) == set(word))
+        for one, distance, _ in found
+        if one != word and one[0] == word[0] and (len(one) > 3 or (len(word) == 4 and set(one) == set(word)))
     ]
     return sorted({one for one, distance in near if distance == min(other for _, other in near)})
 

@@ -7,9 +7,11 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from groundwork.bundled import bundled
-from operational.language.fields import Refused
-from operational.language.phrases import Group, Place, Reference
-from operational.language.timing import Timing
+from operational.language.phrases.fields import Refused
+from operational.language.phrases.groups import Group
+from operational.language.phrases.places import Place
+from operational.language.phrases.references import LATEST, Reference
+from operational.language.phrases.timing import Timing
 from operational.orders import StandingOrder
 
 _ORDER: TypeAdapter[StandingOrder] = TypeAdapter(StandingOrder)
@@ -25,7 +27,7 @@ class Lean:
 
 @dataclass(frozen=True)
 class Withdraw:
-    orders: Reference | None = None
+    orders: Reference | None
     """None for all."""
     optional: bool = False
     """Whether it is no fault that no such order stands."""
@@ -56,7 +58,7 @@ class Doubt:
 class Amend:
     """Changes an order that stands."""
 
-    order: Reference = Reference()  # noqa: RUF009
+    order: Reference = LATEST
     number: float | None = None
     """A count, a percentage or a minute, whichever the order has."""
     group: Group | None = None
@@ -73,10 +75,12 @@ class Amend:
     """Whether the count is to be added to the old one."""
     replaces: tuple[str, ...] = ()
     """The names in the order that `group` takes the place of."""
-    excepted: tuple[str, ...] = ()
-    """Names that the order is no longer to cover."""
+    excepted: Group | None = None
+    """What the order is no longer to cover."""
     repeats: bool = False
     """Whether the order stays as it is, and the changed one is given as well."""
+    in_turn: bool = False
+    """Whether the repeated order comes after the first."""
     plain: bool = True
     """False for a fragment such as "the south", which amends only after a word such as "no"."""
     sends: bool = False

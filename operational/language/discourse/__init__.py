@@ -1,0 +1,1 @@
+"""What the clauses of a line mean together, and what they do to the orders that stand."""
