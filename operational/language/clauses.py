@@ -12,7 +12,7 @@ _OF_THE_CLAUSE = ("verb", "purpose", "mood", "instead", "also", "partner", "prio
 _NEVER_WITH_WE = ("keep", "have", "listed", "directed", "aimed", "ban", "style")
 """After "we" or "you", these make a report: "we have no tanks"."""
 _IMPLIED = ("together", "load")
-_SEVERAL = {"where": "where", "via": "via", "split": "what"}
+_SEVERAL = {"where": "where", "via": "via", "direction": "direction", "split": "what"}
 """Fields that hold a tuple, and the field that each of its parts becomes."""
 
 
@@ -22,6 +22,7 @@ def clause(fields: Fields, span: Span) -> Clause:
     require(len(verbs) == 1 and len(values(fields, "mood")) <= 1)
     require(not values(fields, "agent") or verbs[0] not in _NEVER_WITH_WE)
     require(not values(fields, "colon") or verbs[0] in ("shoot", "prioritise", "build", "cap"))
+    require(not values(fields, "source") or verbs[0] == "retreat" or values(fields, "where") or values(fields, "back"))
     built = Clause(
         verbs[0],
         _arguments(verbs[0], fields),
@@ -76,7 +77,7 @@ def prior(fields: Fields, span: Span) -> Prior:
 
 def lesser_first(fields: Fields) -> str:
     """In "shoot harvesters before tanks", the harvesters come first."""
-    return "yes"
+    return "before"
 
 
 def lead(fields: Fields, span: Span) -> Lead:

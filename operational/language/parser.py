@@ -113,7 +113,8 @@ class _Builder:
         if node is None:
             return {(): 0}
         if isinstance(node, TokenNode):
-            return {self._token(node.token): 0}
+            noun = node.token.type.endswith("_VERB") and node.token.start_pos in self._definite  # "The attack".
+            return {} if noun else {self._token(node.token): 0}
         if id(node) not in self._known:
             found: _Readings = {}
             for derivation in node:

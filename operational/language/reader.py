@@ -20,7 +20,7 @@ _MOST_REPAIRED_WORDS = 40
 """In a line. The search for the nearest reading of a longer one would take too long."""
 _MOST_READINGS = 32
 _MOST_REPAIRS = 6
-_MOST_SLACK = 3
+_MOST_SLACK = 4
 _REMARK = "That is a remark, and not an order."
 
 
@@ -97,7 +97,7 @@ def _meanings(line: str, said: Sequence[Sentence], context: Context, slack: int 
         return _meanings(line, said, context, slack + 1)
     if not meanings:
         raise refusal
-    return tuple(meanings.values())
+    return tuple(sorted(meanings.values(), key=lambda meaning: meaning.doubtful))
 
 
 def _finished(draft: Draft, context: Context) -> Meaning:

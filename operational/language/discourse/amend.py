@@ -65,6 +65,7 @@ def _place(old: StandingOrder, place: Place | None, via: Place | None) -> _Keys:
     if place and old.via and not via and old.where == "enemy_base" and not place.feature:
         place, via = None, place
     changes = {"via": via.avenue or via.name} if via else {}
+    require(not (place and place.friendly and old.do in ("attack", "raid", "capture", "power")))
     if place:  # After "the north bridge", "the south" is a bridge too.
         same = place.feature == SAME_FEATURE or place.name.startswith(("north", "south", "east", "west"))
         changes["where"] = Place(place.anchor, parts_of(old.where)[0] if same else place.feature).name

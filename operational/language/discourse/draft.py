@@ -24,6 +24,7 @@ from operational.orders import BuildOrder, LimitOrder, Standing, StandingOrder, 
 
 _EXCEPTION = re.compile(r"\b(?:every\w+|anything|all) but (?!dont|do|not|keep|stay|leave|avoid|never|no)")
 """Here "but" makes an exception, and does not begin a new clause."""
+_WITH_A_PARTY = ("raid", "scout", "guard")
 
 
 class Draft:
@@ -109,8 +110,12 @@ class Draft:
         return self._clause(later)
 
     def _clause(self, said: Clause) -> None:
-        if self._lead and not (said.timing.when or said.timing.after):
+        if self._lead and not (said.timing.when or said.timing.after or said.timing.not_before):
             said = replace(said, timing=said.timing + self._lead.timing, span=(self._lead.span[0], said.span[1]))
+        if self._joint == "or":  # "Don't attack or expand".
+            require(isinstance(self._step_before, Clause) and self._step_before.mood == "not" and not said.mood)
+            require(said.timing == AT_ONCE)
+            said = replace(said, mood="not")
         if self._adds_nothing(said):
             return
         clause, effects = self._meaning(said)
@@ -128,11 +133,21 @@ class Draft:
         if orders:
             restates = any(group.pronoun and not group.extra for group in values(said.fields, "what"))
             self._give(self._in_place_of_latest(orders, clause), clause, timing, text, restates)
+        if any(group.army == "rest" for group in values(clause.fields, "who")):
+            self._keep_home_guards()
         self.acted, self._step_before = True, clause
+
+    def _keep_home_guards(self) -> None:
+        """ "The rest" leaves out units that an earlier line keeps at home, so their order is given again."""
+        for old in self.orders.own:
+            guards = isinstance(old, TaskOrder) and old.who and not old.count and old.where == "our_base"
+            if guards and self.orders.is_live(old) and not self.orders.is_new(old):
+                self.orders.give(old, old.text)
 
     def _adds_nothing(self, clause: Clause) -> bool:
         """ "Build five tanks, go!"; "go home and stay there"."""
-        urges = clause.verb == "stay_there" or (clause.verb == "urge" and self._joint in ("", ",", "and"))
+        stays = clause.verb == "stay_there" and isinstance(self._step_before, Clause) and not self._step_before.mood
+        urges = stays or (clause.verb == "urge" and self._joint in ("", ",", "and"))
         return urges and bool(self.orders.previous) and not clause.fields and clause.timing == AT_ONCE
 
     def _meaning(self, said: Clause) -> tuple[Clause, list[Effect]]:
@@ -143,7 +158,10 @@ class Draft:
             before = self._step_before if isinstance(self._step_before, Clause) else None
             said = with_units(said, before, self.orders.previous[-1], self._joint)
         clause = self._mentions.bind(said)
-        return clause, self._listed(clause) if clause.verb == "listed" else effects_of(clause)
+        effects = self._listed(clause) if clause.verb == "listed" else effects_of(clause)
+        if clause.timing != AT_ONCE and isinstance(effects[0], Amend) and effects[0].otherwise:
+            return clause, list(effects[0].otherwise)  # "When we have 5,000 credits, add a war factory".
+        return clause, effects
 
     def _listed(self, clause: Clause) -> list[Effect]:
         """With no verb, what stands before a clause tells what it is."""
@@ -152,6 +170,16 @@ class Draft:
         next_target = self._joint == "then" and previous and sets_targets(previous[-1])
         if only_things and next_target and all(group.plain for group in groups):  # "Artillery first, then tanks".
             return [Amend(group=Group(tuple(noun for group in groups for noun in group.nouns)), added=True)]
+        no_party = previous and deed(previous[-1]) in _WITH_A_PARTY and not getattr(previous[-1], "who", True)
+        if (
+            only_things
+            and no_party
+            and self._joint == ","
+            and len(groups) == 1
+            and groups[0].troops
+            and groups[0].count
+        ):
+            return [Amend(group=groups[0])]  # "Raid their ore, three rangers".
         effects = effects_of(clause)
         if isinstance(self._step_before, Remark) and self._joint in (",", "and"):  # "They have 5 tanks, 3 artillery".
             return [*[Doubt()] * (not any(group.extra or group.degree for group in groups)), *effects]
@@ -199,7 +227,9 @@ class Draft:
         if self._joint in ("then", "later") or (self._joint == "," and is_rule(orders[0])):
             self._turn = {}
         orders = [_as_a_goal(changed(one, **own, text=text[:300])) for one in orders]
-        pair = last and Pair(last, self._timed(orders[0]), self._joint, clause.has("first"), restates)
+        asked = values(self._step_before.fields, "what") if isinstance(self._step_before, Clause) else []
+        vague = bool(asked) and not any(group.measured for group in asked) and not (last and is_rule(last))
+        pair = last and Pair(last, self._timed(orders[0]), self._joint, clause.has("first"), restates, vague)
         if last and pair and (one_order := merged(pair)):
             self.orders.replace(last, one_order, text)
             orders = orders[1:]

@@ -1,12 +1,12 @@
 """Applies the effects that are no new order: leanings, withdrawals, permissions and amendments."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from operational.language.discourse.amend import amended
 from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.orders import NO_SUCH_ORDER, Orders, without
 from operational.language.discourse.schedule import Schedule
-from operational.language.discourse.traits import can_end, is_plain_attack, names_in
+from operational.language.discourse.traits import can_end, deed, is_plain_attack, names_in
 from operational.language.phrases.fields import Refused, require
 from operational.language.phrases.groups import Group
 from operational.language.phrases.references import LATEST
@@ -104,7 +104,9 @@ class Edits:
                 continue
         for old, new in changes if named else changes[:1]:
             self._put(old, new, amend, text)
-        if not changes:
+        if not changes and amend.added and amend.group and not amend.otherwise and deed(self.orders.latest) != "build":
+            self._amend(replace(amend, added=False, repeats=True), text)  # Other units, for the same task.
+        elif not changes:
             require(amend.otherwise, "The last order has no such part to change." if candidates else NO_SUCH_ORDER)
             for effect in amend.otherwise:
                 self.apply(effect, text)

@@ -74,7 +74,13 @@ class Mentions:
 
     def bind(self, clause: Clause) -> Clause:
         """The clause, with what it refers to in place of each reference. It then counts as said."""
-        fields = tuple(bound for name, value in clause.fields for bound in self._bound(clause.verb, name, value))
+        fields: Fields = ()
+        for name, value in clause.fields:
+            if name == "what" and value.pronoun and values(fields, "what"):  # "At least 4 tanks, at most 8".
+                if not value.bound:
+                    raise Unclear
+                self.things = (values(fields, "what")[-1],)
+            fields += self._bound(clause.verb, name, value)
         helps = clause.has("ally") or clause.verb == "help"
         if self.from_ally and helps and not (values(fields, "where") or values(fields, "target")):
             fields = (*without(fields, "ally"), ("where", Place("ally_base")))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from operational.language.discourse.traits import deed, goes_out, is_plain_attack, names_in
 from operational.language.verbs.effects import changed
-from operational.language.verbs.production import crowded
+from operational.language.verbs.production import crowded, with_bound
 from operational.orders import BuildOrder, LimitOrder, StandingOrder, TaskOrder
 
 
@@ -17,6 +17,8 @@ class Pair:
     """Whether the new clause says "first"."""
     restates: bool
     """Whether it names its things only as "one" or "four of them"."""
+    vague: bool
+    """Whether the clause before asked for things without saying how many."""
 
     @property
     def same_time(self) -> bool:
@@ -39,9 +41,9 @@ def _said_twice(pair: Pair) -> StandingOrder | None:
 
 
 def _given_a_number(pair: Pair) -> StandingOrder | None:
-    """ "We need flak trucks, build four"."""
-    vague = isinstance(pair.last, LimitOrder) and pair.last.of == names_in(pair.new)
-    return pair.new if vague and pair.restates and isinstance(pair.new, BuildOrder) else None
+    """ "We need flak trucks, build four"; "more harvesters, get to six"."""
+    producing = isinstance(pair.new, BuildOrder | LimitOrder) and names_in(pair.last) == names_in(pair.new)
+    return pair.new if producing and pair.restates and pair.vague else None
 
 
 def _next_step(pair: Pair) -> StandingOrder | None:
@@ -62,12 +64,7 @@ def _another_bound(pair: Pair) -> StandingOrder | None:
         return None
     if crowded(last, new):
         return changed(last, of=last.of + new.of)
-    if last.of != new.of or last.at_most == 0:
-        return None
-    if new.at_most == 0:
-        return last if last.at_most else None
-    bounds = new.model_dump(exclude_defaults=True, exclude={"of", "when", "until", "after"})
-    return changed(last, **bounds) if bounds.keys().isdisjoint(last.model_dump(exclude_defaults=True)) else None
+    return last if last.of == new.of and last.at_most and new.at_most == 0 else with_bound(last, new)
 
 
 def _sold_as_unneeded(pair: Pair) -> StandingOrder | None:

@@ -111,6 +111,6 @@ def without(old: StandingOrder, parts: Iterable[str]) -> StandingOrder | None:
             return old
         case PostureOrder():
             lists = {key: [one for one in getattr(old, key) if one not in parts] for key in ("keep_out", "hold_powers")}
-            lists["first"] = [one for one in old.first if not overlap([one], parts)]
+            lists["first"] = list(besides(old.first, parts))
             return changed(old, **lists) if any(lists.values()) or old.stance or old.odds is not None else None
     return None

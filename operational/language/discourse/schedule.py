@@ -6,7 +6,7 @@ from typing import Any
 from operational.language.discourse.context import Context
 from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.orders import NO_SUCH_ORDER, Orders
-from operational.language.discourse.traits import can_end, deed, goes_out, holds_back
+from operational.language.discourse.traits import can_end, deed, goes_out, holds_back, is_rule
 from operational.language.phrases.fields import require
 from operational.language.phrases.references import LATEST, Reference
 from operational.language.phrases.timing import Condition, Test, Timing
@@ -24,7 +24,7 @@ class Schedule:
     mentions: Mentions
 
     def keys(self, timing: Timing, order: StandingOrder | None = None, mood: str = "") -> Keys:
-        """Only those that the timing sets. What "unless" and "by" mean depends on the order."""
+        """Only those that the timing sets. What "unless", "not before" and "by" mean depends on the order."""
         timing = self._plain(timing, order, mood)
         keys: Keys = {"after": self._awaited(timing.after).id} if timing.after else {}
         start: float | None = None if timing.after else self.context.tick
@@ -65,6 +65,9 @@ class Schedule:
         if timing.unless:  # What goes on does so until then. Anything else begins only if it is not so.
             goes_on = mood in ("not", "keep") or isinstance(order, LimitOrder) or holds_back(order)
             plain += Timing(until=timing.unless) if goes_on else Timing(when=timing.unless.opposite())
+        if timing.not_before:  # "Attack, but not before 8:00" begins then, and "no tanks, not before 8:00" ends then.
+            forbids = mood == "not" or (order is not None and is_rule(order)) or deed(order) == "come_home"
+            plain += Timing(until=timing.not_before) if forbids else Timing(when=timing.not_before)
         if timing.deadline:
             require(goes_out(order), "An order can begin at a time, but cannot have a deadline.")
             early = max(0, timing.deadline.value - amount("seconds", "march") * TICKS_A_SECOND)

@@ -143,9 +143,10 @@ def quota(
     bound: str = "",
 ) -> Group:
     """The amount follows the noun: "infantry at 15", "air under 20%"."""
-    require(noun and not (joined and number is not None and not bound))
+    require(noun)
     bound = bound or ("at_most" if {"cap", "limit", "down"} & set(text.split()) else "")
-    return replace(group(text, False, noun, joined, owner=owner, number=number, share=share, bound=bound), level=True)
+    nouns = tuple(itertools.chain(noun, *joined))
+    return replace(group(text, False, nouns, owner=owner, number=number, share=share, bound=bound), level=True)
 
 
 def proportion(
@@ -181,6 +182,12 @@ def split(counted: tuple[Group, ...] = (), number: float = 0, upper: float = 0) 
     require(not number or (number + upper == 100 and len(counted) == 2))
     parts = (number, upper) if number else [100 // len(counted)] * len(counted)
     return tuple(replace(one, share=part / 100) for one, part in zip(counted, parts, strict=True))
+
+
+def side_what(what: Group) -> Group:
+    """ "Mostly rifles with some rockets". With no amount, as in "tanks with the harvesters", "with" makes no list."""
+    require(what.measured or what.degree)
+    return what
 
 
 def adjacent_what(what: Group) -> Group:

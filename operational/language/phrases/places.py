@@ -25,6 +25,8 @@ class Place:
     rough: bool = False
     """The words say more than an order can, as in "behind their base"."""
     theirs: bool = field(default=False, compare=False)
+    unowned: bool = field(default=False, compare=False)
+    """Whether it is just "the base", which is ours unless the verb attacks it."""
 
     @property
     def avenue(self) -> str:
@@ -73,7 +75,7 @@ def place(
         require(not anchor)
         return Place(site)
     if site and not (anchor and owner in ("", "their")):
-        return Place(_BASES[owner], rough=bool(anchor))
+        return Place(_BASES[owner], rough=bool(anchor), unowned=site == "base" and not owner)
     return Place(anchor, rough=owner in ("our", "my", "ally"), theirs=theirs)
 
 

@@ -46,11 +46,17 @@ class Timing:
     until: Condition | None = None
     after: Reference | None = None
     unless: Condition | None = None
+    not_before: Condition | None = None
     deadline: Test | None = None
 
     @property
     def tests(self) -> list[Test]:
-        return [test for condition in (self.when, self.until, self.unless) if condition for test in condition.tests]
+        return [
+            test
+            for condition in (self.when, self.until, self.unless, self.not_before)
+            if condition
+            for test in condition.tests
+        ]
 
     def __add__(self, other: "Timing") -> "Timing":
         said = {key: value for key, value in vars(other).items() if value}
@@ -65,9 +71,11 @@ def _only(test: Test) -> Condition:
     return Condition((test,))
 
 
-def start(condition: Condition) -> Timing:
+def start(condition: Condition, text: str = "") -> Timing:
     (test, *more) = condition.tests
-    return Timing(after=test.order) if test.gauge == "order" and not more else Timing(when=condition)
+    if test.gauge == "order" and not more:
+        return Timing(after=test.order)
+    return Timing(not_before=condition) if text.startswith(("not ", "but not ")) else Timing(when=condition)
 
 
 def new_start(condition: Condition) -> Timing:
@@ -168,7 +176,7 @@ def _ticks(clock: str) -> float:
 
 def _threshold(bound: str, value: float, whole: bool = True) -> tuple[bool, float]:
     """As `>=` or `<` a number."""
-    require(bound not in ("enough", "exactly"))
+    require(bound not in ("enough", "exactly", "up_to"))
     return bound not in ("at_most", "under"), value + (whole and bound in ("over", "at_most"))
 
 

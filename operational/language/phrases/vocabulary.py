@@ -111,7 +111,8 @@ class Vocabulary:
             self.phrases[name] = {one: key for key, written in meanings.items() for one in self._phrases(written)}
         self.phrases["NOUN"] = {self._split(phrase): meaning for phrase, meaning in _nouns()}
         self.remarks = {name: self._phrases(written) for name, written in table["remarks"].items()}
-        self.courtesies = frozenset(self._phrases(table["courtesies"]))
+        closing = self._phrases(table["closing_courtesies"])
+        self.courtesies = frozenset((*self._phrases(table["courtesies"]), *closing))
 
         literals = re.findall(r'"([^"\s]+)"', re.sub(r"//.*", "", GRAMMAR.read_text(encoding="utf-8")))
         said = [*itertools.chain(*self.phrases.values(), self.courtesies), *plain(" ".join(literals))]
@@ -120,7 +121,8 @@ class Vocabulary:
         padded = [f" {courtesy} " for courtesy in self.courtesies]
         single = {word for courtesy in self.courtesies for word in courtesy.split()}
         longer = [one for one in (*said, *self.remarks["reason"]) if not single.isdisjoint(one.split())]
-        self.courteous = re.compile(any_of({one for one in longer if any(it in f" {one} " for it in padded)}))
+        holding = {one for one in longer if any(it in f" {one} " for it in padded)} - set(closing)
+        self.courteous = re.compile(f"{any_of(closing)}(?=, |$)|{any_of(holding)}")
         """Finds a courtesy, or a longer phrase that holds one."""
 
     def _phrases(self, written: str) -> list[str]:
@@ -134,7 +136,7 @@ class Vocabulary:
         patterns = {name: any_of(phrases) for name, phrases in self.phrases.items()}
         remarks = {name: any_of(phrases) for name, phrases in self.remarks.items()}
         licensed = "|".join(f"(?<= {re.escape(word)} )" for word in self.remarks["before_commands"])
-        word = f"(?:(?!{remarks['never']})(?:(?!{remarks['commands']})|{licensed})[^ ,>]+ |(?<=s )keep {ING} )"
+        word = f"(?:(?!{remarks['never']})(?:(?!{remarks['commands']})|{licensed})[^ ,>]+ |(?<=s )keep {ING} |(?<=nothing )but )"
         return {
             **patterns,
             **_PATTERNS,
@@ -174,7 +176,7 @@ def _nouns() -> Iterator[tuple[str, tuple[str, bool]]]:
                 yield plural_of(phrase), (name, True)
             yield phrase.rstrip(" *"), (name, phrase.endswith("*"))
     for name, (one, many) in reversed(bundled("names")["titles"].items()):
-        yield " ".join(plain(one)), (name, False)
+        yield " ".join(plain(one)), (name, name == "defence")
         yield " ".join(plain(many)), (name, many != one or not fixed((name,)))
 
 

@@ -17,6 +17,8 @@ _PIECE = re.compile(
 _LIST_NUMBER = re.compile(r"(?<!\S)\d[.)](?=\s)")
 _LONG_WORD_LETTERS = 8
 """A word so long may be two slips from the one that was meant."""
+_TELLING_LETTERS = 7
+"""In a shorter word, another letter may well make another word, as in "defund"."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def sentences(line: str, map_names: Mapping[str, str] | None = None) -> list[Sen
             words.append(word)
             continue
         sentence = Sentence(tuple(_without_articles(_with_map_nouns(words, nouns))), word.text == "?")
-        found.append(sentence.with_words(_without_courtesies(sentence)))
+        found.append(_without_courtesies(sentence))
         words = []
     return [sentence for sentence in found if sentence.words]
 
@@ -109,7 +111,7 @@ def _without_articles(words: list[Word]) -> Iterator[Word]:
             yield replace(word, definite=True) if before and before.text == "the" else word
 
 
-def _without_courtesies(sentence: Sentence) -> list[Word]:
+def _without_courtesies(sentence: Sentence) -> Sentence:
     text, kept, done = sentence.text, [], 0
     dropping = False
     for offset, word in sentence.offsets():
@@ -118,7 +120,8 @@ def _without_courtesies(sentence: Sentence) -> list[Word]:
             done, dropping = (found.end(), found[0].strip() in vocabulary().courtesies) if found else (0, False)
         if not dropping:
             kept.append(word)
-    return kept
+    shorter = sentence.with_words(kept)
+    return shorter if len(kept) == len(sentence.words) else _without_courtesies(shorter)
 
 
 def _map_nouns(map_names: Mapping[str, str]) -> dict[str, str]:
@@ -175,7 +178,8 @@ def respelt(word: str, also: frozenset[str] = frozenset()) -> str:
     if word in vocabulary().words or word in _real_words():
         return word
     near = near_words(word, also)
-    near = [one for one in near if sorted(one) == sorted(word)] or near
+    swapped = [one for one in near if sorted(one) == sorted(word)]
+    near = swapped or [one for one in near if len(one) != len(word) or len(word) >= _TELLING_LETTERS]
     if len({one.removesuffix("s") for one in near}) == 1:
         return min(near, key=lambda one: one.endswith("s") != word.endswith("s"))
     return word

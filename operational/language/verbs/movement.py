@@ -42,7 +42,7 @@ def send(
     enemy: str = "",
     ally: bool = False,
     toward: str = "",
-    back: bool = False,
+    back: object = None,
     forward: bool = False,
     source: object = None,
     ride: str = "",
@@ -50,9 +50,10 @@ def send(
 ) -> list[Effect]:
     """ "Have", "get" and the like move units only if they say where to. "Station" and "keep" mean them to stay."""
     require(verb != "have" or ((where or via or target or back or enemy) and not ally))
-    require(not source or where or back)
+    require(not source or back or (where and not any(place.hostile for place in where)))
     where = where or HOME * ally
     if back or where == HOME:
+        require(not (via or target or enemy or ride))
         return retreat(who, where=where)
     if are(who, "engineer") and (target or (where and all(place.feature == "derrick" for place in where))):
         return capture(who, target, where, via, ride)

@@ -25,13 +25,15 @@ def stay_in(
     where: Places = (),
     via: Places = (),
     enemy: str = "",
-    back: bool = False,
+    back: object = None,
     forward: bool = False,
 ) -> list[Effect]:
     """ "Don't attack" keeps units at home. With a place or a way, it keeps them out of that."""
     if back:
         return never_retreat(who)
     require(not any(place.friendly for place in where))
+    if via and via[0].avenue:  # If such an attack stands, it is that which is meant.
+        return [Withdraw(Reference(deed="attack", place=via[0].anchor), otherwise=tuple(avoid(via, who)))]
     if via or (where and (verb == "send" or where != ENEMY_BASE)):
         return avoid(via or where, who)
     require(verb != "send" or forward or not whole_army(who))

@@ -21,7 +21,7 @@ def use_power(power: tuple[str, ...] = (), who: Groups = (), where: Places = (),
     """`who` is what follows the power: our units that it is used on, or the enemy's that it is aimed at."""
     require("all" not in power and len(where) <= 1)
     if who and not _ON_OUR_UNITS.issuperset(power):  # An order aims at a place, so the user is asked.
-        require(all(group.owner in ("", "their") for group in who))
+        require(all(group.owner == "their" or (not group.owner and (group.definite or group.plural)) for group in who))
         return [Doubt(), *use_power(power, where=where or (THEIR_ORE if are(who, "harvester") else ENEMY_BASE))]
     require(_HARMFUL.isdisjoint(power) or not any(place.friendly for place in where))
     return tasks("power", who, where or ENEMY_BASE * bool(enemy), target=power)

@@ -33,7 +33,7 @@ def produce(
     toward: str = "",
 ) -> list[Effect]:
     """`without` and `dropped` are what is turned away from, as in "tanks, not infantry"."""
-    require(not toward and not (first and len(what) > 1))
+    require(not toward and first != "before" and not (first and len(what) > 1))
     require(verb != "stay" or (mood == "not" and what[0].bound))  # "Don't drop below ten".
     verb = "mass" if (mood == "keep" or nonstop) and verb in ("build", "more") else verb
     what, effects = _as_a_list(what)
@@ -53,7 +53,7 @@ def produce(
 
 def permit(group: Group) -> list[Effect]:
     """ "You can build aircraft again", "a couple of yaks is fine", "all vehicles are fine except demo trucks"."""
-    require(group.nouns and group.degree in ("", "some", "more") and group.bound in ("", "at_most"))
+    require(group.nouns and group.degree in ("", "some", "more") and group.bound in ("", "at_most", "up_to"))
     return [Permit(group.names), *(_one("cap", group) if group.measured else _bans(group.excepted))]
 
 
@@ -63,6 +63,13 @@ def crowded(one: object, other: object) -> bool:
         return False
     own = {"id", "by", "of", "text"}
     return (one.least_share or 0) > 0.5 and one.model_dump(exclude=own) == other.model_dump(exclude=own)
+
+
+def with_bound(one: LimitOrder, other: LimitOrder) -> StandingOrder | None:
+    """One limit with the bounds of both, if they are about the same things and set different bounds."""
+    bounds = other.model_dump(exclude_defaults=True, include={"at_least", "at_most", "least_share", "most_share"})
+    fit = one.of == other.of and 0 not in (one.at_most, other.at_most)
+    return changed(one, **bounds) if fit and bounds.keys().isdisjoint(one.model_dump(exclude_defaults=True)) else None
 
 
 def _as_a_list(what: Groups) -> tuple[Groups, list[Effect]]:
@@ -93,6 +100,7 @@ def _denied(verb: str, group: Group) -> tuple[str, Group]:
 
 
 def _one(verb: str, group: Group) -> list[Effect]:
+    verb = "cap" if verb == "ban" and group.level else verb  # "Cut infantry to 10%".
     banned = verb == "ban" or group.degree == "no"
     if not group.nouns:  # "Anything but infantry", "don't build anything but tanks".
         require(group.army == "all" and group.excepted and not group.measured)
@@ -116,6 +124,9 @@ def _one(verb: str, group: Group) -> list[Effect]:
 
 def _bound(verb: str, group: Group) -> str:
     require(group.degree in ("", "only"))
+    if group.bound == "up_to":
+        require(verb not in ("build", "mass"))  # "Build up to" is a verb of its own, and sets a goal.
+        return "at_most"
     return group.bound or ("at_most" if verb in ("cap", "fewer") or group.degree == "only" else "")
 
 
@@ -184,7 +195,7 @@ def _some(noun: Noun, times: int = 1) -> StandingOrder:
     count = 1 if unique else amount("counts", "building" if few else noun.kind) * times
     if noun.name == "anti_air_tower" and noun.plural:
         return order("limit", of=[noun.name], at_least=count)
-    return _build((noun.name,), count)
+    return _build(("tower" if noun.name == "defence" else noun.name,), count)
 
 
 def _build(names: tuple[str, ...], count: int) -> StandingOrder:
@@ -209,6 +220,8 @@ def _merged(effects: list[Effect]) -> list[Effect]:
             merged[-1] = changed(last, items=last.items + effect.items)
         elif isinstance(last, LimitOrder) and isinstance(effect, LimitOrder) and crowded(last, effect):
             merged[-1] = changed(last, of=last.of + effect.of)
+        elif isinstance(last, LimitOrder) and isinstance(effect, LimitOrder) and (both := with_bound(last, effect)):
+            merged[-1] = both
         else:
             merged.append(effect)
     return merged

@@ -36,6 +36,7 @@ def attack(
         return shoot(target)
     if where and not via and (verb == "flank" or (all(place.avenue for place in where) and not toward)):
         where, via = (), where
+    where = ENEMY_BASE if [place.unowned for place in where] == [True] and not (toward or target) else where
     via = via or _FLANKS * (verb == "pincer")
     require(not any(place.friendly for place in where) and (via or verb != "flank"))
     if are(who, "engineer"):
@@ -137,7 +138,11 @@ def scout(
 def capture(
     who: Groups = (), target: Groups = (), where: Places = (), via: Places = (), ride: str = "", each: str = ""
 ) -> list[Effect]:
-    require((target or where) and all(group.fixed for group in target) and (not who or are(who, "engineer")))
+    require(
+        (target or where)
+        and all(group.fixed for group in target)
+        and all(are((one,), "engineer") or not one.nouns for one in who)
+    )
     require(target or all(place.feature in ("derrick", "") for place in where))
     if len(target) == 1 and (target[0].count or 0) > 1 and not who:  # "Capture two derricks".
         who, target = (Group(count=target[0].count),), (replace(target[0], count=None),)

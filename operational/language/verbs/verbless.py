@@ -55,16 +55,17 @@ def listed(
         return produce("mass" if timing == AT_ONCE else "build", what=what, without=without)
     for group in (group for group in what if group.plain):
         require(not (group.plural and (group.troops or (group.fixed and len(what) == 1 and not where))))
-        require(first or not group.definite)
+        require((first or not group.definite) and not (where and are((group,), "superweapon")))
     report = any(group.degree == "lots" for group in what)
+    what = tuple(replace(group, bound="at_most") if group.bound == "up_to" else group for group in what)
     return [*[Doubt()] * report, *produce("build", what=what, where=where, first=first, each=each, without=without)]
 
 
 @verb()
-def directed(direction: Places, what: Groups = (), via: Places = (), ride: str = "") -> list[Effect]:
+def directed(direction: Places = (), what: Groups = (), via: Places = (), ride: str = "") -> list[Effect]:
     """ "Tanks left" is an order, but "4 tanks left" and "mammoths north" may be reports."""
     if all(group.fixed for group in what):
-        require(not (via or ride))
+        require(are(what, "defence", "refinery") and not (via or ride))
         return produce("build", what=what, where=direction)
     clear = direction == HOME or (all(one.avenue for one in direction) and not any(one.measured for one in what))
     return [*[Doubt()] * (not clear), *send(who=what, where=direction, via=via, ride=ride)]

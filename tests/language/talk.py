@@ -1,0 +1,26 @@
+"""Says lines to the offline staff with no battle."""
+
+from operational.briefing import Briefing
+from operational.config import default_config
+from operational.doctrine import SEED_DOCTRINE
+from operational.staff import OfflineStaff
+from operational.wording import describe
+
+CONFIG = default_config()
+
+
+def told(*lines, doctrine=SEED_DOCTRINE, **known):
+    """The doctrine after these lines, and the answer to the last. A line that begins "ally: " is an ally's."""
+    before, next_id = None, 1
+    for line in lines:
+        said, speaker = line.removeprefix("ally: "), "Ann" * line.startswith("ally: ")
+        briefing = Briefing(said, doctrine, CONFIG, said=said, speaker=speaker, next_id=next_id, before=before, **known)
+        advice = OfflineStaff().advise(briefing)
+        if advice.doctrine:
+            before, doctrine = doctrine, advice.doctrine
+        next_id = max([next_id, *(order.id + 1 for order in doctrine.orders)])
+    return doctrine, advice
+
+
+def meanings(*lines, **known):
+    return [describe(order) for order in told(*lines, **known)[0].orders]
