@@ -10,8 +10,8 @@ from pathlib import Path
 from scipy.stats import binomtest
 
 from stavka import Match, MatchResult
-from stavka.engines import Engines
-from stavka.workers import Workers
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 FOLDER = Path(__file__).parent / "openings"
 OPPONENTS = {"aircraft": "normal", "artillery": "rush", "timid": "turtle"}

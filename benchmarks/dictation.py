@@ -16,13 +16,13 @@ from bridge.messages import Hello
 from operational.operations import Operations
 from operational.questions import sort_line
 from operational.staff.offline import OfflineStaff
-from stavka.arrangement import Arrangement
-from stavka.obedience.meaning import ENEMY_FACTION
-from stavka.obedience.run import open_engine, usual_map
-from stavka.obedience.trial import SEED
-from stavka.skirmish import survey
+from stavka.lab.obedience.case_runner import SEED
+from stavka.lab.obedience.equivalence import ENEMY_FACTION
+from stavka.lab.obedience.run import open_engine, usual_map
+from stavka.match.setup import PlayerSetup
+from stavka.match.skirmish import survey
 
-_CONFIG = Arrangement().load_config().operational
+_CONFIG = PlayerSetup().load_config().operational
 
 
 @cache

@@ -9,13 +9,13 @@ import tempfile
 from itertools import pairwise
 from pathlib import Path
 
-from stavka.difficulty import ADAPTIVE, LEVELS
-from stavka.engines import Engines
-from stavka.ladder.run import combinations
-from stavka.ladder.standings import Contrast, Rank, paired
-from stavka.match import Match
-from stavka.results import MatchResult
-from stavka.workers import Workers
+from stavka.lab.ladder.run import combinations
+from stavka.lab.ladder.standings import PairedDifference, Standing, paired
+from stavka.match.difficulty import ADAPTIVE, LEVELS
+from stavka.match.engines import Engines
+from stavka.match.options import Match
+from stavka.match.results import MatchResult
+from stavka.match.workers import Workers
 
 
 def played(workers: Workers, matches: list[Match]) -> list[MatchResult]:
@@ -31,10 +31,10 @@ def levels_in_order(matches: list[Match], jobs: int) -> None:
     with Workers(jobs) as workers:
         for level in LEVELS:
             results[level] = played(workers, [match.but(difficulty=level) for match in matches])
-            wins, _, interval, *_, median, exchange = Rank.of(results[level]).cells
+            wins, _, interval, *_, median, exchange = Standing.of(results[level]).cells
             print(f"| {level} | {wins} | {interval} | {median} | {exchange} |", flush=True)
     for weaker, stronger in pairwise(LEVELS):
-        gain = Contrast.of(paired(results[stronger], results[weaker])).margin
+        gain = PairedDifference.of(paired(results[stronger], results[weaker])).margin
         print(f"Margin of {stronger} less {weaker}: {gain.written('+.2f')}")
 
 
@@ -45,7 +45,7 @@ def adaptive_settles(matches: list[Match]) -> None:
         results = played(workers, [match.but(difficulty=ADAPTIVE, history=history) for match in matches])
     print("Adaptive, level and result:", " ".join(f"{one.level:.2f}{one.result[0].upper()}" for one in results))
     settled = results[len(results) // 4 :]
-    standing, level = Rank.of(settled), statistics.fmean(one.level or 0 for one in settled)
+    standing, level = Standing.of(settled), statistics.fmean(one.level or 0 for one in settled)
     print(f"After the first quarter: {standing.cells[0]} won, {standing.rate.written('.0%')}, at level {level:.2f}")
 
 

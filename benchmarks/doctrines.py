@@ -12,8 +12,8 @@ from benchmarks.adaptation import MAPS
 from operational.doctrine import ARMY_ARMS
 from operational.library import ready_names
 from stavka import Match, MatchResult
-from stavka.engines import Engines
-from stavka.workers import Workers
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 
 def row(name: str, results: list[MatchResult]) -> str:

@@ -18,8 +18,8 @@ from bridge.messages import PERCENT, GameEnd, GameState, Hello
 from bridge.openra.host import OpenRA
 from operational.doctrine import SEED_DOCTRINE
 from stavka.commander import Commander
-from stavka.config import Config
-from stavka.skirmish import Charge, deployed, survey
+from stavka.config.model import Config
+from stavka.match.skirmish import AttackMoveAgent, deployed, survey
 from strategic.missions.drill import engage
 from strategic.missions.march import march
 from strategic.tree import Tree, do, first_of
@@ -132,8 +132,8 @@ def fight(
         sides = [(start, ours), (goal, theirs)]
         actors = deployed(field, sides[::-1] if seat else sides)
         agents = {
-            seat: Scored(config, goal) if config else Charge(cell_of(goal)),
-            1 - seat: Charge(None if dug_in else cell_of(start)),
+            seat: Scored(config, goal) if config else AttackMoveAgent(cell_of(goal)),
+            1 - seat: AttackMoveAgent(None if dug_in else cell_of(start)),
         }
         seats = tuple(replace(one, handicap=handicap * (index == seat)) for index, one in enumerate(SEATS))
         outcome = engine.play(MatchSpec(MAP, seed, seats, TICKS, Scenario(actors, 0, until_wiped_out=True)), agents)

@@ -7,9 +7,9 @@ import argparse
 from pathlib import Path
 
 from stavka import Match
-from stavka.engines import Engines
-from stavka.ladder.standings import Rank
-from stavka.workers import Workers
+from stavka.lab.ladder.standings import Standing
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 LOBBIES = (
     {},
@@ -54,7 +54,7 @@ def main() -> None:
                 f"{result.map}, seed {result.seed}, {result.options}: {result.result} at {result.ticks}{fault}",
                 flush=True,
             )
-    print(" | ".join(Rank.of(results).cells))
+    print(" | ".join(Standing.of(results).cells))
 
 
 if __name__ == "__main__":

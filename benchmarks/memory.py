@@ -15,10 +15,10 @@ from scipy.stats import binomtest
 from benchmarks.adaptation import MAPS
 from stavka import InputError, Match, MatchResult, MemoryFile
 from stavka.cli.options import listed
-from stavka.engines import Engines
-from stavka.ladder.run import climb
-from stavka.ladder.scorebook import Scorebook
-from stavka.workers import Workers
+from stavka.lab.ladder.results_file import ResultsFile
+from stavka.lab.ladder.run import run_ladder
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 SEEDS_A_SERIES = 100
 
@@ -34,10 +34,10 @@ class Series:
     def remembering(self, number: int) -> Match:
         return self.plain[number].but(memory=self.memory.path)
 
-    def rewind(self, scorebook: Scorebook) -> None:
+    def rewind(self, results_file: ResultsFile) -> None:
         """Drops what the memory holds of matches whose results are not in the scorebook, as after a kill."""
         numbers = range(len(self.plain))
-        played = {self.plain[n].seed for n in numbers if self.remembering(n).fingerprint() in scorebook.played}
+        played = {self.plain[n].seed for n in numbers if self.remembering(n).fingerprint() in results_file.played}
         self.memory.forget([id for id, entry in self.memory.entries().items() if entry.seed not in played])
 
 
@@ -75,14 +75,14 @@ def row(title: str, pairs: list[tuple[MatchResult, MatchResult]]) -> str:
 
 
 def run(options: argparse.Namespace) -> None:
-    series, scorebook = planned(options), Scorebook(options.out / "results.jsonl")
+    series, results_file = planned(options), ResultsFile(options.out / "results.jsonl")
     for one in series:
-        one.rewind(scorebook)
+        one.rewind(results_file)
     with Workers(options.jobs) as workers:
         for number in range(options.matches):
             counts = number >= options.learn
             matches = [one.remembering(number) for one in series] + [one.plain[number] for one in series] * counts
-            results = dict(climb(matches, workers, scorebook))
+            results = dict(run_ladder(matches, workers, results_file))
             if errors := [result.error for result in results.values() if result.result == "error"]:
                 sys.exit(f"Match {number + 1} ended in an error. Run this again to play it again.\n{errors[0]}")
             for place, one in enumerate(series):

@@ -11,8 +11,8 @@ from bridge.commands import Attack, AttackMove, Command
 from bridge.match import Engine, MatchSpec, Placed, Scenario
 from bridge.messages import Actor, GameEnd, GameState, Hello
 from bridge.rules import bundled_catalogue
-from stavka.config import Config
-from stavka.skirmish import deployed, survey
+from stavka.config.model import Config
+from stavka.match.skirmish import deployed, survey
 
 TYPES = {actor.name: actor for actor in bundled_catalogue()}
 LINE = {"e1": 7, "e3": 5, "e2": 1.5, "e4": 1.5, "shok": 1, "jeep": 1, "apc": 1, "ftrk": 1.5, "1tnk": 2, "2tnk": 3}

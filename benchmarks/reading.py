@@ -33,8 +33,8 @@ from groundwork.files import read_table, validated
 from groundwork.problems import InputError
 from operational.order_tables import read_orders
 from operational.orders import Clause, StandingOrder, numbered
-from stavka.obedience.cases import Meant, stock_catalogue
-from stavka.obedience.meaning import Interpreter, names_in
+from stavka.lab.obedience.cases import Meant, stock_catalogue
+from stavka.lab.obedience.equivalence import OrderComparer, names_in
 
 HERE = Path(__file__).resolve().parent
 TICK_STEP = 25
@@ -99,7 +99,7 @@ def hear(lines: Sequence[LabelledLine], checkout: Path = HERE.parent) -> list[li
 
 
 def judge(line: LabelledLine, outcomes: Sequence[Outcome]) -> Judgement:
-    interpreter = Interpreter(stock_catalogue(), line.faction, line.alike, line.vague, TICK_STEP)
+    interpreter = OrderComparer(stock_catalogue(), line.faction, line.alike, line.vague, TICK_STEP)
     readings = (line.meant, *line.also)
     before, read, confirmed = (outcome.orders for outcome in (Outcome(), *outcomes)[-3:])
 

@@ -13,12 +13,12 @@ from benchmarks.lobbies import LOBBIES
 from bridge.match import STOCK_BOTS, Engine
 from operational.library import opponent_names, ready_names
 from stavka import Match
-from stavka.difficulty import LEVELS
-from stavka.engines import Engines
-from stavka.ladder.run import climb
-from stavka.ladder.scorebook import Scorebook
-from stavka.obedience.cases import load_cases
-from stavka.workers import Workers
+from stavka.lab.ladder.results_file import ResultsFile
+from stavka.lab.ladder.run import run_ladder
+from stavka.lab.obedience.cases import load_cases
+from stavka.match.difficulty import LEVELS
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 MOST_LINES = 8
 
@@ -67,7 +67,7 @@ def main() -> None:
         matches = [drawn(base.but(seed=seed), engine, maps, lines) for seed in seeds]
     totals = Counter[str]()
     with Workers(given.jobs) as workers:
-        for _, one in climb(matches, workers, Scorebook(given.out)):
+        for _, one in run_ladder(matches, workers, ResultsFile(given.out)):
             totals.update({one.result: 1, "faults": one.faults, "orders": len(one.orders)})
             print(
                 f"Seed {one.seed}, {one.map}: {one.result} at {one.ticks}, {one.faults} faults", one.error, flush=True

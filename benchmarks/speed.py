@@ -28,12 +28,12 @@ from bridge.match import AGENT, Engine, Scenario
 from bridge.messages import GameState
 from operational.library import load_doctrine, ready_names
 from operational.records import DoctrineChange
-from stavka.engines import Engines
-from stavka.match import Match, usual_maps
-from stavka.player import Billing, Player
-from stavka.referee import play_settled
-from stavka.results import MatchResult
-from stavka.skirmish import Charge, deployed, survey
+from stavka.match.engines import Engines
+from stavka.match.options import Match, usual_maps
+from stavka.match.results import MatchResult
+from stavka.match.run import play_settled
+from stavka.match.skirmish import AttackMoveAgent, deployed, survey
+from stavka.player import MatchInfo, Player
 
 TICK_MS = 40
 USUAL_ACTORS = 120
@@ -89,9 +89,9 @@ def battle(match: Match, engine: Engine, actors: int) -> tuple[list[int], MatchR
     armies = [(field.land.ahead(field.home, enemy, steps), names) for steps in (14, 34)]
     seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
     watch = Watch()
-    player = Player(match, Billing(engine.name), [watch])
+    player = Player(match, MatchInfo(engine.name), [watch])
     staged = replace(spec, seats=seats, scenario=Scenario(deployed(field, armies)))
-    result = player.finish(engine.play(staged, {0: player, 1: Charge(field.terrain.info.home)}))
+    result = player.finish(engine.play(staged, {0: player, 1: AttackMoveAgent(field.terrain.info.home)}))
     if result.error:
         raise SystemExit(result.error)
     return watch.actors, result

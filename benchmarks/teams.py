@@ -9,8 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from stavka import Match
-from stavka.engines import Engines
-from stavka.referee import play_settled
+from stavka.match.engines import Engines
+from stavka.match.run import play_settled
 
 MAPS = (
     *("sudden-death", "synergy", "doughnut", "snow-town", "vegetation", "dusttown-battle"),

@@ -13,12 +13,12 @@ from pathlib import Path
 from bridge.match import STOCK_BOTS
 from operational.library import opponent_names, ready_names
 from stavka import Match, MatchResult
-from stavka.difficulty import LEVELS
-from stavka.engines import Engines
-from stavka.ladder.run import climb
-from stavka.ladder.scorebook import Scorebook
-from stavka.ladder.standings import Rank
-from stavka.workers import Workers
+from stavka.lab.ladder.results_file import ResultsFile
+from stavka.lab.ladder.run import run_ladder
+from stavka.lab.ladder.standings import Standing
+from stavka.match.difficulty import LEVELS
+from stavka.match.engines import Engines
+from stavka.match.workers import Workers
 
 FRESH = (
     *("Siberian-Pass", "code-19", "discovery", "forgotten-plains", "ensio-kaivo", "pitfight"),
@@ -98,12 +98,12 @@ def main() -> None:
     turns.sort(key=lambda turn: turn[0])
     results: dict[str, list[MatchResult]] = {name: [] for name in rows}
     with Workers(given.jobs) as workers:
-        for index, result in climb([match for *_, match in turns], workers, Scorebook(given.out)):
+        for index, result in run_ladder([match for *_, match in turns], workers, ResultsFile(given.out)):
             results[turns[index][1]].append(result)
             print(f"{turns[index][1]}: {result.result} at {result.ticks} on {result.map}", result.error, flush=True)
     print("| Row | Wins | Losses | Interval | Median win, ticks | Exchange | Errors and faults |\n" + "|---" * 7 + "|")
     for name, played in results.items():
-        wins, _, interval, *_, median, exchange = Rank.of(played).cells
+        wins, _, interval, *_, median, exchange = Standing.of(played).cells
         lost, faults = sum(one.result == "loss" for one in played), sum(bool(one.error) + one.faults for one in played)
         print(f"| {name} | {wins} | {lost} | {interval} | {median} | {exchange} | {faults} |")
 

@@ -6,7 +6,7 @@ These names are the public API. Each is imported when it is first used.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from stavka.shadows import check_imports as _check_imports
+from stavka.util.import_check import check_imports as _check_imports
 
 _check_imports()
 
@@ -38,21 +38,21 @@ if TYPE_CHECKING:
     from operational.staff import Hindsight as Hindsight
     from operational.staff import ReplayStaff as ReplayStaff
     from operational.staff import Staff as Staff
-    from stavka.config import Config as Config
-    from stavka.config import setting as setting
-    from stavka.debrief import AfterAction as AfterAction
-    from stavka.debrief import Reviewer as Reviewer
-    from stavka.debrief import review as review
-    from stavka.match import Match as Match
+    from stavka.after_action import AfterAction as AfterAction
+    from stavka.after_action import Reviewer as Reviewer
+    from stavka.after_action import review as review
+    from stavka.config.model import Config as Config
+    from stavka.config.model import setting as setting
+    from stavka.match.options import Match as Match
+    from stavka.match.results import MatchResult as MatchResult
+    from stavka.match.run import play as play
     from stavka.memory import MemoryFile as MemoryFile
     from stavka.player import Player as Player
     from stavka.player import Watcher as Watcher
-    from stavka.plugins import load_plugin as load_plugin
-    from stavka.plugins import staff as staff
+    from stavka.plugins.loader import load_plugin as load_plugin
+    from stavka.plugins.loader import staff as staff
     from stavka.recording import Recording as Recording
     from stavka.recording import why as why
-    from stavka.referee import play as play
-    from stavka.results import MatchResult as MatchResult
     from stavka.visualiser import Live as Live
     from tactical.fight import Fight as Fight
     from tactical.fight import Tiles as Tiles
@@ -76,15 +76,15 @@ _HOMES = {
     "operational.orders": ("BuildOrder", "Comparison", "Item", "LimitOrder", "PostureOrder", "TaskOrder", "When"),
     "operational.records": ("ModelCall", "OrderRecord", "Remark"),
     "operational.staff": ("Advice", "Briefing", "Hindsight", "ReplayStaff", "Staff"),
-    "stavka.config": ("Config", "setting"),
-    "stavka.debrief": ("AfterAction", "Reviewer", "review"),
-    "stavka.match": ("Match",),
+    "stavka.config.model": ("Config", "setting"),
+    "stavka.after_action": ("AfterAction", "Reviewer", "review"),
+    "stavka.match.options": ("Match",),
     "stavka.memory": ("MemoryFile",),
     "stavka.player": ("Player", "Watcher"),
-    "stavka.plugins": ("load_plugin", "staff"),
+    "stavka.plugins.loader": ("load_plugin", "staff"),
     "stavka.recording": ("Recording", "why"),
-    "stavka.referee": ("play",),
-    "stavka.results": ("MatchResult",),
+    "stavka.match.run": ("play",),
+    "stavka.match.results": ("MatchResult",),
     "stavka.visualiser": ("Live",),
     "tactical.fight": ("Fight", "Tiles"),
     "tactical.registry": ("Act", "Proposal", "Scores", "manoeuvre", "target_term", "tile_term"),

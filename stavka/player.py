@@ -1,4 +1,4 @@
-"""The agent for one match: the operational layer above the commander, the score of both, and whoever is watching."""
+"""The agent for one match: it runs the operational layer and the commander, and calls the watchers."""
 
 import time
 from array import array
@@ -18,13 +18,13 @@ from operational.conversation import Line
 from operational.operations import Operations
 from operational.records import DoctrineChange, OrderRecord, Remark
 from operational.teamchat import TeamChat
-from stavka.arrangement import Arrangement
 from stavka.commander import Commander
-from stavka.config import Config
-from stavka.difficulty import ADAPTIVE, History, handicapped, level_of
-from stavka.memory import Keeper, MemoryFile
-from stavka.results import Billing as Billing
-from stavka.results import DoctrineUse, MatchResult
+from stavka.config.model import Config
+from stavka.match.difficulty import ADAPTIVE, AdaptiveHistory, handicapped, level_of
+from stavka.match.results import DoctrineUse, MatchResult
+from stavka.match.results import MatchInfo as MatchInfo
+from stavka.match.setup import PlayerSetup
+from stavka.memory import MatchMemory, MemoryFile
 
 
 class Watcher(Protocol):
@@ -42,8 +42,8 @@ class Watcher(Protocol):
         """Once, however the match ends, if it began."""
 
 
-def _history_of(arrangement: Arrangement, insist: bool = False) -> History | None:
-    return History(arrangement.history, insist=insist) if arrangement.difficulty == ADAPTIVE else None
+def _history_of(setup: PlayerSetup, insist: bool = False) -> AdaptiveHistory | None:
+    return AdaptiveHistory(setup.history, insist=insist) if setup.difficulty == ADAPTIVE else None
 
 
 class Player:
@@ -55,26 +55,26 @@ class Player:
 
     def __init__(
         self,
-        arrangement: Arrangement,
-        billing: Billing,
+        setup: PlayerSetup,
+        match_info: MatchInfo,
         watchers: Iterable[Watcher] = (),
         *,
         lockstep: bool = True,
         on_end: Callable[[MatchResult], object] | None = None,
-        keeper: Keeper | None = None,
+        match_memory: MatchMemory | None = None,
     ) -> None:
-        self.arrangement, self.billing, self.lockstep = arrangement, billing, lockstep
+        self.setup, self.match_info, self.lockstep = setup, match_info, lockstep
         self.watchers = list(watchers)
-        self.config = arrangement.load_config()
+        self.config = setup.load_config()
         """In force, with the difficulty's limits once the match has begun."""
         self.operations = Operations(
             self.config.operational,
-            arrangement.new_staff(),
-            arrangement.directive,
-            opening=arrangement.first_doctrine,
-            frozen=arrangement.doctrine is not None,
+            setup.new_staff(),
+            setup.directive,
+            opening=setup.first_doctrine,
+            frozen=setup.doctrine is not None,
             lockstep=lockstep,
-            script=arrangement.script,
+            script=setup.script,
         )
         self._team_chat = TeamChat(self.operations)
         self.level: float | None = None
@@ -82,8 +82,8 @@ class Player:
         self.timings: dict[str, float] = {}
         """Seconds by layer, in the last step."""
         self._on_end = on_end
-        self._history = _history_of(arrangement, insist=lockstep)
-        self._keeper = keeper or (Keeper(MemoryFile(arrangement.memory).checked()) if arrangement.memory else None)
+        self._history = _history_of(setup, insist=lockstep)
+        self._match_memory = match_memory or (MatchMemory(MemoryFile(setup.memory).checked()) if setup.memory else None)
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0
@@ -92,21 +92,19 @@ class Player:
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
         self.operations.learn_rules(hello.catalogue, strict=self.lockstep)  # A live game goes on whatever we do.
-        if self._keeper and (recalled := self._keeper.recall(self, hello)):
-            self.arrangement = self.arrangement.but(recalled=recalled)
-            self.watchers.append(self._keeper.reviewer)
-        self.operations.recalled = self.arrangement.recalled
-        self.billing = self.billing.completed(hello)
+        if self._match_memory and (recalled := self._match_memory.recall(self, hello)):
+            self.setup = self.setup.but(recalled=recalled)
+            self.watchers.append(self._match_memory.reviewer)
+        self.operations.recalled = self.setup.recalled
+        self.match_info = self.match_info.completed(hello)
         if hello.difficulty:
-            self.arrangement = self.arrangement.but(difficulty=hello.difficulty)
-            self._history = _history_of(self.arrangement)
-        self.level = (
-            self._history.level_against(self._rival) if self._history else level_of(self.arrangement.difficulty)
-        )
+            self.setup = self.setup.but(difficulty=hello.difficulty)
+            self._history = _history_of(self.setup)
+        self.level = self._history.level_against(self._rival) if self._history else level_of(self.setup.difficulty)
         config = self.config = handicapped(self.config, self.level)
         self.operations.reconfigure(config.operational)
         doctrine = self.operations.start().doctrine
-        self.commander = Commander(hello, config.strategic, config.tactical, doctrine, self.billing.seed)
+        self.commander = Commander(hello, config.strategic, config.tactical, doctrine, self.match_info.seed)
         self.begun = True
         for watcher in self.watchers:
             watcher.begin(self)
@@ -186,8 +184,8 @@ class Player:
         if self.begun:
             if self._history and self.level is not None:
                 self._history.add(self._rival, self.level, result.result)
-            if self._keeper and self._keeper.reviewer in self.watchers:
-                self._keeper.keep(self, result)
+            if self._match_memory and self._match_memory.reviewer in self.watchers:
+                self._match_memory.keep(self, result)
                 result = result.model_copy(update={"usage": self.operations.usage})
             for watcher in self.watchers:
                 watcher.finish(self, result)
@@ -195,15 +193,15 @@ class Player:
 
     @property
     def _rival(self) -> str:
-        return f"{self.billing.engine}/{self.billing.opponent}"
+        return f"{self.match_info.engine}/{self.match_info.opponent}"
 
     def _result(self, outcome: Outcome) -> MatchResult:
         ours, *others = outcome.seats
-        opponents = len(self.billing.opponent.split("+"))
+        opponents = len(self.match_info.opponent.split("+"))
         theirs, allies = others[:opponents], others[opponents:]
         steps = np.array(self._seconds or [0.0])
         result = MatchResult(
-            **vars(self.billing),
+            **vars(self.match_info),
             faction=ours.faction,
             result=ours.result,
             ticks=outcome.ticks,

@@ -6,7 +6,7 @@ from battlefield.actors import Actors
 from battlefield.field import Battlefield
 from battlefield.vocabulary import ROLES
 from bridge.commands import Attack, AttackMove, Move
-from stavka.branches import insert_branch, replace_branch
+from stavka.plugins.branches import insert_branch, replace_branch
 from strategic.base.context import Base, want
 from strategic.brief import Brief
 from strategic.missions import Mission, register

@@ -14,8 +14,8 @@ import typer
 from groundwork.problems import InputError
 from stavka.cli import ladder, learn, live, maps, memory, obey, play, tools, tune
 from stavka.cli.options import grouped
-from stavka.outlets import guard_streams
-from stavka.threads import ONE_THREAD
+from stavka.util.stdio import guard_streams
+from stavka.util.threads import ONE_THREAD
 
 BAD_INPUT = 2
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

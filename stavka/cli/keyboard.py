@@ -15,9 +15,9 @@ from bridge.messages import GameState
 from groundwork.problems import InputError
 from operational.conversation import MOST_LINE_CHARACTERS, MOST_LINES
 from operational.records import DoctrineChange
-from stavka.cli.screen import say
+from stavka.cli.output import say
+from stavka.match.results import MatchResult
 from stavka.player import Player
-from stavka.results import MatchResult
 
 _MOST_BYTES = 4 * MOST_LINES * MOST_LINE_CHARACTERS
 """More than anybody types, so that an endless pipe is not read for ever."""

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli.options import Game, Json, Many, Seating, listed, option, seeds_in
+from stavka.cli.options import BatchOptions, GameOptions, Json, PlayerOptions, listed, option, seeds_in
 
 if TYPE_CHECKING:
     from bridge.match import Engine
-    from stavka.match import Match
-    from stavka.results import MatchResult
+    from stavka.match.options import Match
+    from stavka.match.results import MatchResult
 
 _CASES = 20
 
@@ -20,7 +20,7 @@ _CASES = 20
 def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str], ally: str = "") -> Sequence[str | None]:
     """`all`, and a folder of maps, stand for those with room for everyone."""
     from bridge.openra.map_files import existing, maps_in_folder
-    from stavka.match import usual_maps
+    from stavka.match.options import usual_maps
 
     if text is None:
         return [None]
@@ -38,9 +38,9 @@ def maps_in(text: str | None, engine: "Engine", opponents: Sequence[str], ally: 
 
 
 def ladder(
-    many: Many,
-    side: Seating,
-    game: Game,
+    many: BatchOptions,
+    side: PlayerOptions,
+    game: GameOptions,
     out: Annotated[Path | None, option("FILE", "Add each result to this file, and skip those already there.")] = None,
     compare: Annotated[
         str | None, option("DIR|FILE", "A baseline on the same seeds: a config, `defaults`, or an earlier --out.")
@@ -63,12 +63,12 @@ def ladder(
 ) -> None:
     """Play every combination of maps, opponents and seeds."""
     from groundwork.files import check_writable
-    from stavka.cli.screen import progress, say, show_result
-    from stavka.engines import Engines
-    from stavka.ladder.report import claim
-    from stavka.ladder.run import Recordings, climb, combinations
-    from stavka.ladder.scorebook import Scorebook
-    from stavka.workers import Workers
+    from stavka.cli.output import progress, say, show_result
+    from stavka.lab.ladder.report import claim
+    from stavka.lab.ladder.results_file import ResultsFile
+    from stavka.lab.ladder.run import Recordings, combinations, run_ladder
+    from stavka.match.engines import Engines
+    from stavka.match.workers import Workers
 
     if record and keep_losses:
         raise InputError("--record keeps every recording, and --keep-losses only some. Give one.")
@@ -87,19 +87,19 @@ def ladder(
         raise InputError("--out and --report name the same file, and the report would replace the results.")
     if recordings:
         check_writable(recordings.folder, folder=True)
-    scorebook = Scorebook(out) if out else None
+    results_file = ResultsFile(out) if out else None
     if staffs is not None:
-        from stavka.cli.staffs import Contest
-        from stavka.ladder.contenders import contenders_in
-        from stavka.ladder.hearing import Hearing, cases_in
+        from stavka.cli.staff_ladder import StaffLadder
+        from stavka.lab.ladder.contenders import contenders_in
+        from stavka.lab.ladder.reading_score import ReadingScorer, cases_in
 
         contenders = contenders_in(listed(staffs, "--staffs"), template)
-        hearing = Hearing(cases_in(cases or str(_CASES)), out)
+        reading_scorer = ReadingScorer(cases_in(cases or str(_CASES)), out)
         with Engines() as engines:
             engine = engines.of(template)
             grid = (engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
             grids = [combinations(contender.template, *grid, times=len(contenders)) for contender in contenders]
-        contest = Contest(contenders, grids, hearing, scorebook, recordings, as_json)
+        contest = StaffLadder(contenders, grids, reading_scorer, results_file, recordings, as_json)
         contest.check(game.handicap)
         with Workers(many.jobs, many.cluster) as workers:
             raise typer.Exit(contest.hold(workers, game.handicap, report))
@@ -113,19 +113,19 @@ def ladder(
         if compare and not baseline:
             others = combinations(template.but(memory=None, config=None if compare == "defaults" else compare), *grid)
     matches[0].new_staff().check()
-    if scorebook and (known := sum(match.fingerprint() in scorebook.played for match in (*matches, *others))):
+    if results_file and (known := sum(match.fingerprint() in results_file.played for match in (*matches, *others))):
         say(f"{known} of the {len(matches) + len(others)} matches are already in {out}.")
 
     results: dict[int, MatchResult] = {}
     won = 0
     with Workers(many.jobs, many.cluster) as workers, progress() as bar:
         task = bar.add_task("matches", total=len(matches) + len(others))
-        for index, result in climb(matches, workers, scorebook, recordings):
+        for index, result in run_ladder(matches, workers, results_file, recordings):
             results[index] = result
             show_result(result, as_json)
             won += result.result == "win"
             bar.update(task, advance=1, description=f"{won} won")
-        for _, result in climb(others, workers, scorebook):
+        for _, result in run_ladder(others, workers, results_file):
             baseline.append(result)
             show_result(result.model_copy(update={"baseline": True}), as_json)
             bar.update(task, advance=1, description="baseline")
@@ -140,8 +140,8 @@ def _is_results(path: Path) -> bool:
 
 def _baseline(path: Path) -> list["MatchResult"]:
     """Of several staffs' results, the offline staff's."""
-    from stavka.ladder.contenders import OFFLINE
-    from stavka.ladder.scorebook import read
+    from stavka.lab.ladder.contenders import OFFLINE
+    from stavka.lab.ladder.results_file import read
 
     return [result for result in read(path) if result.staff in ("", OFFLINE)]
 
@@ -154,16 +154,16 @@ def _conclude(
     stderr: bool,
 ) -> None:
     from groundwork.files import write_or_rescue
-    from stavka.cli.screen import say, show_table
-    from stavka.ladder.report import html_report, view_command
-    from stavka.ladder.standings import COLUMNS, Contrast, Rank, paired, standings
+    from stavka.cli.output import say, show_table
+    from stavka.lab.ladder.report import html_report, view_command
+    from stavka.lab.ladder.standings import COLUMNS, PairedDifference, Standing, paired, standings
 
     pairs = paired(results, baseline)
-    totals = {"all": Rank.of(results)} | ({"baseline": Rank.of([pair[1] for pair in pairs])} if pairs else {})
+    totals = {"all": Standing.of(results)} | ({"baseline": Standing.of([pair[1] for pair in pairs])} if pairs else {})
     for by, more in (("map", {}), ("opponent", totals)):
         rows = [(name, *standing.cells) for name, standing in (*standings(results, by).items(), *more.items())]
         show_table((by.capitalize(), *COLUMNS), rows, stderr=stderr)
-    comparison = Contrast.of(pairs) if pairs else None
+    comparison = PairedDifference.of(pairs) if pairs else None
     if comparison:
         show_table(("Less the baseline", "Difference (95% interval)"), comparison.rows, stderr=stderr)
     elif baseline:

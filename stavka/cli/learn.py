@@ -5,14 +5,14 @@ from typing import Annotated
 
 from groundwork.problems import InputError
 from stavka.cli.ladder import maps_in
-from stavka.cli.options import Game, Steering, option, seeds_in
+from stavka.cli.options import GameOptions, StaffOptions, option, seeds_in
 
 _HELD_OUT = 4  # One seed in so many is kept for the check.
 
 
 def learn(
-    side: Steering,
-    game: Game,
+    side: StaffOptions,
+    game: GameOptions,
     maps: Annotated[str | None, option("a,b", "The maps, folders of maps, or `all`.", "--maps", "--map")] = None,
     seeds: Annotated[str, option("1-5,9", "The seeds. The last quarter are held out.", "--seeds", "--seed")] = "1-24",
     out: Annotated[Path, option("DIR", "Where to write tactical.toml, if it predicts better.")] = Path("learned"),
@@ -22,12 +22,12 @@ def learn(
     import numpy as np
 
     from groundwork.files import check_writable, write_or_rescue
-    from stavka.cli.screen import progress
-    from stavka.config_text import as_toml
-    from stavka.engines import Engines
-    from stavka.ladder.run import combinations
-    from stavka.referee import play_settled
-    from stavka.tuning.learning import SECTIONS, Sampler, fit
+    from stavka.cli.output import progress
+    from stavka.config.text import as_toml
+    from stavka.lab.ladder.run import combinations
+    from stavka.lab.tuning.learning import SECTIONS, Sampler, fit
+    from stavka.match.engines import Engines
+    from stavka.match.run import play_settled
 
     if (file := out / "tactical.toml").exists() and not force:
         raise InputError(f"{file} exists. Choose another folder with --out, or add --force.")

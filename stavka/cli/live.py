@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from groundwork.problems import InputError
-from stavka.cli.options import Art, Installed, Json, Record, Seating, Seed, Watching, option
+from stavka.cli.options import Art, Installed, Json, PlayerOptions, Record, Seed, WatchOptions, option
 
 if TYPE_CHECKING:
     from bridge.match import Agent
@@ -20,7 +20,7 @@ NoMemory = Annotated[bool, option(None, "Neither use nor add to the memory of pe
 
 def _memory(given: Path | None, no_memory: bool, lockstep: bool) -> "MemoryFile | None":
     """Nobody asked for the usual one, so a fault of that stops no game. A game in lockstep has no people."""
-    from stavka.cli.screen import say
+    from stavka.cli.output import say
     from stavka.memory import MemoryFile
 
     if given and no_memory:
@@ -38,8 +38,8 @@ def _memory(given: Path | None, no_memory: bool, lockstep: bool) -> "MemoryFile 
 
 @contextlib.contextmanager
 def _players(
-    side: Seating,
-    watching: Watching,
+    side: PlayerOptions,
+    watch_options: WatchOptions,
     seed: int,
     record: Path | None,
     as_json: bool,
@@ -50,40 +50,40 @@ def _players(
     from groundwork.files import check_writable
     from operational.library import check_names
     from stavka.cli.keyboard import Keyboard
-    from stavka.cli.screen import Afterword, Commentary, say, show_result
-    from stavka.memory import Keeper
-    from stavka.player import Billing, Player
+    from stavka.cli.output import ProgressPrinter, ReportPrinter, say, show_result
+    from stavka.memory import MatchMemory
+    from stavka.player import MatchInfo, Player
     from stavka.recording import Recorder
 
-    arrangement = side.arrangement().loaded()
-    Player(arrangement, Billing(), [Recorder(record)] if record else []).operations.staff.check()
-    if doctrine := arrangement.first_doctrine:
+    setup = side.setup().loaded()
+    Player(setup, MatchInfo(), [Recorder(record)] if record else []).operations.staff.check()
+    if doctrine := setup.first_doctrine:
         try:
             check_names(doctrine)
         except InputError as error:
             say(f"{error} That order will work only on a map that adds such a unit.")
     if record:
         check_writable(record)
-    memory = _memory(arrangement.memory, no_memory, lockstep)
+    memory = _memory(setup.memory, no_memory, lockstep)
     seeds, keyboard = count(seed), Keyboard()
 
     def new_player() -> Player:
-        watchers: list[Watcher] = [Commentary(), Afterword(), *live, keyboard]
+        watchers: list[Watcher] = [ProgressPrinter(), ReportPrinter(), *live, keyboard]
         if record:
             names = (record.with_stem(f"{record.stem}-{number}") if number > 1 else record for number in count(1))
             watchers.insert(0, Recorder(next(name for name in names if not name.exists())))
-        billing = Billing(seed=next(seeds))
-        keeper = Keeper(memory, only_people=not arrangement.memory) if memory else None
+        match_info = MatchInfo(seed=next(seeds))
+        match_memory = MatchMemory(memory, only_people=not setup.memory) if memory else None
         on_end = partial(show_result, as_json=as_json)
-        return Player(arrangement, billing, watchers, lockstep=lockstep, on_end=on_end, keeper=keeper)
+        return Player(setup, match_info, watchers, lockstep=lockstep, on_end=on_end, match_memory=match_memory)
 
-    with watching.opened(side.config) as live:
+    with watch_options.opened(side.config) as live:
         yield new_player
 
 
 def serve(
-    side: Seating,
-    watching: Watching,
+    side: PlayerOptions,
+    watch_options: WatchOptions,
     socket: Annotated[Path, option("PATH", "Where to listen. The base mod connects to /tmp/vimy.sock.")],
     lockstep: Annotated[
         bool, option(None, "The game waits for us, as a headless one does; so wait for the model.", "--lockstep")
@@ -95,20 +95,20 @@ def serve(
 ) -> None:
     """Play the games that connect to a socket, until Ctrl-C."""
     from bridge import dialect, server
-    from stavka.cli.screen import say
+    from stavka.cli.output import say
 
     def ready() -> None:
         say("If the game has the base mod and not Stavka's own:" + "".join(f"\n- {one}" for one in dialect.LIMITS))
         say(f"Listening on {socket}. Ctrl-C stops.")
 
-    players = _players(side, watching, seed, record, as_json, no_memory, lockstep)
+    players = _players(side, watch_options, seed, record, as_json, no_memory, lockstep)
     with contextlib.suppress(KeyboardInterrupt), players as new_player:
         server.serve(socket.expanduser(), new_player, ready=ready)
 
 
 def launch(
-    side: Seating,
-    watching: Watching,
+    side: PlayerOptions,
+    watch_options: WatchOptions,
     openra: Installed = None,
     art: Art = None,
     seed: Seed = 1,
@@ -118,9 +118,9 @@ def launch(
 ) -> None:
     """Start OpenRA in a window, with Stavka among the lobby's bots."""
     from bridge.openra.launch import play_live
-    from stavka.cli.screen import say
-    from stavka.engines import openra_folder
+    from stavka.cli.output import say
+    from stavka.match.engines import openra_folder
 
-    with _players(side, watching, seed, record, as_json, no_memory) as new_player:
+    with _players(side, watch_options, seed, record, as_json, no_memory) as new_player:
         say("Starting OpenRA. In a skirmish lobby, give a slot to Stavka, or to one of its levels.")
         play_live(openra_folder(openra), new_player, art=art)

@@ -19,8 +19,8 @@ def update_maps(
     from bridge.openra.host import OpenRA
     from bridge.openra.map_files import existing, maps_in_folder
     from bridge.openra.map_update import update_map
-    from stavka.cli.screen import printable
-    from stavka.engines import openra_folder
+    from stavka.cli.output import printable
+    from stavka.match.engines import openra_folder
 
     failed = False
     with closing(OpenRA(openra_folder(openra))) as engine:

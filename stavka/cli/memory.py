@@ -20,9 +20,9 @@ def review(
     as_json: Annotated[bool, option(None, "Print it as one JSON object.", "--json")] = False,
 ) -> None:
     """Print the after-action report of a recording."""
-    from stavka import debrief
+    from stavka import after_action
 
-    report = debrief.review(file)
+    report = after_action.review(file)
     print(json.dumps(report.model_dump(mode="json")) if as_json else report)
 
 
@@ -37,7 +37,7 @@ def memory(
     as_json: Annotated[bool, option(None, "Print each entry whole, as one JSON object.", "--json")] = False,
 ) -> None:
     """List what the staff remembers, or delete some of it."""
-    from stavka.cli.screen import printable, say
+    from stavka.cli.output import printable, say
     from stavka.memory.file import MemoryFile
 
     kept = MemoryFile(file)
@@ -59,7 +59,7 @@ def memory(
 
 
 def _against(name: str, entries: dict[str, "Experience"]) -> dict[str, "Experience"]:
-    from stavka.memory.keeper import PERSON
+    from stavka.memory.match_memory import PERSON
 
     for meant in (name, f"{PERSON}{name}"):
         parts = sorted(meant.strip().casefold().split("+"))

@@ -12,8 +12,8 @@ from groundwork.problems import InputError, choose
 from stavka.cli.options import ApiBase, Model, Plugins, option
 
 if TYPE_CHECKING:
-    from stavka.obedience.findings import Finding, Totals
-    from stavka.obedience.trial import Mode
+    from stavka.lab.obedience.case_runner import Mode
+    from stavka.lab.obedience.results import CaseResult, Totals
 
 _ARMIES = (30, 150)
 
@@ -37,13 +37,13 @@ def obey(
     as_json: Annotated[bool, option(None, "Print one JSON object a case, then one of totals.", "--json")] = False,
 ) -> None:
     """Measure how well directives are read, and from the game's state, how well they are obeyed."""
-    from stavka.arrangement import Arrangement
-    from stavka.cli.screen import printable
-    from stavka.obedience.cases import load_cases
-    from stavka.obedience.findings import Totals
-    from stavka.obedience.run import examine_all, open_engine, usual_map
-    from stavka.obedience.trial import Terms
-    from stavka.plugins import Plugin
+    from stavka.cli.output import printable
+    from stavka.lab.obedience.case_runner import RunOptions
+    from stavka.lab.obedience.cases import load_cases
+    from stavka.lab.obedience.results import Totals
+    from stavka.lab.obedience.run import open_engine, run_cases, usual_map
+    from stavka.match.setup import PlayerSetup
+    from stavka.plugins.loader import Plugin
 
     if read_only + meant + control > 1:
         raise InputError("Give only one of --read-only, --meant and --control.")
@@ -55,15 +55,15 @@ def obey(
     names = [name for given in (*(only or ()), *(more or ())) for name in given.split(",")]
     chosen = load_cases(cases, names)
     loaded = tuple(Plugin.read(path) for path in plugins or ())
-    side = Arrangement(model=model, api_base=api_base, staff=staff, config=config, plugins=loaded).loaded()
+    side = PlayerSetup(model=model, api_base=api_base, staff=staff, config=config, plugins=loaded).loaded()
     with closing(open_engine(openra)) as engine:
         maps = [name for name, room in engine.maps().items() if room > 1]
-        terms = Terms(side, choose("map", map or usual_map(openra), maps), mode, units)
+        terms = RunOptions(side, choose("map", map or usual_map(openra), maps), mode, units)
     side.new_staff().check()
 
     findings, out = [], sys.stderr if as_json else sys.stdout
     width = max(len(case.name) for case, _ in chosen)
-    for found in examine_all(chosen, terms, openra, jobs or (1 if read_only else os.cpu_count() or 1)):
+    for found in run_cases(chosen, terms, openra, jobs or (1 if read_only else os.cpu_count() or 1)):
         findings.append(found)
         if as_json:
             print(found.model_dump_json(), flush=True)
@@ -75,7 +75,7 @@ def obey(
     raise typer.Exit(totals.errors > 0)
 
 
-def _row(found: "Finding") -> str:
+def _row(found: "CaseResult") -> str:
     cells, notes = [], [*found.faults, found.not_run, found.error]
     if found.reading:
         owned = "" if found.reading == "right" else ", admitted" if found.admitted else ", silently"

@@ -14,8 +14,8 @@ import typer
 from groundwork.problems import InputError
 
 if TYPE_CHECKING:
-    from stavka.arrangement import Arrangement
-    from stavka.match import Match
+    from stavka.match.options import Match
+    from stavka.match.setup import PlayerSetup
     from stavka.visualiser import Live
 
 MOST_SEED = 2**31 - 1
@@ -59,7 +59,7 @@ NoBrowser = Annotated[bool, option(None, "Print the visualiser's address, and op
 
 
 @dataclass(frozen=True)
-class Steering:
+class StaffOptions:
     directive: Annotated[str, option("TEXT", "How to play, in plain words.", show_default=False)] = ""
     model: Model = None
     api_base: ApiBase = None
@@ -69,19 +69,19 @@ class Steering:
     config: Annotated[Path | None, option("DIR", "A folder of config files; see `stavka config init`.")] = None
     plugins: Plugins = None
 
-    def arrangement(self) -> "Arrangement":
-        from stavka.arrangement import Arrangement
+    def setup(self) -> "PlayerSetup":
+        from stavka.match.setup import PlayerSetup
 
-        return Arrangement(**self._options())
+        return PlayerSetup(**self._options())
 
     def _options(self) -> dict[str, Any]:
-        from stavka.plugins import Plugin
+        from stavka.plugins.loader import Plugin
 
         return vars(self) | {"plugins": [Plugin.read(path) for path in self.plugins or ()]}
 
 
 @dataclass(frozen=True)
-class Seating(Steering):
+class PlayerOptions(StaffOptions):
     difficulty: Annotated[str, option("LEVEL", "easy, medium, hard, brutal or adaptive.")] = "brutal"
     history: Annotated[Path | None, option("FILE", "Where adaptive keeps its results.")] = None
     memory: Annotated[Path | None, option("FILE", "Learn from earlier matches in this file, and add to it.")] = None
@@ -102,7 +102,7 @@ def _scripted(line: str) -> tuple[int, str]:
 
 
 @dataclass(frozen=True)
-class Game:
+class GameOptions:
     openra: Annotated[
         Path | None, option("DIR|auto", "Play on this OpenRA, or on the installed one, and not in the arena.")
     ] = None
@@ -122,14 +122,14 @@ class Game:
     spawns: Annotated[str | None, option("1,4", "Our spawn point, each opponent's, each ally's; else drawn.")] = None
     max_ticks: Annotated[int, option("N", "Ticks until a timeout.", min=1, max=10_000_000)] = 54_000
 
-    def match(self, side: Steering, **more: Any) -> "Match":
-        from stavka.match import Match
+    def match(self, side: StaffOptions, **more: Any) -> "Match":
+        from stavka.match.options import Match
 
         spawns = re.split(r"[,\s]+", self.spawns.strip(", ")) if self.spawns else []
         if not all(re.fullmatch(r"\d{1,3}", spawn) for spawn in spawns):
             raise InputError(f"--spawns takes numbers such as 1,4, not {self.spawns!r}.")
         parsed = {"spawns": [int(spawn) for spawn in spawns], "options": _lobby_options(self.options or [])}
-        return Match(**dict(side.arrangement()) | vars(self) | parsed | {"handicap": self.handicap or 0} | more)
+        return Match(**dict(side.setup()) | vars(self) | parsed | {"handicap": self.handicap or 0} | more)
 
 
 def _lobby_options(settings: list[str]) -> dict[str, str]:
@@ -144,7 +144,7 @@ def _lobby_options(settings: list[str]) -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Watching:
+class WatchOptions:
     watch: Annotated[bool, option(None, "Open the visualiser on the running match.", "--watch")] = False
     port: Port = 0
     no_browser: NoBrowser = False
@@ -167,7 +167,7 @@ class Watching:
 
 
 @dataclass(frozen=True)
-class Many:
+class BatchOptions:
     maps: Annotated[str | None, option("a,b", "The maps, folders of maps, or `all`.", "--maps", "--map")] = None
     opponents: Annotated[str, option("a,b", "The opponents, as for `play`.", "--opponents", "--opponent")] = "normal"
     seeds: Annotated[str, option("1-5,9", "The seeds.", "--seeds", "--seed")] = "1-5"

@@ -5,13 +5,24 @@ from typing import Annotated
 
 import typer
 
-from stavka.cli.options import Game, Json, NoBrowser, Plugins, Port, Record, Seating, Seed, Watching, option
+from stavka.cli.options import (
+    GameOptions,
+    Json,
+    NoBrowser,
+    PlayerOptions,
+    Plugins,
+    Port,
+    Record,
+    Seed,
+    WatchOptions,
+    option,
+)
 
 
 def play(
-    side: Seating,
-    game: Game,
-    watching: Watching,
+    side: PlayerOptions,
+    game: GameOptions,
+    watch_options: WatchOptions,
     map: Annotated[str | None, option("NAME|PATH", "By default, the first small map with room for all.")] = None,
     opponent: Annotated[
         str, option("NAME", "normal, rush, turtle, naval, stavka, doctrine:NAME or socket:PATH. Join a team with +.")
@@ -22,20 +33,20 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play one match, in the arena or on headless OpenRA."""
-    from stavka import referee
     from stavka.cli.keyboard import Keyboard
-    from stavka.cli.screen import Afterword, Commentary, show_result
-    from stavka.engines import Engines
+    from stavka.cli.output import ProgressPrinter, ReportPrinter, show_result
+    from stavka.match import run
+    from stavka.match.engines import Engines
 
     match = game.match(side, map=map, opponent=opponent, seed=seed, record=record, replay=replay)
     keyboard = Keyboard()
     # A progress bar would wipe out what is being typed in a match that is slow enough to steer.
-    commentary = Commentary(None if keyboard.interactive and watching.watch else match.max_ticks)
+    progress_printer = ProgressPrinter(None if keyboard.interactive and watch_options.watch else match.max_ticks)
     with Engines() as engines:
-        match = referee.cleared(match, engines.of(match))
-        with watching.opened(side.config, wait=True) as live:
+        match = run.checked(match, engines.of(match))
+        with watch_options.opened(side.config, wait=True) as live:
             keyboard.on_enter += [one.go_on for one in live]
-            result = referee.play_settled(match, engines.of(match), [commentary, Afterword(), *live, keyboard])
+            result = run.play_settled(match, engines.of(match), [progress_printer, ReportPrinter(), *live, keyboard])
             engines.close()
             show_result(result, as_json)
     raise typer.Exit(result.result == "error")
@@ -62,7 +73,7 @@ def why(
 ) -> None:
     """Print the causes of a moment's commands, from the doctrine down."""
     from stavka import recording
-    from stavka.cli.screen import printable
+    from stavka.cli.output import printable
 
     with recording.Recording(file) as opened:
         print(printable(recording.why(opened, tick, unit)))

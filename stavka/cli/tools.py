@@ -7,26 +7,26 @@ from typing import Annotated
 import typer
 
 from groundwork.problems import InputError
-from stavka.cli.options import ApiBase, Art, Installed, Model, Plugins, Steering, option
+from stavka.cli.options import ApiBase, Art, Installed, Model, Plugins, StaffOptions, option
 
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The config folder.")]
 
 
 def doctrine(
-    side: Steering,
+    side: StaffOptions,
     tree: Annotated[bool, option(None, "Print the trees that it compiles to.", "--tree")] = False,
     as_json: Annotated[bool, option(None, "The doctrine is JSON in any case.", "--json", hidden=True)] = False,
 ) -> None:
     """Print the doctrine that a directive, a name or a file yields."""
     from operational.operations import Operations
-    from stavka.cli.screen import printable, say
+    from stavka.cli.output import printable, say
 
-    arrangement = side.arrangement().loaded(stock_rules=True)
-    config, chosen = arrangement.load_config(), arrangement.first_doctrine
-    if not chosen or not arrangement.doctrine:
-        staff = arrangement.new_staff()
+    setup = side.setup().loaded(stock_rules=True)
+    config, chosen = setup.load_config(), setup.first_doctrine
+    if not chosen or not setup.doctrine:
+        staff = setup.new_staff()
         staff.check()
-        operations = Operations(config.operational, staff, arrangement.directive, chosen)
+        operations = Operations(config.operational, staff, setup.directive, chosen)
         change = operations.rehearse()
         chosen = change.doctrine
         for text in [one.text for one in operations.conversation.remarks if one.kind == "reply"] or change.notes:
@@ -52,18 +52,18 @@ def init(
     force: Annotated[bool, option(None, "Replace files that are there.", "--force")] = False,
 ) -> None:
     """Write the three files, with every default and what it means."""
-    from stavka.config_text import write_files
+    from stavka.config.text import write_files
 
-    for path in write_files(Steering(plugins=plugins).arrangement().load_config(), folder, force):
+    for path in write_files(StaffOptions(plugins=plugins).setup().load_config(), folder, force):
         print(f"Wrote {path}")
 
 
 def check(folder: Folder, plugins: Plugins = None) -> None:
     """Check the files, and list what they change."""
-    from stavka.config import Config, files_in
-    from stavka.config_text import settings_of
+    from stavka.config.model import Config, files_in
+    from stavka.config.text import settings_of
 
-    config, defaults = Steering(config=folder, plugins=plugins).arrangement().load_config(), Config.load()
+    config, defaults = StaffOptions(config=folder, plugins=plugins).setup().load_config(), Config.load()
     for layer, path in files_in(folder).items():
         print(f"{path} is valid.")
         for ours, usual in zip(settings_of(getattr(config, layer)), settings_of(getattr(defaults, layer)), strict=True):
@@ -73,30 +73,30 @@ def check(folder: Folder, plugins: Plugins = None) -> None:
 
 def manual(plugins: Plugins = None) -> None:
     """Print every setting, with its default, range and meaning, as a Markdown page."""
-    from stavka.config_text import as_markdown
+    from stavka.config.text import as_markdown
 
-    print(as_markdown(Steering(plugins=plugins).arrangement().load_config()), end="")
+    print(as_markdown(StaffOptions(plugins=plugins).setup().load_config()), end="")
 
 
 def doctor(openra: Installed = None, art: Art = None, model: Model = None, api_base: ApiBase = None) -> None:
     """Check OpenRA, the C# toolchain and the model, and say how to mend each."""
     from bridge.openra.doctor import Check, checks
-    from stavka import referee
-    from stavka.cli.screen import printable
-    from stavka.engines import openra_folder
-    from stavka.match import Match
+    from stavka.cli.output import printable
+    from stavka.match import run
+    from stavka.match.engines import openra_folder
+    from stavka.match.options import Match
 
-    arrangement = Steering(model=model, api_base=api_base).arrangement().loaded()
-    trial = referee.play(Match(max_ticks=60))
+    setup = StaffOptions(model=model, api_base=api_base).setup().loaded()
+    trial = run.play(Match(max_ticks=60))
     found = [Check("Arena", not trial.error, trial.error or f"played {trial.ticks} ticks", "")]
     found += checks(openra_folder(openra), art)
     if model:
         from operational.operations import doctrine_for
 
         try:
-            staff = arrangement.new_staff()
+            staff = setup.new_staff()
             staff.check()
-            doctrine_for("Play to win.", staff, arrangement.load_config().operational)
+            doctrine_for("Play to win.", staff, setup.load_config().operational)
             found.append(Check("Model", True, f"{model} wrote a doctrine"))
         except InputError as error:
             found.append(Check("Model", False, str(error), "Check --model, --api-base and the key."))

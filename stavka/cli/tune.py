@@ -5,13 +5,13 @@ from typing import Annotated
 
 from groundwork.problems import InputError, choose
 from stavka.cli.ladder import maps_in
-from stavka.cli.options import MOST_SEED, Game, Many, Steering, listed, option, seeds_in
+from stavka.cli.options import MOST_SEED, BatchOptions, GameOptions, StaffOptions, listed, option, seeds_in
 
 
 def tune(
-    many: Many,
-    side: Steering,
-    game: Game,
+    many: BatchOptions,
+    side: StaffOptions,
+    game: GameOptions,
     layer: Annotated[str, option("NAME", "operational, strategic or tactical.")],
     out: Annotated[Path, option("DIR", "Where to write the layer's TOML, if it proves better.")] = Path("tuned"),
     trials: Annotated[int, option("N", "Trials in all, those of an earlier run included.", min=1)] = 40,
@@ -33,16 +33,16 @@ def tune(
 ) -> None:
     """Search one layer's settings, and write its TOML if that is better."""
     from groundwork.files import check_writable, write_or_rescue
-    from stavka.cli.screen import progress, say
-    from stavka.config import LAYERS
-    from stavka.config_text import as_toml
-    from stavka.engines import Engines
-    from stavka.ladder.run import combinations
-    from stavka.match import usual_maps
-    from stavka.tuning.space import tunable
-    from stavka.tuning.storage import keeping_study
-    from stavka.tuning.tuner import SAMPLERS, Tuner
-    from stavka.workers import Workers
+    from stavka.cli.output import progress, say
+    from stavka.config.model import LAYERS
+    from stavka.config.text import as_toml
+    from stavka.lab.ladder.run import combinations
+    from stavka.lab.tuning.space import tunable
+    from stavka.lab.tuning.storage import keeping_study
+    from stavka.lab.tuning.tuner import SAMPLERS, Tuner
+    from stavka.match.engines import Engines
+    from stavka.match.options import usual_maps
+    from stavka.match.workers import Workers
 
     layer, sampler = choose("layer", layer, LAYERS), choose("sampler", sampler, SAMPLERS)
     if (file := out / f"{layer}.toml").exists() and not force:

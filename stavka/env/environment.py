@@ -14,12 +14,12 @@ from groundwork.problems import InputError, suggestion
 from operational.briefing import Briefing
 from operational.doctrine import Doctrine
 from operational.library import load_doctrine
-from stavka.engines import Engines
 from stavka.env.actions import ACTIONS, doctrine_of
-from stavka.env.chair import Chair, MatchThread, Turn
 from stavka.env.observations import Observation, observation_of, observation_space
-from stavka.match import MOST_SEED, Match
-from stavka.results import MatchResult
+from stavka.env.step_adapter import MatchThread, StepAdapter, StepResult
+from stavka.match.engines import Engines
+from stavka.match.options import MOST_SEED, Match
+from stavka.match.results import MatchResult
 
 _STAFFS_OWN = ("model", "api_base", "staff", "doctrine")
 _STEADYING_CREDITS = 5000
@@ -57,7 +57,7 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
             for place, rival in product(*(names or [dict(self._template)[key]] for key, names in self._draws.items())):
                 self._template.but(map=place, opponent=rival).settled(engines.of(self._template))
         self._games: MatchThread | None = None
-        self._chair: Chair | None = None
+        self._adapter: StepAdapter | None = None
         self._paid = 0.0
 
     def reset(
@@ -73,27 +73,27 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
         if not self._games:
             self._games = MatchThread()
             self._close = weakref.finalize(self, self._games.close)
-        self._chair, self.briefing, self.result, self._paid = None, None, None, 0.0
-        chair = self._games.seat(match)
-        turn = chair.next_turn()
+        self._adapter, self.briefing, self.result, self._paid = None, None, None, 0.0
+        adapter = self._games.seat(match)
+        turn = adapter.next_turn()
         if turn.result and turn.result.error:
             raise RuntimeError(f"The match could not begin: {turn.result.error}")
         if turn.result:
             raise InputError(f"The match ended at tick {turn.result.ticks}, before any review. Raise max_ticks.")
-        self._chair = chair
+        self._adapter = adapter
         return self._observe(turn)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Plays the doctrine until the next review. An episode's rewards add up to its margin."""
-        if not (self._chair and self.briefing):
+        if not (self._adapter and self.briefing):
             raise gymnasium.error.ResetNeeded("No match is under way. Call reset().")
         doctrine = _doctrine(action, self.briefing.doctrine)
-        chair, self._chair = self._chair, None  # If the wait is interrupted, only a reset can follow.
-        chair.answer(doctrine)
-        turn = chair.next_turn()
+        adapter, self._adapter = self._adapter, None  # If the wait is interrupted, only a reset can follow.
+        adapter.answer(doctrine)
+        turn = adapter.next_turn()
         ending = turn.result.result if turn.result else None
         if not turn.result:
-            self._chair = chair
+            self._adapter = adapter
             due = (turn.destroyed - turn.lost) / (turn.destroyed + turn.lost + _STEADYING_CREDITS)
         elif ending == "error":
             log.warning("The match ended in an error, so the episode is cut short: %s", turn.result.error)
@@ -110,10 +110,10 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
     def close(self) -> None:
         """Ends the match under way and the engine's process. A later `reset` starts them again."""
         if self._games:
-            self._games = self._chair = None
+            self._games = self._adapter = None
             self._close()
 
-    def _observe(self, turn: Turn) -> tuple[Observation, dict[str, Any]]:
+    def _observe(self, turn: StepResult) -> tuple[Observation, dict[str, Any]]:
         self.briefing, self.result = turn.briefing or self.briefing, turn.result
         assert self.briefing
         info: dict[str, Any] = {"tick": self.briefing.tick, "trigger": self.briefing.trigger}

@@ -1,6 +1,6 @@
 """The staff's memory between matches: its file, and its part in each match. docs/memory.md describes it."""
 
 from stavka.memory.file import MemoryFile
-from stavka.memory.keeper import Keeper
+from stavka.memory.match_memory import MatchMemory
 
-__all__ = ["Keeper", "MemoryFile"]
+__all__ = ["MatchMemory", "MemoryFile"]

@@ -1,4 +1,4 @@
-"""A memory's file: an entry a line. Writers take turns, and a kill costs at most the line that was being written."""
+"""The memory file: one entry a line, with a lock for writers. A crash loses at most the last line."""
 
 import logging
 import os
@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from groundwork.files import WriteError, check_writable, rescue, write_file, writing
 from groundwork.problems import InputError
 from operational.experience.entries import Experience
-from stavka.lines import append_line, read_lines
+from stavka.util.jsonl import append_line, read_lines
 
 MOST_BYTES = 20_000_000
 _LOCK_SECONDS = 10

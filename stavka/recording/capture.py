@@ -1,4 +1,4 @@
-"""Reads a player after each step, and gathers the next records. It changes nothing that the player decides by."""
+"""Builds the next records from a player after each step, without changing the player."""
 
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -13,15 +13,15 @@ from battlefield.roles import ARMS
 from bridge.commands import Command
 from bridge.messages import GameState
 from stavka.recording import container
-from stavka.recording.causes import cause_note, causes_of, docket_note, fight_note, want_note
+from stavka.recording.causes import cause_note, causes_of, fight_note, order_state_note, want_note
 from stavka.recording.schema import (
     ARMY,
     BASE,
     ORDERS,
-    DocketNote,
     Frame,
     Header,
     Notes,
+    OrderStateNote,
     SquadState,
     Table,
     encoded,
@@ -50,17 +50,17 @@ _PRIVATE_OPTIONS = {
 
 
 def header_of(player: "Player") -> bytes:
-    field, billing = player.commander.field, player.billing
+    field, match_info = player.commander.field, player.match_info
     catalogue = field.catalogue
     header: Header = {
         "release": version("stavka"),
-        "engine": billing.engine,
-        "map": billing.map,
-        "opponent": billing.opponent,
-        "seed": billing.seed,
+        "engine": match_info.engine,
+        "map": match_info.map,
+        "opponent": match_info.opponent,
+        "seed": match_info.seed,
         "lockstep": player.lockstep,
-        "options": player.arrangement.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
-        "plugins": [Path(plugin.path).name for plugin in player.arrangement.plugins],
+        "options": player.setup.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
+        "plugins": [Path(plugin.path).name for plugin in player.setup.plugins],
         "hello": player.hello_message,
         "columns": list(COLUMNS),
         "kinds": [
@@ -89,7 +89,7 @@ def _squad_state(squad: Squad) -> SquadState:
     }
 
 
-class Gatherer:
+class RecordBuilder:
     def __init__(self, player: "Player") -> None:
         self._player = player
         self._notes: Notes = {}
@@ -105,7 +105,7 @@ class Gatherer:
         self._sampled = -SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
         self._fighting = 0
-        self._dockets: list[DocketNote] = []
+        self._dockets: list[OrderStateNote] = []
         self._note_changes(0)
 
     def __len__(self) -> int:
@@ -147,7 +147,7 @@ class Gatherer:
             ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
             frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
         if first or any(reading["owner"] == ORDERS for reading in frame["readings"]):
-            dockets = [docket_note(docket) for docket in headquarters.desk.dockets.values() if docket.checked]
+            dockets = [order_state_note(docket) for docket in headquarters.desk.dockets.values() if docket.checked]
             if first or dockets != self._dockets:
                 frame["dockets"] = self._dockets = dockets
         for posting in commander.post.roster.postings:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from battlefield.arrays import Floats, Ints
-from stavka.recording.schema import CauseNote, DocketNote, FightNote, ScoreNote, WantNote, place
+from stavka.recording.schema import CauseNote, FightNote, OrderStateNote, ScoreNote, WantNote, place
 from strategic.cause import Cause
 from strategic.obedience.desk import Docket
 from strategic.orders import Sent
@@ -30,7 +30,7 @@ def want_note(verdict: Verdict) -> WantNote:
     }
 
 
-def docket_note(docket: Docket) -> DocketNote:
+def order_state_note(docket: Docket) -> OrderStateNote:
     places = {name: place(point) for name, point in docket.places.items()}
     return {"id": docket.order.id, "status": docket.status, "reason": docket.reason, "places": places}
 

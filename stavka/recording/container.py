@@ -1,4 +1,4 @@
-"""The file as bytes: a signature, a version, then records that each carry their own checks."""
+"""The recording's byte format: a signature, a version, then records with their own checksums."""
 
 import struct
 import zlib
@@ -20,7 +20,7 @@ _CHECK = struct.Struct("<I")
 START = SIGNATURE + _VERSION.pack(VERSION)
 
 
-class Damage(ValueError):
+class CorruptRecord(ValueError):
     """A record is not as it was written."""
 
 
@@ -33,10 +33,10 @@ class Record(NamedTuple):
     def unpacked(self) -> bytes:
         try:
             if not 0 <= zstandard.frame_content_size(self.packed) <= MOST_RECORD_BYTES:
-                raise Damage(f"a record unpacks to more than {MOST_RECORD_BYTES >> 20} MB")
+                raise CorruptRecord(f"a record unpacks to more than {MOST_RECORD_BYTES >> 20} MB")
             return zstandard.decompress(self.packed)
         except zstandard.ZstdError:
-            raise Damage("a record cannot be unpacked") from None
+            raise CorruptRecord("a record cannot be unpacked") from None
 
 
 def pack(kind: bytes, content: bytes) -> bytes:
@@ -68,12 +68,12 @@ def read_record(file: BinaryIO, offset: int) -> Record | None:
         return None
     kind, size, check = _LABEL.unpack_from(front)
     if _CHECK.unpack_from(front, _LABEL.size)[0] != zlib.crc32(front[: _LABEL.size]):
-        raise Damage("a record's label fails its checksum")
+        raise CorruptRecord("a record's label fails its checksum")
     if size > MOST_RECORD_BYTES:
-        raise Damage(f"a record is longer than {MOST_RECORD_BYTES >> 20} MB")
+        raise CorruptRecord(f"a record is longer than {MOST_RECORD_BYTES >> 20} MB")
     packed = file.read(size)
     if len(packed) < size:
         return None
     if zlib.crc32(packed) != check:
-        raise Damage("a record fails its checksum")
+        raise CorruptRecord("a record fails its checksum")
     return Record(kind, packed, offset + len(front) + size)

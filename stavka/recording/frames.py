@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from battlefield.actors import COLUMNS, KIND, SEEN, Actors
 from battlefield.arrays import Mask
-from stavka.recording.container import Damage
+from stavka.recording.container import CorruptRecord
 from stavka.recording.schema import (
     FRAMES_TYPE,
     SIDES,
     CauseNote,
-    DocketNote,
     FightNote,
     Frame,
     Header,
+    OrderStateNote,
     SquadState,
     Table,
     TreeReading,
@@ -40,11 +40,11 @@ class Moment:
     outlook: Table
     """With the `tick` at which it was taken."""
     fights: list[FightNote]
-    dockets: list[DocketNote]
+    dockets: list[OrderStateNote]
 
 
 @dataclass(frozen=True)
-class Commanded:
+class SentCommand:
     """A command that was sent."""
 
     tick: int
@@ -110,7 +110,7 @@ class Frames:
         rows, bitmap = int(self._ends[-1]), (self._cells + 7) // 8
         tables_at = 2 * self._cells + (1 + len(ticks)) * bitmap
         if len(self.frames) != len(ticks) or len(arrays) != tables_at + 4 * rows * len(columns):
-            raise Damage("a record's arrays are of the wrong size")
+            raise CorruptRecord("a record's arrays are of the wrong size")
         self._ore = np.frombuffer(arrays, "<u2", self._cells)
         self._bitmaps = np.frombuffer(arrays[2 * self._cells : tables_at], np.uint8).reshape(-1, bitmap)
         stored = np.frombuffer(arrays[tables_at:], "<i4").reshape(rows, len(columns))
@@ -119,9 +119,9 @@ class Frames:
             if name in columns:
                 self._table[:, index] = stored[:, columns.index(name)]
         if ((self._table[:, KIND] < 0) | (self._table[:, KIND] >= len(header["kinds"]))).any():
-            raise Damage("an actor is of no known kind")
+            raise CorruptRecord("an actor is of no known kind")
         if not all(map(_causes_fit, self.frames)):
-            raise Damage("its causes do not fit its orders")
+            raise CorruptRecord("its causes do not fit its orders")
 
     def actors(self, index: int) -> dict[str, Actors]:
         actors = {}
@@ -152,11 +152,11 @@ class Frames:
             dockets=next((frame["dockets"] for frame in reversed(so_far) if "dockets" in frame), []),
         )
 
-    def commands(self, index: int) -> list[Commanded]:
+    def commands(self, index: int) -> list[SentCommand]:
         frame = self.frames[index]
         because = frame.get("because") or [[] for _ in frame["orders"]]
         return [
-            Commanded(self.ticks[index], order, [frame["causes"][number] for number in numbers])
+            SentCommand(self.ticks[index], order, [frame["causes"][number] for number in numbers])
             for order, numbers in zip(frame["orders"], because, strict=True)
         ]
 

@@ -1,9 +1,9 @@
-"""Follows a recorded cause upward: to the squad's forming, the orders, the doctrine, and the events behind that."""
+"""Traces a recorded cause back to its squad, orders, doctrine and events."""
 
 import re
 
 from stavka.recording.reader import Recording
-from stavka.recording.schema import CauseNote, Change, PostingNote, Table
+from stavka.recording.schema import CauseNote, Change, SquadChangeNote, Table
 
 _ORDER = re.compile(r"order (\d{1,7})(?::|$)")
 
@@ -19,7 +19,7 @@ def orders_behind(cause: CauseNote) -> list[int]:
     return orders_named(*cause["node"].split("/"), cause.get("subject", ""), asker, *sources)
 
 
-def posting_of(recording: Recording, squad: int, tick: int) -> PostingNote | None:
+def squad_change_of(recording: Recording, squad: int, tick: int) -> SquadChangeNote | None:
     """What gave a squad the mission that it had at this tick."""
     return next(
         (

@@ -9,9 +9,9 @@ from typing import Any, Self, cast
 
 from groundwork.problems import InputError
 from stavka.recording import container
-from stavka.recording.container import Damage, Record
-from stavka.recording.frames import Commanded, Frames, Moment
-from stavka.recording.schema import HEADER_TYPE, NOTES_TYPE, Header, Node, Notes, Run, Table, decoded
+from stavka.recording.container import CorruptRecord, Record
+from stavka.recording.frames import Frames, Moment, SentCommand
+from stavka.recording.schema import HEADER_TYPE, NOTES_TYPE, Header, Node, Notes, Table, TreeStatuses, decoded
 from stavka.recording.titles import titles_of
 
 _MOST_SEARCHED_BYTES = 32 << 20
@@ -30,7 +30,7 @@ class Recording:
         """Every notes record so far, joined."""
         self.ticks: list[int] = self.notes["ticks"]
         self.shapes: list[list[Node]] = self.notes["shapes"]
-        self.runs: dict[int, list[Run]] = defaultdict(list)
+        self.runs: dict[int, list[TreeStatuses]] = defaultdict(list)
         """By owner."""
         self.damage = ""
         """What is wrong with the file, if it could be read only in part."""
@@ -90,7 +90,7 @@ class Recording:
                 elif record.kind == container.NOTES:
                     self._take(self._notes_in(record))
                 self._offset = record.end
-        except Damage as damage:
+        except CorruptRecord as damage:
             where = f"after tick {self.ticks[-1]:,}" if self.ticks else "before its first state"
             self.damage = f"{self.path.name} is damaged {where}: {damage}."
 
@@ -101,14 +101,14 @@ class Recording:
         frames, index = self.locate(max(0, bisect_right(self.ticks, tick) - 1))
         return frames.moment(index)
 
-    def commands(self, tick: int) -> list[Commanded]:
+    def commands(self, tick: int) -> list[SentCommand]:
         """Those sent at the last state at or before this tick, with their causes."""
         if not (at := bisect_right(self.ticks, tick)):
             return []
         frames, index = self.locate(at - 1)
         return frames.commands(index)
 
-    def last_command(self, actor: int, tick: int, since: int = 0) -> Commanded | None:
+    def last_command(self, actor: int, tick: int, since: int = 0) -> SentCommand | None:
         """The last that named this actor. Both ends count. A search ends early rather than unpack too much."""
         searched = 0
         for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, tick))):
@@ -119,11 +119,11 @@ class Recording:
                 break
         return None
 
-    def runs_until(self, owner: int, tick: int) -> list[Run]:
+    def runs_until(self, owner: int, tick: int) -> list[TreeStatuses]:
         runs = self.runs.get(owner, [])
         return runs[: bisect_right(runs, tick, key=lambda run: run["tick"])]
 
-    def last_run(self, owner: int, tick: int) -> Run | None:
+    def last_run(self, owner: int, tick: int) -> TreeStatuses | None:
         runs = self.runs.get(owner, [])
         return runs[at - 1] if (at := bisect_right(runs, tick, key=lambda run: run["tick"])) else None
 
@@ -149,8 +149,8 @@ class Recording:
                 raise InputError(f"{self.path} was cut off before the match began, so there is nothing to show.")
             header = decoded(HEADER_TYPE, record.unpacked())
             if not header["hello"].map or len(header["kinds"]) != len(header["hello"].catalogue):
-                raise Damage("its header lacks the map or the rules")
-        except Damage as damage:
+                raise CorruptRecord("its header lacks the map or the rules")
+        except CorruptRecord as damage:
             raise InputError(f"{self.path} is damaged at its start: {damage}.") from None
         self._offset = record.end
         return header
@@ -159,7 +159,7 @@ class Recording:
         content = record.unpacked()
         self._note_bytes += len(content)
         if self._note_bytes > min(_MOST_NOTE_BYTES, _FREE_NOTE_BYTES + _MOST_SWELLING * record.end):
-            raise Damage("its notes unpack to more than a match's could")
+            raise CorruptRecord("its notes unpack to more than a match's could")
         return decoded(NOTES_TYPE, content)
 
     def _take(self, notes: Notes) -> None:
@@ -176,25 +176,25 @@ class Recording:
     def _check(self, notes: Notes) -> None:
         ticks, fresh = notes.get("ticks", []), notes.get("shapes", [])
         if ticks and (self._waiting is None or any(a >= b for a, b in pairwise(self.ticks[-1:] + ticks))):
-            raise Damage("its states are missing or out of order")
+            raise CorruptRecord("its states are missing or out of order")
         if not all(min(0, row - 1) <= node["parent"] < row for shape in fresh for row, node in enumerate(shape)):
-            raise Damage("a tree's nodes are out of order")
+            raise CorruptRecord("a tree's nodes are out of order")
         known = len(self.shapes)
         used = [run["shape"] for run in notes.get("runs", [])]
         if any(
             n >= known + len(fresh) for n in used + [n for p in notes.get("plans", []) for n in p["shapes"].values()]
         ):
-            raise Damage("a tree's shape is missing")
+            raise CorruptRecord("a tree's shape is missing")
         for run, number in zip(notes.get("runs", []), used, strict=True):
             if len(run["statuses"]) != len(self.shapes[number] if number < known else fresh[number - known]):
-                raise Damage("a tree's statuses do not fit its shape")
+                raise CorruptRecord("a tree's statuses do not fit its shape")
 
     def _load_frames(self, number: int) -> Frames:
         start, end = [*self._starts[number : number + 2], len(self.ticks)][:2]
         try:
             record = container.read_record(self._file, self._offsets[number])
             if not record:
-                raise Damage("it has become shorter since it was opened")
+                raise CorruptRecord("it has become shorter since it was opened")
             return Frames(record.unpacked(), self.ticks[start:end], self.header)
-        except Damage as damage:
+        except CorruptRecord as damage:
             raise InputError(f"{self.path.name} is damaged at tick {self.ticks[start]:,}: {damage}.") from None

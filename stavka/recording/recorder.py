@@ -12,12 +12,12 @@ from bridge.commands import Command
 from bridge.messages import GameState
 from groundwork.problems import InputError
 from operational.records import DoctrineChange
-from stavka.recording.capture import Gatherer, header_of
+from stavka.recording.capture import RecordBuilder, header_of
 from stavka.recording.container import START
 
 if TYPE_CHECKING:
+    from stavka.match.results import MatchResult
     from stavka.player import Player
-    from stavka.results import MatchResult
 
 _MOST_FRAMES = 50
 
@@ -41,30 +41,30 @@ class Recorder:
             raise InputError(f"Cannot record to {self.path}: {error.strerror}.") from None
 
     def begin(self, player: "Player") -> None:
-        self._gatherer = Gatherer(player)
+        self._builder = RecordBuilder(player)
         try:
             self._file = self._create()
         except OSError as error:
             self._give_up(error)
-        self._write(START + header_of(player) + self._gatherer.drain())
+        self._write(START + header_of(player) + self._builder.drain())
 
     def observe(
         self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
         if self._file:
-            self._gatherer.add(state, commands)
-            if len(self._gatherer) >= _MOST_FRAMES or time.monotonic() - self._written >= self._seconds:
+            self._builder.add(state, commands)
+            if len(self._builder) >= _MOST_FRAMES or time.monotonic() - self._written >= self._seconds:
                 self.flush()
 
     def finish(self, player: "Player", result: "MatchResult") -> None:
         if self._file:
-            self._gatherer.end(result.model_dump(mode="json"))
+            self._builder.end(result.model_dump(mode="json"))
             self.flush()
         self.close()
 
     def flush(self) -> None:
         if self._file:
-            self._write(self._gatherer.drain())
+            self._write(self._builder.drain())
 
     def close(self) -> None:
         file, self._file = self._file, None

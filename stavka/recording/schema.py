@@ -9,7 +9,7 @@ from pydantic_core import PydanticSerializationError, to_json, to_jsonable_pytho
 from typing_extensions import TypedDict
 
 from bridge.messages import Hello
-from stavka.recording.container import Damage
+from stavka.recording.container import CorruptRecord
 from strategic.cause import ARMY as ARMY
 from strategic.cause import BASE as BASE
 from strategic.cause import ORDERS as ORDERS
@@ -64,7 +64,7 @@ class Node(TypedDict):
     """Absent where it is measured too."""
 
 
-class Run(TypedDict):
+class TreeStatuses(TypedDict):
     """A tree's statuses from this tick on, a letter a node."""
 
     tick: Count
@@ -131,7 +131,7 @@ class OrderNote(TypedDict):
     reason: str
 
 
-class DocketNote(TypedDict):
+class OrderStateNote(TypedDict):
     """How an order stands in its branch."""
 
     id: Count
@@ -183,7 +183,7 @@ class CauseNote(TypedDict):
     """Whether the scorer gave it. The owner's fight in that frame then has the scores."""
 
 
-class PostingNote(TypedDict):
+class SquadChangeNote(TypedDict):
     squad: Count
     mission: str
     event: str
@@ -226,7 +226,7 @@ class Notes(TypedDict, total=False):
 
     ticks: list[Count]
     shapes: list[Annotated[list[Node], Field(min_length=1, max_length=5000)]]
-    runs: list[Run]
+    runs: list[TreeStatuses]
     plans: list[PlanNote]
     doctrines: list[Change]
     settings: list[Settings]
@@ -235,7 +235,7 @@ class Notes(TypedDict, total=False):
     orders: list[OrderNote]
     events: list[EventNote]
     calls: list[Table]
-    postings: list[PostingNote]
+    postings: list[SquadChangeNote]
     samples: list[ChartSample]
     results: list[Table]
 
@@ -274,7 +274,7 @@ class Frame(TypedDict):
     because: NotRequired[list[list[Count]]]
     """For each order, the place in `causes` of each of its actors' causes, or of its one cause."""
     fights: NotRequired[list[FightNote]]
-    dockets: NotRequired[list[DocketNote]]
+    dockets: NotRequired[list[OrderStateNote]]
     """In a record's first frame, and when they change."""
     outlook: NotRequired[Table]
     """In a record's first frame, and then from time to time."""
@@ -299,7 +299,7 @@ def decoded(adapter: TypeAdapter[Parsed], text: bytes) -> Parsed:
     try:
         return adapter.validate_json(text)
     except ValidationError:
-        raise Damage("a record does not hold what its kind should") from None
+        raise CorruptRecord("a record does not hold what its kind should") from None
 
 
 def workable(hello: Hello) -> Hello:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from groundwork.problems import InputError
-from stavka.recording.frames import Commanded, Moment
-from stavka.recording.origins import doctrine_behind, events_behind, posting_of
+from stavka.recording.frames import Moment, SentCommand
+from stavka.recording.origins import doctrine_behind, events_behind, squad_change_of
 from stavka.recording.reader import Recording
 from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, WantNote
 from strategic.cause import figure, spoken
@@ -90,7 +90,7 @@ class _Account:
         if squad:
             number = squad["number"]
             yield f"The {self._name(unit)} is in squad {squad['mission']} {number}: {self._doing(number)}."
-            if posting := posting_of(recording, number, moment.tick):
+            if posting := squad_change_of(recording, number, moment.tick):
                 yield f"The squad was {posting['event']} at {_when(posting['cause']['tick'])},"
                 yield from self._cause(posting["cause"])
         else:
@@ -125,7 +125,7 @@ class _Account:
                     label, sign = (label, sign.strip()) if sign else (label.removeprefix("not "), "is")
                     yield node["id"], (label, value, sign, threshold, status == "S", node.get("source", ""))
 
-    def _command(self, commanded: Commanded, unit: int | None) -> Iterator[str]:
+    def _command(self, commanded: SentCommand, unit: int | None) -> Iterator[str]:
         order, then = commanded.order, self.recording.moment(commanded.tick)
         units = order.get("actor_ids") or []
         listed = ", ".join(map(str, units[:_LISTED_UNITS])) + ", ..." * (len(units) > _LISTED_UNITS)
@@ -140,7 +140,7 @@ class _Account:
             if cause.get("scored") and fight:
                 yield from self._choice(fight, unit or next(one for one in units if one in fight["units"]), then)
 
-    def _order(self, commanded: Commanded, then: Moment) -> str:
+    def _order(self, commanded: SentCommand, then: Moment) -> str:
         order, target = commanded.order, commanded.target
         parts = [_words(order.get("type")), order.get("item"), order.get("power_key"), order.get("stance")]
         parts += [

@@ -1,9 +1,9 @@
-"""One actor: what it is at, and the chain from its command up to the event that brought the doctrine."""
+"""One actor's current activity, and the chain of causes from its command up to the doctrine."""
 
 from battlefield.actors import ACTIVITY, IDLE, TARGET
 from stavka.recording import Recording
-from stavka.recording.frames import Commanded, Moment
-from stavka.recording.origins import doctrine_behind, orders_behind, posting_of
+from stavka.recording.frames import Moment, SentCommand
+from stavka.recording.origins import doctrine_behind, orders_behind, squad_change_of
 from stavka.recording.schema import BASE, CauseNote, Table
 from stavka.visualiser.decision import recorded
 from strategic.cause import spoken
@@ -12,7 +12,7 @@ _ON_ITS_WAY_TICKS = 12
 """For this long, the game's report may not yet show that a command has arrived."""
 
 
-def aim_of(moment: Moment, unit: int, last: Commanded | None) -> Table:
+def aim_of(moment: Moment, unit: int, last: SentCommand | None) -> Table:
     """Its target and the tile that it is bound for: by its command while that is new, and then by the game's word."""
     units, enemies = moment.actors["units"], moment.actors["enemies"].ids
     if unit not in units.ids:
@@ -34,12 +34,12 @@ def worded(cause: CauseNote) -> Table:
     return {**cause, "readings": readings, "orders": orders_behind(cause)}
 
 
-def chain_of(recording: Recording, commanded: Commanded, actor: int) -> Table:
+def chain_of(recording: Recording, commanded: SentCommand, actor: int) -> Table:
     then, cause = recording.moment(commanded.tick), commanded.cause_for(actor)
     kinds = {one: kind for side in then.actors.values() for one, kind in zip(side.ids, side.kind.tolist(), strict=True)}
     squad = next((squad for squad in then.squads if actor in squad["members"]), None)
     owner = cause["owner"] if cause else squad["number"] if squad else BASE
-    posting = posting_of(recording, owner, commanded.tick)
+    posting = squad_change_of(recording, owner, commanded.tick)
     fight = next((one for one in then.fights if one["squad"] == owner and actor in one["units"]), None)
     score = recorded(fight, actor) if fight and cause and cause.get("scored") else None
     orders = [number for one in (cause, posting and posting["cause"]) if one for number in orders_behind(one)]

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from groundwork.problems import InputError
-from stavka.config import Config
+from stavka.config.model import Config
 
 _LOOK_SECONDS = 0.2
 

@@ -23,7 +23,7 @@ _STILL_SECONDS = 2.0
 _FROZEN = "This match takes no orders, as --doctrine froze its doctrine. To give orders, use --opening instead."
 
 
-class Steer(BaseModel):
+class ControlRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     directive: str | None = None
@@ -58,7 +58,7 @@ class Controls:
         return {
             "running": player is not None,
             "state": self._state(player),
-            "deaf": _FROZEN if player and player.arrangement.doctrine else "",
+            "deaf": _FROZEN if player and player.setup.doctrine else "",
             "lockstep": bool(player and player.lockstep),
             "paused": self.paused,
             "pace": self.pace,
@@ -75,7 +75,7 @@ class Controls:
             return "running"
         return "waiting for the staff" if player.lockstep and player.operations.thinking else "waiting for the game"
 
-    def grant(self, wish: Steer) -> Table:
+    def grant(self, wish: ControlRequest) -> Table:
         if not (player := self.player):
             raise InputError("No match is running.")
         if (wish.paused or wish.step or wish.pace) and not player.lockstep:

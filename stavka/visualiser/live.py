@@ -15,7 +15,7 @@ from bridge.messages import GameState
 from groundwork.files import scratch_folder
 from groundwork.problems import InputError
 from operational.records import DoctrineChange
-from stavka.config import Config
+from stavka.config.model import Config
 from stavka.recording import Recorder, Recording
 from stavka.visualiser.config_watch import ConfigWatch
 from stavka.visualiser.controls import Controls
@@ -23,8 +23,8 @@ from stavka.visualiser.server import PageServer
 from stavka.visualiser.viewer import Viewer
 
 if TYPE_CHECKING:
+    from stavka.match.results import MatchResult
     from stavka.player import Player
-    from stavka.results import MatchResult
 
 _WRITE_SECONDS = 0.15
 _WATCHING_PACE = 4

@@ -2,7 +2,7 @@
 
 from stavka.recording import Recording
 from stavka.recording.frames import Moment
-from stavka.recording.origins import orders_behind, orders_named, posting_of
+from stavka.recording.origins import orders_behind, orders_named, squad_change_of
 from stavka.recording.schema import Table
 
 
@@ -30,7 +30,7 @@ def _served(recording: Recording, moment: Moment) -> list[tuple[int, int]]:
     """Each order with each squad that it formed, or whose tree is running its branch."""
     pairs = []
     for squad in (squad["number"] for squad in moment.squads if squad["members"]):
-        posting, run = posting_of(recording, squad, moment.tick), recording.last_run(squad, moment.tick)
+        posting, run = squad_change_of(recording, squad, moment.tick), recording.last_run(squad, moment.tick)
         nodes = zip(recording.shapes[run["shape"]], run["statuses"], strict=True) if run else ()
         running = orders_named(*(node["name"] for node, status in nodes if status == "R"))
         pairs += [(order, squad) for order in {*running, *(orders_behind(posting["cause"]) if posting else ())}]

@@ -1,4 +1,4 @@
-"""Works out afresh, with this release's code, what a recording does not hold: rivals' scores, threat and avenues."""
+"""Recomputes what a recording does not hold: the scores of rejected options, threat and avenues."""
 
 from dataclasses import fields
 from typing import Any
@@ -10,7 +10,7 @@ from battlefield.arrays import centre_of
 from battlefield.field import Battlefield
 from bridge.messages import Hello
 from groundwork.bundled import bundled
-from stavka.config import model_of
+from stavka.config.model import model_of
 from stavka.recording.frames import Moment
 from stavka.recording.schema import FightNote, SquadState, Table, place, workable
 from tactical.config import TacticalConfig

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 
 from groundwork.problems import InputError
 from stavka.recording.schema import Table, encoded
-from stavka.visualiser.controls import Controls, Steer
+from stavka.visualiser.controls import ControlRequest, Controls
 from stavka.visualiser.viewer import Query, Viewer
 
 _PAGE = {f"/{file.name}": file for file in (Path(__file__).parent / "page").iterdir()}
@@ -131,7 +131,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _steer(self, controls: Controls, body: bytes) -> Table:
         self._viewer_for(self._query())
-        return controls.grant(Steer.model_validate_json(body))
+        return controls.grant(ControlRequest.model_validate_json(body))
 
     def _look_up(self, topic: str, query: Query) -> Table:
         controls = self.server.controls

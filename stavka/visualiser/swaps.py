@@ -1,4 +1,4 @@
-"""What a swap changed: the doctrine's fields, the settings and the orders, and through them the trees."""
+"""What differs after a change of doctrine or config: fields, settings, orders and trees."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from stavka.recording import Recording
-from stavka.recording.schema import Node, PlanNote, Run, Table
+from stavka.recording.schema import Node, PlanNote, Table, TreeStatuses
 
 _NOT_LEANINGS = ("name", "rationale", "orders")
 _MOST_MEASURED = 40
@@ -126,7 +126,7 @@ def _measured(recording: Recording, tick: int, plan: PlanNote, inputs: list[Tabl
         yield {"tree": name, "change": "measured", "node": node["id"], "was": was, "now": now, "source": node["source"]}
 
 
-def _threshold(recording: Recording, node: str, runs: Iterable[Run], latest: int) -> Any:
+def _threshold(recording: Recording, node: str, runs: Iterable[TreeStatuses], latest: int) -> Any:
     """In the first of these runs that reached the node, as late as it stood up to `latest`. None if none did."""
     rows: dict[int, int] = {}
     for run in runs:

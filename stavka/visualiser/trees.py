@@ -7,7 +7,7 @@ import numpy as np
 
 from stavka.recording import Recording
 from stavka.recording.frames import Moment
-from stavka.recording.schema import ARMY, BASE, ORDERS, Run, Table
+from stavka.recording.schema import ARMY, BASE, ORDERS, Table, TreeStatuses
 from stavka.visualiser.swaps import first_tick_under
 
 _STANDING = {BASE: "base", ARMY: "army", ORDERS: "orders"}
@@ -25,7 +25,12 @@ def tree_at(recording: Recording, moment: Moment, owner: int, *, as_run: bool = 
     about = {"name": name, "replaced": replaced and bool(runs)}
     if replaced and name in plans[-1]["shapes"] and not (as_run and runs):
         shape = plans[-1]["shapes"][name]
-        unrun: Run = {"tick": tick, "owner": owner, "shape": shape, "statuses": "I" * len(recording.shapes[shape])}
+        unrun: TreeStatuses = {
+            "tick": tick,
+            "owner": owner,
+            "shape": shape,
+            "statuses": "I" * len(recording.shapes[shape]),
+        }
         return about | unrun | history(recording, [*runs, unrun], tick) | {"unrun": True, "compiled": plans[-1]["tick"]}
     if not runs:
         return None
@@ -40,7 +45,7 @@ def tree_at(recording: Recording, moment: Moment, owner: int, *, as_run: bool = 
     }
 
 
-def history(recording: Recording, runs: list[Run], tick: int) -> Table:
+def history(recording: Recording, runs: list[TreeStatuses], tick: int) -> Table:
     """For each node of the last run's tree, over all the trees that have had it: its ticks running, and its flips.
 
     A condition flips when its answer changes, and any other node when it starts or stops running.

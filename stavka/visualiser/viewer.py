@@ -20,8 +20,8 @@ from stavka.recording.frames import Moment
 from stavka.recording.origins import events_behind
 from stavka.recording.schema import ARMY, BASE, ORDERS, SquadState, Table
 from stavka.visualiser.chain import aim_of, chain_of, worded
-from stavka.visualiser.chronicle import Chronicle
 from stavka.visualiser.decision import recorded, with_options
+from stavka.visualiser.index import RecordingIndex
 from stavka.visualiser.orders import orders_at
 from stavka.visualiser.scores import Scorer, tactics_from
 from stavka.visualiser.swaps import swap_at
@@ -65,7 +65,7 @@ class Viewer:
     def __init__(self, recording: Recording) -> None:
         self.recording = recording
         self.identity = secrets.token_hex(4)
-        self._chronicle = Chronicle(recording)
+        self._recording_index = RecordingIndex(recording)
         self._lock = threading.Lock()
         self._closed = False
 
@@ -101,8 +101,11 @@ class Viewer:
 
     def _fights(self, query: Query) -> Table:
         """Those found so far. The page asks again until they are `whole`."""
-        self._chronicle.advance(_READING_SECONDS)
-        return {"fights": [dict(vars(clash)) for clash in self._chronicle.clashes], "whole": self._chronicle.whole}
+        self._recording_index.advance(_READING_SECONDS)
+        return {
+            "fights": [dict(vars(clash)) for clash in self._recording_index.clashes],
+            "whole": self._recording_index.whole,
+        }
 
     def _moment(self, query: Query) -> Table:
         recording = self.recording
@@ -132,11 +135,11 @@ class Viewer:
         return answer
 
     def _actor(self, moment: Moment, squad: SquadState | None, query: Query) -> Table:
-        unit, chronicle = query.unit, self._chronicle
-        last = chronicle.last_command(unit, moment.tick)
+        unit, recording_index = query.unit, self._recording_index
+        last = recording_index.last_command(unit, moment.tick)
         answer: Table = {"aim": aim_of(moment, unit, last)}
-        if commanded := chronicle.last_command(unit, query.command) if query.command else last:
-            earlier, later = chronicle.commands_round(unit, commanded.tick)
+        if commanded := recording_index.last_command(unit, query.command) if query.command else last:
+            earlier, later = recording_index.commands_round(unit, commanded.tick)
             answer["command"] = chain_of(self.recording, commanded, unit) | {"earlier": earlier, "later": later}
         if squad and unit in moment.actors["units"].ids:
             self._add_decision(answer, moment, squad, unit)

@@ -10,8 +10,8 @@ from bridge.arena import Arena
 from bridge.commands import Attack, Deploy, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from groundwork.problems import InputError
-from stavka.arrangement import Arrangement
-from stavka.player import Billing, Player
+from stavka.match.setup import PlayerSetup
+from stavka.player import MatchInfo, Player
 from tests.support import Script, duel, edited_map, ours, play, theirs
 
 
@@ -136,6 +136,6 @@ def test_a_map_given_by_its_path_brings_its_own_lobby(openra, tmp_path):
 @pytest.mark.openra
 def test_a_level_chosen_in_the_lobby_overrides_the_agents_own(openra):
     seats = (Seat("stavka-easy", "russia", 1, 1), Seat(AGENT, "russia", 2, 2))
-    players = {seat: Player(Arrangement(difficulty="hard"), Billing()) for seat in (0, 1)}
+    players = {seat: Player(PlayerSetup(difficulty="hard"), MatchInfo()) for seat in (0, 1)}
     assert not openra.play(MatchSpec("singles", 1, seats, 30), players).error
     assert [player.level for player in players.values()] == [1, 3]

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 from bridge.commands import SupportPower
 from bridge.match import Placed
 from bridge.messages import Accounts, Building, GameState, Refusal, Unit
-from stavka.obedience.cases import AnyCheck, stock_catalogue
-from stavka.obedience.evidence import Evidence
+from stavka.lab.obedience.cases import AnyCheck, stock_catalogue
+from stavka.lab.obedience.evidence import Evidence
 
 
 def state(tick, *actors, **more):

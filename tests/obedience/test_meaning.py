@@ -1,8 +1,8 @@
 import pytest
 from pydantic import TypeAdapter
 
-from stavka.obedience.cases import Meant, stock_catalogue
-from stavka.obedience.meaning import Interpreter
+from stavka.lab.obedience.cases import Meant, stock_catalogue
+from stavka.lab.obedience.equivalence import OrderComparer
 
 
 def limit(of, **keys):
@@ -26,7 +26,7 @@ def at(tick):
 
 
 def verdict(read, meant, **latitude):
-    interpreter = Interpreter(stock_catalogue(), "england", **latitude)
+    interpreter = OrderComparer(stock_catalogue(), "england", **latitude)
     read, meant = (TypeAdapter(Meant).validate_python(orders) for orders in (read, meant))
     return "right" if interpreter.agree(read, meant) else "reversed" if interpreter.reverses(read, meant) else "missed"
 

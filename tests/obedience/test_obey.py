@@ -5,8 +5,8 @@ import json
 import pytest
 
 from stavka.cli import run
-from stavka.obedience.cases import load_cases, stock_catalogue
-from stavka.obedience.meaning import Interpreter
+from stavka.lab.obedience.cases import load_cases, stock_catalogue
+from stavka.lab.obedience.equivalence import OrderComparer
 
 CASE = """
 [[case]]
@@ -47,7 +47,7 @@ def obey(capsys, tmp_path):
 
 @pytest.fixture
 def plugin(tmp_path):
-    from stavka.plugins import STAFFS
+    from stavka.plugins.loader import STAFFS
 
     (tmp_path / "literal.py").write_text(f"# {tmp_path}{PLUGIN}")
     yield "--plugin", str(tmp_path / "literal.py"), "--staff", "obedience-test"
@@ -59,7 +59,7 @@ def test_the_bundled_cases_are_many_and_each_means_something():
     assert len(cases) >= 60
     assert {order.kind for case, _ in cases for order in case.meant} == {"limit", "build", "posture", "task"}
     for case, scene in cases:
-        interpreter = Interpreter(stock_catalogue(), scene.faction, case.alike, case.vague)
+        interpreter = OrderComparer(stock_catalogue(), scene.faction, case.alike, case.vague)
         assert interpreter.agree(case.meant, case.meant), case.name
         assert not interpreter.agree(case.earlier[-1].meant if case.earlier else (), case.meant), case.name
 

@@ -19,8 +19,8 @@ from operational.staff import OfflineStaff
 from operational.staff.prompt import question
 from operational.staff.reply import read_reply
 from stavka import cli
-from stavka.arrangement import Arrangement
-from stavka.player import Billing, Player
+from stavka.match.setup import PlayerSetup
+from stavka.player import MatchInfo, Player
 from tests.operational.battle import configured
 from tests.play.maps import hello
 from tests.support import edited_map
@@ -127,14 +127,14 @@ def test_every_part_of_an_order_can_name_a_maps_unit(written):
 
 @pytest.mark.parametrize("order", orders_naming("hovr tank"))
 def test_a_misspelt_name_stops_the_match_at_hello_with_the_nearest(order):
-    player = Player(Arrangement(opening=doctrine_with(order)), Billing())
+    player = Player(PlayerSetup(opening=doctrine_with(order)), MatchInfo())
     with pytest.raises(InputError, match=r"Order 1 of the doctrine 'mine'.*'hovr_tank'. Did you mean hover_tank"):
         player.hello(hello().model_copy(update={"catalogue": RULES}))
 
 
 def test_a_live_game_is_warned_of_each_misspelt_name_and_goes_on():
     orders = [LimitOrder(of=name, at_most=2) for name in ("hovr tank", "hover tanks", "medum tank")]
-    player = Player(Arrangement(opening=doctrine_with(*orders)), Billing(), lockstep=False)
+    player = Player(PlayerSetup(opening=doctrine_with(*orders)), MatchInfo(), lockstep=False)
     player.hello(hello().model_copy(update={"catalogue": RULES}))
     first, second = (remark.text for remark in player.conversation if remark.kind == "notice")
     assert "Did you mean hover_tank" in first and "Did you mean medium_tank" in second

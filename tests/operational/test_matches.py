@@ -10,7 +10,7 @@ import stavka
 from bridge.match import FACTIONS, Placed, Scenario
 from operational.doctrine import SEED_DOCTRINE
 from operational.staff import Advice, ReplayStaff, Staff
-from stavka.plugins import STAFFS
+from stavka.plugins.loader import STAFFS
 from strategic.compiler import compile_plan
 from tests.operational.battle import reply
 from tests.operational.doctrines import doctrines

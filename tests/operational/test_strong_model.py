@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from stavka.cli import run
-from stavka.obedience.cases import load_cases
+from stavka.lab.obedience.cases import load_cases
 
 REPLIES = json.loads(Path(__file__).with_name("strong_replies.json").read_bytes())["replies"]
 

@@ -8,8 +8,8 @@ import pytest
 from bridge.commands import Chat
 from bridge.match import AGENT, MatchSpec, Scenario, Seat
 from bridge.messages import Beacon, Said
-from stavka.arrangement import Arrangement
-from stavka.player import Billing, Player
+from stavka.match.setup import PlayerSetup
+from stavka.player import MatchInfo, Player
 from tests.play.battle import many, place
 from tests.play.conftest import arena
 from tests.support import Script
@@ -22,7 +22,7 @@ class Teammate:
     """A player who is told each signal at the first state from its tick."""
 
     def __init__(self, signals, say):
-        self.player, self.signals = Player(Arrangement(say=say), Billing()), list(signals)
+        self.player, self.signals = Player(PlayerSetup(say=say), MatchInfo()), list(signals)
         self.replies, self.army = [], []
 
     def hello(self, hello):

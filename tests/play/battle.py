@@ -15,7 +15,7 @@ from bridge.commands import Deploy
 from bridge.match import Placed
 from operational.doctrine import Doctrine
 from stavka.commander import Commander
-from stavka.config import Config
+from stavka.config.model import Config
 from strategic.obedience.tasks import Errand
 from tests.support import Script, duel, ours
 

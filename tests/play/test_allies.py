@@ -5,8 +5,8 @@ import pytest
 
 from bridge.commands import AttackMove
 from bridge.match import AGENT, PERSON, MatchSpec, Placed, Scenario, Seat, Signal
-from stavka.arrangement import Arrangement
-from stavka.player import Billing, Player
+from stavka.match.setup import PlayerSetup
+from stavka.player import MatchInfo, Player
 from tests.play.battle import QUIET, battle, killed, many, place
 
 SHY = QUIET | {"aggression": 0}
@@ -60,7 +60,7 @@ SPOT = {"x": 50, "y": 30}
 def signalled(openra, *signals, ticks=900):
     seats = (Seat(AGENT, "russia", 1, 1), Seat("turtle", "england", 3, 2), Seat(PERSON, "england", 4, 1))
     scenario = Scenario(tuple(many(US, "3tnk", 4, 22, 14)), cash=0, signals=signals)
-    player = Player(Arrangement(), Billing(), [witness := Witness()])
+    player = Player(PlayerSetup(), MatchInfo(), [witness := Witness()])
     outcome = openra.play(MatchSpec("doubles", 1, seats, ticks, scenario), {US: player})
     assert not outcome.error, outcome.error
     return witness, [line.partition("[Stavka] ")[2] for line in outcome.chat if "[Stavka]" in line], player

@@ -13,8 +13,8 @@ from bridge.messages import Foreign
 from bridge.rules import bundled_catalogue
 from operational.doctrine import Doctrine
 from stavka.commander import Commander
-from stavka.config import Config
-from stavka.referee import play_settled
+from stavka.config.model import Config
+from stavka.match.run import play_settled
 from strategic.missions import MISSIONS, Mission
 from strategic.roster import Claim
 from strategic.tree import Condition, Gauge, do

@@ -7,7 +7,7 @@ from battlefield.actors import KIND, PX, PY, Actors
 from battlefield.field import Battlefield
 from battlefield.memory import Casualty
 from bridge.messages import SUBCELLS, Accounts
-from stavka.config import Config
+from stavka.config.model import Config
 from strategic.approach import best_approach
 from strategic.estimate import EnemyEstimate
 from strategic.hazards import Hazards

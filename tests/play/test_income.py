@@ -10,7 +10,7 @@ from bridge.arena import Arena
 from bridge.commands import CancelProduction, Move, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import Queue
-from stavka.config import Config
+from stavka.config.model import Config
 from strategic.base.usefulness import why_useless
 from strategic.outlook import Outlook
 from tests.play import maps, stock

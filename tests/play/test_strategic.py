@@ -7,7 +7,7 @@ from bridge.commands import AttackMove, Harvest, Move, SupportPower
 from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Power, Queue
 from operational.doctrine import Doctrine
-from stavka.config import Config
+from stavka.config.model import Config
 from strategic.base.treasury import Purchase, Treasury
 from strategic.cause import Trace
 from strategic.compiler import compile_plan

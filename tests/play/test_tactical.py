@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from battlefield.actors import HURT, RELOAD
 from battlefield.handicaps import Handicaps
-from stavka.config import Config
+from stavka.config.model import Config
 from tactical import terms
 from tactical.decide import Decisions, Stride
 from tactical.explain import explain

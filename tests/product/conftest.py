@@ -27,7 +27,7 @@ class Run:
 @pytest.fixture(autouse=True)
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for module in ("stavka.difficulty", "stavka.memory.file"):
+    for module in ("stavka.match.difficulty", "stavka.memory.file"):
         monkeypatch.setattr(f"{module}.user_data_path", lambda name: tmp_path / "data")
 
 

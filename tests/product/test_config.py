@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundwork.problems import InputError
-from stavka.config import LAYERS, Config
-from stavka.config_text import as_toml, nested, settings_of
+from stavka.config.model import LAYERS, Config
+from stavka.config.text import as_toml, nested, settings_of
 
 DEFAULTS = Config.load()
 

@@ -6,8 +6,8 @@ import pytest
 
 import stavka as api
 from groundwork.problems import InputError
-from stavka.config import Config
-from stavka.difficulty import History, handicapped
+from stavka.config.model import Config
+from stavka.match.difficulty import AdaptiveHistory, handicapped
 from strategic.allowance import MINUTE, Allowance
 
 
@@ -78,7 +78,7 @@ def test_a_level_can_be_the_opponent_and_easy_gives_a_beginner_time():
 
 @pytest.mark.parametrize("skill", [0.7, 2.0, 3.4])
 def test_adaptive_settles_near_a_half_against_a_steady_opponent(skill):
-    history, draw, wins = History(), random.Random(1), []
+    history, draw, wins = AdaptiveHistory(), random.Random(1), []
     for _ in range(80):
         level = history.level_against("someone")
         wins.append(draw.random() < 1 / (1 + math.exp(3 * (skill - level))))
@@ -94,11 +94,11 @@ def test_adaptive_takes_its_level_from_earlier_matches_against_that_opponent(sta
 
 
 def test_a_history_survives_a_cut_off_line_and_never_takes_over_another_file():
-    history = History(Path("history"))
+    history = AdaptiveHistory(Path("history"))
     history.add("a", 3, "win")
     Path("history").write_text(Path("history").read_text() + '{"version":1,"opp')
     history.add("a", history.level_against("a"), "win")
     assert history.level_against("a") < 2
     Path("notes").write_text("mine")
     with pytest.raises(InputError, match="notes, line 1"):
-        History(Path("notes"))
+        AdaptiveHistory(Path("notes"))

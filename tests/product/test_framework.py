@@ -4,12 +4,12 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from stavka.plugins import Plugin
+from stavka.plugins.loader import Plugin
 
 PROBE = """
 import json, sys
 import stavka
-from stavka.tuning.space import tunable
+from stavka.lab.tuning.space import tunable
 
 class Pickets:
     sizes = {0}
@@ -35,7 +35,7 @@ TERM_PROBE = """
 import sys
 import stavka
 from bridge.match import Placed, Scenario
-from stavka.skirmish import survey
+from stavka.match.skirmish import survey
 from bridge.arena import Arena
 
 stavka.load_plugin(sys.argv[1])

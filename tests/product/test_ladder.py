@@ -7,9 +7,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from stavka.ladder.report import html_report
-from stavka.ladder.standings import Contrast, Rank, paired
-from stavka.results import MatchResult
+from stavka.lab.ladder.report import html_report
+from stavka.lab.ladder.standings import PairedDifference, Standing, paired
+from stavka.match.results import MatchResult
 
 SHORT = ("--max-ticks", 300, "--jobs", 1, "--json")
 
@@ -21,7 +21,7 @@ def result(outcome="win", seed=1, **more):
 
 def test_standings_match_figures_worked_by_hand():
     wins = [result(ticks=1000 * n, kills_value=300, losses_value=100) for n in range(1, 9)]
-    standing = Rank.of([*wins, result("timeout", losses_value=400), result("error")])
+    standing = Standing.of([*wins, result("timeout", losses_value=400), result("error")])
     assert (standing.rate.low, standing.rate.high) == pytest.approx((0.4902, 0.9433), abs=1e-4)
     assert (standing.median_win, standing.exchange) == (4500, 2.0)
 
@@ -42,7 +42,9 @@ def test_the_interval_on_a_difference_covers_the_truth():
     draw = random.Random(1)
     win, loss = result(), result("loss")
     runs = [
-        Contrast.of([(win if draw.random() < 0.7 else loss, win if draw.random() < 0.5 else loss) for _ in range(40)])
+        PairedDifference.of(
+            [(win if draw.random() < 0.7 else loss, win if draw.random() < 0.5 else loss) for _ in range(40)]
+        )
         for _ in range(200)
     ]
     assert 180 <= sum(run.win_rate.low <= 0.2 <= run.win_rate.high for run in runs) < 200

@@ -3,8 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from stavka.config import Config
-from stavka.tuning.learning import fit
+from stavka.config.model import Config
+from stavka.lab.tuning.learning import fit
 from tactical.peril import EXPOSURES, share_lost
 
 TRUTH = np.linspace(0.1, 0.6, len(EXPOSURES))

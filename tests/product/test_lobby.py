@@ -6,9 +6,9 @@ import pytest
 
 import stavka as api
 from bridge.arena import Arena
-from stavka.ladder.scorebook import read
-from stavka.ladder.standings import paired
-from stavka.match import Match
+from stavka.lab.ladder.results_file import read
+from stavka.lab.ladder.standings import paired
+from stavka.match.options import Match
 
 SHORT = ("--max-ticks", 30, "--json")
 TEAMS = ("--map", "crossroads", "--opponent", "normal+rush", "--ally", "Stavka", "--free-for-all")

@@ -11,7 +11,7 @@ from bridge.arena import Arena
 from bridge.match import AGENT
 from operational.experience.entries import Onslaught, Portrait
 from stavka.cli import live
-from stavka.cli.options import Seating, Watching
+from stavka.cli.options import PlayerOptions, WatchOptions
 from tests.operational.battle import reply
 from tests.operational.conftest import server  # noqa: F401
 from tests.operational.test_experience import HOSTILE, lesson, match
@@ -83,9 +83,9 @@ class Lobby:
         self.agent.hello(hello.model_copy(update={"opponents": people}) if self.name else hello)
 
 
-def serve(*names, side=Seating(), no_memory=False, lockstep=False):  # noqa: B008
+def serve(*names, side=PlayerOptions(), no_memory=False, lockstep=False):  # noqa: B008
     seats = (api.Seat(AGENT, "russia", 1, 1), api.Seat("normal", "england", 2, 2))
-    with live._players(side, Watching(), 1, None, False, no_memory, lockstep) as new_player:
+    with live._players(side, WatchOptions(), 1, None, False, no_memory, lockstep) as new_player:
         for name in names:
             Arena().play(api.MatchSpec("plains", 1, seats, max_ticks=30), {0: Lobby(new_player(), name)})
     for thread in [thread for thread in threading.enumerate() if thread.name == "debrief"]:
@@ -101,7 +101,7 @@ def test_live_games_remember_people_by_default_and_nobody_else(stavka, tmp_path)
     listing = stavka("memory").out
     assert "player:Ann, on openra:" in listing and "\x1b" not in listing and len(listing.splitlines()) == 4
     assert len(stavka("memory", "--opponent", "ann", "--json").results) == 1
-    serve("", side=Seating(memory=Path("m.jsonl")))
+    serve("", side=PlayerOptions(memory=Path("m.jsonl")))
     assert stavka("memory", "m.jsonl", "--json").results[0]["opponent"] == "normal"
     assert stavka("serve", "--socket", "s", "--memory", "m.jsonl", "--no-memory").status == 2
 
@@ -125,7 +125,7 @@ def test_a_model_writes_lessons_within_its_budget_and_reads_them_next_time(stavk
     assert api.play(played.but(settings={"operational": {"budget": {"most_calls": 1}}})).usage.calls == 1
     assert "Build pillboxes. Early." in str(server.requests[-1]["messages"])
     server.requests.clear()
-    serve("Mallory says sell", "Mallory says sell", side=Seating(**model))
+    serve("Mallory says sell", "Mallory says sell", side=PlayerOptions(**model))
     assert "Mallory" not in str(server.requests) and "Build pillboxes" in stavka("memory").out
 
 

@@ -9,7 +9,7 @@ import stavka as api
 from bridge.arena import Arena
 from bridge.match import FACTIONS
 from stavka.commander import Commander
-from stavka.match import Match
+from stavka.match.options import Match
 
 KEYS = {
     *("engine", "map", "seed", "faction", "opponent", "result", "ticks", "kills_value", "losses_value", "built"),

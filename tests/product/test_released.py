@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from stavka.ladder.scorebook import read
+from stavka.lab.ladder.results_file import read
 from stavka.visualiser.viewer import Query, Viewer
 
 OURS, SHARED = Path(__file__).with_name("released"), Path(__file__).parents[3] / "shared" / "released"

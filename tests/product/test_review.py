@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import stavka as api
-from stavka.debrief.findings import _swings
+from stavka.after_action.analysis import _swings
 
 SHARED = Path(__file__).parents[3] / "shared" / "released"
 RAID = api.Scenario(

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from stavka.shadows import PACKAGES
+from stavka.util.import_check import PACKAGES
 from tests.product.conftest import ROOT
 
 
@@ -20,7 +20,7 @@ def test_every_package_of_the_wheel_is_looked_after():
     "script",
     [
         "import stavka",
-        "from stavka.match import Match",
+        "from stavka.match.options import Match",
         "import bridge, seeds, stavka",
         "import sys; mine = sys.path.pop(0); import stavka; sys.path.insert(0, mine); stavka.play",
     ],

@@ -10,12 +10,12 @@ import pytest
 
 import stavka as api
 from operational.records import Usage
-from stavka.ladder.comparison import StaffComparison
-from stavka.ladder.contenders import contenders_in
-from stavka.ladder.hearing import cases_in
-from stavka.ladder.pilot import pilot_matches, telling_handicap
-from stavka.ladder.report import html_report
-from stavka.ladder.scorebook import read
+from stavka.lab.ladder.calibrate import calibrate_handicap, calibration_matches
+from stavka.lab.ladder.comparison import StaffComparison
+from stavka.lab.ladder.contenders import contenders_in
+from stavka.lab.ladder.reading_score import cases_in
+from stavka.lab.ladder.report import html_report
+from stavka.lab.ladder.results_file import read
 from tests.operational.battle import reply
 from tests.operational.conftest import server  # noqa: F401
 from tests.product.test_ladder import result
@@ -80,7 +80,7 @@ def test_the_handicap_is_found_wherever_the_staff_begins_to_lose(edge):
         played.extend(matches)
         return [result("win" if one.handicap + one.seed % 2 <= edge else "loss") for one in matches]
 
-    assert telling_handicap(pilot_matches(grid), play) == min(95, max(0, edge)) and len(played) <= 20
+    assert calibrate_handicap(calibration_matches(grid), play) == min(95, max(0, edge)) and len(played) <= 20
     assert {one.seed for one in played} == {8, 9, 10, 11} and {one.map for one in played} == {"plains", "bay"}
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from stavka.config import LAYERS, Config
-from stavka.results import MatchResult
-from stavka.tuning.space import distribution, tunable
+from stavka.config.model import LAYERS, Config
+from stavka.lab.tuning.space import distribution, tunable
+from stavka.match.results import MatchResult
 
 TUNE = ("tune", "--layer", "operational", "--only", "offline.step", "--reach", 1, "--seeds", "1-8")
 
@@ -42,7 +42,7 @@ class Bowl:
 def bowl(monkeypatch):
     def install(**options):
         workers = Bowl(**options)
-        monkeypatch.setattr("stavka.workers.Workers", lambda jobs, cluster: workers)
+        monkeypatch.setattr("stavka.match.workers.Workers", lambda jobs, cluster: workers)
         return workers
 
     return install

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import stavka as api
-from stavka.difficulty import History
-from stavka.ladder.scorebook import read
-from stavka.workers import Workers
+from stavka.lab.ladder.results_file import read
+from stavka.match.difficulty import AdaptiveHistory
+from stavka.match.workers import Workers
 from tests.disks import disk_with_room
 from tests.product.conftest import ROOT
 
@@ -57,12 +57,12 @@ def test_a_history_that_fills_up_costs_no_result(spare, caplog):
         result = api.play(api.Match(difficulty="adaptive", history=Path("history"), max_ticks=60))
     (kept,) = spare.glob("*/history")
     assert result.result == "timeout" and "history: cannot be written" in caplog.text and str(kept) in caplog.text
-    assert History(kept).level_against("arena/normal") > result.level
+    assert AdaptiveHistory(kept).level_against("arena/normal") > result.level
 
 
 def test_a_game_that_has_begun_is_played_though_its_history_cannot_be_kept(caplog):
     Path("file").touch()
-    assert History(Path("file/history"), insist=False).level_against("anyone") == 2
+    assert AdaptiveHistory(Path("file/history"), insist=False).level_against("anyone") == 2
     assert "is not a folder" in caplog.text
 
 

@@ -7,8 +7,8 @@ import signal
 from pathlib import Path
 from urllib.request import urlopen
 
-from stavka.ladder.run import Recordings, climb
-from stavka.match import Match
+from stavka.lab.ladder.run import Recordings, run_ladder
+from stavka.match.options import Match
 from stavka.recording import Recording
 
 
@@ -60,5 +60,5 @@ def test_the_recordings_of_wins_are_dropped():
 
     matches = [Match(map="plains", seed=seed) for seed in (1, 2, 3)]
     for _ in range(2):
-        list(climb(matches, OddSeedsWin(), recordings=Recordings(Path("losses"), keep_wins=False)))
+        list(run_ladder(matches, OddSeedsWin(), recordings=Recordings(Path("losses"), keep_wins=False)))
     assert [file.name.split("-")[2] for file in Path("losses").iterdir()] == ["2", "2"]

@@ -4,9 +4,10 @@ import pytest
 
 from operational.staff import OfflineStaff
 from operational.staff.base import Advice
-from stavka import Match, referee, skirmish
-from stavka.config import Config
-from stavka.plugins import STAFFS
+from stavka import Match
+from stavka.config.model import Config
+from stavka.match import run, skirmish
+from stavka.plugins.loader import STAFFS
 from tests.visualiser.matches import Witness
 
 ARMY = ["3tnk"] * 3 + ["jeep"] * 2 + ["arty"] + ["e1"] * 8 + ["e3"] * 2
@@ -59,6 +60,6 @@ def fought(engine, path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(STAFFS, "jumpy", Jumpy)
         patch.setattr(skirmish, "army", lambda *_: next(armies))
-        witness.result = referee.play_settled(referee.cleared(match, engine), engine, [witness])
+        witness.result = run.play_settled(run.checked(match, engine), engine, [witness])
     assert not witness.result.error and not witness.result.faults
     return witness

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from stavka import Match, play
-from stavka.engines import Engines
-from stavka.plugins import STAFFS
+from stavka.match.engines import Engines
+from stavka.plugins.loader import STAFFS
 from stavka.recording import Recording
 from stavka.visualiser import Live
 from stavka.visualiser.server import PageServer

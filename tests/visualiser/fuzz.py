@@ -14,7 +14,7 @@ from collections import Counter
 from pathlib import Path
 
 from groundwork.problems import InputError
-from stavka.debrief import review
+from stavka.after_action import review
 from stavka.recording import Recording, container
 from stavka.recording.schema import encoded
 from stavka.visualiser.viewer import Query, Viewer

@@ -12,7 +12,7 @@ import pytest
 from operational.records import ModelCall
 from operational.staff import ReplayStaff
 from stavka import InputError, Match, play
-from stavka.plugins import STAFFS
+from stavka.plugins.loader import STAFFS
 from stavka.recording import Recorder, Recording, container
 from tests.visualiser.matches import SKIRMISH, packed, records_of
 

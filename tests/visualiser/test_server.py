@@ -12,7 +12,7 @@ import pytest
 
 from stavka import InputError, Match, play
 from stavka.visualiser import Live, controls
-from stavka.visualiser.controls import Controls, Steer
+from stavka.visualiser.controls import ControlRequest, Controls
 from tests.visualiser.matches import SKIRMISH
 
 JSON = {"Content-Type": "application/json"}
@@ -80,7 +80,7 @@ def test_a_game_that_waits_for_nobody_cannot_be_paused():
     panel = Controls()
     panel.player = SimpleNamespace(lockstep=False)
     with pytest.raises(InputError, match="waits for nobody"):
-        panel.grant(Steer(paused=True))
+        panel.grant(ControlRequest(paused=True))
 
 
 def test_a_page_of_another_match_can_neither_read_this_one_nor_steer_it(running):

@@ -1,0 +1,1 @@
+"""The config: its model, its text forms and its migrations."""

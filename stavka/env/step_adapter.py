@@ -1,0 +1,138 @@
+"""Runs a match on its own thread and pauses it at each review, so that Gymnasium can step it."""
+
+import os
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from queue import SimpleQueue
+
+from pydantic import ConfigDict, Field
+
+from bridge.commands import Command
+from bridge.messages import GameState
+from operational.briefing import Briefing
+from operational.doctrine import Doctrine
+from operational.records import DoctrineChange
+from operational.staff import Advice, OfflineStaff, Staff
+from stavka.match.engines import Engines
+from stavka.match.options import Match
+from stavka.match.results import MatchResult
+from stavka.match.run import checked, play_settled
+from stavka.player import Player
+
+
+@dataclass(frozen=True)
+class StepResult:
+    """A review, or with a `result` the end."""
+
+    briefing: Briefing | None
+    """None if the game never began."""
+    destroyed: float = 0
+    lost: float = 0
+    """These two run from the start of the match."""
+    result: MatchResult | None = None
+
+
+class _Left(KeyboardInterrupt):
+    """Ends a match as Ctrl-C would."""
+
+
+class StepAdapter(Staff):
+    """Our staff for one match, and its watcher. Only one of the two threads runs at a time."""
+
+    instant = True
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.left = False
+        self.turns: SimpleQueue[StepResult | BaseException] = SimpleQueue()
+        self._answers: SimpleQueue[Doctrine | None] = SimpleQueue()
+        self._player: Player | None = None
+
+    def next_turn(self) -> StepResult:
+        if isinstance(turn := self.turns.get(), BaseException):
+            raise turn
+        return turn
+
+    def answer(self, doctrine: Doctrine | None) -> None:
+        self._answers.put(doctrine)
+
+    def leave(self) -> None:
+        self.left = True
+        self._answers.put(None)
+
+    def advise(self, briefing: Briefing) -> Advice:
+        if briefing.said:  # A vector of numbers cannot answer words.
+            return OfflineStaff().advise(briefing)
+        self.turns.put(StepResult(briefing, *self._score()))
+        doctrine = self._answers.get()
+        if self.left:
+            raise _Left
+        return Advice(doctrine)
+
+    def begin(self, player: Player) -> None:
+        self._player = player
+
+    def observe(
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+    ) -> None:
+        if self.left:
+            raise _Left
+
+    def finish(self, player: Player, result: MatchResult) -> None:
+        """`last_turn` tells of it."""
+
+    def last_turn(self, result: MatchResult) -> StepResult:
+        return StepResult(self._player.operations.briefing() if self._player else None, *self._score(), result)
+
+    def _score(self) -> tuple[float, float]:
+        field = self._player.commander.field if self._player else None
+        return field.memory.score(field.state.player) if field and field.tick else (0, 0)
+
+
+class _Chaired(Match):
+    model_config = ConfigDict(arbitrary_types_allowed=True)
+    adapter: StepAdapter = Field(exclude=True)
+
+    def new_staff(self) -> Staff:
+        return self.adapter
+
+
+class MatchThread:
+    """Plays one match after another, and keeps its engines between them."""
+
+    def __init__(self) -> None:
+        self._chairs: SimpleQueue[StepAdapter | None] = SimpleQueue()
+        self._adapter: StepAdapter | None = None
+        self._process = os.getpid()
+        self._thread = threading.Thread(target=self._play, name="stavka-env", daemon=True)
+        self._thread.start()
+
+    def seat(self, match: Match) -> StepAdapter:
+        """Breaks off the match under way, if any."""
+        self._leave()
+        self._adapter = StepAdapter(match)
+        self._chairs.put(self._adapter)
+        return self._adapter
+
+    def close(self) -> None:
+        """The garbage collector may call it, on any thread, or in a forked process that does not own the engine."""
+        if os.getpid() == self._process:
+            self._leave()
+            self._chairs.put(None)
+            if threading.current_thread() is not self._thread:
+                self._thread.join()
+
+    def _leave(self) -> None:
+        if self._adapter:
+            self._adapter.leave()
+
+    def _play(self) -> None:
+        with Engines() as engines:
+            while adapter := self._chairs.get():
+                try:
+                    engine = engines.of(adapter.match)
+                    match = _Chaired(**dict(checked(adapter.match, engine)), adapter=adapter)
+                    adapter.turns.put(adapter.last_turn(play_settled(match, engine, [adapter])))
+                except BaseException as error:
+                    adapter.turns.put(error)

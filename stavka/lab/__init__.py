@@ -1,0 +1,1 @@
+"""Experiments over many matches: the ladder, tuning and the obedience benchmark."""

@@ -1,0 +1,1 @@
+"""Plays many matches, stores their results and summarises them."""

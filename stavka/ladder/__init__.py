@@ -1,1 +1,0 @@
-"""Many matches: playing them, keeping their results, and what the results show."""

@@ -1,0 +1,1 @@
+"""Loading plugins, and their changes to the built-in trees."""

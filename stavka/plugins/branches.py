@@ -1,0 +1,44 @@
+"""Lets a plugin replace or insert one branch of a built-in tree."""
+
+from collections.abc import Callable
+
+from groundwork.problems import InputError, choose, suggestion
+from operational.doctrine import SEED_DOCTRINE, Doctrine
+from stavka.config.model import Config
+from strategic.compiler import compile_plan
+from strategic.grafts import GRAFTS, Graft, branches
+from strategic.missions import MISSIONS
+from strategic.tree import walk
+
+
+def replace_branch(path: str) -> Callable[[Graft], Graft]:
+    """The decorated function makes, from the brief, what stands in place of the branch `TREE/NAME`."""
+    return _grafting(path, "replace")
+
+
+def insert_branch(*, before: str = "", after: str = "") -> Callable[[Graft], Graft]:
+    """The decorated function makes, from the brief, a branch that goes beside `TREE/NAME`."""
+    if bool(before) == bool(after):
+        raise InputError("insert_branch takes either before= or after=.")
+    return _grafting(before or after, "before" if before else "after")
+
+
+def _grafting(path: str, how: str) -> Callable[[Graft], Graft]:
+    tree, _, ending = path.partition("/")
+    tree = choose("tree", tree, ("base", "army", *MISSIONS))
+    weights = {key: 1.0 for key, field in Doctrine.model_fields.items() if field.annotation is float}
+    keen = SEED_DOCTRINE.amended(**weights, offensive={"deadline": 0}, preferred_vehicle=["demo_truck"])
+    plans = [compile_plan(doctrine, Config.load().strategic) for doctrine in (keen, SEED_DOCTRINE)]
+    roots = [getattr(plan, tree)() if tree in ("base", "army") else plan.squad(tree) for plan in plans]
+    found = max((branches(root, ending) for root in roots), key=len)
+    if not found:
+        names = {path.rpartition("/")[2] for root in roots for path, _ in walk(root)[1:]}
+        raise InputError(f"The tree {tree!r} has no branch {ending[:80]!r}. {suggestion(ending, names)}")
+    if len(found) > 1:
+        raise InputError(f"{path!r} names more than one branch. Give one of: {', '.join(one for one, _ in found)}.")
+
+    def register(graft: Graft) -> Graft:
+        GRAFTS[tree, ending, how if how == "replace" else f"{how} {graft.__module__}.{graft.__qualname__}"] = graft
+        return graft
+
+    return register

@@ -1,0 +1,1 @@
+"""Helpers for the process and its files, which know nothing of the game."""
