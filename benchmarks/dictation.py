@@ -11,25 +11,45 @@ from functools import cache
 from typing import Any
 
 from battlefield.field import Battlefield
+from bridge.arena import Arena
+from bridge.arena.maps import generate
+from bridge.commands import Command
 from bridge.match import AGENT, MatchSpec, Seat
-from bridge.messages import Hello
+from bridge.messages import GameEnd, GameState, Hello
+from bridge.rules import Site
+from groundwork.bundled import bundled
 from operational.operations import Operations
 from operational.questions import sort_line
 from operational.staff.offline import OfflineStaff
-from stavka.lab.obedience.case_runner import SEED
-from stavka.lab.obedience.equivalence import ENEMY_FACTION
-from stavka.lab.obedience.run import open_engine, usual_map
-from stavka.match.setup import PlayerSetup
-from stavka.match.skirmish import survey
+from stavka import Config
 
-_CONFIG = PlayerSetup().load_config().operational
+_CONFIG = Config.load().operational
+_SEED, _ENEMY_FACTION = 1, "russia"  # As in the obedience benchmark, whose map this also uses.
+
+
+class _HelloKeeper:
+    """An agent that keeps the game's hello, and does nothing."""
+
+    def hello(self, hello: Hello) -> None:
+        self.greeting = hello
+
+    def step(self, state: GameState) -> Sequence[Command]:
+        return []
+
+    def end(self, end: GameEnd) -> None:
+        pass
 
 
 @cache
 def _greeting(faction: str) -> Hello:
-    seats = (Seat(AGENT, faction, 1, 1), Seat("normal", ENEMY_FACTION, 2, 2))
-    with closing(open_engine(None)) as engine:
-        return survey(MatchSpec(usual_map(None), SEED, seats), engine).hello
+    ground, agent = bundled("obedience/maps")["arena"], _HelloKeeper()
+    sites = [Site(**site) for site in ground["sites"]]
+    game_map = generate(ground["like"], _SEED).model_copy(update={"name": ground["map"], "sites": sites})
+    seats = (Seat(AGENT, faction, 1, 1), Seat("normal", _ENEMY_FACTION, 2, 2))
+    with closing(Arena([game_map])) as engine:
+        if error := engine.play(MatchSpec(ground["map"], _SEED, seats, max_ticks=12), {0: agent}).error:
+            raise RuntimeError(error)
+    return agent.greeting
 
 
 def dictate(faction: str, texts: Sequence[str]) -> list[dict[str, Any]]:

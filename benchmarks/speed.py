@@ -30,10 +30,10 @@ from operational.library import load_doctrine, ready_names
 from operational.records import DoctrineChange
 from stavka.match.engines import Engines
 from stavka.match.options import Match, usual_maps
-from stavka.match.results import MatchResult
+from stavka.match.results import MatchInfo, MatchResult
 from stavka.match.run import play_settled
 from stavka.match.skirmish import AttackMoveAgent, deployed, survey
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 
 TICK_MS = 40
 USUAL_ACTORS = 120

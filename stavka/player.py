@@ -15,16 +15,15 @@ from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
 from bridge.messages import Accounts, GameEnd, GameState, Hello
 from operational.conversation import Line
+from operational.experience.entries import Recollection
 from operational.operations import Operations
 from operational.records import DoctrineChange, OrderRecord, Remark
 from operational.teamchat import TeamChat
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.difficulty import ADAPTIVE, AdaptiveHistory, handicapped, level_of
-from stavka.match.results import DoctrineUse, MatchResult
-from stavka.match.results import MatchInfo as MatchInfo
+from stavka.match.results import DoctrineUse, MatchInfo, MatchResult
 from stavka.match.setup import PlayerSetup
-from stavka.memory import MatchMemory, MemoryFile
 
 
 class Watcher(Protocol):
@@ -40,6 +39,20 @@ class Watcher(Protocol):
 
     def finish(self, player: "Player", result: MatchResult) -> None:
         """Once, however the match ends, if it began."""
+
+
+class Memory(Protocol):
+    """What a player needs of the memory between matches. `stavka.memory.MatchMemory` provides it."""
+
+    @property
+    def reviewer(self) -> Watcher:
+        """Watches the match, if `recall` returned anything."""
+
+    def recall(self, player: "Player", hello: Hello) -> Recollection | None:
+        """What is known of this opponent, or None if the memory stays out of this match."""
+
+    def keep(self, player: "Player", result: MatchResult) -> None:
+        """Add the finished match."""
 
 
 def _history_of(setup: PlayerSetup, insist: bool = False) -> AdaptiveHistory | None:
@@ -61,7 +74,7 @@ class Player:
         *,
         lockstep: bool = True,
         on_end: Callable[[MatchResult], object] | None = None,
-        match_memory: MatchMemory | None = None,
+        memory: Memory | None = None,
     ) -> None:
         self.setup, self.match_info, self.lockstep = setup, match_info, lockstep
         self.watchers = list(watchers)
@@ -83,7 +96,7 @@ class Player:
         """Seconds by layer, in the last step."""
         self._on_end = on_end
         self._history = _history_of(setup, insist=lockstep)
-        self._match_memory = match_memory or (MatchMemory(MemoryFile(setup.memory).checked()) if setup.memory else None)
+        self._memory = memory
         self._seconds = array("f")
         self._digest = sha256()
         self._tick = 0
@@ -92,9 +105,9 @@ class Player:
     def hello(self, hello: Hello) -> None:
         self.hello_message = hello
         self.operations.learn_rules(hello.catalogue, strict=self.lockstep)  # A live game goes on whatever we do.
-        if self._match_memory and (recalled := self._match_memory.recall(self, hello)):
+        if self._memory and (recalled := self._memory.recall(self, hello)):
             self.setup = self.setup.but(recalled=recalled)
-            self.watchers.append(self._match_memory.reviewer)
+            self.watchers.append(self._memory.reviewer)
         self.operations.recalled = self.setup.recalled
         self.match_info = self.match_info.completed(hello)
         if hello.difficulty:
@@ -184,8 +197,8 @@ class Player:
         if self.begun:
             if self._history and self.level is not None:
                 self._history.add(self._rival, self.level, result.result)
-            if self._match_memory and self._match_memory.reviewer in self.watchers:
-                self._match_memory.keep(self, result)
+            if self._memory and self._memory.reviewer in self.watchers:
+                self._memory.keep(self, result)
                 result = result.model_copy(update={"usage": self.operations.usage})
             for watcher in self.watchers:
                 watcher.finish(self, result)

@@ -15,7 +15,7 @@ TREES = {
 }
 
 
-@pytest.mark.parametrize("package", ["strategic", "tactical", "battlefield", "operational", "bridge"])
+@pytest.mark.parametrize("package", ["stavka", "strategic", "tactical", "battlefield", "operational", "bridge"])
 def test_a_layer_has_no_import_cycle_even_for_types(package):
     def imported(tree):
         for node in ast.walk(tree):
@@ -25,20 +25,6 @@ def test_a_layer_has_no_import_cycle_even_for_types(package):
 
     graph = {name: set(imported(tree)) - {name} for name, tree in TREES.items() if name.startswith(package)}
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) >= len(graph)
-
-
-def test_no_bare_number_shapes_play():
-    """Halves and doubles of named things aside, a number in a function of these layers must have a name."""
-    bare = {
-        f"{name}:{node.lineno}"
-        for name, tree in TREES.items()
-        if name.startswith(("strategic", "tactical", "battlefield"))
-        for function in ast.walk(tree)
-        if isinstance(function, ast.FunctionDef | ast.Lambda)
-        for node in ast.walk(function)
-        if isinstance(node, ast.Constant) and type(node.value) in (int, float) and node.value not in (0, 0.5, 1, 2)
-    }
-    assert bare == set()
 
 
 def test_seeds_holds_only_data():

@@ -4,12 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict
 
-from bridge.messages import Result
 from operational.experience.entries import MOST_ATTACKS, Onslaught, Portrait, Returns
-from operational.records import OrderRecord
 from stavka.after_action.battle_log import BattleLog, EnemyAttack, Score
+from stavka.after_action.report import TurningPoint
 
 _LEAST_HARM, _LEAST_WORTH = 300, 1500
 """An incursion with less than both, and no saboteur, is not worth telling."""
@@ -21,45 +19,6 @@ _MOST_SWINGS = 4
 _KEY_ROLES = ("yard", "refinery", "factory", "barracks", "airfield", "shipyard", "radar", "tech", "superweapon")
 
 Locate = Callable[[complex], str]
-
-
-class TurningPoint(BaseModel):
-    """A stretch in which the fighting went one way."""
-
-    start: int
-    end: int
-    region: str
-    destroyed: int
-    lost: int
-    buildings: dict[str, int]
-    """The key ones that its loser lost."""
-
-
-class AfterAction(BaseModel):
-    """The report on one match. It knows what we saw; only the totals are the game's. `str` gives it as text."""
-
-    model_config = ConfigDict(frozen=True)
-
-    result: Result | None
-    """None if the recording ends before the match did."""
-    ticks: int
-    map: str
-    opponent: str
-    destroyed: int
-    lost: int
-    enemy: Portrait
-    attacks: int
-    """In all. `enemy` has the first, and the costliest others."""
-    first_attack_region: str
-    our_first_attack: int | None
-    turning_points: list[TurningPoint]
-    returns: Returns
-    orders: list[OrderRecord]
-
-    def __str__(self) -> str:
-        from stavka.after_action.report import as_text
-
-        return as_text(self)
 
 
 def attacks_in(log: BattleLog) -> list[EnemyAttack]:

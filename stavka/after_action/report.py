@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
-from typing import TYPE_CHECKING
+
+from pydantic import BaseModel, ConfigDict
 
 from battlefield.vocabulary import ROLES
+from bridge.messages import Result
 from groundwork.problems import plain
-from operational.experience.entries import Onslaught
+from operational.experience.entries import Onslaught, Portrait, Returns
 from operational.names import counted, plural, singular
 from operational.records import OrderRecord
 from operational.standing import WHOSE
 from operational.wording import clock
-
-if TYPE_CHECKING:
-    from stavka.after_action.analysis import AfterAction, TurningPoint
 
 _MOST_ROLES, _MOST_BUILDINGS, _MOST_CHARACTERS = 4, 6, 400
 _WORTH_TELLING = 0.04
@@ -31,7 +30,44 @@ _ENDINGS = {
 Time = Callable[[int], str]
 
 
-def as_text(report: "AfterAction") -> str:
+class TurningPoint(BaseModel):
+    """A stretch in which the fighting went one way."""
+
+    start: int
+    end: int
+    region: str
+    destroyed: int
+    lost: int
+    buildings: dict[str, int]
+    """The key ones that its loser lost."""
+
+
+class AfterAction(BaseModel):
+    """The report on one match. It knows what we saw; only the totals are the game's. `str` gives it as text."""
+
+    model_config = ConfigDict(frozen=True)
+
+    result: Result | None
+    """None if the recording ends before the match did."""
+    ticks: int
+    map: str
+    opponent: str
+    destroyed: int
+    lost: int
+    enemy: Portrait
+    attacks: int
+    """In all. `enemy` has the first, and the costliest others."""
+    first_attack_region: str
+    our_first_attack: int | None
+    turning_points: list[TurningPoint]
+    returns: Returns
+    orders: list[OrderRecord]
+
+    def __str__(self) -> str:
+        return as_text(self)
+
+
+def as_text(report: AfterAction) -> str:
     ending = f"{report.result} at" if report.result else "the recording ends at"
     head = f"After action: {ending} {clock(report.ticks)}, against {report.opponent} on {report.map or 'its map'}."
     orders = ["Orders:", *(f"  {_ending(order)}" for order in report.orders)] if report.orders else []
@@ -39,12 +75,12 @@ def as_text(report: "AfterAction") -> str:
     return "\n".join("  " * line.startswith("  ") + plain(line, _MOST_CHARACTERS) for line in lines)
 
 
-def for_a_model(report: "AfterAction") -> str:
+def for_a_model(report: AfterAction) -> str:
     """In ticks, and without a word that a player or a map's maker could have written."""
     return "\n".join([f"Result: {report.result} at tick {report.ticks}.", *_battle(report, "tick {}".format)])
 
 
-def _battle(report: "AfterAction", time: Time) -> Iterator[str]:
+def _battle(report: AfterAction, time: Time) -> Iterator[str]:
     enemy = report.enemy
     ours = "Our army never set out" if report.our_first_attack is None else "Our army set out at {}"
     totals = f"We destroyed {report.destroyed:,} credits and lost {report.lost:,}."
@@ -59,7 +95,7 @@ def _battle(report: "AfterAction", time: Time) -> Iterator[str]:
     yield from _returns(report)
 
 
-def _opening(report: "AfterAction", time: Time) -> Iterator[str]:
+def _opening(report: AfterAction, time: Time) -> Iterator[str]:
     seen, attacks = report.enemy.first_seen, report.enemy.attacks
     if not seen:
         yield "The enemy was never seen."
@@ -90,14 +126,14 @@ def _attack(attack: Onslaught, time: Time, region: str = "") -> str:
     )
 
 
-def _turn(point: "TurningPoint", time: Time) -> str:
+def _turn(point: TurningPoint, time: Time) -> str:
     ours = point.destroyed >= point.lost
     text = f"{time(point.start)} to {time(point.end)}{f', in the {point.region}' * bool(point.region)}, "
     text += f"{'our' if ours else 'their'} way: we destroyed {point.destroyed:,} and lost {point.lost:,}."
     return f"{text} {'They' if ours else 'We'} lost {_counts(point.buildings)}." if point.buildings else text
 
 
-def _returns(report: "AfterAction") -> Iterator[str]:
+def _returns(report: AfterAction) -> Iterator[str]:
     ours = report.returns
     least = _WORTH_TELLING * sum(ours.fielded.values())
     parts: dict[str, list[str]] = {"Paid": [], "Did not pay": []}

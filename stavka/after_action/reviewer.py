@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -12,15 +11,14 @@ from bridge.commands import Command
 from bridge.messages import GameState
 from groundwork.problems import InputError
 from operational.records import DoctrineChange, OrderRecord
-from stavka.after_action.analysis import AfterAction, attacks_in, enemy_profile, returns_of, turning_points
+from stavka.after_action.analysis import attacks_in, enemy_profile, returns_of, turning_points
 from stavka.after_action.battle_log import BattleLog, Score
+from stavka.after_action.report import AfterAction
 from stavka.match.results import MatchResult
+from stavka.player import Player
 from stavka.recording import Recording
 from stavka.recording.capture import SAMPLE_TICKS
 from stavka.recording.schema import workable
-
-if TYPE_CHECKING:
-    from stavka.player import Player
 
 _NONSENSE = (ValueError, LookupError, ArithmeticError)
 """What figures that no real game gives, such as a negative price, can raise."""
@@ -34,12 +32,12 @@ class Reviewer:
     def __init__(self) -> None:
         self.report: AfterAction | None = None
 
-    def begin(self, player: "Player") -> None:
+    def begin(self, player: Player) -> None:
         catalogue, self.report = player.commander.field.catalogue, None
         self._log, self._sampled = BattleLog(catalogue, catalogue.role), -SAMPLE_TICKS
 
     def observe(
-        self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
         field = player.commander.field
         self._log.take(state.tick, field.units, field.buildings, field.enemies)
@@ -47,7 +45,7 @@ class Reviewer:
             self._sampled = state.tick
             self._log.scores.append(Score(state.tick, *field.memory.score(state.player)))
 
-    def finish(self, player: "Player", result: MatchResult) -> None:
+    def finish(self, player: Player, result: MatchResult) -> None:
         if self.report:
             return
         field = player.commander.field

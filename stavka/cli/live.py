@@ -26,7 +26,7 @@ def _memory(given: Path | None, no_memory: bool, lockstep: bool) -> "MemoryFile 
     if given and no_memory:
         raise InputError("--memory names a memory, and --no-memory asks for none. Give one.")
     if given or no_memory or lockstep:
-        return MemoryFile(given) if given else None
+        return MemoryFile(given).checked() if given else None
     try:
         memory = MemoryFile().checked()
     except InputError as error:
@@ -51,8 +51,9 @@ def _players(
     from operational.library import check_names
     from stavka.cli.keyboard import Keyboard
     from stavka.cli.output import ProgressPrinter, ReportPrinter, say, show_result
+    from stavka.match.results import MatchInfo
     from stavka.memory import MatchMemory
-    from stavka.player import MatchInfo, Player
+    from stavka.player import Player
     from stavka.recording import Recorder
 
     setup = side.setup().loaded()
@@ -75,7 +76,7 @@ def _players(
         match_info = MatchInfo(seed=next(seeds))
         match_memory = MatchMemory(memory, only_people=not setup.memory) if memory else None
         on_end = partial(show_result, as_json=as_json)
-        return Player(setup, match_info, watchers, lockstep=lockstep, on_end=on_end, match_memory=match_memory)
+        return Player(setup, match_info, watchers, lockstep=lockstep, on_end=on_end, memory=match_memory)
 
     with watch_options.opened(side.config) as live:
         yield new_player

@@ -11,7 +11,9 @@ from stavka.match.engines import Engines
 from stavka.match.options import Match
 from stavka.match.results import MatchResult
 from stavka.match.skirmish import staged
+from stavka.memory import MatchMemory, MemoryFile
 from stavka.player import Player, Watcher
+from stavka.recording import Recorder
 
 
 def play(match: Match | None = None, watchers: Iterable[Watcher] = ()) -> MatchResult:
@@ -31,11 +33,10 @@ def checked(match: Match, engine: Engine) -> Match:
 def play_settled(match: Match, engine: Engine, watchers: Iterable[Watcher] = ()) -> MatchResult:
     spec, match_info = match.spec(engine), replace(match.match_info, engine=engine.name)
     if match.record:
-        from stavka.recording import Recorder
-
         watchers = [Recorder(match.record), *watchers]
         check_writable(match.record)
-    player = Player(match, match_info, watchers)
+    memory = MatchMemory(MemoryFile(match.memory).checked()) if match.memory else None
+    player = Player(match, match_info, watchers, memory=memory)
     others: dict[int, Agent] = {
         seat: Player(setup, replace(match_info, seed=match.seed + seat))
         for seat, setup in match.other_stavkas().items()

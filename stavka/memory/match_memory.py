@@ -4,7 +4,6 @@ import logging
 import threading
 from contextlib import suppress
 from datetime import datetime
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,9 +18,7 @@ from stavka.after_action import Reviewer
 from stavka.after_action.report import for_a_model
 from stavka.match.results import MatchResult
 from stavka.memory.file import MemoryFile
-
-if TYPE_CHECKING:
-    from stavka.player import Player
+from stavka.player import Player
 
 PERSON = "player:"
 """Begins the name of an opponent that is no bot."""
@@ -37,7 +34,7 @@ class MatchMemory:
         self.reviewer = Reviewer()
         """The player makes it one of its watchers."""
 
-    def recall(self, player: "Player", hello: Hello) -> Recollection | None:
+    def recall(self, player: Player, hello: Hello) -> Recollection | None:
         """None if the memory stays out of this match. In a live game, the billing names no opponent yet."""
         if self._only_people and all(party.bot for party in hello.opponents) and hello.opponents:
             return None
@@ -60,7 +57,7 @@ class MatchMemory:
         chosen = "" if player.setup.opening or player.setup.directive else known.course.opening
         return known.model_copy(update={"course": known.course.model_copy(update={"opening": chosen})})
 
-    def keep(self, player: "Player", result: MatchResult) -> None:
+    def keep(self, player: Player, result: MatchResult) -> None:
         """The match first, and then the staff's lessons. A live game does not wait for those."""
         self.reviewer.finish(player, result)
         report, known, now = self.reviewer.report, player.setup.recalled, self._occasion

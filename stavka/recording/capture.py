@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from battlefield.arrays import Ints
 from battlefield.roles import ARMS
 from bridge.commands import Command
 from bridge.messages import GameState
+from stavka.player import Player
 from stavka.recording import container
 from stavka.recording.causes import cause_note, causes_of, fight_note, order_state_note, want_note
 from stavka.recording.schema import (
@@ -30,9 +31,6 @@ from stavka.recording.schema import (
 from stavka.recording.trees import TreeLog
 from strategic.squad import Squad
 
-if TYPE_CHECKING:
-    from stavka.player import Player
-
 SAMPLE_TICKS = 60
 _PRIVATE_OPTIONS = {
     "api_base",
@@ -49,7 +47,7 @@ _PRIVATE_OPTIONS = {
 """They tell of the user's machine, and a recording is made to be passed round."""
 
 
-def header_of(player: "Player") -> bytes:
+def header_of(player: Player) -> bytes:
     field, match_info = player.commander.field, player.match_info
     catalogue = field.catalogue
     header: Header = {
@@ -90,7 +88,7 @@ def _squad_state(squad: Squad) -> SquadState:
 
 
 class RecordBuilder:
-    def __init__(self, player: "Player") -> None:
+    def __init__(self, player: Player) -> None:
         self._player = player
         self._notes: Notes = {}
         self._trees = TreeLog(self._notes)

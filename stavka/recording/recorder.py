@@ -6,18 +6,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 from bridge.commands import Command
 from bridge.messages import GameState
 from groundwork.problems import InputError
 from operational.records import DoctrineChange
+from stavka.match.results import MatchResult
+from stavka.player import Player
 from stavka.recording.capture import RecordBuilder, header_of
 from stavka.recording.container import START
-
-if TYPE_CHECKING:
-    from stavka.match.results import MatchResult
-    from stavka.player import Player
 
 _MOST_FRAMES = 50
 
@@ -40,7 +38,7 @@ class Recorder:
         except OSError as error:
             raise InputError(f"Cannot record to {self.path}: {error.strerror}.") from None
 
-    def begin(self, player: "Player") -> None:
+    def begin(self, player: Player) -> None:
         self._builder = RecordBuilder(player)
         try:
             self._file = self._create()
@@ -49,14 +47,14 @@ class Recorder:
         self._write(START + header_of(player) + self._builder.drain())
 
     def observe(
-        self, player: "Player", state: GameState, commands: Sequence[Command], change: DoctrineChange | None
+        self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
         if self._file:
             self._builder.add(state, commands)
             if len(self._builder) >= _MOST_FRAMES or time.monotonic() - self._written >= self._seconds:
                 self.flush()
 
-    def finish(self, player: "Player", result: "MatchResult") -> None:
+    def finish(self, player: Player, result: MatchResult) -> None:
         if self._file:
             self._builder.end(result.model_dump(mode="json"))
             self.flush()

@@ -10,8 +10,9 @@ from bridge.arena import Arena
 from bridge.commands import Attack, Deploy, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from groundwork.problems import InputError
+from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 from tests.support import Script, duel, edited_map, ours, play, theirs
 
 

@@ -19,8 +19,9 @@ from operational.staff import OfflineStaff
 from operational.staff.prompt import question
 from operational.staff.reply import read_reply
 from stavka import cli
+from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 from tests.operational.battle import configured
 from tests.play.maps import hello
 from tests.support import edited_map

@@ -8,8 +8,9 @@ import pytest
 from bridge.commands import Chat
 from bridge.match import AGENT, MatchSpec, Scenario, Seat
 from bridge.messages import Beacon, Said
+from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 from tests.play.battle import many, place
 from tests.play.conftest import arena
 from tests.support import Script

@@ -5,8 +5,9 @@ import pytest
 
 from bridge.commands import AttackMove
 from bridge.match import AGENT, PERSON, MatchSpec, Placed, Scenario, Seat, Signal
+from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 from tests.play.battle import QUIET, battle, killed, many, place
 
 SHY = QUIET | {"aggression": 0}

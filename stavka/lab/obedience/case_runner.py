@@ -24,9 +24,10 @@ from stavka.lab.obedience.landmarks import Landmarks, NoSuchLandmark
 from stavka.lab.obedience.results import CaseResult
 from stavka.lab.obedience.scenes import USUAL_ARMY, Scene
 from stavka.lab.obedience.staffs import BlockingStaff, OracleStaff
+from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
 from stavka.match.skirmish import survey
-from stavka.player import MatchInfo, Player
+from stavka.player import Player
 
 Mode = Literal["whole", "read_only", "meant", "control"]
 SEED = 1
