@@ -84,7 +84,7 @@ _OF_UNITS = np.array(
 _UNKNOWN = -1
 
 
-class Reader:
+class ActorReader:
     """Turns the lists of a state into tables. Types that the catalogue lacks, wrecks and markers are left out."""
 
     def __init__(self, catalogue: Catalogue) -> None:

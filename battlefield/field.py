@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battlefield.actors import ACTIVITY, CARGO, ENTER, HURT, NOBODY, OWNER, SEEN, Actors, Reader
+from battlefield.actors import ACTIVITY, CARGO, ENTER, HURT, NOBODY, OWNER, SEEN, ActorReader, Actors
 from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, clearance, gaps
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
@@ -82,7 +82,7 @@ class Battlefield:
         self.queues: dict[str, Queue] = {}
         self.counts: Ints = np.zeros(len(self.catalogue.types), np.int64)
         """By kind, how many we have."""
-        self._reader = Reader(self.catalogue)
+        self._reader = ActorReader(self.catalogue)
         self._owners = {party.player: index for index, party in enumerate(hello.opponents)}
         self._earnings: deque[tuple[int, int]] = deque()
         self._avenues: dict[int, list[Avenue]] = {}

@@ -8,10 +8,10 @@ import numpy as np
 from battlefield.actors import AMMO, Actors
 from battlefield.arrays import TINY, Floats, Ints
 from battlefield.catalogue import Catalogue
-from battlefield.gunnery import Constants, Gunnery
+from battlefield.gunnery import Constants, DamageModel
 from battlefield.handicaps import Handicaps
 from battlefield.simulation import simulate
-from battlefield.staging import counted, placed, stacked
+from battlefield.simulation_input import counted, placed, stacked
 
 BEST_ODDS = 20.0  # No fight is called surer than this.
 PURCHASE = 1000.0  # The credits whose worth `gains` tells.
@@ -22,7 +22,7 @@ _MOST_FREE_FIRE = 2.0  # Even a tower that cannot answer is not shelled for ever
 _STRAY_FIRE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
 
 
-class Prognosis(NamedTuple):
+class FightResult(NamedTuple):
     """How a fight to the end would go."""
 
     odds: float
@@ -39,7 +39,7 @@ class Forecast:
 
     def __init__(self, catalogue: Catalogue, handicaps: Handicaps, constants: Constants = _FITTED) -> None:
         self._catalogue, self._handicaps = catalogue, handicaps
-        self.gunnery = gunnery = Gunnery(catalogue, constants)
+        self.gunnery = gunnery = DamageModel(catalogue, constants)
         answer = np.where(catalogue.dps.T > 0, catalogue.reach.T, catalogue.range)
         closing = np.maximum(catalogue.reach - answer, 0) / np.maximum(catalogue.speed, np.finfo(float).eps)
         free = np.minimum(closing / constants.fight_ticks, _MOST_FREE_FIRE)
@@ -61,7 +61,7 @@ class Forecast:
         their_guns, their_health = self._strength(theirs, self._handicaps.edge(theirs))
         return self._odds(*self._strength(ours), their_guns, their_health) if their_guns.any() else BEST_ODDS
 
-    def fight(self, ours: Actors, theirs: Actors, at: complex | None = None) -> Prognosis:
+    def fight(self, ours: Actors, theirs: Actors, at: complex | None = None) -> FightResult:
         """Play the fight forward from where they all stand. It begins where the sides are nearest.
 
         Towers out of range of that place stay out of it, and a side with towers there waits by them. With `at`, our
@@ -70,16 +70,16 @@ class Forecast:
         """
         armed = self._catalogue.armed
         if not len(ours) or not len(theirs):
-            return Prognosis(0.0 if armed[theirs.kind].any() else BEST_ODDS, 0.0, 0.0, 0)
+            return FightResult(0.0 if armed[theirs.kind].any() else BEST_ODDS, 0.0, 0.0, 0)
         sides = placed(self.gunnery, ours, theirs, self._handicaps.edge(theirs), at)
         we_can, they_can = ((armed[side.kind] & (side.load > 0)).any() for side in sides)
         if not we_can or not they_can:
-            return Prognosis(0.0 if they_can else BEST_ODDS, 0.0, 0.0, 0)
+            return FightResult(0.0 if they_can else BEST_ODDS, 0.0, 0.0, 0)
         lost, left, ticks = simulate(self.gunnery, stacked([sides]))
         # The root of this ratio is about how many times their force would have made the fight even.
         we_spent, they_spent = (1 - left[0]).clip(0)
         odds = BEST_ODDS if we_spent < TINY else min(BEST_ODDS, float(np.sqrt(they_spent / we_spent)))
-        return Prognosis(odds, float(lost[0, 0]), float(lost[0, 1]), int(ticks[0]))
+        return FightResult(odds, float(lost[0, 0]), float(lost[0, 1]), int(ticks[0]))
 
     def gains(self, ours: Floats | Ints, theirs: Floats | Ints, kinds: Sequence[int]) -> Floats:
         """For each of `kinds`, the credits by which `PURCHASE` more of it would better their loss less ours.

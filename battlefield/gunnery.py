@@ -1,4 +1,4 @@
-"""What each kind's fire does to each other kind, from the rules and a few fitted constants."""
+"""The damage model: what each kind's fire does to each other kind, from the rules and a few fitted constants."""
 
 import re
 from typing import NamedTuple
@@ -82,7 +82,7 @@ class Constants(NamedTuple):
     """For the quick odds: volleys gained, a crowd's density, targets' movement, and the share of towers' fire."""
 
 
-class Gunnery:
+class DamageModel:
     """Matrices are indexed [shooter, target], and damage is in whole targets."""
 
     def __init__(self, catalogue: Catalogue, constants: Constants) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battlefield.arrays import TINY, Floats, Ints, Places
-from battlefield.gunnery import Gunnery
+from battlefield.gunnery import DamageModel
 
 _LONGEST_TICKS = 1500  # A fight that is not over by then is judged as it stands.
 _MOST_STEPS = 60
@@ -39,7 +39,7 @@ class Groups(NamedTuple):
     """1 if the other side knows its place from the start."""
 
 
-class Ending(NamedTuple):
+class SimulationResult(NamedTuple):
     lost: Floats
     """By [fight, side], in credits."""
     left: Floats
@@ -61,19 +61,19 @@ def _suffered(shooters: Floats, fire: Floats) -> Floats:
     return (shooters[..., None, :] @ fire)[:, ::-1, 0]
 
 
-def simulate(gunnery: Gunnery, groups: Groups) -> Ending:
+def simulate(gunnery: DamageModel, groups: Groups) -> SimulationResult:
     clash = _Clash(gunnery, groups)
     for _ in range(_MOST_STEPS):
         if not clash.step():
             break
     lost = gunnery.catalogue.cost[groups.kind] * (groups.number - clash.alive())
-    return Ending(lost.sum(axis=-1), clash.left()[..., 0], clash.ticks[:, 0, 0])
+    return SimulationResult(lost.sum(axis=-1), clash.left()[..., 0], clash.ticks[:, 0, 0])
 
 
 class _Clash:
     """Health and harm are shares of what a group began with."""
 
-    def __init__(self, gunnery: Gunnery, groups: Groups) -> None:
+    def __init__(self, gunnery: DamageModel, groups: Groups) -> None:
         catalogue, fit, kind, count = gunnery.catalogue, gunnery.constants, groups.kind, groups.number
         self.fit, self.groups = fit, groups
         self.soldier, armed = gunnery.soldier[kind], catalogue.armed[kind]

@@ -20,9 +20,9 @@ from operational.doctrine import SEED_DOCTRINE
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.skirmish import AttackMoveAgent, deployed, survey
-from strategic.missions.drill import engage
-from strategic.missions.march import march
-from strategic.tree import Tree, do, first_of
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import march
+from strategic.trees.nodes import Tree, do, first_of
 
 Army = dict[str, int]
 

@@ -16,14 +16,14 @@ from pathlib import Path
 
 import numpy as np
 
-from battlefield.actors import Actors, Reader
+from battlefield.actors import ActorReader, Actors
 from battlefield.arrays import Floats
 from battlefield.catalogue import Catalogue
 from battlefield.forecast import Forecast
-from battlefield.gunnery import Constants, Gunnery
+from battlefield.gunnery import Constants, DamageModel
 from battlefield.handicaps import Handicaps
 from battlefield.simulation import simulate
-from battlefield.staging import placed, stacked
+from battlefield.simulation_input import placed, stacked
 from benchmarks.random_fights import TYPES, Record, cost, played
 from bridge.messages import Actor
 from bridge.openra.host import OpenRA
@@ -50,7 +50,7 @@ def _actors(army: Sequence) -> Actors:
     actors = [
         Actor(id=0, type=name, x=x, y=y, hp=TYPES[name].hp * health // 100, max_hp=1) for name, x, y, health in army
     ]
-    return Reader(CATALOGUE).others(actors, 0)
+    return ActorReader(CATALOGUE).others(actors, 0)
 
 
 def read(file: Path) -> list[Case]:
@@ -65,14 +65,14 @@ def _forecasts(cases: Sequence[Case], constants: Constants) -> list[Forecast]:
 
 def _simulated_errors(cases: Sequence[Case]) -> Callable[[Constants], Floats]:
     """In the share of its credits that they lose, less ours."""
-    gunnery = Gunnery(CATALOGUE, Constants())
+    gunnery = DamageModel(CATALOGUE, Constants())
     staged = [placed(gunnery, *case.sides, case.handicaps.edge(case.sides[1]), None) for case in cases]
     order = np.argsort([max(len(side.kind) for side in sides) for sides in staged])
     batches = [stacked([staged[n] for n in order[first : first + BATCH]]) for first in range(0, len(cases), BATCH)]
     costs, real = np.array([cases[n].costs for n in order]), np.array([cases[n].record.lost for n in order])
 
     def errors(constants: Constants) -> Floats:
-        gunnery = Gunnery(CATALOGUE, constants)
+        gunnery = DamageModel(CATALOGUE, constants)
         posted = (one._replace(roused=np.where(one.roused < 1, constants.sally, 1)) for one in batches)
         lost = np.concatenate([simulate(gunnery, batch).lost for batch in posted])
         return (lost - real) / costs @ (-1, 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from battlefield.actors import Actors
 from battlefield.field import Battlefield
-from battlefield.worth import survey
+from battlefield.region_value import region_values
 from operational.config import OperationalConfig, StanceConfig
 from operational.dispatches import OffensiveStatus
 from operational.doctrine import ARMY_ARMS, Stance
@@ -83,7 +83,7 @@ def assess(field: Battlefield, watch: Watch, offensive: OffensiveStatus | None, 
     def roles_of(actors: Actors) -> dict[str, int]:
         return by_role(actors.kind.tolist())
 
-    surveyed = survey(field)
+    surveyed = region_values(field)
     worth = surveyed.worth
     goals = np.concatenate((field.enemy_bases.having(catalogue.fixed).pos, field.enemy_spawns()))
     on_foot = [goal for goal in goals.tolist() if field.land.zone_at(goal) == field.land.zone_at(field.home)]

@@ -7,12 +7,12 @@ from bridge.commands import Command
 from bridge.messages import GameState, Hello
 from operational.dispatches import Dispatch
 from operational.doctrine import Doctrine
-from strategic.cause import Faults
+from strategic.army.command_buffer import SentCommand
+from strategic.assessment.outlook import Tally
 from strategic.compiler import compile_plan
 from strategic.config import StrategicConfig
 from strategic.headquarters import Headquarters
-from strategic.orders import Sent
-from strategic.outlook import Tally
+from strategic.trees.cause import Faults
 from tactical.config import TacticalConfig
 
 
@@ -25,7 +25,7 @@ class Commander:
         self.field = Battlefield(hello)
         self.headquarters = Headquarters(self.field, compile_plan(doctrine, strategic), tactical, seed)
         self.post = self.headquarters.post
-        self.sent: list[Sent] = []
+        self.sent: list[SentCommand] = []
         """The last step's commands, with their causes."""
         self.timings = {"battlefield": 0.0, "strategic": 0.0, "tactical": 0.0}
         """Seconds that each layer took in the last step."""

@@ -9,7 +9,7 @@ from typing import Protocol
 
 import numpy as np
 
-from battlefield.verdict import apparent_result
+from battlefield.match_result import apparent_result
 from bridge.commands import Chat, Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
@@ -249,7 +249,7 @@ class Player:
                 "spent": {account: round(credits) for account, credits in sorted(tally.spent.items())},
                 "powers_used": dict(tally.powers_used),
                 "first_attack_tick": tally.first_attack_tick,
-                "orders_per_minute": self.commander.headquarters.orders.allowance.busiest,
+                "orders_per_minute": self.commander.headquarters.orders.apm_limit.busiest,
                 "faults": self.commander.faults.total,
             }
         )

@@ -7,17 +7,17 @@ from battlefield.field import Battlefield
 from battlefield.vocabulary import ROLES
 from bridge.commands import Attack, AttackMove, Move
 from stavka.plugins.branches import insert_branch, replace_branch
+from strategic.army.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
+from strategic.army.missions import Mission, register
+from strategic.army.missions.assault import odds_against_all_known
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import flee, gather, march, slip
+from strategic.army.squad import Post, Squad, Stint
+from strategic.army.tree import army_strength, ready_to_launch
 from strategic.base.context import Base, want
 from strategic.brief import Brief
-from strategic.missions import Mission, register
-from strategic.missions.army import army_strength, ready_to_launch
-from strategic.missions.assault import odds_against_all_known
-from strategic.missions.drill import engage
-from strategic.missions.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
-from strategic.missions.march import flee, gather, march, slip
-from strategic.roster import Claim
-from strategic.squad import Post, Squad, Stint
-from strategic.tree import (
+from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
     SUCCESS,

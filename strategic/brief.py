@@ -1,4 +1,4 @@
-"""A doctrine and the config, read together."""
+"""A doctrine and the config combined: the thresholds and gates from which trees are built."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +8,7 @@ from groundwork.settings import between
 from operational.doctrine import Doctrine
 from operational.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from strategic.config import StrategicConfig
-from strategic.tree import Limit
+from strategic.trees.nodes import Limit
 
 _MOST_WORDS = 80  # Letters of an order that a branch's name has room for.
 

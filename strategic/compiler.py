@@ -9,18 +9,18 @@ from py_trees.behaviour import Behaviour
 from battlefield.field import Battlefield
 from operational.doctrine import Doctrine
 from operational.orders import StandingOrder
+from strategic.army.gauges import count
+from strategic.army.missions import MISSIONS, Mission
+from strategic.army.missions.chrono_strike import power_ordered
+from strategic.army.skills.march import dodge_our_blast
 from strategic.base.tree import base_tree
 from strategic.brief import Brief
 from strategic.config import StrategicConfig
-from strategic.grafts import grafted
-from strategic.missions import MISSIONS, Mission
-from strategic.missions.gauges import count
-from strategic.missions.march import dodge_our_blast
-from strategic.missions.sortie import power_ordered
-from strategic.obedience.postures import restrained, restrains
-from strategic.obedience.supply import bent
-from strategic.obedience.tree import orders_tree
-from strategic.tree import do, every, first_of, side_by_side, when
+from strategic.orders.postures import restrained, restrains
+from strategic.orders.production_orders import doctrine_in_effect
+from strategic.orders.tree import orders_tree
+from strategic.trees.nodes import do, every, first_of, side_by_side, when
+from strategic.trees.patches import patched
 
 
 def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | None:
@@ -70,7 +70,7 @@ class Plan:
     ) -> "Plan":
         """The plan for while these orders are under way and those wait."""
         config = self.brief.config
-        leanings = bent(self.doctrine, active, field, config.gates.arm) if active else self.doctrine
+        leanings = doctrine_in_effect(self.doctrine, active, field, config.gates.arm) if active else self.doctrine
         return Plan(self.doctrine, Brief(leanings, config, active, waiting))
 
     def trees(self) -> dict[str, Behaviour]:
@@ -87,7 +87,7 @@ class Plan:
 
     def _tree(self, name: str, make: Callable[[Brief], Behaviour]) -> Behaviour:
         root = _guarded(name, lambda: make(self.brief)) or side_by_side(name)
-        return grafted(name, root, lambda branch, graft: _guarded(branch, lambda: graft(self.brief)))
+        return patched(name, root, lambda branch, patch: _guarded(branch, lambda: patch(self.brief)))
 
     def _muster(self, mission: Mission) -> Behaviour | None:
         """A mission's branch of the army's tree."""

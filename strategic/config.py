@@ -22,7 +22,7 @@ def steps(description: str) -> Any:
     return Field(max_length=_MOST_STEPS, description=description)
 
 
-class Gates(Section):
+class GatesConfig(Section):
     """The doctrine weight from which the compiler includes each subtree."""
 
     arm: float = knob(0, 1, "Any arm's weight: its factory and its production", tune=False)
@@ -41,7 +41,7 @@ class Gates(Section):
     raid: float = knob(0, 1, "spread: raids on harvesters", tune=False)
 
 
-class Attention(Section):
+class RateConfig(Section):
     """How much the commander can do at once. The difficulty levels turn these down."""
 
     ticks_between_decisions: int = knob(0, 600, "The least time between two rounds of orders", tune=False)
@@ -58,7 +58,7 @@ class Attention(Section):
         return self.orders_per_minute < self.rationed_under
 
 
-class Shares(Section):
+class SharesConfig(Section):
     """Shares of spending, against 1 for the whole army."""
 
     economy_low: float = knob(0.05, 3, "The economy's share, by economy_priority")
@@ -78,7 +78,7 @@ class Shares(Section):
     hoard: int = knob(500, 10000, "Money beyond this goes to any arm that can use it", tune=False)
 
 
-class Economy(Section):
+class EconomyConfig(Section):
     """Harvesters, refineries and expansion."""
 
     harvesters_low: float = knob(1, 6, "Harvesters wanted at first, by economy_priority")
@@ -116,7 +116,7 @@ class Economy(Section):
     derrick_ticks: int = knob(0, 30000, "That wealth includes what our derricks pay in so many ticks", tune=False)
 
 
-class Construction(Section):
+class ConstructionConfig(Section):
     """The order of building."""
 
     opening: Opening = steps(
@@ -156,7 +156,7 @@ class Construction(Section):
     backlog_ticks: int = knob(300, 10000, "Ticks of ordered units for which spare money adds a factory", tune=False)
 
 
-class Mix(Section):
+class MixConfig(Section):
     """Each role's part of its arm's value, where the doctrine states no preference."""
 
     rifleman: float = knob(0.1, 3, "Riflemen")
@@ -182,7 +182,7 @@ class Mix(Section):
     most_guns: int = knob(1, 12, "The most siege guns that a squad asks for", tune=False)
 
 
-class Presumption(Section):
+class EnemyEstimateConfig(Section):
     """What the enemy is taken to have, beyond what is seen. What we destroy is taken off it."""
 
     pace: float = knob(0, 5, "Credits a tick that an opponent puts into its army, unless more has been seen")
@@ -197,7 +197,7 @@ class Presumption(Section):
     foresight_ticks: int = knob(100, 6000, "How far ahead the base prepares for that army")
 
 
-class Assault(Section):
+class AssaultConfig(Section):
     """When and how the army goes forward."""
 
     army_low: int = knob(6000, 40000, "Credits of army that the first attack waits for, by aggression")
@@ -256,7 +256,7 @@ class Assault(Section):
     )
 
 
-class Siege(Section):
+class SiegeConfig(Section):
     """Taking a base apart with artillery, and the eyes for that."""
 
     guns: int = knob(1, 30, "The fewest siege guns with which an assault lays siege")
@@ -274,7 +274,7 @@ class Siege(Section):
     spotter_ticks: int = knob(0, 1000, "Ticks before a spotter who fell is replaced")
 
 
-class Defence(Section):
+class DefenceConfig(Section):
     """Answering attacks on the base."""
 
     radius: float = knob(6, 24, "Enemies within this many cells of a building or harvester are intruders")
@@ -312,7 +312,7 @@ class Defence(Section):
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)
 
 
-class Neighbour(Section):
+class CloseSpawnConfig(Section):
     """An enemy who starts next door."""
 
     cells: float = knob(0, 60, "A base within a walk of this many cells is next door; the barracks then comes first")
@@ -321,7 +321,7 @@ class Neighbour(Section):
     odds: float = knob(1, 8, "At these odds, whoever is at hand attacks it without waiting for an army")
 
 
-class Allies(Section):
+class AlliesConfig(Section):
     """Playing in a team."""
 
     help_cells: float = knob(0, 200, "An ally under attack is helped within a walk of this many cells", tune=False)
@@ -330,7 +330,7 @@ class Allies(Section):
     ground_cells: float = knob(0, 40, "Ground and ore this near to an ally's yard or refinery are its own", tune=False)
 
 
-class Direction(Section):
+class ObjectiveConfig(Section):
     """Which region to attack, and the help that an attack gets."""
 
     presence: float = knob(0, 3, "Weight, in a region's score, of the enemy buildings there")
@@ -347,7 +347,7 @@ class Direction(Section):
     loyalty: float = knob(1, 4, "How many times its score the region under attack counts for", tune=False)
 
 
-class Detachments(Section):
+class DetachmentsConfig(Section):
     """The small squads."""
 
     scouts: float = knob(1, 6, "Scouts at a scout_priority of 1")
@@ -392,7 +392,7 @@ class Detachments(Section):
     overseas_air: float = knob(0, 1, "The least air_weight once two full crossings wait to be shipped", tune=False)
 
 
-class Powers(Section):
+class PowersConfig(Section):
     """Credits of enemy that a power must catch, by superweapon_priority."""
 
     nuke_low: int = knob(1000, 20000, "The nuke", tune=False)
@@ -419,18 +419,18 @@ class Powers(Section):
 class StrategicConfig(Section):
     """What is built, who is in which squad, and where each squad goes."""
 
-    gates: Gates
-    attention: Attention
-    treasury: Shares
-    economy: Economy
-    construction: Construction
-    mix: Mix
-    estimate: Presumption
-    assault: Assault
-    siege: Siege
-    defence: Defence
-    neighbour: Neighbour
-    allies: Allies
-    offensive: Direction
-    detachments: Detachments
-    powers: Powers
+    gates: GatesConfig
+    attention: RateConfig
+    treasury: SharesConfig
+    economy: EconomyConfig
+    construction: ConstructionConfig
+    mix: MixConfig
+    estimate: EnemyEstimateConfig
+    assault: AssaultConfig
+    siege: SiegeConfig
+    defence: DefenceConfig
+    neighbour: CloseSpawnConfig
+    allies: AlliesConfig
+    offensive: ObjectiveConfig
+    detachments: DetachmentsConfig
+    powers: PowersConfig

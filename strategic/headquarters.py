@@ -10,23 +10,23 @@ from bridge.commands import Configure
 from groundwork.problems import choose
 from operational.dispatches import Account, Dispatch
 from operational.orders import StandingOrder
-from strategic.account import account
+from strategic.army.command_buffer import CommandBuffer, SentCommand
+from strategic.army.missions import MISSIONS
+from strategic.army.roster import Roster
+from strategic.army.squad import Post, Squad
+from strategic.assessment.objectives import Objectives
+from strategic.assessment.outlook import Deployment, Outlook
 from strategic.base.context import Base
 from strategic.base.placement import Placer
 from strategic.base.production import Production
 from strategic.base.queues import ORDER_TICKS
-from strategic.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
+from strategic.base.wants import Wants
 from strategic.compiler import Plan
-from strategic.missions import MISSIONS
-from strategic.obedience.desk import Desk
-from strategic.obedience.works import ordered_expansion
-from strategic.objectives import Objectives
-from strategic.orders import Orders, Sent
-from strategic.outlook import Deployment, Outlook
-from strategic.roster import Roster
-from strategic.squad import Post, Squad
-from strategic.tree import Tree
-from strategic.wants import Wants
+from strategic.orders.base_tasks import ordered_expansion
+from strategic.orders.tracker import OrderTracker
+from strategic.status import describe_status
+from strategic.trees.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
+from strategic.trees.nodes import Tree
 from tactical.config import TacticalConfig
 from tactical.decide import Decisions
 
@@ -42,14 +42,14 @@ class Headquarters:
     def __init__(self, field: Battlefield, plan: Plan, tactics: TacticalConfig, seed: int) -> None:
         self.field, self.trace = field, Trace()
         draw, situation, wants = random.Random(seed), Outlook(field), Wants(field, self.trace)
-        self.orders = Orders(field, self.trace)
+        self.orders = CommandBuffer(field, self.trace)
         roster = Roster(field, self.trace, self._new_squad, _hold_of)
         objectives = Objectives(field, situation, draw)
         self.post = Post(field, plan.brief, tactics, situation, objectives, roster, draw, wants)
         placer = Placer(field, situation)
         production = Production(field, situation, wants, placer, self.orders)
         self.base = Base(field, plan.brief, situation, wants, production, placer, self.orders, draw)
-        self.desk = Desk(self.post, wants, production, self.orders)
+        self.tracker = OrderTracker(self.post, wants, production, self.orders)
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
@@ -60,22 +60,22 @@ class Headquarters:
 
     def adopt(self, plan: Plan) -> None:
         """Swap the trees. All state is in the contexts, and stays."""
-        self.desk.take(plan.doctrine.orders)
-        self.orders_tree = Tree(plan.orders(), self.desk, self.trace, ORDERS)
+        self.tracker.take(plan.doctrine.orders)
+        self.orders_tree = Tree(plan.orders(), self.tracker, self.trace, ORDERS)
         self._compile(plan.under(*self._orders_now(), self.field))
 
     def _orders_now(self) -> tuple[tuple[StandingOrder, ...], tuple[StandingOrder, ...]]:
         """Those under way, and those that have been checked and wait."""
-        waiting = tuple(docket.order for docket in self.desk.pending if docket.checked)
-        return tuple(docket.order for docket in self.desk.standing), waiting
+        waiting = tuple(order_state.order for order_state in self.tracker.pending if order_state.checked)
+        return tuple(order_state.order for order_state in self.tracker.standing), waiting
 
     def _obey(self, period: int) -> None:
         """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
-        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.desk)
-        self.desk.settle()
-        if self.desk.dockets:
+        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.tracker)
+        self.tracker.settle()
+        if self.tracker.order_states:
             self.orders_tree.tick(period)
-            self.desk.settle()
+            self.tracker.settle()
         if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
             self._compile(self.plan.under(*now, self.field))
             self._due("army", 0)
@@ -93,12 +93,12 @@ class Headquarters:
     def dispatch(self) -> Dispatch:
         """What it reports upward."""
         needs = (*self.post.situation.needs, *self.base.production.needs)
-        return Dispatch(self.post.objectives.campaign.status, needs, self.desk.reports, self._account)
+        return Dispatch(self.post.objectives.campaign.status, needs, self.tracker.reports, self._account)
 
     def _account(self) -> Account:
-        return account(self.post, self.army_tree, self.base.production)
+        return describe_status(self.post, self.army_tree, self.base.production)
 
-    def step(self) -> list[Sent]:
+    def step(self) -> list[SentCommand]:
         post, attention = self.post, self.post.config.attention
         self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
         self.base.production.queues.note_refusals()

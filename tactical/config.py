@@ -5,7 +5,7 @@ from groundwork.settings import Section, knob, switch
 MOST_EXPOSURE = 8
 
 
-class Contact(Section):
+class ContactConfig(Section):
     """Which enemies a squad fights, and how it closes with them."""
 
     radius: float = knob(7, 16, "An enemy this many cells from any member puts a squad in contact")
@@ -23,7 +23,7 @@ class Contact(Section):
     siege_guns: int = knob(1, 8, "With this many siege guns in range of a tower, the others leave it to them")
 
 
-class Fire(Section):
+class FireConfig(Section):
     """How fire is shared out."""
 
     overkill: float = knob(1, 6, "A target takes shooters until their volleys add up to this many times its health")
@@ -35,7 +35,7 @@ class Fire(Section):
     harmless: float = knob(0.01, 1, "The threat, in credits a tick, that even an unarmed target counts as")
 
 
-class Footwork(Section):
+class MovementConfig(Section):
     """When a unit moves rather than shoots."""
 
     kite_margin: float = knob(0, 4, "A unit that outranges its enemy backs off within this many cells of their reach")
@@ -59,7 +59,7 @@ class Footwork(Section):
     worth_moving: float = knob(1, 2, "A tile must score this many times the unit's own for it to move")
 
 
-class Exposures(Section):
+class ExposuresConfig(Section):
     """How much of the enemy's damage by the rules really lands on a unit. `stavka learn` fits these."""
 
     nearest: float = knob(0, MOST_EXPOSURE, "From foes in reach to which it is the nearest of ours", tune=False)
@@ -73,11 +73,11 @@ class Exposures(Section):
 class TacticalConfig(Section):
     """`tactical.weights.config_model` completes it, as the weights depend on what is registered."""
 
-    contact: Contact
-    fire: Fire
-    footwork: Footwork
-    soldier_peril: Exposures
-    vehicle_peril: Exposures
+    contact: ContactConfig
+    fire: FireConfig
+    footwork: MovementConfig
+    soldier_peril: ExposuresConfig
+    vehicle_peril: ExposuresConfig
     manoeuvre: Section
     target: Section
     tile: Section

@@ -20,7 +20,7 @@ class Scored(NamedTuple):
     """Each raised to its weight. Their product is the total, wherever that is not 0."""
 
 
-class Stride(NamedTuple):
+class MoveInProgress(NamedTuple):
     """A move that a unit is in the middle of."""
 
     place: complex
@@ -30,7 +30,7 @@ class Stride(NamedTuple):
 class Decisions:
     """By unit, what it does, with the scores that said so. Nothing changes it on its way to the game."""
 
-    def __init__(self, fight: Fight, strides: Mapping[int, Stride] | None = None) -> None:
+    def __init__(self, fight: Fight, strides: Mapping[int, MoveInProgress] | None = None) -> None:
         self.fight = fight
         self.faults: list[str] = []
         """The traceback of each term or manoeuvre that raised an exception, and so was left out."""
@@ -114,7 +114,7 @@ class Decisions:
             np.copyto(self.act, np.where(blind, Act.SHELL, Act.MOVE), where=hidden)
             np.copyto(self.place, fight.foes.pos[self.foe], where=hidden)
 
-    def _finish_strides(self, strides: Mapping[int, Stride]) -> list[int]:
+    def _finish_strides(self, strides: Mapping[int, MoveInProgress]) -> list[int]:
         """A new move before the last has got going would only make the unit turn on the spot."""
         fresh, rows = self.fight.config.footwork.stride_ticks, []
         for row, (place, ticks) in strides.items():

@@ -5,8 +5,8 @@ import numpy as np
 from battlefield.actors import HURT, RELOAD
 from battlefield.arrays import TINY, Floats, Mask, gaps
 from battlefield.threat import LAYERS
+from tactical.expected_damage import expected_damage
 from tactical.fight import AT_THE_FRONT, FAR, Fight
-from tactical.peril import peril
 from tactical.registry import Act, Proposal, manoeuvre
 
 _SHELL_SPLASH = 0.3  # A blast that spreads further than this hits a whole cell of soldiers.
@@ -95,7 +95,7 @@ def duck(fight: Fight) -> Proposal | None:
     if not len(rows):
         return None
     able = np.zeros(len(fight.rows), bool)
-    able[rows] = peril(fight, rows, fight.ours.pos[rows, None])[:, 0] > fight.config.footwork.duck_peril
+    able[rows] = expected_damage(fight, rows, fight.ours.pos[rows, None])[:, 0] > fight.config.footwork.duck_peril
     return Proposal(able & (fight.catalogue.armed[fight.ours.kind] & ~able).any(), Act.STEP)
 
 

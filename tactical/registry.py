@@ -47,7 +47,7 @@ class Proposal(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entrant(Generic[Subject, Result]):
+class RegistryEntry(Generic[Subject, Result]):
     name: str
     reason: str
     score: Callable[[Subject], Result]
@@ -56,12 +56,12 @@ class Entrant(Generic[Subject, Result]):
     """Used where the config gives none."""
 
 
-class Registry(dict[str, Entrant[Subject, Result]]):
+class Registry(dict[str, RegistryEntry[Subject, Result]]):
     """Called on a function, it adds it: its name is its config key, and its docstring its description."""
 
     def __call__(self, score: Callable[[Subject], Result], domain: Domain = "any") -> Callable[[Subject], Result]:
         reason = " ".join((score.__doc__ or score.__name__).split()).rstrip(".")
-        self[score.__name__] = Entrant(score.__name__, reason, score, domain)
+        self[score.__name__] = RegistryEntry(score.__name__, reason, score, domain)
         return score
 
     def on_the_surface(self, score: Callable[[Subject], Result]) -> Callable[[Subject], Result]:

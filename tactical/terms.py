@@ -7,8 +7,8 @@ import numpy as np
 
 from battlefield.actors import TARGET
 from battlefield.arrays import TINY
+from tactical.expected_damage import expected_damage
 from tactical.fight import STEPS, Fight, Tiles
-from tactical.peril import peril
 from tactical.registry import Scores, target_term, tile_term
 
 _BURST_TICKS = 100  # Damage is the share of a target that this long under fire takes.
@@ -179,7 +179,7 @@ def danger(tiles: Tiles) -> Scores:
 @tile_term
 def survival(tiles: Tiles) -> Scores:
     """Shun tiles by the share of the unit's health that the learned model expects it to lose there."""
-    return 1 + TINY - peril(tiles.fight, tiles.rows, tiles.places)
+    return 1 + TINY - expected_damage(tiles.fight, tiles.rows, tiles.places)
 
 
 @tile_term

@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 
 from groundwork.settings import Section
 from tactical.config import TacticalConfig
-from tactical.registry import Entrant, Registry, manoeuvre, target_term, tile_term
+from tactical.registry import Registry, RegistryEntry, manoeuvre, target_term, tile_term
 
 REGISTRIES: dict[str, Registry[Any, Any]] = {"manoeuvre": manoeuvre, "target": target_term, "tile": tile_term}
 """By the section that holds their weights."""
@@ -25,7 +25,7 @@ def config_model() -> type[TacticalConfig]:
 
 
 @cache
-def _model(registered: tuple[tuple[Entrant[Any, Any], ...], ...]) -> type[TacticalConfig]:
+def _model(registered: tuple[tuple[RegistryEntry[Any, Any], ...], ...]) -> type[TacticalConfig]:
     sections: dict[str, Any] = {}
     for (name, (summary, most)), entrants in zip(_SECTIONS.items(), registered, strict=True):
         fields: dict[str, Any] = {

@@ -37,7 +37,7 @@ def doctrine(
     from py_trees.display import ascii_tree
 
     from strategic.compiler import compile_plan
-    from strategic.tree import Condition
+    from strategic.trees.nodes import Condition
 
     for name, root in compile_plan(chosen, config.strategic).trees().items():
         for node in root.iterate():

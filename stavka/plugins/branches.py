@@ -5,25 +5,25 @@ from collections.abc import Callable
 from groundwork.problems import InputError, choose, suggestion
 from operational.doctrine import SEED_DOCTRINE, Doctrine
 from stavka.config.model import Config
+from strategic.army.missions import MISSIONS
 from strategic.compiler import compile_plan
-from strategic.grafts import GRAFTS, Graft, branches
-from strategic.missions import MISSIONS
-from strategic.tree import walk
+from strategic.trees.nodes import walk
+from strategic.trees.patches import PATCHES, Patch, branches
 
 
-def replace_branch(path: str) -> Callable[[Graft], Graft]:
+def replace_branch(path: str) -> Callable[[Patch], Patch]:
     """The decorated function makes, from the brief, what stands in place of the branch `TREE/NAME`."""
     return _grafting(path, "replace")
 
 
-def insert_branch(*, before: str = "", after: str = "") -> Callable[[Graft], Graft]:
+def insert_branch(*, before: str = "", after: str = "") -> Callable[[Patch], Patch]:
     """The decorated function makes, from the brief, a branch that goes beside `TREE/NAME`."""
     if bool(before) == bool(after):
         raise InputError("insert_branch takes either before= or after=.")
     return _grafting(before or after, "before" if before else "after")
 
 
-def _grafting(path: str, how: str) -> Callable[[Graft], Graft]:
+def _grafting(path: str, how: str) -> Callable[[Patch], Patch]:
     tree, _, ending = path.partition("/")
     tree = choose("tree", tree, ("base", "army", *MISSIONS))
     weights = {key: 1.0 for key, field in Doctrine.model_fields.items() if field.annotation is float}
@@ -37,8 +37,8 @@ def _grafting(path: str, how: str) -> Callable[[Graft], Graft]:
     if len(found) > 1:
         raise InputError(f"{path!r} names more than one branch. Give one of: {', '.join(one for one, _ in found)}.")
 
-    def register(graft: Graft) -> Graft:
-        GRAFTS[tree, ending, how if how == "replace" else f"{how} {graft.__module__}.{graft.__qualname__}"] = graft
-        return graft
+    def register(patch: Patch) -> Patch:
+        PATCHES[tree, ending, how if how == "replace" else f"{how} {patch.__module__}.{patch.__qualname__}"] = patch
+        return patch
 
     return register

@@ -29,7 +29,7 @@ from stavka.recording.schema import (
     place,
 )
 from stavka.recording.trees import TreeLog
-from strategic.squad import Squad
+from strategic.army.squad import Squad
 
 SAMPLE_TICKS = 60
 _PRIVATE_OPTIONS = {
@@ -145,7 +145,11 @@ class RecordBuilder:
             ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
             frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
         if first or any(reading["owner"] == ORDERS for reading in frame["readings"]):
-            dockets = [order_state_note(docket) for docket in headquarters.desk.dockets.values() if docket.checked]
+            dockets = [
+                order_state_note(order_state)
+                for order_state in headquarters.tracker.order_states.values()
+                if order_state.checked
+            ]
             if first or dockets != self._dockets:
                 frame["dockets"] = self._dockets = dockets
         for posting in commander.post.roster.postings:

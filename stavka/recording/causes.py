@@ -6,10 +6,10 @@ import numpy as np
 
 from battlefield.arrays import Floats, Ints
 from stavka.recording.schema import CauseNote, FightNote, OrderStateNote, ScoreNote, WantNote, place
-from strategic.cause import Cause
-from strategic.obedience.desk import Docket
-from strategic.orders import Sent
-from strategic.wants import Verdict
+from strategic.army.command_buffer import SentCommand
+from strategic.base.wants import Verdict
+from strategic.orders.tracker import OrderState
+from strategic.trees.cause import Cause
 from tactical.decide import Decisions, Scored
 from tactical.registry import Act
 
@@ -30,9 +30,9 @@ def want_note(verdict: Verdict) -> WantNote:
     }
 
 
-def order_state_note(docket: Docket) -> OrderStateNote:
-    places = {name: place(point) for name, point in docket.places.items()}
-    return {"id": docket.order.id, "status": docket.status, "reason": docket.reason, "places": places}
+def order_state_note(order_state: OrderState) -> OrderStateNote:
+    places = {name: place(point) for name, point in order_state.places.items()}
+    return {"id": order_state.order.id, "status": order_state.status, "reason": order_state.reason, "places": places}
 
 
 def cause_note(cause: Cause) -> CauseNote:
@@ -47,7 +47,7 @@ def cause_note(cause: Cause) -> CauseNote:
     return note
 
 
-def causes_of(sent: Iterable[Sent]) -> tuple[list[CauseNote], list[list[int]]]:
+def causes_of(sent: Iterable[SentCommand]) -> tuple[list[CauseNote], list[list[int]]]:
     """The distinct causes; and for each command, the place among those of each of its own."""
     numbers: dict[int, int] = {}
     notes: list[CauseNote] = []

@@ -10,9 +10,9 @@ from typing_extensions import TypedDict
 
 from bridge.messages import Hello
 from stavka.recording.container import CorruptRecord
-from strategic.cause import ARMY as ARMY
-from strategic.cause import BASE as BASE
-from strategic.cause import ORDERS as ORDERS
+from strategic.trees.cause import ARMY as ARMY
+from strategic.trees.cause import BASE as BASE
+from strategic.trees.cause import ORDERS as ORDERS
 
 Table = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**32)]

@@ -8,7 +8,7 @@ from py_trees.composites import Parallel, Selector
 
 from stavka.recording.schema import Node, Notes, TreeReading, encoded
 from strategic.compiler import Plan
-from strategic.tree import Condition, Limit, Tree, walk
+from strategic.trees.nodes import Condition, Limit, Tree, walk
 
 
 def shape_of(nodes: list[tuple[str, Behaviour]]) -> list[Node]:

@@ -7,7 +7,7 @@ from stavka.recording.frames import Moment, SentCommand
 from stavka.recording.origins import doctrine_behind, events_behind, squad_change_of
 from stavka.recording.reader import Recording
 from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, WantNote
-from strategic.cause import figure, spoken
+from strategic.trees.cause import figure, spoken
 
 _TICKS_A_SECOND = 25
 _LISTED_UNITS = 6

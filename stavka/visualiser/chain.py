@@ -6,7 +6,7 @@ from stavka.recording.frames import Moment, SentCommand
 from stavka.recording.origins import doctrine_behind, orders_behind, squad_change_of
 from stavka.recording.schema import BASE, CauseNote, Table
 from stavka.visualiser.decision import recorded
-from strategic.cause import spoken
+from strategic.trees.cause import spoken
 
 _ON_ITS_WAY_TICKS = 12
 """For this long, the game's report may not yet show that a command has arrived."""

@@ -13,11 +13,11 @@ def orders_at(recording: Recording, moment: Moment) -> list[Table]:
             before = orders.get(note["id"])
             given = before["given"] if before and before["meaning"] == note["meaning"] else note["tick"]
             orders[note["id"]] = note | {"given": given, "places": {}, "squads": [], "branch": None}
-    for docket in moment.dockets:
-        if (order := orders.get(docket["id"])) and not (order["given"] == order["tick"] == moment.tick):
-            order["places"] = docket["places"]
-            if docket["status"] == order["status"]:
-                order["reason"] = docket["reason"]
+    for order_state in moment.dockets:
+        if (order := orders.get(order_state["id"])) and not (order["given"] == order["tick"] == moment.tick):
+            order["places"] = order_state["places"]
+            if order_state["status"] == order["status"]:
+                order["reason"] = order_state["reason"]
     for number, squad in _served(recording, moment) if orders else ():
         if number in orders:
             orders[number]["squads"].append(squad)

@@ -14,7 +14,7 @@ from stavka.config.model import model_of
 from stavka.recording.frames import Moment
 from stavka.recording.schema import FightNote, SquadState, Table, place, workable
 from tactical.config import TacticalConfig
-from tactical.decide import Decisions, Stride
+from tactical.decide import Decisions, MoveInProgress
 from tactical.explain import Explanation, explain
 from tactical.fight import Fight, Intent, foes_of
 from tactical.weights import REGISTRIES
@@ -51,9 +51,9 @@ def _intent(recorded: Table) -> Intent:
     return Intent(**known)
 
 
-def _strides(fight: FightNote | None) -> dict[int, Stride]:
+def _strides(fight: FightNote | None) -> dict[int, MoveInProgress]:
     rows = [fight["units"].index(unit) for unit in fight["striding"]] if fight else []
-    return {row: Stride(centre_of(fight["x"][row], fight["y"][row]), 0) for row in rows if fight}
+    return {row: MoveInProgress(centre_of(fight["x"][row], fight["y"][row]), 0) for row in rows if fight}
 
 
 class Scorer:

@@ -33,9 +33,21 @@ from strategic.base.economy import (
 from strategic.base.mix import preferred, usual_mix
 from strategic.base.queues import FACTORIES
 from strategic.base.recovery import want_the_next_building
+from strategic.base.wants import ESSENTIAL, Want
 from strategic.brief import Brief
-from strategic.tree import FAILURE, SUCCESS, Gauge, Limit, Progress, do, first_of, gauge, holds, side_by_side, when
-from strategic.wants import ESSENTIAL, Want
+from strategic.trees.nodes import (
+    FAILURE,
+    SUCCESS,
+    Gauge,
+    Limit,
+    Progress,
+    do,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
 
 _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")

@@ -1,4 +1,4 @@
-"""What the base's tree is handed, and the leaves that all its branches share."""
+"""The context of the base's tree, and the leaves that its branches share."""
 
 import random
 from collections.abc import Callable, Iterable
@@ -7,21 +7,21 @@ from dataclasses import dataclass
 from py_trees.behaviour import Behaviour
 
 from battlefield.field import Battlefield
+from strategic.army.command_buffer import CommandBuffer
+from strategic.assessment.outlook import Outlook
 from strategic.base.placement import Placer
 from strategic.base.production import Production
+from strategic.base.wants import Want, Wants
 from strategic.brief import Brief
 from strategic.config import StrategicConfig
-from strategic.notes import Notebook
-from strategic.orders import Orders
-from strategic.outlook import Outlook
-from strategic.tree import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
-from strategic.wants import Want, Wants
+from strategic.trees.nodes import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
+from strategic.trees.state import HasNotes
 
 _LYING_IDLE = 2.5  # Times `construction.idle_cash`: more than the queues have yet to draw.
 
 
 @dataclass(eq=False)
-class Base(Notebook):
+class Base(HasNotes):
     """It knows nothing of squads."""
 
     field: Battlefield
@@ -30,7 +30,7 @@ class Base(Notebook):
     wants: Wants
     production: Production
     placer: Placer
-    orders: Orders
+    orders: CommandBuffer
     random: random.Random
 
     @property

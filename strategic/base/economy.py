@@ -10,8 +10,8 @@ from battlefield.arrays import toward
 from battlefield.regions import OreField
 from strategic.base.context import Base, money, tick
 from strategic.brief import Brief
-from strategic.cause import NEVER
-from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
 _LEAST_HARVESTERS = 4  # Thin ore or a full purse does not stop the economy short of this many.
 _FAR_ORE = 1.5  # Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less.

@@ -15,9 +15,9 @@ from strategic.base.context import (
     want,
     want_best,
 )
+from strategic.base.wants import Want
 from strategic.brief import Brief
-from strategic.tree import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
-from strategic.wants import Want
+from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 
 _FLAK_A_YARD = 3  # So many anti-air towers cover what one yard can build.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.

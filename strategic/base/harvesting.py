@@ -1,4 +1,4 @@
-"""The game's harvesters find ore on their own. These are the cases where they do not."""
+"""Redirects harvesters that are under attack, idle or out of ore."""
 
 from dataclasses import dataclass
 from dataclasses import field as default
@@ -9,10 +9,10 @@ from battlefield.actors import ACTIVITY, IDLE, Actors
 from battlefield.arrays import clearance, nearest
 from battlefield.regions import OreField
 from bridge.commands import Harvest, Move
+from strategic.army.command_buffer import ESCAPE
 from strategic.base.context import Base
 from strategic.base.economy import safe_fields
-from strategic.orders import ESCAPE
-from strategic.tree import FAILURE, SUCCESS, Progress, done_if
+from strategic.trees.nodes import FAILURE, SUCCESS, Progress, done_if
 
 _LOAD = 500  # Credits in a stock harvester's load, which the game does not report.
 _MOVING_TICKS = 1500  # For which a harvester sent to another field counts as working there.

@@ -10,10 +10,10 @@ from battlefield.arrays import Ints
 from battlefield.field import Battlefield
 from battlefield.techtree import Plan
 from bridge.messages import PERCENT
+from strategic.assessment.outlook import Outlook
 from strategic.base.limits import named
 from strategic.base.queues import ORDER_TICKS, Queues
 from strategic.brief import Brief
-from strategic.outlook import Outlook
 
 
 class QueuedItem(NamedTuple):

@@ -28,7 +28,7 @@ def troops(field: Battlefield) -> Mask:
     return ~field.catalogue.fixed & ~field.catalogue.of("harvester", "mcv", "landing_craft")
 
 
-class Limits:
+class ProductionLimits:
     def __init__(self, field: Battlefield, coming: Callable[[int], int]) -> None:
         self._field, self._coming, self._troops = field, coming, troops(field)
         self.bought: Floats = np.zeros(len(field.catalogue.types))

@@ -8,7 +8,7 @@ from battlefield.arrays import TINY
 from strategic.base.context import Base
 from strategic.base.queues import QUEUES
 from strategic.brief import Brief
-from strategic.cause import NEVER
+from strategic.trees.cause import NEVER
 
 _TILT_TICKS, _MOST_TILT = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
 _A_STOPGAP = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.

@@ -1,4 +1,4 @@
-"""Where a building goes: the best-scoring legal spot that shuts nothing in."""
+"""Places each building on the best-scoring legal spot that blocks no path."""
 
 from itertools import compress, product
 
@@ -9,8 +9,8 @@ from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, clearance, g
 from battlefield.field import Battlefield
 from battlefield.ground import cells_of
 from bridge.rules import Cell
-from strategic.cause import NEVER
-from strategic.outlook import Outlook
+from strategic.assessment.outlook import Outlook
+from strategic.trees.cause import NEVER
 
 _SPOTS_TRIED = 12  # If this many of the best shut something in, the rest are no better.
 _REFUSAL_TICKS = 500  # Whatever unseen thing was in the way has probably moved by then.

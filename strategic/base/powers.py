@@ -15,14 +15,14 @@ from battlefield.ground import cells_of
 from bridge.commands import SupportPower
 from bridge.rules import PowerType
 from operational.orders import PostureOrder, StandingOrder, TaskOrder, rank
+from strategic.army.command_buffer import CommandBuffer
+from strategic.army.squad import Post
+from strategic.assessment.outlook import Shifted
 from strategic.base.context import Base
 from strategic.brief import Brief
-from strategic.cause import NEVER
 from strategic.config import StrategicConfig
-from strategic.orders import Orders
-from strategic.outlook import Shifted
-from strategic.squad import Post
-from strategic.tree import Gauge, Progress, do, done_if, every, holds, side_by_side, when
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
 Aim = tuple[complex, complex | None]
 """Where, and for the Chronosphere, from where."""
@@ -178,7 +178,7 @@ def held_back_by(brief: Brief, kind: str, task: TaskOrder | None = None) -> Post
 
 
 def fire(
-    at: Base | Post, orders: Orders, power: PowerType, aim: Aim, task: TaskOrder | None = None
+    at: Base | Post, orders: CommandBuffer, power: PowerType, aim: Aim, task: TaskOrder | None = None
 ) -> SupportPower | None:
     """The one gate through which a power is used. Returns the command sent, or None if an order holds the power."""
     field, situation = at.field, at.situation

@@ -9,17 +9,17 @@ from battlefield.roles import ARMS
 from operational.dispatches import Need
 from operational.doctrine import ARMY_ARMS
 from operational.orders import LimitOrder, StandingOrder
+from strategic.army.command_buffer import CommandBuffer
+from strategic.assessment.outlook import Outlook
 from strategic.base.income import IncomeFund
-from strategic.base.limits import Limits, troops
+from strategic.base.limits import ProductionLimits, troops
 from strategic.base.placement import Placer
 from strategic.base.queues import FACTORIES, Queues
 from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
 from strategic.base.usefulness import why_useless
+from strategic.base.wants import BEFORE_ALL, Verdict, Want, Wants
 from strategic.brief import Brief
-from strategic.orders import Orders
-from strategic.outlook import Outlook
-from strategic.tree import Progress, done_if
-from strategic.wants import BEFORE_ALL, Verdict, Want, Wants
+from strategic.trees.nodes import Progress, done_if
 
 _ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE = 2  # Times `construction.idle_cash`.
@@ -33,12 +33,14 @@ class _No(Exception):
 
 
 class Production:
-    def __init__(self, field: Battlefield, situation: Outlook, wants: Wants, placer: Placer, orders: Orders) -> None:
+    def __init__(
+        self, field: Battlefield, situation: Outlook, wants: Wants, placer: Placer, orders: CommandBuffer
+    ) -> None:
         self._field, self._situation, self._wants, self._placer = field, situation, wants, placer
         self._troops = troops(field)
         self.queues = Queues(field, placer, orders)
         self.treasury = Treasury(field, situation.tally.spent)
-        self.limits = Limits(field, self.queues.coming)
+        self.limits = ProductionLimits(field, self.queues.coming)
         self.income = IncomeFund(field, situation, self.queues)
         self.verdicts: list[Verdict] = []
         """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""

@@ -4,11 +4,11 @@ from battlefield.field import Battlefield
 from bridge.commands import CancelProduction, PlaceBuilding, Produce
 from bridge.messages import PERCENT
 from bridge.rules import Cell
+from strategic.army.command_buffer import CommandBuffer
 from strategic.base.placement import Placer
-from strategic.cause import NEVER, Cause
-from strategic.orders import Orders
-from strategic.tree import Progress, done_if
-from strategic.wants import Verdict
+from strategic.base.wants import Verdict
+from strategic.trees.cause import NEVER, Cause
+from strategic.trees.nodes import Progress, done_if
 
 QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "naval": "Ship"}
 FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
@@ -20,7 +20,7 @@ _NO_ROOM_TICKS = 3000  # And how long before another is begun.
 
 
 class Queues:
-    def __init__(self, field: Battlefield, placer: Placer, orders: Orders) -> None:
+    def __init__(self, field: Battlefield, placer: Placer, orders: CommandBuffer) -> None:
         self._field, self._placer, self._orders = field, placer, orders
         self._started: dict[str, tuple[int, Cause]] = {}
         """By queue, the tick and the cause of its last item."""

@@ -7,9 +7,9 @@ from py_trees.behaviour import Behaviour
 from bridge.commands import RepairBuilding, Sell
 from strategic.base.context import Base
 from strategic.base.income import derrick_income
+from strategic.base.wants import ESSENTIAL, Want
 from strategic.brief import Brief
-from strategic.tree import SUCCESS, Gauge, Progress, do, done_if, first_of, holds, side_by_side, unless, when
-from strategic.wants import ESSENTIAL, Want
+from strategic.trees.nodes import SUCCESS, Gauge, Progress, do, done_if, first_of, holds, side_by_side, unless, when
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""One purse for all the queues: income is divided by the doctrine's shares, and nothing cheap starves anything dear."""
+"""Divides income among the accounts by the doctrine's shares, so that cheap items do not starve dear ones."""
 
 from collections import Counter
 from typing import NamedTuple

@@ -12,10 +12,10 @@ from strategic.base.fortification import fortification
 from strategic.base.mix import next_unit
 from strategic.base.queues import QUEUES
 from strategic.base.recovery import recovery
+from strategic.base.wants import ESSENTIAL
 from strategic.base.yards import deploy, room_to_expand
 from strategic.brief import Brief
-from strategic.tree import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
-from strategic.wants import ESSENTIAL
+from strategic.trees.nodes import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
 
 _UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
 _BARE_ECONOMY = 2  # With fewer harvesters, another comes before anything else.

@@ -4,8 +4,8 @@ from battlefield.arrays import cell_of
 from bridge.commands import RepairBuilding, SetRally, SetStance
 from bridge.rules import Cell
 from strategic.base.context import Base
-from strategic.cause import NEVER
-from strategic.tree import Progress, done_if
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import Progress, done_if
 
 _BRIEFED_TOGETHER = 10  # While orders are rationed, so many new fighters share one.
 _REPAIR_RESERVE = 50  # With less money, a repair would stall at once.

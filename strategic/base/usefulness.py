@@ -1,12 +1,12 @@
-"""What is not worth building on this map."""
+"""Says which units and buildings are useless on this map."""
 
 import numpy as np
 
 from battlefield.field import Battlefield
+from strategic.assessment.outlook import Outlook
 from strategic.base.income import derrick_income
 from strategic.base.queues import FACTORIES, QUEUES
-from strategic.config import Economy
-from strategic.outlook import Outlook
+from strategic.config import EconomyConfig
 
 
 def _makes_no_fighters(kind: int, field: Battlefield) -> bool:
@@ -18,7 +18,7 @@ def _makes_no_fighters(kind: int, field: Battlefield) -> bool:
     return False
 
 
-def why_useless(kind: int, field: Battlefield, situation: Outlook, config: Economy) -> str:
+def why_useless(kind: int, field: Battlefield, situation: Outlook, config: EconomyConfig) -> str:
     """The reason not to build this for its own sake, or an empty string. It may still be built as a prerequisite."""
     catalogue = field.catalogue
     if _makes_no_fighters(kind, field):

@@ -10,8 +10,8 @@ from battlefield.ground import cells_of
 from bridge.commands import Deploy, Move
 from strategic.base.context import Base
 from strategic.base.economy import expansion_site, landlocked
-from strategic.cause import NEVER
-from strategic.tree import RUNNING, Progress, gauge
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import RUNNING, Progress, gauge
 
 _A_NAVY = 0.25  # From this share of the army's budget, the first yard moves to the water.
 _ROADSTEAD = 2  # Cells from the shore at which water has room for a shipyard.

@@ -8,7 +8,7 @@ import random
 import numpy as np
 import pytest
 
-from battlefield.actors import Reader
+from battlefield.actors import ActorReader
 from battlefield.catalogue import Catalogue
 from bridge import commands as c
 from bridge.framing import ProtocolError, decode, payload_of
@@ -49,7 +49,7 @@ def test_a_table_reads_as_the_list_does(seed):
     plain = read(units=units, enemies=enemies)
     packed = read(unitTable=table(units, OURS), enemyTable=table(enemies, THEIRS))
 
-    reader = Reader(Catalogue(list(TYPES.values())))
+    reader = ActorReader(Catalogue(list(TYPES.values())))
     (first, riders), (second, same_riders) = (reader.units(one.units, 6) for one in (packed, plain))
     assert first.ids == [one["id"] for one in units if one["type"] != "unheard of"]
     assert (first.table.tolist(), riders) == (second.table.tolist(), same_riders)

@@ -16,7 +16,7 @@ from bridge.match import Placed
 from operational.doctrine import Doctrine
 from stavka.commander import Commander
 from stavka.config.model import Config
-from strategic.obedience.tasks import Errand
+from strategic.orders.tasks import SquadTask
 from tests.support import Script, duel, ours
 
 QUIET = {"scout_priority": 0, "capture_priority": 0, "ground_defense_priority": 0, "air_defense_priority": 0}
@@ -45,8 +45,12 @@ class Insight:
 
     def errands(self):
         """The id of the order and the members' ids of each squad that was formed for a task."""
-        squads = ((squad.notes(Errand).docket, squad) for squad in self._commander.post.roster.squads)
-        return [(docket.order.id, tuple(squad.members)) for docket, squad in squads if docket and squad.members]
+        squads = ((squad.notes(SquadTask).order_state, squad) for squad in self._commander.post.roster.squads)
+        return [
+            (order_state.order.id, tuple(squad.members))
+            for order_state, squad in squads
+            if order_state and squad.members
+        ]
 
     def roles_asked_for(self):
         """By squads, of production."""

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
+from battlefield.match_result import apparent_result
 from battlefield.terrain import Surface
-from battlefield.verdict import apparent_result
 from bridge.rules import bundled_catalogue
 from tests.play.maps import field_with, hello, row, state
 

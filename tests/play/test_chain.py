@@ -15,9 +15,9 @@ from operational.doctrine import Doctrine
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.run import play_settled
-from strategic.missions import MISSIONS, Mission
-from strategic.roster import Claim
-from strategic.tree import Condition, Gauge, do
+from strategic.army.missions import MISSIONS, Mission
+from strategic.army.roster import Claim
+from strategic.trees.nodes import Condition, Gauge, do
 from tests.play.battle import BOLD, EAGER, QUIET, Battle, base, battle, settles
 from tests.play.conftest import arena
 from tests.play.maps import TYPES, field_with, hello, row, state

@@ -8,9 +8,9 @@ from battlefield.field import Battlefield
 from battlefield.memory import Casualty
 from bridge.messages import SUBCELLS, Accounts
 from stavka.config.model import Config
-from strategic.approach import best_approach
-from strategic.estimate import EnemyEstimate
-from strategic.hazards import Hazards
+from strategic.assessment.approach import best_approach
+from strategic.assessment.enemy_estimate import EnemyEstimate
+from strategic.assessment.hazards import Hazards
 from tests.play.battle import QUIET, battle, many
 from tests.play.conftest import arena
 from tests.support import ours, theirs

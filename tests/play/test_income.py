@@ -11,8 +11,8 @@ from bridge.commands import CancelProduction, Move, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import Queue
 from stavka.config.model import Config
+from strategic.assessment.outlook import Outlook
 from strategic.base.usefulness import why_useless
-from strategic.outlook import Outlook
 from tests.play import maps, stock
 from tests.play.battle import QUIET, Battle, battle, many
 from tests.support import edited_map, ours

@@ -12,7 +12,7 @@ from bridge.commands import CancelProduction, Move, Produce
 from operational import orders as language
 from operational.doctrine import Doctrine
 from strategic.compiler import compile_plan
-from strategic.tree import walk
+from strategic.trees.nodes import walk
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
 from tests.play.conftest import arena
 from tests.play.test_strategic import CONFIG

@@ -8,11 +8,11 @@ from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Power, Queue
 from operational.doctrine import Doctrine
 from stavka.config.model import Config
+from strategic.army.command_buffer import ESCAPE, CommandBuffer
 from strategic.base.treasury import Purchase, Treasury
-from strategic.cause import Trace
 from strategic.compiler import compile_plan
-from strategic.orders import ESCAPE, Orders
-from strategic.tree import Condition, Gauge, Limit, Tree, do, first_of, walk, when
+from strategic.trees.cause import Trace
+from strategic.trees.nodes import Condition, Gauge, Limit, Tree, do, first_of, walk, when
 from tests.play.battle import Battle
 from tests.play.maps import field_with, hello, row, state
 
@@ -61,7 +61,7 @@ def test_a_condition_keeps_its_value_and_each_tree_its_own_context():
 
 def test_orders_are_grouped_urgent_first_and_not_repeated():
     field = field_with(row(1, "e1", 3, 10, 10))
-    orders = Orders(field, Trace())
+    orders = CommandBuffer(field, Trace())
 
     def round_():
         orders.go([1], AttackMove, 20 + 20j)

@@ -9,10 +9,10 @@ from battlefield.actors import HURT, RELOAD
 from battlefield.handicaps import Handicaps
 from stavka.config.model import Config
 from tactical import terms
-from tactical.decide import Decisions, Stride
+from tactical.decide import Decisions, MoveInProgress
+from tactical.expected_damage import expected_damage
 from tactical.explain import explain
 from tactical.fight import Fight, Intent, most_pressing
-from tactical.peril import peril
 from tactical.registry import Act
 from tests.play.maps import field_with, row
 
@@ -162,7 +162,7 @@ def test_whoever_can_harm_a_wall_and_has_no_foe_in_range_breaches_it():
 
 def test_a_move_just_begun_is_finished_and_the_decision_says_so():
     def kiting(ticks):
-        return Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]), {0: Stride(20.5 + 7.5j, ticks)})
+        return Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]), {0: MoveInProgress(20.5 + 7.5j, ticks)})
 
     assert (kiting(6).place[0], kiting(6).striding) == (20.5 + 7.5j, [0])
     assert kiting(60).place[0].real < 19 and not kiting(60).striding
@@ -212,7 +212,7 @@ def test_no_wing_is_sent_across_water():
 
 
 def perils(battle):
-    return peril(battle, battle.rows, battle.ours.pos[:, None])[:, 0]
+    return expected_damage(battle, battle.rows, battle.ours.pos[:, None])[:, 0]
 
 
 def test_the_nearest_is_in_most_peril_and_a_handicap_counts_in_every_reckoning():

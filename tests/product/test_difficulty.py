@@ -8,7 +8,7 @@ import stavka as api
 from groundwork.problems import InputError
 from stavka.config.model import Config
 from stavka.match.difficulty import AdaptiveHistory, handicapped
-from strategic.allowance import MINUTE, Allowance
+from strategic.army.apm_limit import MINUTE, ApmLimit
 
 
 def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
@@ -43,13 +43,13 @@ def test_easy_gives_fewer_orders_than_brutal():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_minute_has_more_orders_than_the_limit_and_little_of_it_goes_unused(seed):
-    draw, allowance, given = random.Random(seed), Allowance(), []
+    draw, apm_limit, given = random.Random(seed), ApmLimit(), []
     rate = draw.randint(6, 300)
     attention = Config.load().strategic.attention.model_copy(update={"orders_per_minute": rate})
     for tick in range(0, 6 * MINUTE, 6):
-        given.append(min(allowance.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
-        allowance.spend(tick, given[-1])
-    assert allowance.busiest == max(sum(given[start : start + MINUTE // 6]) for start in range(len(given))) <= rate
+        given.append(min(apm_limit.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
+        apm_limit.spend(tick, given[-1])
+    assert apm_limit.busiest == max(sum(given[start : start + MINUTE // 6]) for start in range(len(given))) <= rate
     assert sum(given) > 0.85 * 6 * rate
 
 

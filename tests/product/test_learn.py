@@ -5,7 +5,7 @@ import pytest
 
 from stavka.config.model import Config
 from stavka.lab.tuning.learning import fit
-from tactical.peril import EXPOSURES, share_lost
+from tactical.expected_damage import EXPOSURES, share_lost
 
 TRUTH = np.linspace(0.1, 0.6, len(EXPOSURES))
 

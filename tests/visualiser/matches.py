@@ -11,7 +11,7 @@ from operational.records import ModelCall
 from operational.staff import Staff
 from operational.staff.reply import advice_from
 from stavka.recording import container
-from strategic.tree import Condition
+from strategic.trees.nodes import Condition
 from tactical.explain import explain
 from tests.operational.battle import reply
 

@@ -13,7 +13,7 @@ from stavka.recording.titles import titles_of
 from stavka.visualiser import trees
 from stavka.visualiser.decision import caption, recorded
 from stavka.visualiser.viewer import Query, Viewer
-from tactical.registry import Entrant, target_term, tile_term
+from tactical.registry import RegistryEntry, target_term, tile_term
 from tests.visualiser.matches import FIRST_FORMAT, SKIRMISH, packed, records_of
 
 
@@ -119,7 +119,7 @@ def test_options_worked_out_afresh_are_those_of_the_match(skirmish, opened):
 
 def test_the_recorded_choice_stands_when_this_release_would_choose_otherwise(battle, monkeypatch):
     tick, unit, target = battle.an_attack()
-    contrary = Entrant("damage", "", lambda fight: np.where(fight.foes.id == target, 1e-9, 1.0))
+    contrary = RegistryEntry("damage", "", lambda fight: np.where(fight.foes.id == target, 1e-9, 1.0))
     monkeypatch.setitem(target_term, "damage", contrary)
     decision = at(Viewer(battle.recording), tick, unit=unit)["decision"]
     assert decision["differs"] and decision["targets"][0]["id"] != target
@@ -132,7 +132,7 @@ def test_scores_bear_with_the_settings_and_terms_of_another_release(skirmish, tm
     tactical["target"]["grudge"] = 2.0
     tactical["fire"] |= {"renamed": 1, "overkill": 10**6}
     del tactical["footwork"]
-    monkeypatch.setitem(target_term, "newer", Entrant("newer", "Not in the match", lambda fight: fight.gap))
+    monkeypatch.setitem(target_term, "newer", RegistryEntry("newer", "Not in the match", lambda fight: fight.gap))
     (path := tmp_path / "other.stavka").write_bytes(packed(records))
     tick, unit, live = skirmish.a_shot()
     decision = at(Viewer(opened(path)), tick, unit=unit)["decision"]
@@ -141,7 +141,7 @@ def test_scores_bear_with_the_settings_and_terms_of_another_release(skirmish, tm
 
 
 def test_a_term_that_raises_costs_only_what_is_worked_out_afresh(battle, monkeypatch):
-    monkeypatch.setitem(target_term, "loyalty", Entrant("loyalty", "", lambda fight: 1 / 0))
+    monkeypatch.setitem(target_term, "loyalty", RegistryEntry("loyalty", "", lambda fight: 1 / 0))
     tick, unit, target = battle.an_attack()
     answer = at(Viewer(battle.recording), tick, unit=unit)
     assert "ZeroDivisionError" in answer["trouble"] and "R" in answer["tree"]["statuses"]
@@ -149,7 +149,7 @@ def test_a_term_that_raises_costs_only_what_is_worked_out_afresh(battle, monkeyp
 
 
 def test_a_terms_caption_says_what_a_higher_figure_means(monkeypatch):
-    monkeypatch.setitem(tile_term, "mud", Entrant("mud", "Shun tiles that are muddy", lambda tiles: 1))
+    monkeypatch.setitem(tile_term, "mud", RegistryEntry("mud", "Shun tiles that are muddy", lambda tiles: 1))
     assert caption("tile", "danger", {"tile": {"danger": 2}}) | {"reason": ""} == {
         "high": "safe", "low": "more dangerous", "reason": "", "weight": 2,
     }  # fmt: skip

@@ -12,8 +12,8 @@ from bridge.messages import GameState
 from operational.records import DoctrineChange
 from stavka.match.results import MatchResult
 from stavka.player import Player
-from tactical.config import MOST_EXPOSURE, Exposures
-from tactical.peril import EXPOSURES, HORIZON_TICKS, exposures, share_lost
+from tactical.config import MOST_EXPOSURE, ExposuresConfig
+from tactical.expected_damage import EXPOSURES, HORIZON_TICKS, exposures, share_lost
 
 SECTIONS = {"soldier_peril": True, "vehicle_peril": False}
 """The sections of the tactical config that are fitted, and whether each is for soldiers."""
@@ -85,7 +85,7 @@ def _explained(weights: Floats, samples: Floats, columns: slice) -> float:
     return float(1 - (_errors(weights, samples, columns) ** 2).mean() / samples[:, _LOST].var())
 
 
-def fit(training: Floats, held_out: Floats, soldiers: bool, present: Exposures) -> Fit | None:
+def fit(training: Floats, held_out: Floats, soldiers: bool, present: ExposuresConfig) -> Fit | None:
     """None if either set has too few samples of such units, or nothing happened to them."""
 
     def theirs(samples: Floats) -> Mask:

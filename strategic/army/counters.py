@@ -1,0 +1,119 @@
+"""Asks production for units that counter what the army has met."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import Floats
+from strategic.army.gauges import each
+from strategic.army.missions.assault import credits_wanted, searching
+from strategic.army.squad import Post, Squad
+from strategic.base.wants import UNLOCKING
+from strategic.brief import Brief
+from strategic.trees.nodes import (
+    FAILURE,
+    SUCCESS,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+
+_MET_CELLS = 25  # Enemies this near to a squad are those that it will have to fight.
+_PRESSING = 0.9  # The most urgent that a counter is: short of having buildings put up for it.
+_SHORE_CELLS, _SHORE_GUNS = 10, 2  # So many siege guns can sink a building this near to the shore.
+_OF_THE_LAST_RESORT = 2.0  # The urgency of what the match cannot be won without.
+
+
+def _met(squad: Squad) -> Floats:
+    """By kind, the credits of armed enemies near."""
+    catalogue = squad.field.catalogue
+    met = squad.field.enemies.within(_MET_CELLS, squad.centre).having(catalogue.armed)
+    return np.bincount(met.kind, catalogue.cost[met.kind], len(catalogue.cost)).astype(float)
+
+
+def ask_for_counters(squad: Squad) -> Progress:
+    """Anti-tank against tanks, anti-air against aircraft, and siege guns against towers."""
+    post, catalogue, arms, mix = squad.post, squad.field.catalogue, squad.post.situation.arms, squad.config.mix
+    if not (met := _met(squad)).any():
+        return FAILURE
+    asked = False
+    for threat, wheels in (
+        (catalogue.of("vehicle") & ~catalogue.indirect, "medium_tank"),
+        (catalogue.of("air"), "flak_truck"),
+    ):
+        role, credits = "rocket_soldier" if "infantry" in arms else wheels, float(met @ threat)
+        if credits and arms.keys() & {"infantry", "vehicle"} and (kind := post.field.tech.nearest(role)) is not None:
+            wanted = math.ceil(credits * mix.counter / max(1, catalogue.cost[kind]))
+            if wanted > (squad.units.kind == kind).sum():
+                post.request(role, wanted, min(_PRESSING, credits / (squad.value + credits)), squad.name)
+                asked = True
+    guns = min(int(met @ catalogue.of("tower") / mix.towers_for_a_gun), mix.most_guns)
+    if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
+        post.request("artillery", guns, UNLOCKING if credits_wanted.read(squad) else 0.5, squad.name)
+        asked = True
+    return done_if(asked)
+
+
+@dataclass
+class _Trail:
+    warm: int | None = None
+    """The last tick at which a squad had something to attack."""
+
+
+def _largest(post: Post) -> Squad:
+    return max(post.roster.of("assault", "hunt"), key=lambda squad: len(squad.units))
+
+
+@gauge
+def army_at_the_enemy(post: Post) -> float:
+    landed = not post.situation.cut_off or post.situation.tally.first_attack_tick is not None
+    return landed and any(len(squad.units) for squad in post.roster.of("assault", "hunt"))
+
+
+def note_the_trail(post: Post) -> Progress:
+    trail = post.notes(_Trail)
+    if trail.warm is None or not all(map(searching.read, post.roster.of("assault", "hunt"))):
+        trail.warm = post.field.tick
+    return SUCCESS
+
+
+@gauge
+def buildings_out_of_reach(post: Post) -> float:
+    return int((~post.objectives.within_reach(_largest(post), post.field.enemy_bases)).sum())
+
+
+def ask_for_aircraft(post: Post) -> Progress:
+    post.request("basic_aircraft", post.config.detachments.searchers, _OF_THE_LAST_RESORT, _largest(post).name)
+    return SUCCESS
+
+
+def ask_for_reach(post: Post) -> Progress:
+    if post.objectives.standoff(_largest(post), post.field.enemy_bases.pos).max() < _SHORE_CELLS:
+        post.request("artillery", _SHORE_GUNS, UNLOCKING, _largest(post).name)
+    return ask_for_aircraft(post)
+
+
+def counters(brief: Brief) -> Behaviour:
+    """Aircraft are for a building that the army cannot get at, or cannot find."""
+    cold = Gauge[Post]("ticks of fruitless search", lambda post: post.field.tick - (post.notes(_Trail).warm or 0))
+    return side_by_side(
+        "counters",
+        each("assault", "guard", "reserve")(do(ask_for_counters)),
+        when(
+            holds(army_at_the_enemy),
+            do(note_the_trail),
+            first_of(
+                "reach",
+                when(buildings_out_of_reach > 0, do(ask_for_reach)),
+                when(cold > brief.setting("detachments.search_ticks"), do(ask_for_aircraft)),
+            ),
+        ),
+    )

@@ -1,0 +1,110 @@
+"""The gauges and leaves that many missions share."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import HURT, Actors
+from battlefield.arrays import gaps
+from strategic.army.squad import Post, Squad
+from strategic.brief import Brief
+from strategic.trees.nodes import Gauge, Limit, do, for_each, gauge
+
+SMARTING_TICKS = 100  # For so long after a wound, its cause is still worth looking for.
+_STRAY_CELLS = 2  # A shooter may have been this much nearer when it fired.
+
+
+def nerve(brief: Brief) -> Limit:
+    return brief.ordered_odds or brief.by("aggression", "assault.odds_to_stay")
+
+
+def count(*roles: str) -> Gauge[Post]:
+    return Gauge(f"{' or '.join(roles).replace('_', ' ')} count", lambda post: post.field.count(*roles))
+
+
+def squads(*missions: str) -> Gauge[Any]:
+    def read(context: Post | Squad) -> float:
+        return len((context.post if isinstance(context, Squad) else context).roster.of(*missions))
+
+    return Gauge(f"{' and '.join(missions)} squads", read)
+
+
+def each(*missions: str) -> Callable[..., Behaviour]:
+    """In the army's tree, branches that are run for each squad of these missions."""
+    name = f"each {' or '.join(missions)}"
+    return lambda *branches: for_each(name, lambda post: post.roster.of(*missions), *branches)
+
+
+def become(mission: str, name: str = "") -> Behaviour:
+    return do(lambda squad: squad.become(mission), name or f"become {mission}")
+
+
+def join(mission: str, name: str = "") -> Behaviour:
+    return do(lambda squad: squad.join(mission), name or f"join the {mission}")
+
+
+def disband() -> Behaviour:
+    return do(Squad.disband)
+
+
+in_contact = Gauge[Squad]("in contact", lambda squad: len(squad.foes))
+odds = Gauge[Squad]("odds", lambda squad: squad.odds)
+size = Gauge[Squad]("size", lambda squad: len(squad.units))
+age = Gauge[Squad]("ticks on this mission", lambda squad: squad.age)
+offensive_under_way = Gauge[Squad](
+    "offensive under way", lambda one: one.post.objectives.campaign.under_way, "offensive"
+)
+cut_off = Gauge[Post]("no land route", lambda post: post.situation.cut_off)
+outmatched = Gauge[Post]("base outmatched", lambda post: post.situation.alarm, "defence.alarm_odds")
+
+
+def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:
+    """The foes within so many cells of shooting members at their posts, or of being shot. Siege guns do not count."""
+    catalogue, units, kinds = squad.field.catalogue, squad.units, squad.units.kind
+    places = np.array([posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)])
+    foes = squad.foes.having(catalogue.fighter & ~catalogue.indirect)
+    ours = np.where(catalogue.indirect[kinds, None], 0, catalogue.reach[kinds][:, foes.kind])
+    near = gaps(places, foes.pos) < np.maximum(ours, catalogue.reach[foes.kind][:, kinds].T) + slack
+    return foes[np.flatnonzero(near.any(axis=0))]
+
+
+@gauge
+def cells_to_go(squad: Squad) -> float:
+    return 0 if squad.objective is None else abs(squad.objective - squad.centre)
+
+
+@gauge
+def cells_from_the_rally_point(squad: Squad) -> float:
+    return abs(squad.centre - squad.post.situation.rally)
+
+
+@gauge
+def armed_foes(squad: Squad) -> float:
+    """Those near that can hurt any member."""
+    foes = squad.foes
+    return int(squad.field.catalogue.dps[foes.kind][:, squad.units.kind].any(axis=1).sum()) if len(foes) else 0
+
+
+@gauge
+def health(squad: Squad) -> float:
+    return float(squad.units.hp.sum() / squad.field.catalogue.hp[squad.units.kind].sum())
+
+
+@gauge
+def danger(squad: Squad) -> float:
+    """The most damage a tick that a member could take where it stands."""
+    field, units = squad.field, squad.units
+    return float(field.threats.at(field.danger, units.pos, units.kind).max())
+
+
+@gauge
+def shot_from_the_dark(squad: Squad) -> float:
+    """Members lately hurt by something that nobody sees."""
+    field = squad.field
+    hurt = squad.units[field.tick - squad.units.column(HURT) < SMARTING_TICKS]
+    if not len(hurt) or field.tick < SMARTING_TICKS:
+        return 0
+    shooters = field.in_sight.having(field.catalogue.armed)
+    return int((gaps(hurt.pos, shooters.pos) > field.catalogue.range[shooters.kind] + _STRAY_CELLS).all(axis=1).sum())

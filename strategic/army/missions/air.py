@@ -1,0 +1,190 @@
+"""Aircraft: strikes that keep clear of anti-air, full rearming between them, and scrambling to defend."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import ACTIVITY, AMMO, RESUPPLY, Actors
+from battlefield.arrays import nearest
+from bridge.commands import Move, ReturnToBase
+from strategic.army.command_buffer import ESCAPE
+from strategic.army.gauges import become, count, danger, each, offensive_under_way, size, squads
+from strategic.army.missions.registry import Mission, opened_by, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import fight
+from strategic.army.squad import Post, Squad, Stint
+from strategic.brief import Brief
+from strategic.trees.nodes import (
+    FAILURE,
+    RUNNING,
+    Gauge,
+    Limit,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    holds,
+    side_by_side,
+    when,
+)
+from tactical.fight import Intent
+
+_ROLES = ("basic_aircraft", "advanced_aircraft")
+_SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is still worth the flight.
+_CALL_CELLS = 12  # A strike answers a call within this many cells.
+_TO_DEFEND, _TO_HELP, _TO_FINISH = 1.5, 2.0, 3.0  # How many times the usual risk each of these is worth.
+_LAST_BUILDINGS = 2  # With no more known, the enemy is nearly finished.
+_OVER_THE_BASE = 14  # Cells from home within which aircraft wait.
+
+
+@dataclass
+class Sortie(Stint):
+    quarry: int
+    """The id of the enemy that the wing is after."""
+
+
+class _Search(Stint):
+    pass
+
+
+def assign_aircraft(post: Post) -> Progress:
+    """The dry go to the pads. The armed join a wing at home, or the share that is kept for calls for support."""
+    field, roster, acted = post.field, post.roster, False
+    planes = field.units.having(field.catalogue.of(*_ROLES))
+    columns = (planes.id, planes.column(AMMO), field.catalogue.ammo[planes.kind], planes.column(ACTIVITY))
+    for plane, left, most, activity in zip(*(column.tolist() for column in columns), strict=True):
+        mission = roster.owner[plane].mission if plane in roster.owner else "rearm"
+        if left == 0 or (left < most and activity == RESUPPLY):
+            acted |= roster.join("rearm", [plane]) is not None
+        elif mission == "rearm" and (left < 0 or left == most or not field.count("airfield")):
+            held = sum(len(squad.members) for squad in roster.of("air support"))
+            kept = bool(roster.of("assault")) and held < int(len(planes) * post.config.offensive.held_back)
+            mission = "air support" if kept else "air"
+            waiting = [wing for wing in roster.of(mission) if not wing.amid(Sortie)]
+            acted |= roster.bid(waiting[0] if waiting else mission, [plane], Claim.OUTRIGHT) is not None
+    return done_if(acted)
+
+
+def muster(brief: Brief) -> Behaviour:
+    released = when(squads("assault") < 1, become("air"))
+    return when(count(*_ROLES) > 0, side_by_side("air force", do(assign_aircraft), each("air support")(released)))
+
+
+def strike_at(squad: Squad, targets: Actors, nerve: float = 1.0, first: tuple[str, ...] = ()) -> Progress:
+    """It fails if no target is safe enough."""
+    field, sortie, tally = squad.field, squad.amid(Sortie), squad.post.situation.tally
+    risk, quarry = nerve * squad.config.detachments.air_risk, sortie.quarry if sortie else 0
+    intent = Intent(squad.objective or squad.centre, risk=risk, quarry=quarry, first=first or squad.post.brief.first)
+    if not (decisions := fight(squad, targets, intent)):
+        return FAILURE
+    targets = decisions.fight.foes
+    best = int(np.bincount(decisions.foe[decisions.foe >= 0]).argmax())
+    squad.objective = complex(targets.pos[best])
+    squad.carry_on(Sortie(sortie.since if sortie else field.tick, int(targets.id[best])))
+    if not tally.first_attack_tick and decisions.fight.in_sight[best] and decisions.fight.fixed[best]:
+        tally.first_attack_tick = field.tick
+    return RUNNING
+
+
+def _targets(squad: Squad) -> Actors:
+    return squad.field.recent(_SIGHTING_TICKS).having(~squad.field.catalogue.of("wall", "mine"))
+
+
+def strike(squad: Squad) -> Progress:
+    return strike_at(squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _TO_FINISH)
+
+
+def strike_the_region(squad: Squad) -> Progress:
+    targets = _targets(squad)
+    return strike_at(squad, targets[squad.field.regions.at(targets.pos) == squad.post.objectives.region])
+
+
+def _fly_to(squad: Squad, place: complex) -> Progress:
+    """Never on through known anti-air."""
+    squad.objective = place
+    if danger.read(squad):
+        return FAILURE
+    squad.orders.go(squad.units.ids, Move, place)
+    return RUNNING
+
+
+def patrol_the_region(squad: Squad) -> Progress:
+    field, prizes = squad.field, squad.post.objectives.campaign.prizes
+    prizes = prizes[field.threats.at(field.danger, prizes, squad.units.kind[0]) == 0]
+    return _fly_to(squad, complex(prizes[nearest(prizes, squad.centre)])) if len(prizes) else FAILURE
+
+
+def scramble(squad: Squad) -> Progress:
+    return strike_at(squad, squad.post.situation.intruders, _TO_DEFEND)
+
+
+def answer_a_call(squad: Squad) -> Progress:
+    if (call := squad.post.situation.call) is None:
+        return FAILURE
+    return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _TO_HELP)
+
+
+def search(squad: Squad) -> Progress:
+    field, objectives, place = squad.field, squad.post.objectives, squad.objective
+    if place is None or field.sees(place) or not squad.amid(_Search):
+        spawns, others = objectives.unexplored_spawns(), squad.post.roster.squads
+        place = complex(spawns[nearest(spawns, squad.centre)]) if len(spawns) else objectives.unsearched(squad, others)
+    if flying := _fly_to(squad, place):
+        squad.carry_on(_Search(field.tick))
+    return flying
+
+
+def go_home(squad: Squad) -> Progress:
+    """With anything spent, rearm before the next sortie."""
+    field, roster, units, home = squad.field, squad.post.roster, squad.units, squad.post.situation.home
+    ammo = units.column(AMMO)
+    spent = (ammo >= 0) & (ammo < field.catalogue.ammo[units.kind]) & bool(field.count("airfield"))
+    squad.orders.go(units.id[(np.abs(units.pos - home) > _OVER_THE_BASE) & ~spent].tolist(), Move, home, ESCAPE)
+    roster.join("rearm", units.id[spent].tolist())
+    for other in roster.of(squad.mission):
+        if other.number < squad.number and not other.amid(Stint):
+            squad.join(other)
+    return RUNNING
+
+
+def _scramble(brief: Brief) -> Behaviour:
+    least = brief.by("air_defense_priority", "defence.scramble")
+    intruders = Gauge[Squad]("intruders", lambda squad: len(squad.post.situation.intruders))
+    return when(intruders >= Limit(round(least.value), least.source), do(scramble))
+
+
+def _group_size(squad: Squad) -> float:
+    """A wing that is out fights on, and the search for the last buildings waits for nobody."""
+    mopping_up = "air" not in squad.post.situation.arms or squad.post.roster.of("hunt")
+    return 1 if squad.amid(Sortie) or mopping_up else squad.post.brief.doctrine.air_attack_group_size
+
+
+def air_tree(brief: Brief) -> Behaviour:
+    known = Gauge[Squad]("enemy buildings known", lambda squad: len(squad.field.enemy_bases))
+    serve = when(
+        holds(offensive_under_way), first_of("serve the offensive", do(strike_the_region), do(patrol_the_region))
+    )
+    return first_of(
+        "air",
+        _scramble(brief),
+        when(size >= Gauge("group size", _group_size, "air_attack_group_size"), first_of("attack", serve, do(strike))),
+        when(known < 1, do(search)),
+        do(go_home),
+    )
+
+
+def support_tree(brief: Brief) -> Behaviour:
+    return first_of("air support", do(answer_a_call), _scramble(brief), do(go_home))
+
+
+def rearm(squad: Squad) -> Progress:
+    units = squad.units
+    squad.orders.tell(units.id[units.column(ACTIVITY) != RESUPPLY].tolist(), ReturnToBase, ESCAPE)
+    return RUNNING
+
+
+_flies = opened_by("air_weight", "arm")
+register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster, reach="attack"))
+register(Mission("air support", support_tree, gate=_flies, rank=21, reach="home"))
+register(Mission("rearm", lambda brief: first_of("rearm", do(rearm)), gate=_flies, rank=22, reach="home"))

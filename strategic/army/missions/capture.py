@@ -1,0 +1,164 @@
+"""Engineers take the tech buildings on our side of the map, riding there if the doctrine provides."""
+
+from collections import Counter
+from dataclasses import dataclass
+from dataclasses import field as default
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import Mask, Places, centre_of, clearance
+from bridge.commands import Capture, Move
+from strategic.army.gauges import armed_foes, cells_to_go, danger
+from strategic.army.missions.registry import Mission, opened_by, register
+from strategic.army.skills.boarding import board, carriers, riders_aboard, riders_waiting, set_down
+from strategic.army.skills.march import Retreat, flee, slip, slip_to_the_objective, still_fleeing
+from strategic.army.squad import Post, Squad
+from strategic.brief import Brief
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import RUNNING, SUCCESS, Progress, do, done_if, first_of, gauge, holds, when
+
+_WINDING = 1.1  # The enemy's walk is taken to be this many times the straight line.
+_AT_THE_DOOR, _SAME_SITE = 2.5, 1.5  # Cells within which land must come to a site, and within which a building is it.
+_FOR_AN_ENGINEER, _FOR_HIS_RIDE = 0.8, 0.7  # Urgencies: before most counters, but no building is put up for them.
+_LAST_STRETCH, _WALKING_CELLS, _NEARLY_THERE = 8, 5, 3  # From these he goes straight, gets out, and ignores danger.
+_GIVING_UP_TICKS = 100  # He runs for this long before he is given another site.
+_ROUND_TICKS = 96  # Sites change hands seldom.
+_SAME_WAY = 12  # A site lies beyond a place if going by that place adds fewer cells than this to the walk.
+
+
+class _GivenUp(dict[complex, int]):
+    """By site, when it last proved gone or guarded."""
+
+
+@dataclass
+class _Losses:
+    sent: dict[int, tuple[complex, complex]] = default(default_factory=dict)
+    """By engineer on his way, his site and where he was last."""
+    by_site: Counter[complex] = default(default_factory=Counter)
+
+
+def _guarded(post: Post, places: Places) -> Mask:
+    """Whether a known enemy could shoot an engineer at each place."""
+    field, kind = post.field, post.field.tech.nearest("engineer")
+    return np.zeros(len(places), bool) if kind is None else field.threats.at(field.danger, places, kind) > 0
+
+
+def _sites(post: Post) -> list[complex]:
+    """Those that are not ours, lie near enough, are not guarded, and have not been given up. Nearest first."""
+    field, catalogue, situation = post.field, post.field.catalogue, post.situation
+    worthwhile = catalogue.of("derrick", *["tech_site"] * post.brief.opens("capture_priority", "capture_transport"))
+    sites = [site for site in field.terrain.info.sites if site.type in catalogue.kind]
+    places = np.array([centre_of(site.x, site.y) for site in sites if worthwhile[catalogue.kind[site.type]]], complex)
+    if not len(places):
+        return []
+    ours = field.land.distances(situation.home, places)
+    theirs = clearance(places, np.append(situation.enemy_spawns, situation.enemy)) * _WINDING
+    fit = ours < (ours + theirs) * post.brief.by("capture_priority", "detachments.capture_reach").value
+    fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _AT_THE_DOOR
+    fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE
+    fit &= situation.hazards.open_to_us(places) & ~_guarded(post, places)
+    since, given_up = field.tick - post.config.detachments.capture_retry_ticks, post.notes(_GivenUp)
+    nearest_first = places[fit][np.argsort(ours[fit], kind="stable")].tolist()
+    losses, most = post.notes(_Losses).by_site, post.config.detachments.capture_losses
+    return [place for place in nearest_first if given_up.get(place, NEVER) < since and losses[place] < most]
+
+
+def _count_losses(post: Post) -> None:
+    """An engineer who died on his way counts against his site, and against every other that lies beyond that place.
+
+    His killer is often out of sight, so the loss is all that we know of it.
+    """
+    field, land, home, losses = post.field, post.field.land, post.situation.home, post.notes(_Losses)
+    ours = field.buildings.pos - field.catalogue.offset[field.buildings.kind] + centre_of(0, 0)
+    for unit, (site, place) in losses.sent.items():
+        if unit in field.row or unit in field.aboard or site in ours:
+            continue
+        sites = np.array([centre_of(one.x, one.y) for one in field.terrain.info.sites], complex)
+        detours = land.distances(home, np.array([place])) + land.distances(place, sites) - land.distances(home, sites)
+        at_home = abs(place - home) < post.config.defence.radius
+        for blocked in () if at_home else {site, *sites[detours < _SAME_WAY].tolist()}:
+            losses.by_site[blocked] += 1
+            post.notes(_GivenUp)[blocked] = field.tick
+    losses.sent = {}
+
+
+def _track_engineers(post: Post) -> None:
+    field, engineer, sent = post.field, post.field.catalogue.of("engineer"), post.notes(_Losses).sent
+    for squad in post.roster.of("capture"):
+        if squad.objective is not None and len(squad.units):
+            riders = [unit for unit in squad.members if unit in field.aboard and engineer[field.aboard[unit]]]
+            sent |= dict.fromkeys((*squad.units.having(engineer).ids, *riders), (squad.objective, squad.centre))
+
+
+def send_engineers(post: Post) -> Progress:
+    _count_losses(post)
+    roster, config, sites = post.roster, post.config.detachments, _sites(post)
+    rides = post.brief.opens("capture_priority", "capture_transport")
+    untaken = [site for site in sites if all(squad.objective != site for squad in roster.of("capture"))]
+    for engineer, site in zip(roster.free("engineer").ids, untaken, strict=False):
+        squad = roster.form("capture", [engineer])
+        squad.objective = site
+        if rides and abs(site - squad.centre) > config.ride_cells:
+            roster.bid(squad, roster.free("apc", "ranger").ids, most=1)
+    _track_engineers(post)
+    if sites and post.brief.opens("capture_priority", "capture") and not post.situation.alarm:
+        post.request("engineer", min(len(sites), config.engineers), _FOR_AN_ENGINEER, "capture")
+        if rides and abs(sites[-1] - post.situation.home) > config.ride_cells:
+            post.request("apc", 1, _FOR_HIS_RIDE, "capture")
+    return done_if(sites)
+
+
+@gauge
+def site_guarded(squad: Squad) -> float:
+    return squad.objective is not None and _guarded(squad.post, np.array([squad.objective]))[0]
+
+
+def _shun(squad: Squad) -> None:
+    assert squad.objective is not None
+    squad.post.notes(_GivenUp)[squad.objective] = squad.field.tick
+
+
+def give_up(squad: Squad) -> Progress:
+    _shun(squad)
+    flee(squad)
+    return squad.disband() if squad.amid(Retreat) and not squad.amid(Retreat, _GIVING_UP_TICKS) else RUNNING
+
+
+def take_the_building(squad: Squad) -> Progress:
+    field, site = squad.field, squad.objective
+    assert site is not None
+    squad.post.roster.release(carriers(squad).ids)
+    if not len(squad.units):
+        return SUCCESS
+    if seen := [one for one in (*field.state.capturables, *field.state.enemies) if centre_of(one.x, one.y) == site]:
+        squad.orders.tell(squad.units.ids, Capture, target_id=seen[0].id)
+    elif field.sees(site):
+        _shun(squad)
+        return squad.disband()
+    elif abs(site - squad.centre) < _LAST_STRETCH:
+        squad.orders.go(squad.units.ids, Move, field.land.snap(site, field.land.zone_at(squad.centre)))
+    else:
+        slip(squad, site)
+    return RUNNING
+
+
+def capture_tree(brief: Brief) -> Behaviour:
+    ride = first_of("ride", when(cells_to_go > _WALKING_CELLS, do(slip_to_the_objective, "drive")), do(set_down))
+    return first_of(
+        "capture",
+        when(holds(riders_aboard), ride),
+        when(holds(riders_waiting), cells_to_go > brief.setting("detachments.ride_cells").times(0.5), do(board)),
+        when(holds(still_fleeing), do(give_up)),
+        when(holds(site_guarded), cells_to_go > _NEARLY_THERE, do(give_up)),
+        when(armed_foes > 0, danger > 0, cells_to_go > _NEARLY_THERE, do(give_up)),
+        do(take_the_building),
+    )
+
+
+_captures = opened_by("capture_priority", "capture")
+register(
+    Mission(
+        "capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_ROUND_TICKS, reach="home"
+    )
+)

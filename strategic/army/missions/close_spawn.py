@@ -1,0 +1,145 @@
+"""Captures or destroys an enemy base that starts next to ours, before it has towers."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import NOBODY, Actors
+from battlefield.arrays import nearest
+from bridge.commands import Capture, Move
+from strategic.army.gauges import in_contact, nerve, odds, squads
+from strategic.army.missions.registry import Mission, opened_by, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import attack
+from strategic.army.skills.march import gather
+from strategic.army.squad import Post, Squad
+from strategic.army.tree import line_units
+from strategic.brief import Brief
+from strategic.trees.nodes import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+
+_BASE_CELLS = 12.0  # What stands this near to a spawn point is the base there.
+_PRIZES = ("yard", "barracks", "factory", "refinery")
+"""In the order in which they are seized."""
+_BEFORE_ALL_ELSE = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
+_ESCORT_FIRST = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
+
+enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
+
+
+def _next_door(post: Post) -> Actors:
+    place = post.situation.neighbour
+    return NOBODY if place is None else post.field.enemies.within(_BASE_CELLS, place)
+
+
+def _prizes(post: Post) -> Actors:
+    """The buildings worth an engineer, while nothing there could shoot him."""
+    catalogue, known = post.field.catalogue, _next_door(post)
+    prizes = NOBODY if len(known.having(catalogue.armed)) else known.having(catalogue.of(*_PRIZES))
+    return prizes[np.argsort([_PRIZES.index(catalogue.role[kind]) for kind in prizes.kind], kind="stable")]
+
+
+def _surely_held(post: Post) -> bool:
+    """Whether the spawn point next door, which nobody has seen yet, must be an opponent's."""
+    place, field = post.situation.neighbour, post.field
+    unseen = place is not None and not field.explored(np.array([place]))[0]
+    return unseen and len(post.situation.enemy_spawns) <= field.opponents
+
+
+@gauge
+def engineers_short(post: Post) -> float:
+    wanted = min(max(len(_prizes(post)), _surely_held(post)), post.config.neighbour.engineers)
+    return wanted - len(post.roster.of("seizure"))
+
+
+def send_engineers_next_door(post: Post) -> Progress:
+    post.request("engineer", post.field.count("engineer") + 1, _BEFORE_ALL_ELSE, "seizure")
+    for engineer in post.roster.free("engineer").ids[: int(engineers_short.read(post))]:
+        post.roster.bid("seizure", [engineer])
+    return SUCCESS
+
+
+def seize(squad: Squad) -> Progress:
+    """Each engineer has his own building."""
+    post, prizes = squad.post, _prizes(squad.post)
+    turn = post.roster.of("seizure").index(squad)
+    if turn >= len(prizes) and not _surely_held(post):
+        return FAILURE
+    squad.objective = complex(prizes.pos[turn]) if turn < len(prizes) else post.situation.neighbour
+    assert squad.objective is not None
+    if turn < len(prizes) and prizes.id[turn] in squad.field.in_sight.id:
+        squad.orders.tell(squad.units.ids, Capture, target_id=int(prizes.id[turn]))
+    else:
+        squad.orders.go(squad.units.ids, Move, squad.objective)
+    return RUNNING
+
+
+def stand_down(squad: Squad) -> Progress:
+    gather(squad, squad.post.situation.rally, Move)
+    return squad.disband()
+
+
+@gauge
+def odds_next_door(post: Post) -> float:
+    """With whoever is at hand. None where no building is known."""
+    field, known = post.field, _next_door(post)
+    army = sum((squad.units for squad in post.roster.of("eviction")), line_units(post))
+    return field.odds(army, known.having(~field.catalogue.of("air"))) if len(known.having(field.catalogue.vital)) else 0
+
+
+def evict(post: Post) -> Progress:
+    return done_if(post.roster.join("eviction", line_units(post).ids, Claim.SPARE))
+
+
+def close_in(squad: Squad) -> Progress:
+    if not len(bases := _next_door(squad.post).having(squad.field.catalogue.vital)):
+        return FAILURE
+    squad.objective = complex(bases.pos[nearest(bases.pos, squad.centre)])
+    return gather(squad, squad.objective)
+
+
+def eviction_tree(brief: Brief) -> Behaviour:
+    return first_of(
+        "eviction",
+        when(holds(in_contact), odds < nerve(brief), do(stand_down)),
+        when(holds(in_contact), do(attack, "engage")),
+        do(close_in),
+        do(stand_down),
+    )
+
+
+def ask_for_riflemen(post: Post) -> Progress:
+    """The quickest soldiers to train, to be at its barracks' door before its own come out."""
+    if held := _surely_held(post) or len(_next_door(post)) > 0:
+        post.request("rifleman", post.config.neighbour.riflemen, _ESCORT_FIRST, "eviction")
+    return done_if(held)
+
+
+def muster_eviction(brief: Brief) -> Behaviour:
+    enough = odds_next_door >= brief.setting("neighbour.odds")
+    steps = side_by_side("clear next door", do(ask_for_riflemen), when(enough, do(evict)))
+    return when(holds(enemy_next_door), squads("assault") < 1, steps)
+
+
+register(
+    Mission(
+        "seizure",
+        lambda brief: first_of("seizure", do(seize), do(stand_down)),
+        gate=opened_by("capture_priority", "capture"),
+        rank=29,
+        muster=lambda brief: when(holds(enemy_next_door), engineers_short > 0, do(send_engineers_next_door)),
+        reach="attack",
+    )
+)
+register(Mission("eviction", eviction_tree, muster=muster_eviction, rank=80, hold=Claim.DETAIL, reach="attack"))

@@ -1,0 +1,273 @@
+"""Drafts guards in proportion to an attack on the base."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import HURT, NOBODY, Actors
+from battlefield.arrays import clearance, nearest, toward
+from strategic.army.gauges import SMARTING_TICKS, each, in_contact, join, odds, shot_from_the_dark
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage, flush_out
+from strategic.army.skills.defensive_line import await_the_attack
+from strategic.army.skills.find_hidden_gun import unseen_gun
+from strategic.army.skills.march import NEAR, gather
+from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, siege_pays
+from strategic.army.squad import Post, Squad
+from strategic.assessment.outlook import SABOTEURS
+from strategic.base.wants import UNLOCKING
+from strategic.brief import Brief
+from strategic.trees.nodes import (
+    FAILURE,
+    RUNNING,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    for_each,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+
+_WRECKERS = (*SABOTEURS, "tanya", "siege")  # One of these alone is a raid.
+_MOST_RAIDS = 3  # More guards than this would each be too weak.
+_COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
+_RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
+_SUITED = 0.15  # A weapon suits a target to which it does this share of its best damage.
+_BUSY_GUARD = 4  # A guard that is still fighting stands down this many times later.
+
+
+RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
+"""By whose base a raid is on; a tower on our ground; a gun that nobody sees; or the arm that strikes."""
+_OFF_THE_LAND: tuple[RaidKind, ...] = ("air", "naval")
+_ARMS = {"tower": ("infantry", "vehicle", "tower"), "air": ("air",), "naval": ("naval",)}
+
+
+@dataclass
+class Intrusion:
+    """Enemies who came together, and the guard that is nearest to them."""
+
+    post: Post
+    place: complex
+    cause: RaidKind
+    guard: Squad | None = None
+    name = "a raid"
+
+    @property
+    def force(self) -> Actors:
+        field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE
+        kinds = _ARMS.get(self.cause, ("infantry", "vehicle"))
+        return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of(*kinds))
+
+    @property
+    def defenders(self) -> Actors:
+        field = self.post.field
+        near = (field.buildings + field.allies).within(_COVER_CELLS, self.place)
+        return near + (self.guard.units if self.guard else NOBODY)
+
+    def call_up(self, units: list[int], worth: float) -> Progress:
+        guard = self.post.roster.bid(self.guard or "guard", units, worth)
+        self.guard = guard or self.guard
+        return watch(self) if guard else FAILURE
+
+
+@dataclass
+class _Watch:
+    tick: int = 0
+    """When it last had a raid to answer. Aircraft and ships are expected back."""
+
+
+def _strikes(post: Post) -> list[Intrusion]:
+    """By aircraft and by ships, each where it has just hurt a building or a harvester."""
+    field, catalogue, raids = post.field, post.field.catalogue, []
+    assets = field.everyone.having(catalogue.vital | catalogue.of("harvester"))
+    hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
+    for arm in _OFF_THE_LAND if len(hurt) else ():
+        strikers = post.situation.intruders.having(catalogue.of(arm) & catalogue.buildable)
+        strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE]
+        if len(strikers):
+            raids.append(Intrusion(post, complex(strikers.pos[nearest(strikers.pos, post.situation.home)]), arm))
+    return raids
+
+
+def _raids(post: Post) -> list[Intrusion]:
+    """On our base, then on our allies', nearest first. A few intruders count only once they have hurt something."""
+    field, situation, config = post.field, post.situation, post.config.defence
+    least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
+    raids: list[Intrusion] = []
+    parties: dict[RaidKind, Actors] = {
+        "ours": situation.intruders,
+        "tower": situation.siege,
+        "ally": situation.team.intruders,
+    }
+    for cause, left in parties.items():
+        if not len(left):
+            continue
+        left = left.having(~field.catalogue.of(*_OFF_THE_LAND))
+        left = left[field.land.zones_at(left.pos) == field.land.zone_at(situation.home)]
+        left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
+        hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
+        while len(left):
+            place = complex(left.pos[nearest(left.pos, situation.home)])
+            together = np.abs(left.pos - place) < config.raid_cells
+            wreckers = field.catalogue.of(*_WRECKERS)[left.kind[together]].any()
+            if together.sum() >= least or wreckers or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
+                raids.append(Intrusion(post, place, cause))
+            left = left[~together]
+    raids += _strikes(post) if len(situation.intruders) else []
+    if (gun := unseen_gun(post)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
+        raids.append(Intrusion(post, gun, "unseen"))
+    guards = post.roster.of("guard")
+    for raid in raids[: min(_MOST_RAIDS, len(guards))]:
+        raid.guard = min(guards, key=lambda squad: abs(squad.centre - raid.place))
+        guards.remove(raid.guard)
+    return raids[:_MOST_RAIDS]
+
+
+def _pool(raid: Intrusion) -> Actors:
+    """Against a strike, only those who can get at it with a weapon that suits."""
+    field, catalogue = raid.post.field, raid.post.field.catalogue
+    able = catalogue.armed
+    if from_off_the_land.read(raid):
+        kinds = np.unique(raid.force.kind)
+        standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.post.situation.home))[0]
+        suited = catalogue.dps[:, kinds] > _SUITED * catalogue.best_dps[:, None]
+        able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
+    return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
+
+
+on_our_base = Gauge[Intrusion]("it is on our base", lambda raid: raid.cause == "ours")
+cells_from_home = Gauge[Intrusion](
+    "cells from home",
+    lambda raid: min(abs(raid.place - one) for one in (raid.post.situation.home, raid.post.situation.rally)),
+)
+from_off_the_land = Gauge[Intrusion]("it is by air or by sea", lambda raid: raid.cause in _OFF_THE_LAND)
+a_tower = Gauge[Intrusion]("it is a tower", lambda raid: raid.cause == "tower")
+unseen = Gauge[Intrusion]("the shooter is unseen", lambda raid: raid.cause == "unseen")
+guard_size = Gauge[Intrusion]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
+odds_with_all_at_hand = Gauge[Intrusion](
+    "odds with all at hand", lambda raid: raid.post.field.odds(raid.defenders + _pool(raid), raid.force)
+)
+odds_against_the_raid = Gauge[Intrusion](
+    "odds against the raid", lambda raid: raid.post.field.odds(raid.defenders, raid.force)
+)
+
+
+def watch(raid: Intrusion) -> Progress:
+    if raid.guard:
+        stay = raid.post.config.defence.picket_ticks * int(from_off_the_land.read(raid))
+        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.post.field.tick + stay
+    return done_if(raid.guard)
+
+
+def draft(raid: Intrusion) -> Progress:
+    """The nearest at hand, until the odds are good."""
+    field, defenders, force = raid.post.field, raid.defenders, raid.force
+    pool = _pool(raid)
+    pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
+    while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.post.config.defence.odds:
+        taken += 1 + taken // 2
+    return raid.call_up(pool.ids[:taken], Claim.DEFENCE)
+
+
+def ask_for_soldiers(raid: Intrusion) -> Progress:
+    post = raid.post
+    for role in ("rifleman",) if raid.cause == "unseen" else ("rifleman", "rocket_soldier"):
+        post.request(role, post.field.count(role) + 1, UNLOCKING, "home defence")
+    return RUNNING
+
+
+def _within_recall(raid: Intrusion) -> list[Squad]:
+    """The squads in the field that are near, not at the enemy's buildings, and not far too large. Nearest first."""
+    field, config, threat = raid.post.field, raid.post.config.defence, raid.post.field.value(raid.force)
+
+    def fit(squad: Squad) -> bool:
+        storming = squad.mission == "assault" and len(squad.foes.having(field.catalogue.fixed)) > 0
+        cells = config.recall_cells if squad.mission == "assault" else config.recall_cells / 2
+        return abs(squad.centre - raid.place) < cells and threat > config.recall_share * squad.value and not storming
+
+    return sorted(
+        filter(fit, raid.post.roster.of("reinforcement", "assault")), key=lambda one: abs(one.centre - raid.place)
+    )
+
+
+def recall(raid: Intrusion) -> Progress:
+    return next((raid.call_up(list(squad.members), Claim.ARMY) for squad in _within_recall(raid)), FAILURE)
+
+
+@gauge
+def ticks_without_a_raid(guard: Squad) -> float:
+    return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD if guard.fight else 1)
+
+
+def _meet(brief: Brief, name: str, *more: Behaviour) -> Behaviour:
+    short = odds_against_the_raid < brief.setting("defence.odds")
+    return side_by_side(name, do(watch, "point its guard at it"), when(short, do(draft)), *more)
+
+
+def muster_guards(brief: Brief) -> Behaviour:
+    at_hand = Gauge[Intrusion]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
+    call_back = when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall))
+    winnable = odds_with_all_at_hand >= brief.setting("allies.odds")
+    vital = brief.setting("defence.our_ground")
+    quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
+    return side_by_side(
+        "home defence",
+        for_each(
+            "each raid",
+            _raids,
+            first_of(
+                "answer it",
+                when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
+                when(holds(from_off_the_land), _meet(brief, "drive it off")),
+                when(
+                    first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
+                    _meet(brief, "meet it", call_back),
+                ),
+                when(holds(a_tower), do(ask_for_soldiers)),
+            ),
+        ),
+        each("guard")(when(quiet, join("reserve", "stand down"))),
+    )
+
+
+@gauge
+def cells_from_cover(squad: Squad) -> float:
+    buildings = squad.field.friends.having(squad.field.catalogue.vital)
+    return float(np.abs(buildings.pos - squad.centre).min()) if len(buildings) else 0
+
+
+def fall_back_on_the_base(squad: Squad) -> Progress:
+    return gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, NEAR)))
+
+
+def defend(squad: Squad) -> Progress:
+    assert squad.objective is not None
+    route, land = squad.route, squad.field.land
+    if route.waypoint is None or abs(route.waypoint - squad.objective) > NEAR:
+        route.waypoint = land.snap(squad.objective, land.zone_at(squad.centre))
+    return gather(squad, route.waypoint)
+
+
+def guard_tree(brief: Brief) -> Behaviour:
+    outmatched = odds < brief.setting("defence.cover_odds")
+    return first_of(
+        "guard",
+        await_the_attack(brief, sallies=True),
+        when(siege_pays(brief), credits_at_the_line < brief.setting("siege.sortie"), do(bombard))
+        if may_besiege(brief)
+        else None,
+        when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
+        when(holds(in_contact), do(engage)),
+        when(holds(shot_from_the_dark), do(flush_out)),
+        do(defend),
+    )
+
+
+register(Mission("guard", guard_tree, muster=muster_guards, rank=10, reach="home"))

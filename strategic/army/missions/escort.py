@@ -1,0 +1,54 @@
+"""An escort for the most exposed harvester."""
+
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import nearest, toward
+from strategic.army.gauges import count, disband, in_contact, odds
+from strategic.army.missions.registry import Mission, opened_by, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import gather
+from strategic.army.squad import Post, Squad
+from strategic.brief import Brief
+from strategic.trees.nodes import FAILURE, Progress, do, done_if, first_of, holds, when
+
+_BEFORE_THE_HARVESTER = 3  # Cells.
+_ESCORT_SLACK = 6  # Cells by which that place must move for the escort to follow.
+
+
+def detail_an_escort(post: Post) -> Progress:
+    catalogue, wanted = post.field.catalogue, post.config.defence.escort
+    short = wanted - sum(len(squad.members) for squad in post.roster.of("escort"))
+    spare = post.roster.free("infantry", "vehicle").having(catalogue.armed & ~catalogue.indirect)
+    return done_if(len(spare) > wanted and post.roster.join("escort", spare.ids, Claim.SPARE, short))
+
+
+def shadow_the_most_exposed_harvester(squad: Squad) -> Progress:
+    field, enemy = squad.field, squad.post.situation.enemy
+    if not len(harvesters := field.units.having(field.catalogue.of("harvester"))):
+        return FAILURE
+    place = field.land.snap(
+        toward(complex(harvesters.pos[nearest(harvesters.pos, enemy)]), enemy, _BEFORE_THE_HARVESTER)
+    )
+    if squad.objective is None or abs(place - squad.objective) > _ESCORT_SLACK:
+        squad.objective = place
+    return gather(squad, squad.objective)
+
+
+_escorts = opened_by("ground_defense_priority", "escort")
+
+
+def escort_tree(brief: Brief) -> Behaviour:
+    return first_of(
+        "escort",
+        when(holds(in_contact), odds > brief.setting("defence.cover_odds"), do(engage)),
+        do(shadow_the_most_exposed_harvester) if _escorts(brief) else None,
+        disband(),
+    )
+
+
+def muster_escort(brief: Brief) -> Behaviour:
+    return when(count("harvester") > 0, do(detail_an_escort))
+
+
+register(Mission("escort", escort_tree, gate=_escorts, muster=muster_escort, rank=60, hold=Claim.DETAIL, reach="home"))

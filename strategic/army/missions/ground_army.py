@@ -1,0 +1,62 @@
+"""The ground army's missions: the reserve, assaults, reinforcements and hunts."""
+
+from py_trees.behaviour import Behaviour
+
+from strategic.army.gauges import cells_from_the_rally_point, in_contact, nerve, odds, shot_from_the_dark, size
+from strategic.army.missions.assault import assault, credits_short
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage, flush_out
+from strategic.army.skills.defensive_line import await_the_attack, may_give_chase, take_post
+from strategic.army.skills.march import dodge_their_nuke, flee, march
+from strategic.army.squad import Squad
+from strategic.army.tree import AT_HOME, ground_army
+from strategic.brief import Brief
+from strategic.trees.nodes import FAILURE, Progress, do, first_of, holds, when
+
+_SAFETY_IN_NUMBERS = 4  # A reserve of no more than this does not go after an unseen gun.
+_DRIFT_CELLS = 7  # A reinforcement turns only when its assault has moved this far.
+
+
+def mass_at_the_rally_point(squad: Squad) -> Progress:
+    squad.objective = squad.post.situation.rally
+    return take_post(squad)
+
+
+def reserve_tree(brief: Brief) -> Behaviour:
+    """Shoot what comes near, but do not be drawn away."""
+    return first_of(
+        "reserve",
+        dodge_their_nuke(),
+        await_the_attack(brief, sallies=False),
+        when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, may_give_chase(brief), do(engage, "stand")),
+        when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, may_give_chase(brief), do(flush_out)),
+        do(mass_at_the_rally_point),
+    )
+
+
+def join_the_assault(squad: Squad) -> Progress:
+    """The one that lacks most, or else the nearest."""
+    squads, goal = squad.post.roster.of("assault") or squad.post.roster.of("hunt"), squad.route.goal
+    if not squads:
+        return FAILURE
+    neediest = max(squads, key=lambda other: (credits_short.read(other), -abs(other.centre - squad.centre)))
+    squad.objective = neediest.centre
+    if neediest.mission == "hunt" and abs(neediest.centre - squad.centre) < AT_HOME:
+        return squad.become("hunt")
+    return march(squad, neediest.centre if goal is None or abs(goal - neediest.centre) > _DRIFT_CELLS else goal)
+
+
+def reinforcement_tree(brief: Brief) -> Behaviour:
+    return first_of(
+        "reinforcement",
+        when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(flee)), do(engage))),
+        do(join_the_assault),
+    )
+
+
+register(Mission("reserve", reserve_tree, muster=ground_army, rank=90, hold=Claim.RESERVE, reach="home"))
+register(Mission("assault", assault, rank=91, hold=Claim.LINE, reach="attack"))
+register(Mission("reinforcement", reinforcement_tree, rank=92, hold=Claim.LINE, reach="attack"))
+register(Mission("hunt", lambda brief: assault(brief, "hunt"), rank=93, hold=Claim.LINE, reach="attack"))
+register(Mission("stranded", lambda brief: first_of("stranded", when(holds(in_contact), do(engage))), rank=94))

@@ -1,0 +1,207 @@
+"""Landings, where no land leads to the enemy. Craft load at the quay as they come, and cross together as a convoy."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import ACTIVITY, CARGO, IDLE
+from battlefield.arrays import Mask, Places, clearance
+from bridge.commands import Move, Unload
+from strategic.army.gauges import age, count, disband
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.skills.boarding import Ride, boarding, carriers, empty_seats, load
+from strategic.army.skills.march import gather
+from strategic.army.squad import Post, Squad
+from strategic.army.tree import line_units
+from strategic.base.wants import UNLOCKING
+from strategic.brief import Brief, words_of
+from strategic.trees.nodes import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Gauge,
+    Progress,
+    do,
+    done_if,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+
+_OFFSHORE_CELLS = 7  # Laden craft wait this far out, clear of those that load.
+_AT_THE_QUAY = 12.0  # The furthest that a berth is from the best one.
+_AT_ITS_BERTH, _TOUCHING = 5, 1.2  # Cells from its berth, and from the land, within which a craft can load or unload.
+_TROOPS_A_CRAFT = 4  # One more is asked for, for so many who wait.
+_PER_SAFE_CELL = 12  # Cells of crossing and walking that one more cell from the enemy is worth, to a beach.
+_TRIES = 2  # A berth at which unloading has failed more often is given up.
+_TO_FIND_THE_ISLAND = 1.5  # An aircraft for that is more urgent than the craft.
+
+
+@dataclass
+class Crossing:
+    berths: list[complex] = default(default_factory=list)
+    """Where the craft are to touch land."""
+    turns: dict[int, int] = default(default_factory=dict)
+    """By boat, which berth is its own, so that it keeps it as others leave."""
+    sailing: bool = False
+
+
+def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
+    """The best cell, and others near it with room between."""
+    berths: list[complex] = []
+    for place in shore[np.argsort(np.abs(shore - best), kind="stable")].tolist():
+        if all(abs(place - other) >= 2 for other in berths):
+            berths.append(place)
+        if len(berths) == boats or abs(place - best) > _AT_THE_QUAY:
+            break
+    return berths
+
+
+def _join(post: Post, mission: str, boats: list[int]) -> Progress:
+    """To the squad of this mission that has not begun to board or to sail."""
+    idle = (one for one in post.roster.of(mission) if not boarding.read(one) and not one.notes(Crossing).sailing)
+    return done_if(post.roster.bid(next(idle, mission), boats))
+
+
+def ask_for_craft(post: Post) -> Progress:
+    loaded = int((post.field.units.having(post.field.catalogue.of("landing_craft")).column(CARGO) > 0).sum())
+    wanted = loaded + 1 + post.situation.deployment.reserve // _TROOPS_A_CRAFT
+    post.request("landing_craft", min(post.config.detachments.landing_craft, wanted), UNLOCKING, "landing")
+    return SUCCESS
+
+
+def ask_for_a_spotter(post: Post) -> Progress:
+    post.request("basic_aircraft", 1, _TO_FIND_THE_ISLAND, "landing")
+    return SUCCESS
+
+
+def take_in_craft(post: Post) -> Progress:
+    return _join(post, "landing", post.roster.free("landing_craft").ids)
+
+
+def muster(brief: Brief) -> Behaviour:
+    return side_by_side(
+        "landings",
+        when(holds(Gauge[Post]("a quay", lambda post: post.situation.quay is not None)), do(ask_for_craft)),
+        when(holds(Gauge[Post]("island in doubt", lambda post: post.situation.island_in_doubt)), do(ask_for_a_spotter)),
+        when(count("landing_craft") > 0, do(take_in_craft)),
+    )
+
+
+def _moor(squad: Squad) -> Mask:
+    """Send each boat to its berth. By boat, whether it has come to rest by the shore."""
+    boats, crossing, land, moored = carriers(squad), squad.notes(Crossing), squad.field.land, []
+    for boat, place, activity in zip(boats.ids, boats.pos.tolist(), boats.column(ACTIVITY).tolist(), strict=True):
+        berth = crossing.berths[crossing.turns.setdefault(boat, len(crossing.turns)) % len(crossing.berths)]
+        there = abs(place - berth) < _AT_ITS_BERTH and abs(land.snap(place, land.zone_at(berth)) - place) < _TOUCHING
+        moored.append(there and (activity == IDLE or squad.orders.told(boat) is Unload))
+        if not moored[-1]:
+            squad.orders.go([boat], Move, berth)
+    return np.array(moored, bool)
+
+
+def embark(squad: Squad) -> Progress:
+    """The craft that have come in take on the dearest units of the reserve, as many as those would fill."""
+    post, field, crossing = squad.post, squad.field, squad.notes(Crossing)
+    if (quay := post.situation.quay) is None:
+        return FAILURE
+    if not crossing.berths:
+        crossing.berths = _berths(post.situation.beaches(quay), quay, squad.config.detachments.landing_craft)
+    boats, spare = carriers(squad)[_moor(squad)], line_units(post)
+    if len(boats) and (filled := len(spare) // field.catalogue.types[boats.kind[0]].seats):
+        loading = post.roster.form("landing", boats.ids[:filled])
+        loading.notes(Ride).boarding_since = field.tick
+        dearest = spare.id[np.argsort(-field.catalogue.cost[spare.kind], kind="stable")].tolist()
+        post.roster.bid(loading, dearest, Claim.SPARE, len(empty_seats(loading)))
+    return RUNNING
+
+
+def cast_off(squad: Squad) -> Progress:
+    """Riders have no squad until they step ashore. A boat that took on nobody is free to try again."""
+    boats = carriers(squad)
+    squad.disband()
+    _join(squad.post, "convoy", boats.id[boats.column(CARGO) > 0].tolist())
+    return SUCCESS
+
+
+def landing_tree(brief: Brief) -> Behaviour:
+    afloat = Gauge[Squad]("landing craft", lambda one: one.field.catalogue.of("landing_craft")[one.units.kind].sum())
+    return first_of("landing", when(afloat < 1, disband()), when(holds(boarding), do(load), do(cast_off)), do(embark))
+
+
+def _troops_ashore(post: Post) -> list[Squad]:
+    zone_at = post.field.land.zone_at
+    return [
+        squad for squad in post.roster.of("assault", "hunt") if zone_at(squad.centre) == zone_at(post.situation.enemy)
+    ]
+
+
+@gauge
+def craft_awaited(squad: Squad) -> float:
+    """Half a convoy will do once troops hold the far shore."""
+    post = squad.post
+    holding = sum(troops.value for troops in _troops_ashore(post)) > post.situation.army_needed / 2
+    wanted = squad.config.detachments.landing_craft / (1 + holding)
+    return (wanted if post.field.count("shipyard") else min(wanted, post.field.count("landing_craft"))) - len(
+        squad.units
+    )
+
+
+@gauge
+def island_being_sought(squad: Squad) -> float:
+    return squad.post.situation.island_in_doubt and (squad.field.count("air") or not squad.post.brief.forbids("air"))
+
+
+def wait_offshore(squad: Squad) -> Progress:
+    situation, shallows = squad.post.situation, squad.field.terrain.shallows
+    if squad.objective is None:
+        squad.objective = shallows.ahead(situation.quay or squad.centre, situation.enemy, _OFFSHORE_CELLS)
+    return gather(squad, squad.objective, Move)
+
+
+def _beachhead(squad: Squad, shore: Places) -> complex:
+    """Out of the enemy's way, with a short crossing, and a short walk to our troops or else to the enemy."""
+    post, field = squad.post, squad.field
+    rivals = np.append(field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, post.situation.enemy)
+    army = max(_troops_ashore(post), key=lambda troops: troops.value, default=None)
+    safety = clearance(shore, rivals).clip(max=squad.config.detachments.safe_beach)
+    crossing = field.terrain.shallows.distances(squad.centre, shore)
+    walk = field.land.distances(army.centre if army else post.situation.enemy, shore)
+    return complex(shore[(_PER_SAFE_CELL * safety - crossing - walk).argmax()])
+
+
+def sail_and_land(squad: Squad) -> Progress:
+    """Each boat goes back for more as soon as it is empty."""
+    situation, boats, crossing = squad.post.situation, carriers(squad), squad.notes(Crossing)
+    if not crossing.berths:
+        if not len(shore := situation.beaches(situation.enemy)):
+            return FAILURE
+        squad.objective = situation.beachhead = _beachhead(squad, shore)
+        crossing.berths, crossing.sailing = _berths(shore, squad.objective, len(boats)), True
+    laden = boats.column(CARGO) > 0
+    squad.orders.tell(boats.id[_moor(squad) & laden].tolist(), Unload)
+    if any(squad.orders.failures(boat) > _TRIES for boat in boats.id[laden].tolist()):
+        del crossing.berths[:1]
+    squad.post.roster.release(boats.id[~laden].tolist())
+    return RUNNING
+
+
+def convoy_tree(brief: Brief) -> Behaviour:
+    patience = brief.setting("detachments.convoy_ticks")
+    return first_of(
+        "convoy",
+        do(wait_offshore, words_of(brief.restraint[1])) if brief.restraint else None,
+        when(holds(Gauge[Squad]("sailing", lambda squad: squad.notes(Crossing).sailing)), do(sail_and_land)),
+        when(holds(island_being_sought), age < patience.times(2), do(wait_offshore)),
+        when(craft_awaited > 0, age <= patience, do(wait_offshore)),
+        do(sail_and_land),
+    )
+
+
+register(Mission("landing", landing_tree, muster=muster, rank=46, reach="home"))
+register(Mission("convoy", convoy_tree, rank=47, reach="home"))

@@ -1,0 +1,125 @@
+"""Warships: they mass off our coast, then attack whatever their guns can reach from the water."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import Actors
+from battlefield.arrays import Places, nearest
+from strategic.army.gauges import each, in_contact, join, nerve, odds, offensive_under_way, size
+from strategic.army.missions.assault import Shortfall, credits_short, hunt, mass, withdraw, withdrawing
+from strategic.army.missions.landing import Crossing
+from strategic.army.missions.registry import Mission, opened_by, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import attack
+from strategic.army.skills.march import gather, march
+from strategic.army.squad import Post, Squad
+from strategic.brief import Brief
+from strategic.trees.nodes import FAILURE, Gauge, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
+
+_WARSHIPS = ("submarine", "gunboat", "destroyer", "cruiser")
+_JOINING_CELLS = 12  # New ships join a fleet that passes this near.
+_ANCHORAGE_CELLS = 6  # They wait this far out, clear of the shipyard.
+_SCREEN_CELLS = 8  # An escort keeps this far ahead of its convoy.
+_SIGHTING_TICKS = 400  # Ships are slow, so one seen this lately is still about there.
+
+
+class _Anchorage(list[complex]):
+    """Chosen once."""
+
+
+def take_in_ships(post: Post) -> Progress:
+    return done_if(post.roster.join("harbour", post.roster.free(*_WARSHIPS).ids, Claim.SPARE))
+
+
+@gauge
+def cells_to_the_fleet(squad: Squad) -> float:
+    return min((abs(fleet.centre - squad.centre) for fleet in squad.post.roster.of("fleet")), default=np.inf)
+
+
+def muster(brief: Brief) -> Behaviour:
+    enough, near = size >= brief.weight("naval_attack_group_size"), cells_to_the_fleet < _JOINING_CELLS
+    sail = first_of("put to sea", when(enough, join("fleet")), when(near, join("fleet")))
+    return side_by_side("navy", do(take_in_ships), None if brief.restraint else each("harbour")(sail))
+
+
+def ride_at_anchor(squad: Squad) -> Progress:
+    anchorage = squad.notes(_Anchorage)
+    anchorage += [] if anchorage else [squad.surface.ahead(squad.centre, squad.post.situation.enemy, _ANCHORAGE_CELLS)]
+    squad.objective = anchorage[0]
+    return gather(squad, squad.objective)
+
+
+def _sail_for_the_nearest(squad: Squad, places: Places) -> Progress:
+    if not len(places):
+        return FAILURE
+    squad.objective, squad.notes(Shortfall).credits = complex(places[nearest(places, squad.centre)]), 0
+    return march(squad, squad.objective)
+
+
+def _in_reach(squad: Squad) -> Actors:
+    """The known enemies that a gun can reach from this water."""
+    field = squad.field
+    targets = field.recent(_SIGHTING_TICKS).having(field.catalogue.fixed | field.catalogue.of("naval"))
+    return targets[squad.post.objectives.within_reach(squad, targets)]
+
+
+def serve_the_offensive(squad: Squad) -> Progress:
+    """Shell its region, or else lie off those of its prizes that the guns cover."""
+    field, objectives, targets = squad.field, squad.post.objectives, _in_reach(squad).pos
+    targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.campaign.prizes
+    covered = objectives.standoff(squad, prizes) <= field.catalogue.range[squad.units.kind].max()
+    return _sail_for_the_nearest(squad, targets if len(targets) else prizes[covered])
+
+
+def bombard(squad: Squad) -> Progress:
+    return _sail_for_the_nearest(squad, _in_reach(squad).pos)
+
+
+def close_with_the_coast(squad: Squad) -> Progress:
+    sea, situation = squad.surface, squad.post.situation
+    spawns = np.append(situation.enemy_spawns, situation.enemy)
+    coast = sea.places(sea.shore(sea.zone_at(squad.centre))[sea.indices(spawns)])
+    return _sail_for_the_nearest(squad, coast[~squad.field.explored(coast)])
+
+
+def _convoys(squad: Squad) -> list[Squad]:
+    """Those under sail, once the enemy has shown a warship or while there is no fleet to shell its coast."""
+    threatened = squad.mission == "harbour" or squad.field.ever_seen(squad.field.catalogue.of("warship"))
+    convoys = squad.post.roster.of("convoy") if threatened else []
+    return [convoy for convoy in convoys if len(convoy.units) and convoy.notes(Crossing).sailing]
+
+
+def escort_the_convoy(squad: Squad) -> Progress:
+    """Ahead of it, on its way to where it is bound."""
+    convoy = max(_convoys(squad), key=lambda one: len(one.units))
+    assert convoy.objective is not None
+    sea = squad.surface
+    squad.objective = sea.ahead(sea.snap(convoy.centre, sea.zone_at(squad.centre)), convoy.objective, _SCREEN_CELLS)
+    return gather(squad, squad.objective)
+
+
+def _escort() -> Behaviour:
+    return when(Gauge[Squad]("convoys", lambda squad: len(_convoys(squad))) > 0, do(escort_the_convoy))
+
+
+def fleet_tree(brief: Brief) -> Behaviour:
+    return first_of(
+        "fleet",
+        when(holds(withdrawing), do(withdraw)),
+        when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(withdraw)), do(attack, "engage"))),
+        _escort(),
+        when(credits_short > 0, do(mass)),
+        when(holds(offensive_under_way), do(serve_the_offensive)),
+        do(bombard),
+        do(close_with_the_coast),
+        do(hunt),
+    )
+
+
+def harbour_tree(brief: Brief) -> Behaviour:
+    return first_of("harbour", when(holds(in_contact), do(attack, "engage")), _escort(), do(ride_at_anchor))
+
+
+_sails = opened_by("naval_weight", "arm")
+register(Mission("harbour", harbour_tree, gate=_sails, adopts=_WARSHIPS, rank=25, muster=muster, reach="home"))
+register(Mission("fleet", fleet_tree, gate=_sails, rank=26, reach="attack"))

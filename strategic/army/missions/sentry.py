@@ -1,0 +1,81 @@
+"""Sentries: a few soldiers by each yard, whatever the army does, so that no engineer or commando walks in."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import Places, clearance, toward
+from strategic.army.gauges import cells_to_go, count, disband, each, in_contact
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import gather
+from strategic.army.squad import Post, Squad
+from strategic.brief import Brief
+from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, when
+
+_BY_THE_YARD, _LEASH = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
+_FIRST_OF_ALL = 0.95  # The urgency of the first: before engineers and scouts, but no barracks is put up for them.
+
+
+def _posts(post: Post) -> Places:
+    field, enemy = post.field, post.situation.enemy
+    yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
+    return np.array([field.land.snap(toward(yard, enemy, _BY_THE_YARD)) for yard in yards], complex)
+
+
+def post_sentries(post: Post) -> Progress:
+    """The nearest riflemen at leisure."""
+    roster, field = post.roster, post.field
+    wanted, short = round(post.brief.by("ground_defense_priority", "defence.sentries").value), 0
+    for place in _posts(post).tolist():
+        squad = next((one for one in roster.of("sentry") if abs((one.objective or 0) - place) < _LEASH), None)
+        if (lacking := wanted - (len(squad.members) if squad else 0)) > 0:
+            spare, short = roster.free("rifleman"), short + lacking
+            spare = spare[field.land.zones_at(spare.pos) == field.land.zone_at(place)]
+            nearest_first = spare.id[np.argsort(np.abs(spare.pos - place), kind="stable")].tolist()
+            if squad := roster.bid(squad or "sentry", nearest_first, most=lacking):
+                squad.objective = place
+    if "infantry" in post.situation.arms:
+        post.request("rifleman", wanted, _FIRST_OF_ALL, "sentry")
+    return done_if(short)
+
+
+@gauge
+def cells_to_a_yard(squad: Squad) -> float:
+    return float(clearance(np.array([squad.objective or squad.centre]), _posts(squad.post))[0])
+
+
+def muster(brief: Brief) -> Behaviour:
+    return side_by_side(
+        "sentries",
+        each("sentry")(when(cells_to_a_yard >= _LEASH, disband())),
+        when(count("yard") > 0, count("barracks") > 0, do(post_sentries)),
+    )
+
+
+def stand_guard(squad: Squad) -> Progress:
+    return gather(squad, squad.objective or squad.centre)
+
+
+def _posted(brief: Brief) -> bool:
+    """An order to attack with everything takes them too."""
+    all_out = any(order.stance == "attack" for order in brief.postures)
+    return brief.opens("ground_defense_priority", "towers") and not all_out
+
+
+def sentry_tree(brief: Brief) -> Behaviour:
+    watch = when(holds(in_contact), cells_to_go < _LEASH, do(engage))
+    return first_of("sentry", watch, do(stand_guard)) if _posted(brief) else first_of("sentry", disband())
+
+
+register(
+    Mission(
+        "sentry",
+        sentry_tree,
+        gate=_posted,
+        muster=muster,
+        rank=28,
+        hold=Claim.DEFENCE,
+        reach="home",
+    )
+)

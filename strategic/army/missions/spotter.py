@@ -1,0 +1,116 @@
+"""Spotters: one unit that goes where a large squad wants eyes, ahead of its march or at the target of its guns."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import toward
+from bridge.commands import Move
+from strategic.army.command_buffer import COMBAT
+from strategic.army.gauges import each, size
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.squad import Squad
+from strategic.brief import Brief
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import (
+    FAILURE,
+    RUNNING,
+    SUCCESS,
+    Gauge,
+    Progress,
+    do,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    when,
+)
+
+_WANTED_TICKS = 120  # A wish for eyes stands this long.
+_KEEN_SIGHT = 6  # The power to which sight counts against price, in the choice of a spotter.
+_ELBOW_ROOM = 1.0  # Cells inside its sight at which a spotter stops.
+
+
+@dataclass
+class _Eyes:
+    """A squad's wish for them."""
+
+    place: complex = 0j
+    asked: int = NEVER
+    spotter: Squad | None = None
+    served: int = NEVER
+    """The last tick at which it had one."""
+
+
+@dataclass
+class _Duty:
+    to: Squad | None = None
+
+
+def ask_for_eyes(squad: Squad, place: complex) -> None:
+    eyes = squad.notes(_Eyes)
+    eyes.place, eyes.asked = place, squad.field.tick
+
+
+@gauge
+def eyes_wanted(squad: Squad) -> float:
+    return squad.field.tick - squad.notes(_Eyes).asked < _WANTED_TICKS and bool(squad.members)
+
+
+@gauge
+def ticks_without_a_spotter(squad: Squad) -> float:
+    eyes = squad.notes(_Eyes)
+    return 0 if eyes.spotter and eyes.spotter.members else squad.field.tick - eyes.served
+
+
+def detach_a_spotter(squad: Squad) -> Progress:
+    """The near, the cheap and above all the far-sighted."""
+    catalogue, eyes = squad.field.catalogue, squad.notes(_Eyes)
+    units = squad.units.having(~catalogue.indirect & catalogue.armed)
+    price = (
+        catalogue.cost[units.kind] * (np.abs(units.pos - eyes.place) + 1) / catalogue.sight[units.kind] ** _KEEN_SIGHT
+    )
+    eyes.spotter = squad.post.roster.bid("spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1)
+    if not eyes.spotter:
+        return FAILURE
+    eyes.spotter.notes(_Duty).to = squad
+    return SUCCESS
+
+
+def muster(brief: Brief) -> Behaviour:
+    due = ticks_without_a_spotter > brief.setting("siege.spotter_ticks")
+    return side_by_side(
+        "spotters",
+        each("assault", "guard")(
+            when(holds(eyes_wanted), size >= brief.setting("siege.spotter_from"), due, do(detach_a_spotter))
+        ),
+    )
+
+
+def _served(spotter: Squad) -> Squad:
+    return spotter.notes(_Duty).to or spotter
+
+
+def look(spotter: Squad) -> Progress:
+    """From as far off as it can see."""
+    eyes, field, land = _served(spotter).notes(_Eyes), spotter.field, spotter.surface
+    eyes.served, spotter.objective = field.tick, eyes.place
+    post = toward(eyes.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _ELBOW_ROOM)
+    if not field.sees(eyes.place) or abs(eyes.place - spotter.centre) < abs(eyes.place - post) - 2 * _ELBOW_ROOM:
+        spotter.orders.go(spotter.units.ids, Move, land.snap(post, land.zone_at(spotter.centre)), COMBAT)
+    return RUNNING
+
+
+def rejoin(spotter: Squad) -> Progress:
+    served = _served(spotter)
+    return spotter.join(served) if served.members and served is not spotter else spotter.disband()
+
+
+def spotter_tree(brief: Brief) -> Behaviour:
+    needed = Gauge[Squad]("eyes wanted", lambda spotter: eyes_wanted.read(_served(spotter)))
+    return first_of("spotter", when(holds(needed), do(look)), do(rejoin))
+
+
+register(Mission("spotter", spotter_tree, muster=muster, rank=95, hold=Claim.LINE, reach="attack"))

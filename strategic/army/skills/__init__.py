@@ -1,0 +1,1 @@
+"""Behaviours that several missions share, such as fighting, marching and boarding."""

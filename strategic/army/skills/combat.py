@@ -1,0 +1,165 @@
+"""Squad combat: passes the squad's intent to the tactical layer, and sends the commands that it decides."""
+
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from battlefield.actors import ACTIVITY, HURT, IDLE, TARGET, Actors
+from battlefield.arrays import middle, nearest
+from bridge.commands import Attack, AttackMove, CellOrder, Demolish, ForceFire, Move, Stop
+from strategic.army.command_buffer import COMBAT, ESCAPE, ROUTINE
+from strategic.army.gauges import SMARTING_TICKS
+from strategic.army.skills.breach import wall_to_breach
+from strategic.army.skills.find_hidden_gun import probe_of
+from strategic.army.skills.march import NEAR, gather
+from strategic.army.squad import Route, Squad, Stint
+from strategic.trees.nodes import FAILURE, RUNNING, Progress
+from tactical.decide import Decisions, MoveInProgress
+from tactical.fight import Fight, Intent, most_pressing
+from tactical.registry import Act
+
+_PATIENCE_RETURNS = 3  # A front's patience comes back this many times more slowly than it is spent.
+_SUSPECT_CELLS = 14  # The longest reach of a gun that could have caused a wound.
+_BLIND_STEP = 7  # With no suspect, the squad goes this far toward the enemy: about a tower's reach.
+_TO_A_CELL: dict[int, tuple[type[CellOrder], int]] = {
+    Act.MOVE: (Move, ESCAPE),
+    Act.FOLLOW: (AttackMove, ROUTINE),
+    Act.SHELL: (ForceFire, COMBAT),
+}
+
+
+@dataclass
+class _Engagement:
+    waited: int = 0
+    """Ticks for which the front has held back."""
+    front: complex | None = None
+    aim: complex | None = None
+    """Where it was last sent as one."""
+
+
+def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
+    """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
+    foes = foes[squad.post.situation.hazards.open_to_us(foes.pos)]
+    if not len(foes):
+        return None
+    started, orders, units = time.perf_counter(), squad.orders, squad.units
+    foes = most_pressing(squad.field, units, foes, intent, squad.post.tactics)
+    moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
+    ids = units.ids
+    strides = {row: MoveInProgress(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
+    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.post.tactics), strides)
+    squad.trace.tactical_seconds += time.perf_counter() - started
+    for fault in decisions.faults:
+        squad.trace.faults.note("A score", fault)
+    if (decisions.foe < 0).all():
+        return None
+    squad.fight, squad.route = decisions, Route(via=squad.route.via, scouted=squad.route.scouted)
+    (_carry_out_together if orders.scarce else _carry_out)(squad, decisions)
+    return decisions
+
+
+def _carry_out(squad: Squad, decisions: Decisions) -> None:
+    """A unit that is already doing what was decided needs no order."""
+    orders, units, cause = squad.orders, squad.units, squad.trace.cause(decisions)
+    act, targets = decisions.act, decisions.fight.foes.id[decisions.foe]
+    needless = (act == Act.STAY) | ((act == Act.HOLD) & (units.column(ACTIVITY) == IDLE))
+    on_target = np.flatnonzero((act == Act.ATTACK) & (units.column(TARGET) == targets))
+    needless[on_target] = [orders.told(unit) is not Move for unit in units.id[on_target].tolist()]
+    cells = decisions.place.real.astype(int) + 1j * decisions.place.imag.astype(int)
+    aims = np.where((act == Act.ATTACK) | (act == Act.DEMOLISH), targets, cells * (act != Act.HOLD))
+    groups: dict[tuple[int, complex], list[int]] = defaultdict(list)
+    for unit, deed, aim in zip(*(column[~needless].tolist() for column in (units.id, act, aims)), strict=True):
+        groups[deed, aim].append(unit)
+    for (deed, aim), ids in groups.items():
+        if deed in _TO_A_CELL:
+            orders.go(ids, _TO_A_CELL[deed][0], aim, _TO_A_CELL[deed][1], cause)
+        elif deed == Act.HOLD:
+            orders.tell(ids, Stop, COMBAT, cause)
+        else:
+            orders.tell(ids, Attack if deed == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
+
+
+def _carry_out_together(squad: Squad, decisions: Decisions) -> None:
+    """As a person would: siege guns get one target, and of the rest, all who cannot yet shoot attack-move."""
+    fight, orders, units, cause = decisions.fight, squad.orders, squad.units, squad.trace.cause(decisions)
+    state, aiming = squad.notes(_Engagement), decisions.foe >= 0
+    for who in (fight.guns, ~fight.guns):
+        if not (who & aiming).any():
+            continue
+        foe = int(np.bincount(decisions.foe[who & aiming]).argmax())
+        place = complex(fight.foes.pos[foe])
+        if who is fight.guns and fight.fixed[foe]:
+            orders.go(units.id[who].tolist(), ForceFire, place, COMBAT, cause)
+        elif who is fight.guns or not (fight.towers_besieged and decisions.taken("wait")):
+            if state.aim is None or abs(place - state.aim) > NEAR:
+                state.aim = place
+            orders.go(units.id[who & ~fight.firing].tolist(), AttackMove, state.aim, COMBAT, cause)
+            if not fight.in_sight[foe] or not fight.catalogue.armed[fight.foes.kind[foe]]:
+                idle = who & fight.firing & (units.column(ACTIVITY) == IDLE)
+                if fight.in_sight[foe]:
+                    orders.tell(units.id[idle].tolist(), Attack, COMBAT, cause, target_id=int(fight.foes.id[foe]))
+                else:
+                    orders.go(units.id[idle].tolist(), AttackMove, place, COMBAT, cause)
+
+
+def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
+    """While something that is to be shot first is known, only that and what shoots back."""
+    catalogue, enemies = squad.field.catalogue, squad.field.enemies
+    if not first or not len(known := enemies.having(catalogue.of(*first) & ~catalogue.of("air"))):
+        return squad.foes
+    reachable = squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)
+    return squad.foes.having(catalogue.of(*first) | catalogue.armed) if reachable.any() else squad.foes
+
+
+def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
+    """Fight whoever is near. It fails if there is nothing to shoot."""
+    state, config = squad.notes(_Engagement), squad.config
+    patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
+    objective = squad.centre if squad.objective is None else squad.objective
+    first, wall = first or squad.post.brief.first, wall_to_breach(squad)
+    intent = Intent(objective, patient, state.front, suspect, probers, first=first, wall=wall)
+    if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
+        return FAILURE
+    state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)
+    if decisions.taken("wait") or decisions.taken("keep_step"):
+        state.waited += elapsed * (not decisions.fight.towers_besieged)
+    elif patient or decisions.fight.margin.min() > 0:
+        state.waited = max(0, state.waited - elapsed // _PATIENCE_RETURNS)
+    return RUNNING
+
+
+def attack(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
+    """Engage, and tell headquarters how it goes."""
+    situation = squad.post.situation
+    if not engage(squad, first):
+        return FAILURE
+    if squad.odds < squad.config.offensive.call_odds:
+        situation.call_for_support(middle(squad.foes.pos))
+    note_the_attack(squad, squad.foes)
+    return RUNNING
+
+
+def note_the_attack(squad: Squad, on: Actors) -> None:
+    tally, field = squad.post.situation.tally, squad.field
+    if not tally.first_attack_tick and len(on.having(field.catalogue.of("building", "defence", "harvester"))):
+        tally.first_attack_tick = field.tick
+
+
+@dataclass
+class _Flush(Stint):
+    place: complex
+
+
+def flush_out(squad: Squad) -> Progress:
+    """Close on where the shooter was last seen, or else on the enemy's side of the wounded."""
+    field, units, surface = squad.field, squad.units, squad.surface
+    if not (flush := squad.amid(_Flush, SMARTING_TICKS)):
+        wounded = complex(units.pos[units.column(HURT).argmax()])
+        suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval"))
+        places = suspects.within(_SUSPECT_CELLS, wounded).pos
+        enemy = squad.post.situation.enemy
+        guess = complex(places[nearest(places, wounded)]) if len(places) else surface.ahead(wounded, enemy, _BLIND_STEP)
+        flush = _Flush(field.tick, surface.snap(guess, surface.zone_at(squad.centre)))
+    return gather(squad, squad.carry_on(flush).place)

@@ -1,0 +1,136 @@
+"""Troops at the rally point wait in a line that faces the enemy's approach, and let attackers come to them."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
+
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import HURT, Actors
+from bridge.commands import AttackMove
+from strategic.army.gauges import at_blows, cells_from_the_rally_point
+from strategic.army.skills.combat import fight
+from strategic.army.skills.formation import line_abreast
+from strategic.army.skills.march import REPLAN_TICKS, gather
+from strategic.army.squad import Squad
+from strategic.brief import Brief
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, do, first_of, gauge, when
+from tactical.fight import Intent
+
+_A_LINE = 8  # Fewer units stand together.
+_IN_PLACE = 2.0  # Cells. A full cell pushes the next comer this far.
+_AT_HAND = 16.0  # Cells from the rally point within which a squad waits there.
+_A_FEW_STEPS = 4.0  # Cells.
+_SHAKEN_TICKS = 48  # A wound this fresh shows that the fight has begun.
+_BLOWS, _A_STEP = 0.5, 2.5  # Cells beyond the longer of two reaches at which a fight has begun, and is carried.
+
+
+@dataclass
+class _Parade:
+    places: dict[int, complex] = default(default_factory=dict)
+    drawn: int = NEVER
+    at: complex = 0j
+
+
+@dataclass
+class _Standoff:
+    since: int = NEVER
+    last: int = NEVER
+    """The first and the last tick at which enemies stood near without a fight."""
+
+
+def take_post(squad: Squad) -> Progress:
+    """The reserve draws the line, and guards who came from it keep their places."""
+    situation, field, parade = squad.post.situation, squad.field, squad.post.notes(_Parade)
+    rally, units = situation.rally, squad.units
+    lined = (
+        len(units) >= _A_LINE and not situation.cut_off and not squad.orders.scarce and not squad.post.brief.restraint
+    )
+    if not lined or abs(squad.centre - rally) > _AT_HAND:
+        return gather(squad, rally)
+    if squad.mission == "reserve" and (field.tick - parade.drawn >= 2 * REPLAN_TICKS or parade.at != rally):
+        files = squad.config.defence.line_files * len(units) ** 0.5
+        parade.places, parade.drawn, parade.at = line_abreast(squad, rally, situation.enemy, files), field.tick, rally
+    cause = squad.orders.cause()
+    for unit, place in zip(units.ids, units.pos.tolist(), strict=True):
+        post = parade.places.get(unit)
+        if abs(place - (post or rally)) > (_IN_PLACE if post else 2 * _IN_PLACE):
+            squad.orders.go((unit,), AttackMove, post or rally, cause=cause)
+    return RUNNING
+
+
+def _at_the_line(squad: Squad, slack: float) -> Actors:
+    return at_blows(squad, squad.post.notes(_Parade).places, slack)
+
+
+credits_at_blows = Gauge[Squad]("credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _BLOWS)))
+odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.post.situation.odds_at_home)
+
+
+@gauge
+def foes_near_the_rally_point(squad: Squad) -> float:
+    field, rally = squad.field, squad.post.situation.rally
+    near = field.recent(_SHAKEN_TICKS * 2).within(_AT_HAND, rally).having(field.catalogue.fighter)
+    return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_HAND)
+
+
+@gauge
+def lately_hurt(squad: Squad) -> float:
+    """Of all ours about it."""
+    field = squad.field
+    return int((field.tick - field.everyone.within(_AT_HAND, squad.centre).column(HURT) < _SHAKEN_TICKS).sum())
+
+
+def _ticks_of_standoff(squad: Squad) -> float:
+    standoff, tick = squad.post.notes(_Standoff), squad.field.tick
+    return tick - standoff.since if tick - standoff.last < REPLAN_TICKS else 0
+
+
+def let_them_come(squad: Squad) -> Progress:
+    standoff, tick = squad.post.notes(_Standoff), squad.field.tick
+    standoff.since, standoff.last = tick - int(_ticks_of_standoff(squad)), tick
+    return take_post(squad)
+
+
+def hold_the_line(squad: Squad) -> Progress:
+    """Fight those who have come up, and not whoever stands behind them."""
+    intent = Intent(squad.post.situation.rally, patient=False)
+    return RUNNING if fight(squad, _at_the_line(squad, _A_STEP), intent) else FAILURE
+
+
+def may_give_chase(brief: Brief) -> Behaviour:
+    """More than a few steps only if the enemy is far weaker, or has guns that would shell the line where it stands."""
+    guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
+    return first_of(
+        "may give chase",
+        cells_from_the_rally_point < _A_FEW_STEPS,
+        odds_at_home >= brief.setting("defence.sally_odds"),
+        guns > 0,
+    )
+
+
+def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
+    """Those who stand shoot first, and have their towers with them. A lone scout does not draw the line away."""
+    sure, few = brief.setting("defence.sally_odds"), brief.setting("siege.sortie").times(0.5)
+    waiting = Gauge("ticks of standoff", _ticks_of_standoff) < brief.setting("defence.standoff_ticks")
+    patient = first_of("patient", waiting, odds_at_home < brief.setting("defence.standoff_odds"))
+    return all_of(
+        "await the attack",
+        foes_near_the_rally_point > 0,
+        cells_from_the_rally_point < _AT_HAND / 2,
+        first_of(
+            "stand",
+            when(
+                first_of("under attack", credits_at_blows >= few, lately_hurt > 0),
+                odds_at_home < sure,
+                do(hold_the_line),
+            ),
+            when(
+                credits_at_blows < few,
+                odds_at_home < sure if sallies else None,
+                patient,
+                lately_hurt < 1,
+                do(let_them_come),
+            ),
+        ),
+    )

@@ -1,0 +1,222 @@
+"""Squad movement: gathering, marching, detours, fleeing and dodging blasts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+from scipy import ndimage
+
+from battlefield.actors import Actors
+from battlefield.arrays import clearance
+from bridge.commands import AttackMove, CellOrder, Move
+from strategic.army.command_buffer import ESCAPE, ROUTINE
+from strategic.army.skills.formation import line_abreast
+from strategic.army.squad import Route, Squad, Stint
+from strategic.trees.nodes import RUNNING, Gauge, Progress, do, gauge, holds, when
+
+REPLAN_TICKS = 240  # A way is looked at afresh this often, even if nobody has arrived.
+NEAR = 4  # Cells within which a squad is at a place, and two goals are the same one.
+_IN_PLACE, _PER_MEMBER = 1.5, 0.4  # Cells within which a unit has arrived; more by the root of a crowd's size.
+_DEPTH = 0.75  # Cells from the middle of a marching crowd to its head, by the root of its size.
+_DANGER_TOLL, _MOST_TOLL = 0.2, 30.0  # Cells of detour that a point of damage a tick is worth, and the most for a cell.
+_BERTH = 2  # Cells that a way round keeps clear of danger, since the game cuts corners between waypoints.
+_LOOK_EVERY = 3  # Cells of a way between the points at which it is checked: no gun reaches less far.
+_AT_THE_GOAL = 10  # What stands this near to the goal is the goal, and cannot be gone round.
+_STEALTH = 3.0  # One who slips past takes a way up to this many times as long.
+_STRAGGLING = 12  # Cells from the rest beyond which a member may be stuck.
+
+
+def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> Progress:
+    """Send to a place whoever is not yet about it."""
+    if abs(place - squad.centre) > squad.config.assault.bound_cells and squad.post.situation.hazards.bear_on(
+        squad.centre
+    ):
+        return march(squad, place, order)
+    return _send(squad, place, order, urgency)
+
+
+def _send(squad: Squad, place: complex, order: type[CellOrder], urgency: int = ROUTINE) -> Progress:
+    units = squad.units
+    away = np.abs(units.pos - place) > _IN_PLACE + _PER_MEMBER * np.sqrt(len(units))
+    squad.orders.go(units.id[away].tolist(), order, place, urgency)
+    return RUNNING
+
+
+def depth(squad: Squad) -> float:
+    """Cells from its middle to its head. With a nearer waypoint, the head stops there and blocks the rest."""
+    return float(_DEPTH * len(squad.units) ** 0.5)
+
+
+def _turned(route: Route, goal: complex) -> bool:
+    return route.goal is None or abs(goal - route.goal) > NEAR
+
+
+def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> Progress:
+    """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
+    surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
+    situation, wary = squad.post.situation, squad.post.situation.hazards.bear_on(centre)
+    bound = config.wary_bound_cells if wary or route.detour is not None else config.bound_cells
+    if abreast := abreast and not wary and not squad.orders.scarce:
+        bound = config.line_bound_cells
+    lead = bound / 2 if abreast else max(bound / 2, depth(squad))
+    bound = int(lead + bound / 2)
+    turned = _turned(route, goal)
+    stale = squad.field.tick - route.planned > (config.line_ticks if abreast else REPLAN_TICKS)
+    if route.waypoint is None or turned or stale or _closed_up(squad, route.waypoint, lead):
+        if turned:
+            route.detour = None
+        if wary:
+            waypoint = situation.hazards.step_outside(surface, centre, goal, bound, depth(squad))
+        elif route.detour is None and abs(goal - centre) < lead:
+            waypoint = surface.snap(goal, surface.zone_at(centre))
+        else:
+            way = surface.field(goal, surface.zone_at(centre))[1] if route.detour is None else route.detour
+            waypoint = surface.place(surface.follow(way, centre, bound)[-1])
+        if waypoint != route.waypoint:
+            route.places = line_abreast(squad, waypoint, goal) if abreast else {}
+        route.waypoint, route.goal, route.planned = waypoint, goal, squad.field.tick
+    if not route.places:
+        return _send(squad, route.waypoint, order)
+    cause = squad.orders.cause()
+    for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
+        if abs(place - (post := route.places.get(unit, route.waypoint))) > _IN_PLACE:
+            squad.orders.go((unit,), order, post, cause=cause)
+    return RUNNING
+
+
+def _closed_up(squad: Squad, waypoint: complex, lead: float) -> bool:
+    """Whether it is time for the next bound. A line waits until most of it is about in place."""
+    if not squad.route.places:
+        return abs(waypoint - squad.centre) < lead
+    config = squad.config.assault
+    posts = np.array([squad.route.places.get(unit, waypoint) for unit in squad.units.ids])
+    return bool((np.abs(posts - squad.units.pos) < config.line_slack).mean() >= config.line_share)
+
+
+def blockers(squad: Squad, goal: complex) -> Actors:
+    """The known enemies that cover the direct way, short of the goal's own surroundings."""
+    field, surface = squad.field, squad.surface
+    cells = surface.follow(surface.field(goal, surface.zone_at(squad.centre))[1], squad.centre)
+    way = surface.places(np.array(cells[::_LOOK_EVERY]))
+    way = way[np.abs(way - goal) > _AT_THE_GOAL]
+    reach = field.catalogue.reach[field.enemies.kind][:, squad.units.kind].max(axis=1, initial=0)
+    return field.enemies[(reach > 0) & (clearance(field.enemies.pos, way) < reach + 1)]
+
+
+def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
+    """Take a way round what is known of the enemy, if it is at most so many times as long as the direct one."""
+    field, surface, route = squad.field, squad.surface, squad.route
+    zone = surface.zone_at(squad.centre)
+    danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].astype(float)
+    danger = ndimage.maximum_filter(danger, 2 * _BERTH + 1).ravel()
+    source = np.array([surface.shore(zone)[surface.index(goal)]])
+    way = surface.spread_from(source, 1 + np.minimum(_DANGER_TOLL * danger, _MOST_TOLL))[1]
+    direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))
+    short = len(surface.follow(way, squad.centre)) <= longest * direct
+    route.detour, route.goal, route.waypoint = way if short else None, goal, None
+    return short
+
+
+def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move) -> Progress:
+    """March, keeping out of harm's way where the ground allows."""
+    route = squad.route
+    if (_turned(route, goal) or squad.field.tick - route.scouted > REPLAN_TICKS) and len(squad.field.enemies):
+        route.scouted = squad.field.tick
+        if not (len(blockers(squad, goal)) and find_detour(squad, goal, _STEALTH)):
+            route.detour = None
+    return march(squad, goal, order)
+
+
+def slip_to_the_objective(squad: Squad) -> Progress:
+    assert squad.objective is not None
+    return slip(squad, squad.objective)
+
+
+@dataclass
+class Retreat(Stint):
+    refuge: complex
+
+
+def flee(squad: Squad) -> Progress:
+    """Run toward the rally point, or whatever else is its rear."""
+    situation, flight, squad.route.waypoint = squad.post.situation, squad.amid(Retreat), None
+    if not flight or abs(flight.refuge - squad.centre) < NEAR:
+        home = situation.rally if squad.surface is squad.field.land and squad.rear == situation.home else squad.rear
+        refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
+        flight = Retreat(flight.since if flight else squad.field.tick, refuge)
+    return gather(squad, squad.carry_on(flight).refuge, Move, ESCAPE)
+
+
+@dataclass
+class _Evacuation(Stint):
+    refuge: complex
+
+
+@gauge
+def their_nuke_in_flight(squad: Squad) -> float:
+    flight = max(
+        (power.delay_ticks for power in squad.field.catalogue.powers.values() if power.kind == "nuke"), default=0
+    )
+    return (
+        squad.field.tick - squad.post.situation.hazards.their_launch < flight + 2 * squad.config.attention.quiet_ticks
+    )
+
+
+def leave_the_spot(squad: Squad) -> Progress:
+    """An army is the likeliest mark: from home it walks out, and from anywhere else it walks homeward."""
+    situation, cells = squad.post.situation, squad.config.assault.withdraw_cells
+    goal = situation.enemy if abs(squad.centre - situation.rally) < cells else squad.rear
+    moving = squad.amid(_Evacuation) or _Evacuation(squad.field.tick, squad.surface.ahead(squad.centre, goal, cells))
+    return _send(squad, squad.carry_on(moving).refuge, Move, ESCAPE)
+
+
+def dodge_their_nuke() -> Behaviour:
+    return when(holds(their_nuke_in_flight), do(leave_the_spot))
+
+
+members_in_our_blast = Gauge[Squad](
+    "members in our blast", lambda squad: int(squad.post.situation.hazards.in_blast(squad.units.pos).sum())
+)
+
+
+def get_clear(squad: Squad) -> Progress:
+    """Each member that stands where our own strike is to fall takes the shortest way out."""
+    hazards, surface = squad.post.situation.hazards, squad.surface
+    inside, way = squad.units[hazards.in_blast(squad.units.pos)], hazards.exits(surface)[1]
+    for unit, place in zip(inside.ids, inside.pos.tolist(), strict=True):
+        squad.orders.go((unit,), Move, surface.place(surface.follow(way, place)[-1]), ESCAPE)
+    squad.route = Route(via=squad.route.via)
+    return RUNNING
+
+
+def dodge_our_blast() -> Behaviour:
+    return when(members_in_our_blast > 0, do(get_clear))
+
+
+still_fleeing = Gauge[Squad](
+    "still fleeing",
+    lambda squad: squad.amid(Retreat, squad.config.detachments.flight_ticks) is not None,
+    "detachments.flight_ticks",
+)
+
+
+class _Anchors(dict[int, tuple[complex, int]]):
+    """By straggler, where it has stood since which tick."""
+
+
+def drop_the_stuck(squad: Squad) -> None:
+    """A member far from the rest that has not moved for long is let go, so that nobody waits for it."""
+    units, tick = squad.units, squad.field.tick
+    far = np.abs(units.pos - squad.centre) > _STRAGGLING
+    anchors = squad.notes(_Anchors)
+    before, stuck = dict(anchors), []
+    anchors.clear()
+    for unit, place in zip(units.id[far].tolist(), units.pos[far].tolist(), strict=True):
+        was, since = before.get(unit, (place, tick))
+        if abs(was - place) >= _IN_PLACE:
+            anchors[unit] = (place, tick)
+        elif tick - since <= squad.config.assault.stuck_ticks:
+            anchors[unit] = (was, since)
+        else:
+            stuck.append(unit)
+    squad.post.roster.join("stranded", stuck)

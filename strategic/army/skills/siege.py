@@ -1,0 +1,161 @@
+"""Artillery shells a base from its edge inward, while the other units screen it from outside the towers' range."""
+
+from dataclasses import dataclass
+from dataclasses import field as default
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import NOBODY, SEEN, Actors
+from battlefield.arrays import TINY, Places, clearance, gaps, middle, toward
+from bridge.commands import Attack, ForceFire, Move
+from strategic.army.command_buffer import COMBAT, ESCAPE
+from strategic.army.gauges import at_blows, nerve
+from strategic.army.missions.spotter import ask_for_eyes
+from strategic.army.skills.combat import fight, note_the_attack
+from strategic.army.skills.find_hidden_gun import probe_of
+from strategic.army.skills.formation import line_abreast
+from strategic.army.skills.march import REPLAN_TICKS, depth
+from strategic.army.squad import Route, Squad
+from strategic.brief import Brief
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, gauge
+from tactical.fight import Intent
+
+_APPROACH = 5  # Cells beyond their reach from which guns take up a siege.
+_SIGHTING_TICKS = 150  # Troops seen this lately are taken to stand there still.
+_REDRAW_TICKS = 60  # The least time between two changes of the line.
+_A_BASE = 25  # Towers this near to the guns would meet a storming party.
+_LOYALTY, _IN_PLACE = 2, 1.5  # Cells: by which the last target counts as nearer; within which a unit has arrived.
+_MOST_PUSHES = 5  # A place is moved out of the reach of at most so many towers in turn.
+_AT_THE_LINE = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
+
+
+@dataclass
+class _Siege:
+    target: int = 0
+    since: int = 0
+    given_up: list[int] = default(default_factory=list)
+    """Those that long shelling did not destroy."""
+    places: dict[int, complex] = default(default_factory=dict)
+    drawn: int = NEVER
+    facing: tuple[complex, int] = (0j, 0)
+    """When the places were given, toward what, and with how many towers known."""
+
+
+def _guns(squad: Squad) -> Actors:
+    return squad.units.having(squad.field.catalogue.indirect)
+
+
+def _marks(squad: Squad) -> Actors:
+    """The known buildings, towers and bodies of troops that its guns are near to, and can get at."""
+    field, catalogue, guns = squad.field, squad.field.catalogue, _guns(squad)
+    near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH, middle(guns.pos))
+    known = near.having(catalogue.vital & catalogue.fixed | catalogue.of("defence"))
+    troops = near.having(catalogue.of("infantry", "vehicle") & catalogue.armed)
+    known += troops if len(known) or field.value(troops) >= squad.config.siege.troops else NOBODY
+    known = known[~np.isin(known.id, squad.notes(_Siege).given_up)]
+    return known[squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)]
+
+
+guns_at_hand = Gauge[Squad]("siege guns", lambda squad: len(_guns(squad)))
+marks_to_shell = Gauge[Squad]("marks to shell", lambda squad: len(_marks(squad)))
+
+
+@gauge
+def odds_of_storming(squad: Squad) -> float:
+    """Without the guns, against the towers known there and the army presumed."""
+    field, catalogue = squad.field, squad.field.catalogue
+    towers = field.enemies.having(catalogue.of("tower")).within(_A_BASE, squad.centre)
+    return field.odds(squad.units.having(~catalogue.indirect), towers + squad.post.situation.estimate.army)
+
+
+def _come_out(squad: Squad, slack: float) -> Actors:
+    """The foes that are within so many cells of shooting at its line, or of being shot from there."""
+    siege = squad.notes(_Siege)
+    return at_blows(squad, siege.places if squad.field.tick - siege.drawn < 2 * REPLAN_TICKS else {}, slack)
+
+
+@gauge
+def credits_at_the_line(squad: Squad) -> float:
+    return squad.field.value(_come_out(squad, _AT_THE_LINE))
+
+
+def meet_the_sortie(squad: Squad) -> Progress:
+    """Fight those who have come out, and not the towers or the line behind them."""
+    suspect, probers = probe_of(squad)
+    intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
+    return RUNNING if fight(squad, _come_out(squad, 2 * _AT_THE_LINE), intent) else FAILURE
+
+
+def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
+    """Each place, or else the nearest that no tower covers."""
+    reach = squad.field.catalogue.range[towers.kind] + squad.config.siege.tower_margin
+    for _ in range(min(len(towers), _MOST_PUSHES)):
+        worst = (reach - gaps(places, towers.pos)).argmax(axis=1)
+        away = places - towers.pos[worst]
+        places = places + away / (np.abs(away) + TINY) * (reach[worst] - np.abs(away)).clip(0)
+    land = squad.surface
+    return land.places(land.shore(land.zone_at(squad.centre))[land.indices(places)])
+
+
+def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None:
+    siege, field, guns = squad.notes(_Siege), squad.field, _guns(squad)
+    ahead = squad.config.siege.screen_cells
+    changed = abs(place - siege.facing[0]) > ahead or len(towers) != siege.facing[1]
+    if field.tick - siege.drawn > (_REDRAW_TICKS if changed else REPLAN_TICKS):
+        here = middle(guns.pos)
+        front = toward(place, here, min(abs(place - here), field.catalogue.range[guns.kind].min()) - ahead)
+        front = complex(_out_of_reach(squad, np.array([front]), towers)[0])
+        line = dict.fromkeys(squad.units.ids, front) if squad.orders.scarce else line_abreast(squad, front, place)
+        places = _out_of_reach(squad, np.array([*line.values()]), towers).tolist()
+        siege.places, siege.drawn, siege.facing = dict(zip(line, places, strict=True)), field.tick, (place, len(towers))
+    cause, screen = squad.orders.cause(), squad.units.having(~field.catalogue.indirect)
+    slack = _IN_PLACE + squad.orders.scarce * depth(squad) / 2
+    for unit, at in zip(screen.ids, screen.pos.tolist(), strict=True):
+        if unit in siege.places and abs(at - siege.places[unit]) > slack:
+            squad.orders.go((unit,), Move, siege.places[unit], cause=cause)
+
+
+def bombard(squad: Squad) -> Progress:
+    """All guns on one target: a gun or a soldier in reach before a tower, and a tower before the rest."""
+    siege, field, catalogue, guns = squad.notes(_Siege), squad.field, squad.field.catalogue, _guns(squad)
+    targets, towers, config = _marks(squad), field.enemies.having(catalogue.of("tower")), squad.config.siege
+    away = np.abs(targets.pos - middle(guns.pos)) - _LOYALTY * (targets.id == siege.target)
+    at_once = (targets.column(SEEN) == field.tick) & (
+        clearance(targets.pos, guns.pos) < catalogue.range[guns.kind].min()
+    )
+    away -= at_once * (config.gun_first * catalogue.indirect + config.unit_first * ~catalogue.fixed)[targets.kind]
+    away -= config.tower_first * catalogue.of("tower")[targets.kind]
+    best = int(away.argmin())
+    if targets.id[best] != siege.target:
+        siege.since = field.tick
+    elif field.tick - siege.since > config.patience_ticks:
+        siege.given_up.append(siege.target)
+    siege.target, squad.objective, squad.route = int(targets.id[best]), complex(targets.pos[best]), Route()
+    if targets.column(SEEN)[best] == field.tick:
+        squad.orders.tell(guns.ids, Attack, COMBAT, target_id=siege.target)
+    else:
+        squad.orders.go(guns.ids, ForceFire, complex(targets.pos[best]), COMBAT)
+    exposed = (gaps(guns.pos, towers.pos) < catalogue.range[towers.kind] + 1).any(axis=1)
+    for gun, place in zip(guns.id[exposed].tolist(), _out_of_reach(squad, guns.pos[exposed], towers), strict=True):
+        squad.orders.go((gun,), Move, place, ESCAPE)
+    suspect, _ = probe_of(squad)
+    ask_for_eyes(squad, squad.objective if suspect is None else suspect)
+    _stand_before_the_guns(squad, squad.objective, towers)
+    note_the_attack(squad, targets)
+    return RUNNING
+
+
+def may_besiege(brief: Brief) -> bool:
+    """Not where an order wants something shot first or the base stormed at any odds."""
+    return not brief.first and nerve(brief).value > 0
+
+
+def siege_pays(brief: Brief) -> Behaviour:
+    return all_of(
+        "a siege pays",
+        guns_at_hand >= brief.setting("siege.guns"),
+        marks_to_shell > 0,
+        odds_of_storming < brief.setting("siege.storm_odds"),
+    )

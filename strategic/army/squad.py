@@ -1,0 +1,160 @@
+"""The contexts that missions get: a `Post` in the army's tree, and a `Squad` in their own."""
+
+import random
+from dataclasses import dataclass
+from dataclasses import field as default
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from battlefield.actors import NOBODY, Actors
+from battlefield.arrays import Ints, nearest
+from battlefield.field import Battlefield
+from strategic.army.command_buffer import CommandBuffer
+from strategic.army.roster import BaseSquad, Roster
+from strategic.assessment.objectives import Objectives
+from strategic.assessment.outlook import Outlook
+from strategic.base.wants import UNLOCKING, Want, Wants
+from strategic.brief import Brief
+from strategic.config import StrategicConfig
+from strategic.trees.cause import NEVER, Cause, Trace
+from strategic.trees.nodes import SUCCESS, Progress, Tree
+from strategic.trees.state import HasNotes
+from tactical.config import TacticalConfig
+from tactical.decide import Decisions
+from tactical.fight import foes_of
+
+_TOWER_CELLS = 7  # Towers this near to a fight take part in it.
+_OWN_SIDE_CELLS = 1, 6  # Our towers and units count from this much further: they stand behind the scene, not in it.
+
+
+@dataclass(eq=False)
+class Post(HasNotes):
+    """What a mission may read, and its two ways to ask: `roster` for units, and `request` for production."""
+
+    field: Battlefield
+    brief: Brief
+    tactics: TacticalConfig
+    situation: Outlook
+    objectives: Objectives
+    roster: "Roster[Squad]"
+    random: random.Random
+    _wants: Wants
+
+    @property
+    def config(self) -> StrategicConfig:
+        return self.brief.config
+
+    def request(self, what: str, count: int, urgency: float = 0.5, asker: str = "", account: str = "special") -> None:
+        """Ask production to bring a role or a type up to a count. From an urgency of 1, what it needs is built too."""
+        building = bool(self.field.catalogue.fixed[self.field.catalogue.of(what)].all())
+        if count > 0:
+            self._wants.state(Want(what, int(count), urgency, asker, account, urgency >= UNLOCKING or building))
+
+
+@dataclass
+class Stint:
+    """The state of something that a squad is in the middle of. It ends when a run of its tree does not carry it on."""
+
+    since: int
+
+
+AnyStint = TypeVar("AnyStint", bound=Stint)
+
+
+@dataclass
+class Route:
+    """How a squad is getting to where it is going."""
+
+    goal: complex | None = None
+    via: complex | None = None
+    """A place to pass on the way."""
+    waypoint: complex | None = None
+    places: dict[int, complex] = default(default_factory=dict)
+    """By member, its place in line at the waypoint."""
+    detour: Ints | None = None
+    planned: int = NEVER
+    scouted: int = NEVER
+    """The ticks at which the waypoint was set, and the way was checked for enemies."""
+
+
+class Squad(BaseSquad):
+    def __init__(
+        self, post: Post, orders: CommandBuffer, trace: Trace, number: int, mission: str, origin: Cause
+    ) -> None:
+        super().__init__(post.field, number, mission, origin)
+        self.post, self.orders, self.trace = post, orders, trace
+        self.tree: Tree | None = None
+        self.ticked = NEVER
+        self.route = Route()
+        self.fight: Decisions | None = None
+        """What the tactical layer decided in the last run of its tree, if it was asked."""
+        self._stint: Stint | None = None
+        self._carried_on: Stint | None = None
+
+    @property
+    def config(self) -> StrategicConfig:
+        return self.post.config
+
+    @property
+    def age(self) -> int:
+        """Ticks for which it has had its mission."""
+        return self.field.tick - self.origin.tick
+
+    def run(self, tree: Tree, period: int) -> None:
+        self.tree, self.fight, self._carried_on = tree, None, None
+        tree.tick(period)
+        self._stint, self.ticked = self._carried_on, self.field.tick
+
+    def amid(self, kind: type[AnyStint], ticks: float = np.inf) -> AnyStint | None:
+        """Its stint, if that is of this kind and younger than so many ticks."""
+        stint = self._stint
+        return stint if isinstance(stint, kind) and self.field.tick - stint.since < ticks else None
+
+    def carry_on(self, stint: AnyStint) -> AnyStint:
+        self._carried_on = stint
+        return stint
+
+    def become(self, mission: str) -> Progress:
+        self.post.roster.reassign(self, mission)
+        return SUCCESS
+
+    def disband(self) -> Progress:
+        self.post.roster.release(list(self.members))
+        return SUCCESS
+
+    def join(self, other: "Squad | str") -> Progress:
+        """Hand all its members to another squad, or to a mission's one squad."""
+        roster, members = self.post.roster, list(self.members)
+        roster.join(other, members, np.inf) if isinstance(other, str) else roster.bid(other, members, np.inf)
+        return SUCCESS
+
+    @property
+    def rear(self) -> complex:
+        situation = self.post.situation
+        return situation.rear(self.centre) if self.surface is self.field.land else situation.home
+
+    @cached_property
+    def foes(self) -> Actors:
+        return foes_of(self.field, self.units, self.post.tactics) if len(self.field.enemies) else NOBODY
+
+    @cached_property
+    def odds(self) -> float:
+        """Of the fight that it is in, with all on both sides, and allies, who are near enough to join.
+
+        Aircraft count only if somebody can shoot at them, since nobody outruns one.
+        """
+        field, catalogue, backing = self.field, self.field.catalogue, self.config.assault.backing_cells
+        grounded = ~catalogue.of("air")
+        armed = self.foes.having(catalogue.armed & grounded)
+        if not len(armed):
+            return field.odds(self.units, armed)
+        scene = complex(armed.pos[nearest(armed.pos, self.centre)])
+
+        def near(side: Actors, towers: float = 0, units: float = 0) -> Actors:
+            cells = np.where(catalogue.fixed[side.kind], _TOWER_CELLS + towers, backing + units)
+            return side[np.abs(side.pos - scene) < cells]
+
+        ours, theirs = near(field.friends, *_OWN_SIDE_CELLS), near(field.recent(self.post.tactics.contact.memory_ticks))
+        return field.odds(ours, theirs.having(grounded | catalogue.dps[ours.kind].any(axis=0)))

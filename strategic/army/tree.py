@@ -1,0 +1,275 @@
+"""The ground army's branch of the army's tree: when squads launch, split, merge, hunt and return."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import Actors
+from battlefield.arrays import clearance
+from battlefield.avenues import MOST_AVENUES
+from strategic.army.counters import counters
+from strategic.army.gauges import (
+    age,
+    become,
+    cells_from_the_rally_point,
+    cut_off,
+    disband,
+    each,
+    join,
+    size,
+    squads,
+)
+from strategic.army.missions.assault import Shortfall, credits_wanted, searching, strong_enough
+from strategic.army.roster import Claim
+from strategic.army.squad import Post, Squad
+from strategic.assessment.approach import best_approach
+from strategic.brief import Brief
+from strategic.trees.nodes import (
+    FAILURE,
+    SUCCESS,
+    Gauge,
+    Limit,
+    Progress,
+    all_of,
+    do,
+    first_of,
+    gauge,
+    holds,
+    side_by_side,
+    unless,
+    when,
+)
+
+AT_HOME = 25.0  # Cells from our buildings within which a unit belongs to the reserve.
+_OFF_THE_BEACH = 4  # Cells inland at which troops wait for the next wave.
+_AVENUE_ENDS = 15  # Cells at each end that all avenues share, so that what is seen there tells nothing.
+_HOT = 5000  # Credits of enemy seen on an avenue that make it as pressing as the direct one.
+_VIA = 0.55  # A side avenue is passed at this share of its length.
+_GARRISON_CELLS = 15  # Enemies this near to a building defend it.
+
+
+def line_units(post: Post, worth: float = Claim.SPARE) -> Actors:
+    """The ground fighters and their healers that a bid of this worth would get."""
+    catalogue = post.field.catalogue
+    return post.roster.free("infantry", "vehicle", worth=worth).having(
+        catalogue.armed | catalogue.of("medic", "mechanic")
+    )
+
+
+def take_in(post: Post) -> Progress:
+    """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
+    field, roster, situation = post.field, post.roster, post.situation
+    if not len(loose := line_units(post, Claim.RESERVE)):
+        return FAILURE
+    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(situation.home)
+    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, situation.home)) < AT_HOME)
+    roster.join("reserve", loose.id[home].tolist(), Claim.RESERVE)
+    for unit in loose.id[~home].tolist():
+        squad = roster.form("reinforcement" if roster.of("assault") and not situation.cut_off else "assault", [unit])
+        if situation.cut_off and not roster.of("hunt"):
+            short = squad.notes(Shortfall)
+            short.credits, short.since = situation.army_needed * post.config.detachments.beachhead, field.tick
+            short.refuge = field.land.ahead(squad.centre, situation.enemy, _OFF_THE_BEACH)
+    return SUCCESS
+
+
+@gauge
+def army_strength(reserve: Squad) -> float:
+    """Credits. Aircraft and ships count up to as much again."""
+    field = reserve.field
+    others = field.value(field.units.having(field.catalogue.of("air", "naval") & field.catalogue.armed))
+    return reserve.value + min(others, reserve.value)
+
+
+@gauge
+def pressure(reserve: Squad) -> float:
+    """The enemy's ground fighters near it, as a share of its own value."""
+    field = reserve.field
+    near = reserve.foes.having(field.catalogue.of("infantry", "vehicle") & field.catalogue.armed)
+    return field.value(near) / max(1, reserve.value)
+
+
+def _gathered(reserve: Squad) -> Actors:
+    return reserve.units.within(reserve.config.assault.joining_cells, reserve.post.situation.rally)
+
+
+tick = Gauge[Squad]("tick", lambda squad: squad.field.tick)
+credits_gathered = Gauge[Squad]("credits gathered", lambda reserve: reserve.field.value(_gathered(reserve)))
+awaiting_the_nuke = Gauge[Squad](
+    "awaiting the nuke", lambda squad: squad.post.situation.awaiting_superweapon, "assault.await_superweapon"
+)
+
+
+def _fronts(reserve: Squad) -> float:
+    """How many avenues the doctrine's spread opens, the map has, and the reserve can fill."""
+    doctrine = reserve.post.brief.doctrine
+    wanted = min(1 + int(doctrine.spread * MOST_AVENUES), len(reserve.units) // doctrine.ground_attack_group_size)
+    return min(wanted, len(reserve.field.avenues(reserve.post.objectives.goal))) if wanted > 1 else 1
+
+
+def _deal(units: Actors, hands: int) -> list[list[int]]:
+    """So that each gets some of every kind."""
+    by_kind: list[int] = units.id[np.argsort(units.kind, kind="stable")].tolist()
+    return [by_kind[hand::hands] for hand in range(hands)]
+
+
+def launch(reserve: Squad) -> Progress:
+    """From the side on which the fight is forecast to go best."""
+    field, post = reserve.field, reserve.post
+    foes = field.enemies.having(field.catalogue.fixed) + post.situation.estimate.army
+    known = field.catalogue.of("tower")[foes.kind].any() and not post.brief.postures
+    price = reserve.value * post.config.assault.cell_price
+    via = best_approach(field, reserve.units, foes, post.objectives.goal, price) if known else None
+    if squad := post.roster.bid("assault", _deal(reserve.units, 1)[0]):
+        squad.route.via = via
+    return SUCCESS
+
+
+def split_over_the_avenues(reserve: Squad) -> Progress:
+    """The direct one, and those on which most enemies have been seen."""
+    field, avenues = reserve.field, reserve.field.avenues(reserve.post.objectives.goal)
+    seen = [field.heat[np.unique(field.regions.at(one.path[_AVENUE_ENDS:-_AVENUE_ENDS]))].sum() for one in avenues]
+    ranked = sorted(range(len(avenues)), key=lambda index: -1 / (1 + index) - seen[index] / _HOT)
+    for index, units in zip(ranked, _deal(reserve.units, int(_fronts(reserve))), strict=False):
+        if squad := reserve.post.roster.bid("assault", units):
+            squad.route.via = avenues[index].at(_VIA) if index else None
+    return SUCCESS
+
+
+def reinforce(reserve: Squad) -> Progress:
+    reserve.post.roster.bid("reinforcement", _gathered(reserve).ids)
+    return SUCCESS
+
+
+def ready_to_launch(brief: Brief) -> Behaviour:
+    usual = brief.by("aggression", "assault.army")
+    needed = Gauge[Squad](
+        f"army needed ({usual.value:.0f} in a duel)", lambda one: one.post.situation.army_needed, usual.source
+    )
+    return all_of(
+        "ready to launch",
+        size >= brief.weight("ground_attack_group_size"),
+        army_strength >= needed,
+        unless(awaiting_the_nuke),
+        None if brief.ordered_odds else tick >= brief.setting("assault.first_attack_tick"),
+        strong_enough(brief),
+    )
+
+
+allied_push = Gauge[Squad]("an ally's push", lambda squad: squad.field.value(squad.post.situation.team.push))
+credits_short_together = Gauge[Squad](
+    "credits short, with the ally's",
+    lambda one: one.post.situation.army_needed - army_strength.read(one) - allied_push.read(one),
+)
+
+
+def join_a_push(brief: Brief) -> Behaviour:
+    return all_of(
+        "join an ally's push",
+        allied_push >= brief.setting("allies.push"),
+        size >= brief.weight("ground_attack_group_size"),
+        credits_short_together <= 0,
+        unless(awaiting_the_nuke),
+    )
+
+
+@gauge
+def coming_home(reserve: Squad) -> float:
+    rally, assaults = reserve.post.situation.rally, reserve.post.roster.of("assault", "hunt")
+    return all(credits_wanted.read(one) and one.notes(Shortfall).refuge == rally for one in assaults)
+
+
+def _send_forward(brief: Brief) -> Behaviour:
+    fronts = Gauge("fronts", _fronts, "spread, ground_attack_group_size")
+    launching = first_of("launch", when(fronts > 1, do(split_over_the_avenues)), do(launch, "launch as one"))
+    enough = credits_gathered >= brief.setting("assault.reinforcement")
+    return when(
+        pressure <= brief.setting("assault.pressure"),
+        first_of(
+            "send forward",
+            when(squads("assault", "hunt") < 1, ready_to_launch(brief), launching),
+            when(squads("assault", "hunt") < 1, join_a_push(brief), do(launch, "launch beside it")),
+            when(squads("assault", "hunt") > 0, unless(coming_home), enough, do(reinforce)),
+        ),
+    )
+
+
+def _nearest_senior(squad: Squad) -> Squad | None:
+    """An assault before a reinforcement, and the larger before the smaller; none that is bound for another avenue."""
+
+    def standing(one: Squad) -> tuple[bool, float, int]:
+        return one.mission == "assault", one.value, -one.number
+
+    def parting(other: Squad) -> bool:
+        return squad.mission == "assault" and (squad.route.via is not None or other.route.via is not None)
+
+    others = squad.post.roster.of("assault", "reinforcement")
+    seniors = [other for other in others if standing(other) > standing(squad) and not parting(other)]
+    return min(seniors, key=lambda other: abs(other.centre - squad.centre), default=None)
+
+
+@gauge
+def cells_to_a_larger_squad(squad: Squad) -> float:
+    return abs(senior.centre - squad.centre) if (senior := _nearest_senior(squad)) else np.inf
+
+
+def merge(squad: Squad) -> Progress:
+    return squad.join(senior) if (senior := _nearest_senior(squad)) else FAILURE
+
+
+def _search_parties(squad: Squad) -> float:
+    config = squad.config.assault
+    return min(config.hunters - len(squad.post.roster.of("hunt")), len(squad.units) // config.hunter_size)
+
+
+def fan_out(squad: Squad) -> Progress:
+    for units in _deal(squad.units, int(_search_parties(squad))):
+        squad.post.roster.bid("hunt", units, Claim.ARMY)
+    return SUCCESS
+
+
+@gauge
+def odds_at_its_find(squad: Squad) -> float:
+    field = squad.field
+    if squad.objective is None or searching.read(squad):
+        return np.inf
+    return field.odds(
+        squad.units, field.enemies.within(_GARRISON_CELLS, squad.objective).having(~field.catalogue.of("air"))
+    )
+
+
+@gauge
+def on_our_own_land(squad: Squad) -> float:
+    return squad.field.land.zone_at(squad.centre) == squad.field.land.zone_at(squad.post.situation.home)
+
+
+def ground_army(brief: Brief) -> Behaviour:
+    """With nothing known to attack, the army fans out. It comes together again for anything that shoots back."""
+    joining = brief.setting("assault.joining_cells")
+    parties = Gauge("search parties", _search_parties, "assault.hunters, assault.hunter_size")
+    unite = "come together"
+    return side_by_side(
+        "ground army",
+        each("stranded")(when(age > brief.setting("assault.stranded_ticks"), disband())),
+        each("assault")(
+            when(credits_wanted > 0, cells_from_the_rally_point < joining, join("reserve", "rejoin the reserve")),
+            when(holds(searching), parties > Limit(1), do(fan_out)),
+        ),
+        when(
+            holds(cut_off),
+            each("assault", "hunt", "reinforcement")(
+                when(holds(on_our_own_land), join("reserve", "recall to be shipped"))
+            ),
+        ),
+        do(take_in),
+        each("reinforcement")(when(squads("assault", "hunt") < 1, become("assault", "take over the attack"))),
+        None if brief.restraint else when(unless(cut_off), each("reserve")(_send_forward(brief))),
+        each("assault", "reinforcement")(when(cells_to_a_larger_squad < joining, do(merge))),
+        each("hunt")(
+            first_of(
+                unite,
+                when(credits_wanted > 0, become("assault", unite)),
+                when(odds_at_its_find < brief.setting("assault.hunt_odds"), become("assault", unite)),
+            )
+        ),
+        counters(brief),
+    )

@@ -1,0 +1,1 @@
+"""Assessments of the battlefield: the enemy's strength, objectives, hazards, places and allies."""

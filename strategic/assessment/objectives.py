@@ -1,0 +1,148 @@
+"""Chooses the army's next objective, and where to search when no enemy is known."""
+
+import random
+from collections.abc import Iterable
+
+import numpy as np
+
+from battlefield.actors import Actors
+from battlefield.arrays import TINY, Floats, Ints, Mask, Places, clearance, middle
+from battlefield.field import Battlefield
+from battlefield.region_value import region_values
+from strategic.army.roster import BaseSquad
+from strategic.assessment.approach import prospects_at
+from strategic.assessment.offensive import HOLDING, OffensiveTracker
+from strategic.assessment.outlook import Outlook
+from strategic.brief import Brief
+from strategic.trees.cause import NEVER
+
+# The scales of a region's score. How much each part matters is its weight in the config.
+_A_BASE, _A_STRONGPOINT = 3000, 2000  # Credits.
+_FORECAST_TICKS, _HOPELESS = 600, 0.1  # How long a forecast holds; the odds under which a region is no harder.
+_SURE_ODDS, _A_MARCH = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
+_AT_HAND = 20  # A target this near is taken on the way, whatever its region.
+_STICKINESS = 4  # Cells by which another target must be nearer for a squad to turn to it.
+_ON_FOOT = 3  # A place counts as reached from this near.
+_SEARCH_GRAIN = 4  # Cells between the places searched: about a soldier's sight.
+_UNSEEN, _STALE = 4000, 3000  # The age, in ticks, of ground never seen, and the most that other ground counts as.
+_NEAR_US, _NEAR_THEM = 6, 5  # Within these many cells of the squad or of an old haunt, all places are as near.
+_TAKEN_CELLS, _TAKEN = 8, 10  # A place this near to another squad's scores this many times less.
+_BEST_FEW = 3  # The search draws among these, so that groups do not all make the same choice.
+
+
+class Objectives:
+    def __init__(self, field: Battlefield, situation: Outlook, draw: random.Random) -> None:
+        self._field, self._situation, self._draw = field, situation, draw
+        self.region: int | None = None
+        """Where all arms are to attack: the offensive's region, or else the best."""
+        self.campaign = OffensiveTracker(field)
+        self._enemy_ground: dict[int, complex] = {}
+        """Where enemy buildings have stood, by id."""
+        self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
+
+    def renew(self, brief: Brief, main: BaseSquad | None) -> None:
+        """`main` is the strongest assault."""
+        bases = self._field.enemy_bases.having(self._field.catalogue.vital)
+        self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
+        best = self._best_region(brief, main)
+        self.campaign.follow(brief.doctrine.offensive, best, self._situation.rally)
+        self.region = self.campaign.region if self.campaign.under_way else best
+
+    @property
+    def goal(self) -> complex:
+        return self._situation.enemy if self.region is None else self._field.regions.all[self.region].centre
+
+    def _best_region(self, brief: Brief, main: BaseSquad | None) -> int | None:
+        field, regions = self._field, self._field.regions
+        candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self.unexplored_spawns()))))
+        if len(candidates) < 2:
+            return int(candidates[0]) if len(candidates) else None
+        weights, found = brief.config.offensive, region_values(field)
+        guns = field.value(field.units.having(field.catalogue.indirect))
+        odds = self._odds_by_region(candidates, main)
+        march = field.land.distances(main.centre if main else self._situation.rally, regions.centres)
+        scores = (
+            (1 + found.enemy_buildings / _A_BASE) ** weights.presence
+            * np.minimum(odds, _SURE_ODDS) ** weights.odds
+            / (1 + found.enemy_defences / (_A_STRONGPOINT + guns)) ** weights.defences
+            * (1 + np.minimum(found.our_buildings, found.enemy_army) / _A_STRONGPOINT) ** weights.at_risk
+            / (1 + march / _A_MARCH) ** weights.distance
+        )
+        if len(push := self._situation.team.push):
+            near = _A_MARCH / (_A_MARCH + np.abs(regions.centres - middle(push.pos)))
+            scores *= (1 + near * field.value(push) / _A_STRONGPOINT) ** weights.allies
+        if self.region is not None:
+            scores[self.region] *= weights.loyalty
+        return int(candidates[scores[candidates].argmax()])
+
+    def _odds_by_region(self, candidates: Ints, main: BaseSquad | None) -> Floats:
+        """By the forecast, which is too dear to make afresh each time."""
+        field, centres = self._field, self._field.regions.centres
+        army = main.units if main else field.units.having(field.catalogue.fighter)
+        for region in candidates.tolist():
+            if field.tick - self._forecast_at[region] >= _FORECAST_TICKS:
+                start = main.centre if main else self._situation.rally
+                self._odds[region] = max(_HOPELESS, prospects_at(field, army, complex(centres[region]), start).odds)
+                self._forecast_at[region] = field.tick
+                break
+        return self._odds
+
+    def unexplored_spawns(self) -> Places:
+        spawns = self._situation.enemy_spawns
+        return spawns[~self._field.explored(spawns)]
+
+    def standoff(self, squad: BaseSquad, places: Places) -> Floats:
+        """How near to each place the squad can get."""
+        return squad.surface.standoff(places, squad.surface.zone_at(squad.centre))
+
+    def reachable(self, squad: BaseSquad, places: Places) -> Mask:
+        return self.standoff(squad, places) < _ON_FOOT
+
+    def within_reach(self, squad: BaseSquad, targets: Actors) -> Mask:
+        """Whether the squad has a weapon for each target, and can get near enough to use it."""
+        catalogue = self._field.catalogue
+        reach = catalogue.reach[np.unique(squad.units.kind)][:, targets.kind].max(axis=0)
+        return (reach > 0) & (self.standoff(squad, targets.pos) <= reach + catalogue.radius[targets.kind] - 0.5)
+
+    def prizes_for(self, squad: BaseSquad) -> Places:
+        """Those of the offensive that the squad could hold."""
+        prizes = self.campaign.prizes
+        return prizes[self.standoff(squad, prizes) < HOLDING] if len(prizes) else prizes
+
+    def for_squad(self, squad: BaseSquad, first: tuple[str, ...] = ()) -> complex | None:
+        """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
+        field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.hazards.open_to_us
+        if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
+            ordered = known.pos[self.within_reach(squad, known) & open_to_us(known.pos)]
+            places = ordered if len(ordered) else places
+        if not len(places):
+            bases, spawns = field.enemy_bases, self.unexplored_spawns()
+            places = np.concatenate((bases.pos[self.within_reach(squad, bases)], spawns[self.reachable(squad, spawns)]))
+            places = places[open_to_us(places)]
+            chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < _AT_HAND)
+            places = places[chosen] if chosen.any() else places
+        if not len(places):
+            return None
+        away = np.abs(places - squad.centre)
+        if squad.objective is not None:
+            away = away - _STICKINESS * (np.abs(places - squad.objective) < 1)
+        return complex(places[away.argmin()])
+
+    def unsearched(self, squad: BaseSquad, others: Iterable[BaseSquad]) -> complex:
+        """The place most worth a look: long unseen, near the squad and the enemy's haunts, and nobody else's."""
+        field, situation, surface = self._field, self._situation, squad.surface
+        y, x = np.mgrid[1 : surface.height : _SEARCH_GRAIN, 1 : surface.width : _SEARCH_GRAIN]
+        cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
+        places, seen = surface.places(cells), field.memory.last_seen[cells]
+        stale = np.where(seen < 0, _UNSEEN, np.minimum(field.tick - seen, _STALE)) + 1.0
+        haunts = np.array([*field.dots] or [*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
+        taken = [other.objective for other in others if other is not squad and other.objective is not None]
+        scores = (
+            stale**2
+            * (situation.hazards.open_to_us(places) + TINY)
+            / (_NEAR_US + np.abs(places - squad.centre))
+            / (_NEAR_THEM + clearance(places, haunts)) ** 2
+            / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN, 1)
+        )
+        best = np.argsort(-scores, kind="stable")[:_BEST_FEW]
+        return complex(places[self._draw.choices(best.tolist(), scores[best].tolist())[0]])

@@ -1,1 +1,0 @@
-"""The doctrine's orders: each compiles to a branch that bears its words, and reports how it stands."""

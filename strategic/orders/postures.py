@@ -1,0 +1,139 @@
+"""Postures: sending the whole army out, and keeping it in."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import Mask
+from bridge.commands import Move, Stop
+from operational.orders import PostureOrder
+from strategic.army.command_buffer import ESCAPE
+from strategic.army.gauges import armed_foes
+from strategic.army.missions import Mission, air
+from strategic.army.missions.assault import Shortfall
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import gather
+from strategic.army.squad import Route, Squad, Stint
+from strategic.army.tree import line_units
+from strategic.brief import Brief, words_of
+from strategic.orders.tracker import OrderState
+from strategic.trees.nodes import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
+
+_HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a crowd of 200.
+_AT_ITS_POST = 2.5  # Cells. Units that pass push one another about this far.
+_LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
+_OUT = ("assault", "reinforcement", "hunt")
+
+
+@dataclass
+class _Push:
+    sent: bool = False
+
+
+def take_up_the_posture(order_state: OrderState) -> Progress:
+    """Keeping the army in is the work of the branches that this order adds to the other trees."""
+    order, post, push, fresh = order_state.order, order_state.post, order_state.notes(_Push), order_state.fresh
+    assert isinstance(order, PostureOrder)
+    push.sent &= not fresh
+    if order.stance not in ("attack", "press"):
+        return order_state.report("under_way")
+    if post.situation.cut_off:
+        return order_state.report("under_way", "no land leads to the enemy, so the army goes as it is shipped")
+    out = post.roster.of(*_OUT)
+    for squad in out if fresh or order.stance == "press" else ():
+        squad.notes(Shortfall).credits = 0
+    if push.sent and not out and order.stance == "attack":
+        return order_state.report("failed", "the attack was beaten")
+    units, least = (
+        line_units(post, Claim.DEFENCE if fresh else Claim.SPARE),
+        post.brief.doctrine.ground_attack_group_size,
+    )
+    if fresh or not out:
+        out += filter(None, [post.roster.bid("assault", units.ids, Claim.DEFENCE, least=1 if fresh else least)])
+    push.sent |= bool(out)
+    return (
+        order_state.report("under_way")
+        if out
+        else order_state.report("waiting", f"an army: it has {len(units)} of {least}")
+    )
+
+
+def _refuge(squad: Squad) -> complex:
+    situation, surface = squad.post.situation, squad.surface
+    ashore = surface is squad.field.land and squad.rear == situation.home
+    return surface.snap(situation.rally if ashore else squad.rear, surface.zone_at(squad.centre))
+
+
+def _at_home(squad: Squad) -> Mask:
+    return abs(squad.units.pos - _refuge(squad)) <= _HOME_CELLS
+
+
+members_at_home = Gauge[Squad]("members at home", lambda squad: int(_at_home(squad).sum()))
+members_away = Gauge[Squad]("members away", lambda squad: int((~_at_home(squad)).sum()))
+
+
+@gauge
+def on_home_ground(squad: Squad) -> float:
+    return squad.rear == squad.post.situation.home and squad.surface.zone_at(squad.centre) == squad.surface.zone_at(
+        squad.rear
+    )
+
+
+def come_home(squad: Squad) -> Progress:
+    squad.objective = _refuge(squad)
+    if not squad.post.situation.hazards.bear_on(squad.centre):
+        squad.route = Route()
+    return gather(squad, squad.objective, Move, ESCAPE)
+
+
+def hand_in_those_at_home(squad: Squad) -> Progress:
+    """It fails while anybody is left, who is then seen to."""
+    squad.post.roster.release(squad.units.id[_at_home(squad)].tolist())
+    return done_if(not len(squad.units))
+
+
+@dataclass
+class _Stand(Stint):
+    place: complex
+    posts: dict[int, complex] = field(default_factory=dict)
+
+
+def stand_fast(squad: Squad) -> Progress:
+    """Each keeps the spot on which the order found it, and goes back to it after a fight."""
+    stand, units = squad.carry_on(squad.amid(_Stand) or _Stand(squad.field.tick, squad.centre)), squad.units
+    squad.objective = stand.place
+    squad.orders.tell([unit for unit in units.ids if unit not in stand.posts], Stop, ESCAPE)
+    posts = [stand.posts.setdefault(unit, place) for unit, place in zip(units.ids, units.pos.tolist(), strict=True)]
+    strayed = np.abs(units.pos - posts)
+    if np.median(strayed) < _LEASH_CELLS and armed_foes.read(squad) and engage(squad):
+        return RUNNING
+    for unit in units.id[strayed > _AT_ITS_POST].tolist():
+        squad.orders.go((unit,), Move, stand.posts[unit])
+    return RUNNING
+
+
+def restrains(brief: Brief, mission: Mission) -> bool:
+    """Whether the order that keeps the army in applies to this mission."""
+    return brief.restraint is not None and (
+        mission.reach == "attack" or (mission.reach == "abroad" and brief.restraint[0] == "come_home")
+    )
+
+
+def restrained(brief: Brief, mission: Mission) -> Behaviour:
+    """The whole tree of a squad that it applies to. Those who have come home are given back."""
+    assert brief.restraint
+    stance, order = brief.restraint
+    flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
+    homeward = first_of(
+        "homeward",
+        None if mission.adopts else when(holds(on_home_ground), members_at_home > 0, do(hand_in_those_at_home)),
+        when(members_away > 0, do(come_home)),
+    )
+    return first_of(
+        words_of(order),
+        when(holds(flying), first_of("stay over the base", do(air.scramble), do(air.go_home))),
+        None if stance == "hold" else homeward,
+        do(stand_fast),
+    )

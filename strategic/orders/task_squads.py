@@ -1,0 +1,256 @@
+"""The tree of the squads that carry out tasks, with one branch for each task."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.actors import ACTIVITY, AMMO, RESUPPLY
+from battlefield.arrays import centre_of, nearest
+from bridge.commands import AttackMove, Capture, CellOrder, Move
+from operational.orders import TaskOrder
+from strategic.army.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
+from strategic.army.missions import Mission, air, register
+from strategic.army.missions.raid import prowl
+from strategic.army.roster import Claim
+from strategic.army.skills.boarding import boarding, load, riders_aboard, set_down
+from strategic.army.skills.breach import breach, walls_in_the_way
+from strategic.army.skills.combat import attack, engage
+from strategic.army.skills.march import NEAR, depth, flee, gather, march, slip, still_fleeing
+from strategic.army.squad import Squad, Stint
+from strategic.base.limits import named
+from strategic.brief import Brief, words_of
+from strategic.orders.tasks import AT_THE_PLACE, SquadTask, TaskState, prizes, quarry, task_of
+from strategic.orders.tracker import OrderState
+from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
+
+_VIA_CELLS = 6  # The way that a task names is passed from this near.
+_DISMOUNT_CELLS = 7  # Riders get out this near to where they are going.
+_HOME_GROUND = 30  # Those who defend the base go this far from it after intruders.
+_MAULED = 0.5  # Raiders who were sent press on against any odds until they are under this share of their health.
+_ORDERED_RISK = 3.0  # Aircraft that were told where to strike take this many times the usual risk.
+
+
+def _docket(squad: Squad) -> OrderState:
+    order_state = squad.notes(SquadTask).order_state
+    assert order_state
+    return order_state
+
+
+def _serves(order: TaskOrder) -> Gauge[Squad]:
+    def read(squad: Squad) -> float:
+        order_state = squad.notes(SquadTask).order_state
+        return order_state is not None and order_state.written == order and order_state.active
+
+    return Gauge(f"serves order {order.id}", read)
+
+
+sent = Gauge[Squad]("all are there", lambda squad: _docket(squad).notes(TaskState).sent)
+flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
+riding = Gauge[Squad]("riding", lambda squad: squad.notes(SquadTask).riding)
+
+
+def wait_for_the_rest(squad: Squad) -> Progress:
+    surface, situation = squad.surface, squad.post.situation
+    return gather(squad, surface.snap(situation.rally, surface.zone_at(squad.centre)))
+
+
+def _ward(squad: Squad, order: TaskOrder, place: complex) -> complex:
+    """The place to defend: by the most exposed of what is guarded, and against whoever is there."""
+    field, situation = squad.field, squad.post.situation
+    wards = field.friends.having(named(field, *order.target)) if order.do == "guard" else field.friends[[]]
+    if len(wards := wards[~np.isin(wards.id, squad.units.id)]):
+        place = complex(wards.pos[nearest(wards.pos, place if order.where else situation.enemy)])
+    at_home = place == situation.rally
+    near = situation.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
+    cells = _HOME_GROUND if at_home or order.where == "ally_base" else AT_THE_PLACE
+    near = near.having(~field.catalogue.of("air", "naval")).within(cells, place)
+    return complex(near.pos[nearest(near.pos, place)]) if len(near) and order.do != "gather" else place
+
+
+def take_bearings(squad: Squad) -> Progress:
+    """Its objective is the way that it was told to take, and after that what the task is about."""
+    order_state, squad_task = _docket(squad), squad.notes(SquadTask)
+    order, goal = task_of(order_state), order_state.notes(TaskState).place
+    if squad_task.way is None:
+        zone, way = squad.surface.zone_at(squad.centre), order_state.atlas.way(order.via, goal) if order.via else []
+        squad_task.way = [squad.post.situation.hazards.nearest_open(squad.surface, zone, place) for place in way]
+    while squad_task.way and abs(squad_task.way[0] - squad.centre) < max(_VIA_CELLS, depth(squad)):
+        del squad_task.way[0]
+    if squad_task.way:
+        squad.objective = squad_task.way[0]
+        return SUCCESS
+    if (
+        order.do == "attack"
+        and len(left := quarry(order_state))
+        and len(left := left[squad.post.objectives.within_reach(squad, left)])
+    ):
+        goal = complex(left.pos[nearest(left.pos, squad.centre)])
+    elif order.do == "capture" and len(places := prizes(order_state)):
+        goal = complex(places[0])
+    elif order.do in ("defend", "guard", "gather"):
+        goal = _ward(squad, order, goal)
+    if order.do != "raid" and (squad.objective is None or abs(goal - squad.objective) > NEAR / 2):
+        squad.objective = goal
+    return SUCCESS
+
+
+@gauge
+def on_the_way(squad: Squad) -> float:
+    """Whether it has still to pass the way that the task names."""
+    return bool(squad.notes(SquadTask).way)
+
+
+def _go(squad: Squad, order: type[CellOrder] = AttackMove) -> Progress:
+    goal = squad.objective or _docket(squad).notes(TaskState).place
+    if flying.read(squad):
+        return gather(squad, goal, Move)
+    near = abs(goal - squad.centre) < squad.config.assault.line_cells and task_of(_docket(squad)).do == "attack"
+    return march(squad, goal, order, abreast=near and not on_the_way.read(squad))
+
+
+def go_there(squad: Squad) -> Progress:
+    return _go(squad)
+
+
+def drive_there(squad: Squad) -> Progress:
+    return _go(squad, Move)
+
+
+def get_out(squad: Squad) -> Progress:
+    if riders_aboard.read(squad):
+        return set_down(squad)
+    squad.notes(SquadTask).riding = False
+    return FAILURE
+
+
+def fight_for_it(squad: Squad) -> Progress:
+    order = task_of(_docket(squad))
+    first = order.target if order.do in ("attack", "raid") else ()
+    return attack(squad, first or (("harvester",) if order.do == "raid" else ()))
+
+
+@gauge
+def prey_near(squad: Squad) -> float:
+    return len(squad.foes.having(named(squad.field, *task_of(_docket(squad)).target or ("harvester",))))
+
+
+def prowl_there(squad: Squad) -> Progress:
+    order_state = _docket(squad)
+    return prowl(squad, order_state.notes(TaskState).place, task_of(order_state).where not in ("", "enemy_base"))
+
+
+def give_up(squad: Squad) -> Progress:
+    _docket(squad).report("failed", f"the odds fell to {squad.odds:.1f}")
+    return flee(squad)
+
+
+def strike_there(squad: Squad) -> Progress:
+    field, order_state = squad.field, _docket(squad)
+    place = squad.objective or order_state.notes(TaskState).place
+    near = field.recent(squad.post.tactics.contact.memory_ticks).within(AT_THE_PLACE, place)
+    return air.strike_at(
+        squad, near.having(~field.catalogue.of("wall", "mine")), _ORDERED_RISK, task_of(order_state).target
+    )
+
+
+class _Rearming(Stint):
+    pass
+
+
+@gauge
+def needs_rearming(squad: Squad) -> float:
+    """From when the wing is dry until it is full."""
+    ammo, full = squad.units.column(AMMO), squad.field.catalogue.ammo[squad.units.kind]
+    spent = (
+        (ammo >= 0) & (ammo < full)
+        if squad.amid(_Rearming)
+        else (ammo == 0).all() | (squad.units.column(ACTIVITY) == RESUPPLY).all()
+    )
+    return bool(spent.any()) and squad.field.count("airfield") > 0
+
+
+def rearm(squad: Squad) -> Progress:
+    squad.carry_on(_Rearming(squad.field.tick))
+    return air.rearm(squad)
+
+
+def send_in_the_engineers(squad: Squad) -> Progress:
+    """Each has his own building. Until one is known, they go and look."""
+    field, places = squad.field, prizes(_docket(squad)).tolist()
+    if not places or not len(engineers := squad.units.having(field.catalogue.of("engineer"))):
+        return FAILURE
+    seen = {centre_of(one.x, one.y): one.id for one in (*field.state.enemies, *field.state.capturables)}
+    for place in places[: len(engineers)]:
+        row = nearest(engineers.pos, place)
+        engineer, engineers = [engineers.ids[row]], engineers[np.arange(len(engineers)) != row]
+        if place in seen:
+            squad.orders.tell(engineer, Capture, target_id=seen[place])
+        else:
+            squad.orders.go(engineer, Move, field.land.snap(place, field.land.zone_at(squad.centre)))
+    return RUNNING
+
+
+def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
+    beaten = when(holds(in_contact), odds < brief.ordered_odds, do(give_up)) if brief.ordered_odds else None
+    match order.do:
+        case "attack":
+            passing = when(holds(on_the_way), armed_foes < 1, do(go_there))
+            fighting = when(holds(in_contact), do(fight_for_it))
+            return [beaten, passing, fighting, when(walls_in_the_way > 0, do(breach)), do(go_there)]
+        case "raid":
+            nerve = brief.ordered_odds or brief.setting("detachments.raid_odds")
+            return [
+                when(holds(still_fleeing), do(flee)),
+                when(armed_foes > 0, odds < nerve, None if brief.ordered_odds else health < _MAULED, do(flee)),
+                when(holds(in_contact), first_of("worth a fight", holds(prey_near), odds >= nerve), do(fight_for_it)),
+                when(holds(on_the_way), do(drive_there)),
+                do(prowl_there),
+            ]
+        case "scout":
+            return [do(lambda squad: slip(squad, squad.objective), "slip there")]
+        case "capture":
+            return [when(unless(on_the_way), do(send_in_the_engineers)), do(drive_there)]
+    return [beaten, when(armed_foes > 0, cells_to_go < AT_THE_PLACE, do(engage)), do(go_there)]
+
+
+def _branch(order: TaskOrder, brief: Brief) -> Behaviour:
+    ride = first_of(
+        "ride",
+        when(holds(boarding), do(load)),
+        when(
+            holds(riders_aboard),
+            first_of("not there yet", holds(on_the_way), cells_to_go > _DISMOUNT_CELLS),
+            do(drive_there),
+        ),
+        do(get_out),
+    )
+    fly = first_of(
+        "fly",
+        when(holds(needs_rearming), do(rearm)),
+        None if order.do in ("scout", "gather") else when(unless(on_the_way), do(strike_there)),
+        do(go_there),
+    )
+    work = first_of(
+        "carry it out",
+        when(holds(flying), fly),
+        when(holds(riding), ride) if order.ride else None,
+        *_work(order, brief),
+    )
+    return first_of(
+        words_of(order),
+        when(
+            unless(sent), first_of("assemble", when(armed_foes > 0, unless(flying), do(engage)), do(wait_for_the_rest))
+        ),
+        when(do(take_bearings), work),
+    )
+
+
+def task_tree(brief: Brief) -> Behaviour:
+    tasks = [order for order in brief.doctrine.orders if isinstance(order, TaskOrder)]
+    return first_of("task", *(when(holds(_serves(order)), _branch(order, brief)) for order in tasks), disband())
+
+
+def _has_tasks(brief: Brief) -> bool:
+    return any(isinstance(order, TaskOrder) for order in brief.doctrine.orders)
+
+
+register(Mission("task", task_tree, gate=_has_tasks, hold=Claim.ORDERED, reach="home"))

@@ -1,0 +1,168 @@
+"""Tracks each order's status, and provides the context of its branch."""
+
+from dataclasses import dataclass
+
+from operational.clashes import in_force
+from operational.dispatches import OrderReport, OrderStatus
+from operational.names import map_types_of
+from operational.orders import BuildOrder, StandingOrder, rank
+from strategic.army.command_buffer import CommandBuffer
+from strategic.army.squad import Post, Squad
+from strategic.assessment.places import PlaceResolver
+from strategic.base.production import Production
+from strategic.base.wants import Wants
+from strategic.trees.cause import NEVER
+from strategic.trees.nodes import RUNNING, SUCCESS, Progress
+from strategic.trees.state import HasNotes
+
+FINAL_STATUSES = ("done", "failed", "impossible", "withdrawn")
+
+
+class OrderState(HasNotes):
+    """One order's state, and the context of its branch. An amended order gets a new one."""
+
+    def __init__(self, tracker: "OrderTracker", order: StandingOrder, before: "OrderState | None" = None) -> None:
+        self.tracker, self.post, self.field = tracker, tracker.post, tracker.post.field
+        self.written = order
+        """As the doctrine has it."""
+        self.kept = order
+        """Less what other orders have taken from it for good."""
+        self.order = order
+        """What applies now."""
+        self.suspended = False
+        """Whether nothing of it applies for now."""
+        self.fresh = True
+        """Whether its work has yet to run since it began, resumed or was cut."""
+        self.name = f"order {order.id}"
+        self.status: OrderStatus = "waiting"
+        self.reason = ""
+        self.checked = False
+        self.given = self.field.tick
+        self.began = NEVER
+        """When its time came. It may still wait for units after that."""
+        self.first_began = NEVER
+        """The same, counting the time before it was amended."""
+        self.squads: list[Squad] = []
+        """Those that carry it out. They are disbanded when it stops."""
+        self.places: dict[str, complex] = {}
+        """Where each place that it names was last found, for whoever is watching."""
+        if before and before.live and (before.written.when, before.written.after) == (order.when, order.after):
+            self.first_began = before.first_began
+        if before and isinstance(order, BuildOrder):
+            self.share_notes(before)
+
+    @property
+    def begun(self) -> bool:
+        return self.began != NEVER
+
+    @property
+    def live(self) -> bool:
+        """Whether it has begun and not ended."""
+        return self.begun and self.status not in FINAL_STATUSES
+
+    @property
+    def active(self) -> bool:
+        return self.live and not self.suspended
+
+    @property
+    def atlas(self) -> PlaceResolver:
+        return self.post.situation.atlas
+
+    def find(self, place: str) -> complex:
+        self.places[place] = self.atlas.find(place)
+        return self.places[place]
+
+    def report(self, status: OrderStatus, reason: str = "") -> Progress:
+        self.status, self.reason = status, reason
+        return SUCCESS if status in FINAL_STATUSES else RUNNING
+
+
+@dataclass(eq=False)
+class OrderTracker:
+    """The context of the orders' tree."""
+
+    post: Post
+    wants: Wants
+    production: Production
+    orders: CommandBuffer
+
+    def __post_init__(self) -> None:
+        self.order_states: dict[int, OrderState] = {}
+        """By id, for the doctrine in force and in its order."""
+        self._settled: dict[int, OrderState] = {}
+        """Those of the last step. Several doctrines may come between two steps, as in a pause."""
+        self._compared: list[OrderState] = []
+        self._map_types = map_types_of(self.post.field.catalogue.types)
+        self._outcomes: dict[int, OrderStatus] = {}
+
+    def take(self, orders: tuple[StandingOrder, ...]) -> None:
+        """Those of a new doctrine."""
+        self.order_states = {order.id: self._state_for(order) for order in orders}
+
+    def _state_for(self, order: StandingOrder) -> OrderState:
+        before = self._settled.get(order.id)
+        return before if before and before.written == order else OrderState(self, order, before)
+
+    def settle(self) -> None:
+        """Apply the clash rules to the orders that have begun, and disband the squads of those that have stopped."""
+        dropped = [
+            order_state for id, order_state in self._settled.items() if self.order_states.get(id) is not order_state
+        ]
+        self._settled = self.order_states
+        for order_state in dropped:
+            order_state.status = self._outcomes[order_state.order.id] = (
+                order_state.status if order_state.status in FINAL_STATUSES else "withdrawn"
+            )
+        while (
+            live := [order_state for order_state in self.order_states.values() if order_state.live]
+        ) != self._compared:
+            self._compared = live
+            left = in_force(
+                [one.kept for one in live], {one.order.id: one.first_began for one in live}, self._map_types
+            )
+            for order_state in live:
+                self._cut(order_state, *left[order_state.order.id])
+        for order_state in (
+            order_state
+            for order_state in (*dropped, *self.order_states.values())
+            if order_state.squads and not order_state.active
+        ):
+            self.post.roster.release([unit for squad in order_state.squads for unit in squad.members])
+            order_state.squads = []
+
+    @staticmethod
+    def _cut(
+        order_state: OrderState, for_good: StandingOrder | None, for_now: StandingOrder | None, cut_by: int
+    ) -> None:
+        if for_good is None:
+            order_state.report("withdrawn", f"order {cut_by} took its place")
+            return
+        order_state.fresh |= for_now != order_state.order
+        order_state.kept, order_state.order, order_state.suspended = for_good, for_now or for_good, for_now is None
+        if order_state.suspended:
+            order_state.report("waiting", f"order {cut_by} holds for now")
+
+    def status_of(self, number: int) -> OrderStatus:
+        """One that was never given counts as withdrawn."""
+        return (
+            self.order_states[number].status if number in self.order_states else self._outcomes.get(number, "withdrawn")
+        )
+
+    @property
+    def standing(self) -> list[OrderState]:
+        """Those that apply now, by rank and then by when they began."""
+        active = [order_state for order_state in self.order_states.values() if order_state.active]
+        return sorted(active, key=lambda order_state: (rank(order_state.order), order_state.first_began))
+
+    @property
+    def pending(self) -> list[OrderState]:
+        return [
+            order_state
+            for order_state in self.order_states.values()
+            if not order_state.begun and order_state.status not in FINAL_STATUSES
+        ]
+
+    @property
+    def reports(self) -> tuple[OrderReport, ...]:
+        looked_at = {number: one for number, one in self.order_states.items() if one.checked or one.reason}
+        return tuple(OrderReport(number, one.status, one.reason) for number, one in looked_at.items())

@@ -1,0 +1,44 @@
+"""Describes in plain sentences what headquarters is doing and why, to answer questions in a match."""
+
+from py_trees.common import Status
+
+from operational.dispatches import Account
+from strategic.army.squad import Post
+from strategic.base.production import Production
+from strategic.brief import words_of
+from strategic.trees.cause import Reading, spoken
+from strategic.trees.nodes import Condition, Tree
+
+
+def _army(post: Post, tree: Tree) -> list[str]:
+    if restraint := post.brief.restraint:
+        return [f"The army is kept in by {words_of(restraint[1])}."]
+    if post.situation.cut_off:
+        return ["No land leads to the enemy, so the army waits to be shipped."]
+    if out := post.roster.of("assault", "hunt"):
+        return [f"The attack is under way, with {sum(len(squad.members) for squad in out)} units."]
+    if not post.roster.of("reserve"):
+        return ["There are no troops in reserve to attack with."]
+    stops = [
+        Reading(node, node.value, node.threshold, False)
+        for path, node in tree.nodes
+        if isinstance(node, Condition) and node.status is Status.FAILURE and "/each reserve/" in path
+    ]
+    return [f"The army waits, as {spoken(*reading.plain())}." for reading in stops[:1]]
+
+
+def describe_status(post: Post, army: Tree, production: Production) -> Account:
+    field, regions = post.field, post.field.regions
+    squads = []
+    for squad in (squad for squad in post.roster.squads if len(squad.units)):
+        region, doing = regions.all[regions.of_cell[field.land.index(squad.centre)]], squad.tree and squad.tree.doing
+        squads.append(f"{squad.name.capitalize()}, {len(squad.members)} strong, in {region.name}: {doing or 'idle'}.")
+    kinds = field.catalogue.kind
+    building = [
+        f"Building a {field.catalogue.title(kinds[queue.items[0]])}: {queue.current_progress}%."
+        for queue in field.queues.values()
+        if queue.items and queue.items[0] in kinds
+    ]
+    held = [verdict for verdict in production.verdicts if verdict.state in ("waiting", "refused")]
+    building += {one.what: f"A {one.what} is {one.state}, as {one.reason}." for one in reversed(held)}.values()
+    return Account(tuple(_army(post, army)), tuple(squads), tuple(building))

@@ -1,0 +1,1 @@
+"""What behaviour trees are made of: nodes, causes, state and plugins' patches."""

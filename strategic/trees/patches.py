@@ -1,0 +1,31 @@
+"""Applies plugins' replacements and insertions to branches of the built-in trees."""
+
+from collections.abc import Callable
+
+from py_trees.behaviour import Behaviour
+from py_trees.composites import Composite
+
+from strategic.brief import Brief
+from strategic.trees.nodes import walk
+
+Patch = Callable[[Brief], Behaviour]
+PATCHES: dict[tuple[str, str, str], Patch] = {}
+"""By tree, branch, and `replace`, `before` or `after`, with the function's name for the last two."""
+
+
+def branches(root: Behaviour, ending: str) -> list[tuple[str, Behaviour]]:
+    """The outermost nodes whose ids end in these names."""
+    found = [(path, node) for path, node in walk(root)[1:] if path.endswith(f"/{ending}")]
+    return [(path, node) for path, node in found if not any(path.startswith(f"{outer}/") for outer, _ in found)]
+
+
+def patched(name: str, root: Behaviour, grow: Callable[[str, Patch], Behaviour | None]) -> Behaviour:
+    """The tree with every graft for it. One whose branch the doctrine has left out does nothing."""
+    for (tree, ending, how), patch in PATCHES.items():
+        for _, old in branches(root, ending) if tree == name else ():
+            if isinstance(parent := old.parent, Composite) and (new := grow(old.name, patch)):
+                if how == "replace":
+                    parent.replace_child(old, new)
+                else:
+                    parent.insert_child(new, parent.children.index(old) + how.startswith("after"))
+    return root
