@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 Places = NDArray[np.complex128]
 
 TINY = 1e-6  # Keeps a divisor from being zero.
-_HUDDLE = 3  # Cells within which all count about equally toward a group's middle.
+_CLUSTER_CELLS = 3  # Cells within which all count about equally toward a group's middle.
 
 
 def centre_of(x: int, y: int) -> complex:
@@ -44,7 +44,7 @@ def nearest(places: Places, place: complex) -> int:
 def middle(places: Places) -> complex:
     """The member nearest to the rest: unlike their mean, a place where somebody can stand."""
     near = places[nearest(places, places.sum() / len(places))]
-    pull = 1 / (np.abs(places - near) + _HUDDLE)
+    pull = 1 / (np.abs(places - near) + _CLUSTER_CELLS)
     return complex(places[nearest(places, (places * pull).sum() / pull.sum())])
 
 

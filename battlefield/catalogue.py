@@ -17,8 +17,8 @@ _SORTIE_TICKS = 150
 """An aircraft's whole load counts as spread over this long."""
 _MAUL_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
-_SOLDIER_RADIUS, _VEHICLE_RADIUS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
-_PACKING = 10  # Soldiers that a blast of one cell's spread catches besides its target.
+_SOLDIER_RADIUS_CELLS, _VEHICLE_RADIUS_CELLS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
+_SOLDIERS_PER_BLAST = 10  # Soldiers that a blast of one cell's spread catches besides its target.
 
 
 def spelt_name(text: str) -> str:
@@ -48,7 +48,7 @@ def spread_of(weapon: Weapon) -> float:
 def _radius(actor: ActorType) -> float:
     if actor.footprint:
         return 0.5 * min(len(actor.footprint[0]), sum(bool(row.strip("=_")) for row in actor.footprint))
-    return _SOLDIER_RADIUS if actor.shares_cell else _VEHICLE_RADIUS
+    return _SOLDIER_RADIUS_CELLS if actor.shares_cell else _VEHICLE_RADIUS_CELLS
 
 
 def _kinds_by_name(types: Sequence[ActorType]) -> dict[str, list[int]]:
@@ -136,7 +136,7 @@ class Catalogue:
             aim = 1 / (1 + 0.5 * (weapon.scatter / (self.radius[other] + 2 * spread)) ** 2)
             volley = min(shot * aim, self.hp[other]) * weapon.shots
             self.volley[kind, other] += volley
-            self.dps[kind, other] += volley / cycle * (1 + _PACKING * spread**2 if target.shares_cell else 1)
+            self.dps[kind, other] += volley / cycle * (1 + _SOLDIERS_PER_BLAST * spread**2 if target.shares_cell else 1)
             self.reach[kind, other] = max(self.reach[kind, other], weapon.range)
 
     def of(self, *names: str) -> Mask:

@@ -24,11 +24,11 @@ from bridge.messages import Accounts, GameState, Hello, Queue
 _INCOME_TICKS = 1200  # Income is averaged over about two trips of a harvester.
 _HARVESTER_INCOME = 0.6
 """Credits a tick, assumed where the game does not say what was earned."""
-_HEAT_HALF_LIFE = 1000  # Ticks in which a sighting loses half its weight.
-_HEAT_INTERVAL = 48  # Heat and income change too slowly to be worth renewing oftener.
-_BASE_RADIUS = 22  # A building this near to a spawn point shows that it is held.
-_ALLY_RADIUS = 8  # An allied building this near to one shows that no enemy started there.
-_TOWER_BERTH = 3  # Cells beyond the reach of a tower into which our units would still stray.
+_HEAT_HALF_LIFE_TICKS = 1000  # Ticks in which a sighting loses half its weight.
+_HEAT_INTERVAL_TICKS = 48  # Heat and income change too slowly to be worth renewing oftener.
+_BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
+_ALLY_RADIUS_CELLS = 8  # An allied building this near to one shows that no enemy started there.
+_TOWER_CLEARANCE_CELLS = 3  # Cells beyond the reach of a tower into which our units would still stray.
 
 
 class Mark(NamedTuple):
@@ -115,7 +115,7 @@ class Battlefield:
         self.enemy_kinds_seen.update(zip(in_sight.ids, in_sight.kind.tolist(), strict=True))
         kinds = np.concatenate((self.units.kind, self.buildings.kind, np.fromiter(self.aboard.values(), np.int64)))
         self.counts = np.bincount(kinds, minlength=len(self.counts))
-        if state.tick - self._heated >= _HEAT_INTERVAL:
+        if state.tick - self._heated >= _HEAT_INTERVAL_TICKS:
             self._warm(in_sight)
             self._note_earnings(state)
 
@@ -147,7 +147,7 @@ class Battlefield:
         self.memory.record(self.tick, missing[~boarded & ~deployed], self.enemies, is_ours=True)
 
     def _warm(self, in_sight: Actors) -> None:
-        self.heat *= 0.5 ** ((self.tick - self._heated) / _HEAT_HALF_LIFE)
+        self.heat *= 0.5 ** ((self.tick - self._heated) / _HEAT_HALF_LIFE_TICKS)
         self._heated = self.tick
         movers = in_sight.having(~self.catalogue.fixed)
         regions = self.regions.at(movers.pos)
@@ -247,7 +247,7 @@ class Battlefield:
     def under_towers(self, places: Places) -> Mask:
         """Whether each place is within a few steps of the reach of a known enemy tower."""
         towers = self.enemies.having(self.catalogue.of("tower"))
-        return (gaps(places, towers.pos) < self.catalogue.range[towers.kind] + _TOWER_BERTH).any(axis=1)
+        return (gaps(places, towers.pos) < self.catalogue.range[towers.kind] + _TOWER_CLEARANCE_CELLS).any(axis=1)
 
     def sees(self, place: complex) -> bool:
         return bool(self.memory.visible[self.land.index(place)])
@@ -266,12 +266,12 @@ class Battlefield:
         spawns = self.other_spawns
         if len(self.allies):
             settlers = self.allies.having(self.catalogue.fixed | self.catalogue.vital)
-            spawns = spawns[clearance(spawns, settlers.pos) > _ALLY_RADIUS]
+            spawns = spawns[clearance(spawns, settlers.pos) > _ALLY_RADIUS_CELLS]
         bases = self.enemy_bases.having(self.catalogue.fixed)
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):
             apart = np.abs(bases.pos[:, None] - spawns)
-            held[apart.argmin(axis=1)[apart.min(axis=1) < _BASE_RADIUS]] = True
+            held[apart.argmin(axis=1)[apart.min(axis=1) < _BASE_RADIUS_CELLS]] = True
         return spawns[held | (~self.explored(spawns) & (held.sum() < self.opponents))]
 
     def avenues(self, goal: complex) -> list[Avenue]:

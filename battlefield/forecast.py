@@ -14,12 +14,12 @@ from battlefield.simulation import simulate
 from battlefield.simulation_input import counted, placed, stacked
 
 BEST_ODDS = 20.0  # No fight is called surer than this.
-PURCHASE = 1000.0  # The credits whose worth `gains` tells.
-_LEAST_PURCHASE = 0.15  # For a large army it is worked out from this share of its cost: less would hardly show.
-_MATCHES = (0.85, 1.05, 1.3)  # It is the mean against enemies of these sizes, to one that is a match for us.
+PURCHASE_CREDITS = 1000.0  # The credits whose worth `gains` tells.
+_LEAST_PURCHASE_SHARE = 0.15  # For a large army it is worked out from this share of its cost: less would hardly show.
+_ENEMY_SIZE_FACTORS = (0.85, 1.05, 1.3)  # It is the mean against enemies of these sizes, to one that is a match for us.
 _FITTED = Constants()
 _MOST_FREE_FIRE = 2.0  # Even a tower that cannot answer is not shelled for ever: fights' worth of free shots.
-_STRAY_FIRE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
+_STRAY_FIRE_SHARE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
 
 
 class FightResult(NamedTuple):
@@ -49,7 +49,7 @@ class Forecast:
         hits *= np.where(catalogue.fixed, constants.quick_tower, 1)[:, None] * (1 + gunnery.chain / 2)
         self._fire = hits * firing * catalogue.hp
         """By [shooter, target], with the shots that the shooter gets in while the target closes to its own range."""
-        self._least_share = np.where(catalogue.of("air"), 1, _STRAY_FIRE)
+        self._least_share = np.where(catalogue.of("air"), 1, _STRAY_FIRE_SHARE)
         """Aircraft hold no ground, so that being out of reach makes their side last no longer."""
 
     def odds(self, ours: Actors, theirs: Actors) -> float:
@@ -82,7 +82,7 @@ class Forecast:
         return FightResult(odds, float(lost[0, 0]), float(lost[0, 1]), int(ticks[0]))
 
     def gains(self, ours: Floats | Ints, theirs: Floats | Ints, kinds: Sequence[int]) -> Floats:
-        """For each of `kinds`, the credits by which `PURCHASE` more of it would better their loss less ours.
+        """For each of `kinds`, the credits by which `PURCHASE_CREDITS` more of it would better their loss less ours.
 
         The armies are counts by kind. Theirs keeps its mix but is sized to be about a match for ours, since a rout
         either way would end the same whatever was bought. We defend if we have towers and they have none, and a tower
@@ -92,17 +92,19 @@ class Forecast:
         ours, theirs, cost = 1.0 * ours * gunnery.fights, 1.0 * theirs * gunnery.fights, catalogue.cost.clip(1)
         if not (theirs * catalogue.armed).any():
             return np.zeros(len(kinds))
-        spent = max(PURCHASE, _LEAST_PURCHASE * float(ours @ cost))
-        theirs = theirs * max(ours @ cost, PURCHASE) / (theirs @ cost) / edge
+        spent = max(PURCHASE_CREDITS, _LEAST_PURCHASE_SHARE * float(ours @ cost))
+        theirs = theirs * max(ours @ cost, PURCHASE_CREDITS) / (theirs @ cost) / edge
         us, them = (ours * catalogue.armed).astype(float), theirs * catalogue.armed * edge
         theirs = theirs * np.clip(self._odds(us, us * catalogue.hp, them, them * catalogue.hp), 0.5, 2)
         armies = np.tile(ours, (len(kinds) + 1, 1))
         armies[np.arange(len(kinds)), list(kinds)] += spent / cost[list(kinds)]
         defending = bool(ours @ catalogue.fixed)
-        fights = [counted(gunnery, army, size * theirs, edge, defending) for army in armies for size in _MATCHES]
+        fights = [
+            counted(gunnery, army, size * theirs, edge, defending) for army in armies for size in _ENEMY_SIZE_FACTORS
+        ]
         lost = simulate(gunnery, stacked(fights)).lost
         trade = (lost[:, 1] - lost[:, 0]).reshape(len(armies), -1).mean(axis=1)
-        return (trade[:-1] - trade[-1]) * PURCHASE / spent
+        return (trade[:-1] - trade[-1]) * PURCHASE_CREDITS / spent
 
     def _odds(self, our_guns: Floats, our_health: Floats, their_guns: Floats, their_health: Floats) -> float:
         if not our_guns.any():

@@ -5,7 +5,7 @@ from bridge.messages import Result
 
 _LAST_TICKS = 500
 """The game runs on for a moment after it is decided."""
-_DYING = 0.25  # A last building under this share of its health was about to fall.
+_DYING_HEALTH_SHARE = 0.25  # A last building under this share of its health was about to fall.
 
 
 def apparent_result(field: Battlefield) -> Result | None:
@@ -16,6 +16,6 @@ def apparent_result(field: Battlefield) -> Result | None:
             dead.ours == ours and catalogue.vital[dead.kind] and field.tick - dead.tick < _LAST_TICKS
             for dead in field.memory.casualties
         )
-        if (fallen or len(bases)) and (bases.hp < _DYING * catalogue.hp[bases.kind]).all():
+        if (fallen or len(bases)) and (bases.hp < _DYING_HEALTH_SHARE * catalogue.hp[bases.kind]).all():
             return "loss" if ours else "win"
     return None

@@ -12,9 +12,9 @@ from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
 from bridge.messages import Accounts
 
-_UNIT_MEMORY = 900
+_UNIT_MEMORY_TICKS = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
-_CRATE_MEMORY = 2000  # About half the life of a stock crate.
+_CRATE_MEMORY_TICKS = 2000  # About half the life of a stock crate.
 _AROUND = np.array([0, 1, -1, 1j, -1j])
 _KEPT_CASUALTIES = 2000  # More than fall between two of the staff's looks.
 _INSCRIBED = 0.7  # Half the side of the square within a circle of radius 1.
@@ -78,12 +78,12 @@ class Memory:
             hurt = old.hp < self._catalogue.hp[old.kind]
             frail = self._catalogue.of("infantry")[old.kind]
             self.record(tick, old[gone & (fixed | ((seen == previous_tick) & (hurt | frail)))], ours, is_ours=False)
-        self.enemies = in_sight + old[~gone & (fixed | (tick - seen < _UNIT_MEMORY))]
+        self.enemies = in_sight + old[~gone & (fixed | (tick - seen < _UNIT_MEMORY_TICKS))]
 
     def note_crates(self, tick: int, in_sight: list[tuple[int, int]]) -> None:
         if in_sight or self._crates:
             unseen = (one for one in self._crates.items() if not self.visible[self._surface.index(one[0])])
-            self._crates = {place: seen for place, seen in unseen if tick - seen < _CRATE_MEMORY}
+            self._crates = {place: seen for place, seen in unseen if tick - seen < _CRATE_MEMORY_TICKS}
             self._crates |= {centre_of(x, y): tick for x, y in in_sight}
             self.crates = np.array([*self._crates], complex)
 

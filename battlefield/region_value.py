@@ -8,7 +8,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import Floats, centre_of
 from battlefield.field import Battlefield
 
-SITE_WORTH = 1500.0
+SITE_CREDITS = 1500.0
 """Credits that a capturable tech building counts as."""
 ORE_WORTH = 0.1
 """What a credit of ore in the ground counts as."""
@@ -48,7 +48,7 @@ def region_values(field: Battlefield) -> RegionValues:
     army = catalogue.armed & ~catalogue.fixed
     return RegionValues(
         ore=np.bincount(regions.of_cell, field.ore.ravel(), len(regions)).astype(float),
-        sites=SITE_WORTH * np.bincount(regions.at(sites), minlength=len(regions)).astype(float),
+        sites=SITE_CREDITS * np.bincount(regions.at(sites), minlength=len(regions)).astype(float),
         enemy_buildings=total(field.enemies.having(catalogue.of("building"))),
         enemy_defences=total(field.enemies.having(catalogue.of("defence"))),
         enemy_army=total(field.enemies.having(army)),

@@ -12,11 +12,11 @@ from battlefield.arrays import Floats, Ints, Places, centre_of, middle
 from battlefield.terrain import NEIGHBOURS, Surface, Terrain
 
 _MOST_REGIONS = 20  # As many as a staff's report has room for.
-_REGION_SPACING = 15.0  # The least cells between two centres: about a base.
-_OPEN_SPACING = 1.4  # Times that, for a region with nothing in it but open ground.
-_OPEN_CELLS, _OPEN_GRAIN = 3, 7  # Ground this far from a cliff is open; every so many cells of it are tried.
-_NARROW = 4.0  # With no more cells to each side, a way is a chokepoint.
-_LEAST_FIELD = 1500  # Credits: less ore is not worth a trip.
+_REGION_SPACING_CELLS = 15.0  # The least cells between two centres: about a base.
+_OPEN_SPACING_FACTOR = 1.4  # Times that, for a region with nothing in it but open ground.
+_OPEN_CELLS, _OPEN_STEP_CELLS = 3, 7  # Ground this far from a cliff is open; every so many cells of it are tried.
+_CHOKEPOINT_CELLS = 4.0  # With no more cells to each side, a way is a chokepoint.
+_LEAST_FIELD_CREDITS = 1500  # Credits: less ore is not worth a trip.
 _MINE_CELLS, _HEART_CELLS = 3, 9  # A mine this near feeds a field; the part of a field that one harvester works.
 _ROWS, _COLUMNS = ("north", "", "south"), ("west", "", "east")
 
@@ -56,7 +56,7 @@ def ore_fields(terrain: Terrain, ore: Floats) -> list[OreField]:
     fields = []
     for label in range(1, count + 1):
         cells = np.flatnonzero((labels == label) & (ore > 0))
-        if ore.flat[cells].sum() >= _LEAST_FIELD:
+        if ore.flat[cells].sum() >= _LEAST_FIELD_CREDITS:
             places = land.places(cells)
             fed_by = sum(bool(np.abs(places - mine).min() < _MINE_CELLS) for mine in mines)
             fields.append(OreField(middle(places), cells, fed_by, land))
@@ -93,7 +93,7 @@ class Regions:
     def chokepoints(self) -> list[Chokepoint]:
         """The widest spot of each narrow way between two stretches of open ground, or between two regions."""
         land = self._land
-        open_ground = ndimage.label((land.clearance > _NARROW).reshape(land.passable.shape))[0].ravel()
+        open_ground = ndimage.label((land.clearance > _CHOKEPOINT_CELLS).reshape(land.passable.shape))[0].ravel()
         if not open_ground.any():
             return []
         origin = dijkstra(land.graph, indices=np.flatnonzero(open_ground), min_only=True, return_predecessors=True)[2]
@@ -105,7 +105,7 @@ class Regions:
         for label in range(1, count + 1):
             cells = np.flatnonzero(labels == label)
             widest = int(cells[land.clearance[cells].argmax()])
-            if land.clearance[widest] <= _NARROW and origin[widest] >= 0:
+            if land.clearance[widest] <= _CHOKEPOINT_CELLS and origin[widest] >= 0:
                 sides = (int(grid.flat[widest]) % len(self), int(beyond.flat[widest]) % len(self))
                 found.append(Chokepoint(land.place(widest), 2 * float(land.clearance[widest]) - 1, sides))
         return found
@@ -113,11 +113,11 @@ class Regions:
     @staticmethod
     def _centres(terrain: Terrain, fields: list[OreField]) -> list[complex]:
         info, land = terrain.info, terrain.land
-        spacing = max(_REGION_SPACING, float(np.sqrt(land.passable.sum() / _MOST_REGIONS)))
+        spacing = max(_REGION_SPACING_CELLS, float(np.sqrt(land.passable.sum() / _MOST_REGIONS)))
         centres = [land.snap(centre_of(*spawn)) for spawn in info.spawns or [info.home]][:_MOST_REGIONS]
         landmarks = [field.centre for field in fields] + [centre_of(site.x, site.y) for site in info.sites]
-        open_ground = land.places(np.flatnonzero(land.clearance >= _OPEN_CELLS)[::_OPEN_GRAIN])
-        for places, least in ((np.array(landmarks, complex), spacing), (open_ground, _OPEN_SPACING * spacing)):
+        open_ground = land.places(np.flatnonzero(land.clearance >= _OPEN_CELLS)[::_OPEN_STEP_CELLS])
+        for places, least in ((np.array(landmarks, complex), spacing), (open_ground, _OPEN_SPACING_FACTOR * spacing)):
             while len(places) and len(centres) < _MOST_REGIONS:
                 room = np.abs(places[:, None] - np.array(centres)).min(axis=1)
                 if room.max() < least:

@@ -26,8 +26,8 @@ _BY_PRODUCT = {
     "Aircraft": "airfield",
     "Ship": "shipyard",
 }
-_LONG_RANGE = 9.5  # Cells: beyond the reach of any tower.
-_ONE_SHOT_KILL = 40_000  # Damage that kills any soldier outright.
+_LONG_RANGE_CELLS = 9.5  # Cells: beyond the reach of any tower.
+_ONE_SHOT_DAMAGE = 40_000  # Damage that kills any soldier outright.
 
 ARMS = ("infantry", "vehicle", "air", "naval", "defence", "building")
 
@@ -136,7 +136,7 @@ def _soldier(actor: ActorType) -> str:
         return "dog" if actor.weapons else "other"
     if _hits(actor, "AirborneActor"):
         return "rocket_soldier"
-    if _best_hit(actor, "None") >= _ONE_SHOT_KILL:
+    if _best_hit(actor, "None") >= _ONE_SHOT_DAMAGE:
         return "shock_trooper"
     return "flamethrower" if any(weapon.scatter for weapon in actor.weapons) else "rifleman"
 
@@ -148,8 +148,8 @@ def _vehicle(actor: ActorType, advanced: bool) -> str:
         return "other"
     if not any(weapon.warheads for weapon in actor.weapons):
         return "demo_truck"
-    if _reach(actor) >= _LONG_RANGE:
-        return "v2_launcher" if _best_hit(actor, "") >= _ONE_SHOT_KILL else "artillery"
+    if _reach(actor) >= _LONG_RANGE_CELLS:
+        return "v2_launcher" if _best_hit(actor, "") >= _ONE_SHOT_DAMAGE else "artillery"
     if actor.seats:
         return "apc" if actor.seats > 1 else "ranger"
     if advanced:
@@ -162,7 +162,7 @@ def _vehicle(actor: ActorType, advanced: bool) -> str:
 def _ship(actor: ActorType) -> str:
     if not actor.weapons:
         return "landing_craft" if actor.seats else "other"
-    if _reach(actor) >= _LONG_RANGE:
+    if _reach(actor) >= _LONG_RANGE_CELLS:
         return "cruiser"
     if not _hits(actor, "GroundActor"):
         return "submarine"

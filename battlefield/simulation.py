@@ -15,10 +15,12 @@ _LONGEST_TICKS = 1500  # A fight that is not over by then is judged as it stands
 _MOST_STEPS = 60
 _STEP_CELLS, _STEP_LOSS, _STEP_TICKS = 1.2, 0.08, 150
 """A step ends when a group in contact has walked so far, or a side has lost such a share, or after so long."""
-_BEATEN = 0.02  # The share of its strength at which a side has lost.
-_ALARM = 0.05  # The share whose loss brings all who waited.
-_PINNED = 0.002  # The share of its health a tick at which fire halves the pace of soldiers, who lie down.
-_FAR, _LEAST_PULL = 40, 1e-200  # Beyond so many cells all are equally distant, so that no pull is as small as that.
+_BEATEN_SHARE = 0.02  # The share of its strength at which a side has lost.
+_ALARM_SHARE = 0.05  # The share whose loss brings all who waited.
+_PINNED_SHARE_PER_TICK = 0.002
+"""The share of its health a tick at which fire halves the pace of soldiers, who lie down."""
+_FAR_CELLS, _LEAST_PULL = 40, 1e-200
+"""Beyond so many cells all are equally distant, so that no pull is as small as that."""
 
 
 class Groups(NamedTuple):
@@ -124,7 +126,7 @@ class _Clash:
     def step(self) -> bool:
         """Whether any fight was still going."""
         left, groups, fit = self.left(), self.groups, self.fit
-        going = (left.min(axis=1, keepdims=True) > _BEATEN) & (self.ticks < _LONGEST_TICKS)
+        going = (left.min(axis=1, keepdims=True) > _BEATEN_SHARE) & (self.ticks < _LONGEST_TICKS)
         if not going.any():
             return False
         alive = self.alive()
@@ -133,11 +135,11 @@ class _Clash:
         gap = np.abs(way)
         apart = gap / self.depth
         near = self._in_range(apart, there)
-        pull = np.exp(np.minimum(gap, _FAR) / -fit.nearest) * _theirs(alive) * self.quarry
+        pull = np.exp(np.minimum(gap, _FAR_CELLS) / -fit.nearest) * _theirs(alive) * self.quarry
 
         heading = np.sign((pull * way).sum(axis=-1))
-        pace = np.where(self.ticks < groups.waits, groups.roused * _ramp((1 - left) / _ALARM), 1)
-        upright = 1 - self.soldier * self.harm / (self.harm + _PINNED)
+        pace = np.where(self.ticks < groups.waits, groups.roused * _ramp((1 - left) / _ALARM_SHARE), 1)
+        upright = 1 - self.soldier * self.harm / (self.harm + _PINNED_SHARE_PER_TICK)
         moving = pace * (1 - near.max(axis=-1)) * upright * there * (heading != 0)
 
         near *= _ramp(apart - self.too_near)

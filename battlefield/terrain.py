@@ -13,10 +13,10 @@ from bridge.rules import MapInfo
 
 NEIGHBOURS = np.ones((3, 3), bool)  # A cell and those that can be stepped to from it.
 _KEPT_FIELDS = 64  # More than the goals that all squads have at once.
-_WALL_TOLL, _GAP_TOLL = 0.3, 3.0  # What a step costs more along a wall, and in a gap that makes an army file.
-_GAP_SPAN = 5  # A gap has no open ground within a square of this side.
-_ALL_THE_WAY = 1 << 20  # More steps than any map has cells.
-_GOAL_GRAIN = 3
+_WALL_STEP_COST, _GAP_STEP_COST = 0.3, 3.0  # What a step costs more along a wall, and in a gap that makes an army file.
+_GAP_SPAN_CELLS = 5  # A gap has no open ground within a square of this side.
+_UNLIMITED_STEPS = 1 << 20  # More steps than any map has cells.
+_GOAL_GRAIN_CELLS = 3
 """Goals this close share one distance field."""
 
 
@@ -60,8 +60,8 @@ class Surface:
     def graph(self) -> csr_array:
         """Steps between neighbouring cells: a little dearer along walls, and much in a gap that makes an army file."""
         cells = np.arange(self.passable.size).reshape(self.passable.shape)
-        gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), _GAP_SPAN).ravel() < 2
-        toll = 1 + _WALL_TOLL * (self.clearance < 2) + _GAP_TOLL * gap
+        gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), _GAP_SPAN_CELLS).ravel() < 2
+        toll = 1 + _WALL_STEP_COST * (self.clearance < 2) + _GAP_STEP_COST * gap
         starts, ends, costs = [], [], []
         for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
             here = (slice(0, self.height - dy), slice(max(0, -dx), self.width - max(0, dx)))
@@ -105,7 +105,7 @@ class Surface:
 
     def field(self, goal: complex, zone: int = 0) -> tuple[Floats, Ints]:
         """`spread_from` the cell of a zone that is nearest to a goal, remembered."""
-        grain = complex(goal.real // _GOAL_GRAIN + 0.5, goal.imag // _GOAL_GRAIN + 0.5) * _GOAL_GRAIN
+        grain = complex(goal.real // _GOAL_GRAIN_CELLS + 0.5, goal.imag // _GOAL_GRAIN_CELLS + 0.5) * _GOAL_GRAIN_CELLS
         shore = self.shore(zone or self.zone_at(goal))
         source = int(shore[self.index(grain if self.passable.flat[self.index(grain)] else goal)])
         found = self._fields.pop(source, None) or self.spread_from(np.array([source]))
@@ -119,7 +119,7 @@ class Surface:
         zone = self.zone_at(origin)
         return self.field(origin, zone)[0][self.shore(zone)[self.indices(places)]]
 
-    def follow(self, following: Ints, start: complex, steps: int = _ALL_THE_WAY) -> list[int]:
+    def follow(self, following: Ints, start: complex, steps: int = _UNLIMITED_STEPS) -> list[int]:
         """The cells from `start` along a field's way."""
         path = [int(self.shore()[self.index(start)])]
         while len(path) <= steps and (step := following.item(path[-1])) >= 0:

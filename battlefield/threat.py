@@ -9,9 +9,9 @@ from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
 
 LAYERS = ("infantry", "light", "heavy", "air", "ship")
-_FRINGE = 2.0
+_FRINGE_CELLS = 2.0
 """Danger fades to nothing over this many cells beyond a weapon's reach."""
-_PAD = 24  # Cells round the map, so that the longest reach needs no clipping.
+_PAD_CELLS = 24  # Cells round the map, so that the longest reach needs no clipping.
 
 Grids = NDArray[np.float32]
 
@@ -41,23 +41,23 @@ class Threats:
             for victims in self._victims
         ]
         dps, reach = np.array(figures).T[:, :, None, None]
-        radius = min(_PAD, int(reach.max() + _FRINGE))
+        radius = min(_PAD_CELLS, int(reach.max() + _FRINGE_CELLS))
         span = np.arange(-radius, radius + 1)
-        fade = np.clip((reach + _FRINGE - np.hypot(span[:, None], span)) / _FRINGE, 0, 1)
+        fade = np.clip((reach + _FRINGE_CELLS - np.hypot(span[:, None], span)) / _FRINGE_CELLS, 0, 1)
         self._stamps[kind] = stamp = (dps * self._edge * fade).astype(np.float32).transpose(1, 2, 0).copy()
         return stamp
 
     def grids(self, enemies: Actors) -> Grids:
         """Indexed [y, x, layer]."""
         height, width = self._surface.passable.shape
-        grids = np.zeros((height + 2 * _PAD, width + 2 * _PAD, len(LAYERS)), np.float32)
+        grids = np.zeros((height + 2 * _PAD_CELLS, width + 2 * _PAD_CELLS, len(LAYERS)), np.float32)
         armed = enemies.having(self._catalogue.armed)
         for kind, cell in zip(armed.kind.tolist(), self._surface.indices(armed.pos).tolist(), strict=True):
             stamp = self._stamps[kind] if kind in self._stamps else self._stamp(kind)
             size = len(stamp)
-            y, x = cell // width + _PAD - size // 2, cell % width + _PAD - size // 2
+            y, x = cell // width + _PAD_CELLS - size // 2, cell % width + _PAD_CELLS - size // 2
             grids[y : y + size, x : x + size] += stamp
-        return grids[_PAD:-_PAD, _PAD:-_PAD]
+        return grids[_PAD_CELLS:-_PAD_CELLS, _PAD_CELLS:-_PAD_CELLS]
 
     def at(self, grids: Grids, places: Places, kinds: Ints | int) -> Floats:
         """The danger to units of these kinds in these places."""

@@ -10,12 +10,12 @@ from operational.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrde
 from strategic.config import StrategicConfig
 from strategic.trees.nodes import Limit
 
-_MOST_WORDS = 80  # Letters of an order that a branch's name has room for.
+_MOST_NAME_CHARACTERS = 80  # Letters of an order that a branch's name has room for.
 
 
 def words_of(order: StandingOrder) -> str:
     """The name of an order's branch."""
-    words = " ".join(order.text.replace("/", " ").split())[:_MOST_WORDS]
+    words = " ".join(order.text.replace("/", " ").split())[:_MOST_NAME_CHARACTERS]
     return f"order {order.id}: {words}" if words else f"order {order.id}"
 
 

@@ -11,7 +11,7 @@ from groundwork.settings import Section
 from tactical.fight import Fight, Tiles
 from tactical.registry import Act, Registry, Result, Subject, manoeuvre, target_term, tile_term
 
-_CHOICES = 4  # A unit whose best few targets are all covered shoots the first all the same.
+_TARGET_CHOICES = 4  # A unit whose best few targets are all covered shoots the first all the same.
 
 
 class Scored(NamedTuple):
@@ -128,7 +128,7 @@ class Decisions:
 def _share_out(fight: Fight, scores: Floats) -> Ints:
     """By unit, the foe to shoot, or -1. The keenest choose first; the rest pass over one as good as dead."""
     rows = fight.rows[:, None]
-    choices, left = np.empty((len(rows), min(_CHOICES, scores.shape[1])), np.int64), scores.copy()
+    choices, left = np.empty((len(rows), min(_TARGET_CHOICES, scores.shape[1])), np.int64), scores.copy()
     for column in choices.T:
         column[:] = left.argmax(axis=1)
         left[fight.rows, column] = -1

@@ -14,18 +14,18 @@ from tactical.fight import Fight
 HORIZON_TICKS = 48
 """How far ahead it looks: about one reload of a tank or a rocket."""
 EXPOSURES = tuple(ExposuresConfig.model_fields)
-_APPROACH = 2.0  # Cells that a foe closes within the horizon.
-_ABREAST = 0.5  # A foe is as likely to pick any unit within this many cells of being its nearest.
-_NEARBY = 1.5  # Cells within which a friend's wound is a warning.
-_LATELY = 24  # A unit hurt within this many ticks is still somebody's target.
+_APPROACH_CELLS = 2.0  # Cells that a foe closes within the horizon.
+_ABREAST_CELLS = 0.5  # A foe is as likely to pick any unit within this many cells of being its nearest.
+_NEARBY_CELLS = 1.5  # Cells within which a friend's wound is a warning.
+_RECENT_TICKS = 24  # A unit hurt within this many ticks is still somebody's target.
 
 
 def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
     """By [unit, place, exposure], for these units, each at its own row of `places` while the rest stay put."""
-    smarting = (fight.field.tick - fight.ours.column(HURT) < _LATELY) & (fight.ours.column(HURT) > 0)
+    smarting = (fight.field.tick - fight.ours.column(HURT) < _RECENT_TICKS) & (fight.ours.column(HURT) > 0)
     open_to = np.where(fight.their_dps > 0, fight.gap, np.inf)
     nearest = open_to.min(axis=0)
-    reached, foremost = fight.margins < 0, open_to < nearest + _ABREAST
+    reached, foremost = fight.margins < 0, open_to < nearest + _ABREAST_CELLS
     runner_up = np.partition(open_to, 1, axis=0)[1] if len(open_to) > 1 else np.inf
 
     def rivals(among: Mask) -> Floats:
@@ -37,9 +37,9 @@ def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
     margin = gap - fight.their_reach[rows, None]
     fire = (fight.their_dps[rows] * fight.edge)[:, None]
     within = fire * (margin < 0)
-    closing = fire * ((margin >= 0) & (margin < _APPROACH) & ~fight.fixed)
+    closing = fire * ((margin >= 0) & (margin < _APPROACH_CELLS) & ~fight.fixed)
     ahead = np.where(open_to[rows] == nearest, runner_up, nearest)[:, None] - gap
-    first = np.where(ahead > _ABREAST, 1, (ahead > -_ABREAST) / rivals(foremost))
+    first = np.where(ahead > _ABREAST_CELLS, 1, (ahead > -_ABREAST_CELLS) / rivals(foremost))
     parts = {
         "nearest": within * first,
         "next": closing * first,
@@ -47,7 +47,7 @@ def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
         "targeted": within * smarting[rows, None, None] / rivals(reached & smarting[:, None]),
     }
     sums = {name: part.sum(axis=2) for name, part in parts.items()}
-    near = gaps(places.ravel(), fight.ours.pos) < _NEARBY
+    near = gaps(places.ravel(), fight.ours.pos) < _NEARBY_CELLS
     whole = fight.catalogue.hp[fight.ours.kind[rows], None] / HORIZON_TICKS
     sums["wounds"] = whole * ((near & smarting).sum(axis=1) / near.sum(axis=1).clip(1)).reshape(places.shape)
     sums["unseen"] = whole * np.ones(places.shape)

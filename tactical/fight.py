@@ -11,10 +11,11 @@ from battlefield.catalogue import Catalogue
 from battlefield.field import Battlefield
 from tactical.config import TacticalConfig
 
-FAR = 99.0  # The margin from a foe that cannot hurt the unit.
-AT_THE_FRONT = 3.0  # Cells from the front within which a unit has closed up, and by which the front must move to count.
-_LONG_WAY_ROUND = 8.0  # Cells by which the walk to a foe may exceed the straight line.
-_SIEGE_SLACK = 3.0  # A siege gun with less than this to go counts as at work.
+FAR_CELLS = 99.0  # The margin from a foe that cannot hurt the unit.
+AT_FRONT_CELLS = 3.0
+"""Cells from the front within which a unit has closed up, and by which the front must move to count."""
+_MOST_DETOUR_CELLS = 8.0  # Cells by which the walk to a foe may exceed the straight line.
+_SIEGE_SLACK_CELLS = 3.0  # A siege gun with less than this to go counts as at work.
 _OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
 _UNSEEN_CELLS = 3.0  # A unit out of sight presses no more than one in sight that is this much further off.
 _ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
@@ -62,8 +63,8 @@ def most_pressing(field: Battlefield, ours: Actors, foes: Actors, intent: Intent
     catalogue = field.catalogue
     margin = clearance(foes.pos, ours.pos) - catalogue.range[foes.kind]
     margin += _UNSEEN_CELLS * ((foes.column(SEEN) < field.tick) & ~catalogue.fixed[foes.kind])
-    margin += FAR * (catalogue.dps[np.unique(ours.kind)].sum(axis=0)[foes.kind] == 0)
-    margin -= FAR * (catalogue.of(*intent.first)[foes.kind] | (foes.id == intent.quarry))
+    margin += FAR_CELLS * (catalogue.dps[np.unique(ours.kind)].sum(axis=0)[foes.kind] == 0)
+    margin -= FAR_CELLS * (catalogue.of(*intent.first)[foes.kind] | (foes.id == intent.quarry))
     return foes[np.sort(np.argsort(margin, kind="stable")[: config.contact.most_foes])]
 
 
@@ -97,10 +98,10 @@ class Fight:
         self.their_reach: Floats = catalogue.reach[theirs].T.take(mine, axis=0)
         self.walk: Floats = np.maximum(self.gap - self.reach, 0)
         """Cells to go before the unit can fire."""
-        self.margins: Floats = np.where(self.their_dps > 0, self.gap - self.their_reach, FAR)
+        self.margins: Floats = np.where(self.their_dps > 0, self.gap - self.their_reach, FAR_CELLS)
         """How far the unit is outside the foe's reach."""
         self.margin: Floats = self.margins.min(axis=1)
-        self.threatened = bool(self.margin.min() < FAR)
+        self.threatened = bool(self.margin.min() < FAR_CELLS)
         self.fixed: Mask = catalogue.fixed[theirs]
         self.in_sight: Mask = foes.column(SEEN) == field.tick
         self.guns: Mask = catalogue.indirect[ours.kind]
@@ -122,7 +123,7 @@ class Fight:
         standoff = np.abs(surface.places(footing) - self.foes.pos) - catalogue.radius[self.foes.kind]
         from_home = surface.field(self.field.home, self.zone)[0]
         here = from_home[surface.shore(self.zone)[surface.indices(self.ours.pos)]]
-        direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _LONG_WAY_ROUND) | self.fixed
+        direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _MOST_DETOUR_CELLS) | self.fixed
         approachable = (standoff <= self.reach) & direct & ~catalogue.of("air")[self.foes.kind]
         clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~self.guns[:, None]
         return able & (self.fixed | self.in_sight) & clear & ((self.walk == 0) | approachable)
@@ -158,7 +159,7 @@ class Fight:
     @cached_property
     def towers_besieged(self) -> bool:
         """Whether enough of our siege guns are at work on the towers for the rest to stay out of their reach."""
-        at_work = self.walk[self.guns][:, self.fixed & (self.threat > 0)] < _SIEGE_SLACK
+        at_work = self.walk[self.guns][:, self.fixed & (self.threat > 0)] < _SIEGE_SLACK_CELLS
         return int(at_work.any(axis=1).sum()) >= self.config.contact.siege_guns
 
     @cached_property
@@ -168,7 +169,7 @@ class Fight:
     @cached_property
     def nearest_threat(self) -> Floats:
         """By unit, the cells to the nearest foe that can hurt any of us."""
-        return self.gap.min(axis=1, initial=FAR, where=self.threat > 0)
+        return self.gap.min(axis=1, initial=FAR_CELLS, where=self.threat > 0)
 
     @cached_property
     def between_shots(self) -> Mask:
@@ -191,12 +192,12 @@ class Fight:
         """The place of the most central unit that has a target."""
         leaders, last = self.ours.pos[self.quarry >= 0], self.intent.front
         front = complex(leaders[nearest(leaders, self.centre)]) if len(leaders) else self.centre
-        return last if last is not None and abs(front - last) <= AT_THE_FRONT else front
+        return last if last is not None and abs(front - last) <= AT_FRONT_CELLS else front
 
 
-_AROUND = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)  # The eight ways to step.
+_DIRECTIONS = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)  # The eight ways to step.
 _NEAR, _BEYOND = slice(1, 9), slice(9, None)  # A further tile is open only if the near one before it is.
-STEPS: Places = np.array([0, *(cells * way for cells in (1, 3) for way in _AROUND)])
+STEPS: Places = np.array([0, *(cells * way for cells in (1, 3) for way in _DIRECTIONS)])
 """The tiles that a unit considers, from its own, which comes first."""
 
 

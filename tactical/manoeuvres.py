@@ -6,17 +6,18 @@ from battlefield.actors import HURT, RELOAD
 from battlefield.arrays import TINY, Floats, Mask, gaps
 from battlefield.threat import LAYERS
 from tactical.expected_damage import expected_damage
-from tactical.fight import AT_THE_FRONT, FAR, Fight
+from tactical.fight import AT_FRONT_CELLS, FAR_CELLS, Fight
 from tactical.registry import Act, Proposal, manoeuvre
 
-_SHELL_SPLASH = 0.3  # A blast that spreads further than this hits a whole cell of soldiers.
-_EXPOSED = 1.0  # With a smaller margin, a unit is as good as within the enemy's reach.
-_CLEAR_OF_A_TOWER = 0.5  # A tower cannot follow, so this margin from one is enough.
-_CAUGHT_BY_UNITS, _CAUGHT_BY_ANY = 1 / 6, 1 / 3  # With these shares of a squad under fire, it is too late to wait.
-_JOINED = 0.5  # With this share of a squad firing, nobody keeps step any longer.
-_WIDEST_BEARING = 1.5  # Radians: a wing goes no further round than the enemy's side.
-_ON_THE_WAY = (0.25, 0.5, 0.75, 1)  # The points of the way to a wing that must be open ground.
-_SHELTERED = 1.5  # With this margin, a unit that hangs back comes no nearer.
+_SHELL_SPLASH_CELLS = 0.3  # A blast that spreads further than this hits a whole cell of soldiers.
+_EXPOSED_MARGIN_CELLS = 1.0  # With a smaller margin, a unit is as good as within the enemy's reach.
+_TOWER_MARGIN_CELLS = 0.5  # A tower cannot follow, so this margin from one is enough.
+_CAUGHT_BY_UNITS_SHARE, _CAUGHT_BY_ANY_SHARE = 1 / 6, 1 / 3
+"""With these shares of a squad under fire, it is too late to wait."""
+_FIRING_SHARE = 0.5  # With this share of a squad firing, nobody keeps step any longer.
+_WIDEST_BEARING_RADIANS = 1.5  # Radians: a wing goes no further round than the enemy's side.
+_CHECKPOINT_SHARES = (0.25, 0.5, 0.75, 1)  # The points of the way to a wing that must be open ground.
+_SHELTERED_MARGIN_CELLS = 1.5  # With this margin, a unit that hangs back comes no nearer.
 _DEMOLITION_CELLS = 12  # How far a commando goes for a building.
 
 
@@ -28,7 +29,7 @@ def _urge(applies: Mask, need: Floats) -> Floats:
 @manoeuvre
 def close_up(fight: Fight) -> Proposal:
     """Keep up with the front, for want of anything to shoot."""
-    behind = np.abs(fight.ours.pos - fight.front) > AT_THE_FRONT
+    behind = np.abs(fight.ours.pos - fight.front) > AT_FRONT_CELLS
     return Proposal(np.ones(len(behind)), np.where(behind, Act.FOLLOW, Act.STAY), fight.front)
 
 
@@ -53,11 +54,13 @@ def envelop(fight: Fight) -> Proposal | None:
     if not axis or not able.any():
         return None
     bearing = np.angle((here - fight.enemy_centre) / axis)
-    able &= np.abs(bearing) < _WIDEST_BEARING
-    bearing = (bearing * (1 + contact.wing_turn)).clip(-_WIDEST_BEARING, _WIDEST_BEARING) + np.angle(axis)
+    able &= np.abs(bearing) < _WIDEST_BEARING_RADIANS
+    bearing = (bearing * (1 + contact.wing_turn)).clip(-_WIDEST_BEARING_RADIANS, _WIDEST_BEARING_RADIANS) + np.angle(
+        axis
+    )
     radius = np.maximum(np.abs(here - fight.enemy_centre) - walk - 1, fight.reach[fight.rows, fight.quarry] / 2)
     posts = fight.enemy_centre + radius * np.exp(1j * bearing)
-    for share in _ON_THE_WAY:
+    for share in _CHECKPOINT_SHARES:
         able &= surface.zone[surface.indices(here + share * (posts - here))] == fight.zone
     return Proposal(able, Act.FOLLOW, posts)
 
@@ -66,11 +69,11 @@ def envelop(fight: Fight) -> Proposal | None:
 def keep_step(fight: Fight) -> Proposal | None:
     """Whoever has got ahead of the soldiers stands until they are level, so that all come into range at once."""
     contact = fight.config.contact
-    line = fight.soldiers & ~fight.frail & (fight.margin < FAR)
+    line = fight.soldiers & ~fight.frail & (fight.margin < FAR_CELLS)
     if not fight.intent.patient or not line.any():
         return None
     lead = np.median(fight.nearest_threat[line]) - fight.nearest_threat
-    early = (lead > contact.soldier_lead) & ~fight.firing & (fight.margin > 0) & (fight.firing.mean() < _JOINED)
+    early = (lead > contact.soldier_lead) & ~fight.firing & (fight.margin > 0) & (fight.firing.mean() < _FIRING_SHARE)
     able = np.where(fight.soldiers, early, (lead > contact.vehicle_lead) & ~fight.guns)
     return Proposal(
         able & (fight.margin < np.where(fight.soldiers, contact.front_depth, contact.wait_margin)), Act.STAND
@@ -81,10 +84,10 @@ def keep_step(fight: Fight) -> Proposal | None:
 def hang_back(fight: Fight) -> Proposal | None:
     """Dear soldiers whose weapons are wasted on what is there stay out of its reach, while others can deal with it."""
     able = fight.soldiers & fight.frail & fight.wasted & ~fight.fixed[fight.quarry]
-    if not (able & (fight.margin < _SHELTERED)).any():
+    if not (able & (fight.margin < _SHELTERED_MARGIN_CELLS)).any():
         return None
     relieved = fight.dps[~able].sum(axis=0) > 2 * fight.dps[able].sum(axis=0)
-    able &= relieved[fight.quarry] & (fight.margin < _SHELTERED)
+    able &= relieved[fight.quarry] & (fight.margin < _SHELTERED_MARGIN_CELLS)
     return Proposal(able, np.where(fight.margin < 0, Act.STEP, Act.HOLD))
 
 
@@ -151,24 +154,24 @@ def wait(fight: Fight) -> Proposal | None:
     contact, catalogue, ours = fight.config.contact, fight.catalogue, fight.ours
     if not fight.intent.patient or not fight.threatened:
         return None
-    from_units = np.where(fight.fixed, FAR, fight.margins).min(axis=1)
+    from_units = np.where(fight.fixed, FAR_CELLS, fight.margins).min(axis=1)
     able = (fight.margin < contact.wait_margin) & (from_units > 0) & ~fight.guns
     if not able.any():
         return None
     if not (fight.towers_besieged and from_units.min() > contact.wait_margin):
         front, cost = fight.margin < contact.front_depth, catalogue.cost[ours.kind]
-        caught = (from_units <= 0).mean() > _CAUGHT_BY_UNITS or (fight.margin <= 0).mean() > _CAUGHT_BY_ANY
+        caught = (from_units <= 0).mean() > _CAUGHT_BY_UNITS_SHARE or (fight.margin <= 0).mean() > _CAUGHT_BY_ANY_SHARE
         if caught or cost[front].sum() >= contact.front_share * cost.sum():
             return None
         odds = fight.field.odds(ours[front], fight.foes.having(~catalogue.of("air")))
         able &= ~(fight.firing & (fight.margin > 0)) & (odds < contact.front_odds)
-    return Proposal(able, np.where(fight.margin < _EXPOSED, Act.STEP, Act.STAND))
+    return Proposal(able, np.where(fight.margin < _EXPOSED_MARGIN_CELLS, Act.STEP, Act.STAND))
 
 
 @manoeuvre.on_the_surface
 def spread_out(fight: Fight) -> Proposal | None:
     """Under shellfire, leave a crowded cell between shots."""
-    shells, crowd = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH, fight.config.footwork.spread_crowd
+    shells, crowd = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH_CELLS, fight.config.footwork.spread_crowd
     if not shells.any():
         return None
     cells = fight.surface.indices(fight.ours.pos)
@@ -200,7 +203,7 @@ def kite(fight: Fight) -> Proposal | None:
     nimble = catalogue.speed[kinds] >= catalogue.speed[fight.foes.kind[nearest]]
     free = catalogue.turret[kinds] | fight.between_shots | (fight.guns & ~fight.firing)
     able = near & free & (fight.guns | (nimble & (edge >= footwork.kite_edge)))
-    able &= ~(fight.fixed[nearest] & (fight.margin > _CLEAR_OF_A_TOWER))
+    able &= ~(fight.fixed[nearest] & (fight.margin > _TOWER_MARGIN_CELLS))
     return Proposal(_urge(able, 1 - fight.margin / (footwork.kite_margin + TINY)), Act.STEP)
 
 
@@ -208,7 +211,7 @@ def kite(fight: Fight) -> Proposal | None:
 def fall_back(fight: Fight) -> Proposal | None:
     """The unarmed leave the enemy's reach, and so do the wounded under fire while somebody healthier is there."""
     catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
-    exposed = fight.margin < _EXPOSED
+    exposed = fight.margin < _EXPOSED_MARGIN_CELLS
     if not exposed.any():
         return None
     limits = {"infantry": footwork.infantry_health, "heavy": footwork.tank_health}

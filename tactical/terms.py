@@ -12,20 +12,23 @@ from tactical.fight import STEPS, Fight, Tiles
 from tactical.registry import Scores, target_term, tile_term
 
 _BURST_TICKS = 100  # Damage is the share of a target that this long under fire takes.
-_LET_BE = 0.25  # A tower that can be left alone counts as this share of an unarmed target.
+_IGNORED_TOWER_SHARE = 0.25  # A tower that can be left alone counts as this share of an unarmed target.
 _LEAST_PRICE, _USUAL_PRICE = 50, 500  # Credits that even a free target is worth, and those of a target that scores 1.
-_PRIZE = 4.0  # How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges.
+_PRIZE_FACTOR = 4.0
+"""How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges."""
 _OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
 _EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
-_BEFORE_ALL = 1e6  # More than all the other terms together can make of a target.
+_OVERRIDING_FACTOR = 1e6  # More than all the other terms together can make of a target.
 _PASS_TICKS = 150  # The fire that aircraft bring to a target in one sortie.
 _SAFE_RISK = 0.1  # Under this risk, one flight is about as safe as another.
-_SHORT_FLIGHT = 12  # Within this many cells, one target is about as near as another.
-_PER_CELL_NEARER, _PER_CELL_EXPOSED = 0.05, 0.2  # What a cell toward the objective gains, and toward the guns loses.
-_MARKED, _SLIGHT = 1.3, 1.1  # What a tile gains by something that matters, and by something that breaks a tie.
-_ON_THE_OBJECTIVE = 3  # Cells.
+_SHORT_FLIGHT_CELLS = 12  # Within this many cells, one target is about as near as another.
+_GAIN_PER_CELL_NEARER, _LOSS_PER_CELL_EXPOSED = 0.05, 0.2
+"""What a cell toward the objective gains, and toward the guns loses."""
+_MAJOR_FACTOR, _TIE_BREAK_FACTOR = 1.3, 1.1
+"""What a tile gains by something that matters, and by something that breaks a tie."""
+_AT_OBJECTIVE_CELLS = 3
 _STAY_TICKS = 150  # A tile's danger is the share of the unit's health that this long there would cost.
-_SOLDIER_ROOM, _VEHICLE_ROOM = 0.15, 2.0  # How much one of each crowds a cell.
+_SOLDIER_CROWDING, _VEHICLE_CROWDING = 0.15, 2.0  # How much one of each crowds a cell.
 
 on_the_surface, in_the_air = target_term.on_the_surface, target_term.in_the_air
 
@@ -53,7 +56,7 @@ def threat(fight: Fight) -> Scores:
     """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
     fire = fight.config.fire
     let_be = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
-    return np.where(let_be, fire.harmless * _LET_BE, fight.threat + fire.harmless)
+    return np.where(let_be, fire.harmless * _IGNORED_TOWER_SHARE, fight.threat + fire.harmless)
 
 
 @on_the_surface
@@ -61,7 +64,7 @@ def value(fight: Fight) -> Scores:
     """Favour dear targets, and the buildings that make more of them."""
     kinds, catalogue = fight.foes.kind, fight.catalogue
     makers = catalogue.of("yard", "barracks", "factory", "mcv")[kinds]
-    return (catalogue.cost[kinds] + _LEAST_PRICE) / _USUAL_PRICE * np.where(makers, _PRIZE, 1)
+    return (catalogue.cost[kinds] + _LEAST_PRICE) / _USUAL_PRICE * np.where(makers, _PRIZE_FACTOR, 1)
 
 
 @on_the_surface
@@ -82,7 +85,7 @@ def indirect_fire(fight: Fight) -> Scores:
     if not (fight.guns.any() and fight.fixed.any()):
         return np.ones(1)
     outranged = fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach)
-    return np.where(fight.guns[:, None] & outranged, _PRIZE, 1)
+    return np.where(fight.guns[:, None] & outranged, _PRIZE_FACTOR, 1)
 
 
 @on_the_surface
@@ -108,7 +111,7 @@ def loyalty(fight: Fight) -> Scores:
 @target_term
 def ordered(fight: Fight) -> Scores:
     """Put what an order says to shoot first before all else."""
-    return np.where(fight.catalogue.of(*fight.intent.first)[fight.foes.kind], _BEFORE_ALL, 1.0)
+    return np.where(fight.catalogue.of(*fight.intent.first)[fight.foes.kind], _OVERRIDING_FACTOR, 1.0)
 
 
 @in_the_air
@@ -128,20 +131,20 @@ def flak(fight: Fight) -> Scores:
 @in_the_air
 def flight(fight: Fight) -> Scores:
     """Put off targets by the length of the flight."""
-    return 1 / (1 + np.abs(fight.foes.pos - fight.centre) / _SHORT_FLIGHT)
+    return 1 / (1 + np.abs(fight.foes.pos - fight.centre) / _SHORT_FLIGHT_CELLS)
 
 
 @tile_term
 def progress(tiles: Tiles) -> Scores:
     """Favour tiles nearer to the objective."""
     away = np.abs(tiles.places - tiles.fight.intent.objective)
-    return np.exp(_PER_CELL_NEARER * (away[:, :1] - away))
+    return np.exp(_GAIN_PER_CELL_NEARER * (away[:, :1] - away))
 
 
 @tile_term
 def cover(tiles: Tiles) -> Scores:
     """Favour tiles outside all enemy reach."""
-    return np.where(tiles.danger == 0, _MARKED, 1)
+    return np.where(tiles.danger == 0, _MAJOR_FACTOR, 1)
 
 
 @tile_term
@@ -149,7 +152,7 @@ def in_range(tiles: Tiles) -> Scores:
     """Favour tiles from which the unit can shoot its target."""
     fight = tiles.fight
     inside = np.abs(tiles.places - fight.foes.pos[tiles.quarry, None]) <= fight.reach[tiles.rows, tiles.quarry, None]
-    return np.where(inside & (tiles.quarry >= 0)[:, None], _MARKED, 1)
+    return np.where(inside & (tiles.quarry >= 0)[:, None], _MAJOR_FACTOR, 1)
 
 
 @tile_term
@@ -159,13 +162,13 @@ def behind_friends(tiles: Tiles) -> Scores:
     sturdiest = np.argsort(-ours.hp)
     foremost = np.minimum.accumulate(np.append(np.inf, np.abs(ours.pos[sturdiest] - tiles.enemy_centre)))
     shield = foremost[np.searchsorted(-ours.hp[sturdiest], -tiles.units.hp)]
-    return np.where(np.abs(tiles.places - tiles.enemy_centre) > shield[:, None] + 1, _SLIGHT, 1)
+    return np.where(np.abs(tiles.places - tiles.enemy_centre) > shield[:, None] + 1, _TIE_BREAK_FACTOR, 1)
 
 
 @tile_term
 def objective(tiles: Tiles) -> Scores:
     """Favour tiles on the objective itself."""
-    return np.where(np.abs(tiles.places - tiles.fight.intent.objective) < _ON_THE_OBJECTIVE, _SLIGHT, 1)
+    return np.where(np.abs(tiles.places - tiles.fight.intent.objective) < _AT_OBJECTIVE_CELLS, _TIE_BREAK_FACTOR, 1)
 
 
 @tile_term
@@ -173,7 +176,7 @@ def danger(tiles: Tiles) -> Scores:
     """Shun tiles by the share of the unit's health that they could cost, and by how near the enemy they are."""
     closer = np.abs(tiles.places[:, :1] - tiles.enemy_centre) - np.abs(tiles.places - tiles.enemy_centre)
     cost = _STAY_TICKS * tiles.danger / tiles.units.hp.clip(1)[:, None]
-    return np.exp(-_PER_CELL_EXPOSED * closer * (tiles.danger[:, :1] > 0)) / (1 + cost)
+    return np.exp(-_LOSS_PER_CELL_EXPOSED * closer * (tiles.danger[:, :1] > 0)) / (1 + cost)
 
 
 @tile_term
@@ -186,7 +189,7 @@ def survival(tiles: Tiles) -> Scores:
 def crowding(tiles: Tiles) -> Scores:
     """Shun tiles where friends already stand."""
     fight = tiles.fight
-    room = np.where(fight.soldiers, _SOLDIER_ROOM, _VEHICLE_ROOM)
+    room = np.where(fight.soldiers, _SOLDIER_CROWDING, _VEHICLE_CROWDING)
     taken = np.bincount(fight.surface.indices(fight.ours.pos), room, fight.surface.passable.size)[tiles.cells]
     taken[:, 0] -= room[tiles.rows]
     return 1 / (1 + taken)

@@ -9,11 +9,11 @@ from operational.experience.entries import MOST_ATTACKS, Onslaught, Portrait, Re
 from stavka.after_action.battle_log import BattleLog, EnemyAttack, Score
 from stavka.after_action.report import TurningPoint
 
-_LEAST_HARM, _LEAST_WORTH = 300, 1500
+_LEAST_HARM_CREDITS, _LEAST_ATTACK_CREDITS = 300, 1500
 """An incursion with less than both, and no saboteur, is not worth telling."""
-_LEAST_SWING, _SWING_SHARE = 1000, 0.06
+_LEAST_SWING_CREDITS, _SWING_SHARE = 1000, 0.06
 """The lead must move by this many credits, and this share of all that was destroyed, for the battle to have turned."""
-_SETTLED = 0.2
+_SETTLED_SHARE = 0.2
 """Of that, what a swing may have moved before it is said to begin, and after it is said to end."""
 _MOST_SWINGS = 4
 _KEY_ROLES = ("yard", "refinery", "factory", "barracks", "airfield", "shipyard", "radar", "tech", "superweapon")
@@ -24,7 +24,11 @@ Locate = Callable[[complex], str]
 def attacks_in(log: BattleLog) -> list[EnemyAttack]:
     def is_telling(attack: EnemyAttack) -> bool:
         counts = log.counts(attack.kinds)
-        return bool(attack.harm >= _LEAST_HARM or counts @ log.catalogue.cost >= _LEAST_WORTH or counts @ log.saboteurs)
+        return bool(
+            attack.harm >= _LEAST_HARM_CREDITS
+            or counts @ log.catalogue.cost >= _LEAST_ATTACK_CREDITS
+            or counts @ log.saboteurs
+        )
 
     return list(filter(is_telling, log.incursions))
 
@@ -66,14 +70,14 @@ def returns_of(log: BattleLog) -> Returns:
 def turning_points(log: BattleLog, locate: Locate) -> list[TurningPoint]:
     """The largest, in order of time."""
     scores = [Score(0, 0, 0), *log.scores]
-    least = max(_LEAST_SWING, _SWING_SHARE * (scores[-1].destroyed + scores[-1].lost))
+    least = max(_LEAST_SWING_CREDITS, _SWING_SHARE * (scores[-1].destroyed + scores[-1].lost))
     lead = np.array([score.destroyed - score.lost for score in scores])
     swings = sorted(_swings(lead.tolist(), least), key=lambda swing: -abs(lead[swing[1]] - lead[swing[0]]))
     points = []
     for first, last in sorted(swings[:_MOST_SWINGS]):
         gain = (lead[first : last + 1] - lead[first]) * np.sign(lead[last] - lead[first])
-        begins = np.flatnonzero(gain <= _SETTLED * least)[-1]
-        ends = begins + np.flatnonzero(gain[begins:] >= gain[-1] - _SETTLED * least)[0]
+        begins = np.flatnonzero(gain <= _SETTLED_SHARE * least)[-1]
+        ends = begins + np.flatnonzero(gain[begins:] >= gain[-1] - _SETTLED_SHARE * least)[0]
         points.append(_point(log, scores[first + begins], scores[first + ends], locate))
     return points
 

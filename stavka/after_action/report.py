@@ -15,9 +15,9 @@ from operational.standing import WHOSE
 from operational.wording import clock
 
 _MOST_ROLES, _MOST_BUILDINGS, _MOST_CHARACTERS = 4, 6, 400
-_WORTH_TELLING = 0.04
+_LEAST_REPORTED_SHARE = 0.04
 """Of what we fielded, the least share that a role must have cost or destroyed."""
-_TELLING = ("barracks", "factory", "airfield", "shipyard", "radar", "tech", "superweapon", *ROLES["defence"])
+_REPORTED_BUILDINGS = ("barracks", "factory", "airfield", "shipyard", "radar", "tech", "superweapon", *ROLES["defence"])
 _ENDINGS = {
     "waiting": "was still waiting",
     "under_way": "stood to the end",
@@ -103,10 +103,10 @@ def _opening(report: AfterAction, time: Time) -> Iterator[str]:
     for title, roles, most in (
         (
             "Their first units seen",
-            [role for role in seen if role in report.enemy.massed.keys() - _TELLING],
+            [role for role in seen if role in report.enemy.massed.keys() - _REPORTED_BUILDINGS],
             _MOST_ROLES,
         ),
-        ("Their buildings seen", [role for role in seen if role in _TELLING], _MOST_BUILDINGS),
+        ("Their buildings seen", [role for role in seen if role in _REPORTED_BUILDINGS], _MOST_BUILDINGS),
     ):
         if roles:
             yield f"{title}: {', '.join(f'{singular(role)} at {time(seen[role])}' for role in roles[:most])}."
@@ -135,7 +135,7 @@ def _turn(point: TurningPoint, time: Time) -> str:
 
 def _returns(report: AfterAction) -> Iterator[str]:
     ours = report.returns
-    least = _WORTH_TELLING * sum(ours.fielded.values())
+    least = _LEAST_REPORTED_SHARE * sum(ours.fielded.values())
     parts: dict[str, list[str]] = {"Paid": [], "Did not pay": []}
     for role, credits in ours.fielded.items() if report.destroyed or report.lost else ():
         destroyed, lost = ours.destroyed.get(role, 0), ours.lost.get(role, 0)

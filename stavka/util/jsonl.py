@@ -14,7 +14,7 @@ from groundwork.problems import InputError
 log = logging.getLogger(__name__)
 
 Record = TypeVar("Record", bound=BaseModel)
-_MOST_LINE = 1 << 20
+_MOST_LINE_BYTES = 1 << 20
 
 
 def read_lines(path: Path, model: type[Record], what: str) -> list[Record]:
@@ -22,7 +22,7 @@ def read_lines(path: Path, model: type[Record], what: str) -> list[Record]:
     opening = f'{{"{next(iter(model.model_fields))}":'
     records = []
     with path.open(encoding="utf-8-sig", errors="replace") as file:
-        for number, text in enumerate(iter(lambda: file.readline(_MOST_LINE), ""), 1):
+        for number, text in enumerate(iter(lambda: file.readline(_MOST_LINE_BYTES), ""), 1):
             try:
                 records += [model.model_validate_json(text)] if text.strip() else []
             except ValidationError as error:

@@ -4,8 +4,8 @@ from collections import deque
 
 from strategic.config import RateConfig
 
-MINUTE = 1500
-_BURST = 0.1  # The share of a minute's orders that may be saved up and given at once.
+TICKS_PER_MINUTE = 1500
+_BURST_SHARE = 0.1  # The share of a minute's orders that may be saved up and given at once.
 
 
 class ApmLimit:
@@ -18,10 +18,10 @@ class ApmLimit:
         """The most orders that any minute has had."""
 
     def left(self, tick: int, attention: RateConfig) -> int:
-        while self._given and self._given[0] <= tick - MINUTE:
+        while self._given and self._given[0] <= tick - TICKS_PER_MINUTE:
             self._given.popleft()
         rate = attention.orders_per_minute
-        self._saved = min(self._saved + (tick - self._tick) * rate / MINUTE, 1 + rate * _BURST)
+        self._saved = min(self._saved + (tick - self._tick) * rate / TICKS_PER_MINUTE, 1 + rate * _BURST_SHARE)
         self._tick = tick
         return min(int(self._saved), rate - len(self._given))
 

@@ -27,9 +27,9 @@ from strategic.trees.nodes import (
 )
 
 _MET_CELLS = 25  # Enemies this near to a squad are those that it will have to fight.
-_PRESSING = 0.9  # The most urgent that a counter is: short of having buildings put up for it.
+_MOST_COUNTER_URGENCY = 0.9  # The most urgent that a counter is: short of having buildings put up for it.
 _SHORE_CELLS, _SHORE_GUNS = 10, 2  # So many siege guns can sink a building this near to the shore.
-_OF_THE_LAST_RESORT = 2.0  # The urgency of what the match cannot be won without.
+_LAST_RESORT_URGENCY = 2.0  # The urgency of what the match cannot be won without.
 
 
 def _met(squad: Squad) -> Floats:
@@ -53,7 +53,7 @@ def ask_for_counters(squad: Squad) -> Progress:
         if credits and arms.keys() & {"infantry", "vehicle"} and (kind := post.field.tech.nearest(role)) is not None:
             wanted = math.ceil(credits * mix.counter / max(1, catalogue.cost[kind]))
             if wanted > (squad.units.kind == kind).sum():
-                post.request(role, wanted, min(_PRESSING, credits / (squad.value + credits)), squad.name)
+                post.request(role, wanted, min(_MOST_COUNTER_URGENCY, credits / (squad.value + credits)), squad.name)
                 asked = True
     guns = min(int(met @ catalogue.of("tower") / mix.towers_for_a_gun), mix.most_guns)
     if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
@@ -91,7 +91,7 @@ def buildings_out_of_reach(post: Post) -> float:
 
 
 def ask_for_aircraft(post: Post) -> Progress:
-    post.request("basic_aircraft", post.config.detachments.searchers, _OF_THE_LAST_RESORT, _largest(post).name)
+    post.request("basic_aircraft", post.config.detachments.searchers, _LAST_RESORT_URGENCY, _largest(post).name)
     return SUCCESS
 
 

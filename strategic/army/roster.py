@@ -13,7 +13,7 @@ from battlefield.terrain import Surface
 from strategic.trees.cause import Cause, Trace
 from strategic.trees.state import HasNotes
 
-_KEPT_POSTINGS = 500  # Far more than one step makes; a recorder takes them after each.
+_KEPT_SQUAD_CHANGES = 500  # Far more than one step makes; a recorder takes them after each.
 
 
 class Claim(IntEnum):
@@ -96,7 +96,7 @@ class Roster(Generic[AnyBand]):
         self._field, self._trace, self._new_squad, self._hold_of = field, trace, new_squad, hold_of
         self.squads: list[AnyBand] = []
         self.owner: dict[int, AnyBand] = {}
-        self.postings: deque[SquadChange] = deque(maxlen=_KEPT_POSTINGS)
+        self.postings: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
         """Those of this step."""
         self._formed = 0
 

@@ -39,11 +39,11 @@ from strategic.trees.nodes import (
     when,
 )
 
-AT_HOME = 25.0  # Cells from our buildings within which a unit belongs to the reserve.
-_OFF_THE_BEACH = 4  # Cells inland at which troops wait for the next wave.
-_AVENUE_ENDS = 15  # Cells at each end that all avenues share, so that what is seen there tells nothing.
-_HOT = 5000  # Credits of enemy seen on an avenue that make it as pressing as the direct one.
-_VIA = 0.55  # A side avenue is passed at this share of its length.
+AT_HOME_CELLS = 25.0  # Cells from our buildings within which a unit belongs to the reserve.
+_INLAND_CELLS = 4  # Cells inland at which troops wait for the next wave.
+_AVENUE_END_CELLS = 15  # Cells at each end that all avenues share, so that what is seen there tells nothing.
+_BUSY_AVENUE_CREDITS = 5000  # Credits of enemy seen on an avenue that make it as pressing as the direct one.
+_WAYPOINT_SHARE = 0.55  # A side avenue is passed at this share of its length.
 _GARRISON_CELLS = 15  # Enemies this near to a building defend it.
 
 
@@ -61,14 +61,14 @@ def take_in(post: Post) -> Progress:
     if not len(loose := line_units(post, Claim.RESERVE)):
         return FAILURE
     ashore = field.land.zones_at(loose.pos) == field.land.zone_at(situation.home)
-    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, situation.home)) < AT_HOME)
+    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, situation.home)) < AT_HOME_CELLS)
     roster.join("reserve", loose.id[home].tolist(), Claim.RESERVE)
     for unit in loose.id[~home].tolist():
         squad = roster.form("reinforcement" if roster.of("assault") and not situation.cut_off else "assault", [unit])
         if situation.cut_off and not roster.of("hunt"):
             short = squad.notes(Shortfall)
             short.credits, short.since = situation.army_needed * post.config.detachments.beachhead, field.tick
-            short.refuge = field.land.ahead(squad.centre, situation.enemy, _OFF_THE_BEACH)
+            short.refuge = field.land.ahead(squad.centre, situation.enemy, _INLAND_CELLS)
     return SUCCESS
 
 
@@ -127,11 +127,13 @@ def launch(reserve: Squad) -> Progress:
 def split_over_the_avenues(reserve: Squad) -> Progress:
     """The direct one, and those on which most enemies have been seen."""
     field, avenues = reserve.field, reserve.field.avenues(reserve.post.objectives.goal)
-    seen = [field.heat[np.unique(field.regions.at(one.path[_AVENUE_ENDS:-_AVENUE_ENDS]))].sum() for one in avenues]
-    ranked = sorted(range(len(avenues)), key=lambda index: -1 / (1 + index) - seen[index] / _HOT)
+    seen = [
+        field.heat[np.unique(field.regions.at(one.path[_AVENUE_END_CELLS:-_AVENUE_END_CELLS]))].sum() for one in avenues
+    ]
+    ranked = sorted(range(len(avenues)), key=lambda index: -1 / (1 + index) - seen[index] / _BUSY_AVENUE_CREDITS)
     for index, units in zip(ranked, _deal(reserve.units, int(_fronts(reserve))), strict=False):
         if squad := reserve.post.roster.bid("assault", units):
-            squad.route.via = avenues[index].at(_VIA) if index else None
+            squad.route.via = avenues[index].at(_WAYPOINT_SHARE) if index else None
     return SUCCESS
 
 

@@ -9,7 +9,7 @@ from strategic.config import StrategicConfig
 
 _OUT_CELLS = 20  # An ally's unit this far from all friendly bases has left home.
 _TOGETHER_CELLS = 12  # Those this near to one another are one push.
-_TOWARD_THE_ENEMY = 0.6  # A push is no further from the enemy than this share of the way from its base.
+_PUSH_DISTANCE_SHARE = 0.6  # A push is no further from the enemy than this share of the way from its base.
 
 
 class Allies:
@@ -33,7 +33,7 @@ class Allies:
         self.intruders = near[field.land.distances(home, near.pos) < config.allies.help_cells]
         army = field.allies.having(catalogue.fighter & catalogue.of("infantry", "vehicle"))
         out, to_go = clearance(army.pos, np.append(bases.pos, home)), clearance(army.pos, rivals)
-        if len(army := army[(out > _OUT_CELLS) & (to_go < _TOWARD_THE_ENEMY * (out + to_go))]):
+        if len(army := army[(out > _OUT_CELLS) & (to_go < _PUSH_DISTANCE_SHARE * (out + to_go))]):
             together = gaps(army.pos, army.pos) < _TOGETHER_CELLS
             self.push = army[together[(together @ catalogue.cost[army.kind]).argmax()]]
 

@@ -11,10 +11,12 @@ from battlefield.field import Battlefield
 from battlefield.terrain import Surface
 from strategic.trees.cause import NEVER
 
-_BERTH, _TRESPASS = 3, 200  # Cells kept from what is off limits, and the cells of detour that one inside it is worth.
-_MINED_CELLS, _MINES_AHEAD = 1.5, 20  # Cells from a mine that count as mined; from which a squad begins to mind it.
-_A_MINEFIELD, _MINE_TICKS = 2, 6000  # Cells round a blast, and ticks after it, in which more mines are expected.
-_NOBODY_NEAR = 18  # Cells from which no gun, and nobody to spot for one, could have done it.
+_CLEARANCE_CELLS, _TRESPASS_DETOUR_CELLS = 3, 200
+"""Cells kept from what is off limits, and the cells of detour that one inside it is worth."""
+_MINED_CELLS, _MINES_AHEAD_CELLS = 1.5, 20
+"""Cells from a mine that count as mined; from which a squad begins to mind it."""
+_MINEFIELD_CELLS, _MINE_TICKS = 2, 6000  # Cells round a blast, and ticks after it, in which more mines are expected.
+_NO_SHOOTER_CELLS = 18  # Cells from which no gun, and nobody to spot for one, could have done it.
 _LAST_SECONDS = 100  # Ticks: a timer with fewer left is as good as ready.
 _AFTERMATH_TICKS = 30  # A blast goes on spreading for about so long.
 
@@ -43,10 +45,10 @@ class Hazards:
         self._blasts = {blast: until for blast, until in self._blasts.items() if until > field.tick}
         self._note_blasts()
         known = (field.friends + field.enemies).having(field.catalogue.of("mine")).pos
-        self._mines = np.concatenate([known, *(square(place, _A_MINEFIELD) for place in self._suspected)])
+        self._mines = np.concatenate([known, *(square(place, _MINEFIELD_CELLS) for place in self._suspected)])
         self.off_limits, self._ways, self._exits = None, {}, {}
         if forbidden:
-            self.off_limits = self._cells_from(np.any(forbidden, axis=0)) <= _BERTH
+            self.off_limits = self._cells_from(np.any(forbidden, axis=0)) <= _CLEARANCE_CELLS
         self._blast_area = np.zeros_like(self._blast_area)
         for centre, cells in self._blasts:
             self._blast_area |= np.abs(field.land.places(np.arange(len(self._blast_area))) - centre) <= cells
@@ -60,7 +62,7 @@ class Hazards:
         unexplained = [dead for dead in fresh if dead.ours and dead.killer < 0]
         for tick, toll in Counter(dead.tick for dead in unexplained).items():
             place = middle(np.array([dead.place for dead in unexplained if dead.tick == tick]))
-            if toll > 1 and not len(field.enemies.within(_NOBODY_NEAR, place)):
+            if toll > 1 and not len(field.enemies.within(_NO_SHOOTER_CELLS, place)):
                 self._suspected[place] = tick
 
     def watch_their_silos(self) -> None:
@@ -83,7 +85,7 @@ class Hazards:
     def exits(self, surface: Surface) -> tuple[Floats, Ints]:
         """By flat index, the distance to safety from our own blasts, and the next cell on the way."""
         if surface not in self._exits:
-            safe = np.flatnonzero((self._cells_from(self._blast_area) > _BERTH) & (surface.zone > 0))
+            safe = np.flatnonzero((self._cells_from(self._blast_area) > _CLEARANCE_CELLS) & (surface.zone > 0))
             nowhere = np.full(len(surface.zone), np.inf), np.full(len(surface.zone), -1)
             self._exits[surface] = surface.spread_from(safe) if len(safe) else nowhere
         return self._exits[surface]
@@ -94,7 +96,7 @@ class Hazards:
 
     def bear_on(self, place: complex) -> bool:
         """Whether a squad here must pick its way."""
-        return self.off_limits is not None or bool((np.abs(self._mines - place) < _MINES_AHEAD).any())
+        return self.off_limits is not None or bool((np.abs(self._mines - place) < _MINES_AHEAD_CELLS).any())
 
     def open_to_us(self, places: Places) -> Mask:
         if self.off_limits is None:
@@ -105,28 +107,32 @@ class Hazards:
         """The nearest cell of a zone that is clear of what is off limits, if any is."""
         if self.off_limits is not None:
             clear = surface.places(
-                np.flatnonzero((surface.zone == zone) & (self._cells_from(self.off_limits) > _BERTH))
+                np.flatnonzero((surface.zone == zone) & (self._cells_from(self.off_limits) > _CLEARANCE_CELLS))
             )
             place = complex(clear[nearest(clear, place)]) if len(clear) else place
         return surface.snap(place, zone)
 
     def near_mines(self, places: Places) -> Mask:
-        return clearance(places, self._mines) < _MINED_CELLS + _BERTH
+        return clearance(places, self._mines) < _MINED_CELLS + _CLEARANCE_CELLS
 
     def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, berth: float) -> complex:
         """So many steps along a way that keeps a berth from every hazard, or up to the edge of what is off limits."""
         source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
         barred = np.zeros(surface.passable.size, bool) if self.off_limits is None else self.off_limits
-        if (key := (id(surface), source, cells := max(_BERTH, round(berth)))) not in self._ways:
+        if (key := (id(surface), source, cells := max(_CLEARANCE_CELLS, round(berth)))) not in self._ways:
             shunned = barred.copy()
             if len(self._mines) and surface is self._field.land:
                 shunned[surface.indices(self._mines)] = True
                 shunned |= self._cells_from(shunned & ~barred) <= _MINED_CELLS
-            toll = 1 + _TRESPASS * shunned + _BERTH * (self._cells_from(shunned) < cells) * shunned.any()
+            toll = (
+                1
+                + _TRESPASS_DETOUR_CELLS * shunned
+                + _CLEARANCE_CELLS * (self._cells_from(shunned) < cells) * shunned.any()
+            )
             self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
         way = np.array(surface.follow(self._ways[key], start, steps))
         entering = np.flatnonzero(np.diff(barred[way].astype(int)) > 0)
-        return surface.place(way[max(0, entering[0] - _BERTH)] if len(entering) else way[-1])
+        return surface.place(way[max(0, entering[0] - _CLEARANCE_CELLS)] if len(entering) else way[-1])
 
     def _cells_from(self, area: Mask) -> Floats:
         return np.ravel(ndimage.distance_transform_edt(~area.reshape(self._field.land.passable.shape)))

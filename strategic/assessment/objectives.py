@@ -11,23 +11,25 @@ from battlefield.field import Battlefield
 from battlefield.region_value import region_values
 from strategic.army.roster import BaseSquad
 from strategic.assessment.approach import prospects_at
-from strategic.assessment.offensive import HOLDING, OffensiveTracker
+from strategic.assessment.offensive import HOLDING_CELLS, OffensiveTracker
 from strategic.assessment.outlook import Outlook
 from strategic.brief import Brief
 from strategic.trees.cause import NEVER
 
 # The scales of a region's score. How much each part matters is its weight in the config.
-_A_BASE, _A_STRONGPOINT = 3000, 2000  # Credits.
-_FORECAST_TICKS, _HOPELESS = 600, 0.1  # How long a forecast holds; the odds under which a region is no harder.
-_SURE_ODDS, _A_MARCH = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
-_AT_HAND = 20  # A target this near is taken on the way, whatever its region.
-_STICKINESS = 4  # Cells by which another target must be nearer for a squad to turn to it.
-_ON_FOOT = 3  # A place counts as reached from this near.
-_SEARCH_GRAIN = 4  # Cells between the places searched: about a soldier's sight.
-_UNSEEN, _STALE = 4000, 3000  # The age, in ticks, of ground never seen, and the most that other ground counts as.
-_NEAR_US, _NEAR_THEM = 6, 5  # Within these many cells of the squad or of an old haunt, all places are as near.
-_TAKEN_CELLS, _TAKEN = 8, 10  # A place this near to another squad's scores this many times less.
-_BEST_FEW = 3  # The search draws among these, so that groups do not all make the same choice.
+_BASE_CREDITS, _STRONGPOINT_CREDITS = 3000, 2000
+_FORECAST_TICKS, _HOPELESS_ODDS = 600, 0.1  # How long a forecast holds; the odds under which a region is no harder.
+_SURE_ODDS, _HALF_SCORE_CELLS = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
+_ON_THE_WAY_CELLS = 20  # A target this near is taken on the way, whatever its region.
+_SWITCH_TARGET_CELLS = 4  # Cells by which another target must be nearer for a squad to turn to it.
+_REACHED_CELLS = 3  # A place counts as reached from this near.
+_SEARCH_SPACING_CELLS = 4  # Cells between the places searched: about a soldier's sight.
+_UNSEEN_AGE_TICKS, _MOST_AGE_TICKS = 4000, 3000
+"""The age, in ticks, of ground never seen, and the most that other ground counts as."""
+_NEAR_SQUAD_CELLS, _NEAR_ENEMY_CELLS = 6, 5
+"""Within these many cells of the squad or of an old haunt, all places are as near."""
+_TAKEN_CELLS, _TAKEN_DIVISOR = 8, 10  # A place this near to another squad's scores this many times less.
+_SEARCH_CANDIDATES = 3  # The search draws among these, so that groups do not all make the same choice.
 
 
 class Objectives:
@@ -62,15 +64,15 @@ class Objectives:
         odds = self._odds_by_region(candidates, main)
         march = field.land.distances(main.centre if main else self._situation.rally, regions.centres)
         scores = (
-            (1 + found.enemy_buildings / _A_BASE) ** weights.presence
+            (1 + found.enemy_buildings / _BASE_CREDITS) ** weights.presence
             * np.minimum(odds, _SURE_ODDS) ** weights.odds
-            / (1 + found.enemy_defences / (_A_STRONGPOINT + guns)) ** weights.defences
-            * (1 + np.minimum(found.our_buildings, found.enemy_army) / _A_STRONGPOINT) ** weights.at_risk
-            / (1 + march / _A_MARCH) ** weights.distance
+            / (1 + found.enemy_defences / (_STRONGPOINT_CREDITS + guns)) ** weights.defences
+            * (1 + np.minimum(found.our_buildings, found.enemy_army) / _STRONGPOINT_CREDITS) ** weights.at_risk
+            / (1 + march / _HALF_SCORE_CELLS) ** weights.distance
         )
         if len(push := self._situation.team.push):
-            near = _A_MARCH / (_A_MARCH + np.abs(regions.centres - middle(push.pos)))
-            scores *= (1 + near * field.value(push) / _A_STRONGPOINT) ** weights.allies
+            near = _HALF_SCORE_CELLS / (_HALF_SCORE_CELLS + np.abs(regions.centres - middle(push.pos)))
+            scores *= (1 + near * field.value(push) / _STRONGPOINT_CREDITS) ** weights.allies
         if self.region is not None:
             scores[self.region] *= weights.loyalty
         return int(candidates[scores[candidates].argmax()])
@@ -82,7 +84,9 @@ class Objectives:
         for region in candidates.tolist():
             if field.tick - self._forecast_at[region] >= _FORECAST_TICKS:
                 start = main.centre if main else self._situation.rally
-                self._odds[region] = max(_HOPELESS, prospects_at(field, army, complex(centres[region]), start).odds)
+                self._odds[region] = max(
+                    _HOPELESS_ODDS, prospects_at(field, army, complex(centres[region]), start).odds
+                )
                 self._forecast_at[region] = field.tick
                 break
         return self._odds
@@ -96,7 +100,7 @@ class Objectives:
         return squad.surface.standoff(places, squad.surface.zone_at(squad.centre))
 
     def reachable(self, squad: BaseSquad, places: Places) -> Mask:
-        return self.standoff(squad, places) < _ON_FOOT
+        return self.standoff(squad, places) < _REACHED_CELLS
 
     def within_reach(self, squad: BaseSquad, targets: Actors) -> Mask:
         """Whether the squad has a weapon for each target, and can get near enough to use it."""
@@ -107,7 +111,7 @@ class Objectives:
     def prizes_for(self, squad: BaseSquad) -> Places:
         """Those of the offensive that the squad could hold."""
         prizes = self.campaign.prizes
-        return prizes[self.standoff(squad, prizes) < HOLDING] if len(prizes) else prizes
+        return prizes[self.standoff(squad, prizes) < HOLDING_CELLS] if len(prizes) else prizes
 
     def for_squad(self, squad: BaseSquad, first: tuple[str, ...] = ()) -> complex | None:
         """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
@@ -119,30 +123,30 @@ class Objectives:
             bases, spawns = field.enemy_bases, self.unexplored_spawns()
             places = np.concatenate((bases.pos[self.within_reach(squad, bases)], spawns[self.reachable(squad, spawns)]))
             places = places[open_to_us(places)]
-            chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < _AT_HAND)
+            chosen = (field.regions.at(places) == self.region) | (np.abs(places - squad.centre) < _ON_THE_WAY_CELLS)
             places = places[chosen] if chosen.any() else places
         if not len(places):
             return None
         away = np.abs(places - squad.centre)
         if squad.objective is not None:
-            away = away - _STICKINESS * (np.abs(places - squad.objective) < 1)
+            away = away - _SWITCH_TARGET_CELLS * (np.abs(places - squad.objective) < 1)
         return complex(places[away.argmin()])
 
     def unsearched(self, squad: BaseSquad, others: Iterable[BaseSquad]) -> complex:
         """The place most worth a look: long unseen, near the squad and the enemy's haunts, and nobody else's."""
         field, situation, surface = self._field, self._situation, squad.surface
-        y, x = np.mgrid[1 : surface.height : _SEARCH_GRAIN, 1 : surface.width : _SEARCH_GRAIN]
+        y, x = np.mgrid[1 : surface.height : _SEARCH_SPACING_CELLS, 1 : surface.width : _SEARCH_SPACING_CELLS]
         cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
         places, seen = surface.places(cells), field.memory.last_seen[cells]
-        stale = np.where(seen < 0, _UNSEEN, np.minimum(field.tick - seen, _STALE)) + 1.0
+        stale = np.where(seen < 0, _UNSEEN_AGE_TICKS, np.minimum(field.tick - seen, _MOST_AGE_TICKS)) + 1.0
         haunts = np.array([*field.dots] or [*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
         taken = [other.objective for other in others if other is not squad and other.objective is not None]
         scores = (
             stale**2
             * (situation.hazards.open_to_us(places) + TINY)
-            / (_NEAR_US + np.abs(places - squad.centre))
-            / (_NEAR_THEM + clearance(places, haunts)) ** 2
-            / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN, 1)
+            / (_NEAR_SQUAD_CELLS + np.abs(places - squad.centre))
+            / (_NEAR_ENEMY_CELLS + clearance(places, haunts)) ** 2
+            / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN_DIVISOR, 1)
         )
-        best = np.argsort(-scores, kind="stable")[:_BEST_FEW]
+        best = np.argsort(-scores, kind="stable")[:_SEARCH_CANDIDATES]
         return complex(places[self._draw.choices(best.tolist(), scores[best].tolist())[0]])

@@ -4,11 +4,11 @@ import numpy as np
 
 from battlefield.arrays import Places, centre_of
 from battlefield.field import Battlefield
-from battlefield.region_value import ORE_WORTH, SITE_WORTH
+from battlefield.region_value import ORE_WORTH, SITE_CREDITS
 from operational.dispatches import OffensiveStatus
 from operational.doctrine import Offensive
 
-HOLDING = 5.0  # Cells within which our units hold a place, if no enemy is within twice that.
+HOLDING_CELLS = 5.0  # Cells within which our units hold a place, if no enemy is within twice that.
 _CONTEST_TICKS = 200  # An enemy seen this lately still contests a place.
 
 
@@ -59,15 +59,15 @@ class OffensiveTracker:
 
     def _list_prizes(self) -> None:
         field, catalogue, sites = self._field, self._field.catalogue, self._field.terrain.info.sites
-        ground = [("centre", 0, field.regions.all[self.region].centre, SITE_WORTH)]
+        ground = [("centre", 0, field.regions.all[self.region].centre, SITE_CREDITS)]
         ground += [("ore", n, ore.centre, ORE_WORTH * field.ore_left(ore)) for n, ore in enumerate(field.ore_fields)]
-        ground += [("site", n, centre_of(site.x, site.y), SITE_WORTH) for n, site in enumerate(sites)]
+        ground += [("site", n, centre_of(site.x, site.y), SITE_CREDITS) for n, site in enumerate(sites)]
         army = field.everyone.having(catalogue.armed | catalogue.vital)
         rivals = field.recent(_CONTEST_TICKS).having(catalogue.armed)
         for sort, number, place, worth in ground:
             if field.regions.of_cell[field.land.index(place)] == self.region:
                 self._listed.setdefault((sort, number), (place, worth))
-                if len(army.within(HOLDING, place)) and not len(rivals.within(2 * HOLDING, place)):
+                if len(army.within(HOLDING_CELLS, place)) and not len(rivals.within(2 * HOLDING_CELLS, place)):
                     self._taken.add((sort, number))
         buildings = field.enemies.having(catalogue.fixed & ~catalogue.of("wall", "mine"))
         buildings = buildings[field.regions.at(buildings.pos) == self.region]

@@ -20,25 +20,26 @@ from strategic.brief import Brief
 from strategic.trees.cause import NEVER
 
 _SURVEY_TICKS = 120  # Bases and coasts change too slowly to be worth reading oftener.
-_INTRUDER_MEMORY = 150  # Ticks for which a raider that left our sight is taken to be there still.
-_COVERED = 3  # Cells from the middle of a building or an ore field to its edge.
-_BEFORE_THEIR_NUKE = 0.5  # With the enemy's nuke nearly ready, an attack waits for this share of its army.
-_LEAST_ALARM = 3  # Fewer intruders than this are a nuisance, whatever the odds.
+_INTRUDER_MEMORY_TICKS = 150  # Ticks for which a raider that left our sight is taken to be there still.
+_BUILDING_RADIUS_CELLS = 3  # Cells from the middle of a building or an ore field to its edge.
+_ARMY_SHARE_BEFORE_NUKE = 0.5  # With the enemy's nuke nearly ready, an attack waits for this share of its army.
+_LEAST_ALARM_INTRUDERS = 3  # Fewer intruders than this are a nuisance, whatever the odds.
 _HELP_CELLS = 30  # Those this near to intruders can come in time.
 _HOME_CELLS = 20  # With no factory this near, home moves to those that are left.
-_FOOTING = 5  # An enemy is reachable if our land comes this near to it.
-_LEAST_SEA = 120  # Cells of water under which it is a pond.
+_REACHABLE_CELLS = 5  # An enemy is reachable if our land comes this near to it.
+_LEAST_SEA_CELLS = 120  # Cells of water under which it is a pond.
 _MARCH_TICKS = 1500  # A usual march to the enemy: an offensive stops massing this long before its deadline.
-_CAP_TO_ATTACK = 0.7  # An attack waits for at most this share of the army's cap, or it would never come.
-_GARRISON = 1.2  # An army that waits for the nuke needs only this many times an attack's worth.
+_MOST_SHARE_OF_CAP = 0.7  # An attack waits for at most this share of the army's cap, or it would never come.
+_GARRISON_FACTOR = 1.2  # An army that waits for the nuke needs only this many times an attack's worth.
 _RALLY_SHARE = 0.4  # The rally point is never further along the way to the enemy than this.
 _RECALLED_CELLS = 2  # An army that was called home waits about this far before its yard.
-_BEHIND_THE_QUAY = 5  # Cells.
-_WITH_THE_TOWERS = 15  # The rally point moves up to this many cells to be under our towers.
-_A_BATTERY = 8  # Towers this near to one another cover the same ground.
-_RALLY_ROOM, _ELBOW_ROOM = 6, 3  # Cells from buildings, and from cliffs, beyond which more room is no better.
-_ON_ORE, _UNDER_TOWERS, _PER_CELL_OFF = 2, 8, 0.4  # What a rally point loses, in cells of room.
-_RALLY_SLACK = 3  # It moves only for a spot further off than this, since the whole reserve follows.
+_BEHIND_QUAY_CELLS = 5
+_RALLY_SHIFT_CELLS = 15  # The rally point moves up to this many cells to be under our towers.
+_TOWER_GROUP_CELLS = 8  # Towers this near to one another cover the same ground.
+_BUILDING_ROOM_CELLS, _CLIFF_ROOM_CELLS = 6, 3
+"""Cells from buildings, and from cliffs, beyond which more room is no better."""
+_ORE_PENALTY_CELLS, _TOWER_PENALTY_CELLS, _PENALTY_PER_CELL = 2, 8, 0.4  # What a rally point loses, in cells of room.
+_RALLY_SLACK_CELLS = 3  # It moves only for a spot further off than this, since the whole reserve follows.
 _CALL_TICKS = 250  # A call for support goes stale in this long.
 
 SABOTEURS = ("engineer", "demo_truck", "minelayer")
@@ -120,7 +121,7 @@ class Outlook:
     def renew(self, brief: Brief, deployment: Deployment) -> None:
         self.deployment, self._brief, self._config = deployment, brief, brief.config
         catalogue = self._field.catalogue
-        lately = self._field.recent(_INTRUDER_MEMORY).having(catalogue.fighter | catalogue.of(*SABOTEURS))
+        lately = self._field.recent(_INTRUDER_MEMORY_TICKS).having(catalogue.fighter | catalogue.of(*SABOTEURS))
         self._find_intruders(lately)
         (surveyed, under, changes), field = self._surveyed, self._field
         if field.tick - surveyed >= _SURVEY_TICKS or brief is not under or changes != field.terrain.changes:
@@ -189,16 +190,16 @@ class Outlook:
             needed *= 1 + assault.army_per_opponent * (self.rivals - 1)
         if (deadline := self.deployment.deadline) is not None:
             needed *= min(max((deadline - field.tick - _MARCH_TICKS) / (2 * _MARCH_TICKS), 0), 1)
-        needed *= _BEFORE_THEIR_NUKE if field.ticks_to_their_nuke < 2 * _MARCH_TICKS else 1
+        needed *= _ARMY_SHARE_BEFORE_NUKE if field.ticks_to_their_nuke < 2 * _MARCH_TICKS else 1
         affordable = np.inf if self.has_ore or field.count("derrick") else field.army_value + field.money
-        self.army_needed = min(needed, _CAP_TO_ATTACK * min(cap, affordable))
+        self.army_needed = min(needed, _MOST_SHARE_OF_CAP * min(cap, affordable))
         self.awaiting_superweapon = (
             doctrine.superweapon_priority >= assault.await_superweapon
             and (self.tally.powers_used["nuke"] <= self.hazards.blast_expected)
             and not (doctrine.offensive or field.tick >= assault.last_wait_tick)
             and any(field.catalogue.types[kind].powers[0].kind == "nuke" for kind in field.tech.kinds("superweapon"))
         )
-        self.army_cap = min(cap, _GARRISON * self.army_needed) if self.awaiting_superweapon else cap
+        self.army_cap = min(cap, _GARRISON_FACTOR * self.army_needed) if self.awaiting_superweapon else cap
 
     def _find_intruders(self, enemies: Actors) -> None:
         field, catalogue, config = self._field, self._field.catalogue, self._config.defence
@@ -211,7 +212,7 @@ class Outlook:
         self.intruders = enemies[clearance(enemies.pos, assets.pos) < radius]
         ground = self.intruders.having(catalogue.of("infantry", "vehicle"))
         self.alarm = (
-            len(ground) >= _LEAST_ALARM
+            len(ground) >= _LEAST_ALARM_INTRUDERS
             and field.odds(field.friends.within(_HELP_CELLS, middle(ground.pos)), ground) < config.alarm_odds
         )
 
@@ -222,7 +223,7 @@ class Outlook:
             fields = np.array([ore.centre for ore in field.ore_fields], complex)
             worked = fields[field.refinery_gaps < self._config.economy.worked_cells]
             ours = np.append(field.buildings.having(catalogue.vital).pos, worked)
-            self.siege = towers[clearance(towers.pos, ours) < catalogue.range[towers.kind] + _COVERED]
+            self.siege = towers[clearance(towers.pos, ours) < catalogue.range[towers.kind] + _BUILDING_RADIUS_CELLS]
 
     def _find_ore(self) -> None:
         """A game that speaks only the base protocol does not report ore, so it is taken to have some."""
@@ -251,7 +252,7 @@ class Outlook:
         elif self.enemy == field.home:
             self.enemy = complex(land.width, land.height) - field.home
         zone = land.zone_at(self.home)
-        self.cut_off = bool(len(places) and not (land.standoff(places, zone) < _FOOTING).any())
+        self.cut_off = bool(len(places) and not (land.standoff(places, zone) < _REACHABLE_CELLS).any())
         self.island_in_doubt = self.cut_off and not len(bases) and len(set(land.zones_at(places).tolist())) > 1
         self.sea_zone = self._shared_water(places) if len(places) else 0
         spawns = spawns[land.zones_at(spawns) == zone]
@@ -264,7 +265,7 @@ class Outlook:
         """The seas that come near to our base, the largest first."""
         sea, reach = self._field.terrain.sea, self._config.detachments.naval_reach
         sizes = np.bincount(sea.zone)
-        seas = [zone for zone in np.argsort(-sizes, kind="stable").tolist() if zone and sizes[zone] >= _LEAST_SEA]
+        seas = [zone for zone in np.argsort(-sizes, kind="stable").tolist() if zone and sizes[zone] >= _LEAST_SEA_CELLS]
         return [zone for zone in seas if sea.standoff(np.array([self.home]), zone)[0] < reach]
 
     def _shared_water(self, enemies: Places) -> int:
@@ -287,25 +288,25 @@ class Outlook:
         recalled = self._brief.restraint is not None and self._brief.restraint[0] == "come_home"
         out = _RECALLED_CELLS if recalled else self._config.assault.rally_cells
         spot = land.place(way[min(out, int(len(way) * _RALLY_SHARE))])
-        towers = field.buildings.having(field.catalogue.of("tower")).within(_WITH_THE_TOWERS, spot)
-        per_cell = _PER_CELL_OFF
+        towers = field.buildings.having(field.catalogue.of("tower")).within(_RALLY_SHIFT_CELLS, spot)
+        per_cell = _PENALTY_PER_CELL
         if len(towers) and not recalled:
-            together = towers.within(_A_BATTERY, complex(towers.pos[nearest(towers.pos, spot)]))
+            together = towers.within(_TOWER_GROUP_CELLS, complex(towers.pos[nearest(towers.pos, spot)]))
             spot = land.ahead(middle(together.pos), self.home, self._config.defence.behind_towers)
             per_cell = self._config.defence.tower_pull
         if self.quay is not None:
-            spot = land.ahead(self.quay, self.home, _BEHIND_THE_QUAY)
-        cells = land.indices(square(spot, _RALLY_ROOM))
+            spot = land.ahead(self.quay, self.home, _BEHIND_QUAY_CELLS)
+        cells = land.indices(square(spot, _BUILDING_ROOM_CELLS))
         cells = cells[land.zone[cells] == zone]
         places = land.places(cells)
         room = clearance(places, field.friends.having(field.catalogue.of("building")).pos).clip(
-            max=_RALLY_ROOM
-        ) + land.clearance[cells].clip(max=_ELBOW_ROOM)
-        room -= _ON_ORE * (field.ore.flat[cells] > 0) + _UNDER_TOWERS * (
+            max=_BUILDING_ROOM_CELLS
+        ) + land.clearance[cells].clip(max=_CLIFF_ROOM_CELLS)
+        room -= _ORE_PENALTY_CELLS * (field.ore.flat[cells] > 0) + _TOWER_PENALTY_CELLS * (
             field.under_towers(places) | ~self.hazards.open_to_us(places) | self.hazards.near_mines(places)
         )
         best = complex(places[(room - per_cell * np.abs(places - spot)).argmax()])
-        if abs(best - self.rally) > _RALLY_SLACK:
+        if abs(best - self.rally) > _RALLY_SLACK_CELLS:
             self.rally = best
 
     def _weigh_arms(self) -> None:

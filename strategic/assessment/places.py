@@ -10,13 +10,15 @@ from groundwork.problems import InputError, suggestion
 from operational.orders import AVENUES, BASES, parts_of
 
 _COMPASS = {"north": -1j, "south": 1j, "west": -1, "east": 1, "centre": 0}
-_TOWARD_THE_EDGE = 1 / 3  # A point of the compass lies this share of the map from its middle.
-_A_SIDE = 8  # Cells from the straight line at which a way counts as being on that side.
-_SWEEP, _LEAST_SWEEP = 0.3, 14  # With no such way, a flank swings out by this share of the distance, or so many cells.
-_STAGES = (0.35, 0.5, 0.65)  # Shares of a way. With one alone, a wide column would cut the corners through the middle.
-_AROUND_A_PLACE, _AROUND_A_BASE = 10, 20  # Cells that count as part of each.
+_COMPASS_POINT_SHARE = 1 / 3  # A point of the compass lies this share of the map from its middle.
+_SIDE_CELLS = 8  # Cells from the straight line at which a way counts as being on that side.
+_SWEEP_SHARE, _LEAST_SWEEP_CELLS = 0.3, 14
+"""With no such way, a flank swings out by this share of the distance, or so many cells."""
+_WAYPOINT_SHARES = (0.35, 0.5, 0.65)
+"""Shares of a way. With one alone, a wide column would cut the corners through the middle."""
+_PLACE_RADIUS_CELLS, _BASE_RADIUS_CELLS = 10, 20  # Cells that count as part of each.
 _HOME_CELLS = 17  # The first yard builds no further away than this.
-_BRIDGE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
+_BRIDGE_CODE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
 
 
 class PlaceResolver:
@@ -28,7 +30,7 @@ class PlaceResolver:
     def __init__(
         self, field: Battlefield, home: complex, enemy: complex, spawns: Places, expansion: complex | None = None
     ) -> None:
-        near = spawns[np.abs(spawns - enemy) < _AROUND_A_BASE]
+        near = spawns[np.abs(spawns - enemy) < _BASE_RADIUS_CELLS]
         self._field, self._home, self._ordered_expansion = field, home, expansion
         self._enemy = complex(near[nearest(near, enemy)]) if len(near) else enemy
 
@@ -52,11 +54,11 @@ class PlaceResolver:
             return np.zeros(field.land.passable.size, bool)  # It has been lost since the order was checked.
         cells, region = field.land.places(np.arange(field.land.passable.size)), field.regions.named(place)
         centres = np.append(field.enemy_spawns() if place == "enemy_base" else [], self.find(place))
-        near = clearance(cells, centres) <= (_AROUND_A_BASE if place in BASES else _AROUND_A_PLACE)
+        near = clearance(cells, centres) <= (_BASE_RADIUS_CELLS if place in BASES else _PLACE_RADIUS_CELLS)
         if (point := self._point(place)) is not None:
             left, top, right, bottom = field.terrain.info.bounds
             ninth = np.maximum(abs((cells - point).real) / (right - left), abs((cells - point).imag) / (bottom - top))
-            near |= (ninth <= _TOWARD_THE_EDGE / 2) & (abs(cells - self._home) > _AROUND_A_PLACE)
+            near |= (ninth <= _COMPASS_POINT_SHARE / 2) & (abs(cells - self._home) > _PLACE_RADIUS_CELLS)
         return near if region is None else near | (field.regions.of_cell == region)
 
     def way(self, via: str, goal: complex) -> list[complex]:
@@ -67,12 +69,12 @@ class PlaceResolver:
         ahead = axis / abs(axis) if axis else 1
         avenues = self._field.avenues(goal)
         off = ((np.array([avenue.at(0.5) for avenue in avenues], complex) - self._home) / ahead).imag
-        fitting = off * side >= _A_SIDE if side else np.abs(off) < _A_SIDE
+        fitting = off * side >= _SIDE_CELLS if side else np.abs(off) < _SIDE_CELLS
         if fitting.any():
             avenue = avenues[np.flatnonzero(fitting)[(off[fitting] * side).argmax()]]
-            return [avenue.at(share) for share in _STAGES]
-        sweep = 1j * ahead * side * max(_LEAST_SWEEP, _SWEEP * abs(axis))
-        return [land.snap(self._home + share * axis + sweep, land.zone_at(self._home)) for share in _STAGES]
+            return [avenue.at(share) for share in _WAYPOINT_SHARES]
+        sweep = 1j * ahead * side * max(_LEAST_SWEEP_CELLS, _SWEEP_SHARE * abs(axis))
+        return [land.snap(self._home + share * axis + sweep, land.zone_at(self._home)) for share in _WAYPOINT_SHARES]
 
     def _point(self, name: str) -> complex | None:
         """Of the compass, such as `north-east`."""
@@ -80,7 +82,7 @@ class PlaceResolver:
         if not set(parts) <= _COMPASS.keys():
             return None
         left, top, right, bottom = self._field.terrain.info.bounds
-        way = complex(sum(_COMPASS[part] for part in parts)) * _TOWARD_THE_EDGE
+        way = complex(sum(_COMPASS[part] for part in parts)) * _COMPASS_POINT_SHARE
         return complex((left + right) / 2 + way.real * (right - left), (top + bottom) / 2 + way.imag * (bottom - top))
 
     def _anchor(self, name: str) -> complex:
@@ -90,7 +92,7 @@ class PlaceResolver:
         if name == "ally_base":
             if not len(allies := field.allies.having(field.catalogue.vital)):
                 raise InputError("we have no ally with a base")
-            return middle(allies.within(_AROUND_A_BASE, self._hardest_pressed(allies)).pos)
+            return middle(allies.within(_BASE_RADIUS_CELLS, self._hardest_pressed(allies)).pos)
         if name == "expansion":
             if (site := self._expansion()) is None:
                 raise InputError("we have no expansion")
@@ -100,7 +102,7 @@ class PlaceResolver:
                 raise InputError("no ally has placed a beacon")
             return field.land.snap(field.beacon.place)
         if name in AVENUES:
-            return self.way(name, self._enemy)[len(_STAGES) // 2]
+            return self.way(name, self._enemy)[len(_WAYPOINT_SHARES) // 2]
         if (region := field.regions.named(name)) is not None:
             return field.regions.all[region].centre
         if (point := self._point(name)) is not None:
@@ -127,7 +129,7 @@ class PlaceResolver:
         """Of several allies, the one with most enemies about it; or else the nearest."""
         field = self._field
         foes = field.enemies.having(field.catalogue.fighter)
-        pressure = (gaps(buildings.pos, foes.pos) < _AROUND_A_BASE) @ field.catalogue.cost[foes.kind]
+        pressure = (gaps(buildings.pos, foes.pos) < _BASE_RADIUS_CELLS) @ field.catalogue.cost[foes.kind]
         return complex(buildings.pos[np.lexsort((np.abs(buildings.pos - self._home), -pressure))[0]])
 
     def _features(self, feature: str) -> Places:
@@ -147,7 +149,7 @@ class PlaceResolver:
         coarse, terrain = self._field.hello.terrain, self._field.terrain
         if not coarse or len(coarse.grid) != coarse.rows * coarse.cols:
             return np.zeros(0, complex)
-        patches, count = ndimage.label(np.reshape(coarse.grid, (coarse.rows, coarse.cols)) == _BRIDGE)
+        patches, count = ndimage.label(np.reshape(coarse.grid, (coarse.rows, coarse.cols)) == _BRIDGE_CODE)
         y, x = np.nonzero(terrain.land.passable)
         patch = patches[(y // coarse.cell_h).clip(max=coarse.rows - 1), (x // coarse.cell_w).clip(max=coarse.cols - 1)]
         wet = ndimage.uniform_filter((~terrain.land.passable).astype(float), _SPAN_CELLS)[y, x]

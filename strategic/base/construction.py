@@ -52,10 +52,10 @@ from strategic.trees.nodes import (
 _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
-_NEAR_ITS_LEAD = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
+_LEAD_USED_SHARE = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
 _EARLY_BARRACKS = 2  # So many come before the economy grows, as they are cheap and speed each other up.
-_BROWNOUT = 3  # Building takes so many times as long without power, which the game does not report.
-_HOARDED = 3  # Times the idle cash at which more factories come before more refineries.
+_LOW_POWER_FACTOR = 3  # Building takes so many times as long without power, which the game does not report.
+_IDLE_CASH_FACTOR = 3  # Times the idle cash at which more factories come before more refineries.
 
 slowness = Gauge[Base]("times the usual building time", lambda base: base.field.handicaps.delay)
 enemy_next_door = Gauge[Base]("enemy next door", lambda base: base.situation.neighbour is not None, "neighbour.cells")
@@ -104,7 +104,7 @@ refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_prio
 
 def _may_grow(base: Base, arm: str) -> bool:
     production = base.production
-    within_its_share = production.treasury.lead(arm) < _NEAR_ITS_LEAD * base.config.treasury.lead
+    within_its_share = production.treasury.lead(arm) < _LEAD_USED_SHARE * base.config.treasury.lead
     return arm in production.arms and (within_its_share or production.may_overspend(arm, base.brief))
 
 
@@ -132,7 +132,7 @@ def make_way_for_power(base: Base) -> Progress:
     item, power = field.catalogue.types[kind], field.catalogue.types[plant]
     left = item.build_ticks * (1 - queue.current_progress / PERCENT)
     mends = item.power <= 0 and power.power + spare_power.read(base) >= 0
-    if not mends or _BROWNOUT * left <= _BROWNOUT * power.build_ticks + item.build_ticks:
+    if not mends or _LOW_POWER_FACTOR * left <= _LOW_POWER_FACTOR * power.build_ticks + item.build_ticks:
         return FAILURE
     production.queues.cancel(kind)
     return SUCCESS
@@ -215,7 +215,7 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
     sooner = _mainstays(brief, 1) if brief.doctrine.tech_priority else None
-    warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_HOARDED)
+    warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
     return [
         *(
             when(uses(arm), count(FACTORIES[arm]) < 1, want(FACTORIES[arm], accounts[arm], ESSENTIAL))
@@ -227,7 +227,7 @@ def _factories(brief: Brief) -> list[Behaviour | None]:
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(brief)[:1], "tech"),
         when(
-            money > idle.times(_HOARDED),
+            money > idle.times(_IDLE_CASH_FACTOR),
             side_by_side(
                 "spend more",
                 sooner,

@@ -17,7 +17,7 @@ from strategic.config import StrategicConfig
 from strategic.trees.nodes import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
 from strategic.trees.state import HasNotes
 
-_LYING_IDLE = 2.5  # Times `construction.idle_cash`: more than the queues have yet to draw.
+_IDLE_CASH_FACTOR = 2.5  # Times `construction.idle_cash`: more than the queues have yet to draw.
 
 
 @dataclass(eq=False)
@@ -52,7 +52,7 @@ def idle_money_in_danger(brief: Brief) -> Behaviour:
     return all_of(
         "idle money, and an attack to fear",
         count("refinery") > 1,
-        money > brief.setting("construction.idle_cash").times(_LYING_IDLE),
+        money > brief.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR),
         odds_at_home_soon < brief.setting("construction.safe_odds"),
     )
 

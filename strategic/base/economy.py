@@ -14,13 +14,14 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
 _LEAST_HARVESTERS = 4  # Thin ore or a full purse does not stop the economy short of this many.
-_FAR_ORE = 1.5  # Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less.
-_GROWTH = 2  # Harvesters added in each `economy.growth_ticks`, at an economy_priority of 1.
+_FAR_ORE_FACTOR = 1.5
+"""Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less."""
+_HARVESTERS_PER_STEP = 2  # Harvesters added in each `economy.growth_ticks`, at an economy_priority of 1.
 _PROSPECT_TICKS = 250  # The best place for a refinery holds this long, unless something is built.
 _SIGHTING_TICKS = 600  # Ore near an enemy seen this lately is not safe.
-_SHORT_DRIVE = 15  # Within this many cells, one field is about as near as another.
-_TOO_NEAR, _FAR_ENOUGH = 20, 45  # Cells from the enemy at which a field cannot be held, and at which it is safe.
-_BESIDE_ORE = 7  # A new yard stands this many cells from the field's middle, on our side.
+_SHORT_DRIVE_CELLS = 15  # Within this many cells, one field is about as near as another.
+_UNSAFE_CELLS, _SAFE_CELLS = 20, 45  # Cells from the enemy at which a field cannot be held, and at which it is safe.
+_BESIDE_ORE_CELLS = 7  # A new yard stands this many cells from the field's middle, on our side.
 
 
 @dataclass
@@ -42,9 +43,17 @@ def wanted_harvesters(base: Base) -> float:
     field, economy, doctrine = base.field, base.config.economy, base.brief.doctrine
     more = economy.harvesters_per_opponent * (base.situation.rivals - 1 + base.situation.cut_off)
     wanted = first_harvesters(base) + more
-    wanted += _GROWTH * doctrine.economy_priority * max(0, field.tick - economy.growth_from) / economy.growth_ticks
+    wanted += (
+        _HARVESTERS_PER_STEP
+        * doctrine.economy_priority
+        * max(0, field.tick - economy.growth_from)
+        / economy.growth_ticks
+    )
     if field.ore_fields and field.count("refinery") and wanted > _LEAST_HARVESTERS:
-        wanted = min(wanted, max(_LEAST_HARVESTERS, _FAR_ORE * _ore_within(base, _FAR_ORE) / economy.ore_per_harvester))
+        wanted = min(
+            wanted,
+            max(_LEAST_HARVESTERS, _FAR_ORE_FACTOR * _ore_within(base, _FAR_ORE_FACTOR) / economy.ore_per_harvester),
+        )
     if field.money > economy.plenty and field.count("harvester") > _LEAST_HARVESTERS:
         wanted = min(wanted, field.count("harvester"))
     return int(min(wanted, economy.most_harvesters + more))
@@ -130,8 +139,8 @@ def expansion_site(base: Base) -> complex | None:
     for ore in safe_fields(base):
         away = float(ore.distance[field.land.shore()[field.land.index(situation.home)]])
         theirs, left = np.abs(rivals - ore.centre).min(initial=np.inf), field.ore_left(ore)
-        worth = left / (_SHORT_DRIVE + away) * min(1, theirs / _FAR_ENOUGH) ** 2
-        open_ = theirs > _TOO_NEAR and not len(yards.within(economy.worked_cells, ore.centre))
+        worth = left / (_SHORT_DRIVE_CELLS + away) * min(1, theirs / _SAFE_CELLS) ** 2
+        open_ = theirs > _UNSAFE_CELLS and not len(yards.within(economy.worked_cells, ore.centre))
         if worth > best and open_ and left > economy.least_field:
-            best, site = worth, toward(ore.centre, situation.home, _BESIDE_ORE)
+            best, site = worth, toward(ore.centre, situation.home, _BESIDE_ORE_CELLS)
     return site

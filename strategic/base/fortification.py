@@ -19,9 +19,9 @@ from strategic.base.wants import Want
 from strategic.brief import Brief
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 
-_FLAK_A_YARD = 3  # So many anti-air towers cover what one yard can build.
+_ANTI_AIR_PER_YARD = 3  # So many anti-air towers cover what one yard can build.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
-_SPARE_A_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
+_SPARE_CREDITS_PER_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
 outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
 
@@ -36,7 +36,7 @@ def _flak_called_for(base: Base) -> float:
     """By the aircraft seen that can come again: not those of a support power."""
     field, catalogue = base.field, base.field.catalogue
     credits = base.situation.estimate.shown @ (catalogue.of("air") & catalogue.buildable) * field.handicaps.worst
-    return min(math.ceil(credits / base.config.construction.aircraft_a_tower), _FLAK_A_YARD * field.count("yard"))
+    return min(math.ceil(credits / base.config.construction.aircraft_a_tower), _ANTI_AIR_PER_YARD * field.count("yard"))
 
 
 flak_called_for = Gauge("called for by the aircraft seen", _flak_called_for, "construction.aircraft_a_tower")
@@ -80,7 +80,9 @@ def fortification(brief: Brief) -> Behaviour:
     ground, air = brief.opens("ground_defense_priority", "towers"), brief.opens("air_defense_priority", "towers")
     rich = brief.setting("construction.rich")
     affordable = Gauge[Base](
-        "towers that spare money buys", lambda base: (base.field.money - rich.value) // _SPARE_A_TOWER, rich.source
+        "towers that spare money buys",
+        lambda base: (base.field.money - rich.value) // _SPARE_CREDITS_PER_TOWER,
+        rich.source,
     )
     each = brief.setting("construction.most_towers")
     most = Gauge[Base]("most for our yards", lambda base: each.value * base.field.count("yard"), each.source)

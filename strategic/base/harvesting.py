@@ -14,14 +14,15 @@ from strategic.base.context import Base
 from strategic.base.economy import safe_fields
 from strategic.trees.nodes import FAILURE, SUCCESS, Progress, done_if
 
-_LOAD = 500  # Credits in a stock harvester's load, which the game does not report.
+_LOAD_CREDITS = 500  # Credits in a stock harvester's load, which the game does not report.
 _MOVING_TICKS = 1500  # For which a harvester sent to another field counts as working there.
 _IDLE_TICKS = 36  # A harvester pauses for less than this between two jobs.
 _RAIDER_CELLS, _HELP_CELLS = 6, 10  # Enemies this near can shoot it, and friends this near can stop them.
-_HOME_CELLS, _SHELTER = 8, 3j  # One this near to home has nowhere to run. The rest run to just before the yard.
+_HOME_CELLS, _SHELTER_OFFSET = 8, 3j  # One this near to home has nowhere to run. The rest run to just before the yard.
 _SIEGE_CELLS = 12  # No tower reaches so far.
 _WANDER_CELLS = 12  # With no ore known, it tries a place this far off.
-_PLENTY, _DOCKING_CELLS = 8000, 8  # Credits beyond which a field is no better; the drive that unloading is as long as.
+_PLENTY_CREDITS, _DOCKING_CELLS = 8000, 8
+"""Credits beyond which a field is no better; the drive that unloading is as long as."""
 _NO_REFINERY_CELLS = 50  # Without a refinery, a field counts as this much further off than the harvester.
 
 
@@ -48,7 +49,7 @@ def flee(base: Base) -> Progress:
         raiders = situation.intruders.within(_RAIDER_CELLS, place)
         exposed = len(raiders) and abs(place - situation.home) > _HOME_CELLS
         if exposed and field.odds(field.friends.within(_HELP_CELLS, place), raiders) < economy.flee_odds:
-            base.orders.go([unit], Move, field.land.snap(situation.home + _SHELTER), ESCAPE)
+            base.orders.go([unit], Move, field.land.snap(situation.home + _SHELTER_OFFSET), ESCAPE)
             base.notes(Harvesters).fled[unit], acted = field.tick, True
     return done_if(acted)
 
@@ -101,8 +102,8 @@ def move_on(base: Base) -> Progress:
     cells = field.land.shore()[field.land.indices(np.array(bound))]
     worked = np.argmin([ore.distance[cells] for ore in fields], axis=0)
     crowd, left = np.bincount(worked, minlength=len(fields)), np.array([field.ore_left(ore) for ore in fields])
-    spare = left / (crowd + 1) > economy.loads_to_move * _LOAD
-    starved = ((crowd > 1) & (left < crowd * _LOAD))[worked] & ~np.isin(harvesters.id, [*kept.sent, *kept.fled])
+    spare = left / (crowd + 1) > economy.loads_to_move * _LOAD_CREDITS
+    starved = ((crowd > 1) & (left < crowd * _LOAD_CREDITS))[worked] & ~np.isin(harvesters.id, [*kept.sent, *kept.fled])
     if not spare.any() or not starved.any():
         return FAILURE
     row = int(starved.argmax())
@@ -115,7 +116,7 @@ def move_on(base: Base) -> Progress:
 
 
 def _fields_with_ore(base: Base) -> list[OreField]:
-    return [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD]
+    return [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD_CREDITS]
 
 
 def _fresh_ore(base: Base, place: complex) -> complex:
@@ -131,7 +132,7 @@ def _best_ore(base: Base, place: complex, fields: list[OreField]) -> complex:
 
     def worth(ore: OreField) -> float:
         trip = ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + _NO_REFINERY_CELLS)
-        return min(field.ore_left(ore), _PLENTY) / (_DOCKING_CELLS + trip) ** 2
+        return min(field.ore_left(ore), _PLENTY_CREDITS) / (_DOCKING_CELLS + trip) ** 2
 
     best = max(fields, key=worth)
     cells = land.places(best.cells[field.ore.flat[best.cells] > 0])

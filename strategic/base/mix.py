@@ -10,8 +10,8 @@ from strategic.base.queues import QUEUES
 from strategic.brief import Brief
 from strategic.trees.cause import NEVER
 
-_TILT_TICKS, _MOST_TILT = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
-_A_STOPGAP = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.
+_TILT_TICKS, _MOST_TILT_FACTOR = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
+_STOPGAP_SHARE = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 """The most of an arm that a preference can give to a role that cannot fight on its own."""
 _SPECIALISTS = (*_MOST_OF, "spy", "dog")
@@ -55,7 +55,7 @@ def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
     """Until most of the mix is unlocked, the rest gets one of each, unless money lies idle or the base is in danger."""
     queues = base.production.queues
     offered = {kind: part for kind, part in parts.items() if queues.offered(kind)}
-    stopgaps = sum(offered.values()) < _A_STOPGAP * sum(parts.values())
+    stopgaps = sum(offered.values()) < _STOPGAP_SHARE * sum(parts.values())
     if stopgaps and base.field.money < base.config.treasury.hoard and not base.situation.alarm:
         return {kind: part for kind, part in offered.items() if not queues.coming(kind)}
     return offered
@@ -75,7 +75,9 @@ def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
         towers = np.bincount(field.enemies.having(catalogue.of("defence")).kind, minlength=len(catalogue.cost))
         theirs = estimate.shown * ~catalogue.of("naval") / catalogue.cost.clip(1) + towers
         gains = field.forecast.gains(field.counts * catalogue.fighter, theirs, kinds).clip(TINY)
-        ratios = (gains / np.average(gains, weights=[parts[kind] for kind in kinds])).clip(1 / _MOST_TILT, _MOST_TILT)
+        ratios = (gains / np.average(gains, weights=[parts[kind] for kind in kinds])).clip(
+            1 / _MOST_TILT_FACTOR, _MOST_TILT_FACTOR
+        )
         ratios = np.where(catalogue.indirect[kinds], ratios.clip(1), ratios)  # It does not know of sieges.
         tilts[arm] = field.tick, dict(zip(kinds, (ratios**base.config.mix.tilt).tolist(), strict=True))
     return {kind: part * tilts[arm][1].get(kind, 1) for kind, part in parts.items()}

@@ -17,30 +17,36 @@ _REFUSAL_TICKS = 500  # Whatever unseen thing was in the way has probably moved 
 _SOUNDING_TICKS = 120  # The search for water is dear, and its answer changes only with a new yard.
 _HALF = 0.5 + 0.5j  # From a cell's corner to its middle.
 _EDGE_CELLS = 1.1  # Kept inside a yard's radius, as the game measures from other points than we do.
-_WITH_LANES = 3  # The side of the square that a building's cell keeps free of others.
-_A_NOOK, _A_BASE = 6, 40  # Cells: fewer may be walled off, and more must be left open.
+_LANE_SQUARE_CELLS = 3  # The side of the square that a building's cell keeps free of others.
+_NOOK_CELLS, _OPEN_AREA_CELLS = 6, 40  # Cells: fewer may be walled off, and more must be left open.
 _LOCAL_CELLS = 25  # Ore further from home or from a refinery's site does not bear on it.
-_TOWER_GAP, _PER_TOWER_GAP = 4, 0.3  # Cells between towers beyond which more gains nothing, and each one's gain.
-_FLAK_GAP, _FLAK_COVER = 8, 7  # The same for anti-air, and the cells within which it covers a building.
-_SEA_ROOM, _PER_SEA_CELL = 4, 0.1  # Open water that a shipyard can use, and what each cell from home costs it.
-_OFF_THE_ORE, _PER_CELL_OFF_ORE = 5, 1.5  # Ore spreads this far, so each cell of that is worth keeping clear.
-_CREEPING, _SHORT_OF_THE_STAKE = 3, 4.5  # Creeping toward a site, ore matters so many times less; it stops this short.
-_PARADE_CELLS, _PER_CELL_IN_THE_WAY = 7, 2.0  # Room kept round the rally point, and what each cell into it costs.
-_BEHIND_THE_LINE = 0.4  # What each cell from the rally point gains a building that is no factory.
+_TOWER_GAP_CELLS, _GAIN_PER_GAP_CELL = 4, 0.3
+"""Cells between towers beyond which more gains nothing, and each one's gain."""
+_ANTI_AIR_GAP_CELLS, _ANTI_AIR_COVER_CELLS = 8, 7
+"""The same for anti-air, and the cells within which it covers a building."""
+_SEA_ROOM_CELLS, _COST_PER_SEA_CELL = 4, 0.1
+"""Open water that a shipyard can use, and what each cell from home costs it."""
+_ORE_SPREAD_CELLS, _GAIN_PER_CELL_OFF_ORE = 5, 1.5  # Ore spreads this far, so each cell of that is worth keeping clear.
+_CREEP_ORE_DIVISOR, _CREEP_STOP_CELLS = 3, 4.5
+"""Creeping toward a site, ore matters so many times less; it stops this short."""
+_RALLY_ROOM_CELLS, _COST_PER_RALLY_CELL = 7, 2.0  # Room kept round the rally point, and what each cell into it costs.
+_GAIN_PER_CELL_FROM_RALLY = 0.4  # What each cell from the rally point gains a building that is no factory.
 _TIE_BREAK = 0.001  # Of equal refinery sites, the nearest to home.
-_SHARED_CELLS, _SHARED_REACH = 12, 1.5  # A refinery takes all of a field within half this drive, and none beyond 1.5.
-_PER_SHARER, _DIMINISHING = 0.04, 0.7  # What each other refinery costs in queueing; the power to which plenty counts.
-_WORTH_CREEPING = 1.06  # How many times the best site at hand another must pay for the base to grow toward it.
-_APPROACH_CELLS, _BASE_EDGE, _GATE_CELLS = (
+_SHARED_CELLS, _SHARED_REACH_FACTOR = 12, 1.5
+"""A refinery takes all of a field within half this drive, and none beyond 1.5."""
+_COST_PER_SHARER, _ORE_EXPONENT = 0.04, 0.7
+"""What each other refinery costs in queueing; the power to which plenty counts."""
+_CREEP_GAIN_FACTOR = 1.06  # How many times the best site at hand another must pay for the base to grow toward it.
+_APPROACH_CELLS, _BASE_EDGE_CELLS, _GATE_CELLS = (
     30,
     6,
     8,
 )  # The way followed; cells from a building, and from a gate's towers.
 _TRIP_CELLS = 14.0
 """A harvester's loading and unloading take as long as driving this far and back."""
-_RICH = 9000.0
+_RICH_FIELD_CREDITS = 9000.0
 """The credits of ore that keep one refinery busy for as long as it matters."""
-_MINE_ORE = 3000.0  # What an ore mine adds to its field while it matters.
+_MINE_CREDITS = 3000.0  # What an ore mine adds to its field while it matters.
 
 
 class Placer:
@@ -97,7 +103,7 @@ class Placer:
         cells = land.indices(corners[:, None] + cells_of(actor.footprint, "xX=+"))
         fits = free[cells].all(axis=1) & ~self.shunned(land.indices(corners))
         if roomy:
-            lanes = ndimage.maximum_filter(self._grid(ground.solid), _WITH_LANES).ravel()
+            lanes = ndimage.maximum_filter(self._grid(ground.solid), _LANE_SQUARE_CELLS).ravel()
             fits &= ~lanes[land.indices(corners[:, None] + cells_of(actor.footprint, "xX"))].any(axis=1)
         if not anywhere:
             givers = field.buildings[["buildable_area" in catalogue.types[k].abilities for k in field.buildings.kind]]
@@ -126,10 +132,10 @@ class Placer:
         parts = np.bincount(after[(before == area) & open_], minlength=1)
         stranded = (before == area) & open_ & (after != parts.argmax())
         return bool(
-            stranded.sum() < _A_NOOK
+            stranded.sum() < _NOOK_CELLS
             and not (stranded & field.ground.doors).any()
             and (after[own] == parts.argmax()).all()
-            and parts.max() > _A_BASE
+            and parts.max() > _OPEN_AREA_CELLS
         )
 
     def _scores(self, kind: int, corners: Places) -> Floats:
@@ -139,25 +145,25 @@ class Placer:
         if role == "refinery":
             return self._yields(kind, corners) - _TIE_BREAK * from_home
         if role == "tower":
-            return -np.abs(places - self._gate()) + _PER_TOWER_GAP * self._apart(places, "tower", _TOWER_GAP)
+            return -np.abs(places - self._gate()) + _GAIN_PER_GAP_CELL * self._apart(places, "tower", _TOWER_GAP_CELLS)
         if role == "anti_air_tower":
-            covered = gaps(places, field.buildings.pos) < _FLAK_COVER
-            return self._apart(places, "anti_air_tower", _FLAK_GAP) + 0.5 * covered.sum(axis=1)
+            covered = gaps(places, field.buildings.pos) < _ANTI_AIR_COVER_CELLS
+            return self._apart(places, "anti_air_tower", _ANTI_AIR_GAP_CELLS) + 0.5 * covered.sum(axis=1)
         if role == "shipyard":
             return (
-                np.minimum(field.terrain.sea.clearance[field.land.indices(places)], _SEA_ROOM)
-                - _PER_SEA_CELL * from_home
+                np.minimum(field.terrain.sea.clearance[field.land.indices(places)], _SEA_ROOM_CELLS)
+                - _COST_PER_SEA_CELL * from_home
             )
         ore = field.land.places(np.flatnonzero(field.ore))
-        scores: Floats = _PER_CELL_OFF_ORE * clearance(places, ore[np.abs(ore - situation.home) < _LOCAL_CELLS]).clip(
-            max=_OFF_THE_ORE
-        )
+        scores: Floats = _GAIN_PER_CELL_OFF_ORE * clearance(
+            places, ore[np.abs(ore - situation.home) < _LOCAL_CELLS]
+        ).clip(max=_ORE_SPREAD_CELLS)
         if role in ("power", "barracks", "factory") and (stake := self._out_of_reach()) is not None:
-            return scores / _CREEPING - np.abs(np.abs(places - stake) - _SHORT_OF_THE_STAKE)
-        scores -= _PER_CELL_IN_THE_WAY * (_PARADE_CELLS - np.abs(places - situation.rally)).clip(0)
+            return scores / _CREEP_ORE_DIVISOR - np.abs(np.abs(places - stake) - _CREEP_STOP_CELLS)
+        scores -= _COST_PER_RALLY_CELL * (_RALLY_ROOM_CELLS - np.abs(places - situation.rally)).clip(0)
         if role in ("barracks", "factory"):
             return scores - 0.5 * np.abs(places - situation.rally)
-        return scores - from_home + _BEHIND_THE_LINE * np.abs(places - situation.rally)
+        return scores - from_home + _GAIN_PER_CELL_FROM_RALLY * np.abs(places - situation.rally)
 
     def _apart(self, places: Places, role: str, enough: float) -> Floats:
         others = self._field.buildings.having(self._field.catalogue.of(role))
@@ -174,10 +180,12 @@ class Placer:
         for ore in compress(field.ore_fields, ~allied):
             if len(corners) and np.abs(corners - ore.centre).min() < _LOCAL_CELLS:
                 drives = ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]]
-                sharing = np.clip(_SHARED_REACH - drives / _SHARED_CELLS, 0, 1).sum()
-                plenty = min(1.0, (field.ore_left(ore) + _MINE_ORE * ore.mines) / (_RICH * (1 + sharing)))
-                plenty /= 1 + _PER_SHARER * sharing
-                yields = np.maximum(yields, plenty**_DIMINISHING * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
+                sharing = np.clip(_SHARED_REACH_FACTOR - drives / _SHARED_CELLS, 0, 1).sum()
+                plenty = min(
+                    1.0, (field.ore_left(ore) + _MINE_CREDITS * ore.mines) / (_RICH_FIELD_CREDITS * (1 + sharing))
+                )
+                plenty /= 1 + _COST_PER_SHARER * sharing
+                yields = np.maximum(yields, plenty**_ORE_EXPONENT * _TRIP_CELLS / (_TRIP_CELLS + ore.distance[docks]))
         return yields
 
     def water_in_radius(self) -> Places:
@@ -209,7 +217,7 @@ class Placer:
         if kind is None or not len(corners := self._legal(kind, roomy=True, anywhere=True)):
             return None
         yields = self._yields(kind, corners)
-        if yields.max() < _WORTH_CREEPING * self.refinery_yield(kind):
+        if yields.max() < _CREEP_GAIN_FACTOR * self.refinery_yield(kind):
             return None
         return complex(corners[yields.argmax()] + self._field.catalogue.offset[kind])
 
@@ -224,7 +232,7 @@ class Placer:
         yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
         for yard, spawn in product(yards or [situation.home], situation.enemy_spawns.tolist() or [situation.enemy]):
             way = land.places(np.array(land.follow(land.field(spawn, land.zone_at(yard))[1], yard, _APPROACH_CELLS)))
-            inside = np.flatnonzero(clearance(way, core.pos) < _BASE_EDGE)
+            inside = np.flatnonzero(clearance(way, core.pos) < _BASE_EDGE_CELLS)
             gates.append(complex(way[inside.max(initial=0)]))
         towers = field.buildings.having(field.catalogue.of("tower"))
         return min(gates, key=lambda gate: len(towers.within(_GATE_CELLS, gate)))

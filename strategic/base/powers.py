@@ -28,12 +28,13 @@ Aim = tuple[complex, complex | None]
 """Where, and for the Chronosphere, from where."""
 
 _AIM_TICKS = 48  # Long enough for a power that was used to show as spent.
-_NUKE_SIGHTING, _STRIKE_SIGHTING = 100, 50  # Ticks for which a unit is taken to be where it was seen.
-_BLAST, _BLAST_BERTH = 2.5, 7.5  # Cells that parabombs cover, and that ours must be from them.
+_NUKE_SIGHTING_TICKS, _STRIKE_SIGHTING_TICKS = 100, 50  # Ticks for which a unit is taken to be where it was seen.
+_BLAST_CELLS, _BLAST_CLEARANCE_CELLS = 2.5, 7.5  # Cells that parabombs cover, and that ours must be from them.
 _CALL_CELLS = 12  # A strike answers a call within this many cells.
 _BESIDE = np.array([0, 1, -1, 1j, -1j])  # From a tank, the cells at which to try a power's footprint.
-_FIGHTING, _REAR = 7.0, 20.0  # Cells from the enemy within which a tank is in the fight, and beyond which it is not.
-_BEHIND = 4  # Cells behind the line at which troops are set down.
+_FIGHTING_CELLS, _REAR_CELLS = 7.0, 20.0
+"""Cells from the enemy within which a tank is in the fight, and beyond which it is not."""
+_DROP_BEHIND_CELLS = 4  # Cells behind the line at which troops are set down.
 
 
 @dataclass
@@ -58,7 +59,7 @@ def _richest(base: Base, targets: Actors, radius: float, clear_of: Actors, berth
 def danger_cells(power: PowerType, config: StrategicConfig) -> float:
     """How far from a power's aim our units must be. 0 if it does no harm."""
     if power.kind == "airstrike":
-        return _BLAST_BERTH
+        return _BLAST_CLEARANCE_CELLS
     return sum(damage >= config.powers.nuke_harm for damage in power.blast)
 
 
@@ -66,7 +67,7 @@ def _nuke(base: Base, power: PowerType) -> Aim | None:
     """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
     field, radius, spawns = base.field, base.config.powers.nuke_radius, base.situation.enemy_spawns
     berth = danger_cells(power, base.config)
-    place, caught = _richest(base, field.recent(_NUKE_SIGHTING), radius, field.friends, berth)
+    place, caught = _richest(base, field.recent(_NUKE_SIGHTING_TICKS), radius, field.friends, berth)
     if caught >= base.brief.by("superweapon_priority", "powers.nuke").value:
         return place, None
     if not base.notes(_Charging).held(base, "nuke"):
@@ -79,12 +80,12 @@ def _nuke(base: Base, power: PowerType) -> Aim | None:
 
 def _airstrike(base: Base, power: PowerType) -> Aim | None:
     field, call = base.field, base.situation.call
-    targets = field.recent(_STRIKE_SIGHTING).having(~field.catalogue.of("air"))
+    targets = field.recent(_STRIKE_SIGHTING_TICKS).having(~field.catalogue.of("air"))
     if call is not None:
         targets = targets.within(_CALL_CELLS, call)
     elif not base.notes(_Charging).held(base, "airstrike"):
         return None
-    place, caught = _richest(base, targets, _BLAST, field.friends, _BLAST_BERTH)
+    place, caught = _richest(base, targets, _BLAST_CELLS, field.friends, _BLAST_CLEARANCE_CELLS)
     return (place, None) if caught >= base.config.powers.strike else None
 
 
@@ -101,11 +102,11 @@ def _paratroopers(base: Base, power: PowerType) -> Aim | None:
     """Behind the leading assault, or else by the least guarded enemy building."""
     field, land, situation, bases = base.field, base.field.land, base.situation, base.field.enemy_bases
     if fronts := situation.deployment.fronts:
-        return land.snap(toward(fronts[0][0], situation.home, _BEHIND)), None
+        return land.snap(toward(fronts[0][0], situation.home, _DROP_BEHIND_CELLS)), None
     if not len(bases):
         return None
     danger = field.danger.sum(axis=2).ravel()[land.indices(bases.pos)]
-    return land.snap(toward(complex(bases.pos[danger.argmin()]), situation.enemy, -_BEHIND)), None
+    return land.snap(toward(complex(bases.pos[danger.argmin()]), situation.enemy, -_DROP_BEHIND_CELLS)), None
 
 
 def _tanks(base: Base) -> Actors:
@@ -144,7 +145,7 @@ def thickest(field: Battlefield, power: PowerType, tanks: Actors, others: Actors
 
 def _shield(base: Base, power: PowerType) -> Aim | None:
     tanks, armed = _tanks(base), base.field.in_sight.having(base.field.catalogue.armed)
-    place, caught = thickest(base.field, power, tanks[clearance(tanks.pos, armed.pos) < _FIGHTING])
+    place, caught = thickest(base.field, power, tanks[clearance(tanks.pos, armed.pos) < _FIGHTING_CELLS])
     return (place, None) if caught >= base.config.powers.strike else None
 
 
@@ -156,10 +157,10 @@ def _chronoshift(base: Base, power: PowerType) -> Aim | None:
     if front is None:
         return None
     tanks = _tanks(base)
-    source, caught = thickest(base.field, power, tanks[np.abs(tanks.pos - front) > _REAR])
+    source, caught = thickest(base.field, power, tanks[np.abs(tanks.pos - front) > _REAR_CELLS])
     if caught < base.config.powers.strike:
         return None
-    return base.field.land.snap(toward(front, source, _BEHIND)), source
+    return base.field.land.snap(toward(front, source, _DROP_BEHIND_CELLS)), source
 
 
 _OF_THE_AIRFIELD = {"recon": _recon, "paratroopers": _paratroopers, "airstrike": _airstrike}

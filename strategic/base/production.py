@@ -21,9 +21,9 @@ from strategic.base.wants import BEFORE_ALL, Verdict, Want, Wants
 from strategic.brief import Brief
 from strategic.trees.nodes import Progress, done_if
 
-_ONE_ORDERS_WORTH = 600  # Credits of soldiers who are queued at once, while orders are rationed.
-_IDLE = 2  # Times `construction.idle_cash`.
-_A_CHIEF_ARM = 0.7  # An arm with this share of the greatest weight is one.
+_CREDITS_PER_COMMAND = 600  # Credits of soldiers who are queued at once, while orders are rationed.
+_IDLE_CASH_FACTOR = 2  # Times `construction.idle_cash`.
+_MAIN_ARM_SHARE = 0.7  # An arm with this share of the greatest weight is one.
 _BLOCKED_TICKS = 300  # An arm that a share lets build a unit now and then still counts as blocked.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
@@ -182,7 +182,7 @@ class Production:
         item = self._first_step(want, kind if step is None else step, brief, step is None)
         on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
         in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
-        count = max(1, int(_ONE_ORDERS_WORTH // catalogue.cost[item])) if in_bulk and not self.income.plan else 1
+        count = max(1, int(_CREDITS_PER_COMMAND // catalogue.cost[item])) if in_bulk and not self.income.plan else 1
         purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count, self._ahead_of(want))
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
@@ -195,8 +195,8 @@ class Production:
     def may_overspend(self, arm: str, brief: Brief) -> bool:
         """With money idle, a chief arm may, and any other in dire need. With the army behind, a chief one may."""
         config, situation = brief.config.construction, self._situation
-        idle = self._field.money > _IDLE * config.idle_cash
-        if self.arms.get(arm, 0) >= _A_CHIEF_ARM * max(self.arms.values(), default=0):
+        idle = self._field.money > _IDLE_CASH_FACTOR * config.idle_cash
+        if self.arms.get(arm, 0) >= _MAIN_ARM_SHARE * max(self.arms.values(), default=0):
             return idle or situation.odds_at_home < brief.config.treasury.wary_odds
         return idle and situation.odds_at_home_soon < config.dire_odds
 

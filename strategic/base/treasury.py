@@ -11,7 +11,7 @@ from strategic.brief import Brief
 
 ACCOUNTS = ("economy", *ARMY_ARMS, "defence", "tech", "special")
 _LEAST_SHARE = 0.02  # Even an account that the doctrine ignores is paid in the end.
-_CREDIT = 1500  # The most that an account saves up while it wants nothing, in credits at a share of 1.
+_MOST_SAVED_CREDITS = 1500  # The most that an account saves up while it wants nothing, in credits at a share of 1.
 
 
 class Purchase(NamedTuple):
@@ -68,7 +68,7 @@ class Treasury:
 
         running = [self._debt[self._paying[name]] for name in busy]
         for purchase in asked:
-            self._debt[purchase.account] = max(self._debt[purchase.account], self._clock - _CREDIT)
+            self._debt[purchase.account] = max(self._debt[purchase.account], self._clock - _MOST_SAVED_CREDITS)
 
         granted, deferred = [], {account for name in busy for account in self._ahead_of[name]}
         for purchase in sorted(asked, key=lambda one: (not one.pressing, self._debt[one.account])):

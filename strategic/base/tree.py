@@ -18,9 +18,10 @@ from strategic.brief import Brief
 from strategic.trees.nodes import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
 
 _UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
-_BARE_ECONOMY = 2  # With fewer harvesters, another comes before anything else.
-_SHORT_OF_MONEY, _AFTER_THE_ARMY = 2, -1.0  # With more times the idle cash, a harvester gets this urgency.
-_QUEUEING = 0.5  # Harvesters a refinery beyond those that it serves, since some are always on the road.
+_LEAST_HARVESTERS = 2  # With fewer harvesters, another comes before anything else.
+_IDLE_CASH_FACTOR, _SPARE_HARVESTER_URGENCY = 2, -1.0  # With more times the idle cash, a harvester gets this urgency.
+_EXTRA_HARVESTERS_PER_REFINERY = 0.5
+"""Harvesters a refinery beyond those that it serves, since some are always on the road."""
 
 
 @gauge
@@ -41,13 +42,13 @@ def _coming(role: str) -> Gauge[Base]:
 def _economy(brief: Brief) -> Behaviour:
     harvesters, vehicles = _coming("harvester"), _coming("mcv")
     source = "economy_priority, economy.harvesters_low, economy.harvesters_high"
-    each = brief.config.economy.per_refinery + _QUEUEING
+    each = brief.config.economy.per_refinery + _EXTRA_HARVESTERS_PER_REFINERY
     served = Gauge[Base]("harvesters served", lambda base: base.field.count("refinery") * each, "economy.per_refinery")
     first = Gauge[Base]("the first harvesters", first_harvesters, source)
     train = partial(want, account="economy", urgency=ESSENTIAL, unlocks=False)
     return side_by_side(
         "economy",
-        when(harvesters < _BARE_ECONOMY, train("harvester", pressing=True)),
+        when(harvesters < _LEAST_HARVESTERS, train("harvester", pressing=True)),
         when(
             vehicles < 1,
             first_of(
@@ -67,9 +68,9 @@ def _economy(brief: Brief) -> Behaviour:
             harvesters < served,
             first_of(
                 "another harvester",
-                when(money < brief.setting("construction.idle_cash").times(_SHORT_OF_MONEY), train("harvester")),
+                when(money < brief.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR), train("harvester")),
                 when(harvesters < first, train("harvester")),
-                want("harvester", "economy", _AFTER_THE_ARMY, unlocks=False),
+                want("harvester", "economy", _SPARE_HARVESTER_URGENCY, unlocks=False),
             ),
         ),
     )

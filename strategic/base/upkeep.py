@@ -7,8 +7,8 @@ from strategic.base.context import Base
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Progress, done_if
 
-_BRIEFED_TOGETHER = 10  # While orders are rationed, so many new fighters share one.
-_REPAIR_RESERVE = 50  # With less money, a repair would stall at once.
+_UNITS_PER_COMMAND = 10  # While orders are rationed, so many new fighters share one.
+_REPAIR_RESERVE_CREDITS = 50  # With less money, a repair would stall at once.
 _REPAIR_TICKS, _UNTOLD_REPAIR_TICKS = 60, 3000
 """The order is a toggle. It is given again only once it would show, or where it never shows, once it would be over."""
 
@@ -40,7 +40,7 @@ def greet_newcomers(base: Base) -> Progress:
     known.update(new.ids)
     fighters = base.notes(_Unbriefed)
     fighters += new.having(field.catalogue.fighter).ids
-    if len(fighters) < (_BRIEFED_TOGETHER if base.orders.scarce else 1):
+    if len(fighters) < (_UNITS_PER_COMMAND if base.orders.scarce else 1):
         return done_if(False)
     if living := tuple(unit for unit in fighters if unit in field.row):
         base.orders.send(SetStance(actor_ids=living, stance="defend"))
@@ -60,7 +60,9 @@ def repair_buildings(base: Base) -> Progress:
     for building in field.state.buildings:
         if building.hp == building.max_hp:
             ordered.pop(building.id, None)
-        elif building.hp < health * building.max_hp and not building.repairing and field.money > _REPAIR_RESERVE:
+        elif (
+            building.hp < health * building.max_hp and not building.repairing and field.money > _REPAIR_RESERVE_CREDITS
+        ):
             kind = field.catalogue.kind.get(building.type)
             if kind is not None and _may_repair(base, kind) and field.tick - ordered.get(building.id, NEVER) >= wait:
                 ordered[building.id], acted = field.tick, True

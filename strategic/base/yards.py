@@ -13,12 +13,12 @@ from strategic.base.economy import expansion_site, landlocked
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, Progress, gauge
 
-_A_NAVY = 0.25  # From this share of the army's budget, the first yard moves to the water.
-_ROADSTEAD = 2  # Cells from the shore at which water has room for a shipyard.
+_NAVY_SHARE = 0.25  # From this share of the army's budget, the first yard moves to the water.
+_OFFSHORE_CELLS = 2  # Cells from the shore at which water has room for a shipyard.
 _BERTH_CELLS = 12.0  # A yard this near to that water can build there.
-_WORTH_MOVING = 2  # Cells under which the drive is not worth the late start.
-_BEHIND_THE_QUAY = 5  # Cells.
-_AT_THE_SITE, _ON_THE_SPOT = 1.5, 0.7  # Cells: within a neighbouring cell, and within the same one.
+_LEAST_MOVE_CELLS = 2  # Cells under which the drive is not worth the late start.
+_BEHIND_QUAY_CELLS = 5
+_NEXT_CELL_CELLS, _SAME_CELL_CELLS = 1.5, 0.7  # Cells: within a neighbouring cell, and within the same one.
 _SEARCH_CELLS = 8  # How far from its site a vehicle looks for room.
 
 
@@ -38,19 +38,19 @@ def room_to_expand(base: Base) -> float:
 def _harbour_site(base: Base) -> complex | None:
     """For a navy, the first yard moves to where it can build on the water, if the spawn point is too far from it."""
     situation, sea, home = base.situation, base.field.terrain.sea, base.field.home
-    if situation.arms.get("naval", 0) <= _A_NAVY * sum(situation.arms.values()) or base.field.count("refinery"):
+    if situation.arms.get("naval", 0) <= _NAVY_SHARE * sum(situation.arms.values()) or base.field.count("refinery"):
         return None
-    roads = sea.places(np.flatnonzero((sea.zone == situation.sea_zone) & (sea.clearance >= _ROADSTEAD)))
+    roads = sea.places(np.flatnonzero((sea.zone == situation.sea_zone) & (sea.clearance >= _OFFSHORE_CELLS)))
     berth = complex(roads[nearest(roads, home)]) if len(roads) else home
     drive = abs(berth - home) - _BERTH_CELLS
-    return toward(home, berth, drive) if drive > _WORTH_MOVING else None
+    return toward(home, berth, drive) if drive > _LEAST_MOVE_CELLS else None
 
 
 def _new_yard_site(base: Base) -> complex | None:
     if (site := base.situation.ordered_site) is not None:
         return base.field.land.ahead(site, base.situation.home, _SEARCH_CELLS)
     if base.situation.quay is not None and landlocked.read(base):
-        return base.field.land.ahead(base.situation.quay, base.situation.home, _BEHIND_THE_QUAY)
+        return base.field.land.ahead(base.situation.quay, base.situation.home, _BEHIND_QUAY_CELLS)
     return expansion_site(base)
 
 
@@ -65,9 +65,9 @@ def deploy(base: Base) -> Progress:
             base.placer.shun(cell_of(place))
         site = (_new_yard_site(base) if field.count("yard") else _harbour_site(base)) or place
         spot = _room_to_deploy(
-            base, unit, kind, place if abs(site - place) < _AT_THE_SITE or orders.told(unit) else site
+            base, unit, kind, place if abs(site - place) < _NEXT_CELL_CELLS or orders.told(unit) else site
         )
-        if abs(spot - place) < _ON_THE_SPOT:
+        if abs(spot - place) < _SAME_CELL_CELLS:
             orders.tell([unit], Deploy)
         else:
             orders.go([unit], Move, spot)

@@ -16,7 +16,7 @@ from strategic.orders.tracker import FINAL_STATUSES, OrderState, OrderTracker
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Progress, gauge
 
-_A_STRONGPOINT = 3  # Towers, if the order gives no number.
+_DEFAULT_TOWERS = 3  # Towers, if the order gives no number.
 _BUILDING_CELLS = 14  # A yard builds about this far.
 _DEPLOY_CELLS = 5  # A new yard may stand this much further off, where there was room for it.
 _MOST_VEHICLES = 2  # Construction vehicles that are built for one order.
@@ -145,7 +145,7 @@ def fortify(order_state: OrderState) -> Progress:
     """The count is divided among the kinds that the order names."""
     order = task_of(order_state)
     names = [name for name in order.target or ("tower",) if kinds_of(order_state.field, name)]
-    each, extra = divmod(order.count or max(_A_STRONGPOINT, len(names)), len(names))
+    each, extra = divmod(order.count or max(_DEFAULT_TOWERS, len(names)), len(names))
     counts = [each + (index < extra) for index in range(len(names))]
     return _build_there(order_state, [Item(of=name, count=n) for name, n in zip(names, counts, strict=True) if n])
 

@@ -22,7 +22,7 @@ from strategic.orders.tracker import OrderState
 from strategic.trees.nodes import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
 _HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a crowd of 200.
-_AT_ITS_POST = 2.5  # Cells. Units that pass push one another about this far.
+_AT_POST_CELLS = 2.5  # Cells. Units that pass push one another about this far.
 _LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
 _OUT = ("assault", "reinforcement", "hunt")
 
@@ -109,7 +109,7 @@ def stand_fast(squad: Squad) -> Progress:
     strayed = np.abs(units.pos - posts)
     if np.median(strayed) < _LEASH_CELLS and armed_foes.read(squad) and engage(squad):
         return RUNNING
-    for unit in units.id[strayed > _AT_ITS_POST].tolist():
+    for unit in units.id[strayed > _AT_POST_CELLS].tolist():
         squad.orders.go((unit,), Move, stand.posts[unit])
     return RUNNING
 

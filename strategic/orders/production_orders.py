@@ -22,7 +22,7 @@ from strategic.orders.tracker import OrderState
 from strategic.trees.nodes import Progress
 
 _DELIVERY_TICKS = 120  # An item that has been out of its queue this long, and has not appeared, is lost.
-_A_FEW = 3  # So many go before the economy's growth, which they hardly delay.
+_SMALL_ORDER_COUNT = 3  # So many go before the economy's growth, which they hardly delay.
 
 
 def kinds_of(field: Battlefield, *names: str) -> list[int]:
@@ -72,7 +72,7 @@ def ask_for(order_state: OrderState, name: str, short: int | None, hurry: bool =
     if not kinds_of(field, name):
         return
     kind, main = _choose_kind(order_state, name, cheapest=False)
-    hurry |= bool(short and short <= _A_FEW)
+    hurry |= bool(short and short <= _SMALL_ORDER_COUNT)
     urgency = PROMPT if hurry and queues.offered(kind) and field.count("harvester") else ORDERED
     count, account = None if short is None else queues.coming(kind) + short, _account(field, kind)
     order_state.tracker.wants.state(Want(kind, count, urgency, words_of(order), account, order=order))

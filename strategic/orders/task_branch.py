@@ -15,7 +15,7 @@ from strategic.army.skills.boarding import Ride
 from strategic.base.limits import named
 from strategic.orders.production_orders import ask_for, hindrance, kinds_of
 from strategic.orders.tasks import (
-    MOST_PRIZES,
+    MOST_CAPTURE_SITES,
     USUAL,
     SquadTask,
     TaskState,
@@ -31,10 +31,12 @@ from strategic.trees.nodes import FAILURE, Progress
 
 _STANDING = ("defend", "guard", "gather")
 """With no count, these take in whoever is built later."""
-_A_PARTY, _MOST_TRANSPORTS = 3, 6  # Engineers for a base; transports for a task.
-_LEAD = 2.0  # Units for a set time are begun this many times their build time ahead, since money may be short.
-_LAST_CALL = 1.4  # With only this many times their build time left, they go before the economy's growth.
-_MOST_PATIENCE = 4  # Times `detachments.muster_ticks`: a task that has some units waits no longer, even if more come.
+_ENGINEERS_PER_BASE, _MOST_TRANSPORTS = 3, 6  # Engineers for a base; transports for a task.
+_LEAD_TIME_FACTOR = 2.0
+"""Units for a set time are begun this many times their build time ahead, since money may be short."""
+_URGENT_TIME_FACTOR = 1.4  # With only this many times their build time left, they go before the economy's growth.
+_MOST_WAIT_FACTOR = 4
+"""Times `detachments.muster_ticks`: a task that has some units waits no longer, even if more come."""
 
 
 def _parts(order_state: OrderState) -> list[OrderState]:
@@ -56,9 +58,9 @@ def _wanted(order_state: OrderState) -> int:
         return order.count or max(1, int(order.share * there_are + 0.5))
     if order.do == "capture":
         return (
-            max(1, min(len(prizes(order_state)), MOST_PRIZES))
+            max(1, min(len(prizes(order_state)), MOST_CAPTURE_SITES))
             if where_of(order) != "enemy_base" or order.target
-            else _A_PARTY
+            else _ENGINEERS_PER_BASE
         )
     usual = {"scout": 1, "raid": config.detachments.raiders, "guard": config.defence.escort}
     return min(usual.get(order.do, 0), there_are or 1) * (not order.who or not there_are or order.do == "scout")
@@ -200,8 +202,8 @@ def prepare_the_task(order_state: OrderState) -> Progress:
     if missing > 0:
         work = [*_prerequisites(order_state, names[0]), *[kinds_of(field, names[0])[-1]] * missing]
         ticks = sum(field.catalogue.types[kind].build_ticks for kind in work)
-        state.preparing |= due - field.tick <= _LEAD * ticks
-        state.hurried |= due - field.tick <= _LAST_CALL * ticks
+        state.preparing |= due - field.tick <= _LEAD_TIME_FACTOR * ticks
+        state.hurried |= due - field.tick <= _URGENT_TIME_FACTOR * ticks
         if state.preparing:
             _order_missing(order_state, missing)
     return FAILURE
@@ -244,7 +246,7 @@ def _out_of_patience(parts: Sequence[OrderState]) -> bool:
     if not any(map(_strength, parts)):
         return False
     first = min(state.first_joined for state in states if state.first_joined != NEVER)
-    return tick - max(state.last_hope for state in states) > patience or tick - first > _MOST_PATIENCE * patience
+    return tick - max(state.last_hope for state in states) > patience or tick - first > _MOST_WAIT_FACTOR * patience
 
 
 def _set_out(order_state: OrderState) -> Progress:

@@ -14,19 +14,20 @@ from strategic.army.roster import Claim
 from strategic.army.skills.boarding import boarding, load, riders_aboard, set_down
 from strategic.army.skills.breach import breach, walls_in_the_way
 from strategic.army.skills.combat import attack, engage
-from strategic.army.skills.march import NEAR, depth, flee, gather, march, slip, still_fleeing
+from strategic.army.skills.march import NEAR_CELLS, depth, flee, gather, march, slip, still_fleeing
 from strategic.army.squad import Squad, Stint
 from strategic.base.limits import named
 from strategic.brief import Brief, words_of
-from strategic.orders.tasks import AT_THE_PLACE, SquadTask, TaskState, prizes, quarry, task_of
+from strategic.orders.tasks import AT_PLACE_CELLS, SquadTask, TaskState, prizes, quarry, task_of
 from strategic.orders.tracker import OrderState
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
 _VIA_CELLS = 6  # The way that a task names is passed from this near.
 _DISMOUNT_CELLS = 7  # Riders get out this near to where they are going.
-_HOME_GROUND = 30  # Those who defend the base go this far from it after intruders.
-_MAULED = 0.5  # Raiders who were sent press on against any odds until they are under this share of their health.
-_ORDERED_RISK = 3.0  # Aircraft that were told where to strike take this many times the usual risk.
+_PURSUIT_CELLS = 30  # Those who defend the base go this far from it after intruders.
+_RETREAT_HEALTH_SHARE = 0.5
+"""Raiders who were sent press on against any odds until they are under this share of their health."""
+_ORDERED_RISK_FACTOR = 3.0  # Aircraft that were told where to strike take this many times the usual risk.
 
 
 def _docket(squad: Squad) -> OrderState:
@@ -61,7 +62,7 @@ def _ward(squad: Squad, order: TaskOrder, place: complex) -> complex:
         place = complex(wards.pos[nearest(wards.pos, place if order.where else situation.enemy)])
     at_home = place == situation.rally
     near = situation.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
-    cells = _HOME_GROUND if at_home or order.where == "ally_base" else AT_THE_PLACE
+    cells = _PURSUIT_CELLS if at_home or order.where == "ally_base" else AT_PLACE_CELLS
     near = near.having(~field.catalogue.of("air", "naval")).within(cells, place)
     return complex(near.pos[nearest(near.pos, place)]) if len(near) and order.do != "gather" else place
 
@@ -88,7 +89,7 @@ def take_bearings(squad: Squad) -> Progress:
         goal = complex(places[0])
     elif order.do in ("defend", "guard", "gather"):
         goal = _ward(squad, order, goal)
-    if order.do != "raid" and (squad.objective is None or abs(goal - squad.objective) > NEAR / 2):
+    if order.do != "raid" and (squad.objective is None or abs(goal - squad.objective) > NEAR_CELLS / 2):
         squad.objective = goal
     return SUCCESS
 
@@ -146,9 +147,9 @@ def give_up(squad: Squad) -> Progress:
 def strike_there(squad: Squad) -> Progress:
     field, order_state = squad.field, _docket(squad)
     place = squad.objective or order_state.notes(TaskState).place
-    near = field.recent(squad.post.tactics.contact.memory_ticks).within(AT_THE_PLACE, place)
+    near = field.recent(squad.post.tactics.contact.memory_ticks).within(AT_PLACE_CELLS, place)
     return air.strike_at(
-        squad, near.having(~field.catalogue.of("wall", "mine")), _ORDERED_RISK, task_of(order_state).target
+        squad, near.having(~field.catalogue.of("wall", "mine")), _ORDERED_RISK_FACTOR, task_of(order_state).target
     )
 
 
@@ -200,7 +201,12 @@ def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
             nerve = brief.ordered_odds or brief.setting("detachments.raid_odds")
             return [
                 when(holds(still_fleeing), do(flee)),
-                when(armed_foes > 0, odds < nerve, None if brief.ordered_odds else health < _MAULED, do(flee)),
+                when(
+                    armed_foes > 0,
+                    odds < nerve,
+                    None if brief.ordered_odds else health < _RETREAT_HEALTH_SHARE,
+                    do(flee),
+                ),
                 when(holds(in_contact), first_of("worth a fight", holds(prey_near), odds >= nerve), do(fight_for_it)),
                 when(holds(on_the_way), do(drive_there)),
                 do(prowl_there),
@@ -209,7 +215,7 @@ def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
             return [do(lambda squad: slip(squad, squad.objective), "slip there")]
         case "capture":
             return [when(unless(on_the_way), do(send_in_the_engineers)), do(drive_there)]
-    return [beaten, when(armed_foes > 0, cells_to_go < AT_THE_PLACE, do(engage)), do(go_there)]
+    return [beaten, when(armed_foes > 0, cells_to_go < AT_PLACE_CELLS, do(engage)), do(go_there)]
 
 
 def _branch(order: TaskOrder, brief: Brief) -> Behaviour:

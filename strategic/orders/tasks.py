@@ -17,15 +17,15 @@ from strategic.orders.production_orders import check_buildable
 from strategic.orders.tracker import OrderState
 from strategic.trees.cause import NEVER
 
-AT_THE_PLACE = 12.0  # Cells within which something is at the place that a task names.
+AT_PLACE_CELLS = 12.0  # Cells within which something is at the place that a task names.
 USUAL = {"raid": FAST, "scout": ("ranger", "dog", "rifleman", "light_tank", "flak_truck"), "capture": ("engineer",)}
 """Who goes if the order does not say, the best first."""
 _PRIZES = ("yard", "factory", "refinery", "barracks")
-MOST_PRIZES = 6  # Sites that one capture goes for.
-_ON_FOOT = 6.0  # A place counts as reached from this near.
-_CLOSE = 2.5  # A place is called clear only once a unit has come this near, or sees this far round it.
+MOST_CAPTURE_SITES = 6  # Sites that one capture goes for.
+_REACHED_CELLS = 6.0  # A place counts as reached from this near.
+_CLEARED_CELLS = 2.5  # A place is called clear only once a unit has come this near, or sees this far round it.
 _ALL_CLEAR_TICKS = 1500  # The whole army stays so long at an ally's base after the last attack on it.
-_SAME_SITE = 1.5  # Cells within which a building is the one at a site.
+_SAME_SITE_CELLS = 1.5  # Cells within which a building is the one at a site.
 
 
 @dataclass
@@ -85,7 +85,7 @@ def check_task(order_state: OrderState) -> None:
     if order.via:
         order_state.atlas.way(order.via, place)
     walking = not (eligible(order_state) & catalogue.of("air", "naval")).any()
-    if walking and land.standoff(np.array([place]), land.zone_at(order_state.post.situation.home))[0] > AT_THE_PLACE:
+    if walking and land.standoff(np.array([place]), land.zone_at(order_state.post.situation.home))[0] > AT_PLACE_CELLS:
         raise InputError("no land leads there")
 
 
@@ -111,10 +111,12 @@ def prizes(order_state: OrderState) -> Places:
         ]
         places = np.array([centre_of(site.x, site.y) for site in sites], complex)
         places = places[np.argsort(np.abs(places - place), kind="stable")]
-        places = places[field.land.standoff(places, field.land.zone_at(order_state.post.situation.home)) < _ON_FOOT]
-        places = places[: order.count or (1 if order.where else MOST_PRIZES)]
-        return places[clearance(places, field.friends.having(sought).pos) > _SAME_SITE]
-    known = field.enemies.having(named(field, *order.target or _PRIZES)).within(2 * AT_THE_PLACE, place)
+        places = places[
+            field.land.standoff(places, field.land.zone_at(order_state.post.situation.home)) < _REACHED_CELLS
+        ]
+        places = places[: order.count or (1 if order.where else MOST_CAPTURE_SITES)]
+        return places[clearance(places, field.friends.having(sought).pos) > _SAME_SITE_CELLS]
+    known = field.enemies.having(named(field, *order.target or _PRIZES)).within(2 * AT_PLACE_CELLS, place)
     worth = [
         _PRIZES.index(role) if role in _PRIZES else len(_PRIZES)
         for role in (catalogue.role[kind] for kind in known.kind)
@@ -127,7 +129,7 @@ def quarry(order_state: OrderState) -> Actors:
     order, field, catalogue = task_of(order_state), order_state.field, order_state.field.catalogue
     enemies = field.enemies.having(~catalogue.of("wall", "mine", "air"))
     if where_of(order) != "enemy_base":
-        enemies = enemies.within(AT_THE_PLACE, order_state.notes(TaskState).place)
+        enemies = enemies.within(AT_PLACE_CELLS, order_state.notes(TaskState).place)
     elif not order.target:
         enemies = field.enemy_bases
     return enemies.having(named(field, *order.target)) if order.target else enemies
@@ -139,13 +141,15 @@ def outcome_of(order_state: OrderState) -> str | None:
     here = [squad for squad in order_state.squads if len(squad.units)]
     reach = [order_state.post.objectives.standoff(squad, np.array([state.place]))[0] for squad in here]
     reaches = list(zip(here, reach, strict=True))
-    arrived = any(abs(one.centre - state.place) < gap + _ON_FOOT for one, gap in reaches)
+    arrived = any(abs(one.centre - state.place) < gap + _REACHED_CELLS for one, gap in reaches)
     if order.do == "attack":
         left = quarry(order_state)
         state.found |= bool(len(left))
         beaten = not any(order_state.post.objectives.within_reach(squad, left).any() for squad in here)
-        looked = any(clearance(np.array([state.place]), one.units.pos)[0] < gap + _CLOSE for one, gap in reaches)
-        looked |= arrived and all(field.sees(state.place + _CLOSE * side) for side in (1, -1, 1j, -1j))
+        looked = any(
+            clearance(np.array([state.place]), one.units.pos)[0] < gap + _CLEARED_CELLS for one, gap in reaches
+        )
+        looked |= arrived and all(field.sees(state.place + _CLEARED_CELLS * side) for side in (1, -1, 1j, -1j))
         if where_of(order) == "enemy_base":
             looked = (looked or state.found) and not len(order_state.post.objectives.unexplored_spawns())
         finished = here and beaten and (state.found if order.target else looked)

@@ -37,7 +37,7 @@ from strategic.trees.nodes import (
     when,
 )
 
-_BEACON_TICKS, _BEACON_PATIENCE = 375, 750  # Time to type an order after a beacon, and to place one after an order.
+_BEACON_TICKS, _BEACON_WAIT_TICKS = 375, 750  # Time to type an order after a beacon, and to place one after an order.
 
 over = Gauge[OrderState]("over", lambda order_state: order_state.status in FINAL_STATUSES)
 checked = Gauge[OrderState]("checked", lambda order_state: order_state.checked)
@@ -79,7 +79,7 @@ def beacon_to_come(order_state: OrderState) -> float:
 
 
 def wait_for_a_beacon(order_state: OrderState) -> Progress:
-    if order_state.field.tick - order_state.given > _BEACON_PATIENCE:
+    if order_state.field.tick - order_state.given > _BEACON_WAIT_TICKS:
         return order_state.report("failed", "no beacon was placed")
     return order_state.report("waiting", "a beacon")
 

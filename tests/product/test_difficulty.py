@@ -8,7 +8,7 @@ import stavka as api
 from groundwork.problems import InputError
 from stavka.config.model import Config
 from stavka.match.difficulty import AdaptiveHistory, handicapped
-from strategic.army.apm_limit import MINUTE, ApmLimit
+from strategic.army.apm_limit import TICKS_PER_MINUTE, ApmLimit
 
 
 def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
@@ -46,10 +46,14 @@ def test_no_minute_has_more_orders_than_the_limit_and_little_of_it_goes_unused(s
     draw, apm_limit, given = random.Random(seed), ApmLimit(), []
     rate = draw.randint(6, 300)
     attention = Config.load().strategic.attention.model_copy(update={"orders_per_minute": rate})
-    for tick in range(0, 6 * MINUTE, 6):
+    for tick in range(0, 6 * TICKS_PER_MINUTE, 6):
         given.append(min(apm_limit.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
         apm_limit.spend(tick, given[-1])
-    assert apm_limit.busiest == max(sum(given[start : start + MINUTE // 6]) for start in range(len(given))) <= rate
+    assert (
+        apm_limit.busiest
+        == max(sum(given[start : start + TICKS_PER_MINUTE // 6]) for start in range(len(given)))
+        <= rate
+    )
     assert sum(given) > 0.85 * 6 * rate
 
 
@@ -64,7 +68,7 @@ def test_a_match_keeps_to_its_rate_of_orders_and_still_builds_an_army():
     result = api.play(
         api.Match(settings={"strategic": {"attention": {"orders_per_minute": 30}}}, max_ticks=5400), [given]
     )
-    assert result.orders_per_minute == max(sum(given[n : n + MINUTE // 6]) for n in range(len(given))) <= 30
+    assert result.orders_per_minute == max(sum(given[n : n + TICKS_PER_MINUTE // 6]) for n in range(len(given))) <= 30
     assert result.built["proc"] >= 3 and result.built["e1"] >= 12 and not result.faults
 
 

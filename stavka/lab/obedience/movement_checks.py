@@ -15,7 +15,7 @@ _FLANK_CELLS = 8
 _HOME_CELLS = 16
 _TURN_TICKS = 50
 _LEAVING_TICKS = 500
-_MOST_OF_THEM = 0.8
+_MAJORITY_SHARE = 0.8
 
 
 class MovementCheck(BaseCheck):
@@ -110,7 +110,7 @@ class TurnedCheck(MovementCheck):
             return f"nobody was out to turn at tick {self.after}"
         field = seen.atlas.field
         before, later = (field.land.distances(field.home, np.array(places)) for places in zip(*moves, strict=True))
-        if (turned := (later < before).mean()) >= _MOST_OF_THEM:
+        if (turned := (later < before).mean()) >= _MAJORITY_SHARE:
             return ""
         return f"{turned:.0%} of {len(moves)} were heading home {_TURN_TICKS} ticks after tick {self.after}"
 
@@ -125,7 +125,7 @@ class StoodCheck(MovementCheck):
         if not (moves := self._moves(seen, self.after, self.by)):
             return f"nobody who was out at tick {self.after} lived to {self.by}"
         stood = np.mean([abs(finish - start) <= self.within for start, finish in moves])
-        return "" if stood >= _MOST_OF_THEM else f"{stood:.0%} of {len(moves)} stayed where they were"
+        return "" if stood >= _MAJORITY_SHARE else f"{stood:.0%} of {len(moves)} stayed where they were"
 
 
 class FoughtOnCheck(MovementCheck):
@@ -137,7 +137,7 @@ class FoughtOnCheck(MovementCheck):
         first, *_, last = (self._places(seen, one) for one in seen.between(self.after, self.by))
         living = np.array([last[one] for one in first if one in last], complex)
         back = int((seen.atlas.bearings(living).real < 0).sum())
-        return "" if back <= (1 - _MOST_OF_THEM) * len(first) else f"{back} of {len(first)} were on our own half"
+        return "" if back <= (1 - _MAJORITY_SHARE) * len(first) else f"{back} of {len(first)} were on our own half"
 
 
 class WentByCheck(MovementCheck):
@@ -158,7 +158,7 @@ class WentByCheck(MovementCheck):
                     side = "middle" if abs(at.imag) < _FLANK_CELLS else "right" if at.imag > 0 else "left"
                     sides.setdefault(one, side)
         rightly = sum(side == self.side for side in sides.values())
-        if sides and 2 * len(sides) >= len(ordered) and rightly >= _MOST_OF_THEM * len(sides):
+        if sides and 2 * len(sides) >= len(ordered) and rightly >= _MAJORITY_SHARE * len(sides):
             return ""
         return f"of {len(ordered)} {called(self.who)}, {len(sides)} crossed by {self.by}, {rightly} by the {self.side}"
 
@@ -176,7 +176,7 @@ class EscortedCheck(MovementCheck):
         for one in seen.between(self.after, self.by):
             guards, wards = (one.places[seen.kinds(names)[one.kinds]] for names in (self.who, self.of))
             kept.append((np.abs(guards[:, None] - wards) <= self.within).any(axis=1).sum() >= self.least)
-        if (share := sum(kept) / max(1, len(kept))) >= _MOST_OF_THEM:
+        if (share := sum(kept) / max(1, len(kept))) >= _MAJORITY_SHARE:
             return ""
         return f"{self.least} {called(self.who)} were beside the {called(self.of)} for {share:.0%} of the time"
 

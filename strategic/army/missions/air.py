@@ -33,9 +33,10 @@ from tactical.fight import Intent
 _ROLES = ("basic_aircraft", "advanced_aircraft")
 _SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is still worth the flight.
 _CALL_CELLS = 12  # A strike answers a call within this many cells.
-_TO_DEFEND, _TO_HELP, _TO_FINISH = 1.5, 2.0, 3.0  # How many times the usual risk each of these is worth.
+_DEFEND_RISK_FACTOR, _HELP_RISK_FACTOR, _FINISH_RISK_FACTOR = 1.5, 2.0, 3.0
+"""How many times the usual risk each of these is worth."""
 _LAST_BUILDINGS = 2  # With no more known, the enemy is nearly finished.
-_OVER_THE_BASE = 14  # Cells from home within which aircraft wait.
+_AT_HOME_CELLS = 14  # Cells from home within which aircraft wait.
 
 
 @dataclass
@@ -92,7 +93,9 @@ def _targets(squad: Squad) -> Actors:
 
 
 def strike(squad: Squad) -> Progress:
-    return strike_at(squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _TO_FINISH)
+    return strike_at(
+        squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _FINISH_RISK_FACTOR
+    )
 
 
 def strike_the_region(squad: Squad) -> Progress:
@@ -116,13 +119,13 @@ def patrol_the_region(squad: Squad) -> Progress:
 
 
 def scramble(squad: Squad) -> Progress:
-    return strike_at(squad, squad.post.situation.intruders, _TO_DEFEND)
+    return strike_at(squad, squad.post.situation.intruders, _DEFEND_RISK_FACTOR)
 
 
 def answer_a_call(squad: Squad) -> Progress:
     if (call := squad.post.situation.call) is None:
         return FAILURE
-    return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _TO_HELP)
+    return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _HELP_RISK_FACTOR)
 
 
 def search(squad: Squad) -> Progress:
@@ -140,7 +143,7 @@ def go_home(squad: Squad) -> Progress:
     field, roster, units, home = squad.field, squad.post.roster, squad.units, squad.post.situation.home
     ammo = units.column(AMMO)
     spent = (ammo >= 0) & (ammo < field.catalogue.ammo[units.kind]) & bool(field.count("airfield"))
-    squad.orders.go(units.id[(np.abs(units.pos - home) > _OVER_THE_BASE) & ~spent].tolist(), Move, home, ESCAPE)
+    squad.orders.go(units.id[(np.abs(units.pos - home) > _AT_HOME_CELLS) & ~spent].tolist(), Move, home, ESCAPE)
     roster.join("rearm", units.id[spent].tolist())
     for other in roster.of(squad.mission):
         if other.number < squad.number and not other.amid(Stint):

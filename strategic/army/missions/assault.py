@@ -14,7 +14,7 @@ from strategic.army.missions.spotter import ask_for_eyes
 from strategic.army.skills.breach import breach, walls_in_the_way
 from strategic.army.skills.combat import attack
 from strategic.army.skills.march import (
-    NEAR,
+    NEAR_CELLS,
     REPLAN_TICKS,
     blockers,
     dodge_their_nuke,
@@ -30,16 +30,16 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
 _SEARCH_TICKS = 600  # A place that has not come into sight by then cannot be got at.
-_ON_FOOT = 0.06  # Cells a tick: slower units cannot outrun a pursuit.
-_PURSUERS = 0.25  # It takes this share of the squad's number to make running dear.
+_SLOW_CELLS_PER_TICK = 0.06  # Cells a tick: slower units cannot outrun a pursuit.
+_PURSUER_SHARE = 0.25  # It takes this share of the squad's number to make running dear.
 _MUSTER_CELLS = 20  # A factory this near replaces the defenders faster than a spent squad kills them.
-_MOST_GROWTH = 3.0  # A beaten squad waits for at most this many times its value.
-_OVERSEAS_PATIENCE = 3  # Reinforcements take this many times as long by sea.
-_BULK = 0.75  # The share of a squad whose spread counts; the rest are stragglers.
+_MOST_GROWTH_FACTOR = 3.0  # A beaten squad waits for at most this many times its value.
+_OVERSEAS_WAIT_FACTOR = 3  # Reinforcements take this many times as long by sea.
+_MAIN_BODY_SHARE = 0.75  # The share of a squad whose spread counts; the rest are stragglers.
 _VIA_CELLS = 8  # A place on the way is passed from this near.
 _A_BASE_CELLS = 22  # Towers this near to the goal stand in the way.
-_AS_GOOD_AS_FULL = 0.9
-_TOO_FEW_TO_FIGHT = 3  # A smaller group only looks.
+_NEARLY_FULL_SHARE = 0.9
+_LEAST_FIGHTING_UNITS = 3  # A smaller group only looks.
 
 
 @dataclass
@@ -77,7 +77,7 @@ class _Regrouping(Stint):
 def credits_wanted(squad: Squad) -> float:
     """What it must grow to, for as long as it is prepared to wait."""
     short = squad.notes(Shortfall)
-    patience = squad.config.assault.patience_ticks * (_OVERSEAS_PATIENCE if overseas.read(squad) else 1)
+    patience = squad.config.assault.patience_ticks * (_OVERSEAS_WAIT_FACTOR if overseas.read(squad) else 1)
     return short.credits if squad.field.tick - short.since <= patience else 0
 
 
@@ -113,7 +113,7 @@ def odds_against_all_known(squad: Squad) -> float:
 def nothing_to_wait_for(squad: Squad) -> float:
     """Whether the army may grow no more, has no means to, or has a deadline to meet."""
     field, post = squad.field, squad.post
-    full = field.army_value >= _AS_GOOD_AS_FULL * post.situation.army_cap
+    full = field.army_value >= _NEARLY_FULL_SHARE * post.situation.army_cap
     return full or not field.count("yard", "mcv", "barracks", "factory") or post.objectives.campaign.under_way
 
 
@@ -126,7 +126,7 @@ def strong_enough(brief: Brief) -> Behaviour:
 def withdrawing(squad: Squad) -> float:
     refuge = squad.notes(Shortfall).refuge
     running = squad.amid(_Withdrawal, squad.config.assault.withdraw_ticks) is not None
-    return running and refuge is not None and abs(refuge - squad.centre) >= NEAR
+    return running and refuge is not None and abs(refuge - squad.centre) >= NEAR_CELLS
 
 
 @gauge
@@ -134,9 +134,9 @@ def room_to_withdraw(squad: Squad) -> float:
     """Cells between it and home, or none if most of it is already under fire: then running costs more than staying."""
     field, units = squad.field, squad.units
     caught = (field.threats.at(field.danger, units.pos, units.kind) > 0) & (
-        field.catalogue.speed[units.kind] < _ON_FOOT
+        field.catalogue.speed[units.kind] < _SLOW_CELLS_PER_TICK
     )
-    if caught.mean() > 0.5 and (~field.catalogue.fixed[squad.foes.kind]).sum() > _PURSUERS * len(units):
+    if caught.mean() > 0.5 and (~field.catalogue.fixed[squad.foes.kind]).sum() > _PURSUER_SHARE * len(units):
         return 0
     return abs(squad.surface.snap(squad.rear, squad.surface.zone_at(squad.centre)) - squad.centre)
 
@@ -155,7 +155,7 @@ def strength_left(squad: Squad) -> float:
 def spread(squad: Squad) -> float:
     """Cells over which most of it is strung out."""
     away = np.sort(np.abs(squad.units.pos - squad.centre))
-    return float(away[int(len(away) * _BULK)])
+    return float(away[int(len(away) * _MAIN_BODY_SHARE)])
 
 
 @gauge
@@ -169,7 +169,7 @@ def withdraw(squad: Squad) -> Progress:
     post, config, short = squad.post, squad.config.assault, squad.notes(Shortfall)
     if not withdrawing.read(squad):
         wanted = nerve(post.brief).value * config.odds_to_return
-        short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH, TINY)
+        short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH_FACTOR, TINY)
         if strength_left.read(squad) < config.spent_share:
             short.credits = max(short.credits, 2 * config.spent_share * post.situation.army_needed)
         short.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
@@ -185,7 +185,7 @@ def mass(squad: Squad) -> Progress:
 def go_home(squad: Squad) -> Progress:
     short = squad.notes(Shortfall)
     short.refuge, short.since = squad.post.situation.rally, squad.field.tick
-    short.credits = max(short.credits, _MOST_GROWTH * squad.value)
+    short.credits = max(short.credits, _MOST_GROWTH_FACTOR * squad.value)
     return mass(squad)
 
 
@@ -244,7 +244,7 @@ def hunt(squad: Squad) -> Progress:
     if not search or squad.objective is None or field.sees(squad.objective):
         search, squad.objective = Search(field.tick), squad.post.objectives.unsearched(squad, squad.post.roster.squads)
     squad.carry_on(search)
-    if len(squad.units) >= _TOO_FEW_TO_FIGHT or squad.post.situation.hazards.off_limits is not None:
+    if len(squad.units) >= _LEAST_FIGHTING_UNITS or squad.post.situation.hazards.off_limits is not None:
         return gather(squad, squad.objective)
     squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING

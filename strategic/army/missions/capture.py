@@ -18,13 +18,15 @@ from strategic.brief import Brief
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, SUCCESS, Progress, do, done_if, first_of, gauge, holds, when
 
-_WINDING = 1.1  # The enemy's walk is taken to be this many times the straight line.
-_AT_THE_DOOR, _SAME_SITE = 2.5, 1.5  # Cells within which land must come to a site, and within which a building is it.
-_FOR_AN_ENGINEER, _FOR_HIS_RIDE = 0.8, 0.7  # Urgencies: before most counters, but no building is put up for them.
-_LAST_STRETCH, _WALKING_CELLS, _NEARLY_THERE = 8, 5, 3  # From these he goes straight, gets out, and ignores danger.
+_WALK_FACTOR = 1.1  # The enemy's walk is taken to be this many times the straight line.
+_REACHABLE_CELLS, _SAME_SITE_CELLS = 2.5, 1.5
+"""Cells within which land must come to a site, and within which a building is it."""
+_ENGINEER_URGENCY, _TRANSPORT_URGENCY = 0.8, 0.7  # Urgencies: before most counters, but no building is put up for them.
+_LAST_STRETCH_CELLS, _WALKING_CELLS, _NEARLY_THERE_CELLS = 8, 5, 3
+"""From these he goes straight, gets out, and ignores danger."""
 _GIVING_UP_TICKS = 100  # He runs for this long before he is given another site.
 _ROUND_TICKS = 96  # Sites change hands seldom.
-_SAME_WAY = 12  # A site lies beyond a place if going by that place adds fewer cells than this to the walk.
+_SAME_WAY_CELLS = 12  # A site lies beyond a place if going by that place adds fewer cells than this to the walk.
 
 
 class _GivenUp(dict[complex, int]):
@@ -53,10 +55,10 @@ def _sites(post: Post) -> list[complex]:
     if not len(places):
         return []
     ours = field.land.distances(situation.home, places)
-    theirs = clearance(places, np.append(situation.enemy_spawns, situation.enemy)) * _WINDING
+    theirs = clearance(places, np.append(situation.enemy_spawns, situation.enemy)) * _WALK_FACTOR
     fit = ours < (ours + theirs) * post.brief.by("capture_priority", "detachments.capture_reach").value
-    fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _AT_THE_DOOR
-    fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE
+    fit &= field.land.standoff(places, field.land.zone_at(situation.home)) < _REACHABLE_CELLS
+    fit &= clearance(places, field.friends.having(catalogue.of("derrick", "tech_site")).pos) > _SAME_SITE_CELLS
     fit &= situation.hazards.open_to_us(places) & ~_guarded(post, places)
     since, given_up = field.tick - post.config.detachments.capture_retry_ticks, post.notes(_GivenUp)
     nearest_first = places[fit][np.argsort(ours[fit], kind="stable")].tolist()
@@ -77,7 +79,7 @@ def _count_losses(post: Post) -> None:
         sites = np.array([centre_of(one.x, one.y) for one in field.terrain.info.sites], complex)
         detours = land.distances(home, np.array([place])) + land.distances(place, sites) - land.distances(home, sites)
         at_home = abs(place - home) < post.config.defence.radius
-        for blocked in () if at_home else {site, *sites[detours < _SAME_WAY].tolist()}:
+        for blocked in () if at_home else {site, *sites[detours < _SAME_WAY_CELLS].tolist()}:
             losses.by_site[blocked] += 1
             post.notes(_GivenUp)[blocked] = field.tick
     losses.sent = {}
@@ -103,9 +105,9 @@ def send_engineers(post: Post) -> Progress:
             roster.bid(squad, roster.free("apc", "ranger").ids, most=1)
     _track_engineers(post)
     if sites and post.brief.opens("capture_priority", "capture") and not post.situation.alarm:
-        post.request("engineer", min(len(sites), config.engineers), _FOR_AN_ENGINEER, "capture")
+        post.request("engineer", min(len(sites), config.engineers), _ENGINEER_URGENCY, "capture")
         if rides and abs(sites[-1] - post.situation.home) > config.ride_cells:
-            post.request("apc", 1, _FOR_HIS_RIDE, "capture")
+            post.request("apc", 1, _TRANSPORT_URGENCY, "capture")
     return done_if(sites)
 
 
@@ -136,7 +138,7 @@ def take_the_building(squad: Squad) -> Progress:
     elif field.sees(site):
         _shun(squad)
         return squad.disband()
-    elif abs(site - squad.centre) < _LAST_STRETCH:
+    elif abs(site - squad.centre) < _LAST_STRETCH_CELLS:
         squad.orders.go(squad.units.ids, Move, field.land.snap(site, field.land.zone_at(squad.centre)))
     else:
         slip(squad, site)
@@ -150,8 +152,8 @@ def capture_tree(brief: Brief) -> Behaviour:
         when(holds(riders_aboard), ride),
         when(holds(riders_waiting), cells_to_go > brief.setting("detachments.ride_cells").times(0.5), do(board)),
         when(holds(still_fleeing), do(give_up)),
-        when(holds(site_guarded), cells_to_go > _NEARLY_THERE, do(give_up)),
-        when(armed_foes > 0, danger > 0, cells_to_go > _NEARLY_THERE, do(give_up)),
+        when(holds(site_guarded), cells_to_go > _NEARLY_THERE_CELLS, do(give_up)),
+        when(armed_foes > 0, danger > 0, cells_to_go > _NEARLY_THERE_CELLS, do(give_up)),
         do(take_the_building),
     )
 

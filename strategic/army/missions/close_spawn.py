@@ -32,8 +32,8 @@ from strategic.trees.nodes import (
 _BASE_CELLS = 12.0  # What stands this near to a spawn point is the base there.
 _PRIZES = ("yard", "barracks", "factory", "refinery")
 """In the order in which they are seized."""
-_BEFORE_ALL_ELSE = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
-_ESCORT_FIRST = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
+_ENGINEER_URGENCY = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
+_ESCORT_URGENCY = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
 
 enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
 
@@ -64,7 +64,7 @@ def engineers_short(post: Post) -> float:
 
 
 def send_engineers_next_door(post: Post) -> Progress:
-    post.request("engineer", post.field.count("engineer") + 1, _BEFORE_ALL_ELSE, "seizure")
+    post.request("engineer", post.field.count("engineer") + 1, _ENGINEER_URGENCY, "seizure")
     for engineer in post.roster.free("engineer").ids[: int(engineers_short.read(post))]:
         post.roster.bid("seizure", [engineer])
     return SUCCESS
@@ -122,7 +122,7 @@ def eviction_tree(brief: Brief) -> Behaviour:
 def ask_for_riflemen(post: Post) -> Progress:
     """The quickest soldiers to train, to be at its barracks' door before its own come out."""
     if held := _surely_held(post) or len(_next_door(post)) > 0:
-        post.request("rifleman", post.config.neighbour.riflemen, _ESCORT_FIRST, "eviction")
+        post.request("rifleman", post.config.neighbour.riflemen, _ESCORT_URGENCY, "eviction")
     return done_if(held)
 
 

@@ -14,7 +14,7 @@ from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage, flush_out
 from strategic.army.skills.defensive_line import await_the_attack
 from strategic.army.skills.find_hidden_gun import unseen_gun
-from strategic.army.skills.march import NEAR, gather
+from strategic.army.skills.march import NEAR_CELLS, gather
 from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, siege_pays
 from strategic.army.squad import Post, Squad
 from strategic.assessment.outlook import SABOTEURS
@@ -38,9 +38,10 @@ from strategic.trees.nodes import (
 _WRECKERS = (*SABOTEURS, "tanya", "siege")  # One of these alone is a raid.
 _MOST_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
-_RAID_MEMORY, _RAID_FRINGE = 300, 4  # A raid includes those seen this lately, and this much beyond its own spread.
-_SUITED = 0.15  # A weapon suits a target to which it does this share of its best damage.
-_BUSY_GUARD = 4  # A guard that is still fighting stands down this many times later.
+_RAID_MEMORY_TICKS, _RAID_FRINGE_CELLS = 300, 4
+"""A raid includes those seen this lately, and this much beyond its own spread."""
+_SUITED_DAMAGE_SHARE = 0.15  # A weapon suits a target to which it does this share of its best damage.
+_BUSY_GUARD_FACTOR = 4  # A guard that is still fighting stands down this many times later.
 
 
 RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
@@ -61,9 +62,9 @@ class Intrusion:
 
     @property
     def force(self) -> Actors:
-        field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE
+        field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE_CELLS
         kinds = _ARMS.get(self.cause, ("infantry", "vehicle"))
-        return field.recent(_RAID_MEMORY).within(cells, self.place).having(field.catalogue.of(*kinds))
+        return field.recent(_RAID_MEMORY_TICKS).within(cells, self.place).having(field.catalogue.of(*kinds))
 
     @property
     def defenders(self) -> Actors:
@@ -90,7 +91,7 @@ def _strikes(post: Post) -> list[Intrusion]:
     hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
     for arm in _OFF_THE_LAND if len(hurt) else ():
         strikers = post.situation.intruders.having(catalogue.of(arm) & catalogue.buildable)
-        strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE]
+        strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE_CELLS]
         if len(strikers):
             raids.append(Intrusion(post, complex(strikers.pos[nearest(strikers.pos, post.situation.home)]), arm))
     return raids
@@ -137,7 +138,7 @@ def _pool(raid: Intrusion) -> Actors:
     if from_off_the_land.read(raid):
         kinds = np.unique(raid.force.kind)
         standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.post.situation.home))[0]
-        suited = catalogue.dps[:, kinds] > _SUITED * catalogue.best_dps[:, None]
+        suited = catalogue.dps[:, kinds] > _SUITED_DAMAGE_SHARE * catalogue.best_dps[:, None]
         able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
     return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
 
@@ -203,7 +204,7 @@ def recall(raid: Intrusion) -> Progress:
 
 @gauge
 def ticks_without_a_raid(guard: Squad) -> float:
-    return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD if guard.fight else 1)
+    return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD_FACTOR if guard.fight else 1)
 
 
 def _meet(brief: Brief, name: str, *more: Behaviour) -> Behaviour:
@@ -244,13 +245,13 @@ def cells_from_cover(squad: Squad) -> float:
 
 
 def fall_back_on_the_base(squad: Squad) -> Progress:
-    return gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, NEAR)))
+    return gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, NEAR_CELLS)))
 
 
 def defend(squad: Squad) -> Progress:
     assert squad.objective is not None
     route, land = squad.route, squad.field.land
-    if route.waypoint is None or abs(route.waypoint - squad.objective) > NEAR:
+    if route.waypoint is None or abs(route.waypoint - squad.objective) > NEAR_CELLS:
         route.waypoint = land.snap(squad.objective, land.zone_at(squad.centre))
     return gather(squad, route.waypoint)
 

@@ -12,8 +12,8 @@ from strategic.army.squad import Post, Squad
 from strategic.brief import Brief
 from strategic.trees.nodes import FAILURE, Progress, do, done_if, first_of, holds, when
 
-_BEFORE_THE_HARVESTER = 3  # Cells.
-_ESCORT_SLACK = 6  # Cells by which that place must move for the escort to follow.
+_AHEAD_CELLS = 3
+_ESCORT_SLACK_CELLS = 6  # Cells by which that place must move for the escort to follow.
 
 
 def detail_an_escort(post: Post) -> Progress:
@@ -27,10 +27,8 @@ def shadow_the_most_exposed_harvester(squad: Squad) -> Progress:
     field, enemy = squad.field, squad.post.situation.enemy
     if not len(harvesters := field.units.having(field.catalogue.of("harvester"))):
         return FAILURE
-    place = field.land.snap(
-        toward(complex(harvesters.pos[nearest(harvesters.pos, enemy)]), enemy, _BEFORE_THE_HARVESTER)
-    )
-    if squad.objective is None or abs(place - squad.objective) > _ESCORT_SLACK:
+    place = field.land.snap(toward(complex(harvesters.pos[nearest(harvesters.pos, enemy)]), enemy, _AHEAD_CELLS))
+    if squad.objective is None or abs(place - squad.objective) > _ESCORT_SLACK_CELLS:
         squad.objective = place
     return gather(squad, squad.objective)
 

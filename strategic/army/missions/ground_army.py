@@ -10,11 +10,11 @@ from strategic.army.skills.combat import engage, flush_out
 from strategic.army.skills.defensive_line import await_the_attack, may_give_chase, take_post
 from strategic.army.skills.march import dodge_their_nuke, flee, march
 from strategic.army.squad import Squad
-from strategic.army.tree import AT_HOME, ground_army
+from strategic.army.tree import AT_HOME_CELLS, ground_army
 from strategic.brief import Brief
 from strategic.trees.nodes import FAILURE, Progress, do, first_of, holds, when
 
-_SAFETY_IN_NUMBERS = 4  # A reserve of no more than this does not go after an unseen gun.
+_SMALL_RESERVE_UNITS = 4  # A reserve of no more than this does not go after an unseen gun.
 _DRIFT_CELLS = 7  # A reinforcement turns only when its assault has moved this far.
 
 
@@ -29,8 +29,13 @@ def reserve_tree(brief: Brief) -> Behaviour:
         "reserve",
         dodge_their_nuke(),
         await_the_attack(brief, sallies=False),
-        when(holds(in_contact), cells_from_the_rally_point < AT_HOME / 2, may_give_chase(brief), do(engage, "stand")),
-        when(holds(shot_from_the_dark), size > _SAFETY_IN_NUMBERS, may_give_chase(brief), do(flush_out)),
+        when(
+            holds(in_contact),
+            cells_from_the_rally_point < AT_HOME_CELLS / 2,
+            may_give_chase(brief),
+            do(engage, "stand"),
+        ),
+        when(holds(shot_from_the_dark), size > _SMALL_RESERVE_UNITS, may_give_chase(brief), do(flush_out)),
         do(mass_at_the_rally_point),
     )
 
@@ -42,7 +47,7 @@ def join_the_assault(squad: Squad) -> Progress:
         return FAILURE
     neediest = max(squads, key=lambda other: (credits_short.read(other), -abs(other.centre - squad.centre)))
     squad.objective = neediest.centre
-    if neediest.mission == "hunt" and abs(neediest.centre - squad.centre) < AT_HOME:
+    if neediest.mission == "hunt" and abs(neediest.centre - squad.centre) < AT_HOME_CELLS:
         return squad.become("hunt")
     return march(squad, neediest.centre if goal is None or abs(goal - neediest.centre) > _DRIFT_CELLS else goal)
 

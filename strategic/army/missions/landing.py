@@ -34,12 +34,13 @@ from strategic.trees.nodes import (
 )
 
 _OFFSHORE_CELLS = 7  # Laden craft wait this far out, clear of those that load.
-_AT_THE_QUAY = 12.0  # The furthest that a berth is from the best one.
-_AT_ITS_BERTH, _TOUCHING = 5, 1.2  # Cells from its berth, and from the land, within which a craft can load or unload.
-_TROOPS_A_CRAFT = 4  # One more is asked for, for so many who wait.
-_PER_SAFE_CELL = 12  # Cells of crossing and walking that one more cell from the enemy is worth, to a beach.
-_TRIES = 2  # A berth at which unloading has failed more often is given up.
-_TO_FIND_THE_ISLAND = 1.5  # An aircraft for that is more urgent than the craft.
+_QUAY_CELLS = 12.0  # The furthest that a berth is from the best one.
+_AT_BERTH_CELLS, _TOUCHING_CELLS = 5, 1.2
+"""Cells from its berth, and from the land, within which a craft can load or unload."""
+_TROOPS_PER_CRAFT = 4  # One more is asked for, for so many who wait.
+_DETOUR_PER_SAFE_CELL = 12  # Cells of crossing and walking that one more cell from the enemy is worth, to a beach.
+_UNLOAD_TRIES = 2  # A berth at which unloading has failed more often is given up.
+_SPOTTER_URGENCY = 1.5  # An aircraft for that is more urgent than the craft.
 
 
 @dataclass
@@ -57,7 +58,7 @@ def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
     for place in shore[np.argsort(np.abs(shore - best), kind="stable")].tolist():
         if all(abs(place - other) >= 2 for other in berths):
             berths.append(place)
-        if len(berths) == boats or abs(place - best) > _AT_THE_QUAY:
+        if len(berths) == boats or abs(place - best) > _QUAY_CELLS:
             break
     return berths
 
@@ -70,13 +71,13 @@ def _join(post: Post, mission: str, boats: list[int]) -> Progress:
 
 def ask_for_craft(post: Post) -> Progress:
     loaded = int((post.field.units.having(post.field.catalogue.of("landing_craft")).column(CARGO) > 0).sum())
-    wanted = loaded + 1 + post.situation.deployment.reserve // _TROOPS_A_CRAFT
+    wanted = loaded + 1 + post.situation.deployment.reserve // _TROOPS_PER_CRAFT
     post.request("landing_craft", min(post.config.detachments.landing_craft, wanted), UNLOCKING, "landing")
     return SUCCESS
 
 
 def ask_for_a_spotter(post: Post) -> Progress:
-    post.request("basic_aircraft", 1, _TO_FIND_THE_ISLAND, "landing")
+    post.request("basic_aircraft", 1, _SPOTTER_URGENCY, "landing")
     return SUCCESS
 
 
@@ -98,7 +99,10 @@ def _moor(squad: Squad) -> Mask:
     boats, crossing, land, moored = carriers(squad), squad.notes(Crossing), squad.field.land, []
     for boat, place, activity in zip(boats.ids, boats.pos.tolist(), boats.column(ACTIVITY).tolist(), strict=True):
         berth = crossing.berths[crossing.turns.setdefault(boat, len(crossing.turns)) % len(crossing.berths)]
-        there = abs(place - berth) < _AT_ITS_BERTH and abs(land.snap(place, land.zone_at(berth)) - place) < _TOUCHING
+        there = (
+            abs(place - berth) < _AT_BERTH_CELLS
+            and abs(land.snap(place, land.zone_at(berth)) - place) < _TOUCHING_CELLS
+        )
         moored.append(there and (activity == IDLE or squad.orders.told(boat) is Unload))
         if not moored[-1]:
             squad.orders.go([boat], Move, berth)
@@ -172,7 +176,7 @@ def _beachhead(squad: Squad, shore: Places) -> complex:
     safety = clearance(shore, rivals).clip(max=squad.config.detachments.safe_beach)
     crossing = field.terrain.shallows.distances(squad.centre, shore)
     walk = field.land.distances(army.centre if army else post.situation.enemy, shore)
-    return complex(shore[(_PER_SAFE_CELL * safety - crossing - walk).argmax()])
+    return complex(shore[(_DETOUR_PER_SAFE_CELL * safety - crossing - walk).argmax()])
 
 
 def sail_and_land(squad: Squad) -> Progress:
@@ -185,7 +189,7 @@ def sail_and_land(squad: Squad) -> Progress:
         crossing.berths, crossing.sailing = _berths(shore, squad.objective, len(boats)), True
     laden = boats.column(CARGO) > 0
     squad.orders.tell(boats.id[_moor(squad) & laden].tolist(), Unload)
-    if any(squad.orders.failures(boat) > _TRIES for boat in boats.id[laden].tolist()):
+    if any(squad.orders.failures(boat) > _UNLOAD_TRIES for boat in boats.id[laden].tolist()):
         del crossing.berths[:1]
     squad.post.roster.release(boats.id[~laden].tolist())
     return RUNNING

@@ -13,7 +13,7 @@ from strategic.brief import Brief
 from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, unless, when
 
 FAST = ("light_tank", "ranger", "apc", "flak_truck", "medium_tank")
-_ENEMY_ORE = 28.0  # Cells from the enemy's base within which it works the ore.
+_ENEMY_ORE_CELLS = 28.0  # Cells from the enemy's base within which it works the ore.
 _STALE_TICKS = 1500  # After a harvester's round trip, any field is as likely as another.
 
 
@@ -45,9 +45,9 @@ def prowl(squad: Squad, around: complex | None = None, only_there: bool = False)
     """To where a harvester was last seen, or to the enemy's ore that has gone longest unseen."""
     field, enemy = squad.field, around or squad.post.situation.enemy
     if squad.objective is None or field.sees(squad.objective) or not squad.amid(_Prowl):
-        ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE] or [enemy]
+        ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE_CELLS] or [enemy]
         places = np.concatenate((field.enemies.having(field.catalogue.of("harvester")).pos, ore))
-        places = np.append(places[np.abs(places - enemy) < _ENEMY_ORE / 2], enemy) if only_there else places
+        places = np.append(places[np.abs(places - enemy) < _ENEMY_ORE_CELLS / 2], enemy) if only_there else places
         stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _STALE_TICKS) + 1
         danger = field.threats.at(field.danger, places, squad.units.kind[0])
         squad.objective = complex(

@@ -15,10 +15,12 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, SUCCESS, Gauge, Limit, Progress, do, first_of, holds, unless, when
 
 _LOOK_TICKS = 2500  # After so long, a place is as good as never seen; or if it is the goal, it cannot be got at.
-_A_SPAWN, _HOTTEST, _PER_HEAT = 30.0, 4, 1000  # A spawn point's pull, the most that sightings add, and a unit of them.
+_SPAWN_SCORE, _MOST_HEAT_SCORE, _HEAT_PER_POINT = 30.0, 4, 1000
+"""A spawn point's pull, the most that sightings add, and a unit of them."""
 _TAKEN_CELLS, _GUARDED_CELLS = 6, 14  # A place this near to another scout's, or to an enemy building, is shunned.
-_SHUNNED, _SHORT_WALK = 100, 20  # How many times less it then scores; the cells within which all are as near.
-_WHEN_CONVENIENT = 0.3  # The urgency of a scout.
+_SHUNNED_DIVISOR, _SHORT_WALK_CELLS = 100, 20
+"""How many times less it then scores; the cells within which all are as near."""
+_SCOUT_URGENCY = 0.3  # The urgency of a scout.
 
 
 @dataclass
@@ -48,7 +50,7 @@ def send_a_scout(post: Post) -> Progress:
         "scout", spare.id[np.argsort(-field.catalogue.speed[spare.kind], kind="stable")].tolist(), most=1
     ):
         return SUCCESS
-    post.request("rifleman", field.count("rifleman") + 1, _WHEN_CONVENIENT, "scout")
+    post.request("rifleman", field.count("rifleman") + 1, _SCOUT_URGENCY, "scout")
     return RUNNING
 
 
@@ -72,14 +74,18 @@ def _next_look(squad: Squad) -> complex:
     """An unexplored spawn point, or else the hotspot or region that has gone longest unseen."""
     post, field, spawns = squad.post, squad.field, squad.post.objectives.unexplored_spawns()
     places = np.concatenate((spawns, field.hotspots))
-    pull = np.concatenate((np.full(len(spawns), _A_SPAWN), 1 + np.minimum(field.heat / _PER_HEAT, _HOTTEST)))
+    pull = np.concatenate(
+        (np.full(len(spawns), _SPAWN_SCORE), 1 + np.minimum(field.heat / _HEAT_PER_POINT, _MOST_HEAT_SCORE))
+    )
     stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _LOOK_TICKS) + 1
     others = np.array([other.objective for other in post.roster.of("scout") if other.objective is not None], complex)
     shunned = (clearance(places, others) < _TAKEN_CELLS) | (clearance(places, field.enemy_bases.pos) < _GUARDED_CELLS)
     shunned |= field.threats.at(field.danger, places, squad.units.kind[0]) > 0
     shunned |= ~post.situation.hazards.open_to_us(places)
-    scores = pull * stale * post.objectives.reachable(squad, places) / (_SHORT_WALK + np.abs(places - squad.centre))
-    return complex(places[(scores / (1 + _SHUNNED * shunned)).argmax()])
+    scores = (
+        pull * stale * post.objectives.reachable(squad, places) / (_SHORT_WALK_CELLS + np.abs(places - squad.centre))
+    )
+    return complex(places[(scores / (1 + _SHUNNED_DIVISOR * shunned)).argmax()])
 
 
 def look(squad: Squad) -> Progress:

@@ -13,14 +13,15 @@ from strategic.army.squad import Post, Squad
 from strategic.brief import Brief
 from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, when
 
-_BY_THE_YARD, _LEASH = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
-_FIRST_OF_ALL = 0.95  # The urgency of the first: before engineers and scouts, but no barracks is put up for them.
+_POST_CELLS, _LEASH_CELLS = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
+_FIRST_SENTRY_URGENCY = 0.95
+"""The urgency of the first: before engineers and scouts, but no barracks is put up for them."""
 
 
 def _posts(post: Post) -> Places:
     field, enemy = post.field, post.situation.enemy
     yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
-    return np.array([field.land.snap(toward(yard, enemy, _BY_THE_YARD)) for yard in yards], complex)
+    return np.array([field.land.snap(toward(yard, enemy, _POST_CELLS)) for yard in yards], complex)
 
 
 def post_sentries(post: Post) -> Progress:
@@ -28,7 +29,7 @@ def post_sentries(post: Post) -> Progress:
     roster, field = post.roster, post.field
     wanted, short = round(post.brief.by("ground_defense_priority", "defence.sentries").value), 0
     for place in _posts(post).tolist():
-        squad = next((one for one in roster.of("sentry") if abs((one.objective or 0) - place) < _LEASH), None)
+        squad = next((one for one in roster.of("sentry") if abs((one.objective or 0) - place) < _LEASH_CELLS), None)
         if (lacking := wanted - (len(squad.members) if squad else 0)) > 0:
             spare, short = roster.free("rifleman"), short + lacking
             spare = spare[field.land.zones_at(spare.pos) == field.land.zone_at(place)]
@@ -36,7 +37,7 @@ def post_sentries(post: Post) -> Progress:
             if squad := roster.bid(squad or "sentry", nearest_first, most=lacking):
                 squad.objective = place
     if "infantry" in post.situation.arms:
-        post.request("rifleman", wanted, _FIRST_OF_ALL, "sentry")
+        post.request("rifleman", wanted, _FIRST_SENTRY_URGENCY, "sentry")
     return done_if(short)
 
 
@@ -48,7 +49,7 @@ def cells_to_a_yard(squad: Squad) -> float:
 def muster(brief: Brief) -> Behaviour:
     return side_by_side(
         "sentries",
-        each("sentry")(when(cells_to_a_yard >= _LEASH, disband())),
+        each("sentry")(when(cells_to_a_yard >= _LEASH_CELLS, disband())),
         when(count("yard") > 0, count("barracks") > 0, do(post_sentries)),
     )
 
@@ -64,7 +65,7 @@ def _posted(brief: Brief) -> bool:
 
 
 def sentry_tree(brief: Brief) -> Behaviour:
-    watch = when(holds(in_contact), cells_to_go < _LEASH, do(engage))
+    watch = when(holds(in_contact), cells_to_go < _LEASH_CELLS, do(engage))
     return first_of("sentry", watch, do(stand_guard)) if _posted(brief) else first_of("sentry", disband())
 
 

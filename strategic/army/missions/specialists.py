@@ -20,14 +20,15 @@ from strategic.brief import Brief
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, done_if, first_of, holds, when
 
 _BLAST_CELLS = 5.0  # Of a demolition truck; ours must be twice as far.
-_DETERRENT = 50  # Damage a tick that halves a target's worth to one.
+_DETERRENT_DAMAGE_PER_TICK = 50  # Damage a tick that halves a target's worth to one.
 _PARKED_CELLS = 12  # To one side of the rally point.
-_MINEFIELD = 2.0  # Half the length of a row of mines.
-_TO_A_PASS = 12.0  # A pass this near to a row's place is the better place.
-_FIRST_ROW, _PER_ROW, _LAST_ROW = 0.25, 0.04, 0.45  # Shares of the way to the enemy: all on our half.
-_BESIDE_THE_ROAD = 3  # Half rows by which mines keep off the only avenue.
+_HALF_ROW_CELLS = 2.0  # Half the length of a row of mines.
+_NEAR_PASS_CELLS = 12.0  # A pass this near to a row's place is the better place.
+_FIRST_ROW_SHARE, _ROW_STEP_SHARE, _LAST_ROW_SHARE = 0.25, 0.04, 0.45
+"""Shares of the way to the enemy: all on our half."""
+_OFF_ROAD_HALF_ROWS = 3  # Half rows by which mines keep off the only avenue.
 _LAYING_TICKS, _LAYING_CELLS = 60, 3  # The least time between two orders to a minelayer, and how near it starts.
-_FOR_A_MINELAYER = 0.4  # Its urgency.
+_MINELAYER_URGENCY = 0.4  # Its urgency.
 
 
 def _one_each(mission: str, role: str, post: Post) -> Progress:
@@ -52,7 +53,11 @@ def drive_at_the_richest_target(squad: Squad) -> Progress:
     caught *= clearance(targets.pos, field.friends.having(~field.catalogue.of("demo_truck")).pos) > 2 * _BLAST_CELLS
     if not caught.any():
         return FAILURE
-    best = int((caught / (1 + field.threats.at(field.danger, targets.pos, squad.units.kind[0]) / _DETERRENT)).argmax())
+    best = int(
+        (
+            caught / (1 + field.threats.at(field.danger, targets.pos, squad.units.kind[0]) / _DETERRENT_DAMAGE_PER_TICK)
+        ).argmax()
+    )
     squad.objective = complex(targets.pos[best])
     if targets.id[best] not in field.in_sight.id:
         return slip(squad, squad.objective)
@@ -75,7 +80,7 @@ _mines = opened_by("ground_defense_priority", "mines")
 
 def find_a_minelayer(post: Post) -> Progress:
     if _mines(post.brief) and post.field.count("depot") and not post.situation.cut_off:
-        post.request("minelayer", 1, _FOR_A_MINELAYER, "mines", "defence")
+        post.request("minelayer", 1, _MINELAYER_URGENCY, "mines", "defence")
     return _one_each("mines", "minelayer", post)
 
 
@@ -89,13 +94,13 @@ class _Minefields:
 def _minefield(squad: Squad, avenues: list[Avenue], number: int) -> tuple[complex, complex]:
     """The middle of a row of mines, and the way from there to its end."""
     avenue = avenues[-1 - number % max(1, len(avenues) - 1)]
-    spot = avenue.at(min(_LAST_ROW, _FIRST_ROW + _PER_ROW * number))
-    across = 1j * (toward(spot, avenue.goal, _MINEFIELD) - spot)
+    spot = avenue.at(min(_LAST_ROW_SHARE, _FIRST_ROW_SHARE + _ROW_STEP_SHARE * number))
+    across = 1j * (toward(spot, avenue.goal, _HALF_ROW_CELLS) - spot)
     if len(avenues) == 1:
-        return spot + _BESIDE_THE_ROAD * across * (-1) ** number, across
+        return spot + _OFF_ROAD_HALF_ROWS * across * (-1) ** number, across
     passes = np.array([choke.place for choke in squad.field.regions.chokepoints], complex)
-    passes = passes[(clearance(passes, avenue.path) < _MINEFIELD) & (np.abs(passes - spot) < _TO_A_PASS)]
-    passes = passes[clearance(passes, avenues[0].path) > _TO_A_PASS / 2]
+    passes = passes[(clearance(passes, avenue.path) < _HALF_ROW_CELLS) & (np.abs(passes - spot) < _NEAR_PASS_CELLS)]
+    passes = passes[clearance(passes, avenues[0].path) > _NEAR_PASS_CELLS / 2]
     return (complex(passes[nearest(passes, spot)]) if len(passes) and number < len(avenues) - 1 else spot), across
 
 

@@ -29,8 +29,8 @@ from strategic.trees.nodes import (
 )
 
 _WANTED_TICKS = 120  # A wish for eyes stands this long.
-_KEEN_SIGHT = 6  # The power to which sight counts against price, in the choice of a spotter.
-_ELBOW_ROOM = 1.0  # Cells inside its sight at which a spotter stops.
+_SIGHT_EXPONENT = 6  # The power to which sight counts against price, in the choice of a spotter.
+_SIGHT_MARGIN_CELLS = 1.0  # Cells inside its sight at which a spotter stops.
 
 
 @dataclass
@@ -70,7 +70,9 @@ def detach_a_spotter(squad: Squad) -> Progress:
     catalogue, eyes = squad.field.catalogue, squad.notes(_Eyes)
     units = squad.units.having(~catalogue.indirect & catalogue.armed)
     price = (
-        catalogue.cost[units.kind] * (np.abs(units.pos - eyes.place) + 1) / catalogue.sight[units.kind] ** _KEEN_SIGHT
+        catalogue.cost[units.kind]
+        * (np.abs(units.pos - eyes.place) + 1)
+        / catalogue.sight[units.kind] ** _SIGHT_EXPONENT
     )
     eyes.spotter = squad.post.roster.bid("spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1)
     if not eyes.spotter:
@@ -97,8 +99,13 @@ def look(spotter: Squad) -> Progress:
     """From as far off as it can see."""
     eyes, field, land = _served(spotter).notes(_Eyes), spotter.field, spotter.surface
     eyes.served, spotter.objective = field.tick, eyes.place
-    post = toward(eyes.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _ELBOW_ROOM)
-    if not field.sees(eyes.place) or abs(eyes.place - spotter.centre) < abs(eyes.place - post) - 2 * _ELBOW_ROOM:
+    post = toward(
+        eyes.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _SIGHT_MARGIN_CELLS
+    )
+    if (
+        not field.sees(eyes.place)
+        or abs(eyes.place - spotter.centre) < abs(eyes.place - post) - 2 * _SIGHT_MARGIN_CELLS
+    ):
         spotter.orders.go(spotter.units.ids, Move, land.snap(post, land.zone_at(spotter.centre)), COMBAT)
     return RUNNING
 

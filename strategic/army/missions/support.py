@@ -23,7 +23,7 @@ from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import gather, march
 from strategic.army.squad import Post, Squad
-from strategic.assessment.offensive import HOLDING
+from strategic.assessment.offensive import HOLDING_CELLS
 from strategic.brief import Brief
 from strategic.trees.nodes import (
     FAILURE,
@@ -108,7 +108,7 @@ def ticks_to_spare(squad: Squad) -> float:
 
 def blitz(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if abs(squad.objective - squad.centre) <= HOLDING and engage(squad):
+    if abs(squad.objective - squad.centre) <= HOLDING_CELLS and engage(squad):
         return RUNNING
     return gather(squad, squad.surface.snap(squad.objective, squad.surface.zone_at(squad.centre)))
 

@@ -13,16 +13,16 @@ from strategic.army.command_buffer import COMBAT, ESCAPE, ROUTINE
 from strategic.army.gauges import SMARTING_TICKS
 from strategic.army.skills.breach import wall_to_breach
 from strategic.army.skills.find_hidden_gun import probe_of
-from strategic.army.skills.march import NEAR, gather
+from strategic.army.skills.march import NEAR_CELLS, gather
 from strategic.army.squad import Route, Squad, Stint
 from strategic.trees.nodes import FAILURE, RUNNING, Progress
 from tactical.decide import Decisions, MoveInProgress
 from tactical.fight import Fight, Intent, most_pressing
 from tactical.registry import Act
 
-_PATIENCE_RETURNS = 3  # A front's patience comes back this many times more slowly than it is spent.
+_PATIENCE_RECOVERY_DIVISOR = 3  # A front's patience comes back this many times more slowly than it is spent.
 _SUSPECT_CELLS = 14  # The longest reach of a gun that could have caused a wound.
-_BLIND_STEP = 7  # With no suspect, the squad goes this far toward the enemy: about a tower's reach.
+_BLIND_STEP_CELLS = 7  # With no suspect, the squad goes this far toward the enemy: about a tower's reach.
 _TO_A_CELL: dict[int, tuple[type[CellOrder], int]] = {
     Act.MOVE: (Move, ESCAPE),
     Act.FOLLOW: (AttackMove, ROUTINE),
@@ -93,7 +93,7 @@ def _carry_out_together(squad: Squad, decisions: Decisions) -> None:
         if who is fight.guns and fight.fixed[foe]:
             orders.go(units.id[who].tolist(), ForceFire, place, COMBAT, cause)
         elif who is fight.guns or not (fight.towers_besieged and decisions.taken("wait")):
-            if state.aim is None or abs(place - state.aim) > NEAR:
+            if state.aim is None or abs(place - state.aim) > NEAR_CELLS:
                 state.aim = place
             orders.go(units.id[who & ~fight.firing].tolist(), AttackMove, state.aim, COMBAT, cause)
             if not fight.in_sight[foe] or not fight.catalogue.armed[fight.foes.kind[foe]]:
@@ -126,7 +126,7 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     if decisions.taken("wait") or decisions.taken("keep_step"):
         state.waited += elapsed * (not decisions.fight.towers_besieged)
     elif patient or decisions.fight.margin.min() > 0:
-        state.waited = max(0, state.waited - elapsed // _PATIENCE_RETURNS)
+        state.waited = max(0, state.waited - elapsed // _PATIENCE_RECOVERY_DIVISOR)
     return RUNNING
 
 
@@ -160,6 +160,10 @@ def flush_out(squad: Squad) -> Progress:
         suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval"))
         places = suspects.within(_SUSPECT_CELLS, wounded).pos
         enemy = squad.post.situation.enemy
-        guess = complex(places[nearest(places, wounded)]) if len(places) else surface.ahead(wounded, enemy, _BLIND_STEP)
+        guess = (
+            complex(places[nearest(places, wounded)])
+            if len(places)
+            else surface.ahead(wounded, enemy, _BLIND_STEP_CELLS)
+        )
         flush = _Flush(field.tick, surface.snap(guess, surface.zone_at(squad.centre)))
     return gather(squad, squad.carry_on(flush).place)

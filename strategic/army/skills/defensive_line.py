@@ -17,12 +17,13 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, do, first_of, gauge, when
 from tactical.fight import Intent
 
-_A_LINE = 8  # Fewer units stand together.
-_IN_PLACE = 2.0  # Cells. A full cell pushes the next comer this far.
-_AT_HAND = 16.0  # Cells from the rally point within which a squad waits there.
-_A_FEW_STEPS = 4.0  # Cells.
+_LEAST_LINE_UNITS = 8  # Fewer units stand together.
+_IN_PLACE_CELLS = 2.0  # Cells. A full cell pushes the next comer this far.
+_AT_RALLY_CELLS = 16.0  # Cells from the rally point within which a squad waits there.
+_NEARBY_CELLS = 4.0
 _SHAKEN_TICKS = 48  # A wound this fresh shows that the fight has begun.
-_BLOWS, _A_STEP = 0.5, 2.5  # Cells beyond the longer of two reaches at which a fight has begun, and is carried.
+_CONTACT_MARGIN_CELLS, _CHASE_MARGIN_CELLS = 0.5, 2.5
+"""Cells beyond the longer of two reaches at which a fight has begun, and is carried."""
 
 
 @dataclass
@@ -44,9 +45,12 @@ def take_post(squad: Squad) -> Progress:
     situation, field, parade = squad.post.situation, squad.field, squad.post.notes(_Parade)
     rally, units = situation.rally, squad.units
     lined = (
-        len(units) >= _A_LINE and not situation.cut_off and not squad.orders.scarce and not squad.post.brief.restraint
+        len(units) >= _LEAST_LINE_UNITS
+        and not situation.cut_off
+        and not squad.orders.scarce
+        and not squad.post.brief.restraint
     )
-    if not lined or abs(squad.centre - rally) > _AT_HAND:
+    if not lined or abs(squad.centre - rally) > _AT_RALLY_CELLS:
         return gather(squad, rally)
     if squad.mission == "reserve" and (field.tick - parade.drawn >= 2 * REPLAN_TICKS or parade.at != rally):
         files = squad.config.defence.line_files * len(units) ** 0.5
@@ -54,7 +58,7 @@ def take_post(squad: Squad) -> Progress:
     cause = squad.orders.cause()
     for unit, place in zip(units.ids, units.pos.tolist(), strict=True):
         post = parade.places.get(unit)
-        if abs(place - (post or rally)) > (_IN_PLACE if post else 2 * _IN_PLACE):
+        if abs(place - (post or rally)) > (_IN_PLACE_CELLS if post else 2 * _IN_PLACE_CELLS):
             squad.orders.go((unit,), AttackMove, post or rally, cause=cause)
     return RUNNING
 
@@ -63,22 +67,24 @@ def _at_the_line(squad: Squad, slack: float) -> Actors:
     return at_blows(squad, squad.post.notes(_Parade).places, slack)
 
 
-credits_at_blows = Gauge[Squad]("credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _BLOWS)))
+credits_at_blows = Gauge[Squad](
+    "credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _CONTACT_MARGIN_CELLS))
+)
 odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.post.situation.odds_at_home)
 
 
 @gauge
 def foes_near_the_rally_point(squad: Squad) -> float:
     field, rally = squad.field, squad.post.situation.rally
-    near = field.recent(_SHAKEN_TICKS * 2).within(_AT_HAND, rally).having(field.catalogue.fighter)
-    return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_HAND)
+    near = field.recent(_SHAKEN_TICKS * 2).within(_AT_RALLY_CELLS, rally).having(field.catalogue.fighter)
+    return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_RALLY_CELLS)
 
 
 @gauge
 def lately_hurt(squad: Squad) -> float:
     """Of all ours about it."""
     field = squad.field
-    return int((field.tick - field.everyone.within(_AT_HAND, squad.centre).column(HURT) < _SHAKEN_TICKS).sum())
+    return int((field.tick - field.everyone.within(_AT_RALLY_CELLS, squad.centre).column(HURT) < _SHAKEN_TICKS).sum())
 
 
 def _ticks_of_standoff(squad: Squad) -> float:
@@ -95,7 +101,7 @@ def let_them_come(squad: Squad) -> Progress:
 def hold_the_line(squad: Squad) -> Progress:
     """Fight those who have come up, and not whoever stands behind them."""
     intent = Intent(squad.post.situation.rally, patient=False)
-    return RUNNING if fight(squad, _at_the_line(squad, _A_STEP), intent) else FAILURE
+    return RUNNING if fight(squad, _at_the_line(squad, _CHASE_MARGIN_CELLS), intent) else FAILURE
 
 
 def may_give_chase(brief: Brief) -> Behaviour:
@@ -103,7 +109,7 @@ def may_give_chase(brief: Brief) -> Behaviour:
     guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
     return first_of(
         "may give chase",
-        cells_from_the_rally_point < _A_FEW_STEPS,
+        cells_from_the_rally_point < _NEARBY_CELLS,
         odds_at_home >= brief.setting("defence.sally_odds"),
         guns > 0,
     )
@@ -117,7 +123,7 @@ def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
     return all_of(
         "await the attack",
         foes_near_the_rally_point > 0,
-        cells_from_the_rally_point < _AT_HAND / 2,
+        cells_from_the_rally_point < _AT_RALLY_CELLS / 2,
         first_of(
             "stand",
             when(

@@ -11,7 +11,7 @@ from battlefield.field import Battlefield
 from strategic.army.gauges import SMARTING_TICKS
 from strategic.army.squad import Post, Squad
 
-_RANGES = (7, 13)  # Cells within which to look: for a tower, and failing that for a siege gun.
+_SEARCH_RANGES_CELLS = (7, 13)  # Cells within which to look: for a tower, and failing that for a siege gun.
 _FRESH_TICKS = 24  # An older death has been looked into already.
 _SEARCH_TICKS = 900  # Long enough to train a soldier, and for him to walk across the base.
 _OUR_DEAD_CELLS = 10  # A death further off was in another squad.
@@ -33,7 +33,7 @@ class _Suspicion:
 def _hiding_place(field: Battlefield, victim: complex, living: Places) -> complex | None:
     """Guns take the nearest target, so the shooter is in the fog where the victim was nearer than any of the living."""
     surface = field.land
-    for cells in _RANGES:
+    for cells in _SEARCH_RANGES_CELLS:
         around = np.unique(surface.indices(square(victim, cells)))
         places = surface.places(around[surface.passable.flat[around] & ~field.memory.visible[around]])
         away = np.abs(places - victim)
@@ -62,7 +62,11 @@ def unseen_gun(post: Post) -> complex | None:
     hurt = ours[(ours.column(HURT) > max(0, field.tick - 2 * _FRESH_TICKS))]
     if len(hurt := hurt.having(catalogue.vital | catalogue.of("harvester"))):
         guns = field.recent(SMARTING_TICKS).having(catalogue.armed)
-        reach = np.where(catalogue.of("air")[guns.kind], _RANGES[-1], catalogue.range[guns.kind] + _RANGES[0] / 2)
+        reach = np.where(
+            catalogue.of("air")[guns.kind],
+            _SEARCH_RANGES_CELLS[-1],
+            catalogue.range[guns.kind] + _SEARCH_RANGES_CELLS[0] / 2,
+        )
         hurt = hurt[(gaps(hurt.pos, guns.pos) <= reach).sum(axis=1) == 0]
         if len(hurt) and (place := _hiding_place(field, complex(hurt.pos[0]), ours.pos)):
             kept.place, kept.until = field.land.snap(place, field.land.zone_at(field.home)), field.tick + _SEARCH_TICKS

@@ -15,15 +15,16 @@ from strategic.army.squad import Route, Squad, Stint
 from strategic.trees.nodes import RUNNING, Gauge, Progress, do, gauge, holds, when
 
 REPLAN_TICKS = 240  # A way is looked at afresh this often, even if nobody has arrived.
-NEAR = 4  # Cells within which a squad is at a place, and two goals are the same one.
-_IN_PLACE, _PER_MEMBER = 1.5, 0.4  # Cells within which a unit has arrived; more by the root of a crowd's size.
-_DEPTH = 0.75  # Cells from the middle of a marching crowd to its head, by the root of its size.
-_DANGER_TOLL, _MOST_TOLL = 0.2, 30.0  # Cells of detour that a point of damage a tick is worth, and the most for a cell.
-_BERTH = 2  # Cells that a way round keeps clear of danger, since the game cuts corners between waypoints.
-_LOOK_EVERY = 3  # Cells of a way between the points at which it is checked: no gun reaches less far.
-_AT_THE_GOAL = 10  # What stands this near to the goal is the goal, and cannot be gone round.
-_STEALTH = 3.0  # One who slips past takes a way up to this many times as long.
-_STRAGGLING = 12  # Cells from the rest beyond which a member may be stuck.
+NEAR_CELLS = 4  # Cells within which a squad is at a place, and two goals are the same one.
+_IN_PLACE_CELLS, _CROWD_CELLS = 1.5, 0.4  # Cells within which a unit has arrived; more by the root of a crowd's size.
+_DEPTH_CELLS = 0.75  # Cells from the middle of a marching crowd to its head, by the root of its size.
+_DANGER_DETOUR_CELLS, _MOST_DETOUR_CELLS = 0.2, 30.0
+"""Cells of detour that a point of damage a tick is worth, and the most for a cell."""
+_CLEARANCE_CELLS = 2  # Cells that a way round keeps clear of danger, since the game cuts corners between waypoints.
+_CHECK_SPACING_CELLS = 3  # Cells of a way between the points at which it is checked: no gun reaches less far.
+_AT_GOAL_CELLS = 10  # What stands this near to the goal is the goal, and cannot be gone round.
+_STEALTH_DETOUR_FACTOR = 3.0  # One who slips past takes a way up to this many times as long.
+_STRAGGLER_CELLS = 12  # Cells from the rest beyond which a member may be stuck.
 
 
 def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> Progress:
@@ -37,18 +38,18 @@ def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, ur
 
 def _send(squad: Squad, place: complex, order: type[CellOrder], urgency: int = ROUTINE) -> Progress:
     units = squad.units
-    away = np.abs(units.pos - place) > _IN_PLACE + _PER_MEMBER * np.sqrt(len(units))
+    away = np.abs(units.pos - place) > _IN_PLACE_CELLS + _CROWD_CELLS * np.sqrt(len(units))
     squad.orders.go(units.id[away].tolist(), order, place, urgency)
     return RUNNING
 
 
 def depth(squad: Squad) -> float:
     """Cells from its middle to its head. With a nearer waypoint, the head stops there and blocks the rest."""
-    return float(_DEPTH * len(squad.units) ** 0.5)
+    return float(_DEPTH_CELLS * len(squad.units) ** 0.5)
 
 
 def _turned(route: Route, goal: complex) -> bool:
-    return route.goal is None or abs(goal - route.goal) > NEAR
+    return route.goal is None or abs(goal - route.goal) > NEAR_CELLS
 
 
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> Progress:
@@ -79,7 +80,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
         return _send(squad, route.waypoint, order)
     cause = squad.orders.cause()
     for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
-        if abs(place - (post := route.places.get(unit, route.waypoint))) > _IN_PLACE:
+        if abs(place - (post := route.places.get(unit, route.waypoint))) > _IN_PLACE_CELLS:
             squad.orders.go((unit,), order, post, cause=cause)
     return RUNNING
 
@@ -97,8 +98,8 @@ def blockers(squad: Squad, goal: complex) -> Actors:
     """The known enemies that cover the direct way, short of the goal's own surroundings."""
     field, surface = squad.field, squad.surface
     cells = surface.follow(surface.field(goal, surface.zone_at(squad.centre))[1], squad.centre)
-    way = surface.places(np.array(cells[::_LOOK_EVERY]))
-    way = way[np.abs(way - goal) > _AT_THE_GOAL]
+    way = surface.places(np.array(cells[::_CHECK_SPACING_CELLS]))
+    way = way[np.abs(way - goal) > _AT_GOAL_CELLS]
     reach = field.catalogue.reach[field.enemies.kind][:, squad.units.kind].max(axis=1, initial=0)
     return field.enemies[(reach > 0) & (clearance(field.enemies.pos, way) < reach + 1)]
 
@@ -108,9 +109,9 @@ def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
     field, surface, route = squad.field, squad.surface, squad.route
     zone = surface.zone_at(squad.centre)
     danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].astype(float)
-    danger = ndimage.maximum_filter(danger, 2 * _BERTH + 1).ravel()
+    danger = ndimage.maximum_filter(danger, 2 * _CLEARANCE_CELLS + 1).ravel()
     source = np.array([surface.shore(zone)[surface.index(goal)]])
-    way = surface.spread_from(source, 1 + np.minimum(_DANGER_TOLL * danger, _MOST_TOLL))[1]
+    way = surface.spread_from(source, 1 + np.minimum(_DANGER_DETOUR_CELLS * danger, _MOST_DETOUR_CELLS))[1]
     direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))
     short = len(surface.follow(way, squad.centre)) <= longest * direct
     route.detour, route.goal, route.waypoint = way if short else None, goal, None
@@ -122,7 +123,7 @@ def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move) -> Progress
     route = squad.route
     if (_turned(route, goal) or squad.field.tick - route.scouted > REPLAN_TICKS) and len(squad.field.enemies):
         route.scouted = squad.field.tick
-        if not (len(blockers(squad, goal)) and find_detour(squad, goal, _STEALTH)):
+        if not (len(blockers(squad, goal)) and find_detour(squad, goal, _STEALTH_DETOUR_FACTOR)):
             route.detour = None
     return march(squad, goal, order)
 
@@ -140,7 +141,7 @@ class Retreat(Stint):
 def flee(squad: Squad) -> Progress:
     """Run toward the rally point, or whatever else is its rear."""
     situation, flight, squad.route.waypoint = squad.post.situation, squad.amid(Retreat), None
-    if not flight or abs(flight.refuge - squad.centre) < NEAR:
+    if not flight or abs(flight.refuge - squad.centre) < NEAR_CELLS:
         home = situation.rally if squad.surface is squad.field.land and squad.rear == situation.home else squad.rear
         refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
         flight = Retreat(flight.since if flight else squad.field.tick, refuge)
@@ -207,13 +208,13 @@ class _Anchors(dict[int, tuple[complex, int]]):
 def drop_the_stuck(squad: Squad) -> None:
     """A member far from the rest that has not moved for long is let go, so that nobody waits for it."""
     units, tick = squad.units, squad.field.tick
-    far = np.abs(units.pos - squad.centre) > _STRAGGLING
+    far = np.abs(units.pos - squad.centre) > _STRAGGLER_CELLS
     anchors = squad.notes(_Anchors)
     before, stuck = dict(anchors), []
     anchors.clear()
     for unit, place in zip(units.id[far].tolist(), units.pos[far].tolist(), strict=True):
         was, since = before.get(unit, (place, tick))
-        if abs(was - place) >= _IN_PLACE:
+        if abs(was - place) >= _IN_PLACE_CELLS:
             anchors[unit] = (place, tick)
         elif tick - since <= squad.config.assault.stuck_ticks:
             anchors[unit] = (was, since)

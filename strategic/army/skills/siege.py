@@ -22,13 +22,14 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, gauge
 from tactical.fight import Intent
 
-_APPROACH = 5  # Cells beyond their reach from which guns take up a siege.
+_APPROACH_CELLS = 5  # Cells beyond their reach from which guns take up a siege.
 _SIGHTING_TICKS = 150  # Troops seen this lately are taken to stand there still.
 _REDRAW_TICKS = 60  # The least time between two changes of the line.
-_A_BASE = 25  # Towers this near to the guns would meet a storming party.
-_LOYALTY, _IN_PLACE = 2, 1.5  # Cells: by which the last target counts as nearer; within which a unit has arrived.
+_BASE_CELLS = 25  # Towers this near to the guns would meet a storming party.
+_SWITCH_TARGET_CELLS, _IN_PLACE_CELLS = 2, 1.5
+"""Cells: by which the last target counts as nearer; within which a unit has arrived."""
 _MOST_PUSHES = 5  # A place is moved out of the reach of at most so many towers in turn.
-_AT_THE_LINE = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
+_CONTACT_MARGIN_CELLS = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
 
 
 @dataclass
@@ -50,7 +51,7 @@ def _guns(squad: Squad) -> Actors:
 def _marks(squad: Squad) -> Actors:
     """The known buildings, towers and bodies of troops that its guns are near to, and can get at."""
     field, catalogue, guns = squad.field, squad.field.catalogue, _guns(squad)
-    near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH, middle(guns.pos))
+    near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH_CELLS, middle(guns.pos))
     known = near.having(catalogue.vital & catalogue.fixed | catalogue.of("defence"))
     troops = near.having(catalogue.of("infantry", "vehicle") & catalogue.armed)
     known += troops if len(known) or field.value(troops) >= squad.config.siege.troops else NOBODY
@@ -66,7 +67,7 @@ marks_to_shell = Gauge[Squad]("marks to shell", lambda squad: len(_marks(squad))
 def odds_of_storming(squad: Squad) -> float:
     """Without the guns, against the towers known there and the army presumed."""
     field, catalogue = squad.field, squad.field.catalogue
-    towers = field.enemies.having(catalogue.of("tower")).within(_A_BASE, squad.centre)
+    towers = field.enemies.having(catalogue.of("tower")).within(_BASE_CELLS, squad.centre)
     return field.odds(squad.units.having(~catalogue.indirect), towers + squad.post.situation.estimate.army)
 
 
@@ -78,14 +79,14 @@ def _come_out(squad: Squad, slack: float) -> Actors:
 
 @gauge
 def credits_at_the_line(squad: Squad) -> float:
-    return squad.field.value(_come_out(squad, _AT_THE_LINE))
+    return squad.field.value(_come_out(squad, _CONTACT_MARGIN_CELLS))
 
 
 def meet_the_sortie(squad: Squad) -> Progress:
     """Fight those who have come out, and not the towers or the line behind them."""
     suspect, probers = probe_of(squad)
     intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
-    return RUNNING if fight(squad, _come_out(squad, 2 * _AT_THE_LINE), intent) else FAILURE
+    return RUNNING if fight(squad, _come_out(squad, 2 * _CONTACT_MARGIN_CELLS), intent) else FAILURE
 
 
 def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
@@ -111,7 +112,7 @@ def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None
         places = _out_of_reach(squad, np.array([*line.values()]), towers).tolist()
         siege.places, siege.drawn, siege.facing = dict(zip(line, places, strict=True)), field.tick, (place, len(towers))
     cause, screen = squad.orders.cause(), squad.units.having(~field.catalogue.indirect)
-    slack = _IN_PLACE + squad.orders.scarce * depth(squad) / 2
+    slack = _IN_PLACE_CELLS + squad.orders.scarce * depth(squad) / 2
     for unit, at in zip(screen.ids, screen.pos.tolist(), strict=True):
         if unit in siege.places and abs(at - siege.places[unit]) > slack:
             squad.orders.go((unit,), Move, siege.places[unit], cause=cause)
@@ -121,7 +122,7 @@ def bombard(squad: Squad) -> Progress:
     """All guns on one target: a gun or a soldier in reach before a tower, and a tower before the rest."""
     siege, field, catalogue, guns = squad.notes(_Siege), squad.field, squad.field.catalogue, _guns(squad)
     targets, towers, config = _marks(squad), field.enemies.having(catalogue.of("tower")), squad.config.siege
-    away = np.abs(targets.pos - middle(guns.pos)) - _LOYALTY * (targets.id == siege.target)
+    away = np.abs(targets.pos - middle(guns.pos)) - _SWITCH_TARGET_CELLS * (targets.id == siege.target)
     at_once = (targets.column(SEEN) == field.tick) & (
         clearance(targets.pos, guns.pos) < catalogue.range[guns.kind].min()
     )
