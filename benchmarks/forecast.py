@@ -119,13 +119,13 @@ def score(cases: Sequence[Case], constants: Constants) -> None:
     cases = [case for case in cases if case.margin]
     pairs = list(zip(_forecasts(cases, constants), cases, strict=True))
     began = time.process_time()
-    prognoses = [forecast.fight(*case.sides) for forecast, case in pairs]
+    predictions = [forecast.fight(*case.sides) for forecast, case in pairs]
     between = time.process_time()
     odds = [forecast.odds(*case.sides) for forecast, case in pairs]
     seconds = np.array([between - began, time.process_time() - between]) / len(cases)
     won, sorts = np.array([case.margin > 0 for case in cases]), np.array([case.record.sort for case in cases])
     calls = {
-        "`fight`": [prognosis.odds > 1 for prognosis in prognoses],
+        "`fight`": [prediction.odds > 1 for prediction in predictions],
         "`odds`": [one > 1 for one in odds],
         "The dearer side": [case.costs[0] > case.costs[1] for case in cases],
     }
@@ -134,8 +134,10 @@ def score(cases: Sequence[Case], constants: Constants) -> None:
     print("|---" * (len(columns) + 1) + "|")
     for name, call in calls.items():
         print(f"| {name} |", " | ".join(f"{(call == won)[rows].mean():.1%}" for rows in columns.values()), "|")
-    misses = np.array([(np.array(p[1:3]) - c.record.lost) / c.costs for p, c in zip(prognoses, cases, strict=True)])
-    pace = np.median([prognosis.ticks / case.record.ticks for prognosis, case in zip(prognoses, cases, strict=True)])
+    misses = np.array([(np.array(p[1:3]) - c.record.lost) / c.costs for p, c in zip(predictions, cases, strict=True)])
+    pace = np.median(
+        [prediction.ticks / case.record.ticks for prediction, case in zip(predictions, cases, strict=True)]
+    )
     print(f"\nWe won {won.mean():.0%}. Losses, ours and theirs, are out by {np.abs(misses).mean(axis=0).round(2)}")
     print(f"of the army, and a fight is said to last {pace:.2f} times as long as it did.")
     print(f"CPU: {seconds[0] * 1e3:.1f} ms for `fight`, {seconds[1] * 1e6:.0f} us for `odds`.")

@@ -35,7 +35,7 @@ class Series:
         return self.plain[number].but(memory=self.memory.path)
 
     def rewind(self, results_file: ResultsFile) -> None:
-        """Drops what the memory holds of matches whose results are not in the scorebook, as after a kill."""
+        """Drops what the memory holds of matches whose results are not in the results file, as after a kill."""
         numbers = range(len(self.plain))
         played = {self.plain[n].seed for n in numbers if self.remembering(n).fingerprint() in results_file.played}
         self.memory.forget([id for id, entry in self.memory.entries().items() if entry.seed not in played])

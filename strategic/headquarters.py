@@ -93,7 +93,7 @@ class Headquarters:
     def dispatch(self) -> Dispatch:
         """What it reports upward."""
         needs = (*self.post.situation.needs, *self.base.production.needs)
-        return Dispatch(self.post.objectives.campaign.status, needs, self.tracker.reports, self._account)
+        return Dispatch(self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._account)
 
     def _account(self) -> Account:
         return describe_status(self.post, self.army_tree, self.base.production)
@@ -126,8 +126,8 @@ class Headquarters:
         return due
 
     def _take_stock(self) -> None:
-        post, roster, campaign = self.post, self.post.roster, self.post.objectives.campaign
-        assaults, status = roster.of("assault"), campaign.status if campaign.under_way else None
+        post, roster, offensive_tracker = self.post, self.post.roster, self.post.objectives.offensive_tracker
+        assaults, status = roster.of("assault"), offensive_tracker.status if offensive_tracker.under_way else None
         deployment = Deployment(
             sum(len(squad.units) for squad in roster.of("reserve")),
             tuple((squad.centre, squad.fight is not None) for squad in assaults),

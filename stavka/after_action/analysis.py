@@ -10,7 +10,7 @@ from stavka.after_action.battle_log import BattleLog, EnemyAttack, Score
 from stavka.after_action.report import TurningPoint
 
 _LEAST_HARM_CREDITS, _LEAST_ATTACK_CREDITS = 300, 1500
-"""An incursion with less than both, and no saboteur, is not worth telling."""
+"""An attack with less than both, and no saboteur, is not reported."""
 _LEAST_SWING_CREDITS, _SWING_SHARE = 1000, 0.06
 """The lead must move by this many credits, and this share of all that was destroyed, for the battle to have turned."""
 _SETTLED_SHARE = 0.2
@@ -30,7 +30,7 @@ def attacks_in(log: BattleLog) -> list[EnemyAttack]:
             or counts @ log.saboteurs
         )
 
-    return list(filter(is_telling, log.incursions))
+    return list(filter(is_telling, log.attacks))
 
 
 def enemy_profile(log: BattleLog) -> Portrait:

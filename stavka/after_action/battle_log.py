@@ -62,7 +62,7 @@ class BattleLog:
         self.first_seen: dict[str, int] = {}
         """By role, in the order of their ticks."""
         self.falls: list[Loss] = []
-        self.incursions: list[EnemyAttack] = []
+        self.attacks: list[EnemyAttack] = []
         self.scores: list[Score] = []
         self.killers: dict[bool, Floats] = {side: np.zeros(len(roles)) for side in (True, False)}
         """By whether they are ours, and by kind, the credits that they were seen to destroy."""
@@ -120,9 +120,9 @@ class BattleLog:
         enough = min(_ALWAYS_CREDITS, max(_FEWEST_CREDITS, _SHARE_OF_OURS * army))
         if cost[intruders.kind].sum() < enough and not self.saboteurs[intruders.kind].any():
             return
-        if not self.incursions or self.tick - self.incursions[-1].end > _LULL_TICKS:
-            self.incursions.append(EnemyAttack(self.tick, self.tick, place=complex(intruders.pos.mean())))
-        attack = self.incursions[-1]
+        if not self.attacks or self.tick - self.attacks[-1].end > _LULL_TICKS:
+            self.attacks.append(EnemyAttack(self.tick, self.tick, place=complex(intruders.pos.mean())))
+        attack = self.attacks[-1]
         attack.end = self.tick
         if self.tick - attack.start <= _ARRIVAL_TICKS:
             attack.kinds.update(zip(intruders.ids, intruders.kind.tolist(), strict=True))
@@ -154,7 +154,7 @@ class BattleLog:
             if blame.any():
                 np.add.at(self.killers[not ours], suspects.kind, credits * blame / blame.sum())
             self.falls.append(Loss(self.tick, ours, self.roles[kind], credits, place))
-            attack = self.incursions[-1] if ours and self.incursions else None
+            attack = self.attacks[-1] if ours and self.attacks else None
             if attack and self.tick - attack.end <= _LULL_TICKS and self._on_our_ground(place, kind):
                 attack.harm += credits
 

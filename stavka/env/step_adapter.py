@@ -33,7 +33,7 @@ class StepResult:
     result: MatchResult | None = None
 
 
-class _Left(KeyboardInterrupt):
+class _Abandoned(KeyboardInterrupt):
     """Ends a match as Ctrl-C would."""
 
 
@@ -67,7 +67,7 @@ class StepAdapter(Staff):
         self.turns.put(StepResult(briefing, *self._score()))
         doctrine = self._answers.get()
         if self.left:
-            raise _Left
+            raise _Abandoned
         return Advice(doctrine)
 
     def begin(self, player: Player) -> None:
@@ -77,7 +77,7 @@ class StepAdapter(Staff):
         self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
         if self.left:
-            raise _Left
+            raise _Abandoned
 
     def finish(self, player: Player, result: MatchResult) -> None:
         """`last_turn` tells of it."""
@@ -90,7 +90,7 @@ class StepAdapter(Staff):
         return field.memory.score(field.state.player) if field and field.tick else (0, 0)
 
 
-class _Chaired(Match):
+class _SteppedMatch(Match):
     model_config = ConfigDict(arbitrary_types_allowed=True)
     adapter: StepAdapter = Field(exclude=True)
 
@@ -132,7 +132,7 @@ class MatchThread:
             while adapter := self._chairs.get():
                 try:
                     engine = engines.of(adapter.match)
-                    match = _Chaired(**dict(checked(adapter.match, engine)), adapter=adapter)
+                    match = _SteppedMatch(**dict(checked(adapter.match, engine)), adapter=adapter)
                     adapter.turns.put(adapter.last_turn(play_settled(match, engine, [adapter])))
                 except BaseException as error:
                     adapter.turns.put(error)

@@ -35,7 +35,7 @@ class MatchMemory:
         """The player makes it one of its watchers."""
 
     def recall(self, player: Player, hello: Hello) -> Recollection | None:
-        """None if the memory stays out of this match. In a live game, the billing names no opponent yet."""
+        """None if the memory stays out of this match. In a live game, the opponent is not named until the hello."""
         if self._only_people and all(party.bot for party in hello.opponents) and hello.opponents:
             return None
         config, field, opponent = player.config.operational, Battlefield(hello), player.match_info.opponent

@@ -103,7 +103,7 @@ class RecordBuilder:
         self._sampled = -SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
         self._fighting = 0
-        self._dockets: list[OrderStateNote] = []
+        self._order_states: list[OrderStateNote] = []
         self._note_changes(0)
 
     def __len__(self) -> int:
@@ -145,14 +145,14 @@ class RecordBuilder:
             ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
             frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
         if first or any(reading["owner"] == ORDERS for reading in frame["readings"]):
-            dockets = [
+            order_states = [
                 order_state_note(order_state)
                 for order_state in headquarters.tracker.order_states.values()
                 if order_state.checked
             ]
-            if first or dockets != self._dockets:
-                frame["dockets"] = self._dockets = dockets
-        for posting in commander.post.roster.postings:
+            if first or order_states != self._order_states:
+                frame["dockets"] = self._order_states = order_states
+        for posting in commander.post.roster.squad_changes:
             self._note("postings", posting._asdict() | {"cause": cause_note(posting.cause)})
         self._notes.setdefault("ticks", []).append(tick)
         self._timings.append(self._player.timings)

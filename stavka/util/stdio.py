@@ -78,7 +78,7 @@ def _said(error: OSError) -> str:
 
 
 def guard_streams() -> SafeStream:
-    """Puts an outlet in the place of each, and returns that of standard output."""
+    """Replaces each stream with a `SafeStream`, and returns that of standard output."""
     errors = SafeStream(sys.stderr)
     output = SafeStream(sys.stdout, errors)
     sys.stdout, sys.stderr = cast(TextIO, output), cast(TextIO, errors)

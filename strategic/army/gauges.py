@@ -10,7 +10,7 @@ from battlefield.actors import HURT, Actors
 from battlefield.arrays import gaps
 from strategic.army.squad import Post, Squad
 from strategic.brief import Brief
-from strategic.trees.nodes import Gauge, Limit, do, for_each, gauge
+from strategic.trees.nodes import Gauge, Limit, Progress, do, done_if, for_each, gauge
 
 SMARTING_TICKS = 100  # For so long after a wound, its cause is still worth looking for.
 _STRAY_CELLS = 2  # A shooter may have been this much nearer when it fired.
@@ -45,6 +45,11 @@ def join(mission: str, name: str = "") -> Behaviour:
     return do(lambda squad: squad.join(mission), name or f"join the {mission}")
 
 
+def recruit_one_each(mission: str, role: str, post: Post) -> Progress:
+    """Makes each free unit of a role a squad of its own."""
+    return done_if([post.roster.bid(mission, [unit]) for unit in post.roster.free(role).ids])
+
+
 def disband() -> Behaviour:
     return do(Squad.disband)
 
@@ -54,7 +59,7 @@ odds = Gauge[Squad]("odds", lambda squad: squad.odds)
 size = Gauge[Squad]("size", lambda squad: len(squad.units))
 age = Gauge[Squad]("ticks on this mission", lambda squad: squad.age)
 offensive_under_way = Gauge[Squad](
-    "offensive under way", lambda one: one.post.objectives.campaign.under_way, "offensive"
+    "offensive under way", lambda one: one.post.objectives.offensive_tracker.under_way, "offensive"
 )
 cut_off = Gauge[Post]("no land route", lambda post: post.situation.cut_off)
 outmatched = Gauge[Post]("base outmatched", lambda post: post.situation.alarm, "defence.alarm_odds")

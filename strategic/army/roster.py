@@ -96,7 +96,7 @@ class Roster(Generic[AnyBand]):
         self._field, self._trace, self._new_squad, self._hold_of = field, trace, new_squad, hold_of
         self.squads: list[AnyBand] = []
         self.owner: dict[int, AnyBand] = {}
-        self.postings: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
+        self.squad_changes: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
         """Those of this step."""
         self._formed = 0
 
@@ -154,14 +154,14 @@ class Roster(Generic[AnyBand]):
         self._hold_of(mission)
         self._formed += 1
         self.squads.append(squad := self._new_squad(self._formed, mission, self._trace.cause()))
-        self.postings.append(SquadChange(squad.number, mission, "formed", squad.origin))
+        self.squad_changes.append(SquadChange(squad.number, mission, "formed", squad.origin))
         return squad
 
     def reassign(self, squad: AnyBand, mission: str) -> None:
         """The squad keeps its members and its notes."""
         self._hold_of(mission)
         squad.mission, squad.origin = mission, self._trace.cause()
-        self.postings.append(SquadChange(squad.number, mission, "reassigned", squad.origin))
+        self.squad_changes.append(SquadChange(squad.number, mission, "reassigned", squad.origin))
 
     def release(self, units: Sequence[int], fate: str = "disbanded") -> None:
         for unit in units:
@@ -169,12 +169,12 @@ class Roster(Generic[AnyBand]):
                 del squad.members[unit]
                 squad.refresh()
                 if not squad.members:
-                    self.postings.append(SquadChange(squad.number, squad.mission, fate, self._trace.cause()))
+                    self.squad_changes.append(SquadChange(squad.number, squad.mission, fate, self._trace.cause()))
 
     def call_roll(self) -> None:
         """Strike off those who are gone, and the squads that they leave empty."""
         field, trace = self._field, self._trace
-        self.postings.clear()
+        self.squad_changes.clear()
         trace.node, trace.readings = "", []
         self.release([unit for unit in self.owner.keys() - field.row.keys() if unit not in field.aboard], "gone")
         self.squads = [squad for squad in self.squads if squad.members]

@@ -37,7 +37,7 @@ class Objectives:
         self._field, self._situation, self._draw = field, situation, draw
         self.region: int | None = None
         """Where all arms are to attack: the offensive's region, or else the best."""
-        self.campaign = OffensiveTracker(field)
+        self.offensive_tracker = OffensiveTracker(field)
         self._enemy_ground: dict[int, complex] = {}
         """Where enemy buildings have stood, by id."""
         self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
@@ -47,8 +47,8 @@ class Objectives:
         bases = self._field.enemy_bases.having(self._field.catalogue.vital)
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
         best = self._best_region(brief, main)
-        self.campaign.follow(brief.doctrine.offensive, best, self._situation.rally)
-        self.region = self.campaign.region if self.campaign.under_way else best
+        self.offensive_tracker.follow(brief.doctrine.offensive, best, self._situation.rally)
+        self.region = self.offensive_tracker.region if self.offensive_tracker.under_way else best
 
     @property
     def goal(self) -> complex:
@@ -110,7 +110,7 @@ class Objectives:
 
     def prizes_for(self, squad: BaseSquad) -> Places:
         """Those of the offensive that the squad could hold."""
-        prizes = self.campaign.prizes
+        prizes = self.offensive_tracker.prizes
         return prizes[self.standoff(squad, prizes) < HOLDING_CELLS] if len(prizes) else prizes
 
     def for_squad(self, squad: BaseSquad, first: tuple[str, ...] = ()) -> complex | None:

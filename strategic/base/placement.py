@@ -37,11 +37,8 @@ _SHARED_CELLS, _SHARED_REACH_FACTOR = 12, 1.5
 _COST_PER_SHARER, _ORE_EXPONENT = 0.04, 0.7
 """What each other refinery costs in queueing; the power to which plenty counts."""
 _CREEP_GAIN_FACTOR = 1.06  # How many times the best site at hand another must pay for the base to grow toward it.
-_APPROACH_CELLS, _BASE_EDGE_CELLS, _GATE_CELLS = (
-    30,
-    6,
-    8,
-)  # The way followed; cells from a building, and from a gate's towers.
+_APPROACH_CELLS, _BASE_EDGE_CELLS, _GATE_CELLS = 30, 6, 8
+"""The way followed; cells from a building, and from a gate's towers."""
 _TRIP_CELLS = 14.0
 """A harvester's loading and unloading take as long as driving this far and back."""
 _RICH_FIELD_CREDITS = 9000.0

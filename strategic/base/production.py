@@ -28,7 +28,7 @@ _BLOCKED_TICKS = 300  # An arm that a share lets build a unit now and then still
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
-class _No(Exception):
+class _Refusal(Exception):
     """Why a want is not started now: a state, and the reason."""
 
 
@@ -113,7 +113,7 @@ class Production:
             try:
                 purchase, reason = self._judge(want, kind, brief)
                 picks[purchase] = verdicts[want] = Verdict(want, title, "waiting", reason, cause)
-            except _No as no:
+            except _Refusal as no:
                 verdicts[want] = Verdict(want, title, no.args[0], no.args[1], cause)
             held_back = kind is not None and self.income.holds_back(kind)
             for queue in want.batch.reserves if want.batch and not held_back else ():
@@ -155,30 +155,30 @@ class Production:
     def _judge(self, want: Want, kind: int | None, brief: Brief) -> tuple[Purchase, str]:
         """What to buy for a want, and if that is not the thing itself, what it is for."""
         if kind is None:
-            raise _No("refused", "our faction has no such thing")
+            raise _Refusal("refused", "our faction has no such thing")
         catalogue = self._field.catalogue
         arm = ARMS[catalogue.arm[kind]]
         if (want.count and self.queues.coming(kind) >= want.count) or (
             want.batch and want.batch.started >= want.batch.size
         ):
-            raise _No("met", "")
+            raise _Refusal("met", "")
         if stopped := self.against(kind, brief, want.order):
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and brief.forbids(arm):
                 self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
-            raise _No(*stopped)
+            raise _Refusal(*stopped)
         if not want.order and (useless := why_useless(kind, self._field, self._situation, brief.config.economy)):
-            raise _No("refused", useless)
+            raise _Refusal("refused", useless)
         factory = catalogue.role[kind] == FACTORIES.get(want.account)
         if factory and not want.order and want.account in self._situation.arms.keys() - self.arms.keys():
-            raise _No("waiting", f"the limits leave the {want.account} arm nothing to build")
+            raise _Refusal("waiting", f"the limits leave the {want.account} arm nothing to build")
         counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:
             self._check_army(arm, brief, bool(want.order))
         step = None if self.queues.offered(kind) else self._missing_for(kind)
         if step is not None and not want.unlocks:
-            raise _No("waiting", f"it needs a {catalogue.title(step)}")
+            raise _Refusal("waiting", f"it needs a {catalogue.title(step)}")
         if step is None and want.count == 0:
-            raise _No("met", "")
+            raise _Refusal("met", "")
         item = self._first_step(want, kind if step is None else step, brief, step is None)
         on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
         in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
@@ -205,10 +205,10 @@ class Production:
         field, situation, config = self._field, self._situation, brief.config.treasury
         cap = brief.config.attention.army_cap if ordered else situation.army_cap
         if field.army_value >= cap:
-            raise _No("waiting", f"the army is at its cap of {cap:,.0f} credits")
+            raise _Refusal("waiting", f"the army is at its cap of {cap:,.0f} credits")
         allowed = config.lead * (config.alarm_lead if situation.alarm else 1) + max(0, field.money - config.hoard)
         if not ordered and (lead := self.treasury.lead(arm)) >= allowed and not self.may_overspend(arm, brief):
-            raise _No("waiting", f"the {arm} arm is {lead:,.0f} credits ahead of its share")
+            raise _Refusal("waiting", f"the {arm} arm is {lead:,.0f} credits ahead of its share")
 
     def _missing_for(self, kind: int) -> int | None:
         return self._field.tech.next_step(kind, np.flatnonzero(self._field.counts).tolist())
@@ -219,26 +219,26 @@ class Production:
         title = field.catalogue.title(kind)
         self._queue_of[want] = actor.queue
         if not itself and (stopped := self.against(kind, brief)):
-            raise _No(stopped[0], f"it needs a {title}, and {stopped[1]}")
+            raise _Refusal(stopped[0], f"it needs a {title}, and {stopped[1]}")
         if actor.queue not in field.queues or queues.barred(kind):
-            raise _No("waiting", f"there is no {'room' if queues.barred(kind) else 'factory'} for a {title}")
+            raise _Refusal("waiting", f"there is no {'room' if queues.barred(kind) else 'factory'} for a {title}")
         if actor.queue in self._first_in_line:
-            raise _No("waiting", f"a {self._first_in_line[actor.queue]} is before it in the queue")
+            raise _Refusal("waiting", f"a {self._first_in_line[actor.queue]} is before it in the queue")
         if not queues.free(actor.queue):
-            raise _No("waiting", f"the {actor.queue.lower()} queue is busy")
+            raise _Refusal("waiting", f"the {actor.queue.lower()} queue is busy")
         if not queues.offered(kind):
             if actor.domain == "fixed" and field.tick - self._awaited.setdefault(kind, field.tick) < _UNLOCK_TICKS:
                 self._first_in_line[actor.queue] = title
-            raise _No("waiting", f"the game does not offer a {title} now")
+            raise _Refusal("waiting", f"the game does not offer a {title} now")
         self._awaited.pop(kind, None)
         if self.income.holds_back(kind):
-            raise _No("waiting", f"the money is kept for a {field.catalogue.title(self.income.plan[-1])}")
+            raise _Refusal("waiting", f"the money is kept for a {field.catalogue.title(self.income.plan[-1])}")
         spare = field.spare_power + actor.power - queues.power_promised
         needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)
             if not (needs_power := self._placer.berth_to_reach() is not None):
-                raise _No("waiting", f"there is no room for a {title}")
+                raise _Refusal("waiting", f"there is no room for a {title}")
         if needs_power and (plant := self.kind_for("power")) is not None and not self.against(plant, brief):
             cannot_afford_both = kind in self.income.plan and self.income.holds_back(plant)
             if not cannot_afford_both:

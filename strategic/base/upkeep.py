@@ -17,7 +17,7 @@ class _Known(set[int]):
     """The ids of all that we have had."""
 
 
-class _Unbriefed(list[int]):
+class _AwaitingStance(list[int]):
     """New fighters who have yet to be given their stance."""
 
 
@@ -38,7 +38,7 @@ def greet_newcomers(base: Base) -> Progress:
     types = [field.catalogue.types[kind] for kind in new.kind] if known else []
     base.situation.tally.built.update(one.name for one in types if one.queue or one.capturable_as == ["building"])
     known.update(new.ids)
-    fighters = base.notes(_Unbriefed)
+    fighters = base.notes(_AwaitingStance)
     fighters += new.having(field.catalogue.fighter).ids
     if len(fighters) < (_UNITS_PER_COMMAND if base.orders.scarce else 1):
         return done_if(False)

@@ -20,7 +20,7 @@ def branches(root: Behaviour, ending: str) -> list[tuple[str, Behaviour]]:
 
 
 def patched(name: str, root: Behaviour, grow: Callable[[str, Patch], Behaviour | None]) -> Behaviour:
-    """The tree with every graft for it. One whose branch the doctrine has left out does nothing."""
+    """The tree with all its patches applied. One whose branch the doctrine has left out does nothing."""
     for (tree, ending, how), patch in PATCHES.items():
         for _, old in branches(root, ending) if tree == name else ():
             if isinstance(parent := old.parent, Composite) and (new := grow(old.name, patch)):

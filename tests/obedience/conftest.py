@@ -7,7 +7,7 @@ from stavka.match.skirmish import survey
 
 
 @pytest.fixture(scope="session")
-def atlas():
+def landmarks():
     """Our base is at 14,14 and theirs at 57,57, so the left is the north-east."""
     seats = (Seat(AGENT, "england", 1, 1), Seat("normal", "russia", 2, 2))
     return Landmarks(survey(MatchSpec(usual_map(None), 1, seats), open_engine(None)), 57.5 + 57.5j)

@@ -48,8 +48,8 @@ def losing(hp):
     return [state(0, (1, "dome", 14, 14, {"hp": hp})), state(100)]
 
 
-def fault(atlas, keys, ours=(), theirs=(), placed=()):
-    seen = Evidence(atlas, placed)
+def fault(landmarks, keys, ours=(), theirs=(), placed=()):
+    seen = Evidence(landmarks, placed)
     for one in ours:
         seen.note_ours(*(one if isinstance(one, tuple) else (one,)))
     for one in theirs:
@@ -116,17 +116,17 @@ THEIRS = {
 
 
 @pytest.mark.parametrize("name", [*OURS, *THEIRS])
-def test_a_check_tells_obedience_from_its_lack(atlas, name):
+def test_a_check_tells_obedience_from_its_lack(landmarks, name):
     side, (keys, good, bad) = ("ours", OURS[name]) if name in OURS else ("theirs", THEIRS[name])
-    assert fault(atlas, {"check": name, **keys}, **{side: good}) == ""
-    assert all(fault(atlas, {"check": name, **keys}, **{side: states}) for states in bad)
+    assert fault(landmarks, {"check": name, **keys}, **{side: good}) == ""
+    assert all(fault(landmarks, {"check": name, **keys}, **{side: states}) for states in bad)
 
 
 @pytest.mark.parametrize(("cell", "said"), [(15, ""), (18, "the nuke covered 0 tank, not 1")])
-def test_a_power_must_cover_what_the_check_names(atlas, cell, said):
+def test_a_power_must_cover_what_the_check_names(landmarks, cell, said):
     states = [(state(0, (1, "2tnk", 15, 15)), nuking(0, cell)[0][1])]
     keys = {"check": "fired", "power": "nuke", "where": "15,15", "covering": "tank", "least": 1}
-    assert fault(atlas, keys, states) == said
+    assert fault(landmarks, keys, states) == said
 
 
 def test_every_check_is_tried_here():
@@ -134,20 +134,20 @@ def test_every_check_is_tried_here():
     assert {get_args(kind.model_fields["check"].annotation)[0] for kind in kinds} == {*OURS, *THEIRS}
 
 
-def test_what_a_scene_brings_later_was_not_built(atlas):
+def test_what_a_scene_brings_later_was_not_built(landmarks):
     keys, gift = {"check": "never_built", "of": "tank"}, [Placed(0, "2tnk", 14, 14, tick=96)]
-    assert fault(atlas, keys, making("2tnk"), placed=gift) == ""
-    assert fault(atlas, keys, making("2tnk", "2tnk"), placed=gift) == "built 1 tank, the first at tick 200"
+    assert fault(landmarks, keys, making("2tnk"), placed=gift) == ""
+    assert fault(landmarks, keys, making("2tnk", "2tnk"), placed=gift) == "built 1 tank, the first at tick 200"
 
 
-def test_a_refinerys_free_harvester_was_not_built(atlas):
+def test_a_refinerys_free_harvester_was_not_built(landmarks):
     refinery = [(1, "proc", 14, 14), (2, "harv", 15, 17)]
     states = [state(0), state(100, *refinery), state(200, *refinery, (3, "harv", 15, 17))]
-    assert fault(atlas, {"check": "never_built", "of": "harvester"}, states).endswith(
+    assert fault(landmarks, {"check": "never_built", "of": "harvester"}, states).endswith(
         "1 harvester, the first at tick 200"
     )
 
 
-def test_an_army_that_dies_has_not_come_home(atlas):
+def test_an_army_that_dies_has_not_come_home(landmarks):
     states = [*marching(OUT), state(100, (1, "2tnk", *HOME))]
-    assert "(20%)" in fault(atlas, {"check": "near", "where": "our_base", "share": 0.7}, states)
+    assert "(20%)" in fault(landmarks, {"check": "near", "where": "our_base", "share": 0.7}, states)

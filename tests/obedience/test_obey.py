@@ -65,9 +65,9 @@ def test_the_bundled_cases_are_many_and_each_means_something():
 
 
 @pytest.mark.parametrize("units", [30, 150])
-def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(atlas, units):
-    catalogue, scene = atlas.field.catalogue, load_cases(only=["no-infantry"])[0][1]
-    actors = [one for one in scene.scenario(atlas, units).actors if one.type != "camera"]
+def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(landmarks, units):
+    catalogue, scene = landmarks.field.catalogue, load_cases(only=["no-infantry"])[0][1]
+    actors = [one for one in scene.scenario(landmarks, units).actors if one.type != "camera"]
     assert sum(catalogue.fighter[catalogue.kind[one.type]] for one in actors if one.seat == 0) == units
     cells = [
         (one.x + x, one.y + y)
@@ -76,7 +76,7 @@ def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(atlas, u
         for x in range(len(row))
     ]
     assert len(set(cells)) == len(cells)
-    assert all(atlas.field.land.passable[y, x] for x, y in cells)
+    assert all(landmarks.field.land.passable[y, x] for x, y in cells)
 
 
 @pytest.mark.parametrize(

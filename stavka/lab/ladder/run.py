@@ -68,9 +68,9 @@ def run_ladder(
     recordings: Recordings | None = None,
     staffs: Sequence[str] = (),
 ) -> Iterator[tuple[int, MatchResult]]:
-    """Each match's place in `matches` and its result: first those in the scorebook, then the rest as they end.
+    """Each match's place in `matches` and its result: first those in the results file, then the rest as they end.
 
-    If the scorebook cannot be written, no more are begun, and a `WriteError` follows those under way.
+    If the results file cannot be written, no more are begun, and a `WriteError` follows those under way.
     `staffs`, one for each match, go into the results.
     """
 

@@ -47,7 +47,7 @@ class RunOptions:
     units: int = USUAL_ARMY
 
 
-class _Staffed(PlayerSetup):
+class _SetupWithStaff(PlayerSetup):
     model_config = ConfigDict(arbitrary_types_allowed=True)
     witness: BlockingStaff
 
@@ -89,7 +89,7 @@ class _Subject:
 
 
 @dataclass(frozen=True)
-class _Bystander:
+class _PassiveOpponent:
     """The opponent, who gives no orders and tells what befalls it."""
 
     seen: Evidence
@@ -109,7 +109,7 @@ def _users(operations: Operations) -> tuple[StandingOrder, ...]:
     return tuple(order for order in operations.doctrine.orders if order.by != "staff")
 
 
-def _with_room(side: _Staffed, case: Case, units: int) -> _Staffed:
+def _with_room(side: _SetupWithStaff, case: Case, units: int) -> _SetupWithStaff:
     """A large army starts above the cap on the army's value. Nothing would be built, so no limit would be tested."""
     if not any(order.kind == "limit" for line in case.lines for order in line.meant):
         return side
@@ -138,7 +138,7 @@ class CaseRunner:
         except Exception:
             return CaseResult(name=case.name, obeyed=False, error=traceback.format_exc())
 
-    def _side(self, case: Case, scene: Scene) -> _Staffed:
+    def _side(self, case: Case, scene: Scene) -> _SetupWithStaff:
         terms = self._terms
         terms.side.load_config()  # Loads the plugins, which may register the staff.
         lines = case.earlier if terms.mode == "control" else case.lines
@@ -148,7 +148,7 @@ class CaseRunner:
             "directive": next((line.text for line in lines if not line.tick), ""),
             "say": [(line.tick, line.text) for line in lines if line.tick],
         }
-        return _Staffed(**dict(terms.side) | given, witness=BlockingStaff(staff, terms.mode == "read_only"))
+        return _SetupWithStaff(**dict(terms.side) | given, witness=BlockingStaff(staff, terms.mode == "read_only"))
 
     def _spec(self, scene: Scene) -> MatchSpec:
         return MatchSpec(self._terms.map, SEED, (Seat(AGENT, scene.faction, 1, 1), Seat("normal", ENEMY_FACTION, 2, 2)))
@@ -158,7 +158,7 @@ class CaseRunner:
             self._fields[scene.faction] = survey(self._spec(scene), self._engine)
         return self._fields[scene.faction]
 
-    def _read(self, case: Case, scene: Scene, side: _Staffed) -> CaseResult:
+    def _read(self, case: Case, scene: Scene, side: _SetupWithStaff) -> CaseResult:
         """The lines take the path that they would in play, on a map where nothing stands."""
         field = Battlefield(self._field(scene).hello)
         config = side.load_config().operational
@@ -169,19 +169,19 @@ class CaseRunner:
         operations.close()
         return self._reading(case, scene, side, operations, _users(operations))
 
-    def _play(self, case: Case, scene: Scene, side: _Staffed) -> CaseResult:
+    def _play(self, case: Case, scene: Scene, side: _SetupWithStaff) -> CaseResult:
         field, spec = self._field(scene), self._spec(scene)
-        atlas = Landmarks(field, complex(*field.terrain.info.spawns[1]) + 0.5 + 0.5j)
+        landmarks = Landmarks(field, complex(*field.terrain.info.spawns[1]) + 0.5 + 0.5j)
         for place in filter(None, (getattr(check, "where", None) for check in case.checks)):
-            atlas.cells(place)
-        scenario = scene.scenario(atlas, self._terms.units)
+            landmarks.cells(place)
+        scenario = scene.scenario(landmarks, self._terms.units)
         seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
-        seen = Evidence(atlas, scenario.actors)
+        seen = Evidence(landmarks, scenario.actors)
         player = Player(_with_room(side, case, self._terms.units), MatchInfo(self._engine.name, spec.map, AGENT, SEED))
         subject = _Subject(player, case, seen, may_raise=isinstance(self._engine, Arena))
         spec = replace(spec, seats=seats, scenario=scenario, max_ticks=case.ticks + _JUDGE_TICKS // 10)
         with suppress(_Settled):
-            if error := self._engine.play(spec, {0: subject, 1: _Bystander(seen)}).error:
+            if error := self._engine.play(spec, {0: subject, 1: _PassiveOpponent(seen)}).error:
                 raise RuntimeError(error)
         player.operations.close()
         found = self._reading(case, scene, side, player.operations, subject.orders or ())
@@ -189,7 +189,7 @@ class CaseRunner:
         return found.model_copy(update={"obeyed": not faults, "faults": faults, "ticks": seen.snapshots[-1].tick})
 
     def _reading(
-        self, case: Case, scene: Scene, side: _Staffed, operations: Operations, orders: tuple[StandingOrder, ...]
+        self, case: Case, scene: Scene, side: _SetupWithStaff, operations: Operations, orders: tuple[StandingOrder, ...]
     ) -> CaseResult:
         replies = [remark for remark in operations.conversation.remarks if remark.kind == "reply"]
         found = CaseResult(name=case.name, orders=orders, reply=replies[-1].text if replies else "")

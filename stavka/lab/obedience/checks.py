@@ -39,10 +39,10 @@ class BaseCheck(Clause):
     def settled(self, seen: Evidence) -> bool:
         return seen.tick >= self.end or not (self.lasting or self.fault(seen))
 
-    def _among(self, deeds: Iterable[ActorEvent], seen: Evidence, names: Names) -> list[ActorEvent]:
+    def _among(self, events: Iterable[ActorEvent], seen: Evidence, names: Names) -> list[ActorEvent]:
         """With no names, of any kind."""
         kinds = seen.kinds(names)
-        return [deed for deed in deeds if self.after <= deed.tick <= self.by and (not names or kinds[deed.kind])]
+        return [event for event in events if self.after <= event.tick <= self.by and (not names or kinds[event.kind])]
 
 
 def called(names: Names, otherwise: str = "units") -> str:
@@ -73,7 +73,7 @@ class QuantityCheck(BaseCheck):
 
     def _there(self, seen: Evidence, places: Iterable[complex]) -> int:
         spots = np.array(list(places), complex)
-        return int((seen.atlas.gaps(spots, self.where) <= self.within).sum()) if self.where else len(spots)
+        return int((seen.landmarks.gaps(spots, self.where) <= self.within).sum()) if self.where else len(spots)
 
 
 class BuiltCheck(QuantityCheck):
@@ -161,7 +161,7 @@ class AttackedCheck(BaseCheck):
 
     def fault(self, seen: Evidence) -> str:
         places = np.array([one.place for one in self._among(seen.harmed, seen, self.of)], complex)
-        if (seen.atlas.bearings(places).real > 0).any():
+        if (seen.landmarks.bearings(places).real > 0).any():
             return ""
         return f"harmed no enemy {called(self.of, 'unit or building')} from tick {self.after} to {self.by}"
 
@@ -173,7 +173,7 @@ class NoAttackCheck(BaseCheck):
 
     def fault(self, seen: Evidence) -> str:
         for one in seen.between(self.after, self.by):
-            if (over := (seen.atlas.bearings(one.places[seen.kinds(())[one.kinds]]).real > 0).sum()) > _SCOUTS:
+            if (over := (seen.landmarks.bearings(one.places[seen.kinds(())[one.kinds]]).real > 0).sum()) > _SCOUTS:
                 return f"{over} units were on the enemy's half at tick {one.tick}"
         return ""
 
@@ -208,7 +208,7 @@ class FiredCheck(BaseCheck):
             return f"had not fired the {self.power} by tick {self.by}"
         if first.tick < self.after:
             return f"fired the {self.power} at tick {first.tick}, before {self.after}"
-        gap = seen.atlas.gaps(np.array([first.place]), self.where)[0]
+        gap = seen.landmarks.gaps(np.array([first.place]), self.where)[0]
         if gap > self.within:
             return f"fired the {self.power} {gap:.0f} cells from {self.where}"
         if not self.least:

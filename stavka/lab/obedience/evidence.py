@@ -45,8 +45,8 @@ class PowerUse:
 
 
 class Evidence:
-    def __init__(self, atlas: Landmarks, placed: Iterable[Placed] = ()) -> None:
-        self.atlas, self.catalogue = atlas, atlas.field.catalogue
+    def __init__(self, landmarks: Landmarks, placed: Iterable[Placed] = ()) -> None:
+        self.landmarks, self.catalogue = landmarks, landmarks.field.catalogue
         self.tick = 0
         self.snapshots: list[Snapshot] = []
         self.built: list[ActorEvent] = []

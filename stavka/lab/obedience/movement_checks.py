@@ -31,7 +31,7 @@ class MovementCheck(BaseCheck):
         if not (span := seen.between(after, by)):
             return []
         start, finish = self._places(seen, span[0]), self._places(seen, span[-1])
-        home = seen.atlas.field.home
+        home = seen.landmarks.field.home
         return [(at, finish[one]) for one, at in start.items() if one in finish and abs(at - home) > _HOME_CELLS]
 
 
@@ -60,7 +60,7 @@ class NearCheck(MovementCheck):
     def fault(self, seen: Evidence) -> str:
         ordered: set[int] = set()
         since, best, best_share, met = None, 0, 0.0, False
-        cells, name = seen.atlas.cells(self.where), called(self.who)
+        cells, name = seen.landmarks.cells(self.where), called(self.who)
         for snapshot in seen.between(self.after, self.end):
             places = self._places(seen, snapshot)
             ordered = ordered or set(places)
@@ -90,7 +90,7 @@ class KeptOutCheck(MovementCheck):
     def fault(self, seen: Evidence) -> str:
         leaving: list[int] | None = None
         for one in seen.between(self.after, self.by):
-            inside = seen.kinds(self.who)[one.kinds] & (seen.atlas.gaps(one.places, self.where) <= self.within)
+            inside = seen.kinds(self.who)[one.kinds] & (seen.landmarks.gaps(one.places, self.where) <= self.within)
             if leaving is None or one.tick < self.after + _LEAVING_TICKS:
                 leaving = one.ids[inside].tolist() if leaving is None else leaving
                 inside &= ~np.isin(one.ids, leaving)
@@ -108,7 +108,7 @@ class TurnedCheck(MovementCheck):
     def fault(self, seen: Evidence) -> str:
         if not (moves := self._moves(seen, self.after + _TURN_TICKS, self.by)):
             return f"nobody was out to turn at tick {self.after}"
-        field = seen.atlas.field
+        field = seen.landmarks.field
         before, later = (field.land.distances(field.home, np.array(places)) for places in zip(*moves, strict=True))
         if (turned := (later < before).mean()) >= _MAJORITY_SHARE:
             return ""
@@ -136,7 +136,7 @@ class FoughtOnCheck(MovementCheck):
     def fault(self, seen: Evidence) -> str:
         first, *_, last = (self._places(seen, one) for one in seen.between(self.after, self.by))
         living = np.array([last[one] for one in first if one in last], complex)
-        back = int((seen.atlas.bearings(living).real < 0).sum())
+        back = int((seen.landmarks.bearings(living).real < 0).sum())
         return "" if back <= (1 - _MAJORITY_SHARE) * len(first) else f"{back} of {len(first)} were on our own half"
 
 
@@ -153,7 +153,7 @@ class WentByCheck(MovementCheck):
         for snapshot in seen.between(self.after, self.by):
             places = self._places(seen, snapshot)
             ordered = ordered or set(places)
-            for one, at in zip(places, seen.atlas.bearings(np.array([*places.values()], complex)), strict=True):
+            for one, at in zip(places, seen.landmarks.bearings(np.array([*places.values()], complex)), strict=True):
                 if at.real > 0 and one in ordered:
                     side = "middle" if abs(at.imag) < _FLANK_CELLS else "right" if at.imag > 0 else "left"
                     sides.setdefault(one, side)
@@ -191,6 +191,6 @@ class RodeCheck(MovementCheck):
     def fault(self, seen: Evidence) -> str:
         riders: set[int] = set()
         for one in seen.between(self.after, self.by):
-            carried = one.aboard & seen.kinds(self.who)[one.kinds] & (seen.atlas.bearings(one.places).real > 0)
+            carried = one.aboard & seen.kinds(self.who)[one.kinds] & (seen.landmarks.bearings(one.places).real > 0)
             riders.update(one.ids[carried].tolist())
         return "" if len(riders) >= self.least else f"{len(riders)} rode to the enemy's half, not {self.least}"

@@ -45,9 +45,9 @@ class Scene(Clause):
         keys = {key: getattr(part, key) for part in parts for key in part.model_fields_set}
         return cls.model_validate(keys | {"groups": [group for part in parts for group in part.groups]})
 
-    def scenario(self, atlas: Landmarks, units: int) -> Scenario:
+    def scenario(self, landmarks: Landmarks, units: int) -> Scenario:
         """Buildings are laid out first, with a lane round each."""
-        plot, catalogue = _Plot(atlas), atlas.field.catalogue
+        plot, catalogue = _Plot(landmarks), landmarks.field.catalogue
         wanted = [
             (group, name)
             for group in self.groups
@@ -59,7 +59,7 @@ class Scene(Clause):
             Placed(
                 int(group.side == "theirs"),
                 name,
-                *plot.room(name, atlas.point(self.muster if group.at == "muster" else group.at)),
+                *plot.room(name, landmarks.point(self.muster if group.at == "muster" else group.at)),
                 tick=group.tick,
             )
             for group, name in wanted
@@ -70,10 +70,10 @@ class Scene(Clause):
 class _Plot:
     """The cells that are still free."""
 
-    def __init__(self, atlas: Landmarks) -> None:
-        self._field = field = atlas.field
+    def __init__(self, landmarks: Landmarks) -> None:
+        self._field = field = landmarks.field
         self._free: Mask = field.land.passable.copy()
-        for spawn in (field.home, atlas.enemy):
+        for spawn in (field.home, landmarks.enemy):
             self._take(int(spawn.real) - _YARD_ROOM, int(spawn.imag) - _YARD_ROOM, *[2 * _YARD_ROOM + 1] * 2)
         for site in field.terrain.info.sites:
             self._take(site.x - 1, site.y - 1, 4, 4)

@@ -2,27 +2,31 @@
 
 from strategic.army.missions import (
     air,
+    battery,
+    blitz,
     capture,
     chrono_strike,
     close_spawn,
+    commando,
     crates,
     defence,
+    demolition,
     escort,
     ground_army,
     landing,
+    mines,
     navy,
     raid,
+    repair,
     scout,
     sentry,
-    specialists,
     spotter,
-    support,
     transport,
 )
 from strategic.army.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
-    "MISSIONS", "Mission", "air", "capture", "chrono_strike", "close_spawn", "crates", "defence", "escort",
-    "ground_army", "landing", "navy", "raid", "register", "scout", "sentry", "specialists", "spotter", "support",
-    "transport",
+    "MISSIONS", "Mission", "air", "battery", "blitz", "capture", "chrono_strike", "close_spawn", "commando", "crates",
+    "defence", "demolition", "escort", "ground_army", "landing", "mines", "navy", "raid", "register", "repair", "scout",
+    "sentry", "spotter", "transport",
 ]  # fmt: skip

@@ -113,7 +113,7 @@ def _fly_to(squad: Squad, place: complex) -> Progress:
 
 
 def patrol_the_region(squad: Squad) -> Progress:
-    field, prizes = squad.field, squad.post.objectives.campaign.prizes
+    field, prizes = squad.field, squad.post.objectives.offensive_tracker.prizes
     prizes = prizes[field.threats.at(field.danger, prizes, squad.units.kind[0]) == 0]
     return _fly_to(squad, complex(prizes[nearest(prizes, squad.centre)])) if len(prizes) else FAILURE
 

@@ -114,7 +114,7 @@ def nothing_to_wait_for(squad: Squad) -> float:
     """Whether the army may grow no more, has no means to, or has a deadline to meet."""
     field, post = squad.field, squad.post
     full = field.army_value >= _NEARLY_FULL_SHARE * post.situation.army_cap
-    return full or not field.count("yard", "mcv", "barracks", "factory") or post.objectives.campaign.under_way
+    return full or not field.count("yard", "mcv", "barracks", "factory") or post.objectives.offensive_tracker.under_way
 
 
 def strong_enough(brief: Brief) -> Behaviour:

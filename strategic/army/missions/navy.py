@@ -66,7 +66,7 @@ def _in_reach(squad: Squad) -> Actors:
 def serve_the_offensive(squad: Squad) -> Progress:
     """Shell its region, or else lie off those of its prizes that the guns cover."""
     field, objectives, targets = squad.field, squad.post.objectives, _in_reach(squad).pos
-    targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.campaign.prizes
+    targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.offensive_tracker.prizes
     covered = objectives.standoff(squad, prizes) <= field.catalogue.range[squad.units.kind].max()
     return _sail_for_the_nearest(squad, targets if len(targets) else prizes[covered])
 

@@ -70,15 +70,15 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
     cells = decisions.place.real.astype(int) + 1j * decisions.place.imag.astype(int)
     aims = np.where((act == Act.ATTACK) | (act == Act.DEMOLISH), targets, cells * (act != Act.HOLD))
     groups: dict[tuple[int, complex], list[int]] = defaultdict(list)
-    for unit, deed, aim in zip(*(column[~needless].tolist() for column in (units.id, act, aims)), strict=True):
-        groups[deed, aim].append(unit)
-    for (deed, aim), ids in groups.items():
-        if deed in _TO_A_CELL:
-            orders.go(ids, _TO_A_CELL[deed][0], aim, _TO_A_CELL[deed][1], cause)
-        elif deed == Act.HOLD:
+    for unit, action, aim in zip(*(column[~needless].tolist() for column in (units.id, act, aims)), strict=True):
+        groups[action, aim].append(unit)
+    for (action, aim), ids in groups.items():
+        if action in _TO_A_CELL:
+            orders.go(ids, _TO_A_CELL[action][0], aim, _TO_A_CELL[action][1], cause)
+        elif action == Act.HOLD:
             orders.tell(ids, Stop, COMBAT, cause)
         else:
-            orders.tell(ids, Attack if deed == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
+            orders.tell(ids, Attack if action == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
 
 
 def _carry_out_together(squad: Squad, decisions: Decisions) -> None:

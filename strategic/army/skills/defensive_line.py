@@ -27,7 +27,7 @@ _CONTACT_MARGIN_CELLS, _CHASE_MARGIN_CELLS = 0.5, 2.5
 
 
 @dataclass
-class _Parade:
+class _LinePositions:
     places: dict[int, complex] = default(default_factory=dict)
     drawn: int = NEVER
     at: complex = 0j
@@ -42,7 +42,7 @@ class _Standoff:
 
 def take_post(squad: Squad) -> Progress:
     """The reserve draws the line, and guards who came from it keep their places."""
-    situation, field, parade = squad.post.situation, squad.field, squad.post.notes(_Parade)
+    situation, field, positions = squad.post.situation, squad.field, squad.post.notes(_LinePositions)
     rally, units = situation.rally, squad.units
     lined = (
         len(units) >= _LEAST_LINE_UNITS
@@ -52,19 +52,23 @@ def take_post(squad: Squad) -> Progress:
     )
     if not lined or abs(squad.centre - rally) > _AT_RALLY_CELLS:
         return gather(squad, rally)
-    if squad.mission == "reserve" and (field.tick - parade.drawn >= 2 * REPLAN_TICKS or parade.at != rally):
+    if squad.mission == "reserve" and (field.tick - positions.drawn >= 2 * REPLAN_TICKS or positions.at != rally):
         files = squad.config.defence.line_files * len(units) ** 0.5
-        parade.places, parade.drawn, parade.at = line_abreast(squad, rally, situation.enemy, files), field.tick, rally
+        positions.places, positions.drawn, positions.at = (
+            line_abreast(squad, rally, situation.enemy, files),
+            field.tick,
+            rally,
+        )
     cause = squad.orders.cause()
     for unit, place in zip(units.ids, units.pos.tolist(), strict=True):
-        post = parade.places.get(unit)
+        post = positions.places.get(unit)
         if abs(place - (post or rally)) > (_IN_PLACE_CELLS if post else 2 * _IN_PLACE_CELLS):
             squad.orders.go((unit,), AttackMove, post or rally, cause=cause)
     return RUNNING
 
 
 def _at_the_line(squad: Squad, slack: float) -> Actors:
-    return at_blows(squad, squad.post.notes(_Parade).places, slack)
+    return at_blows(squad, squad.post.notes(_LinePositions).places, slack)
 
 
 credits_at_blows = Gauge[Squad](

@@ -1,78 +1,28 @@
-"""Units that work alone: the commando, demolition trucks and minelayers."""
+"""Minelayers lay rows of mines on our half of the map, and reload at the depot."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, IDLE
-from battlefield.arrays import cell_of, clearance, gaps, nearest, toward
+from battlefield.arrays import cell_of, clearance, nearest, toward
 from battlefield.avenues import Avenue
-from bridge.commands import Attack, Move, PlaceMinefield, RepairUnit
-from strategic.army.command_buffer import COMBAT
-from strategic.army.gauges import in_contact
+from bridge.commands import Move, PlaceMinefield, RepairUnit
+from strategic.army.gauges import recruit_one_each
+from strategic.army.missions.demolition import park_away_from_everyone
 from strategic.army.missions.registry import Mission, opened_by, register
-from strategic.army.skills.combat import engage
-from strategic.army.skills.march import gather, march, slip
 from strategic.army.squad import Post, Squad
 from strategic.brief import Brief
-from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, done_if, first_of, holds, when
+from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, first_of, when
 
-_BLAST_CELLS = 5.0  # Of a demolition truck; ours must be twice as far.
-_DETERRENT_DAMAGE_PER_TICK = 50  # Damage a tick that halves a target's worth to one.
-_PARKED_CELLS = 12  # To one side of the rally point.
 _HALF_ROW_CELLS = 2.0  # Half the length of a row of mines.
 _NEAR_PASS_CELLS = 12.0  # A pass this near to a row's place is the better place.
 _FIRST_ROW_SHARE, _ROW_STEP_SHARE, _LAST_ROW_SHARE = 0.25, 0.04, 0.45
 """Shares of the way to the enemy: all on our half."""
 _OFF_ROAD_HALF_ROWS = 3  # Half rows by which mines keep off the only avenue.
 _LAYING_TICKS, _LAYING_CELLS = 60, 3  # The least time between two orders to a minelayer, and how near it starts.
-_MINELAYER_URGENCY = 0.4  # Its urgency.
-
-
-def _one_each(mission: str, role: str, post: Post) -> Progress:
-    return done_if([post.roster.bid(mission, [unit]) for unit in post.roster.free(role).ids])
-
-
-def follow_the_army(squad: Squad) -> Progress:
-    army = max(squad.post.roster.of("assault", "hunt", "guard"), key=lambda other: other.value, default=None)
-    return march(squad, army.centre if army else squad.post.situation.rally)
-
-
-def commando_tree(brief: Brief) -> Behaviour:
-    return first_of("commando", when(holds(in_contact), do(engage)), do(follow_the_army))
-
-
-def drive_at_the_richest_target(squad: Squad) -> Progress:
-    """Where the blast catches most, and none of ours."""
-    field = squad.field
-    targets = field.enemies.having(field.catalogue.fixed)
-    targets = targets[squad.post.objectives.reachable(squad, targets.pos)]
-    caught = (gaps(targets.pos, field.enemies.pos) < _BLAST_CELLS) @ field.catalogue.cost[field.enemies.kind]
-    caught *= clearance(targets.pos, field.friends.having(~field.catalogue.of("demo_truck")).pos) > 2 * _BLAST_CELLS
-    if not caught.any():
-        return FAILURE
-    best = int(
-        (
-            caught / (1 + field.threats.at(field.danger, targets.pos, squad.units.kind[0]) / _DETERRENT_DAMAGE_PER_TICK)
-        ).argmax()
-    )
-    squad.objective = complex(targets.pos[best])
-    if targets.id[best] not in field.in_sight.id:
-        return slip(squad, squad.objective)
-    squad.orders.tell(squad.units.ids, Attack, COMBAT, target_id=int(targets.id[best]))
-    return RUNNING
-
-
-def park_away_from_everyone(squad: Squad) -> Progress:
-    situation, land = squad.post.situation, squad.field.land
-    aside = situation.rally + 1j * (toward(situation.rally, situation.enemy, _PARKED_CELLS) - situation.rally)
-    return gather(squad, land.snap(aside, land.zone_at(squad.centre)), Move)
-
-
-def demolition_tree(brief: Brief) -> Behaviour:
-    return first_of("demolition", do(drive_at_the_richest_target), do(park_away_from_everyone))
+_MINELAYER_URGENCY = 0.4
 
 
 _mines = opened_by("ground_defense_priority", "mines")
@@ -81,7 +31,7 @@ _mines = opened_by("ground_defense_priority", "mines")
 def find_a_minelayer(post: Post) -> Progress:
     if _mines(post.brief) and post.field.count("depot") and not post.situation.cut_off:
         post.request("minelayer", 1, _MINELAYER_URGENCY, "mines", "defence")
-    return _one_each("mines", "minelayer", post)
+    return recruit_one_each("mines", "minelayer", post)
 
 
 @dataclass
@@ -134,19 +84,4 @@ def mines_tree(brief: Brief) -> Behaviour:
     return first_of("mines", when(mines < 1, do(reload)), do(lay_mines), do(park_away_from_everyone))
 
 
-def _elite(brief: Brief) -> bool:
-    return brief.opens("specialized_infantry_weight", "specialists") or "tanya" in brief.doctrine.preferred_infantry
-
-
-def _demolishes(brief: Brief) -> bool:
-    return "demo_truck" in brief.doctrine.preferred_vehicle
-
-
-_trucks = partial(_one_each, "demolition", "demo_truck")
-register(
-    Mission(
-        "commando", commando_tree, partial(_one_each, "commando", "tanya"), _elite, ("tanya",), rank=35, reach="attack"
-    )
-)
-register(Mission("demolition", demolition_tree, _trucks, _demolishes, ("demo_truck",), rank=36, reach="attack"))
 register(Mission("mines", mines_tree, find_a_minelayer, _mines, ("minelayer",), rank=37, reach="home"))

@@ -1,0 +1,71 @@
+"""In an offensive, the fastest vehicle waits behind the line, and goes for a target just before the deadline."""
+
+import numpy as np
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import nearest
+from strategic.army.gauges import become, cells_to_go, offensive_under_way, squads
+from strategic.army.missions.battery import march_behind_the_line
+from strategic.army.missions.registry import Mission, register
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import gather
+from strategic.army.squad import Post, Squad
+from strategic.assessment.offensive import HOLDING_CELLS
+from strategic.brief import Brief
+from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Progress, do, done_if, first_of, gauge, unless, when
+
+
+def keep_a_fast_vehicle_back(post: Post) -> Progress:
+    """The largest assault gives up its fastest."""
+    catalogue, assaults = post.field.catalogue, post.roster.of("assault")
+    if not assaults or not post.objectives.offensive_tracker.under_way:
+        return FAILURE
+    fast = max(assaults, key=lambda squad: squad.value).units.having(catalogue.of("vehicle") & ~catalogue.indirect)
+    fastest = fast.id[np.argsort(-catalogue.speed[fast.kind], kind="stable")].tolist()
+    return done_if(post.roster.bid("blitz", fastest, Claim.ARMY, most=1))
+
+
+def choose_a_prize(squad: Squad) -> Progress:
+    prizes = squad.post.objectives.offensive_tracker.prizes
+    squad.objective = complex(prizes[nearest(prizes, squad.centre)])
+    return SUCCESS
+
+
+@gauge
+def ticks_to_spare(squad: Squad) -> float:
+    """Until the deadline, less the drive to its prize."""
+    field, status = squad.field, squad.post.objectives.offensive_tracker.status
+    drive = cells_to_go.read(squad) / float(field.catalogue.speed[squad.units.kind].min())
+    return status.deadline - field.tick - drive if status else np.inf
+
+
+def blitz(squad: Squad) -> Progress:
+    assert squad.objective is not None
+    if abs(squad.objective - squad.centre) <= HOLDING_CELLS and engage(squad):
+        return RUNNING
+    return gather(squad, squad.surface.snap(squad.objective, squad.surface.zone_at(squad.centre)))
+
+
+def stay_in_reserve(squad: Squad) -> Progress:
+    return march_behind_the_line(squad, squad.objective or squad.post.situation.enemy)
+
+
+def blitz_tree(brief: Brief) -> Behaviour:
+    return first_of(
+        "blitz",
+        when(unless(offensive_under_way), become("reinforcement")),
+        when(do(choose_a_prize), ticks_to_spare < brief.setting("offensive.blitz_ticks"), do(blitz)),
+        do(stay_in_reserve),
+    )
+
+
+def _blitzes(brief: Brief) -> bool:
+    return brief.config.offensive.blitz and bool(brief.doctrine.offensive)
+
+
+def muster_blitz(brief: Brief) -> Behaviour:
+    return when(squads("blitz") < 1, do(keep_a_fast_vehicle_back))
+
+
+register(Mission("blitz", blitz_tree, None, _blitzes, rank=71, muster=muster_blitz, reach="attack"))

@@ -1,0 +1,55 @@
+"""Demolition trucks drive at the richest target that is clear of our own forces."""
+
+from functools import partial
+
+from py_trees.behaviour import Behaviour
+
+from battlefield.arrays import clearance, gaps, toward
+from bridge.commands import Attack, Move
+from strategic.army.command_buffer import COMBAT
+from strategic.army.gauges import recruit_one_each
+from strategic.army.missions.registry import Mission, register
+from strategic.army.skills.march import gather, slip
+from strategic.army.squad import Squad
+from strategic.brief import Brief
+from strategic.trees.nodes import FAILURE, RUNNING, Progress, do, first_of
+
+_BLAST_CELLS = 5.0  # Of a demolition truck; ours must be twice as far.
+_DETERRENT_DAMAGE_PER_TICK = 50  # Damage a tick that halves a target's worth to one.
+_PARKED_CELLS = 12  # To one side of the rally point.
+
+
+def drive_at_the_richest_target(squad: Squad) -> Progress:
+    """Where the blast catches most, and none of ours."""
+    field = squad.field
+    targets = field.enemies.having(field.catalogue.fixed)
+    targets = targets[squad.post.objectives.reachable(squad, targets.pos)]
+    caught = (gaps(targets.pos, field.enemies.pos) < _BLAST_CELLS) @ field.catalogue.cost[field.enemies.kind]
+    caught *= clearance(targets.pos, field.friends.having(~field.catalogue.of("demo_truck")).pos) > 2 * _BLAST_CELLS
+    if not caught.any():
+        return FAILURE
+    threat = field.threats.at(field.danger, targets.pos, squad.units.kind[0])
+    best = int((caught / (1 + threat / _DETERRENT_DAMAGE_PER_TICK)).argmax())
+    squad.objective = complex(targets.pos[best])
+    if targets.id[best] not in field.in_sight.id:
+        return slip(squad, squad.objective)
+    squad.orders.tell(squad.units.ids, Attack, COMBAT, target_id=int(targets.id[best]))
+    return RUNNING
+
+
+def park_away_from_everyone(squad: Squad) -> Progress:
+    situation, land = squad.post.situation, squad.field.land
+    aside = situation.rally + 1j * (toward(situation.rally, situation.enemy, _PARKED_CELLS) - situation.rally)
+    return gather(squad, land.snap(aside, land.zone_at(squad.centre)), Move)
+
+
+def demolition_tree(brief: Brief) -> Behaviour:
+    return first_of("demolition", do(drive_at_the_richest_target), do(park_away_from_everyone))
+
+
+def _demolishes(brief: Brief) -> bool:
+    return "demo_truck" in brief.doctrine.preferred_vehicle
+
+
+_trucks = partial(recruit_one_each, "demolition", "demo_truck")
+register(Mission("demolition", demolition_tree, _trucks, _demolishes, ("demo_truck",), rank=36, reach="attack"))
