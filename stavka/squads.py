@@ -23,11 +23,14 @@ from strategic.tree import (
     SUCCESS,
     Limit,
     Progress,
+    Tree,
     all_of,
+    context_of,
     do,
     first_of,
     gauge,
     holds,
+    on_new_tree,
     side_by_side,
     unless,
     when,
@@ -35,8 +38,8 @@ from strategic.tree import (
 
 __all__ = [
     "FAILURE", "ROLES", "RUNNING", "SUCCESS", "Actors", "Attack", "AttackMove", "Base", "Battlefield", "Behaviour",
-    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "age", "all_of",
-    "army_strength", "cells_to_go", "danger", "do", "each", "engage", "first_of", "flee", "gather", "gauge", "health",
-    "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "ready_to_launch", "register",
-    "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
+    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "Tree", "age", "all_of",
+    "army_strength", "cells_to_go", "context_of", "danger", "do", "each", "engage", "first_of", "flee", "gather",
+    "gauge", "health", "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "on_new_tree",
+    "ready_to_launch", "register", "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
 ]  # fmt: skip

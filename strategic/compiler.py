@@ -20,7 +20,8 @@ from strategic.missions.sortie import power_ordered
 from strategic.obedience.postures import restrained, restrains
 from strategic.obedience.supply import bent
 from strategic.obedience.tree import orders_tree
-from strategic.tree import do, every, first_of, side_by_side, when
+from strategic.squad import Post
+from strategic.tree import ActionResult, do, every, first_of, side_by_side, when
 
 
 def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | None:
@@ -34,6 +35,12 @@ def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | Non
             raise fault.with_traceback(trail)
 
         return do(fail, name)
+
+
+def _recruit(recruit: Callable[[Post], object], post: Post) -> ActionResult:
+    """A mission's `recruit` may return anything, such as the squad from its bid. Only a status is passed on."""
+    result = recruit(post)
+    return result if isinstance(result, ActionResult) else None
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ class Plan:
             branch = mission.muster(self.brief)
         else:
             assert mission.recruit
-            branch = do(mission.recruit, mission.name)
+            branch = do(partial(_recruit, mission.recruit), mission.name)
         if not is_open:
             branch = when(count(*mission.adopts) > 0, branch)
         return every(mission.every, mission.name, branch) if mission.every else branch

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from py_trees.behaviour import Behaviour
 from py_trees.composites import Composite
+from py_trees.decorators import Decorator
 
 from strategic.brief import Brief
 from strategic.tree import walk
@@ -23,9 +24,24 @@ def grafted(name: str, root: Behaviour, grow: Callable[[str, Graft], Behaviour |
     """The tree with every graft for it. One whose branch the doctrine has left out does nothing."""
     for (tree, ending, how), graft in GRAFTS.items():
         for _, old in branches(root, ending) if tree == name else ():
-            if isinstance(parent := old.parent, Composite) and (new := grow(old.name, graft)):
+            if new := grow(old.name, graft):
                 if how == "replace":
-                    parent.replace_child(old, new)
+                    _replace(old, new)
                 else:
-                    parent.insert_child(new, parent.children.index(old) + how.startswith("after"))
+                    _insert(old, new, after=how.startswith("after"))
     return root
+
+
+def _replace(old: Behaviour, new: Behaviour) -> None:
+    if isinstance(parent := old.parent, Composite):
+        parent.replace_child(old, new)
+    elif isinstance(parent, Decorator):
+        parent.children, parent.decorated, new.parent, old.parent = [new], new, parent, None
+
+
+def _insert(old: Behaviour, new: Behaviour, after: bool) -> None:
+    """A decorator has only one child, so the new branch goes beside the decorator."""
+    if isinstance(parent := old.parent, Composite):
+        parent.insert_child(new, parent.children.index(old) + after)
+    elif parent:
+        _insert(parent, new, after)

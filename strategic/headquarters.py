@@ -53,6 +53,8 @@ class Headquarters:
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
+        self._standing_trees: tuple[Tree, ...] = ()
+        self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
         self.adopt(plan)
 
     def _new_squad(self, number: int, mission: str, origin: Cause) -> Squad:
@@ -74,7 +76,7 @@ class Headquarters:
         self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.desk)
         self.desk.settle()
         if self.desk.dockets:
-            self.orders_tree.tick(period)
+            self.orders_tree.tick(period=period)
             self.desk.settle()
         if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
             self._compile(self.plan.under(*now, self.field))
@@ -82,11 +84,13 @@ class Headquarters:
             self._take_stock()
 
     def _compile(self, plan: Plan) -> None:
+        for tree in (*self._standing_trees, *(tree for _, tree in self._squad_trees.values())):
+            tree.shutdown()
         self.plan, self.post.brief, self.base.brief = plan, plan.brief, plan.brief
         self.base.wants.withdraw(plan.brief.active)
         self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)
         self.army_tree = Tree(plan.army(), self.post, self.trace, ARMY)
-        self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
+        self._standing_trees, self._squad_trees = (self.base_tree, self.army_tree), {}
         self._ran = {"decision": self._ran.get("decision", NEVER)}
 
     @property
@@ -103,12 +107,14 @@ class Headquarters:
         self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
         self.base.production.queues.note_refusals()
         post.roster.call_roll()
+        for squad in [squad for squad in self._squad_trees if not squad.members]:
+            self._squad_trees.pop(squad)[1].shutdown()
         if not self._due("decision", attention.ticks_between_decisions):
             return []
         if self._due("army", attention.quiet_ticks):
             self._take_stock()
             self._obey(attention.quiet_ticks)
-            self.army_tree.tick(attention.quiet_ticks)
+            self.army_tree.tick(period=attention.quiet_ticks)
         if self.field.tick - self.orders.delayed > 2 * ORDER_TICKS and self._due("base", attention.base_ticks):
             self.base_tree.tick()
         engaged = self._engaged()
@@ -137,7 +143,6 @@ class Headquarters:
         post.situation.renew(post.brief, deployment)
         if self._due("objectives", _OBJECTIVE_TICKS):
             post.objectives.renew(post.brief, max(assaults, key=lambda squad: squad.value, default=None))
-            self._squad_trees = {squad: tree for squad, tree in self._squad_trees.items() if squad.members}
 
     def _engaged(self) -> set[Squad]:
         """The squads with an enemy near that is worth a look at every state, or in a crowd at every few."""
@@ -153,6 +158,8 @@ class Headquarters:
     def _tree_of(self, squad: Squad) -> Tree:
         mission, tree = self._squad_trees.get(squad, ("", None))
         if tree is None or mission != squad.mission:
+            if tree:
+                tree.shutdown()
             tree = Tree(self.plan.squad(squad.mission), squad, self.trace, squad.number)
             self._squad_trees[squad] = (squad.mission, tree)
         return tree

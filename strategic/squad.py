@@ -102,7 +102,7 @@ class Squad(Band):
 
     def run(self, tree: Tree, period: int) -> None:
         self.tree, self.fight, self._carried_on = tree, None, None
-        tree.tick(period)
+        tree.tick(period=period)
         self._stint, self.ticked = self._carried_on, self.field.tick
 
     def amid(self, kind: type[AnyStint], ticks: float = np.inf) -> AnyStint | None:

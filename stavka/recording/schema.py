@@ -53,11 +53,16 @@ class Header(TypedDict):
     """Whether commands have their causes, and fights their decisions. In the first release they had not."""
 
 
+NodeType = Literal["first_of", "sequence", "parallel", "decorator", "composite", "condition", "action"]
+
+
 class Node(TypedDict):
     id: str
     name: str
-    type: Literal["first_of", "sequence", "parallel", "condition", "action"]
+    type: NodeType
     parent: int
+    behaviour: NotRequired[str]
+    """The class of a node that is not one of Stavka's own."""
     sign: NotRequired[str]
     source: NotRequired[str]
     threshold: NotRequired[float]

@@ -4,11 +4,19 @@ from collections.abc import Iterable
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-from py_trees.composites import Parallel, Selector
+from py_trees.composites import Parallel, Selector, Sequence
+from py_trees.decorators import Decorator
 
-from stavka.recording.schema import Node, Notes, TreeReading, encoded
+from stavka.recording.schema import Node, NodeType, Notes, TreeReading, encoded
 from strategic.compiler import Plan
-from strategic.tree import Condition, Limit, Tree, walk
+from strategic.tree import Condition, Limit, Tree, is_custom, walk
+
+_PARENT_TYPES: tuple[tuple[type[Behaviour], NodeType], ...] = (
+    (Selector, "first_of"),
+    (Sequence, "sequence"),
+    (Parallel, "parallel"),
+    (Decorator, "decorator"),
+)
 
 
 def shape_of(nodes: list[tuple[str, Behaviour]]) -> list[Node]:
@@ -21,16 +29,16 @@ def shape_of(nodes: list[tuple[str, Behaviour]]) -> list[Node]:
             if isinstance(node.limit, Limit):
                 entry["threshold"] = node.limit.value
         elif node.children:
-            entry["type"] = (
-                "first_of" if isinstance(node, Selector) else "parallel" if isinstance(node, Parallel) else "sequence"
-            )
+            entry["type"] = next((name for kind, name in _PARENT_TYPES if isinstance(node, kind)), "composite")
+        if is_custom(node):
+            entry["behaviour"] = type(node).__name__
         shape.append(entry)
     return shape
 
 
 class _Followed:
     def __init__(self, owner: int, tree: Tree, shape: int) -> None:
-        self.tree, self.shape = tree, shape
+        self.tree, self.shape, self.walked = tree, shape, tree.nodes
         self.nodes = [node for _, node in tree.nodes]
         self.conditions = [node for node in self.nodes if isinstance(node, Condition)]
         self.runs = 0
@@ -58,7 +66,7 @@ class TreeLog:
         readings = []
         for owner, tree in trees:
             followed = before.get(owner)
-            if tree and tree.runs and not (followed and followed.tree is tree):
+            if tree and tree.runs and not (followed and followed.walked is tree.nodes):
                 followed = _Followed(owner, tree, self._number(tree.nodes))
             if followed:
                 self._followed[owner] = followed

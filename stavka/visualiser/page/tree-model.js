@@ -3,7 +3,13 @@
 import { figure } from "./format.js";
 
 export const STATUSES = { R: "running", S: "success", F: "failure", I: "not reached" };
-const GOES_ON_AFTER = { first_of: "F", sequence: "S" };
+
+/** Whether a run gets past the children listed so far. A selector with memory skips children, which have no status. */
+function reachesNextChild({ type, status, children }) {
+  if (status === "I") return false;
+  if (type === "first_of") return children.every((child) => "FI".includes(child.status));
+  return type !== "sequence" || children.every((child) => child.status === "S");
+}
 
 /** Every node, parents first. A node that the last run did not reach has no status, whatever it had before. */
 export function nodesOf(tree) {
@@ -11,10 +17,7 @@ export function nodesOf(tree) {
   let conditions = 0;
   tree.nodes.forEach((shape, row) => {
     const parent = nodes[shape.parent];
-    const elder = parent?.children.at(-1);
-    const reached =
-      parent?.status !== "I" && (!elder || parent.type === "parallel" || elder.status === GOES_ON_AFTER[parent.type]);
-    const status = reached ? tree.statuses[row] : "I";
+    const status = !parent || reachesNextChild(parent) ? tree.statuses[row] : "I";
     const node = {
       ...shape,
       parent,

@@ -42,10 +42,13 @@ const ownWidth = (node) =>
   (node.reading ? 8 + 1.05 * widthOf(node.reading) : 0) +
   (node.children.length ? 7 : 0);
 
-/** What set a threshold, with the two ends of a scaled setting named once; or what held a folded branch back. */
+/**
+ * What set a threshold, with the two ends of a scaled setting named once; or the class of a custom node; or what held
+ * a folded branch back.
+ */
 function aside(node) {
   const unmet = node.folded && node.children.find((child) => child.type === "condition" && child.status === "F");
-  return unmet ? wording(unmet) : (node.source ?? "").replace(/([\w.]+)_low, \1_high/, "$1");
+  return unmet ? wording(unmet) : (node.source ?? node.behaviour ?? "").replace(/([\w.]+)_low, \1_high/, "$1");
 }
 
 function edge(node) {
