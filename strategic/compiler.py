@@ -13,13 +13,14 @@ from strategic.army.gauges import count
 from strategic.army.missions import MISSIONS, Mission
 from strategic.army.missions.chrono_strike import power_ordered
 from strategic.army.skills.march import dodge_our_blast
+from strategic.army.squad import Post
 from strategic.base.tree import base_tree
 from strategic.brief import Brief
 from strategic.config import StrategicConfig
 from strategic.orders.postures import restrained, restrains
 from strategic.orders.production_orders import doctrine_in_effect
 from strategic.orders.tree import orders_tree
-from strategic.trees.nodes import do, every, first_of, side_by_side, when
+from strategic.trees.nodes import ActionResult, do, every, first_of, side_by_side, when
 from strategic.trees.patches import patched
 
 
@@ -34,6 +35,12 @@ def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | Non
             raise fault.with_traceback(trail)
 
         return do(fail, name)
+
+
+def _recruit(recruit: Callable[[Post], object], post: Post) -> ActionResult:
+    """A mission's `recruit` may return anything, such as the squad from its bid. Only a status is passed on."""
+    result = recruit(post)
+    return result if isinstance(result, ActionResult) else None
 
 
 @dataclass(frozen=True)
@@ -100,7 +107,7 @@ class Plan:
             branch = mission.muster(self.brief)
         else:
             assert mission.recruit
-            branch = do(mission.recruit, mission.name)
+            branch = do(partial(_recruit, mission.recruit), mission.name)
         if not is_open:
             branch = when(count(*mission.adopts) > 0, branch)
         return every(mission.every, mission.name, branch) if mission.every else branch
