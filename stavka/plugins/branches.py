@@ -13,17 +13,17 @@ from strategic.trees.patches import PATCHES, Patch, branches
 
 def replace_branch(path: str) -> Callable[[Patch], Patch]:
     """The decorated function makes, from the brief, what stands in place of the branch `TREE/NAME`."""
-    return _grafting(path, "replace")
+    return _patching(path, "replace")
 
 
 def insert_branch(*, before: str = "", after: str = "") -> Callable[[Patch], Patch]:
     """The decorated function makes, from the brief, a branch that goes beside `TREE/NAME`."""
     if bool(before) == bool(after):
         raise InputError("insert_branch takes either before= or after=.")
-    return _grafting(before or after, "before" if before else "after")
+    return _patching(before or after, "before" if before else "after")
 
 
-def _grafting(path: str, how: str) -> Callable[[Patch], Patch]:
+def _patching(path: str, how: str) -> Callable[[Patch], Patch]:
     tree, _, ending = path.partition("/")
     tree = choose("tree", tree, ("base", "army", *MISSIONS))
     weights = {key: 1.0 for key, field in Doctrine.model_fields.items() if field.annotation is float}

@@ -42,7 +42,7 @@ class Battle:
 
 class RecordingIndex:
     def __init__(self, recording: Recording) -> None:
-        self.clashes: list[Battle] = []
+        self.battles: list[Battle] = []
         self._recording = recording
         self._commanded: dict[int, list[int]] = defaultdict(list)
         self._read = 0
@@ -101,25 +101,25 @@ class RecordingIndex:
             if shooter is None and not (survived and _nearest(ours, spot, _APART_CELLS) is not None):
                 continue
             air = bool(self._flies[kind] or (shooter is not None and self._flies[by.kind[shooter]]))
-            clash = self._clash_at(tick, spot, air)
-            clash.end, clash.latest, clash.credits = tick, place(spot), clash.credits + lost * self._price[kind]
-            if not clash.engaged:
+            battle = self._battle_at(tick, spot, air)
+            battle.end, battle.latest, battle.credits = tick, place(spot), battle.credits + lost * self._price[kind]
+            if not battle.engaged:
                 unit = int(were.id[row] if were is ours else 0 if shooter is None else by.id[shooter])
                 squad = next((squad for squad in squads if unit in squad["members"]), None)
-                clash.engaged = bool(squad and squad["intent"])
-                if clash.engaged or not clash.tick:
-                    clash.tick, clash.place, clash.squad = tick, place(spot), squad["number"] if squad else 0
+                battle.engaged = bool(squad and squad["intent"])
+                if battle.engaged or not battle.tick:
+                    battle.tick, battle.place, battle.squad = tick, place(spot), squad["number"] if squad else 0
 
-    def _clash_at(self, tick: int, spot: complex, air: bool) -> Battle:
-        for clash in reversed(self.clashes[-_MOST_OPEN:]):
+    def _battle_at(self, tick: int, spot: complex, air: bool) -> Battle:
+        for battle in reversed(self.battles[-_MOST_OPEN:]):
             if (
-                clash.air == air
-                and tick - clash.end <= _LULL_TICKS
-                and abs(complex(*clash.latest) - spot) < _APART_CELLS
+                battle.air == air
+                and tick - battle.end <= _LULL_TICKS
+                and abs(complex(*battle.latest) - spot) < _APART_CELLS
             ):
-                return clash
-        self.clashes.append(Battle(tick, tick, air, place(spot)))
-        return self.clashes[-1]
+                return battle
+        self.battles.append(Battle(tick, tick, air, place(spot)))
+        return self.battles[-1]
 
 
 def _nearest(actors: Actors, spot: complex, cells: float) -> int | None:

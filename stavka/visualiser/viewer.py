@@ -103,7 +103,7 @@ class Viewer:
         """Those found so far. The page asks again until they are `whole`."""
         self._recording_index.advance(_READING_SECONDS)
         return {
-            "fights": [dict(vars(clash)) for clash in self._recording_index.clashes],
+            "fights": [dict(vars(battle)) for battle in self._recording_index.battles],
             "whole": self._recording_index.whole,
         }
 

@@ -34,9 +34,9 @@ X, Y = (Gauge(name, lambda context, name=name: getattr(context, name)) for name 
 
 @pytest.fixture(autouse=True)
 def _unload_plugins():
-    missions, grafts = dict(MISSIONS), dict(PATCHES)
+    missions, patches = dict(MISSIONS), dict(PATCHES)
     yield
-    for registry, before in ((MISSIONS, missions), (PATCHES, grafts)):
+    for registry, before in ((MISSIONS, missions), (PATCHES, patches)):
         registry.clear()
         registry.update(before)
     TREE_HOOKS.clear()
