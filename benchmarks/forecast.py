@@ -16,14 +16,14 @@ from pathlib import Path
 
 import numpy as np
 
-from battlefield.actors import Actors, Reader
+from battlefield.actors import ActorReader, Actors
 from battlefield.arrays import Floats
 from battlefield.catalogue import Catalogue
 from battlefield.forecast import Forecast
-from battlefield.gunnery import Constants, Gunnery
+from battlefield.gunnery import Constants, DamageModel
 from battlefield.handicaps import Handicaps
 from battlefield.simulation import simulate
-from battlefield.staging import placed, stacked
+from battlefield.simulation_input import placed, stacked
 from benchmarks.random_fights import TYPES, Record, cost, played
 from bridge.messages import Actor
 from bridge.openra.host import OpenRA
@@ -50,7 +50,7 @@ def _actors(army: Sequence) -> Actors:
     actors = [
         Actor(id=0, type=name, x=x, y=y, hp=TYPES[name].hp * health // 100, max_hp=1) for name, x, y, health in army
     ]
-    return Reader(CATALOGUE).others(actors, 0)
+    return ActorReader(CATALOGUE).others(actors, 0)
 
 
 def read(file: Path) -> list[Case]:
@@ -65,14 +65,14 @@ def _forecasts(cases: Sequence[Case], constants: Constants) -> list[Forecast]:
 
 def _simulated_errors(cases: Sequence[Case]) -> Callable[[Constants], Floats]:
     """In the share of its credits that they lose, less ours."""
-    gunnery = Gunnery(CATALOGUE, Constants())
+    gunnery = DamageModel(CATALOGUE, Constants())
     staged = [placed(gunnery, *case.sides, case.handicaps.edge(case.sides[1]), None) for case in cases]
     order = np.argsort([max(len(side.kind) for side in sides) for sides in staged])
     batches = [stacked([staged[n] for n in order[first : first + BATCH]]) for first in range(0, len(cases), BATCH)]
     costs, real = np.array([cases[n].costs for n in order]), np.array([cases[n].record.lost for n in order])
 
     def errors(constants: Constants) -> Floats:
-        gunnery = Gunnery(CATALOGUE, constants)
+        gunnery = DamageModel(CATALOGUE, constants)
         posted = (one._replace(roused=np.where(one.roused < 1, constants.sally, 1)) for one in batches)
         lost = np.concatenate([simulate(gunnery, batch).lost for batch in posted])
         return (lost - real) / costs @ (-1, 1)
@@ -119,13 +119,13 @@ def score(cases: Sequence[Case], constants: Constants) -> None:
     cases = [case for case in cases if case.margin]
     pairs = list(zip(_forecasts(cases, constants), cases, strict=True))
     began = time.process_time()
-    prognoses = [forecast.fight(*case.sides) for forecast, case in pairs]
+    predictions = [forecast.fight(*case.sides) for forecast, case in pairs]
     between = time.process_time()
     odds = [forecast.odds(*case.sides) for forecast, case in pairs]
     seconds = np.array([between - began, time.process_time() - between]) / len(cases)
     won, sorts = np.array([case.margin > 0 for case in cases]), np.array([case.record.sort for case in cases])
     calls = {
-        "`fight`": [prognosis.odds > 1 for prognosis in prognoses],
+        "`fight`": [prediction.odds > 1 for prediction in predictions],
         "`odds`": [one > 1 for one in odds],
         "The dearer side": [case.costs[0] > case.costs[1] for case in cases],
     }
@@ -134,8 +134,10 @@ def score(cases: Sequence[Case], constants: Constants) -> None:
     print("|---" * (len(columns) + 1) + "|")
     for name, call in calls.items():
         print(f"| {name} |", " | ".join(f"{(call == won)[rows].mean():.1%}" for rows in columns.values()), "|")
-    misses = np.array([(np.array(p[1:3]) - c.record.lost) / c.costs for p, c in zip(prognoses, cases, strict=True)])
-    pace = np.median([prognosis.ticks / case.record.ticks for prognosis, case in zip(prognoses, cases, strict=True)])
+    misses = np.array([(np.array(p[1:3]) - c.record.lost) / c.costs for p, c in zip(predictions, cases, strict=True)])
+    pace = np.median(
+        [prediction.ticks / case.record.ticks for prediction, case in zip(predictions, cases, strict=True)]
+    )
     print(f"\nWe won {won.mean():.0%}. Losses, ours and theirs, are out by {np.abs(misses).mean(axis=0).round(2)}")
     print(f"of the army, and a fight is said to last {pace:.2f} times as long as it did.")
     print(f"CPU: {seconds[0] * 1e3:.1f} ms for `fight`, {seconds[1] * 1e6:.0f} us for `odds`.")

@@ -6,28 +6,31 @@ from battlefield.actors import Actors
 from battlefield.field import Battlefield
 from battlefield.vocabulary import ROLES
 from bridge.commands import Attack, AttackMove, Move
-from stavka.branches import insert_branch, replace_branch
+from stavka.plugins.branches import insert_branch, replace_branch
+from strategic.army.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
+from strategic.army.missions import Mission, register
+from strategic.army.missions.assault import odds_against_all_known
+from strategic.army.roster import Claim
+from strategic.army.skills.combat import engage
+from strategic.army.skills.march import flee, gather, march, slip
+from strategic.army.squad import Post, Squad, Stint
+from strategic.army.tree import army_strength, ready_to_launch
 from strategic.base.context import Base, want
 from strategic.brief import Brief
-from strategic.missions import Mission, register
-from strategic.missions.army import army_strength, ready_to_launch
-from strategic.missions.assault import odds_against_all_known
-from strategic.missions.drill import engage
-from strategic.missions.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
-from strategic.missions.march import flee, gather, march, slip
-from strategic.roster import Claim
-from strategic.squad import Post, Squad, Stint
-from strategic.tree import (
+from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
     SUCCESS,
     Limit,
     Progress,
+    Tree,
     all_of,
+    context_of,
     do,
     first_of,
     gauge,
     holds,
+    on_new_tree,
     side_by_side,
     unless,
     when,
@@ -35,8 +38,8 @@ from strategic.tree import (
 
 __all__ = [
     "FAILURE", "ROLES", "RUNNING", "SUCCESS", "Actors", "Attack", "AttackMove", "Base", "Battlefield", "Behaviour",
-    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "age", "all_of",
-    "army_strength", "cells_to_go", "danger", "do", "each", "engage", "first_of", "flee", "gather", "gauge", "health",
-    "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "ready_to_launch", "register",
-    "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
+    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "Tree", "age", "all_of",
+    "army_strength", "cells_to_go", "context_of", "danger", "do", "each", "engage", "first_of", "flee", "gather",
+    "gauge", "health", "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "on_new_tree",
+    "ready_to_launch", "register", "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""A doctrine and the config, read together."""
+"""A doctrine and the config combined: the thresholds and gates from which trees are built."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,14 +8,14 @@ from groundwork.settings import between
 from operational.doctrine import Doctrine
 from operational.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from strategic.config import StrategicConfig
-from strategic.tree import Limit
+from strategic.trees.nodes import Limit
 
-_MOST_WORDS = 80  # Letters of an order that a branch's name has room for.
+_MOST_NAME_CHARACTERS = 80  # Letters of an order that a branch's name has room for.
 
 
 def words_of(order: StandingOrder) -> str:
     """The name of an order's branch."""
-    words = " ".join(order.text.replace("/", " ").split())[:_MOST_WORDS]
+    words = " ".join(order.text.replace("/", " ").split())[:_MOST_NAME_CHARACTERS]
     return f"order {order.id}: {words}" if words else f"order {order.id}"
 
 

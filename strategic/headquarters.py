@@ -10,23 +10,23 @@ from bridge.commands import Configure
 from groundwork.problems import choose
 from operational.dispatches import Account, Dispatch
 from operational.orders import StandingOrder
-from strategic.account import account
+from strategic.army.command_buffer import CommandBuffer, SentCommand
+from strategic.army.missions import MISSIONS
+from strategic.army.roster import Roster
+from strategic.army.squad import Post, Squad
+from strategic.assessment.objectives import Objectives
+from strategic.assessment.outlook import Deployment, Outlook
 from strategic.base.context import Base
 from strategic.base.placement import Placer
 from strategic.base.production import Production
 from strategic.base.queues import ORDER_TICKS
-from strategic.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
+from strategic.base.wants import Wants
 from strategic.compiler import Plan
-from strategic.missions import MISSIONS
-from strategic.obedience.desk import Desk
-from strategic.obedience.works import ordered_expansion
-from strategic.objectives import Objectives
-from strategic.orders import Orders, Sent
-from strategic.outlook import Deployment, Outlook
-from strategic.roster import Roster
-from strategic.squad import Post, Squad
-from strategic.tree import Tree
-from strategic.wants import Wants
+from strategic.orders.base_tasks import ordered_expansion
+from strategic.orders.tracker import OrderTracker
+from strategic.status import describe_status
+from strategic.trees.cause import ARMY, BASE, NEVER, ORDERS, Cause, Trace
+from strategic.trees.nodes import Tree
 from tactical.config import TacticalConfig
 from tactical.decide import Decisions
 
@@ -42,17 +42,19 @@ class Headquarters:
     def __init__(self, field: Battlefield, plan: Plan, tactics: TacticalConfig, seed: int) -> None:
         self.field, self.trace = field, Trace()
         draw, situation, wants = random.Random(seed), Outlook(field), Wants(field, self.trace)
-        self.orders = Orders(field, self.trace)
+        self.orders = CommandBuffer(field, self.trace)
         roster = Roster(field, self.trace, self._new_squad, _hold_of)
         objectives = Objectives(field, situation, draw)
         self.post = Post(field, plan.brief, tactics, situation, objectives, roster, draw, wants)
         placer = Placer(field, situation)
         production = Production(field, situation, wants, placer, self.orders)
         self.base = Base(field, plan.brief, situation, wants, production, placer, self.orders, draw)
-        self.desk = Desk(self.post, wants, production, self.orders)
+        self.tracker = OrderTracker(self.post, wants, production, self.orders)
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
+        self._standing_trees: tuple[Tree, ...] = ()
+        self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
         self.adopt(plan)
 
     def _new_squad(self, number: int, mission: str, origin: Cause) -> Squad:
@@ -60,55 +62,59 @@ class Headquarters:
 
     def adopt(self, plan: Plan) -> None:
         """Swap the trees. All state is in the contexts, and stays."""
-        self.desk.take(plan.doctrine.orders)
-        self.orders_tree = Tree(plan.orders(), self.desk, self.trace, ORDERS)
+        self.tracker.take(plan.doctrine.orders)
+        self.orders_tree = Tree(plan.orders(), self.tracker, self.trace, ORDERS)
         self._compile(plan.under(*self._orders_now(), self.field))
 
     def _orders_now(self) -> tuple[tuple[StandingOrder, ...], tuple[StandingOrder, ...]]:
         """Those under way, and those that have been checked and wait."""
-        waiting = tuple(docket.order for docket in self.desk.pending if docket.checked)
-        return tuple(docket.order for docket in self.desk.standing), waiting
+        waiting = tuple(order_state.order for order_state in self.tracker.pending if order_state.checked)
+        return tuple(order_state.order for order_state in self.tracker.standing), waiting
 
     def _obey(self, period: int) -> None:
         """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
-        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.desk)
-        self.desk.settle()
-        if self.desk.dockets:
-            self.orders_tree.tick(period)
-            self.desk.settle()
+        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.tracker)
+        self.tracker.settle()
+        if self.tracker.order_states:
+            self.orders_tree.tick(period=period)
+            self.tracker.settle()
         if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
             self._compile(self.plan.under(*now, self.field))
             self._due("army", 0)
             self._take_stock()
 
     def _compile(self, plan: Plan) -> None:
+        for tree in (*self._standing_trees, *(tree for _, tree in self._squad_trees.values())):
+            tree.shutdown()
         self.plan, self.post.brief, self.base.brief = plan, plan.brief, plan.brief
         self.base.wants.withdraw(plan.brief.active)
         self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)
         self.army_tree = Tree(plan.army(), self.post, self.trace, ARMY)
-        self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
+        self._standing_trees, self._squad_trees = (self.base_tree, self.army_tree), {}
         self._ran = {"decision": self._ran.get("decision", NEVER)}
 
     @property
     def dispatch(self) -> Dispatch:
         """What it reports upward."""
         needs = (*self.post.situation.needs, *self.base.production.needs)
-        return Dispatch(self.post.objectives.campaign.status, needs, self.desk.reports, self._account)
+        return Dispatch(self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._account)
 
     def _account(self) -> Account:
-        return account(self.post, self.army_tree, self.base.production)
+        return describe_status(self.post, self.army_tree, self.base.production)
 
-    def step(self) -> list[Sent]:
+    def step(self) -> list[SentCommand]:
         post, attention = self.post, self.post.config.attention
         self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
         self.base.production.queues.note_refusals()
         post.roster.call_roll()
+        for squad in [squad for squad in self._squad_trees if not squad.members]:
+            self._squad_trees.pop(squad)[1].shutdown()
         if not self._due("decision", attention.ticks_between_decisions):
             return []
         if self._due("army", attention.quiet_ticks):
             self._take_stock()
             self._obey(attention.quiet_ticks)
-            self.army_tree.tick(attention.quiet_ticks)
+            self.army_tree.tick(period=attention.quiet_ticks)
         if self.field.tick - self.orders.delayed > 2 * ORDER_TICKS and self._due("base", attention.base_ticks):
             self.base_tree.tick()
         engaged = self._engaged()
@@ -126,8 +132,8 @@ class Headquarters:
         return due
 
     def _take_stock(self) -> None:
-        post, roster, campaign = self.post, self.post.roster, self.post.objectives.campaign
-        assaults, status = roster.of("assault"), campaign.status if campaign.under_way else None
+        post, roster, offensive_tracker = self.post, self.post.roster, self.post.objectives.offensive_tracker
+        assaults, status = roster.of("assault"), offensive_tracker.status if offensive_tracker.under_way else None
         deployment = Deployment(
             sum(len(squad.units) for squad in roster.of("reserve")),
             tuple((squad.centre, squad.fight is not None) for squad in assaults),
@@ -137,7 +143,6 @@ class Headquarters:
         post.situation.renew(post.brief, deployment)
         if self._due("objectives", _OBJECTIVE_TICKS):
             post.objectives.renew(post.brief, max(assaults, key=lambda squad: squad.value, default=None))
-            self._squad_trees = {squad: tree for squad, tree in self._squad_trees.items() if squad.members}
 
     def _engaged(self) -> set[Squad]:
         """The squads with an enemy near that is worth a look at every state, or in a crowd at every few."""
@@ -153,6 +158,8 @@ class Headquarters:
     def _tree_of(self, squad: Squad) -> Tree:
         mission, tree = self._squad_trees.get(squad, ("", None))
         if tree is None or mission != squad.mission:
+            if tree:
+                tree.shutdown()
             tree = Tree(self.plan.squad(squad.mission), squad, self.trace, squad.number)
             self._squad_trees[squad] = (squad.mission, tree)
         return tree

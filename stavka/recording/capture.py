@@ -1,9 +1,9 @@
-"""Reads a player after each step, and gathers the next records. It changes nothing that the player decides by."""
+"""Builds the next records from a player after each step, without changing the player."""
 
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,26 +12,24 @@ from battlefield.arrays import Ints
 from battlefield.roles import ARMS
 from bridge.commands import Command
 from bridge.messages import GameState
+from stavka.player import Player
 from stavka.recording import container
-from stavka.recording.causes import cause_note, causes_of, docket_note, fight_note, want_note
+from stavka.recording.causes import cause_note, causes_of, fight_note, order_state_note, want_note
 from stavka.recording.schema import (
     ARMY,
     BASE,
     ORDERS,
-    DocketNote,
     Frame,
     Header,
     Notes,
+    OrderStateNote,
     SquadState,
     Table,
     encoded,
     place,
 )
 from stavka.recording.trees import TreeLog
-from strategic.squad import Squad
-
-if TYPE_CHECKING:
-    from stavka.player import Player
+from strategic.army.squad import Squad
 
 SAMPLE_TICKS = 60
 _PRIVATE_OPTIONS = {
@@ -49,18 +47,18 @@ _PRIVATE_OPTIONS = {
 """They tell of the user's machine, and a recording is made to be passed round."""
 
 
-def header_of(player: "Player") -> bytes:
-    field, billing = player.commander.field, player.billing
+def header_of(player: Player) -> bytes:
+    field, match_info = player.commander.field, player.match_info
     catalogue = field.catalogue
     header: Header = {
         "release": version("stavka"),
-        "engine": billing.engine,
-        "map": billing.map,
-        "opponent": billing.opponent,
-        "seed": billing.seed,
+        "engine": match_info.engine,
+        "map": match_info.map,
+        "opponent": match_info.opponent,
+        "seed": match_info.seed,
         "lockstep": player.lockstep,
-        "options": player.arrangement.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
-        "plugins": [Path(plugin.path).name for plugin in player.arrangement.plugins],
+        "options": player.setup.model_dump(mode="json", exclude=_PRIVATE_OPTIONS),
+        "plugins": [Path(plugin.path).name for plugin in player.setup.plugins],
         "hello": player.hello_message,
         "columns": list(COLUMNS),
         "kinds": [
@@ -89,8 +87,8 @@ def _squad_state(squad: Squad) -> SquadState:
     }
 
 
-class Gatherer:
-    def __init__(self, player: "Player") -> None:
+class RecordBuilder:
+    def __init__(self, player: Player) -> None:
         self._player = player
         self._notes: Notes = {}
         self._trees = TreeLog(self._notes)
@@ -105,7 +103,7 @@ class Gatherer:
         self._sampled = -SAMPLE_TICKS
         self._timings: list[dict[str, float]] = []
         self._fighting = 0
-        self._dockets: list[DocketNote] = []
+        self._order_states: list[OrderStateNote] = []
         self._note_changes(0)
 
     def __len__(self) -> int:
@@ -147,10 +145,14 @@ class Gatherer:
             ordered = {unit for command in commands for unit in getattr(command, "actor_ids", ())}
             frame["fights"] = [fight_note(number, decisions, ordered) for number, decisions in fights.items()]
         if first or any(reading["owner"] == ORDERS for reading in frame["readings"]):
-            dockets = [docket_note(docket) for docket in headquarters.desk.dockets.values() if docket.checked]
-            if first or dockets != self._dockets:
-                frame["dockets"] = self._dockets = dockets
-        for posting in commander.post.roster.postings:
+            order_states = [
+                order_state_note(order_state)
+                for order_state in headquarters.tracker.order_states.values()
+                if order_state.checked
+            ]
+            if first or order_states != self._order_states:
+                frame["dockets"] = self._order_states = order_states
+        for posting in commander.post.roster.squad_changes:
             self._note("postings", posting._asdict() | {"cause": cause_note(posting.cause)})
         self._notes.setdefault("ticks", []).append(tick)
         self._timings.append(self._player.timings)

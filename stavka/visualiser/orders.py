@@ -2,7 +2,7 @@
 
 from stavka.recording import Recording
 from stavka.recording.frames import Moment
-from stavka.recording.origins import orders_behind, orders_named, posting_of
+from stavka.recording.origins import orders_behind, orders_named, squad_change_of
 from stavka.recording.schema import Table
 
 
@@ -13,11 +13,11 @@ def orders_at(recording: Recording, moment: Moment) -> list[Table]:
             before = orders.get(note["id"])
             given = before["given"] if before and before["meaning"] == note["meaning"] else note["tick"]
             orders[note["id"]] = note | {"given": given, "places": {}, "squads": [], "branch": None}
-    for docket in moment.dockets:
-        if (order := orders.get(docket["id"])) and not (order["given"] == order["tick"] == moment.tick):
-            order["places"] = docket["places"]
-            if docket["status"] == order["status"]:
-                order["reason"] = docket["reason"]
+    for order_state in moment.dockets:
+        if (order := orders.get(order_state["id"])) and not (order["given"] == order["tick"] == moment.tick):
+            order["places"] = order_state["places"]
+            if order_state["status"] == order["status"]:
+                order["reason"] = order_state["reason"]
     for number, squad in _served(recording, moment) if orders else ():
         if number in orders:
             orders[number]["squads"].append(squad)
@@ -30,7 +30,7 @@ def _served(recording: Recording, moment: Moment) -> list[tuple[int, int]]:
     """Each order with each squad that it formed, or whose tree is running its branch."""
     pairs = []
     for squad in (squad["number"] for squad in moment.squads if squad["members"]):
-        posting, run = posting_of(recording, squad, moment.tick), recording.last_run(squad, moment.tick)
+        posting, run = squad_change_of(recording, squad, moment.tick), recording.last_run(squad, moment.tick)
         nodes = zip(recording.shapes[run["shape"]], run["statuses"], strict=True) if run else ()
         running = orders_named(*(node["name"] for node, status in nodes if status == "R"))
         pairs += [(order, squad) for order in {*running, *(orders_behind(posting["cause"]) if posting else ())}]

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from stavka.cli import run
-from stavka.obedience.cases import load_cases, stock_catalogue
-from stavka.obedience.meaning import Interpreter
+from stavka.lab.obedience.cases import load_cases, stock_catalogue
+from stavka.lab.obedience.equivalence import OrderComparer
 
 CASE = """
 [[case]]
@@ -47,7 +47,7 @@ def obey(capsys, tmp_path):
 
 @pytest.fixture
 def plugin(tmp_path):
-    from stavka.plugins import STAFFS
+    from stavka.plugins.loader import STAFFS
 
     (tmp_path / "literal.py").write_text(f"# {tmp_path}{PLUGIN}")
     yield "--plugin", str(tmp_path / "literal.py"), "--staff", "obedience-test"
@@ -59,15 +59,15 @@ def test_the_bundled_cases_are_many_and_each_means_something():
     assert len(cases) >= 60
     assert {order.kind for case, _ in cases for order in case.meant} == {"limit", "build", "posture", "task"}
     for case, scene in cases:
-        interpreter = Interpreter(stock_catalogue(), scene.faction, case.alike, case.vague)
+        interpreter = OrderComparer(stock_catalogue(), scene.faction, case.alike, case.vague)
         assert interpreter.agree(case.meant, case.meant), case.name
         assert not interpreter.agree(case.earlier[-1].meant if case.earlier else (), case.meant), case.name
 
 
 @pytest.mark.parametrize("units", [30, 150])
-def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(atlas, units):
-    catalogue, scene = atlas.field.catalogue, load_cases(only=["no-infantry"])[0][1]
-    actors = [one for one in scene.scenario(atlas, units).actors if one.type != "camera"]
+def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(landmarks, units):
+    catalogue, scene = landmarks.field.catalogue, load_cases(only=["no-infantry"])[0][1]
+    actors = [one for one in scene.scenario(landmarks, units).actors if one.type != "camera"]
     assert sum(catalogue.fighter[catalogue.kind[one.type]] for one in actors if one.seat == 0) == units
     cells = [
         (one.x + x, one.y + y)
@@ -76,7 +76,7 @@ def test_a_scene_has_an_army_of_the_size_asked_for_and_nothing_overlaps(atlas, u
         for x in range(len(row))
     ]
     assert len(set(cells)) == len(cells)
-    assert all(atlas.field.land.passable[y, x] for x, y in cells)
+    assert all(landmarks.field.land.passable[y, x] for x, y in cells)
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ import pytest
 
 import stavka as api
 from groundwork.problems import InputError
-from stavka.config import Config
-from stavka.difficulty import History, handicapped
-from strategic.allowance import MINUTE, Allowance
+from stavka.config.model import Config
+from stavka.match.difficulty import AdaptiveHistory, handicapped
+from strategic.army.apm_limit import TICKS_PER_MINUTE, ApmLimit
 
 
 def test_each_level_allows_more_than_the_one_below_and_brutal_is_the_config():
@@ -43,13 +43,17 @@ def test_easy_gives_fewer_orders_than_brutal():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_no_minute_has_more_orders_than_the_limit_and_little_of_it_goes_unused(seed):
-    draw, allowance, given = random.Random(seed), Allowance(), []
+    draw, apm_limit, given = random.Random(seed), ApmLimit(), []
     rate = draw.randint(6, 300)
     attention = Config.load().strategic.attention.model_copy(update={"orders_per_minute": rate})
-    for tick in range(0, 6 * MINUTE, 6):
-        given.append(min(allowance.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
-        allowance.spend(tick, given[-1])
-    assert allowance.busiest == max(sum(given[start : start + MINUTE // 6]) for start in range(len(given))) <= rate
+    for tick in range(0, 6 * TICKS_PER_MINUTE, 6):
+        given.append(min(apm_limit.left(tick, attention), draw.choice([0, 1, 1, 5, 40])))
+        apm_limit.spend(tick, given[-1])
+    assert (
+        apm_limit.busiest
+        == max(sum(given[start : start + TICKS_PER_MINUTE // 6]) for start in range(len(given)))
+        <= rate
+    )
     assert sum(given) > 0.85 * 6 * rate
 
 
@@ -64,7 +68,7 @@ def test_a_match_keeps_to_its_rate_of_orders_and_still_builds_an_army():
     result = api.play(
         api.Match(settings={"strategic": {"attention": {"orders_per_minute": 30}}}, max_ticks=5400), [given]
     )
-    assert result.orders_per_minute == max(sum(given[n : n + MINUTE // 6]) for n in range(len(given))) <= 30
+    assert result.orders_per_minute == max(sum(given[n : n + TICKS_PER_MINUTE // 6]) for n in range(len(given))) <= 30
     assert result.built["proc"] >= 3 and result.built["e1"] >= 12 and not result.faults
 
 
@@ -78,7 +82,7 @@ def test_a_level_can_be_the_opponent_and_easy_gives_a_beginner_time():
 
 @pytest.mark.parametrize("skill", [0.7, 2.0, 3.4])
 def test_adaptive_settles_near_a_half_against_a_steady_opponent(skill):
-    history, draw, wins = History(), random.Random(1), []
+    history, draw, wins = AdaptiveHistory(), random.Random(1), []
     for _ in range(80):
         level = history.level_against("someone")
         wins.append(draw.random() < 1 / (1 + math.exp(3 * (skill - level))))
@@ -94,11 +98,11 @@ def test_adaptive_takes_its_level_from_earlier_matches_against_that_opponent(sta
 
 
 def test_a_history_survives_a_cut_off_line_and_never_takes_over_another_file():
-    history = History(Path("history"))
+    history = AdaptiveHistory(Path("history"))
     history.add("a", 3, "win")
     Path("history").write_text(Path("history").read_text() + '{"version":1,"opp')
     history.add("a", history.level_against("a"), "win")
     assert history.level_against("a") < 2
     Path("notes").write_text("mine")
     with pytest.raises(InputError, match="notes, line 1"):
-        History(Path("notes"))
+        AdaptiveHistory(Path("notes"))
