@@ -18,9 +18,9 @@ from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import GameEnd, GameState, Hello
 from bridge.rules import Site
 from groundwork.bundled import bundled
+from operational.dialogue.questions import sort_line
 from operational.operations import Operations
-from operational.questions import sort_line
-from operational.staff.offline import OfflineStaff
+from operational.staff.offline.staff import OfflineStaff
 from stavka import Config
 
 _CONFIG = Config.load().operational

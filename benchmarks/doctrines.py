@@ -9,8 +9,8 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.adaptation import MAPS
-from operational.doctrine import ARMY_ARMS
-from operational.library import ready_names
+from operational.doctrine.library import ready_names
+from operational.doctrine.model import ARMY_ARMS
 from stavka import Match, MatchResult
 from stavka.match.engines import Engines
 from stavka.match.workers import Workers

@@ -16,7 +16,7 @@ from bridge.commands import Command
 from bridge.match import AGENT, Engine, MatchSpec, Scenario, Seat
 from bridge.messages import PERCENT, GameEnd, GameState, Hello
 from bridge.openra.host import OpenRA
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.skirmish import AttackMoveAgent, deployed, survey

@@ -31,8 +31,8 @@ from pydantic import BeforeValidator, Field
 
 from groundwork.files import read_table, validated
 from groundwork.problems import InputError
-from operational.order_tables import read_orders
-from operational.orders import Clause, StandingOrder, numbered
+from operational.doctrine.orders import Clause, StandingOrder, numbered
+from operational.doctrine.tables import read_orders
 from stavka.lab.obedience.cases import Meant, stock_catalogue
 from stavka.lab.obedience.equivalence import OrderComparer, names_in
 

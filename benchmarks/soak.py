@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.lobbies import LOBBIES
 from bridge.match import STOCK_BOTS, Engine
-from operational.library import opponent_names, ready_names
+from operational.doctrine.library import opponent_names, ready_names
 from stavka import Match
 from stavka.lab.ladder.results_file import ResultsFile
 from stavka.lab.ladder.run import run_ladder

@@ -26,7 +26,7 @@ from bridge.commands import Command
 from bridge.connection import Connection
 from bridge.match import AGENT, Engine, Scenario
 from bridge.messages import GameState
-from operational.library import load_doctrine, ready_names
+from operational.doctrine.library import load_doctrine, ready_names
 from operational.records import DoctrineChange
 from stavka.match.engines import Engines
 from stavka.match.options import Match, usual_maps

@@ -11,7 +11,7 @@ from itertools import count, cycle, islice, pairwise
 from pathlib import Path
 
 from bridge.match import STOCK_BOTS
-from operational.library import opponent_names, ready_names
+from operational.doctrine.library import opponent_names, ready_names
 from stavka import Match, MatchResult
 from stavka.lab.ladder.results_file import ResultsFile
 from stavka.lab.ladder.run import run_ladder

@@ -8,31 +8,31 @@ from dataclasses import dataclass, replace
 from battlefield.field import Battlefield
 from bridge.rules import ActorType
 from groundwork.problems import InputError
-from operational.answers import Answers
-from operational.briefing import Briefing, Spell
-from operational.budget import Budget
 from operational.config import OperationalConfig
-from operational.conversation import Conversation, Line, clean_line
-from operational.dispatches import Dispatch
-from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.events import Watch
-from operational.experience.entries import Recollection
-from operational.ledger import Sample
-from operational.liaison import Liaison
-from operational.library import check_order_names
-from operational.names import NO_MAP_TYPES, map_types_of
-from operational.pace import Pace
-from operational.questions import is_no, is_yes, sort_line
-from operational.readback import read_back
+from operational.dialogue.answers import Answers
+from operational.dialogue.conversation import Conversation, Line, clean_line
+from operational.dialogue.questions import is_no, is_yes, sort_line
+from operational.dialogue.read_back import read_back
+from operational.doctrine.library import check_order_names
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
+from operational.doctrine.names import NO_MAP_TYPES, map_types_of
+from operational.memory.entries import Recollection
+from operational.order_log import OrderLog
 from operational.records import DoctrineChange, Event, ModelCall, Source, Usage
-from operational.situation import Situation, assess
+from operational.reports import StatusReport
+from operational.situation.assessment import Situation, assess
+from operational.situation.combat_log import Sample
+from operational.situation.events import EventDetector
 from operational.staff.base import Advice, Staff
-from operational.staff.lines import offer_for
-from operational.staff.offline import OfflineStaff
-from operational.standing import OrderBook
+from operational.staff.briefing import Briefing, DoctrinePeriod
+from operational.staff.budget import Budget
+from operational.staff.offline.lines import offer_for
+from operational.staff.offline.staff import OfflineStaff
+from operational.staff.review_timer import ReviewTimer
+from operational.staff.runner import StaffRunner
 
-_KEPT_SPELLS = 4
-_NO_NEWS = Dispatch()
+_KEPT_PERIODS = 4
+_NO_NEWS = StatusReport()
 _FROZEN = "--doctrine is frozen for this match, so that changes nothing. To give orders, use --opening instead."
 _A_QUESTION = "I took that for a question, so nothing changes."
 
@@ -84,8 +84,8 @@ class Operations:
         self.events: list[Event] = []
         self.calls: list[ModelCall] = []
         self.conversation = Conversation(script)
-        self.book = OrderBook()
-        self.book.enter(self.doctrine, 0, 0)
+        self.order_log = OrderLog()
+        self.order_log.enter(self.doctrine, 0, 0)
         self.situation: Situation | None = None
         """As the staff was last told it."""
         self.recalled: Recollection | None = None
@@ -93,11 +93,11 @@ class Operations:
         self.map_types = NO_MAP_TYPES
         """The names that the match's rules add to the stock ones."""
         self._source: Source = "file" if opening else "seed"
-        self._liaison = Liaison(staff, lockstep)
-        self._watch = Watch(config.events)
+        self._runner = StaffRunner(staff, lockstep)
+        self._detector = EventDetector(config.events)
         self._budget = Budget()
         self._field: Battlefield | None = None
-        self._dispatch = _NO_NEWS
+        self._status = _NO_NEWS
         self._requests: deque[_Request] = deque()
         self._lines: list[str] = []
         self._before: Doctrine | None = None
@@ -107,7 +107,7 @@ class Operations:
         self._marks: list[Sample] = []
         """The score at each change of doctrine."""
         self._told: set[str] = set()
-        self._pace = Pace()
+        self._timer = ReviewTimer()
         self._tick = self._next_look = 0
         self._drained_events = self._drained_calls = 0
 
@@ -117,12 +117,12 @@ class Operations:
 
     @property
     def thinking(self) -> bool:
-        return self._liaison.asked is not None
+        return self._runner.asked is not None
 
     @property
     def waited_seconds(self) -> float:
         """For which a lockstep game has stood still for the staff."""
-        return self._liaison.waited_seconds
+        return self._runner.waited_seconds
 
     def learn_rules(self, types: Sequence[ActorType], *, strict: bool = True) -> None:
         """Call before `start`, so that the directive and the opening doctrine can name a map's own units.
@@ -139,15 +139,15 @@ class Operations:
                     raise
                 self._tell(str(error))
         self.doctrine = self.doctrine.amended(orders=orders)
-        self.book = OrderBook(self.map_types)
-        self.book.enter(self.doctrine, 0, 0)
+        self.order_log = OrderLog(self.map_types)
+        self.order_log.enter(self.doctrine, 0, 0)
 
     def start(self) -> DoctrineChange:
         """What plays from tick 0. Only an instant staff has a say in it."""
         if not self.history:
             briefing = self._open()
             if self.staff.instant and not self.frozen:
-                self._settle(briefing, self._liaison.advise(briefing))
+                self._settle(briefing, self._runner.advise(briefing))
             elif self._requests:
                 self._acknowledge(self._requests[0].line)
             if not self.history:
@@ -163,22 +163,22 @@ class Operations:
         self._settle(briefing, advice)
         return self.history[0]
 
-    def update(self, field: Battlefield, dispatch: Dispatch = _NO_NEWS) -> DoctrineChange | None:
+    def update(self, field: Battlefield, status: StatusReport = _NO_NEWS) -> DoctrineChange | None:
         """Call with every state. Returns the last change, if the doctrine changes now."""
         self.start()
-        self._field, self._dispatch, self._tick, known = field, dispatch, field.tick, len(self.history)
-        self._note(self._watch.dispatch(self._tick, dispatch))
-        for news in self.book.follow(dispatch.orders, self._tick):
+        self._field, self._status, self._tick, known = field, status, field.tick, len(self.history)
+        self._note(self._detector.from_status(self._tick, status))
+        for news in self.order_log.follow(status.orders, self._tick):
             self.conversation.remark(self._tick, "report", news)
         if looks := self._tick >= self._next_look:
             self._next_look = self._tick + self.config.timing.watch_ticks
-            self._note(self._watch.look(field))
+            self._note(self._detector.look(field))
             self._check_region(field)
         for line in self.conversation.take(self._tick):
             self._hear(line)
         self._consult()
         if looks and self._should_ask():
-            self._liaison.ask(self._briefing())
+            self._runner.ask(self._briefing())
             self._consult()
         return self.history[-1] if len(self.history) > known else None
 
@@ -193,7 +193,7 @@ class Operations:
         return self._briefing()
 
     def reconfigure(self, config: OperationalConfig) -> None:
-        self.config, self._watch.config = config, config.events
+        self.config, self._detector.config = config, config.events
 
     def drain_events(self) -> list[Event]:
         """Those since the last time."""
@@ -209,7 +209,7 @@ class Operations:
         """Asks no more and waits for nothing. A call still in flight is counted, without its tokens."""
         self.frozen = True
         if self.thinking:
-            self._charge(self._liaison.hang_up("the match ended first").call)
+            self._charge(self._runner.hang_up("the match ended first").call)
         self._requests.clear()
         self.conversation.close(self._tick)
 
@@ -217,7 +217,7 @@ class Operations:
         """After `close`: the lessons that the staff draws from the after-action report, if the budget allows a call."""
         if not (most := self.config.memory.new_lessons) or self._obstacle():
             return ()
-        hindsight = self._liaison.debrief(self._briefing(), report)
+        hindsight = self._runner.debrief(self._briefing(), report)
         self._charge(hindsight.call)
         if hindsight.call and hindsight.call.error:
             log.warning("The model wrote no lesson: it failed with %s.", hindsight.call.error.rstrip("."))
@@ -254,7 +254,7 @@ class Operations:
         confirmed = bool(offered) and is_yes(line.text)
         topics, said = ([], offered) if confirmed else sort_line(line.text, from_ally=bool(line.speaker))
         assert self._field
-        answered = Answers(self._field, self._dispatch, self.doctrine.name, self.book.standing).to(topics)
+        answered = Answers(self._field, self._status, self.doctrine.name, self.order_log.standing).to(topics)
         if offered and is_no(line.text):
             answered, said = "Nothing changes.", ""
         elif topics and not (said or self.frozen or line.speaker):
@@ -287,8 +287,8 @@ class Operations:
     def _consult(self) -> None:
         """Takes the answer that is due, and puts the lines that wait, one at a time."""
         while self.thinking or self._requests:
-            if briefing := self._liaison.asked:
-                if not (advice := self._liaison.hear(self._tick, self.config, pressed=bool(self._requests))):
+            if briefing := self._runner.asked:
+                if not (advice := self._runner.hear(self._tick, self.config, pressed=bool(self._requests))):
                     return
                 self._settle(briefing, advice)
             elif self._requests[0].confirmed and not isinstance(self.staff, OfflineStaff):
@@ -296,11 +296,11 @@ class Operations:
             elif obstacle := self._obstacle():
                 self._fall_back(obstacle)
             else:
-                self._liaison.ask(self._briefing(self._requests[0]))
+                self._runner.ask(self._briefing(self._requests[0]))
 
     def _obstacle(self) -> str:
         """Why the staff cannot be given a line now."""
-        if self._pace.backs_off(self._tick) and not self.staff.instant:
+        if self._timer.backs_off(self._tick) and not self.staff.instant:
             return f"{self._whom.capitalize()} has lately failed"
         if self.staff.source != "llm":
             return ""
@@ -311,8 +311,8 @@ class Operations:
         )
 
     def _should_ask(self) -> bool:
-        urgent = self._pace.first or bool(self._unanswered)
-        if self.frozen or self.thinking or not self._pace.is_due(self._tick, urgent=urgent):
+        urgent = self._timer.first or bool(self._unanswered)
+        if self.frozen or self.thinking or not self._timer.is_due(self._tick, urgent=urgent):
             return False
         if self.staff.source != "llm":
             return True
@@ -324,10 +324,12 @@ class Operations:
     def _briefing(self, request: _Request | None = None, *, line_only: bool = False) -> Briefing:
         """An instant staff is given a line by itself. Any other costs time or money, so it gets the events too."""
         if self._field:
-            self.situation = assess(self._field, self._watch, self._dispatch.offensive, self.config)
-        marks = [*self._marks, self._watch.ledger.now]
-        spells = [
-            Spell(change.doctrine.name, start.tick, end.tick, end.destroyed - start.destroyed, end.lost - start.lost)
+            self.situation = assess(self._field, self._detector, self._status.offensive, self.config)
+        marks = [*self._marks, self._detector.combat_log.now]
+        periods = [
+            DoctrinePeriod(
+                change.doctrine.name, start.tick, end.tick, end.destroyed - start.destroyed, end.lost - start.lost
+            )
             for change, start, end in zip(self.history, marks, marks[1:], strict=False)
         ]
         events = [] if request and (line_only or self.staff.instant) else list(self._unanswered)
@@ -335,7 +337,7 @@ class Operations:
             events.append(
                 Event(tick=self._tick, kind="directive_changed", text="The directive has changed", subject=request.said)
             )
-        doctrine = self.book.with_room(self.doctrine, for_user=bool(request))
+        doctrine = self.order_log.with_room(self.doctrine, for_user=bool(request))
         return Briefing(
             request.said if request else self.directive,
             doctrine,
@@ -343,15 +345,15 @@ class Operations:
             self.situation,
             events=tuple(events),
             earlier_events=tuple(e for e in self.events if e.kind != "notice" and e not in self._unanswered),
-            spells=tuple(spells[-_KEPT_SPELLS:]),
-            first=request.opens if request and line_only else self._pace.first,
+            periods=tuple(periods[-_KEPT_PERIODS:]),
+            first=request.opens if request and line_only else self._timer.first,
             said=request.said if request else "",
             speaker=request.line.speaker if request else "",
             confirmed=bool(request and request.confirmed),
             earlier_lines=tuple(self._lines),
             before=self._before,
-            reports=self.book.reports(doctrine),
-            next_id=self.book.next_id,
+            reports=self.order_log.reports(doctrine),
+            next_id=self.order_log.next_id,
             recalled=None if line_only else self.recalled,
             map_names={name: added.arm for name, added in self.map_types.items()},
             map_types=self.map_types,
@@ -367,13 +369,13 @@ class Operations:
         if not (briefing.said and advice.warning in advice.notes):
             self._tell(advice.warning)
         if advice.failed:
-            self._pace.failed(self._tick, self.config.timing)
+            self._timer.failed(self._tick, self.config.timing)
             if briefing.said:
                 self._fall_back(f"{self._whom.capitalize()} failed")
             return
         if briefing.first or not (briefing.said and self.staff.instant):
-            self._pace.reviewed(briefing.tick, self.config.timing)
-        self._pace.answered()
+            self._timer.reviewed(briefing.tick, self.config.timing)
+        self._timer.answered()
         self._unanswered = [event for event in self._unanswered if event not in briefing.events]
         self._adopt(briefing, advice, self.staff.source)
 
@@ -386,15 +388,15 @@ class Operations:
 
     def _read_offline(self, preface: str) -> None:
         briefing = self._briefing(self._requests[0], line_only=True)
-        self._adopt(briefing, Liaison(OfflineStaff(), lockstep=True).advise(briefing), "offline", preface)
+        self._adopt(briefing, StaffRunner(OfflineStaff(), lockstep=True).advise(briefing), "offline", preface)
 
     def _adopt(self, briefing: Briefing, advice: Advice, source: Source, preface: str = "") -> None:
         old = new = self.doctrine
         request = self._requests.popleft() if briefing.said else None
         if advice.doctrine and advice.doctrine != briefing.doctrine:
-            new, notes = self.book.guarded(briefing.doctrine, advice.doctrine, briefing.said, briefing.speaker)
+            new, notes = self.order_log.guarded(briefing.doctrine, advice.doctrine, briefing.said, briefing.speaker)
             advice = replace(advice, notes=(*advice.notes, *notes))
-        ended = [order.id for order in old.orders if self.book.has_ended(order.id)]
+        ended = [order.id for order in old.orders if self.order_log.has_ended(order.id)]
         if new != old or not self.history:
             given = request.line.tick if request else self._tick
             self._change(new, source if advice.doctrine else self._source, briefing.trigger, advice.notes, given)
@@ -413,8 +415,8 @@ class Operations:
 
     def _change(self, doctrine: Doctrine, source: Source, trigger: str, notes: tuple[str, ...], given: int) -> None:
         self.doctrine = doctrine
-        self.book.enter(doctrine, self._tick, given)
-        self._marks.append(self._watch.ledger.now if self.history else Sample(0, 0, 0, 0))
+        self.order_log.enter(doctrine, self._tick, given)
+        self._marks.append(self._detector.combat_log.now if self.history else Sample(0, 0, 0, 0))
         self.history.append(
             DoctrineChange(tick=self._tick, doctrine=doctrine, source=source, trigger=trigger, notes=notes)
         )

@@ -4,9 +4,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from operational.dispatches import OrderStatus
-from operational.doctrine import Doctrine
-from operational.orders import Giver
+from operational.doctrine.model import Doctrine
+from operational.doctrine.orders import Giver
+from operational.reports import OrderStatus
 
 Source = Literal["seed", "file", "offline", "llm"]
 EventKind = Literal[

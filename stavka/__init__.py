@@ -19,20 +19,20 @@ if TYPE_CHECKING:
     from bridge.openra.host import OpenRA as OpenRA
     from bridge.openra.launch import launch as launch
     from groundwork.problems import InputError as InputError
-    from operational.conversation import Line as Line
-    from operational.dispatches import OrderReport as OrderReport
-    from operational.doctrine import Doctrine as Doctrine
-    from operational.library import load_doctrine as load_doctrine
-    from operational.orders import BuildOrder as BuildOrder
-    from operational.orders import Comparison as Comparison
-    from operational.orders import Item as Item
-    from operational.orders import LimitOrder as LimitOrder
-    from operational.orders import PostureOrder as PostureOrder
-    from operational.orders import TaskOrder as TaskOrder
-    from operational.orders import When as When
+    from operational.dialogue.conversation import Line as Line
+    from operational.doctrine.library import load_doctrine as load_doctrine
+    from operational.doctrine.model import Doctrine as Doctrine
+    from operational.doctrine.orders import BuildOrder as BuildOrder
+    from operational.doctrine.orders import Comparison as Comparison
+    from operational.doctrine.orders import Item as Item
+    from operational.doctrine.orders import LimitOrder as LimitOrder
+    from operational.doctrine.orders import PostureOrder as PostureOrder
+    from operational.doctrine.orders import TaskOrder as TaskOrder
+    from operational.doctrine.orders import When as When
     from operational.records import ModelCall as ModelCall
     from operational.records import OrderRecord as OrderRecord
     from operational.records import Remark as Remark
+    from operational.reports import OrderReport as OrderReport
     from operational.staff import Advice as Advice
     from operational.staff import Briefing as Briefing
     from operational.staff import Hindsight as Hindsight
@@ -69,11 +69,19 @@ _HOMES = {
     "bridge.openra.host": ("OpenRA",),
     "bridge.openra.launch": ("launch",),
     "groundwork.problems": ("InputError",),
-    "operational.conversation": ("Line",),
-    "operational.dispatches": ("OrderReport",),
-    "operational.doctrine": ("Doctrine",),
-    "operational.library": ("load_doctrine",),
-    "operational.orders": ("BuildOrder", "Comparison", "Item", "LimitOrder", "PostureOrder", "TaskOrder", "When"),
+    "operational.dialogue.conversation": ("Line",),
+    "operational.reports": ("OrderReport",),
+    "operational.doctrine.model": ("Doctrine",),
+    "operational.doctrine.library": ("load_doctrine",),
+    "operational.doctrine.orders": (
+        "BuildOrder",
+        "Comparison",
+        "Item",
+        "LimitOrder",
+        "PostureOrder",
+        "TaskOrder",
+        "When",
+    ),
     "operational.records": ("ModelCall", "OrderRecord", "Remark"),
     "operational.staff": ("Advice", "Briefing", "Hindsight", "ReplayStaff", "Staff"),
     "stavka.config.model": ("Config", "setting"),

@@ -5,8 +5,8 @@ import time
 from battlefield.field import Battlefield
 from bridge.commands import Command
 from bridge.messages import GameState, Hello
-from operational.dispatches import Dispatch
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
+from operational.reports import StatusReport
 from strategic.army.command_buffer import SentCommand
 from strategic.assessment.outlook import Tally
 from strategic.compiler import compile_plan
@@ -56,8 +56,8 @@ class Commander:
         return self.headquarters.plan.doctrine
 
     @property
-    def dispatch(self) -> Dispatch:
-        return self.headquarters.dispatch
+    def status(self) -> StatusReport:
+        return self.headquarters.status
 
     @property
     def tally(self) -> Tally:

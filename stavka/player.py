@@ -14,11 +14,11 @@ from bridge.commands import Chat, Command
 from bridge.framing import payload_of
 from bridge.match import Outcome, SeatOutcome
 from bridge.messages import Accounts, GameEnd, GameState, Hello
-from operational.conversation import Line
-from operational.experience.entries import Recollection
+from operational.dialogue.conversation import Line
+from operational.memory.entries import Recollection
 from operational.operations import Operations
 from operational.records import DoctrineChange, OrderRecord, Remark
-from operational.teamchat import TeamChat
+from operational.team_chat import TeamChat
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.difficulty import ADAPTIVE, AdaptiveHistory, handicapped, level_of
@@ -127,7 +127,7 @@ class Player:
         commands = self.commander.step(state)
         commanded, waited = time.perf_counter(), self.operations.waited_seconds
         self._team_chat.listen(self.commander.field)
-        change = self.operations.update(self.commander.field, self.commander.dispatch)
+        change = self.operations.update(self.commander.field, self.commander.status)
         if change:
             self.commander.adopt(change.doctrine)
         for command in commands:
@@ -163,7 +163,7 @@ class Player:
 
     def listen(self) -> None:
         """Between two steps, as in a pause: hear the lines that wait, as if they had come before the last state."""
-        if change := self.operations.update(self.commander.field, self.commander.dispatch):
+        if change := self.operations.update(self.commander.field, self.commander.status):
             self.commander.adopt(change.doctrine)
 
     @property
@@ -174,7 +174,7 @@ class Player:
     @property
     def orders(self) -> list[OrderRecord]:
         """Every order of the match so far, as it now stands."""
-        return list(self.operations.book.records.values())
+        return list(self.operations.order_log.records.values())
 
     def reconfigure(self, config: Config) -> None:
         """Between two steps, as from `Watcher.observe`. The difficulty's limits still hold."""

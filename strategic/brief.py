@@ -5,8 +5,8 @@ from functools import cached_property
 from operator import attrgetter
 
 from groundwork.settings import between
-from operational.doctrine import Doctrine
-from operational.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
+from operational.doctrine.model import Doctrine
+from operational.doctrine.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from strategic.config import StrategicConfig
 from strategic.trees.nodes import Limit
 

@@ -7,8 +7,8 @@ from functools import partial
 from py_trees.behaviour import Behaviour
 
 from battlefield.field import Battlefield
-from operational.doctrine import Doctrine
-from operational.orders import StandingOrder
+from operational.doctrine.model import Doctrine
+from operational.doctrine.orders import StandingOrder
 from strategic.army.gauges import count
 from strategic.army.missions import MISSIONS, Mission
 from strategic.army.missions.chrono_strike import power_ordered

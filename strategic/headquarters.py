@@ -8,8 +8,8 @@ from battlefield.arrays import clearance
 from battlefield.field import Battlefield
 from bridge.commands import Configure
 from groundwork.problems import choose
-from operational.dispatches import Account, Dispatch
-from operational.orders import StandingOrder
+from operational.doctrine.orders import StandingOrder
+from operational.reports import Explanation, StatusReport
 from strategic.army.command_buffer import CommandBuffer, SentCommand
 from strategic.army.missions import MISSIONS
 from strategic.army.roster import Roster
@@ -94,12 +94,12 @@ class Headquarters:
         self._ran = {"decision": self._ran.get("decision", NEVER)}
 
     @property
-    def dispatch(self) -> Dispatch:
+    def status(self) -> StatusReport:
         """What it reports upward."""
         needs = (*self.post.situation.needs, *self.base.production.needs)
-        return Dispatch(self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._account)
+        return StatusReport(self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation)
 
-    def _account(self) -> Account:
+    def _explanation(self) -> Explanation:
         return describe_status(self.post, self.army_tree, self.base.production)
 
     def step(self) -> list[SentCommand]:

@@ -2,7 +2,7 @@
 
 from py_trees.common import Status
 
-from operational.dispatches import Account
+from operational.reports import Explanation
 from strategic.army.squad import Post
 from strategic.base.production import Production
 from strategic.brief import words_of
@@ -27,7 +27,7 @@ def _army(post: Post, tree: Tree) -> list[str]:
     return [f"The army waits, as {spoken(*reading.plain())}." for reading in stops[:1]]
 
 
-def describe_status(post: Post, army: Tree, production: Production) -> Account:
+def describe_status(post: Post, army: Tree, production: Production) -> Explanation:
     field, regions = post.field, post.field.regions
     squads = []
     for squad in (squad for squad in post.roster.squads if len(squad.units)):
@@ -41,4 +41,4 @@ def describe_status(post: Post, army: Tree, production: Production) -> Account:
     ]
     held = [verdict for verdict in production.verdicts if verdict.state in ("waiting", "refused")]
     building += {one.what: f"A {one.what} is {one.state}, as {one.reason}." for one in reversed(held)}.values()
-    return Account(tuple(_army(post, army)), tuple(squads), tuple(building))
+    return Explanation(tuple(_army(post, army)), tuple(squads), tuple(building))

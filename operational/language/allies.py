@@ -2,9 +2,9 @@
 
 import re
 
+from operational.doctrine.orders import PostureOrder, StandingOrder, TaskOrder, parts_of
 from operational.language.discourse.context import Context
 from operational.language.reader import read
-from operational.orders import PostureOrder, StandingOrder, TaskOrder, parts_of
 
 _NAMED = re.compile(r"\bstavka\b|^\W*(?:(?:hey|ok|yo)\W+)?(?:bot|ai)\b", re.IGNORECASE)
 _ME = re.compile(r"\b(?:me|my)\b", re.IGNORECASE)

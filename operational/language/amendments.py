@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from operational.doctrine.wording import TICKS_A_SECOND
 from operational.language.phrases.fields import Fields, call, require, values, without
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Places
@@ -10,7 +11,6 @@ from operational.language.phrases.timing import AT_ONCE, Test, Timing, end_after
 from operational.language.verbs.effects import Amend
 from operational.language.verbs.production import produce
 from operational.language.verbs.verbless import bare
-from operational.wording import TICKS_A_SECOND
 
 _MARKS = ("firm", "instead", "rejected", "now")
 """With one of these, a fragment plainly amends."""

@@ -5,14 +5,14 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from operational.clashes import resolve
+from operational.doctrine.clashes import resolve
+from operational.doctrine.orders import MOST_ORDERS, StandingOrder
 from operational.language.discourse.context import Context
 from operational.language.discourse.draft import Draft
 from operational.language.parser import NoReading, parse
 from operational.language.phrases.fields import Refused, Unclear, require
 from operational.language.phrases.words import Sentence, sentences
 from operational.language.repair import repairs
-from operational.orders import MOST_ORDERS, StandingOrder
 
 MOST_WORDS = 80
 """In one sentence."""

@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from operational.briefing import Briefing
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from operational.records import ModelCall, Source
+from operational.staff.briefing import Briefing
 
 
 @dataclass(frozen=True)

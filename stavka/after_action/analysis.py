@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from operational.experience.entries import MOST_ATTACKS, Onslaught, Portrait, Returns
+from operational.memory.entries import MOST_ATTACKS, Attack, OpponentProfile, Returns
 from stavka.after_action.battle_log import BattleLog, EnemyAttack, Score
 from stavka.after_action.report import TurningPoint
 
@@ -33,10 +33,10 @@ def attacks_in(log: BattleLog) -> list[EnemyAttack]:
     return list(filter(is_telling, log.attacks))
 
 
-def enemy_profile(log: BattleLog) -> Portrait:
+def enemy_profile(log: BattleLog) -> OpponentProfile:
     attacks = attacks_in(log)
     kept = [*attacks[:1], *sorted(attacks[1:], key=lambda one: -one.harm)[: MOST_ATTACKS - 1]]
-    return Portrait(
+    return OpponentProfile(
         attacks=tuple(_onslaught(log, one) for one in sorted(kept, key=lambda one: one.start)),
         first_seen=log.first_seen,
         massed=log.by_role(log.counts(log.theirs) * log.catalogue.cost),
@@ -44,11 +44,11 @@ def enemy_profile(log: BattleLog) -> Portrait:
     )
 
 
-def _onslaught(log: BattleLog, attack: EnemyAttack) -> Onslaught:
+def _onslaught(log: BattleLog, attack: EnemyAttack) -> Attack:
     counts = log.counts(attack.kinds)
     worth = counts * log.catalogue.cost
     speeds = np.repeat(log.catalogue.speed, counts.astype(int))
-    return Onslaught(
+    return Attack(
         tick=attack.start,
         target="base" if attack.at_base else "harvesters",
         forces=log.by_role(counts),

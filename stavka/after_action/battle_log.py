@@ -10,7 +10,7 @@ import numpy as np
 from battlefield.actors import ACTIVITY, ENTER, NOBODY, OWNER, SEEN, Actors
 from battlefield.arrays import Floats, clearance
 from battlefield.catalogue import Catalogue
-from operational.experience.entries import SABOTEURS
+from operational.memory.entries import SABOTEURS
 
 _LOOK_TICKS = 24
 _BASE_CELLS, _HARVESTER_CELLS = 12, 8

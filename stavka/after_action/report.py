@@ -8,11 +8,11 @@ from pydantic import BaseModel, ConfigDict
 from battlefield.vocabulary import ROLES
 from bridge.messages import Result
 from groundwork.problems import plain
-from operational.experience.entries import Onslaught, Portrait, Returns
-from operational.names import counted, plural, singular
+from operational.doctrine.names import counted, plural, singular
+from operational.doctrine.wording import clock
+from operational.memory.entries import Attack, OpponentProfile, Returns
+from operational.order_log import WHOSE
 from operational.records import OrderRecord
-from operational.standing import WHOSE
-from operational.wording import clock
 
 _MOST_ROLES, _MOST_BUILDINGS, _MOST_CHARACTERS = 4, 6, 400
 _LEAST_REPORTED_SHARE = 0.04
@@ -54,7 +54,7 @@ class AfterAction(BaseModel):
     opponent: str
     destroyed: int
     lost: int
-    enemy: Portrait
+    enemy: OpponentProfile
     attacks: int
     """In all. `enemy` has the first, and the costliest others."""
     first_attack_region: str
@@ -118,7 +118,7 @@ def _opening(report: AfterAction, time: Time) -> Iterator[str]:
         yield f"The costliest of their {report.attacks}: {_attack(worst, time)}"
 
 
-def _attack(attack: Onslaught, time: Time, region: str = "") -> str:
+def _attack(attack: Attack, time: Time, region: str = "") -> str:
     target = "our base" if attack.target == "base" else "our ore trucks"
     return (
         f"at {time(attack.tick)}, on {target}{f' by the {region}' * bool(region)}, with {_counts(attack.forces)} "

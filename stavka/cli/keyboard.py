@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from bridge.commands import Command
 from bridge.messages import GameState
 from groundwork.problems import InputError
-from operational.conversation import MOST_LINE_CHARACTERS, MOST_LINES
+from operational.dialogue.conversation import MOST_LINE_CHARACTERS, MOST_LINES
 from operational.records import DoctrineChange
 from stavka.cli.output import say
 from stavka.match.results import MatchResult

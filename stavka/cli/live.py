@@ -48,7 +48,7 @@ def _players(
 ) -> Iterator[Callable[[], "Agent"]]:
     """Makes a player for each game. Everything that can be wrong is found before the first."""
     from groundwork.files import check_writable
-    from operational.library import check_names
+    from operational.doctrine.library import check_names
     from stavka.cli.keyboard import Keyboard
     from stavka.cli.output import ProgressPrinter, ReportPrinter, say, show_result
     from stavka.match.results import MatchInfo

@@ -10,7 +10,7 @@ from groundwork.problems import InputError, suggestion
 from stavka.cli.options import listed, option
 
 if TYPE_CHECKING:
-    from operational.experience.entries import Experience
+    from operational.memory.entries import MemoryEntry
 
 _ALL = "all"
 
@@ -58,7 +58,7 @@ def memory(
         print(printable("\n".join(_listing(entries)) or f"{kept.path} holds nothing yet."))
 
 
-def _against(name: str, entries: dict[str, "Experience"]) -> dict[str, "Experience"]:
+def _against(name: str, entries: dict[str, "MemoryEntry"]) -> dict[str, "MemoryEntry"]:
     from stavka.memory.match_memory import PERSON
 
     for meant in (name, f"{PERSON}{name}"):
@@ -69,7 +69,7 @@ def _against(name: str, entries: dict[str, "Experience"]) -> dict[str, "Experien
     raise InputError(f"There is no entry on {name[:80]!r}. {suggestion(name, known) if known else ''}".strip())
 
 
-def _listing(entries: dict[str, "Experience"]) -> list[str]:
+def _listing(entries: dict[str, "MemoryEntry"]) -> list[str]:
     """By opponent, each one's oldest first."""
     groups: dict[str, list[str]] = {}
     for id, entry in entries.items():
@@ -79,9 +79,9 @@ def _listing(entries: dict[str, "Experience"]) -> list[str]:
     return [line for title, lines in groups.items() for line in (title, *lines)]
 
 
-def _match(entry: "Experience") -> str:
-    from operational.names import plural
-    from operational.wording import clock
+def _match(entry: "MemoryEntry") -> str:
+    from operational.doctrine.names import plural
+    from operational.doctrine.wording import clock
 
     encounter = entry.encounter
     assert encounter

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from groundwork.files import bounds, choices
 from groundwork.problems import InputError
-from operational.doctrine import SEED_DOCTRINE, Doctrine
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
 
 Vector = NDArray[np.float32]
 

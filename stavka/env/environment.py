@@ -11,9 +11,9 @@ import gymnasium
 import numpy as np
 
 from groundwork.problems import InputError, suggestion
-from operational.briefing import Briefing
-from operational.doctrine import Doctrine
-from operational.library import load_doctrine
+from operational.doctrine.library import load_doctrine
+from operational.doctrine.model import Doctrine
+from operational.staff.briefing import Briefing
 from stavka.env.actions import ACTIONS, doctrine_of
 from stavka.env.observations import Observation, observation_of, observation_space
 from stavka.env.step_adapter import MatchThread, StepAdapter, StepResult

@@ -12,12 +12,12 @@ from gymnasium.vector.utils import read_from_shared_memory
 
 from battlefield.vocabulary import ROLE_NAMES, ROLES
 from bridge.match import FACTIONS
-from operational.briefing import Briefing
-from operational.doctrine import ARMY_ARMS, Stance
-from operational.events import PHASES
+from operational.doctrine.model import ARMY_ARMS, Stance
 from operational.records import EventKind
-from operational.report import situation_report
-from operational.situation import Situation
+from operational.situation.assessment import Situation
+from operational.situation.events import PHASES
+from operational.staff.briefing import Briefing
+from operational.staff.llm.situation_report import situation_report
 from stavka.env.actions import ACTIONS, action_of
 
 Observation = dict[str, Any]

@@ -10,10 +10,10 @@ from pydantic import ConfigDict, Field
 
 from bridge.commands import Command
 from bridge.messages import GameState
-from operational.briefing import Briefing
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from operational.records import DoctrineChange
 from operational.staff import Advice, OfflineStaff, Staff
+from operational.staff.briefing import Briefing
 from stavka.match.engines import Engines
 from stavka.match.options import Match
 from stavka.match.results import MatchResult

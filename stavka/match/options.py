@@ -13,7 +13,7 @@ from bridge.lobby import changed_options, check_handicap
 from bridge.match import AGENT, FACTIONS, MAX_TICKS, STOCK_BOTS, Engine, MatchSpec, Scenario, Seat, Venue
 from bridge.openra.host import OpenRA
 from groundwork.problems import InputError, choose
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from stavka.match.difficulty import LEVELS
 from stavka.match.results import MatchInfo, MatchResult
 from stavka.match.setup import PlayerSetup, read_doctrine

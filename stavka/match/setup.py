@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, NonNegativeInt
 
 from groundwork.problems import InputError, choose
-from operational.conversation import MOST_LINES, clean_line
-from operational.doctrine import Doctrine
-from operational.experience.entries import Recollection
-from operational.library import check_names, load_doctrine
+from operational.dialogue.conversation import MOST_LINES, clean_line
+from operational.doctrine.library import check_names, load_doctrine
+from operational.doctrine.model import Doctrine
+from operational.memory.entries import Recollection
 from operational.staff import OfflineStaff, Staff
 from stavka.config.model import Config, Table
 from stavka.match.difficulty import FULL_STRENGTH, difficulty_named
@@ -96,7 +96,7 @@ class PlayerSetup(BaseModel):
 
     def new_staff(self) -> Staff:
         if self.model:
-            from operational.staff.llm import LlmStaff
+            from operational.staff.llm.staff import LlmStaff
 
             return LlmStaff(self.model, self.api_base, self.load_config().operational)
         if self.staff and self.staff not in STAFFS:

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from groundwork.files import WriteError, check_writable, rescue, write_file, writing
 from groundwork.problems import InputError
-from operational.experience.entries import Experience
+from operational.memory.entries import MemoryEntry
 from stavka.util.jsonl import append_line, read_lines
 
 MOST_BYTES = 20_000_000
@@ -24,7 +24,7 @@ _ID_LETTERS = 8
 log = logging.getLogger(__name__)
 
 
-def id_of(entry: Experience) -> str:
+def id_of(entry: MemoryEntry) -> str:
     """It stays the same whatever else is added or deleted."""
     return sha256(entry.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:_ID_LETTERS]
 
@@ -43,7 +43,7 @@ class MemoryFile:
             check_writable(path)
         return self
 
-    def entries(self) -> dict[str, Experience]:
+    def entries(self) -> dict[str, MemoryEntry]:
         """By id, oldest first."""
         try:
             if not self.path.exists():
@@ -52,11 +52,11 @@ class MemoryFile:
                 raise InputError(f"{self.path} is not a file, so it cannot be a memory.")
             if self.path.stat().st_size > MOST_BYTES:
                 raise InputError(f"{self.path} is over {MOST_BYTES // 10**6} MB. Delete its oldest lines, the first.")
-            return {id_of(entry): entry for entry in read_lines(self.path, Experience, "an entry of a memory")}
+            return {id_of(entry): entry for entry in read_lines(self.path, MemoryEntry, "an entry of a memory")}
         except OSError as error:
             raise InputError(f"{self.path}: cannot be read: {error.strerror}.") from None
 
-    def add(self, entry: Experience) -> None:
+    def add(self, entry: MemoryEntry) -> None:
         """If the file will not take it, a warning says why, and where the entry is instead."""
         try:
             with self._turn():
@@ -72,7 +72,7 @@ class MemoryFile:
             gone, kept = self.entries().keys() & set(ids), []
             for line in self.path.read_text(encoding="utf-8-sig", errors="replace").split("\n"):
                 with suppress(ValidationError):
-                    kept += [] if id_of(Experience.model_validate_json(line)) in gone else [f"{line}\n"]
+                    kept += [] if id_of(MemoryEntry.model_validate_json(line)) in gone else [f"{line}\n"]
             write_file(self.path, "".join(kept))
         return len(gone)
 

@@ -11,8 +11,8 @@ from battlefield.field import Battlefield
 from bridge.messages import Hello, Party
 from groundwork.problems import InputError
 from operational.config import MemoryConfig
-from operational.experience.entries import Course, Encounter, Experience, MapKind, Recollection
-from operational.experience.recall import Occasion, recall
+from operational.memory.entries import Choices, MapKind, MemoryEntry, PastMatch, Recollection
+from operational.memory.recall import MatchContext, recall
 from operational.staff import OfflineStaff
 from stavka.after_action import Reviewer
 from stavka.after_action.report import for_a_model
@@ -41,9 +41,9 @@ class MatchMemory:
         config, field, opponent = player.config.operational, Battlefield(hello), player.match_info.opponent
         names = opponent.split("+") if opponent else [_name(party) for party in hello.opponents]
         ground, cells = _ground(field, config.memory)
-        named = Experience(opponent="+".join(sorted(names)) or "unknown", ground=ground).opponent
+        named = MemoryEntry(opponent="+".join(sorted(names)) or "unknown", ground=ground).opponent
         edge = round(field.handicaps.worst, 3)
-        self._occasion = Occasion(named, player.match_info.engine, ground, cells, edge, player.match_info.seed)
+        self._occasion = MatchContext(named, player.match_info.engine, ground, cells, edge, player.match_info.seed)
         if player.setup.recalled:
             return player.setup.recalled
         try:
@@ -53,7 +53,7 @@ class MatchMemory:
             return None
         known = recall(entries, self._occasion, config)
         if player.operations.frozen or not isinstance(player.operations.staff, OfflineStaff):
-            return known.model_copy(update={"course": Course()})
+            return known.model_copy(update={"course": Choices()})
         chosen = "" if player.setup.opening or player.setup.directive else known.course.opening
         return known.model_copy(update={"course": known.course.model_copy(update={"opening": chosen})})
 
@@ -65,7 +65,7 @@ class MatchMemory:
         if not report or (result.result == "error" and not report.enemy.attacks):
             return
         free = known.course.opening and all(order.by == "staff" for order in result.orders)
-        encounter = Encounter(
+        encounter = PastMatch(
             result=result.result,
             ticks=result.ticks,
             margin=round(result.margin, 3),
@@ -77,14 +77,14 @@ class MatchMemory:
             returns=report.returns,
         )
         when = datetime.now().astimezone().isoformat(timespec="milliseconds")
-        entry = Experience(
+        entry = MemoryEntry(
             opponent=now.opponent, engine=now.engine, ground=now.ground, map=result.map, seed=now.seed, when=when
         )
         self._file.add(entry.model_copy(update={"encounter": encounter}))
 
         def learn() -> None:
             for words in player.operations.debrief(for_a_model(report)):
-                if (lesson := Experience.model_validate(dict(entry) | {"lesson": words})).lesson:
+                if (lesson := MemoryEntry.model_validate(dict(entry) | {"lesson": words})).lesson:
                     self._file.add(lesson)
 
         if result.result == "error" or player.setup.doctrine:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from groundwork.problems import InputError, choose, suggestion
-from operational.doctrine import SEED_DOCTRINE, Doctrine
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
 from stavka.config.model import Config
 from strategic.army.missions import MISSIONS
 from strategic.compiler import compile_plan

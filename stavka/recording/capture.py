@@ -213,7 +213,7 @@ class RecordBuilder:
 
     def _note_talk(self) -> None:
         """Also between two states, as a line is answered while the game is paused."""
-        remarks, changes = self._player.operations.conversation.remarks, self._player.operations.book.changes
+        remarks, changes = self._player.operations.conversation.remarks, self._player.operations.order_log.changes
         for remark in remarks[self._logged["conversation"] :]:
             self._note("conversation", remark)
         for change in changes[self._logged["orders"] :]:
@@ -247,7 +247,7 @@ class RecordBuilder:
             "rally": place(situation.rally),
             "enemy": place(situation.enemy),
             "alarm": situation.alarm,
-            "offensive": commander.dispatch.offensive,
+            "offensive": commander.status.offensive,
             "wants": [want_note(verdict) for verdict in commander.headquarters.base.production.verdicts],
             "hotspots": [
                 [*place(field.hotspots[region]), round(field.heat[region])]

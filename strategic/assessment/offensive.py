@@ -5,8 +5,8 @@ import numpy as np
 from battlefield.arrays import Places, centre_of
 from battlefield.field import Battlefield
 from battlefield.region_value import ORE_WORTH, SITE_CREDITS
-from operational.dispatches import OffensiveStatus
-from operational.doctrine import Offensive
+from operational.doctrine.model import Offensive
+from operational.reports import OffensiveStatus
 
 HOLDING_CELLS = 5.0  # Cells within which our units hold a place, if no enemy is within twice that.
 _CONTEST_TICKS = 200  # An enemy seen this lately still contests a place.

@@ -10,8 +10,8 @@ import numpy as np
 from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import Mask, Places, centre_of, clearance, middle, nearest, square
 from battlefield.field import Battlefield
-from operational.dispatches import Need
-from operational.doctrine import ARMY_ARMS
+from operational.doctrine.model import ARMY_ARMS
+from operational.reports import Need
 from strategic.assessment.allies import Allies
 from strategic.assessment.enemy_estimate import EnemyEstimate
 from strategic.assessment.hazards import Hazards

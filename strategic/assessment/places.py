@@ -7,7 +7,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import Mask, Places, centre_of, clearance, gaps, middle, nearest
 from battlefield.field import Battlefield
 from groundwork.problems import InputError, suggestion
-from operational.orders import AVENUES, BASES, parts_of
+from operational.doctrine.orders import AVENUES, BASES, parts_of
 
 _COMPASS = {"north": -1j, "south": 1j, "west": -1, "east": 1, "centre": 0}
 _COMPASS_POINT_SHARE = 1 / 3  # A point of the compass lies this share of the map from its middle.

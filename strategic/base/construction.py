@@ -8,8 +8,8 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.arrays import centre_of, clearance
 from bridge.messages import PERCENT
-from operational.doctrine import ARMY_ARMS
-from operational.orders import BuildOrder, TaskOrder
+from operational.doctrine.model import ARMY_ARMS
+from operational.doctrine.orders import BuildOrder, TaskOrder
 from strategic.base.context import (
     Base,
     count,

@@ -7,7 +7,7 @@ import numpy as np
 from battlefield.arrays import Floats, Mask
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
-from operational.orders import LimitOrder, StandingOrder, rank
+from operational.doctrine.orders import LimitOrder, StandingOrder, rank
 from strategic.brief import Brief
 
 _ONE_ANOTHERS = {"artillery": "siege", "v2_launcher": "siege"}

@@ -14,7 +14,7 @@ from battlefield.field import Battlefield
 from battlefield.ground import cells_of
 from bridge.commands import SupportPower
 from bridge.rules import PowerType
-from operational.orders import PostureOrder, StandingOrder, TaskOrder, rank
+from operational.doctrine.orders import PostureOrder, StandingOrder, TaskOrder, rank
 from strategic.army.command_buffer import CommandBuffer
 from strategic.army.squad import Post
 from strategic.assessment.outlook import Shifted

@@ -6,9 +6,9 @@ import numpy as np
 
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
-from operational.dispatches import Need
-from operational.doctrine import ARMY_ARMS
-from operational.orders import LimitOrder, StandingOrder
+from operational.doctrine.model import ARMY_ARMS
+from operational.doctrine.orders import LimitOrder, StandingOrder
+from operational.reports import Need
 from strategic.army.command_buffer import CommandBuffer
 from strategic.assessment.outlook import Outlook
 from strategic.base.income import IncomeFund

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
 from bridge.messages import PERCENT
-from operational.doctrine import ARMY_ARMS
+from operational.doctrine.model import ARMY_ARMS
 from strategic.brief import Brief
 
 ACCOUNTS = ("economy", *ARMY_ARMS, "defence", "tech", "special")

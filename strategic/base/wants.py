@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from battlefield.field import Battlefield
-from operational.orders import StandingOrder
+from operational.doctrine.orders import StandingOrder
 from strategic.trees.cause import NEVER, Cause, Trace
 
 BEFORE_ALL = 20.0

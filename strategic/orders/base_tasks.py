@@ -7,7 +7,7 @@ import numpy as np
 
 from bridge.commands import Sell
 from groundwork.problems import InputError
-from operational.orders import Item, StandingOrder, TaskOrder, parts_of
+from operational.doctrine.orders import Item, StandingOrder, TaskOrder, parts_of
 from strategic.base.limits import named
 from strategic.orders.power_tasks import check_power, use_the_power
 from strategic.orders.production_orders import ask_for, build, check_buildable, hindrance, kinds_of

@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.actors import Actors
 from battlefield.arrays import Mask
-from operational.orders import Comparison, When
+from operational.doctrine.orders import Comparison, When
 from strategic.base.limits import named
 from strategic.orders.tracker import FINAL_STATUSES, OrderState
 from strategic.trees.nodes import Condition, Gauge, Limit, all_of, first_of

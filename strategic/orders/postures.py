@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.arrays import Mask
 from bridge.commands import Move, Stop
-from operational.orders import PostureOrder
+from operational.doctrine.orders import PostureOrder
 from strategic.army.command_buffer import ESCAPE
 from strategic.army.gauges import armed_foes
 from strategic.army.missions import Mission, air

@@ -12,8 +12,8 @@ from battlefield.arrays import Mask, Places, cell_of, clearance, gaps, middle, n
 from battlefield.terrain import Surface
 from bridge.rules import PowerType
 from groundwork.problems import InputError, choose
-from operational.orders import POWERS
-from operational.wording import many
+from operational.doctrine.orders import POWERS
+from operational.doctrine.wording import many
 from strategic.army.missions import MISSIONS
 from strategic.army.missions.chrono_strike import LineUp
 from strategic.army.roster import Claim

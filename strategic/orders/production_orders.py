@@ -10,9 +10,9 @@ from battlefield.field import Battlefield
 from battlefield.roles import ARMS
 from bridge.messages import PERCENT
 from groundwork.problems import InputError
-from operational.doctrine import ARMY_ARMS, Doctrine
-from operational.orders import BuildOrder, Item, LimitOrder, PostureOrder, StandingOrder
-from operational.wording import many
+from operational.doctrine.model import ARMY_ARMS, Doctrine
+from operational.doctrine.orders import BuildOrder, Item, LimitOrder, PostureOrder, StandingOrder
+from operational.doctrine.wording import many
 from strategic.base.limits import named, troops
 from strategic.base.mix import usual_mix
 from strategic.base.queues import FACTORIES

@@ -7,9 +7,9 @@ import numpy as np
 
 from battlefield.arrays import Mask, middle
 from groundwork.problems import choose
-from operational.clashes import WITHOUT_UNITS, takes_all
-from operational.orders import BASES, TASKS, TaskOrder, parts_of, rank
-from operational.wording import many
+from operational.doctrine.clashes import WITHOUT_UNITS, takes_all
+from operational.doctrine.orders import BASES, TASKS, TaskOrder, parts_of, rank
+from operational.doctrine.wording import many
 from strategic.army.missions import MISSIONS
 from strategic.army.skills.boarding import Ride
 from strategic.base.limits import named

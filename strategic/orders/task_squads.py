@@ -6,7 +6,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import ACTIVITY, AMMO, RESUPPLY
 from battlefield.arrays import centre_of, nearest
 from bridge.commands import AttackMove, Capture, CellOrder, Move
-from operational.orders import TaskOrder
+from operational.doctrine.orders import TaskOrder
 from strategic.army.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
 from strategic.army.missions import Mission, air, register
 from strategic.army.missions.raid import prowl

@@ -8,8 +8,8 @@ import numpy as np
 from battlefield.actors import Actors
 from battlefield.arrays import Mask, Places, centre_of, clearance
 from groundwork.problems import InputError, choose
-from operational.orders import TASKS, TaskOrder, parts_of, prerequisites
-from operational.wording import many
+from operational.doctrine.orders import TASKS, TaskOrder, parts_of, prerequisites
+from operational.doctrine.wording import many
 from strategic.army.missions import MISSIONS
 from strategic.army.missions.raid import FAST
 from strategic.base.limits import named

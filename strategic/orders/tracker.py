@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from operational.clashes import in_force
-from operational.dispatches import OrderReport, OrderStatus
-from operational.names import map_types_of
-from operational.orders import BuildOrder, StandingOrder, rank
+from operational.doctrine.clashes import in_force
+from operational.doctrine.names import map_types_of
+from operational.doctrine.orders import BuildOrder, StandingOrder, rank
+from operational.reports import OrderReport, OrderStatus
 from strategic.army.command_buffer import CommandBuffer
 from strategic.army.squad import Post, Squad
 from strategic.assessment.places import PlaceResolver

@@ -6,9 +6,17 @@ from functools import wraps
 from py_trees.behaviour import Behaviour
 
 from groundwork.problems import InputError
-from operational.clashes import without_waiting_for
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of, prerequisites
-from operational.wording import clock
+from operational.doctrine.clashes import without_waiting_for
+from operational.doctrine.orders import (
+    BuildOrder,
+    LimitOrder,
+    PostureOrder,
+    StandingOrder,
+    TaskOrder,
+    parts_of,
+    prerequisites,
+)
+from operational.doctrine.wording import clock
 from strategic.base.limits import named
 from strategic.brief import words_of
 from strategic.orders import task_squads  # noqa: F401 (it registers the tasks' mission)

@@ -1,10 +1,10 @@
 """Says lines to the offline staff with no battle."""
 
-from operational.briefing import Briefing
 from operational.config import default_config
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
+from operational.doctrine.wording import describe
 from operational.staff import OfflineStaff
-from operational.wording import describe
+from operational.staff.briefing import Briefing
 
 CONFIG = default_config()
 

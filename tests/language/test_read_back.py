@@ -7,12 +7,12 @@ from battlefield.catalogue import Catalogue
 from battlefield.vocabulary import GROUPS, ROLES
 from bridge.rules import bundled_catalogue
 from groundwork.bundled import bundled
+from operational.doctrine.names import overlap
+from operational.doctrine.orders import POWERS, BuildOrder, Comparison, LimitOrder, PostureOrder, TaskOrder, When
+from operational.doctrine.wording import describe
 from operational.language.discourse.context import Context
 from operational.language.phrases.vocabulary import noun
 from operational.language.reader import read
-from operational.names import overlap
-from operational.orders import POWERS, BuildOrder, Comparison, LimitOrder, PostureOrder, TaskOrder, When
-from operational.wording import describe
 
 CATALOGUE = Catalogue(bundled_catalogue())
 NAMES = sorted({*bundled("names")["titles"], *ROLES, *GROUPS} - {"derrick", "tech_site", "hosp", "fcom", "miss", "bio"})

@@ -12,9 +12,9 @@ from bridge.arena.engine import Arena
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import Accounts, Building, Foreign, GameState, Power, Unit
 from operational.config import OperationalConfig, default_config
-from operational.dispatches import Account, Dispatch
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
 from operational.operations import Operations
+from operational.reports import Explanation, StatusReport
 from operational.staff import OfflineStaff
 
 STEP = 24
@@ -58,7 +58,7 @@ class Battle:
         self.operations.start()
         self.tick, self.earned, self.income, self.money = 0, 0, 6.0, 500
         self.ours, self.theirs, self.ready, self.offensive = {}, {}, [], None
-        self.reports, self.account = (), Account()
+        self.reports, self.explanation = (), Explanation()
         self.front = complex(self.field.other_spawns[0])
         self._ids = itertools.count(1)
         self._all_in_sight = base64.b64encode(np.packbits(np.ones(self.field.land.passable.size, bool))).decode()
@@ -108,8 +108,8 @@ class Battle:
                     visible=self._all_in_sight,
                 )
             )
-            dispatch = Dispatch(self.offensive, orders=self.reports, account=lambda: self.account)
-            self.operations.update(self.field, dispatch)
+            status = StatusReport(self.offensive, orders=self.reports, explanation=lambda: self.explanation)
+            self.operations.update(self.field, status)
         return self
 
     @property

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from battlefield.vocabulary import GROUPS, ROLE_NAMES, ROLES
 from groundwork.files import bounds, choices
-from operational.doctrine import Doctrine, Offensive
-from operational.orders import (
+from operational.doctrine.model import Doctrine, Offensive
+from operational.doctrine.orders import (
     POWERS,
     TASKS,
     BuildOrder,

@@ -3,10 +3,10 @@
 import pytest
 from hypothesis import given, settings
 
-from operational.clashes import in_force, resolve
-from operational.dispatches import OrderReport
-from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.orders import BuildOrder, Comparison, LimitOrder, PostureOrder, TaskOrder, When
+from operational.doctrine.clashes import in_force, resolve
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
+from operational.doctrine.orders import BuildOrder, Comparison, LimitOrder, PostureOrder, TaskOrder, When
+from operational.reports import OrderReport
 from operational.staff import Advice, Staff
 from tests.operational.battle import STEP, Battle
 from tests.operational.doctrines import order_lists

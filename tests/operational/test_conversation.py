@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from groundwork.problems import InputError
-from operational.conversation import MOST_LINES, MOST_WAITING
-from operational.dispatches import Account, OrderReport
-from operational.doctrine import SEED_DOCTRINE
-from operational.orders import MOST_ORDERS, BuildOrder, LimitOrder, PostureOrder, TaskOrder
-from operational.questions import sort_line
+from operational.dialogue.conversation import MOST_LINES, MOST_WAITING
+from operational.dialogue.questions import sort_line
+from operational.doctrine.model import SEED_DOCTRINE
+from operational.doctrine.orders import MOST_ORDERS, BuildOrder, LimitOrder, PostureOrder, TaskOrder
+from operational.reports import Explanation, OrderReport
 from operational.staff import Advice, Staff
 from tests.operational.battle import STEP, Battle
 from tests.operational.doctrines import order_lists
@@ -58,7 +58,7 @@ def test_lines_of_one_tick_all_count_at_the_next_state_and_each_gets_its_reply()
     assert ten.startswith("Changed: raid") and "10" in ten
     assert noise == again == 'Not understood: "xyzzy". Nothing changes.'
     assert cancel.startswith("Withdrawn: raid")
-    records = battle.operations.book.records.values()
+    records = battle.operations.order_log.records.values()
     assert [(one.id, one.tick, one.text, one.status) for one in records] == [
         (1, 0, "no air", "waiting"),
         (2, 120, "raid", "withdrawn"),
@@ -144,7 +144,7 @@ def test_finished_orders_make_room_and_no_id_is_used_twice():
     for id in range(2, 3 * MOST_ORDERS):
         assert said(battle, "rifles") == [f"Understood: build 1 rifleman (order {id})."]
         battle.reports = (OrderReport(id, "done"),)
-    statuses = [record.status for record in battle.run(STEP).operations.book.records.values()]
+    statuses = [record.status for record in battle.run(STEP).operations.order_log.records.values()]
     assert battle.doctrine.orders[0].id == 1 and set(statuses[1:]) == {"done"}
 
 
@@ -163,7 +163,7 @@ def test_an_order_reports_each_status_once_and_the_staff_is_shown_it():
 def test_questions_are_answered_from_the_state_without_the_staff_even_when_frozen():
     staff = Literal()
     battle = Battle(staff, opening=SEED_DOCTRINE.amended(orders=[NO_AIR]), frozen=True)
-    battle.account = Account(army=("The reserve waits for 4 more",), production=("Building a refinery",))
+    battle.explanation = Explanation(army=("The reserve waits for 4 more",), production=("Building a refinery",))
     battle.add("e1", 3)
     battle.enemy("pbox")
     questions = ("why are you waiting", "What are you building?", "your orders?", "status", "where's the enemy", "raid")

@@ -1,4 +1,4 @@
-from operational.dispatches import OffensiveStatus
+from operational.reports import OffensiveStatus
 from tests.operational.battle import Battle
 
 

@@ -8,9 +8,9 @@ from groundwork.bundled import bundled
 from groundwork.files import validated
 from groundwork.problems import InputError
 from operational.config import OperationalConfig
-from operational.doctrine import SEED_DOCTRINE
-from operational.library import load_doctrine, ready_names
-from operational.order_tables import contradictions, idle_keys
+from operational.doctrine.library import load_doctrine, ready_names
+from operational.doctrine.model import SEED_DOCTRINE
+from operational.doctrine.tables import contradictions, idle_keys
 from tests.operational.doctrines import doctrines
 
 RAID = "[[orders]]\nkind = 'task'\ndo = 'raid'\n"

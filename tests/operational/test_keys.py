@@ -5,7 +5,7 @@ import pytest
 from groundwork.problems import InputError
 from operational.operations import doctrine_for
 from operational.staff import LlmStaff
-from operational.staff.route import route_to
+from operational.staff.llm.route import route_to
 from tests.operational.battle import configured
 
 PRIVATE = """

@@ -9,7 +9,7 @@ import threading
 import pytest
 
 from groundwork.problems import InputError
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
 from operational.operations import doctrine_for
 from operational.records import DoctrineChange, ModelCall
 from operational.staff import LlmStaff, ReplayStaff

@@ -9,15 +9,15 @@ from battlefield.catalogue import Catalogue, spelt_name
 from bridge.arena.engine import Arena
 from bridge.rules import bundled_catalogue
 from groundwork.problems import InputError
-from operational.clashes import resolve
-from operational.doctrine import SEED_DOCTRINE
-from operational.library import check_names, load_doctrine
-from operational.names import covers, fixed, map_types_of, name_for, overlap, plural, singular
+from operational.doctrine.clashes import resolve
+from operational.doctrine.library import check_names, load_doctrine
+from operational.doctrine.model import SEED_DOCTRINE
+from operational.doctrine.names import covers, fixed, map_types_of, name_for, overlap, plural, singular
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, TaskOrder
 from operational.operations import Operations
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, TaskOrder
 from operational.staff import OfflineStaff
-from operational.staff.prompt import question
-from operational.staff.reply import read_reply
+from operational.staff.llm.prompt import question
+from operational.staff.llm.reply import read_reply
 from stavka import cli
 from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup

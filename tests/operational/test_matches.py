@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import stavka
 from bridge.match import FACTIONS, Placed, Scenario
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
 from operational.staff import Advice, ReplayStaff, Staff
 from stavka.plugins.loader import STAFFS
 from strategic.compiler import compile_plan

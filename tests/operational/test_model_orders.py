@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from operational.briefing import Briefing
-from operational.dispatches import OrderReport
-from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.order_tables import KINDS, table_of
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
+from operational.doctrine.tables import KINDS, table_of
+from operational.reports import OrderReport
 from operational.staff import ReplayStaff
-from operational.staff.order_prompt import order_keys
-from operational.staff.prompt import instructions, reply_schema
-from operational.staff.reply import read_reply
+from operational.staff.briefing import Briefing
+from operational.staff.llm.order_prompt import order_keys
+from operational.staff.llm.prompt import instructions, reply_schema
+from operational.staff.llm.reply import read_reply
 from tests.operational.battle import Battle, configured, reply
 from tests.operational.doctrines import order_lists
 from tests.operational.test_llm import battle_with

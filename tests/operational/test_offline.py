@@ -2,14 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from operational.briefing import Briefing
 from operational.config import default_config
-from operational.dispatches import OffensiveStatus, OrderReport
-from operational.doctrine import SEED_DOCTRINE as SEED
-from operational.library import load_doctrine, ready_names
+from operational.doctrine.library import load_doctrine, ready_names
+from operational.doctrine.model import SEED_DOCTRINE as SEED
 from operational.operations import doctrine_for
 from operational.records import Event
+from operational.reports import OffensiveStatus, OrderReport
 from operational.staff import OfflineStaff
+from operational.staff.briefing import Briefing
 from tests.operational.battle import Battle
 
 FOOT = SEED.amended(

@@ -8,10 +8,10 @@ from http.server import ThreadingHTTPServer
 import pytest
 
 from operational.config import default_config
-from operational.staff import proxy as proxy_settings
-from operational.staff.client import Client
-from operational.staff.proxy import exempt_loopback
-from operational.staff.route import drop_http_clients
+from operational.staff.llm import proxy as proxy_settings
+from operational.staff.llm.client import Client
+from operational.staff.llm.proxy import exempt_loopback
+from operational.staff.llm.route import drop_http_clients
 from tests.operational.conftest import Handler, ModelServer
 
 KEY = "key-for-the-local-model"

@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from operational.briefing import Briefing
-from operational.doctrine import SEED_DOCTRINE, Doctrine
-from operational.report import estimate_tokens, situation_report
-from operational.situation import enemy_stance
-from operational.staff.prompt import instructions, question, reply_schema
-from operational.staff.reply import Unusable, read_reply
-from operational.staff.route import load_litellm
+from operational.doctrine.model import SEED_DOCTRINE, Doctrine
+from operational.situation.assessment import enemy_stance
+from operational.staff.briefing import Briefing
+from operational.staff.llm.prompt import instructions, question, reply_schema
+from operational.staff.llm.reply import Unusable, read_reply
+from operational.staff.llm.route import load_litellm
+from operational.staff.llm.situation_report import estimate_tokens, situation_report
 from tests.operational.battle import Battle, configured
 from tests.operational.test_timing import Listening
 

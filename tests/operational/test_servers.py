@@ -9,7 +9,7 @@ import pytest
 from groundwork.problems import InputError
 from operational.operations import doctrine_for
 from operational.staff import LlmStaff
-from operational.staff.route import load_litellm, route_to
+from operational.staff.llm.route import load_litellm, route_to
 from tests.operational.battle import Battle, configured, reply
 
 PROTOCOLS = ["local", "claude-haiku-4-5", "azure/local", "gemini/gemini-3.5-flash", "ollama/local", "ollama_chat/local"]

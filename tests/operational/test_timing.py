@@ -5,8 +5,8 @@ import threading
 import pytest
 
 from groundwork.problems import InputError
-from operational.doctrine import SEED_DOCTRINE
-from operational.library import load_doctrine
+from operational.doctrine.library import load_doctrine
+from operational.doctrine.model import SEED_DOCTRINE
 from operational.staff import Advice, Staff
 from tests.operational.battle import Battle, configured
 
@@ -75,7 +75,7 @@ def test_a_line_from_another_thread_is_asked_about_after_the_one_before():
 
 
 def test_lockstep_gives_up_on_a_staff_that_hangs_and_asks_again_once_it_is_free(monkeypatch):
-    monkeypatch.setattr("operational.liaison._GRACE_SECONDS", 0)
+    monkeypatch.setattr("operational.staff.runner._GRACE_SECONDS", 0)
     staff = Slow()
     battle = Battle(staff, configured(model={"timeout_seconds": 0.2})).run(1200)
     assert len(staff.briefings) == 1 and len(battle.events("notice")) == 1 and battle.doctrine == SEED_DOCTRINE

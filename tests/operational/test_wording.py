@@ -2,9 +2,9 @@ import pytest
 from pydantic import TypeAdapter
 
 from battlefield.vocabulary import GROUPS, ROLE_NAMES, ROLES
-from operational.names import name_for
-from operational.orders import LimitOrder, StandingOrder, TaskOrder
-from operational.wording import describe
+from operational.doctrine.names import name_for
+from operational.doctrine.orders import LimitOrder, StandingOrder, TaskOrder
+from operational.doctrine.wording import describe
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from scipy import ndimage
 
 from bridge.commands import Deploy
 from bridge.match import Placed
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from stavka.commander import Commander
 from stavka.config.model import Config
 from strategic.orders.tasks import SquadTask
@@ -71,14 +71,14 @@ class Insight:
 
     def reports(self):
         """By id, each order's status and the reason."""
-        return {report.id: (report.status, report.reason) for report in self._commander.dispatch.orders}
+        return {report.id: (report.status, report.reason) for report in self._commander.status.orders}
 
     def needs(self):
         """The arms that it reports that it needs."""
-        return {need.arm for need in self._commander.dispatch.needs}
+        return {need.arm for need in self._commander.status.needs}
 
     def offensive_outcome(self):
-        return self._commander.dispatch.offensive.outcome
+        return self._commander.status.offensive.outcome
 
     def count(self, role):
         """How many it believes that it has."""

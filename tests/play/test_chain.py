@@ -11,7 +11,7 @@ from battlefield.vocabulary import ROLE_NAMES
 from bridge.commands import Harvest, Produce
 from bridge.messages import Foreign
 from bridge.rules import bundled_catalogue
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from stavka.commander import Commander
 from stavka.config.model import Config
 from stavka.match.run import play_settled

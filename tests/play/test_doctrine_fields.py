@@ -5,7 +5,7 @@ import base64
 import numpy as np
 import pytest
 
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from tests.play.battle import QUIET, base, battle, many
 from tests.support import ours, theirs
 

@@ -6,7 +6,7 @@ import pytest
 import stavka
 from bridge.commands import Attack, AttackMove, CancelProduction, Capture, ForceFire, Move, Produce, Sell
 from bridge.messages import Timer
-from operational.library import load_doctrine, opponent_names
+from operational.doctrine.library import load_doctrine, opponent_names
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many
 from tests.play.test_squads import charge
 from tests.support import ours, theirs

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from bridge.commands import CancelProduction, Move, Produce
-from operational import orders as language
-from operational.doctrine import Doctrine
+from operational.doctrine import orders as language
+from operational.doctrine.model import Doctrine
 from strategic.compiler import compile_plan
 from strategic.trees.nodes import walk
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, many

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from bridge.commands import CancelProduction, Produce
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from tests.play.battle import QUIET, base, battle, many
 from tests.play.conftest import arena
 from tests.play.test_orders import RICH, THRIFTY, at, limit, posture, task

@@ -16,7 +16,7 @@ from py_trees.trees import BehaviourTree
 from py_trees.visitors import SnapshotVisitor, VisitorBase
 
 import stavka
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from stavka import squads
 from stavka.commander import Commander
 from stavka.config.model import Config
@@ -236,7 +236,7 @@ def test_the_branches_of_a_parallel_are_not_causes_of_one_another():
 def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death():
     log = []
 
-    class Watch(Probe):
+    class EventDetector(Probe):
         def setup(self):
             log.append("setup")
 
@@ -244,7 +244,7 @@ def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death()
             log.append("shutdown")
 
     def tree(brief):
-        return Watch("watch", lambda node, event: event != "update" and log.append(event))
+        return EventDetector("watch", lambda node, event: event != "update" and log.append(event))
 
     squads.register(squads.Mission("watch", tree, lambda post: post.roster.join("watch", [1, 2])))
     config = Config.load()

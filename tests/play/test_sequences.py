@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bridge.commands import Sell
-from operational.clashes import resolve
-from operational.doctrine import Doctrine
+from operational.doctrine.clashes import resolve
+from operational.doctrine.model import Doctrine
 from tests.play.battle import base, battle, many
 from tests.play.conftest import arena
 from tests.play.test_orders import HOME, RICH, THRIFTY, at, limit, posture, task

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bridge.commands import Attack, AttackMove, RepairUnit
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from tests.play import stock
 from tests.play.battle import BOLD, EAGER, QUIET, base, battle, killed, many, place, settles, width
 from tests.support import ours, theirs

@@ -6,7 +6,7 @@ from bridge.arena import Arena
 from bridge.commands import AttackMove, Harvest, Move, SupportPower
 from bridge.match import AGENT, FACTIONS, MatchSpec, Seat
 from bridge.messages import Power, Queue
-from operational.doctrine import Doctrine
+from operational.doctrine.model import Doctrine
 from stavka.config.model import Config
 from strategic.army.command_buffer import ESCAPE, CommandBuffer
 from strategic.base.treasury import Purchase, Treasury

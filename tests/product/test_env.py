@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import stavka as api
 from bridge.arena.maps import generate
-from operational.library import ready_names
+from operational.doctrine.library import ready_names
 from stavka.env import ACTIONS, NUMBERS, action_of, doctrine_of
 
 NAME = "stavka.env:Stavka-v0"

@@ -9,7 +9,7 @@ import pytest
 import stavka as api
 from bridge.arena import Arena
 from bridge.match import AGENT
-from operational.experience.entries import Onslaught, Portrait
+from operational.memory.entries import Attack, OpponentProfile
 from stavka.cli import live
 from stavka.cli.options import PlayerOptions, WatchOptions
 from tests.operational.battle import reply
@@ -17,8 +17,8 @@ from tests.operational.conftest import server  # noqa: F401
 from tests.operational.test_experience import HOSTILE, lesson, match
 from tests.product.test_unwritable import spare  # noqa: F401
 
-EARLY = Portrait(
-    attacks=[Onslaught(tick=2400, forces={"rifleman": 15}, worth=1500, harm=900)], massed={"rifleman": 900}
+EARLY = OpponentProfile(
+    attacks=[Attack(tick=2400, forces={"rifleman": 15}, worth=1500, harm=900)], massed={"rifleman": 900}
 )
 
 
@@ -160,7 +160,9 @@ def test_a_kill_at_any_byte_costs_only_the_line_being_written():
 
 
 def test_a_file_that_an_editor_has_saved_means_the_same():
-    memory = seeded(match(enemy=Portrait(massed={"rifleman": 900, "dog": 200}, first_seen={"rifleman": 5, "dog": 9})))
+    memory = seeded(
+        match(enemy=OpponentProfile(massed={"rifleman": 900, "dog": 200}, first_seen={"rifleman": 5, "dog": 9}))
+    )
     before = memory.entries()
     tidied = json.dumps(json.loads(memory.path.read_text()), sort_keys=True)
     memory.path.write_bytes(f"\ufeff{tidied}\r\n\r\n".encode())

@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import stavka
 from operational.records import ModelCall
 from operational.staff import Staff
-from operational.staff.reply import advice_from
+from operational.staff.llm.reply import advice_from
 from stavka.recording import container
 from strategic.trees.nodes import Condition
 from tactical.explain import explain

@@ -3,13 +3,13 @@
 import math
 from typing import Any
 
+from operational.doctrine.names import besides, overlap
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
+from operational.doctrine.wording import TICKS_A_SECOND
 from operational.language.phrases.fields import Refused, require
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import SAME_FEATURE, Place
 from operational.language.verbs.effects import Amend, changed
-from operational.names import besides, overlap
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
-from operational.wording import TICKS_A_SECOND
 
 _Keys = dict[str, Any]
 _UNITS = {"at_least": 1, "at_most": 1, "least_share": 100, "most_share": 100}

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from operational.names import MapTypes
-from operational.orders import StandingOrder
+from operational.doctrine.names import MapTypes
+from operational.doctrine.orders import StandingOrder
 
 
 @dataclass(frozen=True)

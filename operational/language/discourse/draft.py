@@ -3,6 +3,8 @@
 import re
 from dataclasses import replace
 
+from operational.doctrine.names import overlap
+from operational.doctrine.orders import BaseOrder, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.language.discourse.context import Context
 from operational.language.discourse.edits import Edits
 from operational.language.discourse.ellipsis import as_amendment, builds_an_army, with_units
@@ -19,8 +21,6 @@ from operational.language.phrases.words import Sentence
 from operational.language.verbs.dispatch import effects_of, sets_odds
 from operational.language.verbs.effects import Amend, Doubt, Effect, Lean, Withdraw, changed, order
 from operational.language.verbs.verbless import bare, ideas
-from operational.names import overlap
-from operational.orders import BuildOrder, LimitOrder, Standing, StandingOrder, TaskOrder
 
 _EXCEPTION = re.compile(r"\b(?:every\w+|anything|all) but (?!dont|do|not|keep|stay|leave|avoid|never|no)")
 """Here "but" makes an exception, and does not begin a new clause."""
@@ -120,8 +120,8 @@ class Draft:
             return
         clause, effects = self._meaning(said)
         timing, text = AT_ONCE if sets_odds(clause) else clause.timing, self._words(said.span)
-        orders: list[StandingOrder] = [one for one in effects if isinstance(one, Standing)]
-        changes = [one for one in effects if not isinstance(one, Standing)]
+        orders: list[StandingOrder] = [one for one in effects if isinstance(one, BaseOrder)]
+        changes = [one for one in effects if not isinstance(one, BaseOrder)]
         if timing != AT_ONCE:
             harmless = all(isinstance(one, Doubt) or (isinstance(one, Withdraw) and one.optional) for one in changes)
             require(orders and harmless, "Only a new order can wait for a time or a condition.")

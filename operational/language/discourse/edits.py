@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from operational.doctrine.names import overlap
+from operational.doctrine.orders import LimitOrder, StandingOrder
 from operational.language.discourse.amend import amended
 from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.orders import NO_SUCH_ORDER, Orders, without
@@ -12,8 +14,6 @@ from operational.language.phrases.groups import Group
 from operational.language.phrases.references import LATEST
 from operational.language.verbs.effects import Amend, Doubt, Effect, Lean, Permit, Undo, Withdraw, changed, order
 from operational.language.verbs.production import crowded
-from operational.names import overlap
-from operational.orders import LimitOrder, StandingOrder
 
 
 @dataclass

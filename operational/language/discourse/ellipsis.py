@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from operational.doctrine.names import covers, fixed, overlap
+from operational.doctrine.orders import BuildOrder, StandingOrder, TaskOrder
 from operational.language.discourse.traits import deed, names_in, sets_targets
 from operational.language.phrases.fields import without
 from operational.language.phrases.groups import Group
@@ -10,8 +12,6 @@ from operational.language.phrases.steps import Clause
 from operational.language.phrases.timing import AT_ONCE
 from operational.language.verbs.effects import Amend
 from operational.language.verbs.production import VERBS as PRODUCING
-from operational.names import covers, fixed, overlap
-from operational.orders import BuildOrder, StandingOrder, TaskOrder
 
 _MOVING = ("send", "station", "have", "place", "build", "flank")
 _ATTACKING = ("attack", "strike", "pursue")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from bridge.rules import bundled_catalogue
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
 from operational.language.discourse.traits import deed
 from operational.language.phrases.fields import Fields, Unclear, values, without
 from operational.language.phrases.groups import Group, Groups
@@ -12,7 +13,6 @@ from operational.language.phrases.places import SAME_FEATURE, Place
 from operational.language.phrases.steps import Clause, Remark
 from operational.language.phrases.timing import Timing
 from operational.language.phrases.vocabulary import noun, vocabulary
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, parts_of
 
 _HOSTILE = ("attack", "strike", "pursue", "flank", "raid", "capture", "take", "shoot", "scout", "use_power", "send")
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from operational.doctrine.orders import BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.language.discourse.traits import deed, goes_out, is_plain_attack, names_in
 from operational.language.verbs.effects import changed
 from operational.language.verbs.production import crowded, with_bound
-from operational.orders import BuildOrder, LimitOrder, StandingOrder, TaskOrder
 
 
 @dataclass(frozen=True)

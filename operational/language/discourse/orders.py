@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
+from operational.doctrine.names import besides, covers, overlap
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, parts_of
 from operational.language.discourse.context import Context
 from operational.language.discourse.traits import deed, names_in
 from operational.language.phrases.fields import Refused, require
 from operational.language.phrases.places import Place
 from operational.language.phrases.references import Reference
 from operational.language.verbs.effects import changed
-from operational.names import besides, covers, overlap
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, parts_of
 
 NO_SUCH_ORDER = "No such order stands."
 _DEEDS = {"defend": ("defend", "guard"), "attack": ("attack", "press"), "retreat": ("come_home", "hold")}

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from operational.doctrine.orders import LimitOrder, StandingOrder
+from operational.doctrine.wording import TICKS_A_SECOND
 from operational.language.discourse.context import Context
 from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.orders import NO_SUCH_ORDER, Orders
@@ -11,8 +13,6 @@ from operational.language.phrases.fields import require
 from operational.language.phrases.references import LATEST, Reference
 from operational.language.phrases.timing import Condition, Test, Timing
 from operational.language.verbs.effects import amount, changed
-from operational.orders import LimitOrder, StandingOrder
-from operational.wording import TICKS_A_SECOND
 
 Keys = dict[str, Any]
 

@@ -1,6 +1,6 @@
 """What the other modules here ask about an order."""
 
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
 
 
 def deed(order: StandingOrder | None) -> str:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field, replace
 
+from operational.doctrine.orders import AVENUES
 from operational.language.phrases.fields import require
-from operational.orders import AVENUES
 
 SAME_FEATURE = "one"
 """In "the south one", until the feature that was last named takes its place."""

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from operational.conditions import read_condition
+from operational.doctrine.conditions import read_condition
+from operational.doctrine.wording import TICKS_A_SECOND
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import HOME, Place, Places
 from operational.language.phrases.references import LATEST, Reference
-from operational.wording import TICKS_A_SECOND
 
 _LEAST_CREDITS = 100
 """A bare number under this is no sum of money."""

@@ -11,7 +11,7 @@ from typing import Any
 
 from bridge.rules import bundled_catalogue
 from groundwork.bundled import bundled
-from operational.names import covers, fixed
+from operational.doctrine.names import covers, fixed
 
 GRAMMAR = Path(__file__).parents[1] / "orders.lark"
 ING = "-ing"
@@ -136,7 +136,8 @@ class Vocabulary:
         patterns = {name: any_of(phrases) for name, phrases in self.phrases.items()}
         remarks = {name: any_of(phrases) for name, phrases in self.remarks.items()}
         licensed = "|".join(f"(?<= {re.escape(word)} )" for word in self.remarks["before_commands"])
-        word = f"(?:(?!{remarks['never']})(?:(?!{remarks['commands']})|{licensed})[^ ,>]+ |(?<=s )keep {ING} |(?<=nothing )but )"
+        harmless = f"(?!{remarks['never']})(?:(?!{remarks['commands']})|{licensed})[^ ,>]+ "
+        word = f"(?:{harmless}|(?<=s )keep {ING} |(?<=nothing )but )"
         return {
             **patterns,
             **_PATTERNS,

@@ -1,5 +1,7 @@
 """Turns a clause into effects, by handing its fields to the function for its verb."""
 
+from operational.doctrine.names import covers
+from operational.doctrine.orders import LimitOrder, PostureOrder
 from operational.language.phrases.fields import Fields, Refused, call, parameters, require, values, without
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Place
@@ -7,8 +9,6 @@ from operational.language.phrases.steps import Clause
 from operational.language.verbs import negation, postures, verbless, withdrawals  # noqa: F401 (they register verbs)
 from operational.language.verbs.effects import Doubt, Effect, changed
 from operational.language.verbs.registry import DENIALS, VERBS
-from operational.names import covers
-from operational.orders import LimitOrder, PostureOrder
 
 _SOFT_FIELDS = ("toward", "first")
 """A verb with no use for these can do without them: "expand to the north first"."""

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from groundwork.bundled import bundled
+from operational.doctrine.orders import StandingOrder
 from operational.language.phrases.fields import Refused
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Place
 from operational.language.phrases.references import LATEST, Reference
 from operational.language.phrases.timing import Timing
-from operational.orders import StandingOrder
 
 _ORDER: TypeAdapter[StandingOrder] = TypeAdapter(StandingOrder)
 

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
+from operational.doctrine.names import besides, covers
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Group, Groups
 from operational.language.phrases.places import Place, Places
 from operational.language.phrases.vocabulary import noun
 from operational.language.verbs.effects import Effect, amount, order
-from operational.names import besides, covers
 
 
 def are(groups: Groups, *names: str) -> bool:

@@ -1,12 +1,12 @@
 """The verbs for support powers."""
 
+from operational.doctrine.orders import POWERS
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Groups
 from operational.language.phrases.places import ENEMY_BASE, THEIR_ORE, Places
 from operational.language.verbs.effects import Doubt, Effect, order
 from operational.language.verbs.parties import are, tasks
 from operational.language.verbs.registry import verb
-from operational.orders import POWERS
 
 _ON_OUR_UNITS = {"shield", "chronoshift"}
 _HARMFUL = {"nuke", "airstrike"}

@@ -3,14 +3,14 @@
 import itertools
 from dataclasses import replace
 
+from operational.doctrine.names import besides, covers, overlap
+from operational.doctrine.orders import BuildOrder, LimitOrder, StandingOrder
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Group, Groups
 from operational.language.phrases.places import Places
 from operational.language.phrases.vocabulary import Noun
 from operational.language.verbs.effects import Amend, Doubt, Effect, Permit, amount, changed, order
 from operational.language.verbs.registry import verb
-from operational.names import besides, covers, overlap
-from operational.orders import BuildOrder, LimitOrder, StandingOrder
 
 VERBS = ("build", "place", "mass", "more", "mix", "fewer", "ban", "cap", "keep", "stay")
 _WANTING = ("build", "place", "mass", "more", "mix")

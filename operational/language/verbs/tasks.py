@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from operational.doctrine.names import besides, covers
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Group, Groups
 from operational.language.phrases.places import ENEMY_BASE, HOME, THEIR_ORE, Place, Places
@@ -10,7 +11,6 @@ from operational.language.verbs.effects import Doubt, Effect, order
 from operational.language.verbs.parties import are, names_of, tasks, whole_army
 from operational.language.verbs.postures import shoot
 from operational.language.verbs.registry import verb
-from operational.names import besides, covers
 
 _FLANKS = (Place("left"), Place("right"))
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from operational.doctrine.names import covers
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Groups
 from operational.language.phrases.places import HOME, Places
@@ -12,7 +13,6 @@ from operational.language.verbs.parties import are
 from operational.language.verbs.postures import shoot
 from operational.language.verbs.production import produce
 from operational.language.verbs.registry import verb
-from operational.names import covers
 
 _IDEAS = {"air": "air", "naval": "naval", "infantry": "infantry", "siege": "artillery", "vehicle": "armour"}
 """The leaning that goes with naming some units, by the first of these that they belong to."""

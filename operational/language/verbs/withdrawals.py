@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from operational.doctrine.names import covers
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Place, Places
@@ -10,7 +11,6 @@ from operational.language.verbs import production
 from operational.language.verbs.effects import Amend, Effect, Permit, Undo, Withdraw, order
 from operational.language.verbs.powers import spelt_out
 from operational.language.verbs.registry import verb
-from operational.names import covers
 
 _WHOLE: dict[str, Effect] = {
     "undo": Undo(),

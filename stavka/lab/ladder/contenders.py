@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from groundwork.problems import InputError, spelling, suggestion
-from operational.doctrine import SEED_DOCTRINE
+from operational.doctrine.model import SEED_DOCTRINE
 from stavka.match.difficulty import ADAPTIVE, difficulty_named
 from stavka.match.options import Match
 from stavka.plugins.loader import STAFFS

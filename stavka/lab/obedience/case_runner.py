@@ -14,8 +14,8 @@ from bridge.commands import Command
 from bridge.match import AGENT, Engine, MatchSpec, Seat
 from bridge.messages import GameEnd, GameState, Hello
 from groundwork.problems import InputError
+from operational.doctrine.orders import StandingOrder
 from operational.operations import Operations
-from operational.orders import StandingOrder
 from operational.staff import Staff
 from stavka.lab.obedience.cases import Case, stock_catalogue
 from stavka.lab.obedience.equivalence import ENEMY_FACTION, OrderComparer

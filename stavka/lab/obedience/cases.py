@@ -13,8 +13,8 @@ from bridge.rules import bundled_catalogue
 from groundwork.bundled import FOLDER
 from groundwork.files import read_table, validated
 from groundwork.problems import InputError, choose
-from operational.conversation import MOST_LINE_CHARACTERS
-from operational.orders import MOST_ORDERS, Clause, StandingOrder, numbered
+from operational.dialogue.conversation import MOST_LINE_CHARACTERS
+from operational.doctrine.orders import MOST_ORDERS, Clause, StandingOrder, numbered
 from stavka.lab.obedience import checks, movement_checks
 from stavka.lab.obedience.equivalence import names_in
 from stavka.lab.obedience.scenes import CAMERA, Scene

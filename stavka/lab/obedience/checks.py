@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from bridge.rules import PowerKind
-from operational.orders import Clause, Count, Item, Name, Names, Share
+from operational.doctrine.orders import Clause, Count, Item, Name, Names, Share
 from stavka.lab.obedience.evidence import ActorEvent, Evidence
 from stavka.lab.obedience.landmarks import Landmark
 

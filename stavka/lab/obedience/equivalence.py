@@ -7,7 +7,7 @@ from itertools import groupby
 from battlefield.catalogue import Catalogue
 from battlefield.techtree import TechTree
 from groundwork.problems import InputError
-from operational.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, When, parts_of
+from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder, When, parts_of
 
 ENEMY_FACTION = "russia"
 _SHARE_SLACK = 0.1

@@ -10,7 +10,7 @@ from pydantic import AfterValidator
 from battlefield.arrays import Floats, Places, centre_of, clearance
 from battlefield.field import Battlefield
 from groundwork.problems import InputError
-from operational.orders import parts_of
+from operational.doctrine.orders import parts_of
 
 _COMPASS = {
     "-".join(filter(None, (row, column))) or "centre": complex(x, y)

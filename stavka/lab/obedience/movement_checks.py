@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from operational.orders import Count, Names, Share
+from operational.doctrine.orders import Count, Names, Share
 from stavka.lab.obedience.checks import BaseCheck, called
 from stavka.lab.obedience.evidence import Evidence, Snapshot
 from stavka.lab.obedience.landmarks import Landmark

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, Self
 
-from operational.orders import StandingOrder
+from operational.doctrine.orders import StandingOrder
 from operational.records import Frozen
 
 

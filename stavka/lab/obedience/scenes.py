@@ -9,8 +9,8 @@ from scipy import ndimage
 
 from battlefield.arrays import Mask
 from bridge.match import Placed, Scenario
-from operational.doctrine import Doctrine
-from operational.orders import Clause
+from operational.doctrine.model import Doctrine
+from operational.doctrine.orders import Clause
 from stavka.lab.obedience.landmarks import Landmark, Landmarks, NoSuchLandmark
 
 USUAL_ARMY = 30

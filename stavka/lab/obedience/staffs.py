@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from operational.briefing import Briefing
-from operational.orders import StandingOrder, repointed
+from operational.doctrine.orders import StandingOrder, repointed
 from operational.staff import Advice, Staff
+from operational.staff.briefing import Briefing
 from stavka.lab.obedience.cases import CaseLine
 
 

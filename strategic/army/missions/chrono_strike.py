@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from py_trees.behaviour import Behaviour
 
 from bridge.commands import Move
-from operational.orders import TaskOrder
+from operational.doctrine.orders import TaskOrder
 from strategic.army.gauges import disband, in_contact
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim

@@ -1,0 +1,1 @@
+"""The conversation with the user: lines, questions, answers and read-backs."""

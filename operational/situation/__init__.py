@@ -1,0 +1,1 @@
+"""What the staff knows of the battle: an assessment, the recent fighting and the events."""

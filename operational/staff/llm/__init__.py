@@ -1,0 +1,1 @@
+"""The staff that asks a language model, through litellm."""

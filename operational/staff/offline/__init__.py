@@ -1,0 +1,1 @@
+"""The default staff, which needs no model: the order language and rules."""
