@@ -510,6 +510,9 @@ def _report_reuse(_: object) -> None:
 class Tree(BehaviourTree):
     """A py_trees `BehaviourTree` that is bound to the base, the army, the orders or the squad that it commands."""
 
+    closed: bool
+    """Whether it has been shut down, so that its nodes may be used again."""
+
     def __init__(self, root: Behaviour, context: object, trace: Trace | None = None, owner: int = BASE) -> None:
         if any((other := _tree_of(node)) and not other.closed for node in root.iterate()):
             root = do(_report_reuse, root.name)
