@@ -97,7 +97,9 @@ class Headquarters:
     def status(self) -> StatusReport:
         """What it reports upward."""
         needs = (*self.post.situation.needs, *self.base.production.needs)
-        return StatusReport(self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation)
+        return StatusReport(
+            self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation
+        )
 
     def _explanation(self) -> Explanation:
         return describe_status(self.post, self.army_tree, self.base.production)
