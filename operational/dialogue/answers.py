@@ -1,20 +1,19 @@
 """Answers questions from the state. It only reads, so a match goes the same with and without them."""
 
-from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from battlefield.actors import Actors
 from battlefield.field import Battlefield
 from operational.dialogue.questions import Topic
-from operational.doctrine.names import counted
 from operational.doctrine.wording import TICKS_A_SECOND, clock
+from operational.match_text import FOR_PEOPLE
 from operational.order_log import state_of
 from operational.records import OrderRecord
 from operational.reports import StatusReport
+from operational.situation.assessment import count_roles
 
 _TICKS_A_MINUTE = 60 * TICKS_A_SECOND
-_MOST_ROLES = 8
+_MAX_ENEMY_ROLES = 8
 _HELP = (
     'Give orders in plain words, such as "mass tanks", "attack at 8 minutes" or "fall back". '
     "You can ask how the battle is going, why the army waits, what is being built, what your orders are, "
@@ -53,11 +52,11 @@ class Answers:
         return [*explanation.army, *explanation.squads, *waiting] or self._forces()[:1]
 
     def _production(self) -> list[str]:
-        if told := self.status.explanation().production:
-            return list(told)
+        if explained := self.status.explanation().production:
+            return list(explained)
         catalogue = self.field.catalogue
         items = [item for queue in self.field.queues.values() for item in queue.items if item in catalogue.kind]
-        queued = _counted(catalogue.role[catalogue.kind[item]] for item in items)
+        queued = FOR_PEOPLE.counts(count_roles(self.field, (catalogue.kind[item] for item in items)), None)
         return [f"In production: {queued}" if queued else "Nothing is being built", self._economy()[0]]
 
     def _orders(self) -> list[str]:
@@ -65,12 +64,9 @@ class Answers:
         return [*(states or ["No orders stand"]), f"The doctrine is {self.doctrine}"]
 
     def _enemy(self) -> list[str]:
-        enemies, fixed = self.field.enemies, self.field.catalogue.fixed
-        units, buildings = self._named(enemies.having(~fixed)), self._named(enemies.having(fixed))
-        return [
-            f"Enemy units lately seen: {units}" if units else "No enemy unit has been seen lately",
-            f"Enemy buildings known: {buildings}" if buildings else "No enemy building is known",
-        ]
+        field, fixed = self.field, self.field.catalogue.fixed
+        units, buildings = (count_roles(field, field.enemies.having(kinds).kind) for kinds in (~fixed, fixed))
+        return list(FOR_PEOPLE.enemy_forces(units, buildings, _MAX_ENEMY_ROLES))
 
     def _economy(self) -> list[str]:
         field, player = self.field, self.field.state.player
@@ -80,24 +76,14 @@ class Answers:
         ]
 
     def _forces(self) -> list[str]:
-        units, buildings = self._named(self.field.units, None), self._named(self.field.buildings, None)
-        return [f"Our units: {units or 'none'}", f"Our buildings: {buildings or 'none'}"]
+        units, buildings = (count_roles(self.field, ours.kind) for ours in (self.field.units, self.field.buildings))
+        return list(FOR_PEOPLE.our_forces(units, buildings, None))
 
     def _help(self) -> list[str]:
         return [_HELP]
 
     def _unknown(self) -> list[str]:
         return ["I took that for a question, and have no answer to it, so nothing changes", _HELP]
-
-    def _named(self, actors: Actors, most: int | None = _MOST_ROLES) -> str:
-        return _counted((self.field.catalogue.role[kind] for kind in actors.kind.tolist()), most)
-
-
-def _counted(names: Iterable[str], most: int | None = None) -> str:
-    counts = Counter(names)
-    shown = counts.most_common(most)
-    rest = counts.total() - sum(count for _, count in shown)
-    return ", ".join(counted(name, count) for name, count in shown) + f", and {rest} more" * bool(rest)
 
 
 def _sentence(text: str) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from battlefield.actors import Actors
 from battlefield.field import Battlefield
 from battlefield.region_value import region_values
 from operational.config import OperationalConfig, StanceConfig
@@ -73,20 +72,19 @@ class Situation:
     offensive: OffensiveStatus | None
 
 
+def count_roles(field: Battlefield, kinds: Iterable[int]) -> dict[str, int]:
+    """How many of these kinds have each role, the most numerous first."""
+    return dict(Counter(field.catalogue.role[kind] for kind in kinds).most_common())
+
+
 def assess(
-    field: Battlefield, watch: EventDetector, offensive: OffensiveStatus | None, config: OperationalConfig
+    field: Battlefield, detector: EventDetector, offensive: OffensiveStatus | None, config: OperationalConfig
 ) -> Situation:
-    catalogue, player, combat_log = field.catalogue, field.state.player, watch.combat_log
+    catalogue, player, combat_log = field.catalogue, field.state.player, detector.combat_log
     fighters = catalogue.armed & ~catalogue.fixed
 
-    def by_role(kinds: Iterable[int]) -> dict[str, int]:
-        return dict(Counter(catalogue.role[kind] for kind in kinds).most_common())
-
-    def roles_of(actors: Actors) -> dict[str, int]:
-        return by_role(actors.kind.tolist())
-
-    surveyed = region_values(field)
-    worth = surveyed.worth
+    values = region_values(field)
+    worth = values.worth
     goals = np.concatenate((field.enemy_bases.having(catalogue.fixed).pos, field.enemy_spawns()))
     on_foot = [goal for goal in goals.tolist() if field.land.zone_at(goal) == field.land.zone_at(field.home)]
     destroyed, lost = combat_log.totals()
@@ -97,29 +95,29 @@ def assess(
         opponents=field.opponents,
         money=field.money,
         income=field.income,
-        economy_in_crisis=watch.in_crisis,
+        economy_in_crisis=detector.in_crisis,
         power_provided=player.power_provided,
         power_drained=player.power_drained,
         army={arm: field.value(field.units.having(fighters & catalogue.of(arm))) for arm in ARMY_ARMS},
         fielded=dict(combat_log.fielded),
-        units=roles_of(field.units),
-        buildings=roles_of(field.buildings),
+        units=count_roles(field, field.units.kind),
+        buildings=count_roles(field, field.buildings.kind),
         queues={
             name: tuple(catalogue.role[catalogue.kind[item]] for item in queue.items if item in catalogue.kind)
             for name, queue in field.queues.items()
             if queue.buildable or queue.items
         },
         enemy_army=field.value(field.enemies.having(fighters)),
-        enemy_units=roles_of(field.enemies.having(~catalogue.fixed)),
-        enemy_buildings=roles_of(field.enemies.having(catalogue.fixed)),
-        enemies_ever_seen=by_role(kind for kind in field.enemy_kinds_seen.values() if fighters[kind]),
+        enemy_units=count_roles(field, field.enemies.having(~catalogue.fixed).kind),
+        enemy_buildings=count_roles(field, field.enemies.having(catalogue.fixed).kind),
+        enemies_ever_seen=count_roles(field, (kind for kind in field.enemy_kinds_seen.values() if fighters[kind])),
         enemy_stance=enemy_stance(field, config.stance),
         exchanges=combat_log.exchanges(),
         destroyed=destroyed,
         lost=lost,
         enemy_buildings_destroyed=sum(not entry.ours and entry.arm not in ARMY_ARMS for entry in combat_log.entries),
         regions=tuple(
-            RegionView(region.name, float(worth[index]), surveyed.holder(index), float(surveyed.enemy_defences[index]))
+            RegionView(region.name, float(worth[index]), values.holder(index), float(values.enemy_defences[index]))
             for index, region in enumerate(field.regions.all)
         ),
         avenues=_avenues(field, on_foot[0]) if on_foot else (),

@@ -12,7 +12,8 @@ from operational.situation.combat_log import CombatLog, Entry
 
 Phase = Literal["opening", "middle", "late"]
 PHASES: tuple[Phase, ...] = ("opening", "middle", "late")
-_KEY_ROLES = ("yard", "refinery", "factory", "barracks", "airfield", "shipyard", "radar", "tech", "superweapon")
+KEY_BUILDINGS = ("yard", "refinery", "factory", "barracks", "airfield", "shipyard", "radar", "tech", "superweapon")
+"""The buildings whose loss is worth reporting, the most serious first."""
 
 
 def phase_at(tick: int, config: EventsConfig) -> Phase:
@@ -84,8 +85,8 @@ class EventDetector:
             yield from self._fire("phase_change", f"The {phase} game has begun", phase)
 
     def _buildings(self, fresh: list[Entry]) -> Iterator[Event]:
-        if lost := [entry for entry in fresh if entry.ours and entry.role in _KEY_ROLES]:
-            worst = min(lost, key=lambda entry: _KEY_ROLES.index(entry.role))
+        if lost := [entry for entry in fresh if entry.ours and entry.role in KEY_BUILDINGS]:
+            worst = min(lost, key=lambda entry: KEY_BUILDINGS.index(entry.role))
             text = f"Key building lost: {worst.role}, to {worst.killer_role}"
             yield from self._fire("key_building_lost", text, "yard" if worst.role == "yard" else "", worst.killer_arm)
 

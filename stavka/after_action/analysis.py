@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from operational.memory.entries import MOST_ATTACKS, Attack, OpponentProfile, Returns
+from operational.situation.events import KEY_BUILDINGS
 from stavka.after_action.battle_log import BattleLog, EnemyAttack, Score
 from stavka.after_action.report import TurningPoint
 
@@ -16,7 +17,6 @@ _LEAST_SWING_CREDITS, _SWING_SHARE = 1000, 0.06
 _SETTLED_SHARE = 0.2
 """Of that, what a swing may have moved before it is said to begin, and after it is said to end."""
 _MOST_SWINGS = 4
-_KEY_ROLES = ("yard", "refinery", "factory", "barracks", "airfield", "shipyard", "radar", "tech", "superweapon")
 
 Locate = Callable[[complex], str]
 
@@ -111,5 +111,5 @@ def _point(log: BattleLog, start: Score, end: Score, locate: Locate) -> TurningP
         region=max(regions, key=regions.__getitem__, default=""),
         destroyed=round(destroyed),
         lost=round(lost),
-        buildings={role: losers[role] for role in _KEY_ROLES if losers[role]},
+        buildings={role: losers[role] for role in KEY_BUILDINGS if losers[role]},
     )

@@ -1,22 +1,20 @@
 """The after-action report, and its text for a person or a model."""
 
-from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Iterator
 
 from pydantic import BaseModel, ConfigDict
 
 from battlefield.vocabulary import ROLES
 from bridge.messages import Result
 from groundwork.problems import plain
-from operational.doctrine.names import counted, plural, singular
 from operational.doctrine.wording import clock
-from operational.memory.entries import Attack, OpponentProfile, Returns
+from operational.match_text import FOR_MODELS, FOR_PEOPLE, MAX_ROLES, MatchText
+from operational.memory.entries import OpponentProfile, Returns
 from operational.order_log import WHOSE
 from operational.records import OrderRecord
 
-_MOST_ROLES, _MOST_BUILDINGS, _MOST_CHARACTERS = 4, 6, 400
-_LEAST_REPORTED_SHARE = 0.04
-"""Of what we fielded, the least share that a role must have cost or destroyed."""
+_MAX_BUILDINGS = 6
+_MAX_LINE_CHARACTERS = 400
 _REPORTED_BUILDINGS = ("barracks", "factory", "airfield", "shipyard", "radar", "tech", "superweapon", *ROLES["defence"])
 _ENDINGS = {
     "waiting": "was still waiting",
@@ -26,8 +24,6 @@ _ENDINGS = {
     "impossible": "proved impossible at {}",
     "withdrawn": "was withdrawn at {}",
 }
-
-Time = Callable[[int], str]
 
 
 class TurningPoint(BaseModel):
@@ -71,94 +67,53 @@ def as_text(report: AfterAction) -> str:
     ending = f"{report.result} at" if report.result else "the recording ends at"
     head = f"After action: {ending} {clock(report.ticks)}, against {report.opponent} on {report.map or 'its map'}."
     orders = ["Orders:", *(f"  {_ending(order)}" for order in report.orders)] if report.orders else []
-    lines = [head, *_battle(report, clock), *(orders or ["No orders were given."])]
-    return "\n".join("  " * line.startswith("  ") + plain(line, _MOST_CHARACTERS) for line in lines)
+    lines = [head, *_battle(report, FOR_PEOPLE), *(orders or ["No orders were given."])]
+    return "\n".join("  " * line.startswith("  ") + plain(line, _MAX_LINE_CHARACTERS) for line in lines)
 
 
 def for_a_model(report: AfterAction) -> str:
-    """In ticks, and without a word that a player or a map's maker could have written."""
-    return "\n".join([f"Result: {report.result} at tick {report.ticks}.", *_battle(report, "tick {}".format)])
+    """The same report in ticks. It leaves out all text that a player or a map's author could have written."""
+    return "\n".join([f"Result: {report.result} at tick {report.ticks}.", *_battle(report, FOR_MODELS)])
 
 
-def _battle(report: AfterAction, time: Time) -> Iterator[str]:
-    enemy = report.enemy
-    ours = "Our army never set out" if report.our_first_attack is None else "Our army set out at {}"
+def _battle(report: AfterAction, text: MatchText) -> Iterator[str]:
     totals = f"We destroyed {report.destroyed:,} credits and lost {report.lost:,}."
-    yield f"{totals} {ours.format(time(report.our_first_attack or 0))}." if report.result else totals
-    yield from _opening(report, time)
-    if enemy.massed:
-        yield f"They massed: {_shares(enemy.massed)}, of {sum(enemy.massed.values()):,} credits seen."
-    if enemy.killers:
-        yield f"We lost most to: {_shares(enemy.killers)}."
-    yield "Turning points:" if report.turning_points else "No fight turned the battle."
-    yield from (f"  {_turn(point, time)}" for point in report.turning_points)
-    yield from _returns(report)
-
-
-def _opening(report: AfterAction, time: Time) -> Iterator[str]:
-    seen, attacks = report.enemy.first_seen, report.enemy.attacks
-    if not seen:
+    if not report.result:
+        yield totals
+    elif report.our_first_attack is None:
+        yield f"{totals} Our army never set out."
+    else:
+        yield f"{totals} Our army set out at {text.time(report.our_first_attack)}."
+    if report.enemy.first_seen:
+        yield from _sightings(report.enemy, text)
+        yield f"Attacks on our base or our ore trucks: {report.attacks or 'none'}."
+    else:
         yield "The enemy was never seen."
-        return
-    for title, roles, most in (
-        (
-            "Their first units seen",
-            [role for role in seen if role in report.enemy.massed.keys() - _REPORTED_BUILDINGS],
-            _MOST_ROLES,
-        ),
-        ("Their buildings seen", [role for role in seen if role in _REPORTED_BUILDINGS], _MOST_BUILDINGS),
-    ):
+    yield from text.attacks(report.enemy, report.first_attack_region)
+    yield from text.enemy_army(report.enemy)
+    yield "Turning points:" if report.turning_points else "No fight turned the battle."
+    yield from (f"  {_turning_point(point, text)}" for point in report.turning_points)
+    if report.destroyed or report.lost:
+        yield from text.returns(report.returns)
+
+
+def _sightings(enemy: OpponentProfile, text: MatchText) -> Iterator[str]:
+    seen = enemy.first_seen
+    units = [role for role in seen if role in enemy.massed and role not in _REPORTED_BUILDINGS][:MAX_ROLES]
+    buildings = [role for role in seen if role in _REPORTED_BUILDINGS][:_MAX_BUILDINGS]
+    for title, roles in (("Their first units seen", units), ("Their buildings seen", buildings)):
         if roles:
-            yield f"{title}: {', '.join(f'{singular(role)} at {time(seen[role])}' for role in roles[:most])}."
-    if not attacks:
-        yield "They never attacked our base or our ore trucks."
-        return
-    yield f"Their first attack: {_attack(attacks[0], time, report.first_attack_region)}"
-    if (worst := max(attacks, key=lambda attack: attack.harm)) is not attacks[0]:
-        yield f"The costliest of their {report.attacks}: {_attack(worst, time)}"
+            yield f"{title}: {', '.join(f'{text.singular(role)} at {text.time(seen[role])}' for role in roles)}."
 
 
-def _attack(attack: Attack, time: Time, region: str = "") -> str:
-    target = "our base" if attack.target == "base" else "our ore trucks"
-    return (
-        f"at {time(attack.tick)}, on {target}{f' by the {region}' * bool(region)}, with {_counts(attack.forces)} "
-        f"({attack.worth:,} credits). It cost us {attack.harm:,}."
-    )
-
-
-def _turn(point: TurningPoint, time: Time) -> str:
+def _turning_point(point: TurningPoint, text: MatchText) -> str:
     ours = point.destroyed >= point.lost
-    text = f"{time(point.start)} to {time(point.end)}{f', in the {point.region}' * bool(point.region)}, "
-    text += f"{'our' if ours else 'their'} way: we destroyed {point.destroyed:,} and lost {point.lost:,}."
-    return f"{text} {'They' if ours else 'We'} lost {_counts(point.buildings)}." if point.buildings else text
-
-
-def _returns(report: AfterAction) -> Iterator[str]:
-    ours = report.returns
-    least = _LEAST_REPORTED_SHARE * sum(ours.fielded.values())
-    parts: dict[str, list[str]] = {"Paid": [], "Did not pay": []}
-    for role, credits in ours.fielded.items() if report.destroyed or report.lost else ():
-        destroyed, lost = ours.destroyed.get(role, 0), ours.lost.get(role, 0)
-        if max(credits, destroyed) >= least:
-            said = (
-                f"destroyed {destroyed:,}, lost {lost:,}" if destroyed or lost else f"{credits:,} spent, never fought"
-            )
-            parts["Paid" if destroyed > lost else "Did not pay"].append(f"{plural(role)} ({said})")
-    yield from (f"{title}: {', '.join(roles[:_MOST_ROLES])}." for title, roles in parts.items() if roles)
+    line = f"{text.time(point.start)} to {text.time(point.end)}{f', in the {point.region}' * bool(point.region)}, "
+    line += f"{'our' if ours else 'their'} way: we destroyed {point.destroyed:,} and lost {point.lost:,}."
+    return f"{line} {'They' if ours else 'We'} lost {text.counts(point.buildings)}." if point.buildings else line
 
 
 def _ending(order: OrderRecord) -> str:
-    whose = WHOSE[order.by]
+    ending = _ENDINGS[order.status].format(clock(order.since))
     why = f": {order.reason.rstrip('.')}" if order.reason and order.status != "under_way" else ""
-    return (
-        f"{whose} {order.id} ({order.meaning or order.text}) {_ENDINGS[order.status].format(clock(order.since))}{why}."
-    )
-
-
-def _counts(counts: Mapping[str, int]) -> str:
-    return ", ".join(counted(role, count) for role, count in islice(counts.items(), _MOST_ROLES)) or "nothing known"
-
-
-def _shares(credits: Mapping[str, int]) -> str:
-    total = sum(credits.values()) or 1
-    return ", ".join(f"{plural(role)} {amount / total:.0%}" for role, amount in islice(credits.items(), _MOST_ROLES))
+    return f"{WHOSE[order.by]} {order.id} ({order.meaning or order.text}) {ending}{why}."

@@ -10,7 +10,7 @@ from groundwork.problems import InputError, suggestion
 from stavka.cli.options import listed, option
 
 if TYPE_CHECKING:
-    from operational.memory.entries import MemoryEntry
+    from operational.memory.entries import MemoryEntry, PastMatch
 
 _ALL = "all"
 
@@ -73,22 +73,17 @@ def _listing(entries: dict[str, "MemoryEntry"]) -> list[str]:
     """By opponent, each one's oldest first."""
     groups: dict[str, list[str]] = {}
     for id, entry in entries.items():
-        told = _match(entry) if entry.encounter else f"lesson: {json.dumps(entry.lesson, ensure_ascii=False)}"
-        line = f"  {id}  {entry.when[:10]}  {entry.map} ({entry.ground})  {told}"
+        text = _match(entry.encounter) if entry.encounter else f"lesson: {json.dumps(entry.lesson, ensure_ascii=False)}"
+        line = f"  {id}  {entry.when[:10]}  {entry.map} ({entry.ground})  {text}"
         groups.setdefault(f"{entry.opponent}, on {entry.engine}:", []).append(line)
     return [line for title, lines in groups.items() for line in (title, *lines)]
 
 
-def _match(entry: "MemoryEntry") -> str:
-    from operational.doctrine.names import plural
-    from operational.doctrine.wording import clock
+def _match(match: "PastMatch") -> str:
+    """Its result, and below that what the enemy did."""
+    from operational.match_text import FOR_PEOPLE
 
-    encounter = entry.encounter
-    assert encounter
-    parts = [f"{encounter.result} at {clock(encounter.ticks)}"]
-    if encounter.course:
-        parts[0] += f" with {', '.join((encounter.course.opening, *encounter.course.precautions)).replace('_', ' ')}"
-    parts += [f"attacked at {clock(attack.tick)}" for attack in encounter.enemy.attacks[:1]]
-    parts += [f"massed {plural(role)}" for role in list(encounter.enemy.massed)[:1]]
-    parts += [f"we lost most to {plural(role)}" for role in list(encounter.enemy.killers)[:1]]
-    return "; ".join(parts)
+    head = f"{match.result} at {FOR_PEOPLE.time(match.ticks)}"
+    if match.course:
+        head += f" with {', '.join((match.course.opening, *match.course.precautions)).replace('_', ' ')}"
+    return "\n      ".join((head, *FOR_PEOPLE.attacks(match.enemy), *FOR_PEOPLE.enemy_army(match.enemy)))

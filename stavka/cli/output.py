@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
@@ -14,12 +15,15 @@ from bridge.messages import GameState
 from operational.records import DoctrineChange, Remark
 from stavka.after_action import Reviewer
 from stavka.match.difficulty import ADAPTIVE
-from stavka.match.results import MatchResult
+from stavka.match.results import ENGINE_TITLES, MatchResult
 from stavka.player import Player
 from stavka.util.stdio import PipeClosed
 
+if TYPE_CHECKING:
+    from stavka.lab.ladder.summary import Summary
+
 _REFRESH_TICKS = 120
-_PIPE_WIDTH = 160
+_PIPE_COLUMNS = 160
 
 
 def printable(text: str) -> str:
@@ -44,15 +48,20 @@ def progress() -> Progress:
     )
 
 
-def show_table(columns: Sequence[str], rows: Iterable[Sequence[str]], *, stderr: bool) -> None:
-    table = Table(box=None, pad_edge=False)
-    for place, column in enumerate(columns):
-        table.add_column(column, justify="right" if place else "left", overflow="fold")
-    for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
-    console = Console(stderr=stderr)
-    console.print()
-    Console(stderr=stderr, width=None if console.is_terminal else _PIPE_WIDTH).print(table)
+def show_summary(summary: "Summary", as_json: bool) -> None:
+    """Print a ladder's tables and notes. With `as_json` they go to standard error."""
+    if as_json and summary.compares_staffs:
+        print(json.dumps({"comparison": summary.staffs_as_json()}), flush=True)
+    console = Console(stderr=as_json, width=None if Console(stderr=as_json).is_terminal else _PIPE_COLUMNS)
+    for _, columns, rows, *_ in summary.tables():
+        table = Table(box=None, pad_edge=False)
+        for place, column in enumerate(columns):
+            table.add_column(Text(printable(column)), justify="right" if place else "left", overflow="fold")
+        for row in rows:
+            table.add_row(*(Text(printable(cell)) for cell in row))
+        console.print()
+        console.print(table)
+    print(printable("\n".join(("", summary.heading, *summary.cautions()))), file=sys.stderr if as_json else sys.stdout)
 
 
 def _lobby(result: MatchResult) -> str:
@@ -63,8 +72,8 @@ def _lobby(result: MatchResult) -> str:
     return f" ({', '.join(parts)})" if parts else ""
 
 
-def summary(result: MatchResult) -> str:
-    where = "the arena" if result.engine == "arena" else "OpenRA"
+def result_line(result: MatchResult) -> str:
+    where = ENGINE_TITLES[result.engine]
     text = (
         f"{result.result.capitalize()} at tick {result.ticks:,} as {result.faction or 'an unknown faction'} "
         f"against {result.opponent}, on {result.map} in {where}, seed {result.seed}{_lobby(result)}: "
@@ -76,16 +85,17 @@ def summary(result: MatchResult) -> str:
         )
     if result.faults:
         text += f" Squad trees raised {result.faults} exceptions."
-    return f"{result.staff and f'{result.staff}: '}{text}\n{result.error}".strip()
+    entrant = "baseline" if result.baseline else result.staff
+    return f"{entrant and f'{entrant}: '}{text}\n{result.error}".strip()
 
 
 def show_result(result: MatchResult, as_json: bool) -> None:
     try:
         if as_json:
             print(json.dumps(result.model_dump(mode="json", include=set(MatchResult.model_fields))), flush=True)
-        print(printable(summary(result)), file=sys.stderr if as_json else sys.stdout, flush=True)
+        print(printable(result_line(result)), file=sys.stderr if as_json else sys.stdout, flush=True)
     except PipeClosed:
-        say(f"stavka: standard output was closed by its reader, before this result: {summary(result)}")
+        say(f"stavka: standard output was closed by its reader, before this result: {result_line(result)}")
         raise
 
 

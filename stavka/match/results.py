@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict
 from bridge.messages import Hello, Result
 from operational.records import OrderRecord, Remark, Usage
 
-_USUAL_TICKS = 12_000
+ENGINE_TITLES = {"openra": "OpenRA", "arena": "the arena"}
+MAX_MARGIN = 4
+_SPEED_HALF_LIFE_TICKS = 12_000
 
 
 @dataclass(frozen=True)
@@ -108,5 +110,5 @@ class MatchResult(BaseModel):
     @property
     def margin(self) -> float:
         """How well it went, from -4 to 4. Unlike a win, it tells two good configs apart in few matches."""
-        haste = math.exp2(-self.ticks / _USUAL_TICKS)
-        return {"win": 1, "timeout": 0}.get(self.result, -1) * (1 + 2 * haste) + self.trade
+        speed = math.exp2(-self.ticks / _SPEED_HALF_LIFE_TICKS)
+        return {"win": 1, "timeout": 0}.get(self.result, -1) * (1 + 2 * speed) + self.trade

@@ -229,11 +229,11 @@ def test_a_model_gets_the_lessons_that_apply_within_the_reports_tokens():
     known = recalled(entries)
     assert known.lessons == ("apt", "afar")
     asked = question(Briefing("", SEED_DOCTRINE, CONFIG, recalled=known))
-    assert "near tick 4500, with 30 rifleman" in asked and '"apt"' in asked and "foreign" not in asked
+    assert "at tick 4500, on our base, with 30 rifleman" in asked and '"apt"' in asked and "foreign" not in asked
     long = recalled(entries + [lesson(f"{n} " + "龘" * 500) for n in range(50)])
     briefing = Briefing("", SEED_DOCTRINE, configured(model={"report_tokens": 500}), recalled=long)
     report = situation_report(briefing)
-    assert "near tick 4500" in report and "Doctrine in force" in report and estimate_tokens(report) <= 500
+    assert "at tick 4500" in report and "Doctrine in force" in report and estimate_tokens(report) <= 500
 
 
 def test_a_lesson_is_quoted_never_stands_beside_a_line_and_can_bring_no_order():

@@ -9,6 +9,7 @@ import pytest
 
 from stavka.lab.ladder.report import html_report
 from stavka.lab.ladder.standings import PairedDifference, Standing, paired
+from stavka.lab.ladder.summary import Summary
 from stavka.match.results import MatchResult
 
 SHORT = ("--max-ticks", 300, "--jobs", 1, "--json")
@@ -52,7 +53,7 @@ def test_the_interval_on_a_difference_covers_the_truth():
 
 
 def test_the_report_shows_names_as_text():
-    page = html_report([result(), result("error", map="<script>x</script>", error="<b>")])
+    page = html_report(Summary([result(), result("error", map="<script>x</script>", error="<b>")], 9000))
     assert "<script" not in page and "<b>" not in page and "&lt;script&gt;" in page
     assert page.count("<title>") == 3
 
@@ -77,8 +78,8 @@ def test_two_configs_are_compared_on_the_same_seeds(stavka):
     Path("slow").mkdir()
     Path("slow/strategic.toml").write_text("attention.ticks_between_decisions = 100")
     run = stavka("ladder", "--seeds", "1-2", "--config", "slow", "--compare", "defaults", *SHORT)
-    ours, baseline = run.results[:2], run.results[2:]
-    assert [one["baseline"] for one in run.results] == [False, False, True, True]
+    ours, baseline = run.results[::2], run.results[1::2]
+    assert [one["baseline"] for one in run.results] == [False, True, False, True]
     assert [(one["seed"], one["faction"]) for one in ours] == [(one["seed"], one["faction"]) for one in baseline]
     assert ours[0]["digest"] != baseline[0]["digest"] and "Paired matches" in run.err
 

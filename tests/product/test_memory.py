@@ -140,7 +140,7 @@ def test_entries_are_deleted_by_id_by_opponent_or_all(stavka):
     memory = seeded(match(), lesson("a lesson"))
     seeded(match(), match("win"), opponent="normal+rush")
     first, *rest = memory.entries()
-    assert "loss at 6:00 with balanced; attacked at 3:00" in stavka("memory", "m.jsonl").out
+    assert "loss at 6:00 with balanced\n      Their first attack: at 3:00" in stavka("memory", "m.jsonl").out
     for wrong in (("--forget", f"{first},nothing"), ("--opponent", "norml", "--forget", "all")):
         assert stavka("memory", "m.jsonl", *wrong).status == 2 and len(memory.entries()) == 4
     assert stavka("memory", "m.jsonl", "--forget", first).status == 0 and list(memory.entries()) == rest

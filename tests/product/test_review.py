@@ -38,8 +38,8 @@ def test_it_tells_the_attack_what_paid_and_how_each_order_ended(raided):
     assert 300 <= attack.tick <= 330 and (attack.target, attack.forces) == ("base", {"medium_tank": 3})
     assert next(iter(report.enemy.killers)) == "medium_tank" and attack.harm > 0
     text = str(report)
-    assert "with 3 medium tanks (2,550 credits)" in text and "Paid: rocket soldiers (destroyed " in text
-    assert "Did not pay: riflemen" in text and "our way: we destroyed" in text
+    assert "with 3 medium tanks (2,550 credits)" in text and "Paid off: rocket soldiers (destroyed " in text
+    assert "Did not pay off: riflemen" in text and "our way: we destroyed" in text
     assert "(build no aircraft) stood to the end" in text and "power plant) was done at" in text
     assert "Order 3" in text and "proved impossible" in text
 

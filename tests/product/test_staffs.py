@@ -10,34 +10,39 @@ import pytest
 
 import stavka as api
 from operational.records import Usage
-from stavka.lab.ladder.calibrate import calibrate_handicap, calibration_matches
-from stavka.lab.ladder.comparison import StaffComparison
-from stavka.lab.ladder.contenders import contenders_in
+from stavka.lab.ladder.entrants import staff_entrants
+from stavka.lab.ladder.handicap import find_handicap, trial_matches
 from stavka.lab.ladder.reading_score import cases_in
 from stavka.lab.ladder.report import html_report
 from stavka.lab.ladder.results_file import read
+from stavka.lab.ladder.summary import Summary
 from tests.operational.battle import reply
 from tests.operational.conftest import server  # noqa: F401
 from tests.product.test_ladder import result
+from tests.product.test_released import SHARED
 
 SHORT = ("--max-ticks", 300, "--jobs", 1, "--json")
 
 
+def summary_of(by_staff):
+    return Summary([one.model_copy(update={"staff": staff}) for staff in by_staff for one in by_staff[staff]], 9000)
+
+
 def test_the_offline_staff_and_a_frozen_doctrine_come_first_and_nobody_twice():
     written = ["Model: a@2025 @ http://127.0.0.1:1/v1?key=secret", "OFFLINE", "model:a@2025", "model:a@2025"]
-    offline, frozen, near, far = contenders_in(written, api.Match(directive="attack"))
-    assert [one.name for one in (offline, frozen, near, far)] == [
+    offline, frozen, near, far = staff_entrants(written, api.Match(directive="attack"))
+    assert [one.staff for one in (offline, frozen, near, far)] == [
         "offline", "doctrine:balanced", "model:a@2025", "model:a@2025 (2)"
     ]  # fmt: skip
     assert (near.template.api_base, far.template.api_base) == ("http://127.0.0.1:1/v1?key=secret", None)
     assert (offline.template.directive, far.template.directive, frozen.template.directive) == ("attack", "attack", "")
     for options in ({"opening": "rush"}, {"doctrine": "rush"}):
-        assert [one.name for one in contenders_in(["offline"], api.Match(**options))] == ["offline", "doctrine:rush"]
+        assert [one.staff for one in staff_entrants(["offline"], api.Match(**options))] == ["offline", "doctrine:rush"]
 
 
 def test_one_staff_has_the_memory_and_the_rest_play_without(stavka):
-    named = contenders_in(["model:a + Memory", "model:a"], api.Match(memory=Path("memory")))
-    assert [(one.name, bool(one.template.memory)) for one in named[2:]] == [
+    named = staff_entrants(["model:a + Memory", "model:a"], api.Match(memory=Path("memory")))
+    assert [(one.staff, bool(one.template.memory)) for one in named[2:]] == [
         ("model:a", False),
         ("model:a+memory", True),
     ]
@@ -52,23 +57,52 @@ def test_the_figures_match_those_worked_by_hand():
         "frozen": [result("loss", seed) for seed in (1, 2, 3, 4)],
         "<model>": [*(result("win", seed, usage=paid) for seed in (1, 2, 3)), result("error", 4)],
     }
-    comparison = StaffComparison.of(results, {})
-    offline, frozen, model = comparison.as_json()["staffs"]
-    assert (comparison.pairs, offline["wins"], frozen["wins"], model["wins"], model["errors"]) == (3, 1, 0, 3, 1)
+    comparison = summary_of(results)
+    offline, frozen, model = comparison.staffs_as_json()["staffs"]
+    assert (comparison.staffs_as_json()["pairs"], offline["wins"], frozen["wins"], model["wins"], model["errors"]) == (
+        3,
+        1,
+        0,
+        3,
+        1,
+    )
     assert (list(offline["less"]), list(frozen["less"])) == ([], ["offline"])
     assert model["less"]["offline"]["win_rate"]["value"] == pytest.approx(2 / 3)
     assert model["less"]["frozen"]["margin"]["value"] == pytest.approx(2 * (1 + 2 * 0.5**0.75))
     assert model["usage"] == {"calls": 4, "failures": 2, "tokens": 1000, "cost": pytest.approx(0.02)}
-    left_out, failed = comparison.cautions
+    left_out, failed = comparison.cautions()
     assert "1 of <model>" in left_out and "50% of the calls" in failed
-    page = html_report([one for some in results.values() for one in some], staffs=comparison)
+    page = html_report(comparison)
     assert "<model>" not in page and "&lt;model&gt;" in page and "$0.0200" in page
 
 
 def test_a_single_start_that_all_win_is_owned_to_be_no_evidence():
-    comparison = StaffComparison.of({"offline": [result()], "frozen": [result()]}, {})
-    assert "higher --handicap" in comparison.cautions[0] and json.dumps(comparison.as_json(), allow_nan=False)
-    assert "inf" not in html_report([result()], staffs=comparison)
+    comparison = summary_of({"offline": [result()], "frozen": [result()]})
+    assert "higher --handicap" in next(comparison.cautions()) and json.dumps(
+        comparison.staffs_as_json(), allow_nan=False
+    )
+    assert "inf" not in html_report(comparison)
+
+
+def test_an_error_in_every_start_leaves_the_standings_and_says_why_nothing_is_compared():
+    summary = summary_of({"offline": [result()], "frozen": [result("error")]})
+    assert [table.title for table in summary.tables()] == ["By map", "By opponent"]
+    assert "1 of frozen" in next(summary.cautions()) and summary.staffs_as_json()["pairs"] == 0
+
+
+@pytest.mark.skipif(not SHARED.is_dir(), reason="needs ../shared/released")
+def test_a_comparison_stored_by_an_earlier_release_is_summarised_and_added_to(stavka):
+    for name in ("staffs.jsonl", "staffs.obedience.jsonl"):
+        shutil.copyfile(SHARED / "0.2.0" / name, name)
+    stored = read(Path("staffs.jsonl"))
+    assert [one["staff"] for one in Summary(stored, 2000).staffs_as_json()["staffs"]] == [
+        "offline",
+        "doctrine:balanced",
+    ]
+    options = ("--seeds", 1, "--handicap", 0, "--cases", 1, "--out", "staffs.jsonl", *SHORT)
+    assert stavka("ladder", "--staffs", "offline", *options).status == 0
+    assert read(Path("staffs.jsonl"))[:-2] == stored
+    assert "Minus the baseline" in stavka("ladder", "--seeds", 1, "--compare", "staffs.jsonl", *SHORT).err
 
 
 @pytest.mark.parametrize("edge", range(-5, 105, 5))
@@ -80,7 +114,7 @@ def test_the_handicap_is_found_wherever_the_staff_begins_to_lose(edge):
         played.extend(matches)
         return [result("win" if one.handicap + one.seed % 2 <= edge else "loss") for one in matches]
 
-    assert calibrate_handicap(calibration_matches(grid), play) == min(95, max(0, edge)) and len(played) <= 20
+    assert find_handicap(trial_matches(grid), play) == min(95, max(0, edge)) and len(played) <= 20
     assert {one.seed for one in played} == {8, 9, 10, 11} and {one.map for one in played} == {"plains", "bay"}
 
 
@@ -105,6 +139,7 @@ def test_a_model_is_compared_on_the_same_starts_and_a_second_run_asks_it_nothing
     offline, frozen, model = summary["comparison"]["staffs"]
     assert (offline["obedience"]["read_right"], frozen["obedience"], model["obedience"]["read_right"]) == (3, None, 0)
     assert (offline["usage"]["tokens"], model["usage"]["tokens"]) == (0, 1200)
+    assert "plains: model:stand-in" in first.err and "limit of 300 ticks" in first.err
     assert "0 of 3" in first.err and "model:stand-in" in Path("report.html").read_text()
     assert server.address not in first.out + first.err + Path("report.html").read_text()
 
@@ -147,7 +182,7 @@ def test_ctrl_c_does_not_wait_for_a_slow_model(start):
         ("--staffs model:a@localhost:8080", "must begin with http"),
         ("--staffs ,", "names nothing"),
         ("--staffs offline --compare defaults", "its own baselines"),
-        ("--staffs offline --difficulty adaptive", "no two would be a pair"),
+        ("--staffs offline --difficulty adaptive", "needs a fixed --difficulty"),
         ("--staffs offline --api-base http://127.0.0.1:1", "there is none"),
         ("--staffs offline --cases -1", "whole number"),
         ("--staffs offline --handicap 7", "steps of 5"),

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from groundwork.files import bounds
 from operational.doctrine.model import Doctrine
 from operational.doctrine.wording import describe
+from operational.match_text import FOR_MODELS
 from operational.memory.lessons import lesson_lines
 from operational.situation.assessment import Situation
 from operational.staff.briefing import Briefing
@@ -52,9 +53,6 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
         shown = joint.join(islice(items, most))
         return f"{title}: {shown}." if shown else ""
 
-    def counted(title: str, counts: Mapping[str, int]) -> str:
-        return listed(title, (f"{count} {role}" for role, count in counts.items()))
-
     yield in_words(briefing.doctrine)
     now = briefing.situation
     if now is None:
@@ -69,13 +67,12 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
         f"Power {now.power_provided} made, {now.power_drained} used."
     )
     yield listed("Our army in credits", (f"{arm} {value:.0f}" for arm, value in now.army.items() if value))
-    yield counted("Our units", now.units)
-    yield counted("Our buildings", now.buildings)
+    yield from FOR_MODELS.our_forces(now.units, now.buildings, most)
     yield listed("Queues", (f"{name} {_queue(items)}" for name, items in now.queues.items()))
     yield f"Enemy stance: {now.enemy_stance or 'unknown'}. Known enemy army: {now.enemy_army:.0f} credits."
-    yield counted("Enemy units lately seen", now.enemy_units)
-    yield counted("Enemy buildings known", now.enemy_buildings)
-    yield counted("Enemy fighters seen in all", now.enemies_ever_seen)
+    yield from FOR_MODELS.enemy_forces(now.enemy_units, now.enemy_buildings, most)
+    if now.enemies_ever_seen:
+        yield f"Enemy fighters seen in all: {FOR_MODELS.counts(now.enemies_ever_seen, most)}."
     for arm, fought in now.exchanges.items():
         if fought.lost or fought.destroyed:
             killers = ", ".join(f"{value:.0f} to {role}" for role, value in fought.killers[: min(most, 3)])

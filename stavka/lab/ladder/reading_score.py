@@ -8,7 +8,7 @@ from pathlib import Path
 
 from groundwork.files import WriteError, check_writable
 from groundwork.problems import InputError
-from stavka.lab.ladder.contenders import Contender
+from stavka.lab.ladder.entrants import Entrant
 from stavka.lab.obedience.case_runner import RunOptions
 from stavka.lab.obedience.cases import Case, load_cases
 from stavka.lab.obedience.results import CaseResult
@@ -18,8 +18,8 @@ from stavka.match.options import Match
 from stavka.match.setup import PlayerSetup
 from stavka.util.jsonl import append_line, read_lines, rescue_lines
 
-_WHO = ("model", "api_base", "staff", "plugins", "settings")
-_NOT_ITS_FAULT = re.compile(r"failed with (no connection|no credit|status|a timeout)")
+_STAFF_OPTIONS = ("model", "api_base", "staff", "plugins", "settings")
+_SERVER_FAILURE = re.compile(r"failed with (no connection|no credit|status|a timeout)")
 
 
 class StoredCaseResult(CaseResult):
@@ -53,31 +53,31 @@ class ReadingScorer:
         )
         self._known: dict[str, CaseResult] = {finding.setup: finding for finding in kept}
 
-    def awaits(self, contender: Contender) -> bool:
+    def has_cases_left(self, entrant: Entrant) -> bool:
         """Whether it has a case yet to read."""
-        return any(setup not in self._known for setup in self._setups(contender))
+        return any(setup not in self._known for setup in self._setups(entrant))
 
-    def check(self, contenders: Sequence[Contender]) -> None:
-        if self._path and any(map(self.awaits, contenders)):
+    def check(self, entrant: Entrant) -> None:
+        if self._path and self.has_cases_left(entrant):
             check_writable(self._path)
 
-    def hear(self, contender: Contender) -> Iterator[CaseResult]:
+    def score(self, entrant: Entrant) -> Iterator[CaseResult]:
         """One for each case, and none for a frozen doctrine. A case that the server failed is asked again next time."""
-        setups = self._setups(contender)
+        setups = self._setups(entrant)
         yield from [self._known[setup] for setup in setups if setup in self._known]
         if left := {setup: case for setup, case in setups.items() if setup not in self._known}:
-            side = PlayerSetup(**{key: getattr(contender.template, key) for key in _WHO})
+            side = PlayerSetup(**{key: getattr(entrant.template, key) for key in _STAFF_OPTIONS})
             findings = run_cases(list(left.values()), RunOptions(side, usual_map(None), "read_only"))
             for setup, finding in zip(left, findings, strict=True):
-                if not _NOT_ITS_FAULT.search(finding.error):
+                if not _SERVER_FAILURE.search(finding.error):
                     self._keep(StoredCaseResult(**dict(finding), setup=setup))
                 yield finding
 
-    def _setups(self, contender: Contender) -> dict[str, tuple[Case, Scene]]:
-        who = Match(**{key: getattr(contender.template, key) for key in _WHO}).fingerprint()
+    def _setups(self, entrant: Entrant) -> dict[str, tuple[Case, Scene]]:
+        staff = Match(**{key: getattr(entrant.template, key) for key in _STAFF_OPTIONS}).fingerprint()
         return {
-            sha256(f"{who}{case.model_dump_json()}{scene.model_dump_json()}".encode()).hexdigest()[:16]: (case, scene)
-            for case, scene in (() if contender.frozen else self.cases)
+            sha256(f"{staff}{case.model_dump_json()}{scene.model_dump_json()}".encode()).hexdigest()[:16]: (case, scene)
+            for case, scene in (() if entrant.template.doctrine else self.cases)
         }
 
     def _keep(self, finding: StoredCaseResult) -> None:

@@ -10,12 +10,13 @@ from pathlib import Path
 from bridge.match import Engine
 from groundwork.files import WriteError, check_writable, writing
 from groundwork.problems import InputError
+from stavka.lab.ladder.entrants import Entrant
 from stavka.lab.ladder.results_file import ResultsFile
 from stavka.match.options import Match
 from stavka.match.results import MatchResult
 from stavka.match.workers import Workers
 
-MOST_MATCHES = 100_000
+MAX_MATCHES = 100_000
 
 
 def combinations(
@@ -30,8 +31,8 @@ def combinations(
 
     `times` is how many such lists the run has.
     """
-    if (total := times * len(maps) * len(opponents) * len(seeds)) > MOST_MATCHES:
-        raise InputError(f"That makes {total:,} matches, and the most in one run is {MOST_MATCHES:,}.")
+    if (total := times * len(maps) * len(opponents) * len(seeds)) > MAX_MATCHES:
+        raise InputError(f"That makes {total:,} matches, and one run can play at most {MAX_MATCHES:,}.")
     settings = [template.but(map=name, opponent=rival).settled(engine) for name, rival in product(maps, opponents)]
     distinct = {(match.map, match.map_digest, match.opponent): match for match in settings}.values()
     return [match.but(seed=seed) for seed in dict.fromkeys(seeds) for match in distinct]
@@ -66,27 +67,32 @@ def run_ladder(
     workers: Workers,
     results_file: ResultsFile | None = None,
     recordings: Recordings | None = None,
-    staffs: Sequence[str] = (),
+    entrants: Sequence[Entrant] = (),
 ) -> Iterator[tuple[int, MatchResult]]:
-    """Each match's place in `matches` and its result: first those in the results file, then the rest as they end.
+    """Yield each match's index and result: first those already in the results file, then the rest as they end.
 
-    If the results file cannot be written, no more are begun, and a `WriteError` follows those under way.
-    `staffs`, one for each match, go into the results.
+    `entrants` has one for each match, whose result is then marked as that entrant's. A baseline is not recorded.
+    If the results file cannot be written, the running matches are finished, and then `WriteError` is raised.
     """
 
-    def named(index: int, result: MatchResult) -> MatchResult:
-        return result.model_copy(update={"staff": staffs[index] if staffs else ""})
+    def labelled(index: int, result: MatchResult) -> MatchResult:
+        return (entrants[index] if entrants else Entrant(matches[index])).label(result)
+
+    def with_recording(index: int) -> Match:
+        if not recordings or (entrants and entrants[index].baseline):
+            return matches[index]
+        return matches[index].but(record=recordings.path_for(matches[index]))
 
     setups = [match.fingerprint() for match in matches]
     played = results_file.played if results_file else {}
     left = [index for index, setup in enumerate(setups) if setup not in played]
     if results_file and left:
         check_writable(results_file.path)
-    yield from ((index, named(index, played[setup])) for index, setup in enumerate(setups) if setup in played)
-    asked = [matches[i].but(record=recordings.path_for(matches[i])) if recordings else matches[i] for i in left]
+    yield from ((index, labelled(index, played[setup])) for index, setup in enumerate(setups) if setup in played)
+    asked = [with_recording(index) for index in left]
     try:
         for place, result in workers.play(takewhile(lambda _: not (results_file and results_file.fault), asked)):
-            result = named(left[place], result)
+            result = labelled(left[place], result)
             if results_file:
                 results_file.add(setups[left[place]], result)
             if recordings and not recordings.keep_wins and result.result == "win" and (file := asked[place].record):

@@ -2,10 +2,10 @@
 
 import math
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, ClassVar, Self
 
 from scipy import stats
 
@@ -24,6 +24,9 @@ class Estimate:
     def written(self, form: str) -> str:
         interval = f"{self.low:{form}} to {self.high:{form}}" if math.isfinite(self.low) else "too few for an interval"
         return f"{self.value:{form}} ({interval})"
+
+    def as_json(self) -> dict[str, float | None]:
+        return {key: value if math.isfinite(value) else None for key, value in vars(self).items()}
 
 
 def share_of(some: int, whole: int) -> Estimate:
@@ -65,14 +68,6 @@ class Standing:
         ]
 
 
-def standings(results: Sequence[MatchResult], by: str) -> dict[str, Standing]:
-    """By `opponent` or by `map`, and within each by staff, if there are several."""
-    groups = defaultdict(list)
-    for result in results:
-        groups[getattr(result, by), result.staff].append(result)
-    return {": ".join(filter(None, key)): Standing.of(groups[key]) for key in sorted(groups, key=lambda key: key[0])}
-
-
 def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
     """With Student's interval."""
     mean = statistics.fmean(values)
@@ -99,6 +94,8 @@ def paired(ours: Sequence[MatchResult], theirs: Sequence[MatchResult]) -> list[P
 class PairedDifference:
     """The first of each pair less the second."""
 
+    COLUMNS: ClassVar = ("Paired matches", "Win rate", "Ticks to win", "Margin", "By margin")
+
     pairs: int
     win_rate: Estimate
     margin: Estimate
@@ -116,14 +113,13 @@ class PairedDifference:
         return "better" if self.margin.low > 0 else "worse" if self.margin.high < 0 else "no clear difference"
 
     @property
-    def rows(self) -> list[tuple[str, str]]:
-        return [
-            ("Paired matches", str(self.pairs)),
-            ("Win rate", self.win_rate.written("+.0%")),
-            ("Ticks to win", self.ticks_to_win.written("+,.0f") if self.ticks_to_win else "-"),
-            ("Margin", self.margin.written("+.3f")),
-            ("By margin", self.verdict),
-        ]
+    def cells(self) -> list[str]:
+        """The figures as text, in the order of `COLUMNS`."""
+        sooner = self.ticks_to_win.written("+,.0f") if self.ticks_to_win else "-"
+        return [str(self.pairs), self.win_rate.written("+.0%"), sooner, self.margin.written("+.2f"), self.verdict]
+
+    def as_json(self) -> dict[str, Any]:
+        return {"win_rate": self.win_rate.as_json(), "margin": self.margin.as_json(), "verdict": self.verdict}
 
 
 def _win_difference(pairs: Sequence[Pair]) -> Estimate:
