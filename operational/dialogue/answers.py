@@ -1,4 +1,4 @@
-"""Answers questions from the state. It only reads, so a match goes the same with and without them."""
+"""Answers the player's questions about the match. It only reads, so asking never changes how a match goes."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,1 +1,1 @@
-"""What the staff keeps from one match to the next, and what it makes of that. Nothing here reads or writes a file."""
+"""What the staff remembers between matches, and what it concludes. Nothing here reads or writes a file."""

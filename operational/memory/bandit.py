@@ -16,10 +16,10 @@ from operational.config import BanditConfig
 
 @dataclass(frozen=True)
 class Attempt:
-    """A past match, as it bears on the next."""
+    """A past match, as evidence about the next one."""
 
     choices: Mapping[str, float]
-    """Each with its prior worth in that match."""
+    """The choices made in it, each with its prior value at the time."""
     margin: float
     weight: float
     rival: object
@@ -34,7 +34,7 @@ class Attempt:
 class Arm:
     prior: float
     scale: float = 1.0
-    """How much it can matter, to an opening."""
+    """How large its effect can be, relative to that of an opening."""
 
 
 def worths(
@@ -46,10 +46,10 @@ def worths(
     curiosity: float,
     draw: random.Random,
 ) -> dict[str, float]:
-    """A draw from what is believed of each arm. With no curiosity, the best estimate."""
+    """Sample a value for each arm from the posterior. With a `curiosity` of 0, return the posterior mean."""
 
     def alike(key: str, here: object = None) -> np.ndarray:
-        """Between each two matches, the next one last."""
+        """For each pair of matches, whether they agree on this key. The coming match is last."""
         labels: dict[object, int] = {}
         codes = np.array([labels.setdefault(one, len(labels)) for one in (*(getattr(it, key) for it in past), here)])
         same: np.ndarray = codes[:, None] == codes

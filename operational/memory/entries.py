@@ -1,4 +1,4 @@
-"""What is kept of a match, and what is recalled before one. But for a lesson's words, it is all numbers and roles."""
+"""What is stored about a match, and what is recalled before one. The only free text is a model's lessons."""
 
 from typing import Annotated, Any, Literal
 
@@ -11,7 +11,7 @@ from groundwork.problems import plain
 MOST_LESSON_CHARACTERS = 240
 MOST_ATTACKS = 4
 SABOTEURS = ("engineer", "tanya", "spy", "demo_truck")
-"""The roles of which one alone can cost us a building."""
+"""Roles of which a single unit can cost us a building."""
 
 MapKind = Literal["small", "large", "islands"]
 
@@ -31,7 +31,7 @@ Lesson = Annotated[str, _one_line(MOST_LESSON_CHARACTERS)]
 Amount = Annotated[int, Field(ge=0, lt=2**53)]
 ByRole = Annotated[dict[str, Amount], _roles_in_order(-1)]
 TickByRole = Annotated[dict[str, Amount], _roles_in_order(1)]
-"""The largest first, and the earliest first. A key that is no role is dropped."""
+"""`ByRole` is sorted largest first, and `TickByRole` earliest first. Keys that are not roles are dropped."""
 Edge = Annotated[float, Field(ge=0.01, le=100)]
 """How many times harder than the rules say the enemy hits, by the lobby's handicaps."""
 
@@ -41,17 +41,17 @@ class Stored(BaseModel):
 
 
 class Attack(Stored):
-    """One attack on our ground."""
+    """One enemy attack on our base or our harvesters."""
 
     tick: Amount
     target: Literal["base", "harvesters"] = "base"
     forces: ByRole = {}
-    """How many came."""
+    """How many units of each role took part."""
     worth: Amount = 0
     harm: Amount = 0
-    """These two are in credits: what came, and what it destroyed."""
+    """These two are in credits: the attackers' value, and what they destroyed."""
     speed: float = Field(default=0, ge=0, le=1000)
-    """Of its main body, in cells a tick."""
+    """The attackers' median speed, in cells a tick."""
 
 
 class OpponentProfile(Stored):
@@ -61,13 +61,13 @@ class OpponentProfile(Stored):
     """In order of time."""
     first_seen: TickByRole = {}
     massed: ByRole = {}
-    """Credits of its units and towers that were seen in all."""
+    """The total value of the units and towers seen, by role."""
     killers: ByRole = {}
-    """Credits of ours that each destroyed."""
+    """The value of ours that each enemy role destroyed."""
 
 
 class Returns(Stored):
-    """What our own fighters and towers came to, in credits."""
+    """For each role of our units and towers, the credits built, destroyed by it, and lost."""
 
     fielded: ByRole = {}
     destroyed: ByRole = {}
@@ -90,9 +90,9 @@ class PastMatch(Stored):
     edge: Edge = 1
     level: float = Field(default=4, ge=0, le=4)
     cells: Amount = 0
-    """From our base to the enemy's."""
+    """The distance from our base to the enemy's."""
     course: Choices | None = None
-    """None if the user, a model or a plugin had a say, so that the result tells nothing of the staff's choice."""
+    """What the offline staff chose. None if the user, a model or a plugin also made choices in the match."""
     enemy: OpponentProfile = OpponentProfile()
     returns: Returns = Returns()
 
@@ -107,20 +107,20 @@ class MemoryEntry(Stored):
     map: Label = ""
     seed: Amount = 0
     when: Label = ""
-    """For whoever reads the memory. It decides nothing."""
+    """The date, for people who read the file. It affects nothing."""
     encounter: PastMatch | None = None
     lesson: Lesson = ""
 
 
 class Recollection(Stored):
-    """All that a memory gives to one match. A recording keeps it, so the match repeats without the memory."""
+    """Everything that the memory contributes to one match. A recording stores it, to repeat without the memory."""
 
     results: tuple[Result, ...] = ()
-    """Of the latest matches against this opponent, oldest first."""
+    """The results of the latest matches against this opponent, oldest first."""
     edge: Edge = 1
     enemy: OpponentProfile = OpponentProfile()
     """What to expect on this map. Its attacks are the first, and the costliest if that is a later one."""
     returns: Returns = Returns()
     course: Choices = Choices()
     lessons: tuple[Lesson, ...] = ()
-    """The most apt first."""
+    """The most relevant first."""

@@ -19,10 +19,10 @@ class WeightedMatch(NamedTuple):
 
 
 def expected(past: Sequence[WeightedMatch], cells: int, config: MemoryConfig) -> OpponentProfile:
-    """On a map where the bases are so many cells apart."""
+    """The opponent's expected profile, on a map where the bases are this many cells apart."""
     sightings: dict[str, list[tuple[float, float]]] = {}
-    for encounter, weight in past:
-        for role, tick in encounter.enemy.first_seen.items():
+    for match, weight in past:
+        for role, tick in match.enemy.first_seen.items():
             sightings.setdefault(role, []).append((tick, weight))
     return OpponentProfile(
         attacks=_attacks(past, cells, config),
@@ -42,12 +42,12 @@ def usual_returns(past: Sequence[WeightedMatch]) -> Returns:
 
 
 def share_of(credits: Mapping[str, int], *names: str) -> float:
-    """The part that is of these roles, groups or arms."""
+    """The share of the total that belongs to these roles, groups or arms."""
     return sum(credits.get(role, 0) for name in names for role in members(name)) / (sum(credits.values()) or 1)
 
 
 def traits(enemy: OpponentProfile, config: MemoryConfig) -> dict[str, float]:
-    """From 0 to 1. All are 0 for an enemy that has not been seen."""
+    """How strongly the enemy shows each trait, from 0 to 1. All are 0 for an enemy that has not been seen."""
     first = enemy.attacks[0].tick if enemy.attacks else np.inf
     habits = {"early": first < config.early_tick, "passive": bool(enemy.massed) and first >= config.passive_tick}
     return {sort: share_of(enemy.massed, sort) for sort in SORTS} | {name: float(habits[name]) for name in habits}
@@ -64,7 +64,7 @@ def _attacks(past: Sequence[WeightedMatch], cells: int, config: MemoryConfig) ->
 
 
 def _typical(attacks: Sequence[Attack], past: Sequence[WeightedMatch], cells: int, config: MemoryConfig) -> Attack:
-    """Of one attack from each match. It is timed for this map, and early rather than late."""
+    """The typical attack, given one from each match. Its time is adjusted to this map's size, and errs early."""
     weights = [one.weight for one in past]
 
     def here(attack: Attack, encounter: PastMatch) -> float:
@@ -91,7 +91,7 @@ def _quantile(weighed: Sequence[tuple[float, float]], share: float) -> int:
 
 
 def _mean(weighed: Iterable[tuple[Mapping[str, int], float]]) -> dict[str, int]:
-    """The largest first, and none that rounds to nothing."""
+    """The weighted mean by role, the largest first. Roles that round to zero are dropped."""
     sums: Counter[str] = Counter()
     total = 0.0
     for amounts, weight in weighed:

@@ -1,4 +1,4 @@
-"""A recollection as a few lines for a language model. No player's or map's name is among them."""
+"""Writes what is remembered of an opponent as a few lines for a model. They name no player and no map."""
 
 import json
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ _RECENT_RESULTS = 5
 
 
 def lesson_lines(known: Recollection) -> list[str]:
-    """The most useful first, under a heading. There are none if there is nothing to tell."""
+    """A heading and then the lines, the most useful first. Empty if nothing is known."""
     lines = [f"- {line}" for line in _lines(known)]
     return [_HEADING, *lines] if lines else []
 

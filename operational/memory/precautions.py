@@ -13,7 +13,7 @@ from operational.memory.entries import SABOTEURS, Attack, Recollection
 from operational.memory.expectation import share_of
 
 _LAST_TICK = 10_000_000
-_TO_PAY_FOR_BARRACKS = 2  # Refineries.
+_REFINERIES_BEFORE_BARRACKS = 2
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Precaution:
     reason: str
     orders: tuple[StandingOrder, ...] = ()
     at_least: dict[str, Any] = field(default_factory=dict)
-    """Leanings that are raised to these values."""
+    """Doctrine weights that are raised to at least these values."""
 
 
 def _when(tick: float, **more: Any) -> When:
@@ -30,18 +30,18 @@ def _when(tick: float, **more: Any) -> When:
 
 
 def _ready_by(role: str, count: int, tick: int, config: PrecautionsConfig, works: int = 0) -> LimitOrder:
-    """Begun in time for so many towers' work, but not before there is an income to pay for it."""
+    """An order to have these by that tick, allowing time to build `works` towers. It waits for a refinery."""
     begin = _when(tick - config.lead_ticks - works * config.tower_ticks, gauge="our_count", of=("refinery",))
     return LimitOrder(of=(role,), at_least=count, when=begin, until=_when(tick + config.keep_ticks))
 
 
 def _on_the_base(known: Recollection) -> list[Attack]:
-    """Those that come over the ground."""
+    """The enemy's ground attacks on our base."""
     return [one for one in known.enemy.attacks if one.target == "base" and share_of(one.forces, "air", "naval") < 0.5]
 
 
 def _first_wave(known: Recollection, config: PrecautionsConfig) -> Attack | None:
-    """The first heavy attack on the base, if it is soon enough to build the opening round."""
+    """The first heavy attack on our base, if it comes early enough to plan the opening for it."""
     attack = next((one for one in _on_the_base(known) if max(one.harm, one.worth * known.edge) >= config.heavy), None)
     return attack if attack and attack.tick <= config.last_wait_tick else None
 
@@ -60,7 +60,10 @@ def early_guard(known: Recollection, config: PrecautionsConfig) -> Precaution | 
 
 
 def towers(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """Not against infantry that calls for a muster: rockets soon fell a tower, whose price in riflemen does more."""
+    """Build towers before each attack.
+
+    Against a wave of infantry `muster` is used, as riflemen do more for the money.
+    """
     mustered = muster(known, config) is not None
     orders, standing, attacks = [], 0, [one for one in _on_the_base(known) if not (mustered and _on_foot(one, config))]
     for attack in attacks:
@@ -81,7 +84,7 @@ def muster(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
     if not attack or not _on_foot(attack, config):
         return None
     past = _when(attack.tick + config.keep_ticks)
-    paid_for = When(comparisons=(Comparison(gauge="our_count", of=("refinery",), value=_TO_PAY_FOR_BARRACKS),))
+    paid_for = When(comparisons=(Comparison(gauge="our_count", of=("refinery",), value=_REFINERIES_BEFORE_BARRACKS),))
     grown = Comparison(gauge="our_count", of=("refinery",), value=config.muster_refineries)
     orders = (
         LimitOrder(of=("factory",), at_most=0, until=When(comparisons=(grown, *past.comparisons), any=True)),
@@ -133,7 +136,7 @@ def rockets(known: Recollection, config: PrecautionsConfig) -> Precaution | None
 
 
 def sentries(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """Against the few who walk in to take or blow up buildings."""
+    """Guard against engineers and commandos who walk in to capture or blow up buildings."""
     enemy = known.enemy
     came = [attack.tick for attack in enemy.attacks if share_of(attack.forces, *SABOTEURS)]
     if share_of(enemy.killers, *SABOTEURS) >= config.infiltrator_share:
@@ -157,7 +160,7 @@ def escorts(known: Recollection, config: PrecautionsConfig) -> Precaution | None
 
 
 def siege_train(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """Vehicles and guns, where towers and artillery have mown down what we sent."""
+    """Favour vehicles and artillery, if the enemy's towers and artillery caused many of our losses."""
     share = share_of(known.enemy.killers, "tower", "siege")
     if share < config.siege_share or sum(known.enemy.killers.values()) < config.heavy:
         return None
@@ -166,7 +169,10 @@ def siege_train(known: Recollection, config: PrecautionsConfig) -> Precaution | 
 
 
 def what_paid(known: Recollection, config: PrecautionsConfig) -> Precaution | None:
-    """More of the ground arm that has traded far better. For infantry it is an order, which no remedy undoes."""
+    """Build more of the ground arm that has traded far better.
+
+    For infantry it is an order, so later reviews keep it.
+    """
     trades = []
     for arm in ("infantry", "vehicle"):
         destroyed, lost = (

@@ -1,4 +1,4 @@
-"""From all that a memory holds to the little that bears on one match."""
+"""Selects from the memory what matters for one match, and chooses the opening and precautions."""
 
 import random
 from collections import Counter
@@ -12,10 +12,10 @@ from operational.memory.expectation import WeightedMatch, expected, traits, usua
 from operational.memory.precautions import called_for
 from operational.memory.repertoire import repertoire
 
-_MOST_MATCHES = 40
-"""Against this opponent. Older ones would weigh next to nothing."""
-_MOST_OTHERS = 200
-_LEAST_WEIGHT = 1e-6
+_MAX_MATCHES = 40
+"""The most matches against this opponent that are used. Older ones would have almost no weight."""
+_MAX_OTHER_MATCHES = 200
+_MIN_WEIGHT = 1e-6
 
 
 @dataclass(frozen=True)
@@ -37,32 +37,32 @@ def _rival(of: MemoryEntry | MatchContext) -> tuple[str, str]:
     return of.engine, of.opponent.casefold()
 
 
-def recall(entries: Sequence[MemoryEntry], occasion: MatchContext, config: OperationalConfig) -> Recollection:
-    """The same entries, oldest first, and the same occasion give the same."""
-    memory, theirs = config.memory, [entry for entry in entries if occasion.is_against(entry)]
-    past, encounters = [], [(entry.encounter, entry.ground) for entry in theirs if entry.encounter][-_MOST_MATCHES:]
+def recall(entries: Sequence[MemoryEntry], context: MatchContext, config: OperationalConfig) -> Recollection:
+    """`entries` are oldest first. The result depends only on the arguments."""
+    memory, theirs = config.memory, [entry for entry in entries if context.is_against(entry)]
+    past, encounters = [], [(entry.encounter, entry.ground) for entry in theirs if entry.encounter][-_MAX_MATCHES:]
     for age, (encounter, ground) in enumerate(reversed(encounters)):
-        weight = memory.recency**age * (1 if ground == occasion.ground else memory.other_ground)
+        weight = memory.recency**age * (1 if ground == context.ground else memory.other_ground)
         past.append(
-            WeightedMatch(encounter, max(_LEAST_WEIGHT, weight * (memory.won if encounter.result == "win" else 1)))
+            WeightedMatch(encounter, max(_MIN_WEIGHT, weight * (memory.won if encounter.result == "win" else 1)))
         )
-    apt = sorted(theirs, key=lambda entry: entry.ground == occasion.ground)[::-1]
+    relevant = sorted(theirs, key=lambda entry: entry.ground == context.ground)[::-1]
     known = Recollection(
         results=tuple(encounter.result for encounter, _ in encounters if encounter.result != "error"),
-        edge=occasion.edge,
-        enemy=expected(past, occasion.cells, memory),
+        edge=context.edge,
+        enemy=expected(past, context.cells, memory),
         returns=usual_returns(past),
-        lessons=tuple(dict.fromkeys(entry.lesson for entry in apt if entry.lesson))[: memory.lessons],
+        lessons=tuple(dict.fromkeys(entry.lesson for entry in relevant if entry.lesson))[: memory.lessons],
     )
-    return known.model_copy(update={"course": _course(entries, known, occasion, config)})
+    return known.model_copy(update={"course": _choose(entries, known, context, config)})
 
 
-def _course(
+def _choose(
     entries: Sequence[MemoryEntry], known: Recollection, now: MatchContext, config: OperationalConfig
 ) -> Choices:
-    """The opening that is drawn highest, with those of its precautions that are called for and drawn above nothing."""
+    """The opening with the highest sampled value, and the precautions that apply and have a positive one."""
     offered, bandit, seen = repertoire(), config.bandit, traits(known.enemy, config.memory)
-    arms = {name: Arm(gambit.against(seen)) for name, gambit in offered.openings.items()}
+    arms = {name: Arm(opening_rule.against(seen)) for name, opening_rule in offered.openings.items()}
     arms |= {name: Arm(one.against(seen), bandit.precaution) for name, one in offered.precautions.items()}
     past = _attempts(entries, now, arms, config)
     draw = random.Random(f"{now.seed}/{sum(entry.encounter is not None for entry in entries if now.is_against(entry))}")
@@ -73,8 +73,8 @@ def _course(
         worth[last.course.opening] += bandit.loyalty
     useful = [name for name in called_for(known, config) if worth[name] > 0]
     courses = (
-        Choices(opening=opening, precautions=tuple(name for name in useful if name not in gambit.without))
-        for opening, gambit in offered.openings.items()
+        Choices(opening=opening, precautions=tuple(name for name in useful if name not in opening_rule.without))
+        for opening, opening_rule in offered.openings.items()
     )
     return max(courses, key=lambda course: sum(worth[name] for name in (course.opening, *course.precautions)))
 
@@ -82,11 +82,11 @@ def _course(
 def _attempts(
     entries: Sequence[MemoryEntry], now: MatchContext, arms: dict[str, Arm], config: OperationalConfig
 ) -> list[Attempt]:
-    """The decided matches in which the staff had a free hand, the latest first."""
+    """The matches in which the offline staff made all the choices, the latest first."""
     prospects = {**repertoire().openings, **repertoire().precautions}
     attempts: list[Attempt] = []
     ages: Counter[object] = Counter()
-    room = {True: _MOST_MATCHES, False: _MOST_OTHERS}
+    room = {True: _MAX_MATCHES, False: _MAX_OTHER_MATCHES}
     for entry in reversed(entries):
         encounter, ours, rival = entry.encounter, now.is_against(entry), _rival(entry)
         if not (
@@ -101,7 +101,7 @@ def _attempts(
         made = [name for name in (encounter.course.opening, *encounter.course.precautions) if name in arms]
         choices = {name: arms[name].prior if ours else prospects[name].against(seen) for name in made}
         margin = encounter.margin - config.bandit.timeout * (encounter.result == "timeout")
-        weight = max(_LEAST_WEIGHT, config.bandit.recency ** ages[rival])
+        weight = max(_MIN_WEIGHT, config.bandit.recency ** ages[rival])
         attempts.append(
             Attempt(choices, margin, weight, rival, (encounter.edge, round(encounter.level)), entry.ground, entry.map)
         )

@@ -29,7 +29,7 @@ class Prior(Section):
 
 
 class Opening(Prior):
-    """An opening."""
+    """A doctrine to start with: the one named by `like`, with `changes`. `without` lists precautions to skip."""
 
     like: str = SEED_DOCTRINE.name
     changes: dict[str, Any] = Field(default_factory=dict)

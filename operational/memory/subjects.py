@@ -1,4 +1,4 @@
-"""What the user has spoken of is no business of the memory's. Orders and leanings clash if they share a subject."""
+"""Groups orders and weights by subject, so that the memory changes nothing that the user has given orders about."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,7 @@ _OF_NAME = {"tower": "towers", "anti_air_tower": "anti-air", "harvester": "base"
 
 
 def subjects(orders: Iterable[StandingOrder], leanings: Iterable[str] = ()) -> set[str]:
-    """Of `towers`, `anti-air`, `base`, `mix` (what the army is made of) and `moves` (what it does)."""
+    """Which of `towers`, `anti-air`, `base`, `mix` (what the army is made of) and `moves` these affect."""
     return {*map(_of_leaning, leanings), *(subject for order in orders for subject in _of_order(order))}
 
 

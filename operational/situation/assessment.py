@@ -1,4 +1,4 @@
-"""The battle as a staff sees it. All of it comes from the battlefield, so nothing under fog is in it."""
+"""A summary of the battle for the staff. It has only what our side knows, so nothing that fog hides."""
 
 from collections import Counter
 from collections.abc import Iterable

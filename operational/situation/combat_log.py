@@ -1,4 +1,4 @@
-"""The recent account of the fighting: what each arm lost, to whom, and what it destroyed."""
+"""A log of the recent fighting: what each arm lost, to whom, and what it destroyed."""
 
 from collections import Counter, deque
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ class Sample(NamedTuple):
     army: float
     destroyed: float
     lost: float
-    """These two run from the start of the match."""
+    """These two are totals since the start of the match."""
 
 
 @dataclass(frozen=True)
@@ -38,10 +38,10 @@ class Exchange:
     lost: float = 0.0
     destroyed: float = 0.0
     killers: tuple[tuple[str, float], ...] = ()
-    """By role, the worst first."""
+    """The credits lost to each enemy role, the largest first."""
     killer_arm: str = ""
     ticks: int = 0
-    """From its first loss to its last."""
+    """The time from its first loss to its last."""
 
 
 class CombatLog:
@@ -53,7 +53,7 @@ class CombatLog:
         """By arm, the tick of its first fighter."""
 
     def update(self, field: Battlefield, window: int) -> list[Entry]:
-        """Enter, and return, the casualties since the last update."""
+        """Log the casualties since the last update, and return them."""
         catalogue, player = field.catalogue, field.state.player
         fighters = catalogue.armed & ~catalogue.fixed
         fresh = [
@@ -88,7 +88,10 @@ class CombatLog:
         return self.now.destroyed - then.destroyed, self.now.lost - then.lost
 
     def exchange(self, arm: str, since: int = -1) -> Exchange:
-        """Kills made out of sight are in the game's score. They are shared among the arms as the seen ones are."""
+        """One arm's recent fighting.
+
+        The game's score includes unseen kills, which are shared out as the seen ones are.
+        """
         recent = [entry for entry in self.entries if entry.tick > since]
         kills = [entry for entry in recent if not entry.ours and entry.killer_arm]
         seen = sum(entry.value for entry in kills)

@@ -1,4 +1,4 @@
-"""Notices what should make the staff think again, and says each thing once."""
+"""Detects the events that should make the staff review its doctrine, and reports each once."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -21,7 +21,10 @@ def phase_at(tick: int, config: EventsConfig) -> Phase:
 
 
 class EventDetector:
-    """Once-only events fire once. A state, such as a crisis, fires when it begins. A setback needs fresh losses."""
+    """A lasting state, such as a crisis, is reported when it begins.
+
+    A defeat is reported again only after new losses.
+    """
 
     def __init__(self, config: EventsConfig) -> None:
         self.config = config
@@ -45,7 +48,7 @@ class EventDetector:
         ]
 
     def from_status(self, tick: int, status: StatusReport) -> list[Event]:
-        """The events for what headquarters reports. A need is told once for as long as it lasts."""
+        """The events in the strategic layer's report. A need is reported only once while it lasts."""
         events = self._offensive(tick, status.offensive) if status.offensive else []
         for need in status.needs:
             last, self._fired["need", need.arm] = self._fired.get(("need", need.arm)), tick

@@ -27,7 +27,7 @@ _ENDINGS = {
 
 
 class TurningPoint(BaseModel):
-    """A stretch in which the fighting went one way."""
+    """A period in which one side clearly won the fighting."""
 
     start: int
     end: int
@@ -35,11 +35,11 @@ class TurningPoint(BaseModel):
     destroyed: int
     lost: int
     buildings: dict[str, int]
-    """The key ones that its loser lost."""
+    """The key buildings that the losing side lost, by role."""
 
 
 class AfterAction(BaseModel):
-    """The report on one match. It knows what we saw; only the totals are the game's. `str` gives it as text."""
+    """The report on one match; `str` gives it as text. Apart from the totals, it has only what our side saw."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -52,7 +52,7 @@ class AfterAction(BaseModel):
     lost: int
     enemy: OpponentProfile
     attacks: int
-    """In all. `enemy` has the first, and the costliest others."""
+    """How many there were in all. `enemy` has the first, and the most damaging of the others."""
     first_attack_region: str
     our_first_attack: int | None
     turning_points: list[TurningPoint]

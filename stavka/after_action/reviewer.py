@@ -20,8 +20,8 @@ from stavka.recording import Recording
 from stavka.recording.capture import SAMPLE_TICKS
 from stavka.recording.schema import workable
 
-_NONSENSE = (ValueError, LookupError, ArithmeticError)
-"""What figures that no real game gives, such as a negative price, can raise."""
+_BAD_DATA_ERRORS = (ValueError, LookupError, ArithmeticError)
+"""The errors that impossible figures, such as a negative price, can cause."""
 
 log = logging.getLogger(__name__)
 
@@ -53,19 +53,19 @@ class Reviewer:
         grid = np.reshape(field.regions.of_cell, field.land.passable.shape)
         try:
             self.report = _report(self._log, regions, grid, (result.map, result.opponent), result, result.orders)
-        except _NONSENSE:
+        except _BAD_DATA_ERRORS:
             log.warning("There is no after-action report, as the game's figures make no sense.")
 
 
 def review(recording: Recording | Path | str) -> AfterAction:
-    """The after-action report of a recording of any release. Of one that is cut off or damaged, as far as it goes."""
+    """The report on a recording from any release. If the file is cut off or damaged, the report ends there."""
     if not isinstance(recording, Recording):
         with Recording(recording) as opened:
             return review(opened)
     try:
         with np.errstate(all="ignore"):
             return _reviewed(recording)
-    except _NONSENSE as error:
+    except _BAD_DATA_ERRORS as error:
         if isinstance(error, InputError):
             raise
         raise InputError(f"{recording.path} is damaged: its rules, map or figures are not those of a match.") from error

@@ -18,7 +18,7 @@ from stavka.util.stdio import guard_streams
 from stavka.util.threads import ONE_THREAD
 
 BAD_INPUT = 2
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 app = typer.Typer(
     rich_markup_mode=None,
@@ -44,7 +44,7 @@ for command in (
     tools.doctor,
 ):
     app.command()(grouped(command))
-config = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Write or check a folder of config files.")
+config = typer.Typer(rich_markup_mode=None, no_args_is_help=True, help="Create or check a folder of config files.")
 for tool in (tools.init, tools.check, tools.manual):
     config.command()(tool)
 app.add_typer(config, name="config")
@@ -62,11 +62,11 @@ def _print_version(asked: bool) -> None:
 def stavka(
     version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
-    """Plays OpenRA Red Alert through three command layers. Start with: stavka play"""
+    """An AI that plays OpenRA Red Alert and takes orders in plain words. Start with: stavka play"""
 
 
-class _Notices(logging.Handler):
-    """Looks up standard error at each message, since a progress bar stands in for it."""
+class _StderrHandler(logging.Handler):
+    """Logs to standard error. It looks the stream up each time, because a progress bar replaces it."""
 
     def emit(self, record: logging.LogRecord) -> None:
         print(self.format(record), file=sys.stderr)
@@ -74,14 +74,14 @@ class _Notices(logging.Handler):
 
 def main() -> None:
     os.environ.update(ONE_THREAD)
-    logging.basicConfig(format="%(message)s", handlers=[_Notices()])
+    logging.basicConfig(format="%(message)s", handlers=[_StderrHandler()])
     logging.getLogger("bridge").setLevel(logging.INFO)
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) is signal.SIG_DFL:
             signal.signal(getattr(signal, name), signal.default_int_handler)
     output = guard_streams()
     try:
-        with _refusals():
+        with _exit_on_bad_input():
             output.check()
         run(sys.argv[1:])
     except SystemExit as end:
@@ -89,19 +89,19 @@ def main() -> None:
 
 
 def run(arguments: list[str]) -> None:
-    with _refusals():
+    with _exit_on_bad_input():
         app(arguments, prog_name="stavka")
 
 
 @contextmanager
-def _refusals() -> Iterator[None]:
+def _exit_on_bad_input() -> Iterator[None]:
     try:
         yield
     except InputError as error:
         print(f"stavka: {error}", file=sys.stderr)
         sys.exit(BAD_INPUT)
     except OSError as error:
-        if not error.filename and error.errno not in _NO_ROOM:
+        if not error.filename and error.errno not in _DISK_FULL:
             raise
         print(f"stavka: {error.filename or 'a file cannot be written'}: {error.strerror}.", file=sys.stderr)
         sys.exit(BAD_INPUT)

@@ -1,4 +1,4 @@
-"""Passes the lines of standard input to the match that began last."""
+"""Passes lines from standard input to the match that started most recently."""
 
 import codecs
 import errno
@@ -19,13 +19,13 @@ from stavka.cli.output import say
 from stavka.match.results import MatchResult
 from stavka.player import Player
 
-_MOST_BYTES = 4 * MOST_LINES * MOST_LINE_CHARACTERS
-"""More than anybody types, so that an endless pipe is not read for ever."""
-_NAP_SECONDS = 0.3
+_MAX_BYTES = 4 * MOST_LINES * MOST_LINE_CHARACTERS
+"""Far more than anybody types. It stops an endless pipe from being read for ever."""
+_RETRY_SECONDS = 0.3
 
 
 class Keyboard:
-    """A watcher for any number of matches. A line waits here until there is a match with room for it."""
+    """A watcher that can serve several matches in turn. Lines are queued until a match can take them."""
 
     def __init__(self) -> None:
         self.interactive = False
@@ -83,20 +83,20 @@ class Keyboard:
     def _take(self, lines: list[str]) -> None:
         self._lines.extend(line for line in lines if line.strip())
         if self.interactive and not self._player and any(line.strip() for line in lines):
-            say("No match is taking lines now. That one waits for the next.")
+            say("No match is running. That line will be given to the next one.")
 
     def _chunks(self, descriptor: int) -> Iterator[bytes]:
         read = 0
-        while read < _MOST_BYTES:
+        while read < _MAX_BYTES:
             try:
                 chunk = os.read(descriptor, 65_536)
             except OSError as error:
                 if error.errno != errno.EAGAIN and not (error.errno == errno.EIO and os.isatty(descriptor)):
                     return
-                time.sleep(_NAP_SECONDS)
+                time.sleep(_RETRY_SECONDS)
                 continue
             if not chunk:
                 return
             read += len(chunk)
             yield chunk
-        say(f"Standard input is read no further than {_MOST_BYTES:,} bytes.")
+        say(f"Standard input is read no further than {_MAX_BYTES:,} bytes.")

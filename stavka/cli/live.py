@@ -15,16 +15,19 @@ if TYPE_CHECKING:
     from stavka.memory import MemoryFile
     from stavka.player import Watcher
 
-NoMemory = Annotated[bool, option(None, "Neither use nor add to the memory of people.", "--no-memory")]
+NoMemory = Annotated[bool, option(None, "Do not read or update the memory of human opponents.", "--no-memory")]
 
 
 def _memory(given: Path | None, no_memory: bool, lockstep: bool) -> "MemoryFile | None":
-    """Nobody asked for the usual one, so a fault of that stops no game. A game in lockstep has no people."""
+    """The memory for live games. If the default file cannot be used, play goes on without it.
+
+    A game in lockstep has no human players, so it gets a memory only if one is named.
+    """
     from stavka.cli.output import say
     from stavka.memory import MemoryFile
 
     if given and no_memory:
-        raise InputError("--memory names a memory, and --no-memory asks for none. Give one.")
+        raise InputError("Give only one of --memory and --no-memory.")
     if given or no_memory or lockstep:
         return MemoryFile(given).checked() if given else None
     try:
@@ -46,7 +49,7 @@ def _players(
     no_memory: bool,
     lockstep: bool = False,
 ) -> Iterator[Callable[[], "Agent"]]:
-    """Makes a player for each game. Everything that can be wrong is found before the first."""
+    """Yield a function that makes the player for each game. All options are checked before the first game."""
     from groundwork.files import check_writable
     from operational.doctrine.library import check_names
     from stavka.cli.keyboard import Keyboard
@@ -87,14 +90,15 @@ def serve(
     watch_options: WatchOptions,
     socket: Annotated[Path, option("PATH", "Where to listen. The base mod connects to /tmp/vimy.sock.")],
     lockstep: Annotated[
-        bool, option(None, "The game waits for us, as a headless one does; so wait for the model.", "--lockstep")
+        bool,
+        option(None, "For games that wait for each reply, as headless ones do: wait for the model too.", "--lockstep"),
     ] = False,
     seed: Seed = 1,
     record: Record = None,
     as_json: Json = False,
     no_memory: NoMemory = False,
 ) -> None:
-    """Play the games that connect to a socket, until Ctrl-C."""
+    """Listen on a socket, and play each game that connects, until Ctrl-C."""
     from bridge import dialect, server
     from stavka.cli.output import say
 

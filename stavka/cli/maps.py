@@ -15,7 +15,7 @@ def update_maps(
     out: Annotated[Path, option("DIR", "Where to write the copies.")],
     openra: Installed = None,
 ) -> None:
-    """Copy maps made for an earlier OpenRA, with their rules brought up to date by the game's own updater."""
+    """Copy maps made for an older OpenRA, updating their rules with the game's own updater."""
     from bridge.openra.host import OpenRA
     from bridge.openra.map_files import existing, maps_in_folder
     from bridge.openra.map_update import update_map

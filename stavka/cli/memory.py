@@ -19,7 +19,7 @@ def review(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
     as_json: Annotated[bool, option(None, "Print it as one JSON object.", "--json")] = False,
 ) -> None:
-    """Print the after-action report of a recording."""
+    """Print a report on a recorded match: attacks, turning points and orders."""
     from stavka import after_action
 
     report = after_action.review(file)
@@ -28,15 +28,16 @@ def review(
 
 def memory(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="By default, the one that `launch` and `serve` keep.")
+        Path | None,
+        typer.Argument(metavar="[FILE]", help="A memory file. By default the one that `launch` and `serve` use."),
     ] = None,
-    opponent: Annotated[str | None, option("NAME", "Only the entries on this opponent.")] = None,
+    opponent: Annotated[str | None, option("NAME", "Only the entries about this opponent.")] = None,
     forget: Annotated[
         list[str] | None, option("ID,ID|all", "Delete these entries, or all that would be listed.")
     ] = None,
     as_json: Annotated[bool, option(None, "Print each entry whole, as one JSON object.", "--json")] = False,
 ) -> None:
-    """List what the staff remembers, or delete some of it."""
+    """List what Stavka remembers of earlier matches, or delete entries."""
     from stavka.cli.output import printable, say
     from stavka.memory.file import MemoryFile
 
@@ -70,7 +71,7 @@ def _against(name: str, entries: dict[str, "MemoryEntry"]) -> dict[str, "MemoryE
 
 
 def _listing(entries: dict[str, "MemoryEntry"]) -> list[str]:
-    """By opponent, each one's oldest first."""
+    """Grouped by opponent, oldest first."""
     groups: dict[str, list[str]] = {}
     for id, entry in entries.items():
         text = _match(entry.encounter) if entry.encounter else f"lesson: {json.dumps(entry.lesson, ensure_ascii=False)}"

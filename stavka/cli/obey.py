@@ -22,21 +22,25 @@ def obey(
     more: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="More cases for --only.")] = None,
     model: Model = None,
     api_base: ApiBase = None,
-    staff: Annotated[str | None, option("NAME", "A staff that a plugin registers, to read the lines.")] = None,
+    staff: Annotated[str | None, option("NAME", "Test a plugin's staff in place of the built-in one.")] = None,
     plugins: Plugins = None,
     config: Annotated[Path | None, option("DIR", "A folder of config files; see `stavka config init`.")] = None,
     openra: Annotated[Path | None, option("DIR|auto", "Play on this OpenRA, and not in the arena.")] = None,
     map: Annotated[str | None, option("NAME", "By default agenda on OpenRA, and oilfields in the arena.")] = None,
-    jobs: Annotated[int | None, option("N", "Cases at a time; by default one a core.", min=1, max=1024)] = None,
-    units: Annotated[int, option("30|150", "The size of the army in each scene.")] = _ARMIES[0],
-    only: Annotated[list[str] | None, option("NAME...", "Try these cases alone.")] = None,
+    jobs: Annotated[
+        int | None, option("N", "Cases to run at once. By default one for each core.", min=1, max=1024)
+    ] = None,
+    units: Annotated[int, option("30|150", "The number of units that each case starts with.")] = _ARMIES[0],
+    only: Annotated[list[str] | None, option("NAME...", "Run only these cases.")] = None,
     cases: Annotated[Path | None, option("FILE", "Your own cases, in place of the bundled ones.")] = None,
-    read_only: Annotated[bool, option(None, "Judge the reading alone, and play no game.", "--read-only")] = False,
-    meant: Annotated[bool, option(None, "Play the orders that each case means, and ask no staff.", "--meant")] = False,
-    control: Annotated[bool, option(None, "As --meant, less the last line: cases should fail.", "--control")] = False,
-    as_json: Annotated[bool, option(None, "Print one JSON object a case, then one of totals.", "--json")] = False,
+    read_only: Annotated[bool, option(None, "Only check how orders are read; play no game.", "--read-only")] = False,
+    meant: Annotated[bool, option(None, "Skip the reading, and play each case's expected orders.", "--meant")] = False,
+    control: Annotated[
+        bool, option(None, "As --meant, but omit the last order, so cases should fail.", "--control")
+    ] = False,
+    as_json: Annotated[bool, option(None, "Print each case as JSON, and then the totals.", "--json")] = False,
 ) -> None:
-    """Measure how well directives are read, and from the game's state, how well they are obeyed."""
+    """Test how well orders are understood, and whether they are then carried out in a game."""
     from stavka.cli.output import printable
     from stavka.lab.obedience.case_runner import RunOptions
     from stavka.lab.obedience.cases import load_cases
@@ -48,7 +52,7 @@ def obey(
     if read_only + meant + control > 1:
         raise InputError("Give only one of --read-only, --meant and --control.")
     if (meant or control) and (model or staff):
-        raise InputError("--meant and --control ask no staff, so --model and --staff would do nothing.")
+        raise InputError("--meant and --control skip the reading, so --model and --staff would do nothing.")
     if units not in _ARMIES:
         raise InputError(f"--units is 30 or 150, not {units}.")
     mode: Mode = "read_only" if read_only else "meant" if meant else "control" if control else "whole"

@@ -27,7 +27,7 @@ _PIPE_COLUMNS = 160
 
 
 def printable(text: str) -> str:
-    """Without the control characters by which a map's name or a model's words could drive the terminal."""
+    """Remove control characters, with which a map's name or a model's reply could drive the terminal."""
     return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
 
 
@@ -65,7 +65,7 @@ def show_summary(summary: "Summary", as_json: bool) -> None:
 
 
 def _lobby(result: MatchResult) -> str:
-    """Whatever was not as usual, in brackets."""
+    """The lobby settings that were not the defaults, in brackets."""
     stated = {"ally": result.ally, "handicap": result.handicap, "opponent handicap": result.opponent_handicap}
     parts = [f"{name} {value}" for name, value in stated.items() if value] + ["free-for-all"] * result.free_for_all
     parts += [f"{name}={value}" for name, value in result.options.items()]
@@ -100,7 +100,7 @@ def show_result(result: MatchResult, as_json: bool) -> None:
 
 
 class ProgressPrinter:
-    """A watcher that shows each doctrine and the conversation, and a progress bar if it is given the match's length."""
+    """A watcher that prints doctrine changes and the conversation. Given `max_ticks`, it shows a progress bar."""
 
     def __init__(self, max_ticks: int | None = None) -> None:
         self._bar = progress() if max_ticks else None
@@ -148,7 +148,7 @@ class ProgressPrinter:
 
     @staticmethod
     def _show(remark: Remark) -> None:
-        """A notice has been logged already."""
+        """Notices are skipped, because they have already been logged."""
         if remark.kind != "notice":
             say(f"Tick {remark.tick:,}, {'you' if remark.kind == 'line' else 'staff'}: {remark.text}")
 

@@ -23,7 +23,7 @@ def play(
     side: PlayerOptions,
     game: GameOptions,
     watch_options: WatchOptions,
-    map: Annotated[str | None, option("NAME|PATH", "By default, the first small map with room for all.")] = None,
+    map: Annotated[str | None, option("NAME|PATH", "The map. By default the smallest with room for everyone.")] = None,
     opponent: Annotated[
         str, option("NAME", "normal, rush, turtle, naval, stavka, doctrine:NAME or socket:PATH. Join a team with +.")
     ] = "normal",
@@ -32,7 +32,7 @@ def play(
     replay: Annotated[Path | None, option("FILE", "With --openra, save an .orarep for the game's own viewer.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Play one match, in the arena or on headless OpenRA."""
+    """Play one match without a window, in the built-in simulator (the arena) or on OpenRA."""
     from stavka.cli.keyboard import Keyboard
     from stavka.cli.output import ProgressPrinter, ReportPrinter, show_result
     from stavka.match import run
@@ -68,10 +68,10 @@ def view(
 
 def why(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
-    tick: Annotated[int, option("N", "The moment to explain.")],
-    unit: Annotated[int | None, option("ID", "One unit or building. Without it, all that was decided then.")] = None,
+    tick: Annotated[int, option("N", "The tick to explain.")],
+    unit: Annotated[int | None, option("ID", "Explain only this unit or building.")] = None,
 ) -> None:
-    """Print the causes of a moment's commands, from the doctrine down."""
+    """Explain what was decided at one tick of a recording, and why."""
     from stavka import recording
     from stavka.cli.output import printable
 

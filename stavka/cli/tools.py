@@ -14,10 +14,10 @@ Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The config folder."
 
 def doctrine(
     side: StaffOptions,
-    tree: Annotated[bool, option(None, "Print the trees that it compiles to.", "--tree")] = False,
+    tree: Annotated[bool, option(None, "Print the behaviour trees that it compiles to.", "--tree")] = False,
     as_json: Annotated[bool, option(None, "The doctrine is JSON in any case.", "--json", hidden=True)] = False,
 ) -> None:
-    """Print the doctrine that a directive, a name or a file yields."""
+    """Print the doctrine (strategy) for a directive, a built-in name or a file."""
     from operational.operations import Operations
     from stavka.cli.output import printable, say
 
@@ -51,7 +51,7 @@ def init(
     plugins: Plugins = None,
     force: Annotated[bool, option(None, "Replace files that are there.", "--force")] = False,
 ) -> None:
-    """Write the three files, with every default and what it means."""
+    """Write the three config files, with every setting's default and description."""
     from stavka.config.text import write_files
 
     for path in write_files(StaffOptions(plugins=plugins).setup().load_config(), folder, force):
@@ -59,7 +59,7 @@ def init(
 
 
 def check(folder: Folder, plugins: Plugins = None) -> None:
-    """Check the files, and list what they change."""
+    """Check the config files, and list the settings that differ from the defaults."""
     from stavka.config.model import Config, files_in
     from stavka.config.text import settings_of
 
@@ -79,7 +79,7 @@ def manual(plugins: Plugins = None) -> None:
 
 
 def doctor(openra: Installed = None, art: Art = None, model: Model = None, api_base: ApiBase = None) -> None:
-    """Check OpenRA, the C# toolchain and the model, and say how to mend each."""
+    """Check OpenRA, the C# compiler and the model, and say how to fix any problem."""
     from bridge.openra.doctor import Check, checks
     from stavka.cli.output import printable
     from stavka.match import run

@@ -9,29 +9,31 @@ from stavka.cli.options import MOST_SEED, BatchOptions, GameOptions, StaffOption
 
 
 def tune(
-    many: BatchOptions,
+    batch: BatchOptions,
     side: StaffOptions,
     game: GameOptions,
     layer: Annotated[str, option("NAME", "operational, strategic or tactical.")],
     out: Annotated[Path, option("DIR", "Where to write the layer's TOML, if it proves better.")] = Path("tuned"),
-    trials: Annotated[int, option("N", "Trials in all, those of an earlier run included.", min=1)] = 40,
-    sampler: Annotated[str, option("NAME", "tpe or evolution.")] = "tpe",
+    trials: Annotated[int, option("N", "The total number of trials, including earlier runs'.", min=1)] = 40,
+    sampler: Annotated[str, option("NAME", "The search method: tpe or evolution.")] = "tpe",
     only: Annotated[str | None, option("a,b", "Search only these sections or settings.")] = None,
     reach: Annotated[
-        float, option("SHARE", "How far from the present values to look: 1 is up to the bounds.", min=0.01, max=1)
+        float, option("SHARE", "How far to search from the present values; 1 reaches the bounds.", min=0.01, max=1)
     ] = 0.3,
     whole_matches: Annotated[
         bool, option(None, "Tune the tactical layer on whole matches, not on skirmishes.", "--whole-matches")
     ] = False,
-    study: Annotated[Path | None, option("DIR", "Keeps the search, to resume. By default OUT/LAYER-study.")] = None,
+    study: Annotated[
+        Path | None, option("DIR", "Where to save the search so that it can resume. By default OUT/LAYER-study.")
+    ] = None,
     check_maps: Annotated[str | None, option("a,b", "Maps for the final check; by default, unused ones.")] = None,
     check_seeds: Annotated[str | None, option("6-20", "Seeds for the final check; by default, the next ones.")] = None,
     confidence: Annotated[
-        float, option("SHARE", "Of the interval that must lie above no gain.", min=0.01, max=0.999)
+        float, option("SHARE", "The confidence with which the final check must show a gain.", min=0.01, max=0.999)
     ] = 0.8,
     force: Annotated[bool, option(None, "Replace the layer's file in OUT.", "--force")] = False,
 ) -> None:
-    """Search one layer's settings, and write its TOML if that is better."""
+    """Search for better values of one layer's settings, and write them if they prove better."""
     from groundwork.files import check_writable, write_or_rescue
     from stavka.cli.output import progress, say
     from stavka.config.model import LAYERS
@@ -51,7 +53,7 @@ def tune(
     if layer == "operational" and side.doctrine:
         raise InputError("With --doctrine the operational layer does nothing, so there is nothing to tune.")
     template = game.match(side, skirmish=layer == "tactical" and not whole_matches)
-    opponents, seeds = listed(many.opponents, "--opponents"), seeds_in(many.seeds)
+    opponents, seeds = listed(batch.opponents, "--opponents"), seeds_in(batch.seeds)
     first_fresh = max(seeds) + 1
     fresh_seeds = (
         seeds_in(check_seeds, "--check-seeds")
@@ -59,10 +61,10 @@ def tune(
         else [seed % MOST_SEED for seed in range(first_fresh, first_fresh + 2 * len(seeds))]
     )
     if used := set(seeds) & set(fresh_seeds):
-        raise InputError(f"Seed {min(used)} is among --seeds, so it is not fresh enough for --check-seeds.")
+        raise InputError(f"Seed {min(used)} is in both --seeds and --check-seeds. The check needs fresh seeds.")
     with Engines() as engines:
         engine = engines.of(template)
-        matches = combinations(template, engine, maps_in(many.maps, engine, opponents, game.ally), opponents, seeds)
+        matches = combinations(template, engine, maps_in(batch.maps, engine, opponents, game.ally), opponents, seeds)
         rooms, met = engine.maps(), sorted({str(match.map_file or match.map) for match in matches})
         most = max(engine.venue(name).spawns for name in met)
         unmet = [name for name in usual_maps(engine) if name not in met and rooms[name] == most]
@@ -76,7 +78,7 @@ def tune(
     say(f"Tuning {len(settings)} settings on {len(matches)} {kind} a trial.")
 
     study = study or out / f"{layer}-study"
-    with keeping_study(study), Workers(many.jobs, many.cluster) as workers, progress() as bar:
+    with keeping_study(study), Workers(batch.jobs, batch.cluster) as workers, progress() as bar:
         tuner = Tuner(layer, settings, matches, workers, study, sampler=sampler, reach=reach)
         if tuner.done > 0:
             say(f"Resuming after trial {tuner.done}.")

@@ -1,4 +1,4 @@
-"""A doctrine's leanings as a vector of numbers from 0 to 1, and back."""
+"""Converts a doctrine's weights to a vector of numbers from 0 to 1, and back."""
 
 from typing import Any
 
@@ -15,14 +15,14 @@ _FIELDS = Doctrine.model_fields
 _RANGES = {key: bounds(field) for key, field in _FIELDS.items() if field.annotation in (int, float)}
 _CHOICES = {key: choices(field) for key, field in _FIELDS.items() if key != "orders" and choices(field)}
 _DIGITS = 4
-"""Of a weight. Fewer than a float32 holds, so that a doctrine comes back from its vector as it was."""
+"""The decimals kept of a weight. It is fewer than a float32 holds, so a doctrine survives the round trip."""
 
 ACTIONS = (*_RANGES, *(f"{key}.{choice}" for key, options in _CHOICES.items() for choice in options))
 """The name of each number of an action."""
 
 
 def action_of(doctrine: Doctrine) -> Vector:
-    """Its name, offensive and orders have no place in the vector."""
+    """The doctrine as an action. Its name, offensive and orders are left out."""
     values = dict.fromkeys(ACTIONS, 0.0)
     for key, limits in _RANGES.items():
         values[key] = (getattr(doctrine, key) - limits["ge"]) / (limits["le"] - limits["ge"])
@@ -34,7 +34,7 @@ def action_of(doctrine: Doctrine) -> Vector:
 
 
 def doctrine_of(action: ArrayLike, base: Doctrine = SEED_DOCTRINE) -> Doctrine:
-    """`base` with these leanings. Numbers are clipped. The highest stance is taken, and each role above a half."""
+    """`base` with the action's weights, clipped. It takes the highest-scored stance, and each role scored over 0.5."""
     values = dict(zip(ACTIONS, _numbers(action).clip(0, 1).tolist(), strict=True))
     changes: dict[str, Any] = {}
     for key, limits in _RANGES.items():

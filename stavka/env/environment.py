@@ -1,4 +1,4 @@
-"""The environment itself: episodes, rewards and their ends."""
+"""The Gymnasium environment: episodes, steps and rewards."""
 
 import logging
 import weakref
@@ -21,15 +21,15 @@ from stavka.match.engines import Engines
 from stavka.match.options import MOST_SEED, Match
 from stavka.match.results import MatchResult
 
-_STAFFS_OWN = ("model", "api_base", "staff", "doctrine")
-_STEADYING_CREDITS = 5000
-"""Added to the running trade's divisor, so that the first soldier to fall does not swing it from end to end."""
+_STAFF_OPTIONS = ("model", "api_base", "staff", "doctrine")
+_SMOOTHING_CREDITS = 5000
+"""Added to the divisor of the running reward, so that the first small loss does not swing it from 1 to -1."""
 
 log = logging.getLogger(__name__)
 
 
 class StavkaEnv(gymnasium.Env[Observation, Any]):
-    """The agent is the staff. `options` are those of `Match`; each episode draws one of `maps` and of `opponents`."""
+    """The agent writes the doctrine. `options` are those of `Match`. Each episode draws a map and an opponent."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 
@@ -48,17 +48,19 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
         self.briefing: Briefing | None = None
         """What the last observation was made from."""
         self.result: MatchResult | None = None
-        """Of the episode, once it has ended."""
+        """The episode's result, once it has ended."""
         self._draws = {"map": _names(maps), "opponent": _names(opponents)}
         if twice := [key for key, names in self._draws.items() if names and key in options]:
             raise InputError(f"Give {twice[0]} or {twice[0]}s, not both.")
         self._template = _changed(Match(), options)
         with Engines() as engines:
-            for place, rival in product(*(names or [dict(self._template)[key]] for key, names in self._draws.items())):
-                self._template.but(map=place, opponent=rival).settled(engines.of(self._template))
-        self._games: MatchThread | None = None
+            for map_name, opponent in product(
+                *(names or [dict(self._template)[key]] for key, names in self._draws.items())
+            ):
+                self._template.but(map=map_name, opponent=opponent).settled(engines.of(self._template))
+        self._thread: MatchThread | None = None
         self._adapter: StepAdapter | None = None
-        self._paid = 0.0
+        self._reward_so_far = 0.0
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -70,18 +72,18 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
         }
         drawn["seed"] = seed if seed is not None and seed <= MOST_SEED else int(self.np_random.integers(MOST_SEED))
         match = _changed(self._template.but(**drawn), options or {})
-        if not self._games:
-            self._games = MatchThread()
-            self._close = weakref.finalize(self, self._games.close)
-        self._adapter, self.briefing, self.result, self._paid = None, None, None, 0.0
-        adapter = self._games.seat(match)
-        turn = adapter.next_turn()
-        if turn.result and turn.result.error:
-            raise RuntimeError(f"The match could not begin: {turn.result.error}")
-        if turn.result:
-            raise InputError(f"The match ended at tick {turn.result.ticks}, before any review. Raise max_ticks.")
+        if not self._thread:
+            self._thread = MatchThread()
+            self._close = weakref.finalize(self, self._thread.close)
+        self._adapter, self.briefing, self.result, self._reward_so_far = None, None, None, 0.0
+        adapter = self._thread.start(match)
+        step = adapter.next_result()
+        if step.result and step.result.error:
+            raise RuntimeError(f"The match could not begin: {step.result.error}")
+        if step.result:
+            raise InputError(f"The match ended at tick {step.result.ticks}, before any review. Raise max_ticks.")
         self._adapter = adapter
-        return self._observe(turn)
+        return self._observe(step)
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Plays the doctrine until the next review. An episode's rewards add up to its margin."""
@@ -90,18 +92,18 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
         doctrine = _doctrine(action, self.briefing.doctrine)
         adapter, self._adapter = self._adapter, None  # If the wait is interrupted, only a reset can follow.
         adapter.answer(doctrine)
-        turn = adapter.next_turn()
-        ending = turn.result.result if turn.result else None
-        if not turn.result:
+        step = adapter.next_result()
+        ending = step.result.result if step.result else None
+        if not step.result:
             self._adapter = adapter
-            due = (turn.destroyed - turn.lost) / (turn.destroyed + turn.lost + _STEADYING_CREDITS)
+            total = (step.destroyed - step.lost) / (step.destroyed + step.lost + _SMOOTHING_CREDITS)
         elif ending == "error":
-            log.warning("The match ended in an error, so the episode is cut short: %s", turn.result.error)
-            due = self._paid
+            log.warning("The match ended in an error, so the episode is cut short: %s", step.result.error)
+            total = self._reward_so_far
         else:
-            due = turn.result.margin
-        reward, self._paid = float(due - self._paid), due
-        observation, info = self._observe(turn)
+            total = step.result.margin
+        reward, self._reward_so_far = float(total - self._reward_so_far), total
+        observation, info = self._observe(step)
         return observation, reward, ending in ("win", "loss"), ending in ("timeout", "error"), info
 
     def render(self) -> Any:
@@ -109,15 +111,15 @@ class StavkaEnv(gymnasium.Env[Observation, Any]):
 
     def close(self) -> None:
         """Ends the match under way and the engine's process. A later `reset` starts them again."""
-        if self._games:
-            self._games = self._adapter = None
+        if self._thread:
+            self._thread = self._adapter = None
             self._close()
 
-    def _observe(self, turn: StepResult) -> tuple[Observation, dict[str, Any]]:
-        self.briefing, self.result = turn.briefing or self.briefing, turn.result
+    def _observe(self, step: StepResult) -> tuple[Observation, dict[str, Any]]:
+        self.briefing, self.result = step.briefing or self.briefing, step.result
         assert self.briefing
         info: dict[str, Any] = {"tick": self.briefing.tick, "trigger": self.briefing.trigger}
-        if result := turn.result:
+        if result := step.result:
             info |= {key: getattr(result, key) for key in ("result", "margin", "map", "opponent", "seed", "digest")}
             info |= {"tick": result.ticks, "trigger": "end"}
         return observation_of(self.briefing), info
@@ -132,8 +134,10 @@ def _changed(match: Match, options: dict[str, Any]) -> Match:
     for key in options:
         if key == "seed":
             raise InputError("The seed is an argument of its own: reset(seed=N).")
-        if key in _STAFFS_OWN:
-            raise InputError(f"The agent is the staff here, so {key} would do nothing. The first doctrine is opening.")
+        if key in _STAFF_OPTIONS:
+            raise InputError(
+                f"The agent is the staff here, so {key} would do nothing. For a first doctrine, give opening."
+            )
         if key not in Match.model_fields:
             raise InputError(f"Unknown option {key!r}. {suggestion(key, Match.model_fields)}")
     return match.but(**options)

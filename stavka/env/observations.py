@@ -24,12 +24,12 @@ Observation = dict[str, Any]
 _Measure = Callable[[Situation], float]
 
 _LETTERS = string.digits + string.ascii_letters + string.punctuation + " \n"
-_MOST_LETTERS = 10_000
+_MAX_REPORT_CHARACTERS = 10_000
 _QUEUES = ("Building", "Defense", "Infantry", "Vehicle", "Aircraft", "Ship")
 _HOLDERS = ("ours", "enemy", "contested")
 _EVENTS = tuple(kind for kind in get_args(EventKind) if kind != "notice")
 _CREDITS, _COUNT = 5000, 5
-_HALVES = {
+_HALF_SCALE = {
     "tick": 12_000,
     "opponents": 1,
     "money": _CREDITS,
@@ -41,16 +41,16 @@ _HALVES = {
     "lost": _CREDITS,
     "enemy_buildings_destroyed": _COUNT,
 }
-"""The amount that reads as a half."""
+"""For each quantity, the amount that is scaled to 0.5."""
 
 
-def _squashed(amount: float, half: float) -> float:
+def _scaled(amount: float, half: float) -> float:
     return max(0, amount) / (max(0, amount) + half)
 
 
 def _measures() -> Iterator[tuple[str, _Measure]]:
     def amount(name: str, half: float, read: _Measure) -> tuple[str, _Measure]:
-        return name, lambda now: _squashed(read(now), half)
+        return name, lambda now: _scaled(read(now), half)
 
     def one_of(key: str, option: str) -> tuple[str, _Measure]:
         return f"{key}.{option}", lambda now: getattr(now, key) == option
@@ -73,7 +73,7 @@ def _measures() -> Iterator[tuple[str, _Measure]]:
 
         return f"regions.{holder}", share
 
-    yield from (amount(key, half, attrgetter(key)) for key, half in _HALVES.items())
+    yield from (amount(key, half, attrgetter(key)) for key, half in _HALF_SCALE.items())
     yield from ((key, attrgetter(key)) for key in ("economy_in_crisis", "land_route", "water_share"))
     yield amount("army", _CREDITS, lambda now: sum(now.army.values()))
     for key, options in (("phase", PHASES), ("faction", FACTIONS), ("enemy_stance", get_args(Stance))):
@@ -102,12 +102,12 @@ def observation_of(briefing: Briefing) -> Observation:
     events = [bool(briefing.happened(kind)) for kind in _EVENTS]
     numbers = np.array([*measured, *events, *action_of(briefing.doctrine)], np.float32).clip(0, 1)
     report = re.sub(r"[^ -~\n]", lambda odd: ascii(odd[0])[1:-1], situation_report(briefing))
-    return {"numbers": numbers, "report": report[:_MOST_LETTERS]}
+    return {"numbers": numbers, "report": report[:_MAX_REPORT_CHARACTERS]}
 
 
 def observation_space() -> spaces.Dict:
     numbers = spaces.Box(0, 1, (len(NUMBERS),), np.float32)
-    return spaces.Dict({"numbers": numbers, "report": _Report(_MOST_LETTERS, charset=_LETTERS)})
+    return spaces.Dict({"numbers": numbers, "report": _Report(_MAX_REPORT_CHARACTERS, charset=_LETTERS)})
 
 
 class _Report(spaces.Text):

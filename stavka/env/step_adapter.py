@@ -23,13 +23,13 @@ from stavka.player import Player
 
 @dataclass(frozen=True)
 class StepResult:
-    """A review, or with a `result` the end."""
+    """The state at a review, or at the end of the match if it has a `result`."""
 
     briefing: Briefing | None
     """None if the game never began."""
     destroyed: float = 0
     lost: float = 0
-    """These two run from the start of the match."""
+    """These two are totals since the start of the match."""
     result: MatchResult | None = None
 
 
@@ -38,35 +38,35 @@ class _Abandoned(KeyboardInterrupt):
 
 
 class StepAdapter(Staff):
-    """Our staff for one match, and its watcher. Only one of the two threads runs at a time."""
+    """Acts as both staff and watcher of one match, passing each review to the Gymnasium thread and waiting for it."""
 
     instant = True
 
     def __init__(self, match: Match) -> None:
         self.match = match
-        self.left = False
-        self.turns: SimpleQueue[StepResult | BaseException] = SimpleQueue()
+        self.abandoned = False
+        self.results: SimpleQueue[StepResult | BaseException] = SimpleQueue()
         self._answers: SimpleQueue[Doctrine | None] = SimpleQueue()
         self._player: Player | None = None
 
-    def next_turn(self) -> StepResult:
-        if isinstance(turn := self.turns.get(), BaseException):
-            raise turn
-        return turn
+    def next_result(self) -> StepResult:
+        if isinstance(result := self.results.get(), BaseException):
+            raise result
+        return result
 
     def answer(self, doctrine: Doctrine | None) -> None:
         self._answers.put(doctrine)
 
-    def leave(self) -> None:
-        self.left = True
+    def abandon(self) -> None:
+        self.abandoned = True
         self._answers.put(None)
 
     def advise(self, briefing: Briefing) -> Advice:
         if briefing.said:  # A vector of numbers cannot answer words.
             return OfflineStaff().advise(briefing)
-        self.turns.put(StepResult(briefing, *self._score()))
+        self.results.put(StepResult(briefing, *self._score()))
         doctrine = self._answers.get()
-        if self.left:
+        if self.abandoned:
             raise _Abandoned
         return Advice(doctrine)
 
@@ -76,13 +76,13 @@ class StepAdapter(Staff):
     def observe(
         self, player: Player, state: GameState, commands: Sequence[Command], change: DoctrineChange | None
     ) -> None:
-        if self.left:
+        if self.abandoned:
             raise _Abandoned
 
     def finish(self, player: Player, result: MatchResult) -> None:
-        """`last_turn` tells of it."""
+        """Nothing to do: `final_result` reports the end."""
 
-    def last_turn(self, result: MatchResult) -> StepResult:
+    def final_result(self, result: MatchResult) -> StepResult:
         return StepResult(self._player.operations.briefing() if self._player else None, *self._score(), result)
 
     def _score(self) -> tuple[float, float]:
@@ -102,37 +102,37 @@ class MatchThread:
     """Plays one match after another, and keeps its engines between them."""
 
     def __init__(self) -> None:
-        self._chairs: SimpleQueue[StepAdapter | None] = SimpleQueue()
+        self._queue: SimpleQueue[StepAdapter | None] = SimpleQueue()
         self._adapter: StepAdapter | None = None
         self._process = os.getpid()
         self._thread = threading.Thread(target=self._play, name="stavka-env", daemon=True)
         self._thread.start()
 
-    def seat(self, match: Match) -> StepAdapter:
-        """Breaks off the match under way, if any."""
-        self._leave()
+    def start(self, match: Match) -> StepAdapter:
+        """Start a match, abandoning any that is running."""
+        self._abandon()
         self._adapter = StepAdapter(match)
-        self._chairs.put(self._adapter)
+        self._queue.put(self._adapter)
         return self._adapter
 
     def close(self) -> None:
         """The garbage collector may call it, on any thread, or in a forked process that does not own the engine."""
         if os.getpid() == self._process:
-            self._leave()
-            self._chairs.put(None)
+            self._abandon()
+            self._queue.put(None)
             if threading.current_thread() is not self._thread:
                 self._thread.join()
 
-    def _leave(self) -> None:
+    def _abandon(self) -> None:
         if self._adapter:
-            self._adapter.leave()
+            self._adapter.abandon()
 
     def _play(self) -> None:
         with Engines() as engines:
-            while adapter := self._chairs.get():
+            while adapter := self._queue.get():
                 try:
                     engine = engines.of(adapter.match)
                     match = _SteppedMatch(**dict(checked(adapter.match, engine)), adapter=adapter)
-                    adapter.turns.put(adapter.last_turn(play_settled(match, engine, [adapter])))
+                    adapter.results.put(adapter.final_result(play_settled(match, engine, [adapter])))
                 except BaseException as error:
-                    adapter.turns.put(error)
+                    adapter.results.put(error)

@@ -21,7 +21,7 @@ from stavka.util.jsonl import append_line, read_lines, rescue_lines
 FULL_STRENGTH, ADAPTIVE = DIFFICULTIES[-2:]
 LEVELS = {name: level for level, name in enumerate(DIFFICULTIES[:-1], 1)}
 """Level 0 is weaker still, and only `adaptive` goes there."""
-_TOP = LEVELS[FULL_STRENGTH]
+_TOP_LEVEL = LEVELS[FULL_STRENGTH]
 _DECIMALS = 6  # Unrounded, a blend of two equal bounds can fall just outside them.
 
 log = logging.getLogger(__name__)
@@ -42,7 +42,7 @@ def level_of(name: str) -> float:
 
 def handicapped(config: Config, level: float) -> Config:
     """The config within the limits of a level. Between two levels, numbers are blended in proportion."""
-    if level >= _TOP:
+    if level >= _TOP_LEVEL:
         return config
     lower, part = int(level), level % 1
     changes = {}
@@ -62,7 +62,7 @@ def handicapped(config: Config, level: float) -> Config:
 class AdaptiveResult(BaseModel):
     version: Literal[1] = 1
     opponent: str
-    level: float = Field(ge=0, le=_TOP)
+    level: float = Field(ge=0, le=_TOP_LEVEL)
     result: Result
 
 
@@ -70,7 +70,7 @@ class AdaptiveHistory:
     """A file with a line for each `adaptive` match. It only sets the level at which a match starts."""
 
     def __init__(self, path: Path | None = None, *, insist: bool = True) -> None:
-        """A file that cannot be written is refused. Without `insist`, as when a game has begun, it is warned of."""
+        """Raises `WriteError` if the file cannot be written. Without `insist`, it only logs a warning."""
         self.path = path or user_data_path("stavka") / "adaptive.jsonl"
         try:
             check_writable(self.path)
@@ -87,19 +87,19 @@ class AdaptiveHistory:
         """A step down after a win and up after a loss. Steps shrink each time the direction turns."""
         rules = _table()["adaptive"]
         level, turns, last = rules["first_level"], 0, 0
-        for meeting in self._read():
-            if meeting.opponent == opponent:
-                way = -1 if meeting.result == "win" else 1
-                turns, last = turns + (way == -last), way
+        for past in self._read():
+            if past.opponent == opponent:
+                direction = -1 if past.result == "win" else 1
+                turns, last = turns + (direction == -last), direction
                 step = max(rules["least_step"], rules["first_step"] / math.sqrt(1 + turns))
-                level = min(_TOP, max(0, meeting.level + way * step))
+                level = min(_TOP_LEVEL, max(0, past.level + direction * step))
         return round(float(level), 3)
 
     def add(self, opponent: str, level: float, result: Result) -> None:
-        """A timeout counts as not won. An error says nothing of strength. A failure to write costs no result."""
+        """Record a match. Errors are skipped. If the file cannot be written, the line is saved elsewhere."""
         if result != "error":
-            meeting = AdaptiveResult(opponent=opponent, level=level, result=result)
+            past = AdaptiveResult(opponent=opponent, level=level, result=result)
             try:
-                append_line(self.path, meeting)
+                append_line(self.path, past)
             except WriteError as error:
-                log.warning("%s %s", error, rescue_lines(self.path, [meeting]))
+                log.warning("%s %s", error, rescue_lines(self.path, [past]))

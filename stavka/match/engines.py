@@ -10,7 +10,7 @@ from stavka.match.options import Match
 
 
 def openra_folder(given: Path | None) -> Path | None:
-    """None stands for the one that is installed."""
+    """The folder that `--openra` names, or None for `auto`, which means the installed game."""
     return None if given == Path("auto") else given
 
 

@@ -21,7 +21,7 @@ from stavka.match.setup import PlayerSetup, read_doctrine
 MOST_SEED = 2**31 - 1
 _release = cache(version)
 _FORMS = (*STOCK_BOTS, AGENT, "level:NAME", "doctrine:NAME", "socket:PATH")
-_DRAWN = "random"
+_RANDOM = "random"
 _OUR_TEAM, _THEIR_TEAM = 1, 2
 _Text = BeforeValidator(lambda value: str(value) if isinstance(value, int | Path) else value)
 
@@ -44,13 +44,13 @@ class Match(PlayerSetup):
     faction: str | None = None
     opponent_faction: str = ""
     ally_faction: str = ""
-    """One for all, or one each joined by `+`. `random` is drawn."""
+    """Each of these two is one faction for all, or one each joined by `+`. Any may be `random`."""
     handicap: int = 0
     opponent_handicap: int = 0
     options: dict[str, Annotated[str, _Text]] = Field(default_factory=dict)
-    """The lobby's, by the game's own ids. A settled match keeps those that are not the map's defaults."""
+    """Lobby options, by the game's own ids. `settled` drops those that equal the map's defaults."""
     spawns: tuple[int, ...] = ()
-    """Ours, then each opponent's, then each ally's, from 1. Those left out are drawn."""
+    """Spawn points, from 1: ours, each opponent's, then each ally's. Any that are left out are random."""
     max_ticks: int = Field(default=MAX_TICKS, ge=1, le=10_000_000)
     record: Path | None = None
     replay: Path | None = None
@@ -65,7 +65,7 @@ class Match(PlayerSetup):
     """`settled` fills these three in; the last two for a map that does not come with the game."""
 
     def settled(self, engine: Engine) -> Self:
-        """`loaded`, with its names checked against the game and spelt as the game does."""
+        """A copy that is ready to play: its files are read in, and its names are checked against the game."""
         opponents = [_player("opponent", part) for part in self.opponent.split("+")]
         allies = [_player("ally", part) for part in self._allies]
         players = 1 + len(opponents) + len(allies)
@@ -101,14 +101,17 @@ class Match(PlayerSetup):
         )
 
     def spec(self, engine: Engine) -> MatchSpec:
-        """Of a settled match: our seat, the opponents', the allies'. A faction or an ally changes no other draw."""
+        """The engine's setup for a settled match. The seats are ours, the opponents' and then the allies'.
+
+        Choosing a faction or adding an ally does not change the other random draws.
+        """
         assert self._map_given
         draw = random.Random(f"{self.map}/{self.seed}")
         points = range(1, engine.venue(self._map_given).spawns + 1)
         drawn = [draw.choice(FACTIONS) for _ in points]
         spawns = [*self.spawns, *(point for point in draw.sample(points, len(points)) if point not in self.spawns)]
         opponents = len(self.opponent.split("+"))
-        factions = [self.faction or _DRAWN, *_each(self.opponent_faction, opponents)]
+        factions = [self.faction or _RANDOM, *_each(self.opponent_faction, opponents)]
         factions += _each(self.ally_faction, len(self._allies))
         seats = []
         for index, player in enumerate(self._players):
@@ -117,7 +120,7 @@ class Match(PlayerSetup):
             seats.append(
                 Seat(
                     bot=AGENT if detail else kind,
-                    faction=drawn[index] if factions[index] == _DRAWN else factions[index],
+                    faction=drawn[index] if factions[index] == _RANDOM else factions[index],
                     spawn=spawns[index],
                     team=_THEIR_TEAM + (index - 1) * self.free_for_all if hostile else _OUR_TEAM,
                     address=str(Path(detail).expanduser()) if kind == "socket" else None,
@@ -129,7 +132,7 @@ class Match(PlayerSetup):
         return MatchSpec(self._map_given, self.seed, tuple(seats), self.max_ticks, self.scenario, **more)
 
     def other_stavkas(self) -> dict[int, PlayerSetup]:
-        """By seat, of a settled match: those that play in this process."""
+        """The setup of each other Stavka player that runs in this process, by seat. The match must be settled."""
         parts = [player.partition(":") for player in self._players]
         return {
             seat: PlayerSetup(difficulty=name) if kind == "level" else PlayerSetup(doctrine=self.rivals.get(name))
@@ -161,7 +164,7 @@ class Match(PlayerSetup):
         return "openra" if self.openra else "arena"
 
     def fingerprint(self) -> str:
-        """Of all that decides how a settled match goes."""
+        """A hash of everything that decides how a settled match goes."""
         sources = [plugin.source for plugin in self.plugins]
         places = {"record", "replay", "openra", "art", "plugins", "map_file"}
         rest = self.model_dump_json(exclude=places, exclude_defaults=True)
@@ -181,24 +184,24 @@ def _player(side: str, written: str) -> str:
 
 
 def _each(factions: str, players: int) -> list[str]:
-    names = (factions or _DRAWN).replace(",", "+").split("+")
+    names = (factions or _RANDOM).replace(",", "+").split("+")
     return names * players if len(names) == 1 else names
 
 
 def _factions(side: str, written: str, players: int) -> str:
-    """One for each player, or nothing if all are drawn."""
+    """One faction for each player, or an empty string if all are random."""
     if written and not players:
         raise InputError(f"--{side}-faction needs --{side}.")
-    names = [choose("faction", name, (*FACTIONS, _DRAWN)) for name in _each(written, players)]
+    names = [choose("faction", name, (*FACTIONS, _RANDOM)) for name in _each(written, players)]
     if len(names) != players:
         raise InputError(
             f"--{side}-faction names {len(names)} factions, and --{side} {players}. Give one, or one each."
         )
-    return "+".join(names) if set(names) - {_DRAWN} else ""
+    return "+".join(names) if set(names) - {_RANDOM} else ""
 
 
 def usual_maps(engine: Engine) -> dict[str, int]:
-    """The spawn points of each map on which the usual game is played: OpenRA also has mini-games."""
+    """The number of spawn points on each ordinary map. OpenRA's mini-games are left out."""
     rooms = engine.maps()
     return {name: rooms[name] for name in rooms if not isinstance(engine, OpenRA) or engine.install.maps[name].conquest}
 

@@ -15,7 +15,7 @@ _SPEED_HALF_LIFE_TICKS = 12_000
 
 @dataclass(frozen=True)
 class MatchInfo:
-    """What a match is listed as, under the names that its result has."""
+    """What identifies a match before it has a result. `MatchResult` has the same fields."""
 
     engine: str = "openra"
     map: str = ""
@@ -30,7 +30,7 @@ class MatchInfo:
     map_digest: str = ""
 
     def completed(self, hello: Hello) -> "MatchInfo":
-        """With what a live game alone knows of its lobby."""
+        """A copy with the lobby's details, which a live game only tells us in its hello."""
         return replace(
             self,
             map=self.map or (hello.map.name if hello.map else ""),
@@ -86,13 +86,13 @@ class MatchResult(BaseModel):
     """The lobby options that were not at the map's defaults."""
     engine_version: str = ""
     map_digest: str = ""
-    """Of a map that does not come with the game."""
+    """A hash of the map, if it does not come with the game."""
     level: float | None = None
     commander_seconds: float = 0.0
     engine_seconds: float = 0.0
     decision_ms_p99: float = 0.0
     orders_per_minute: int = 0
-    """In its busiest minute."""
+    """The most orders that it gave in any one minute."""
     digest: str = ""
     faults: int = 0
     """How many times a squad's tree raised an exception."""
@@ -100,7 +100,7 @@ class MatchResult(BaseModel):
     baseline: bool = False
     """Whether a ladder played it with the config of `--compare`."""
     staff: str = ""
-    """Whose match it was, in a ladder that compares staffs."""
+    """The staff that played it, in a ladder that compares staffs."""
 
     @property
     def trade(self) -> float:
@@ -109,6 +109,9 @@ class MatchResult(BaseModel):
 
     @property
     def margin(self) -> float:
-        """How well it went, from -4 to 4. Unlike a win, it tells two good configs apart in few matches."""
+        """How well the match went, from -4 to 4: the result, how soon it came, and the trade.
+
+        It tells two good configs apart in fewer matches than the win rate does.
+        """
         speed = math.exp2(-self.ticks / _SPEED_HALF_LIFE_TICKS)
         return {"win": 1, "timeout": 0}.get(self.result, -1) * (1 + 2 * speed) + self.trade

@@ -24,7 +24,7 @@ def play(match: Match | None = None, watchers: Iterable[Watcher] = ()) -> MatchR
 
 
 def checked(match: Match, engine: Engine) -> Match:
-    """Settled, and with a staff that is known to work."""
+    """Settle the match, and check that its staff works."""
     match = match.settled(engine)
     match.new_staff().check()
     return match

@@ -23,14 +23,14 @@ class PlayerSetup(BaseModel):
 
     directive: str = ""
     say: tuple[tuple[NonNegativeInt, str], ...] = ()
-    """Lines to say in play, each at the first state from its tick."""
+    """Orders or questions to give during the match, each with its tick."""
     model: str | None = None
     """Any litellm name."""
     api_base: str | None = None
     staff: str | None = None
     """The name of a staff that a plugin has registered."""
     doctrine: Doctrine | str | Path | None = None
-    """Frozen for the match."""
+    """A doctrine to play unchanged for the whole match."""
     opening: Doctrine | str | Path | None = None
     """The first doctrine, which the staff then adapts."""
     config: Path | None = None
@@ -42,16 +42,16 @@ class PlayerSetup(BaseModel):
     memory: Path | None = None
     """The file in which the staff keeps what it learns of each opponent."""
     recalled: Recollection | None = None
-    """What that gave to the match, once it has begun. With this, a recorded match repeats without the file."""
+    """What was recalled from `memory`, once the match has begun. It lets a recording repeat without that file."""
     plugins: tuple[Annotated[Plugin, _Read], ...] = ()
 
     def but(self, **changes: Any) -> Self:
         return self.model_validate(dict(self) | changes)
 
     def loaded(self, *, stock_rules: bool = False) -> Self:
-        """Checked, with its files read into it, so that it means the same later and on another machine.
+        """A checked copy with its files read in, so that it means the same later and on another machine.
 
-        With `stock_rules`, no map can add units, so the names in its orders are checked now.
+        `stock_rules` says that no map can add unit types, so the names in its orders are checked now.
         """
         if self.doctrine and (clash := [key for key in ("opening", "directive", "model", "staff") if dict(self)[key]]):
             raise InputError(
@@ -59,7 +59,7 @@ class PlayerSetup(BaseModel):
                 "For a doctrine that the staff then adapts, use --opening alone."
             )
         if self.model and self.staff:
-            raise InputError("--model and --staff each name who writes the doctrine. Give one.")
+            raise InputError("--model and --staff both choose who writes the doctrine. Give one.")
         if self.api_base and not self.model:
             raise InputError("--api-base needs --model, such as openai/NAME for an OpenAI-compatible server.")
         settings = self.load_config().tables()

@@ -16,7 +16,7 @@ _LINE = ("rifleman", "rocket_soldier")
 _OTHERS = ("flamethrower", "light_tank", "medium_tank", "heavy_tank", "artillery", "flak_truck")
 _ARMY_CREDITS = 6000
 _OUR_STEPS, _THEIR_STEPS = 8, 24
-"""From our yard, along the way to theirs."""
+"""Where the two armies start, in cells along the path from our yard to theirs."""
 _ORDER_TICKS = 48
 
 
@@ -43,11 +43,11 @@ class AttackMoveAgent:
         return [AttackMove(actor_ids=idle, x=self.goal[0], y=self.goal[1])]
 
     def end(self, end: GameEnd) -> None:
-        """It keeps no score."""
+        """Nothing to do at the end of a match."""
 
 
 def survey(spec: MatchSpec, engine: Engine) -> Battlefield:
-    """The map and the rules as the first seat is told them, from a match that ends at once."""
+    """Get the map and the rules by starting a match that ends at once."""
     scout = AttackMoveAgent()
     outcome = engine.play(replace(spec, max_ticks=12, replay=None), {0: scout})
     if outcome.error:
@@ -76,7 +76,7 @@ def deployed(field: Battlefield, armies: Sequence[tuple[complex, Sequence[str]]]
 
 
 def staged(spec: MatchSpec, engine: Engine) -> tuple[MatchSpec, dict[int, Agent]]:
-    """The skirmish on a match's map and seed, and the agent that leads the other army."""
+    """Turn a match into a skirmish on the same map and seed. Also return the agent that leads the other army."""
     spec = replace(spec, seats=spec.seats[:2])
     field = survey(spec, engine)
     spawns = field.terrain.info.spawns

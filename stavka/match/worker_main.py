@@ -17,7 +17,7 @@ from stavka.util.stdio import guard_streams
 
 
 def _listen(lines: queue.SimpleQueue[bytes]) -> None:
-    """The end of the input stops a match under way, as Ctrl-C would."""
+    """Queue the requests. When the input closes, interrupt any running match as Ctrl-C would."""
     with os.fdopen(os.dup(0), "rb") as requests:
         for line in requests:
             lines.put(line)

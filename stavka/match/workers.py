@@ -63,44 +63,44 @@ class WorkerProcess:
 
 
 class Pool:
-    """A child for each thread that asks, kept from match to match so that its engine starts once."""
+    """One worker process for each calling thread. It is reused between matches, so its engine starts only once."""
 
     def __init__(self) -> None:
-        self._children: dict[int, WorkerProcess] = {}
+        self._workers: dict[int, WorkerProcess] = {}
         self._lock = threading.Lock()
-        self._hiring = True
+        self._open = True
 
     def play(self, match: Match) -> MatchResult:
         with self._lock:
-            if not self._hiring:
+            if not self._open:
                 return match.failed("The run was stopped.")
-            child = self._children.get(threading.get_ident())
-            if not child or not child.alive or child.plugins != match.plugins:
-                if child:
-                    child.stop()
-                child = self._children[threading.get_ident()] = WorkerProcess(match)
-        return child.play(match)
+            worker = self._workers.get(threading.get_ident())
+            if not worker or not worker.alive or worker.plugins != match.plugins:
+                if worker:
+                    worker.stop()
+                worker = self._workers[threading.get_ident()] = WorkerProcess(match)
+        return worker.play(match)
 
-    def dismiss(self, for_good: bool = True) -> None:
+    def close(self, permanently: bool = True) -> None:
         with self._lock:
-            self._hiring = not for_good
-            while self._children:
-                self._children.popitem()[1].stop()
+            self._open = not permanently
+            while self._workers:
+                self._workers.popitem()[1].stop()
 
 
-_CLUSTER_CREW = Pool()
+_CLUSTER_POOL = Pool()
 
 
 def _play_on_cluster(match: Match) -> MatchResult:
-    return _CLUSTER_CREW.play(match)
+    return _CLUSTER_POOL.play(match)
 
 
 def _leave_cluster() -> None:
-    _CLUSTER_CREW.dismiss(for_good=False)
+    _CLUSTER_POOL.close(permanently=False)
 
 
 class Workers:
-    """`jobs` matches at a time: by default one a core, or one for each thread of the cluster."""
+    """Plays `jobs` matches at a time. By default that is one for each core, or for each thread of the cluster."""
 
     def __init__(self, jobs: int | None = None, cluster: str | None = None) -> None:
         self._stack = contextlib.ExitStack()
@@ -112,7 +112,7 @@ class Workers:
             self.jobs = jobs or os.cpu_count() or 1
             pool = Pool()
             self._executor, self._play = self._stack.enter_context(ThreadPoolExecutor(self.jobs)), pool.play
-            self._stack.callback(pool.dismiss)
+            self._stack.callback(pool.close)
 
     def _join(self, address: str, jobs: int | None) -> int:
         try:
@@ -137,9 +137,9 @@ class Workers:
         return int(jobs or threads)
 
     def play(self, matches: Iterable[Match]) -> Generator[tuple[int, MatchResult], None, None]:
-        """Each match's place in `matches` and its result, as it ends. Give them as `Match.settled` returns them.
+        """Yield each match's index and result as it ends. The matches must be settled.
 
-        If a match is refused, those under way still give their results before the `InputError`.
+        If one raises `InputError`, the running matches still yield their results before it is raised here.
         """
         refusal: InputError | None = None
         waiting = enumerate(matches)

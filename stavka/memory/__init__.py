@@ -1,4 +1,4 @@
-"""The staff's memory between matches: its file, and its part in each match. docs/memory.md describes it."""
+"""What the staff remembers between matches: the file, and how a match reads and updates it."""
 
 from stavka.memory.file import MemoryFile
 from stavka.memory.match_memory import MatchMemory

@@ -17,7 +17,7 @@ from groundwork.problems import InputError
 from operational.memory.entries import MemoryEntry
 from stavka.util.jsonl import append_line, read_lines
 
-MOST_BYTES = 20_000_000
+MAX_BYTES = 20_000_000
 _LOCK_SECONDS = 10
 _ID_LETTERS = 8
 
@@ -25,12 +25,12 @@ log = logging.getLogger(__name__)
 
 
 def id_of(entry: MemoryEntry) -> str:
-    """It stays the same whatever else is added or deleted."""
+    """A hash of the entry, so it does not change when others are added or deleted."""
     return sha256(entry.model_dump_json(exclude_defaults=True).encode()).hexdigest()[:_ID_LETTERS]
 
 
 class MemoryFile:
-    """Without a path, the one in the user's data folder."""
+    """A memory file. Without a path, it is the default one in the user's data folder."""
 
     def __init__(self, path: Path | str | None = None) -> None:
         self.path = Path(path).expanduser() if path else user_data_path("stavka") / "memory.jsonl"
@@ -50,16 +50,16 @@ class MemoryFile:
                 return {}
             if not self.path.is_file():
                 raise InputError(f"{self.path} is not a file, so it cannot be a memory.")
-            if self.path.stat().st_size > MOST_BYTES:
-                raise InputError(f"{self.path} is over {MOST_BYTES // 10**6} MB. Delete its oldest lines, the first.")
+            if self.path.stat().st_size > MAX_BYTES:
+                raise InputError(f"{self.path} is over {MAX_BYTES // 10**6} MB. Delete its oldest lines, the first.")
             return {id_of(entry): entry for entry in read_lines(self.path, MemoryEntry, "an entry of a memory")}
         except OSError as error:
             raise InputError(f"{self.path}: cannot be read: {error.strerror}.") from None
 
     def add(self, entry: MemoryEntry) -> None:
-        """If the file will not take it, a warning says why, and where the entry is instead."""
+        """Append an entry. If that fails, it is saved elsewhere, and a warning says where."""
         try:
-            with self._turn():
+            with self._locked():
                 append_line(self.path, entry)
         except WriteError as error:
             log.warning("%s %s", error, rescue(self.path, entry.model_dump_json() + "\n"))
@@ -68,7 +68,7 @@ class MemoryFile:
         """Delete these entries, and any line that was cut off. Returns how many entries there were."""
         if not self.path.exists():
             return 0
-        with self._turn():
+        with self._locked():
             gone, kept = self.entries().keys() & set(ids), []
             for line in self.path.read_text(encoding="utf-8-sig", errors="replace").split("\n"):
                 with suppress(ValidationError):
@@ -77,8 +77,8 @@ class MemoryFile:
         return len(gone)
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
-        """The system frees the lock of a process that dies."""
+    def _locked(self) -> Iterator[None]:
+        """Hold the file's lock. The operating system releases it if this process dies."""
         with writing(self.path):
             try:
                 self._lock.parent.mkdir(parents=True, exist_ok=True)

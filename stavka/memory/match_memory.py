@@ -21,7 +21,7 @@ from stavka.memory.file import MemoryFile
 from stavka.player import Player
 
 PERSON = "player:"
-"""Begins the name of an opponent that is no bot."""
+"""The prefix of a human opponent's name."""
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +35,15 @@ class MatchMemory:
         """The player makes it one of its watchers."""
 
     def recall(self, player: Player, hello: Hello) -> Recollection | None:
-        """None if the memory stays out of this match. In a live game, the opponent is not named until the hello."""
+        """What is known of this opponent, or None if no memory is used. A live game names the opponent in its hello."""
         if self._only_people and all(party.bot for party in hello.opponents) and hello.opponents:
             return None
         config, field, opponent = player.config.operational, Battlefield(hello), player.match_info.opponent
         names = opponent.split("+") if opponent else [_name(party) for party in hello.opponents]
-        ground, cells = _ground(field, config.memory)
+        ground, cells = _map_kind(field, config.memory)
         named = MemoryEntry(opponent="+".join(sorted(names)) or "unknown", ground=ground).opponent
         edge = round(field.handicaps.worst, 3)
-        self._occasion = MatchContext(named, player.match_info.engine, ground, cells, edge, player.match_info.seed)
+        self._context = MatchContext(named, player.match_info.engine, ground, cells, edge, player.match_info.seed)
         if player.setup.recalled:
             return player.setup.recalled
         try:
@@ -51,20 +51,20 @@ class MatchMemory:
         except InputError as error:
             log.warning("%s This match is played without the memory.", error)
             return None
-        known = recall(entries, self._occasion, config)
+        known = recall(entries, self._context, config)
         if player.operations.frozen or not isinstance(player.operations.staff, OfflineStaff):
             return known.model_copy(update={"course": Choices()})
         chosen = "" if player.setup.opening or player.setup.directive else known.course.opening
         return known.model_copy(update={"course": known.course.model_copy(update={"opening": chosen})})
 
     def keep(self, player: Player, result: MatchResult) -> None:
-        """The match first, and then the staff's lessons. A live game does not wait for those."""
+        """Add the match to the memory, and then the staff's lessons from it. A live game does not wait for those."""
         self.reviewer.finish(player, result)
-        report, known, now = self.reviewer.report, player.setup.recalled, self._occasion
+        report, known, now = self.reviewer.report, player.setup.recalled, self._context
         assert known and player.level is not None
         if not report or (result.result == "error" and not report.enemy.attacks):
             return
-        free = known.course.opening and all(order.by == "staff" for order in result.orders)
+        staff_chose = known.course.opening and all(order.by == "staff" for order in result.orders)
         encounter = PastMatch(
             result=result.result,
             ticks=result.ticks,
@@ -72,7 +72,7 @@ class MatchMemory:
             edge=now.edge,
             level=player.level,
             cells=now.cells,
-            course=known.course if free and not player.operations.directive else None,
+            course=known.course if staff_chose and not player.operations.directive else None,
             enemy=report.enemy,
             returns=report.returns,
         )
@@ -97,12 +97,12 @@ class MatchMemory:
 
 
 def _name(party: Party) -> str:
-    """A game that tells no names gives only the lobby's slot."""
+    """The bot's type or the person's name. If the game sends no names, it is the lobby slot."""
     return party.bot or f"{PERSON}{party.name or party.player}"
 
 
-def _ground(field: Battlefield, config: MemoryConfig) -> tuple[MapKind, int]:
-    """The kind of map, and the usual walk to where an enemy may start."""
+def _map_kind(field: Battlefield, config: MemoryConfig) -> tuple[MapKind, int]:
+    """The kind of map, and the median walk in cells to the other spawn points."""
     land, spawns = field.land, field.other_spawns
     if not len(spawns):
         return "small", 0

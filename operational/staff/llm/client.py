@@ -1,4 +1,4 @@
-"""One model, reached through litellm. Nothing that leaves here holds a key."""
+"""Calls one model through litellm. API keys are removed from all text that it returns."""
 
 import os
 import re
@@ -18,13 +18,13 @@ from operational.staff.llm.situation_report import estimate_tokens
 
 _SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 _KEY_SHAPED = re.compile(r"\bsk-[\w*.-]{8,}")
-_SHORTEST_SECRET = 8
-_OLLAMA_CONTEXT = 6144
-"""For the prompt. Ollama silently cuts one that outgrows its small default window."""
+_MIN_SECRET_CHARACTERS = 8
+_OLLAMA_CONTEXT_TOKENS = 6144
+"""The tokens reserved for the prompt. Ollama silently truncates one that exceeds its small default window."""
 _ABOUT_FORMAT = re.compile("response_format|json_schema|json_object|grammar", re.IGNORECASE)
 _ABOUT_THINKING = re.compile("reasoning|think|effort|chat_template", re.IGNORECASE)
 _ONLY_JSON = re.compile(r"[`\s]*(json\s*)?\{.*\}[`\s]*", re.DOTALL)
-"""Any other JSON in a reply that was cut off may be a draft."""
+"""A cut-off reply is used only if it is exactly one JSON object. Any other JSON in it may be a draft."""
 _PROBE_TOKENS = 16
 
 
@@ -44,7 +44,7 @@ class Client:
         if self._api_base and not _is_address(self._api_base):
             raise InputError("--api-base must begin with http:// or https://, as in http://localhost:8080/v1.")
         self._refused_formats = 0
-        """How many of schema and JSON mode, in that order, the server is known to refuse."""
+        """How many reply formats the server is known to reject: first a JSON schema, then JSON mode."""
         self._may_limit_thinking = True
 
     @cached_property
@@ -70,10 +70,10 @@ class Client:
                 problem = "The server answered with an error for"
             else:
                 return
-            raise InputError(f"{problem} {self._model}: {self._said(error)}") from None
+            raise InputError(f"{problem} {self._model}: {self._error_text(error)}") from None
 
     def ask(self, system: str, question: str, schema: dict[str, Any], config: ModelConfig) -> Completion:
-        """Raises only `InputError`, for what `check` would have found."""
+        """Ask the model. Failures are returned in `error`, except for bad options, which raise `InputError`."""
         messages = [{"role": "system", "content": system}, {"role": "user", "content": question}]
         estimate = estimate_tokens(system + question)
         try:
@@ -88,7 +88,7 @@ class Client:
             )
         except Exception as error:
             kind = "no connection" if errors.unreachable(error) else f"status {errors.status(error)}"
-            return Completion(error=f"{'no credit' if errors.no_credit(error) else kind}: {self._said(error)}")
+            return Completion(error=f"{'no credit' if errors.no_credit(error) else kind}: {self._error_text(error)}")
         message, usage = choice.message.model_dump(), getattr(response, "usage", None)
         text, cut_off = str(message.get("content") or ""), choice.finish_reason == "length"
         thoughts = str(message.get("reasoning_content") or "")
@@ -99,7 +99,7 @@ class Client:
         if len(text) > MOST_REPLY_CHARACTERS:
             fault = f"an overlong reply: {len(text)} characters, where the limit is {MOST_REPLY_CHARACTERS}"
         elif refusal or choice.finish_reason == "content_filter":
-            fault = f"a refusal: {self._said(refusal or text or 'no reason given')}"
+            fault = f"a refusal: {self._error_text(refusal or text or 'no reason given')}"
         elif cut_off and not _ONLY_JSON.fullmatch(text.rpartition("</think>")[2]):
             fault = "a cut-off reply: raise model.reply_tokens in operational.toml"
         return Completion(
@@ -112,7 +112,7 @@ class Client:
         )
 
     def _send_in_best_format(self, messages: list[dict[str, str]], schema: dict[str, Any], config: ModelConfig) -> Any:
-        """With the schema, else in JSON mode, else as plain text. The prompt itself describes the reply."""
+        """Try a JSON schema, then JSON mode, then plain text. The prompt describes the reply in any case."""
         formats = (
             {"type": "json_schema", "json_schema": {"name": "doctrine", "strict": True, "schema": schema}},
             {"type": "json_object"},
@@ -138,7 +138,7 @@ class Client:
         route, limit, deadline = self._route, self._may_limit_thinking, time.monotonic() + seconds
         options = {"messages": messages, "response_format": form, "max_tokens": tokens}
         if route.provider == OLLAMA:
-            options["num_ctx"] = _OLLAMA_CONTEXT + config.reply_tokens
+            options["num_ctx"] = _OLLAMA_CONTEXT_TOKENS + config.reply_tokens
         while True:
             thinking, seconds = least_thinking(route) if limit else {}, max(0.01, deadline - time.monotonic())
             try:
@@ -154,16 +154,16 @@ class Client:
                 self._route, self._may_limit_thinking = replace(route, other_name=""), limit
                 return response
 
-    def _said(self, error: object) -> str:
+    def _error_text(self, error: object) -> str:
         return plain(self._redacted(str(error)), 300)
 
     def _redacted(self, text: str) -> str:
-        """Servers quote keys in their errors."""
+        """Hide API keys, which servers sometimes quote in their errors."""
         address = urlsplit(self._api_base or "")
         secrets = [value for name, value in os.environ.items() if _SECRET_NAME.search(name)]
         secrets += [address.username or "", address.password or "", *dict(parse_qsl(address.query)).values()]
         for secret in sorted({secret.strip() for secret in secrets}, key=len, reverse=True):
-            if len(secret) >= _SHORTEST_SECRET:
+            if len(secret) >= _MIN_SECRET_CHARACTERS:
                 text = text.replace(secret, "[hidden]")
         return _KEY_SHAPED.sub("[hidden]", text)
 
@@ -176,7 +176,7 @@ def _is_address(text: str) -> bool:
 
 
 def _complete(route: Route, **options: Any) -> Any:
-    """litellm loses the words of an error that comes with status 200, so the body is read as it is logged."""
+    """Call litellm. It drops the text of an error that comes with status 200, so that is read from its log hook."""
     bodies: list[str] = []
 
     def keep(call: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""What a failed call means. litellm rewords errors, so their causes are looked for down the chain."""
+"""Classifies failed calls to a model. litellm rewraps errors, so each test looks through the chain of causes."""
 
 import json
 import re
@@ -21,7 +21,7 @@ class ErrorInReply(Exception):
 
 
 def raise_error_in(body: str) -> None:
-    """For the body of a reply with status 200."""
+    """Raise `ErrorInReply` if this body, which came with status 200, describes an error."""
     try:
         reply = json.loads(body)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The language of orders, as a model is taught it when there is a line to answer."""
+"""The part of the prompt that teaches a model to write orders. It is sent only when the player has said something."""
 
 import json
 from typing import Any
@@ -20,7 +20,7 @@ _EXAMPLE = {
     "advice": "",
     "doctrine": None,
 }
-"""Without one, a small model fills the keys that do not apply with junk, and writes on until it is cut off."""
+"""Without an example, a small model fills unused keys with junk, and writes until it is cut off."""
 
 LANGUAGE = f"""\
 The player has said a line, so the reply has three more keys, each a list:
@@ -70,7 +70,7 @@ For "get back here, and two spies": {json.dumps(_EXAMPLE, separators=(",", ":"))
 
 _TEXT, _WHOLE, _NUMBER = {"type": "string"}, {"type": "integer"}, {"type": "number"}
 _NOT_EMPTY = {"minItems": 1}
-"""A small model leaves a list empty wherever it may. This is the one bound that Anthropic takes."""
+"""Small models leave a list empty whenever they may. This is the only bound that Anthropic's API accepts."""
 
 
 def list_of(item: dict[str, Any]) -> dict[str, Any]:

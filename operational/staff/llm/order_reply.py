@@ -1,4 +1,4 @@
-"""Applies the orders in a model's reply to those that stand. One that cannot be mended is dropped, and admitted."""
+"""Applies the orders in a model's reply to the standing ones. An invalid order is dropped, and the user is told."""
 
 import re
 from dataclasses import dataclass, field
@@ -9,12 +9,12 @@ from operational.doctrine.orders import MOST_COUNT, MOST_ORDERS, StandingOrder, 
 from operational.doctrine.tables import KINDS, contradictions, deadlocked, idle_keys, read_order, table_of
 from operational.staff.briefing import Briefing
 
-_TELLING_KEYS = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
+_KIND_BY_KEY = {"do": "task", "items": "build", "stance": "posture", "of": "limit"}
 _MAY_BE_BLANK = ("when", "until", "where", "via")
 """The schema makes these text, so a model that means null writes it in quotes."""
 _MOST_PERCENT = 100
-_STEM = 4
-"""The letters by which a word is known again, though its ending or a typo has been mended."""
+_STEM_LETTERS = 4
+"""Words are compared by this many first letters, as a model may fix a typo or change an ending."""
 
 
 @dataclass
@@ -62,8 +62,7 @@ class OrderEdits:
         return tuple(self.orders.values())
 
     def _was_said(self, quoted: Any, old: StandingOrder | None) -> bool:
-        """An order binds as the user's, so its words must be theirs. A small model quotes the prompt, or gives an
-        earlier line's order over again."""
+        """Whether the order quotes the user. Small models copy orders from the prompt, or repeat an earlier line's."""
         if not (self.briefing.said and isinstance(quoted, str)):
             return True
         if not old and any(order.text == quoted for order in self.orders.values()):
@@ -77,12 +76,12 @@ class OrderEdits:
 
     def _read(self, given: dict[str, Any], old: StandingOrder | None) -> StandingOrder:
         table = (table_of(old) if old else {}) | given
-        if not table.get("kind") and len(kinds := [kind for key, kind in _TELLING_KEYS.items() if table.get(key)]) == 1:
+        if not table.get("kind") and len(kinds := [kind for key, kind in _KIND_BY_KEY.items() if table.get(key)]) == 1:
             table["kind"] = kinds[0]
         if model := KINDS.get(spelling(str(table.get("kind")))):
             table = {key: value for key, value in table.items() if value or key in model.model_fields}
         table |= {key: "" for key in _MAY_BE_BLANK if table.get(key) == "null"}
-        self._mend_numbers(table)
+        self._correct_numbers(table)
         text = table.get("text") if isinstance(table.get("text"), str) else ""
         words = " ".join("".join(c if c.isprintable() else " " for c in text or (old.text if old else "")).split())
         order = read_order(table | {"id": 0, "by": "user", "text": words[:300]}, "", self.briefing.map_names)
@@ -92,7 +91,7 @@ class OrderEdits:
             raise InputError(f"{fault}.")
         return order.model_copy(update={key: type(order).model_fields[key].default for key in idle_keys(order)})
 
-    def _mend_numbers(self, table: dict[str, Any]) -> None:
+    def _correct_numbers(self, table: dict[str, Any]) -> None:
         numbers = {key: value for key, value in table.items() if type(value) in (int, float) and abs(value) < 1e9}
         mended: dict[str, float | None] = {}
         for key, value in numbers.items():
@@ -109,7 +108,7 @@ class OrderEdits:
         table |= mended
 
     def _add(self, drafts: list[StandingOrder], ids: dict[int, int]) -> None:
-        """An order that waits for one that is not there, or that waits for it, would go at the wrong time or never."""
+        """Add the orders, dropping any that waits for a missing order or for one that waits for it."""
         while True:
             there = {*self.orders, *(order.id for order in drafts)}
             lost = [one for one in drafts if {ids.get(id, id) for id in awaited_by(one)} - (there - {one.id})]
@@ -137,7 +136,7 @@ class OrderEdits:
 def _quotes(text: str, *lines: str) -> bool:
     """Whether at least half of the text, by its letters, is words of these lines."""
     said, words = " ".join(lines).casefold(), re.findall(r"[^\W_]+", text.casefold())
-    return 2 * sum(len(word) for word in words if word[:_STEM] in said) >= sum(map(len, words))
+    return 2 * sum(len(word) for word in words if word[:_STEM_LETTERS] in said) >= sum(map(len, words))
 
 
 def _wants(numbers: dict[str, float], key: str) -> bool:

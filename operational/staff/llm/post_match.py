@@ -26,7 +26,7 @@ def question(report: str, earlier: tuple[str, ...], most: int) -> str:
 
 
 def lessons_in(reply: str) -> tuple[str, ...]:
-    """Raises `Unusable` if there is no list of them."""
+    """The lessons in a model's reply. Raises `Unusable` if it has none."""
     written = object_in(reply, []).get("lessons")
     if not isinstance(written, list | str):
         raise Unusable("it has no list of lessons")

@@ -30,12 +30,12 @@ _EARLIER_LINES = 4
 _EARLIER_CHARACTERS = 200
 _MAX_MAP_TYPES = 40
 _KEYWORDS = ("type", "enum", "items", "minItems", "properties", "anyOf")
-"""With `required` and `additionalProperties`, what every provider's structured output takes."""
+"""These, with `required` and `additionalProperties`, are the schema keywords that every provider accepts."""
 
 
 @cache
 def instructions(*, with_orders: bool = False) -> str:
-    """The same for every call, and the language of orders comes last, so that a server can cache both forms."""
+    """The system prompt. It never varies, and the part on orders comes last, so a server can cache both forms."""
     lines = [_ROLE]
     for key, field in Doctrine.model_fields.items():
         if field.annotation is float:
@@ -52,7 +52,7 @@ def instructions(*, with_orders: bool = False) -> str:
 
 
 def must_write(briefing: Briefing) -> bool:
-    """Whether keeping the doctrine is no answer. To a line, orders alone may be one."""
+    """Whether the model must write a new doctrine. It need not when it is only answering the player."""
     opens = briefing.first and briefing.directive and not (briefing.said or briefing.happened("directive_changed"))
     return bool(opens or briefing.happened("countered"))
 
@@ -98,7 +98,7 @@ def _json(value: object) -> str:
 
 
 def reply_schema(*, may_keep: bool, with_orders: bool = False) -> dict[str, Any]:
-    """Ranges are left out, as Anthropic refuses them and others ignore them. `read_reply` holds them instead."""
+    """The reply's JSON schema. It has no ranges, which Anthropic rejects; `read_reply` enforces them."""
     fields = Doctrine.model_json_schema()["properties"]
     text = fields.pop("rationale")
     del fields["orders"]

@@ -1,4 +1,4 @@
-"""Turns what a model wrote into a doctrine. What is unambiguous is mended, with a note; the rest stays as it was."""
+"""Turns a model's reply into a doctrine. Clear mistakes are corrected with a note; unclear values are ignored."""
 
 import json
 import math
@@ -18,21 +18,21 @@ from operational.staff.briefing import Briefing
 from operational.staff.llm.order_reply import OrderEdits
 
 MOST_REPLY_CHARACTERS = 20_000
-_MOST_NOTES = 12
-_BESIDE_THE_DOCTRINE = ("orders", "withdraw", "unread", "advice")
+_MAX_NOTES = 12
+_NON_DOCTRINE_KEYS = ("orders", "withdraw", "unread", "advice")
 _ARMS = ("infantry_weight", "vehicle_weight", "air_weight", "naval_weight")
-"""A small model that has no wish to change the weights may fill them with 0. To want no army takes an order."""
-_OVERSHOOT = 2
+"""A small model may set all these to 0 when it means "no change", so such a reply is rejected."""
+_MAX_PLAUSIBLE_WEIGHT = 2
 """A weight above this may be out of ten or a percentage, so its meaning is not known."""
 _NUMBER = TypeAdapter(float)
 
 
 class Unusable(ValueError):
-    """A reply, or one value of it, that cannot be mended."""
+    """A reply, or one value in it, that cannot be corrected."""
 
 
 def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
-    """Depends on nothing but its arguments, so that a kept call gives the same advice again."""
+    """The advice in a call's reply. It depends only on its arguments, so a recorded call gives the same advice."""
     if not call.error:
         try:
             advice = read_reply(call.reply, briefing)
@@ -45,10 +45,10 @@ def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
 
 
 def read_reply(text: str, briefing: Briefing) -> Advice:
-    """Its doctrine is None if the model keeps the one in force, and its notes say what was mended."""
+    """Parse a reply. The advice has no doctrine if the model keeps the present one. Its notes list the corrections."""
     notes: list[str] = []
     reply = {spelling(key): value for key, value in object_in(text, notes).items()}
-    beside = {key: reply.pop(key) for key in _BESIDE_THE_DOCTRINE if key in reply}
+    beside = {key: reply.pop(key) for key in _NON_DOCTRINE_KEYS if key in reply}
     if "doctrine" in reply:
         written = reply.pop("doctrine")
     else:
@@ -67,17 +67,17 @@ def read_reply(text: str, briefing: Briefing) -> Advice:
         notes = [f"Kept the weights as they were: {fault}."]
     missed = beside.get("unread") or []
     unread = [words for words in (missed if isinstance(missed, list) else [missed]) if isinstance(words, str)]
-    mends: list[str] = []
-    orders = OrderEdits(briefing, mends, unread).applied(beside.get("withdraw"), beside.get("orders"))
+    corrections: list[str] = []
+    orders = OrderEdits(briefing, corrections, unread).applied(beside.get("withdraw"), beside.get("orders"))
     doctrine = doctrine.amended(orders=orders)
-    counsel = plain(beside["advice"], 300) if isinstance(beside.get("advice"), str) else ""
-    counsel = counsel and f'The model advises, "{counsel}"'
-    notes = [*filter(None, [briefing.said and counsel]), *mends, *notes]
+    warning = plain(beside["advice"], 300) if isinstance(beside.get("advice"), str) else ""
+    warning = warning and f'The model advises, "{warning}"'
+    notes = [*filter(None, [briefing.said and warning]), *corrections, *notes]
     return Advice(
         doctrine if (briefing.first and written) or doctrine.differences(briefing.doctrine) else None,
-        tuple(plain(note, 600) for note in notes[:_MOST_NOTES]),
-        warning=counsel,
-        unread=tuple(dict.fromkeys(filter(None, (plain(words, 300) for words in unread))))[:_MOST_NOTES],
+        tuple(plain(note, 600) for note in notes[:_MAX_NOTES]),
+        warning=warning,
+        unread=tuple(dict.fromkeys(filter(None, (plain(words, 300) for words in unread))))[:_MAX_NOTES],
     )
 
 
@@ -89,7 +89,7 @@ def _leanings(written: Any, reply: dict[str, Any], briefing: Briefing, notes: li
     understood = set()
     for key, value in given.items():
         try:
-            changes[key] = _mended(key, value, briefing, notes)
+            changes[key] = _corrected(key, value, briefing, notes)
             understood.add(key)
         except Unusable as fault:
             notes.append(f"Ignored {plain(key, 40)}: {fault}.")
@@ -123,7 +123,7 @@ def object_in(text: str, notes: list[str]) -> dict[str, Any]:
     return dict(found)
 
 
-def _mended(key: str, value: Any, briefing: Briefing, notes: list[str]) -> Any:
+def _corrected(key: str, value: Any, briefing: Briefing, notes: list[str]) -> Any:
     field = Doctrine.model_fields.get(key)
     if field is None or key == "orders":
         raise Unusable("a doctrine has no such field")
@@ -149,7 +149,7 @@ def _number(key: str, value: Any, field: FieldInfo, notes: list[str]) -> float:
         number = math.nan
     if not math.isfinite(number):
         raise Unusable("it is not a number")
-    if field.annotation is float and number >= _OVERSHOOT:
+    if field.annotation is float and number >= _MAX_PLAUSIBLE_WEIGHT:
         raise Unusable(f"{number:g} is on some other scale than 0 to 1")
     limits = bounds(field)
     mended = min(max(round(number) if field.annotation is int else number, limits.get("ge", 0)), limits["le"])

@@ -1,4 +1,4 @@
-"""Whom to ask, and with what key. A provider's key goes only to that provider."""
+"""Works out which server to call, and with which key. A provider's key is sent only to that provider."""
 
 import contextlib
 import os
@@ -15,9 +15,9 @@ KEY_VARIABLE = "STAVKA_API_KEY"
 """Holds the key for the server at `--api-base`."""
 OLLAMA = "ollama_chat"
 _NO_KEY = "none"
-"""Given no key at all, litellm looks for one in the environment."""
+"""A placeholder key. Given none at all, litellm would look for one in the environment."""
 _OWN_PROTOCOLS = ("anthropic", "azure", "gemini", OLLAMA)
-"""Given a key, these send no other credential. Any other server is spoken to as OpenAI is."""
+"""Providers that send no other credential once given a key. Other servers are called with OpenAI's protocol."""
 _SIGN_IN = ("chatgpt", "github_copilot")
 """Merely asking litellm about one of these signs the user in."""
 _HOSTS = {
@@ -30,7 +30,7 @@ _HOSTS = {
     **dict.fromkeys(("azure", "azure_ai"), r"[\w-]+\.(openai|cognitiveservices|services\.ai)\.azure\.(com|us)"),
     OLLAMA: r"ollama\.com",
 }
-"""Those that litellm does not give when asked."""
+"""The hosts of the providers for which litellm does not report one."""
 _LIST_SECONDS = 5
 
 
@@ -68,7 +68,7 @@ class Route:
         return replace(self, name=self.other_name, other_name="")
 
     def as_listed(self) -> "Route":
-        """With the name that the server lists, if it may go by two and the server has a list."""
+        """If the model's name has two readings, switch to the one that the server lists."""
         if self.other_name and self.api_base:
             address, headers = urlsplit(self.api_base), {"Authorization": f"Bearer {self.key}"}
             url = address._replace(path=f"{address.path.rstrip('/')}/models").geturl()
@@ -99,7 +99,7 @@ class Route:
 
 
 def route_to(model: str, api_base: str | None) -> Route:
-    """With a server's address, a name needs no provider, and no key."""
+    """The route to a model. With `api_base`, the name needs no provider prefix and no key is required."""
     if exempt_loopback(api_base):
         drop_http_clients()
     litellm, given = load_litellm(), os.environ.get(KEY_VARIABLE, "").strip() or _NO_KEY

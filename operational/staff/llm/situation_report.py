@@ -19,12 +19,12 @@ _PIECE = re.compile(rb"[a-z]{1,5}|[^ ]")
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side for any tokenizer: five letters at most to a token, and one for every other byte."""
+    """Overestimate the tokens for any tokenizer: one for up to five letters, and one for every other byte."""
     return len(_PIECE.findall(text.lower().encode(errors="replace")))
 
 
 def situation_report(briefing: Briefing) -> str:
-    """Every list is cut, least important last, until the whole fits `model.report_tokens`."""
+    """The report. Lists are shortened, and then the last lines dropped, until it fits `model.report_tokens`."""
     lessons = _lessons(briefing)
     limit = briefing.config.model.report_tokens - estimate_tokens(lessons)
     for most in range(_LONGEST_LIST, 0, -1):
@@ -37,7 +37,7 @@ def situation_report(briefing: Briefing) -> str:
 
 
 def _lessons(briefing: Briefing) -> str:
-    """As many as fit their part of the report, each after a line break."""
+    """As many lessons from the memory as fit their share of the report, each after a line break."""
     config, text = briefing.config, ""
     lines = lesson_lines(briefing.recalled) if briefing.recalled and briefing.shows_lessons else []
     for line in lines:
@@ -92,7 +92,7 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
 
 
 def _orders(briefing: Briefing) -> Iterator[str]:
-    """The latest first, and none that is done."""
+    """The orders that are not yet done, the latest first."""
     reports = {report.id: report for report in briefing.reports}
     for order in reversed(briefing.doctrine.orders):
         report = reports.get(order.id)
@@ -111,7 +111,7 @@ def _regions(now: Situation) -> Iterator[str]:
 
 
 def in_words(doctrine: Doctrine) -> str:
-    """Models copy the numbers that they are shown, so they are shown none."""
+    """Describe the doctrine with "low" and "high" in place of numbers, which a model would only copy."""
     groups: dict[str, list[str]] = {level: [] for level in (*reversed(_LEVELS), "none")}
     rest = []
     for key, value in doctrine:

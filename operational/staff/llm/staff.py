@@ -1,4 +1,4 @@
-"""The staff that asks a language model, and the one that repeats what a model once said."""
+"""`LlmStaff` asks a language model for doctrine. `ReplayStaff` repeats a model's recorded replies."""
 
 import time
 from collections import deque
@@ -63,7 +63,7 @@ class LlmStaff(Staff):
 
 
 class ReplayStaff(Staff):
-    """Gives a match's kept calls again, failures too. In lockstep the match then repeats exactly, with no model."""
+    """Replays a match's recorded calls, including failures. In lockstep, the match then repeats with no model."""
 
     source: Source = "llm"
 

@@ -28,7 +28,7 @@ class StoredCaseResult(CaseResult):
 
 
 def cases_in(written: str) -> list[tuple[Case, Scene]]:
-    """A file's cases, or so many of the bundled ones: always the same, and a larger number adds to a smaller."""
+    """The cases in a file, or a fixed sample of the bundled ones. A larger sample contains every smaller one."""
     written = written.strip()
     if not re.fullmatch(r"all|[-+]?[\d.]+", written, re.IGNORECASE):
         return load_cases(Path(written))
@@ -39,7 +39,7 @@ def cases_in(written: str) -> list[tuple[Case, Scene]]:
 
 
 class ReadingScorer:
-    """Given a ladder's file of results, it keeps its findings beside that, so that a model is asked each case once."""
+    """Asks staffs to read the cases. Answers are saved beside the ladder's results, so each is asked only once."""
 
     def __init__(self, cases: Sequence[tuple[Case, Scene]], results: Path | None = None) -> None:
         self.cases = cases
@@ -54,7 +54,7 @@ class ReadingScorer:
         self._known: dict[str, CaseResult] = {finding.setup: finding for finding in kept}
 
     def has_cases_left(self, entrant: Entrant) -> bool:
-        """Whether it has a case yet to read."""
+        """Whether any case has no saved answer from this entrant."""
         return any(setup not in self._known for setup in self._setups(entrant))
 
     def check(self, entrant: Entrant) -> None:
@@ -62,7 +62,10 @@ class ReadingScorer:
             check_writable(self._path)
 
     def score(self, entrant: Entrant) -> Iterator[CaseResult]:
-        """One for each case, and none for a frozen doctrine. A case that the server failed is asked again next time."""
+        """Yield a result for each case.
+
+        If the server failed, the result is not saved, so it is asked again next time.
+        """
         setups = self._setups(entrant)
         yield from [self._known[setup] for setup in setups if setup in self._known]
         if left := {setup: case for setup, case in setups.items() if setup not in self._known}:

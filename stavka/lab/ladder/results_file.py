@@ -1,4 +1,4 @@
-"""A file of match results, one a line, written as they arrive."""
+"""A JSON Lines file of match results, each written as it arrives."""
 
 import logging
 from collections.abc import Sequence
@@ -55,7 +55,7 @@ class ResultsFile:
             self.played[setup] = entry
 
     def rescue(self) -> None:
-        """Keep elsewhere the results that the file would not take, and say where."""
+        """Save the results that could not be written to another file, and log where that is."""
         unwritten, self._unwritten = self._unwritten, []
         if unwritten:
             log.warning("%s lacks %d of the results. %s", self.path, len(unwritten), rescue_lines(self.path, unwritten))

@@ -27,9 +27,9 @@ def combinations(
     seeds: Sequence[int],
     times: int = 1,
 ) -> list[Match]:
-    """Every combination once, checked and ready for workers. Seeds change slowest, so a part is a fair sample.
+    """One checked match for each combination. Seeds change slowest, so a partial run is still a fair sample.
 
-    `times` is how many such lists the run has.
+    `times` is the number of entrants that will each play such a list. It counts toward the limit on a run's size.
     """
     if (total := times * len(maps) * len(opponents) * len(seeds)) > MAX_MATCHES:
         raise InputError(f"That makes {total:,} matches, and one run can play at most {MAX_MATCHES:,}.")
@@ -44,7 +44,7 @@ class Recordings:
     keep_wins: bool
 
     def path_for(self, match: Match) -> Path:
-        """A name that no file has yet."""
+        """An unused file name for this match's recording."""
         with writing(self.folder):
             self.folder.mkdir(parents=True, exist_ok=True)
         return next(path for path in self._paths(match) if not path.exists())

@@ -30,7 +30,7 @@ class Estimate:
 
 
 def share_of(some: int, whole: int) -> Estimate:
-    """With its 95% Wilson interval."""
+    """A proportion, with its 95% Wilson interval."""
     interval = stats.binomtest(some, whole).proportion_ci(method="wilson")
     return Estimate(some / whole, float(interval.low), float(interval.high))
 
@@ -39,7 +39,7 @@ def share_of(some: int, whole: int) -> Estimate:
 class Standing:
     counts: Counter[str]
     rate: Estimate
-    """Of wins. A timeout or an error is not a win."""
+    """The win rate. Timeouts and errors count as not won."""
     median_win: float | None
     exchange: float | None
     """Credits destroyed for each credit lost, pooled."""
@@ -57,7 +57,7 @@ class Standing:
 
     @property
     def cells(self) -> list[str]:
-        """As text, under `COLUMNS`."""
+        """The figures as text, in the order of `COLUMNS`."""
         return [
             f"{self.counts['win']} of {self.counts.total()}",
             f"{self.rate.value:.0%}",
@@ -69,7 +69,7 @@ class Standing:
 
 
 def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
-    """With Student's interval."""
+    """The mean, with its confidence interval from Student's t."""
     mean = statistics.fmean(values)
     if len(values) < 2:
         return Estimate(mean, -math.inf, math.inf)
@@ -78,7 +78,7 @@ def mean_of(values: Sequence[float], confidence: float = 0.95) -> Estimate:
 
 
 def paired(ours: Sequence[MatchResult], theirs: Sequence[MatchResult]) -> list[Pair]:
-    """The matches that both played without an error, from the same start. Old results do not name their OpenRA."""
+    """Pair the matches that had the same start and no error. Old results lack the engine's version, so match any."""
     start = {"engine", "map", "map_digest", "opponent", "ally", "free_for_all", "seed", "spawns", "faction"}
     start |= {"opponent_factions", "ally_factions", "handicap", "opponent_handicap", "options"}
     others = {(one.model_dump_json(include=start), one.engine_version): one for one in theirs if one.result != "error"}
@@ -92,7 +92,7 @@ def paired(ours: Sequence[MatchResult], theirs: Sequence[MatchResult]) -> list[P
 
 @dataclass(frozen=True)
 class PairedDifference:
-    """The first of each pair less the second."""
+    """How much better the first match of each pair went than the second."""
 
     COLUMNS: ClassVar = ("Paired matches", "Win rate", "Ticks to win", "Margin", "By margin")
 

@@ -22,7 +22,7 @@ def _names(setting: Setting) -> set[str]:
 
 
 def distribution(setting: Setting, reach: float) -> BaseDistribution:
-    """Up to `reach` of the way from the present value to each of its bounds."""
+    """The range to search: `reach` of the way from the present value to each of its bounds."""
     assert setting.bounds
     low, high = (setting.value + reach * (bound - setting.value) for bound in setting.bounds)
     least, most = setting.bounds
@@ -33,7 +33,7 @@ def distribution(setting: Setting, reach: float) -> BaseDistribution:
 
 
 def tidied(setting: Setting, value: float) -> float:
-    """To four figures, as a person would write it. What is played is then exactly what is written."""
+    """Round to four significant figures, so that the value that is played is the one that is written."""
     assert setting.bounds
     if setting.whole or value == setting.value:
         return value

@@ -12,7 +12,7 @@ from groundwork.files import WriteError, check_writable
 
 @contextmanager
 def keeping_study(folder: Path) -> Iterator[None]:
-    """Checks the folder first. SQLite's errors name no file, and Optuna wraps them in its own."""
+    """Check that the folder is writable, and turn SQLite's errors into messages that name the file."""
     file = folder / "study.db"
     check_writable(folder, folder=True)
     check_writable(file)

@@ -23,20 +23,20 @@ from stavka.match.options import Match
 from stavka.match.workers import Workers
 
 VERSION = 1
-"""Of what a study's folder holds."""
+"""The version of the format of a study's folder."""
 SAMPLERS = ("tpe", "evolution")
 _POPULATION = 8
 _STOP_P_VALUE = 0.15
-_LEAST_MATCHES = 3
+_MIN_MATCHES = 3
 _WORST_GAIN = -8.0
-"""For settings that the layer refuses as a whole, although each lies within its bounds."""
+"""The score for a combination of values that the config rejects, although each is within its bounds."""
 
 
 @dataclass(frozen=True)
 class Trial:
     number: int
     gain: float
-    """Its mean margin less that of the present settings, over the matches that it played."""
+    """Its mean margin minus that of the present settings, over the matches that it played."""
     matches: int
     stopped_early: bool
 
@@ -46,7 +46,7 @@ def _ends(space: optuna.distributions.BaseDistribution) -> tuple[float, float]:
 
 
 class Tuner:
-    """`matches` are settled, with the present settings. `folder` keeps every trial and result, so a run can resume."""
+    """Runs the search. `matches` use the present settings. Trials are saved in `folder`, so a run can resume."""
 
     def __init__(
         self,
@@ -78,15 +78,15 @@ class Tuner:
             raise InputError(f"{file} cannot be opened as a study: {str(error).splitlines()[0]}") from None
         bounds = [(name, *_ends(one)) for name, one in self._space.items()]
         task = sha256(ascii((bounds, [match.fingerprint() for match in self.matches])).encode()).hexdigest()[:16]
-        pruner = optuna.pruners.WilcoxonPruner(p_threshold=_STOP_P_VALUE, n_startup_steps=_LEAST_MATCHES)
+        pruner = optuna.pruners.WilcoxonPruner(p_threshold=_STOP_P_VALUE, n_startup_steps=_MIN_MATCHES)
         study = optuna.create_study(
             storage=storage, study_name=f"{self.layer}-{task}", direction="maximize", pruner=pruner, load_if_exists=True
         )
         study.set_user_attr("version", VERSION)
-        for broken_off in study.get_trials(states=[TrialState.RUNNING]):
-            study.tell(broken_off.number, state=TrialState.FAIL)
-            if broken_off.params.keys() == self._space.keys():
-                study.enqueue_trial(broken_off.params)
+        for interrupted in study.get_trials(states=[TrialState.RUNNING]):
+            study.tell(interrupted.number, state=TrialState.FAIL)
+            if interrupted.params.keys() == self._space.keys():
+                study.enqueue_trial(interrupted.params)
         seed = len(study.trials)  # A resumed run must not draw the same trials again.
         study.sampler = (
             optuna.samplers.TPESampler(n_startup_trials=_POPULATION, seed=seed)
@@ -96,12 +96,12 @@ class Tuner:
         if not study.get_trials(states=[TrialState.COMPLETE, TrialState.WAITING]):
             present = {name: setting.value for name, setting in self._settings.items()}
             study.enqueue_trial(present)
-            if (heir := present | self._inherited(storage)) != present:
-                study.enqueue_trial(heir)
+            if (inherited := present | self._inherited(storage)) != present:
+                study.enqueue_trial(inherited)
         return study
 
     def _inherited(self, storage: optuna.storages.BaseStorage) -> dict[str, float]:
-        """The best of the layer's latest study with other options, or from another release, within today's bounds."""
+        """The best values from this layer's latest earlier study, clipped to the present bounds."""
         bests = [
             summary.best_trial.params
             for summary in optuna.get_all_study_summaries(storage)
@@ -148,7 +148,7 @@ class Tuner:
                 trial.report(gain, len(gains))
                 gains.append(gain)
         gain, stopped = statistics.fmean(gains), len(gains) < len(self.matches)
-        # Told as a value, so that the sampler learns from it. The pruner stops only trials that are behind the best.
+        # A stopped trial is reported with its value, not as pruned, so that the sampler learns from it.
         self.study.tell(trial, gain)
         return Trial(self.done, gain, len(gains), stopped)
 
