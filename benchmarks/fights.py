@@ -97,9 +97,9 @@ class Scored:
         self.headquarters = Commander(hello, self.config.strategic, self.config.tactical, SEED_DOCTRINE, 0).headquarters
 
     def step(self, state: GameState) -> Sequence[Command]:
-        headquarters, field, roster = self.headquarters, self.headquarters.field, self.headquarters.post.roster
+        headquarters, field, roster = self.headquarters, self.headquarters.field, self.headquarters.army.roster
         field.update(state)
-        roster.call_roll()
+        roster.remove_lost()
         roster.join("assault", roster.free("infantry", "vehicle").having(~field.catalogue.vital).ids)
         for squad in roster.of("assault"):
             squad.objective = self.goal

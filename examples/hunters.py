@@ -7,10 +7,10 @@ from stavka import squads
 from stavka.squads import FAILURE, Progress, do, engage, first_of, flee, holds, in_contact, odds, slip, when
 
 
-def recruit(post: squads.Post) -> None:
-    short = 2 - sum(len(squad.members) for squad in post.roster.of("hunters"))
-    post.request("light_tank", 2, urgency=1, asker="hunters")
-    post.roster.join("hunters", post.roster.free("light_tank").ids, squads.Claim.SPARE, most=short)
+def recruit(army: squads.Army) -> None:
+    short = 2 - sum(len(squad.members) for squad in army.roster.of("hunters"))
+    army.request("light_tank", 2, urgency=1, asker="hunters")
+    army.roster.join("hunters", army.roster.free("light_tank").ids, squads.Claim.SPARE, most=short)
 
 
 def stalk(squad: squads.Squad) -> Progress:
@@ -19,10 +19,10 @@ def stalk(squad: squads.Squad) -> Progress:
 
 
 def look_at_their_ore(squad: squads.Squad) -> Progress:
-    return slip(squad, squad.post.situation.atlas.find("ore near enemy_base"))
+    return slip(squad, squad.army.assessment.resolver.find("ore near enemy_base"))
 
 
-def tree(brief: squads.Brief) -> squads.Behaviour:
+def tree(policy: squads.Policy) -> squads.Behaviour:
     fight = first_of("fight", when(odds < 1, do(flee)), do(lambda squad: engage(squad, ("harvester",)), "engage"))
     return first_of("hunters", when(holds(in_contact), fight), do(stalk), do(look_at_their_ore))
 

@@ -7,5 +7,5 @@ from stavka import squads
 
 
 @squads.replace_branch("army/ready to launch")
-def twenty_strong(brief: squads.Brief) -> squads.Behaviour:
+def twenty_strong(policy: squads.Policy) -> squads.Behaviour:
     return squads.size >= 20

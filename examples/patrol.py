@@ -34,14 +34,14 @@ class WalkTo(Behaviour):
         return Status.RUNNING
 
 
-def recruit(post: squads.Post) -> None:
-    missing = 2 - sum(len(squad.members) for squad in post.roster.of("patrol"))
-    post.roster.join("patrol", post.roster.free("rifleman").ids, squads.Claim.SPARE, most=missing)
+def recruit(army: squads.Army) -> None:
+    missing = 2 - sum(len(squad.members) for squad in army.roster.of("patrol"))
+    army.roster.join("patrol", army.roster.free("rifleman").ids, squads.Claim.SPARE, most=missing)
 
 
-def tree(brief: squads.Brief) -> Behaviour:
-    out = WalkTo("walk out", lambda squad: squad.post.situation.rally)
-    back = WalkTo("walk back", lambda squad: squad.post.situation.home)
+def tree(policy: squads.Policy) -> Behaviour:
+    out = WalkTo("walk out", lambda squad: squad.army.assessment.rally)
+    back = WalkTo("walk back", lambda squad: squad.army.assessment.home)
     rounds = SuccessIsRunning("keep walking", Sequence("one round", memory=True, children=[out, back]))
     return first_of("patrol", when(holds(in_contact), do(engage)), rounds)
 

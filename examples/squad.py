@@ -10,17 +10,17 @@ from stavka.squads import do, engage, first_of, gather, holds, in_contact, odds,
 SIZE = stavka.setting("strategic", "picket.size", 2, 1, 8, "Riflemen in the picket")
 
 
-def recruit(post: squads.Post) -> None:
-    missing = int(SIZE.of(post.brief.config)) - sum(len(squad.members) for squad in post.roster.of("picket"))
-    post.roster.join("picket", post.roster.free("rifleman").ids[: max(0, missing)])
+def recruit(army: squads.Army) -> None:
+    missing = int(SIZE.of(army.policy.config)) - sum(len(squad.members) for squad in army.roster.of("picket"))
+    army.roster.join("picket", army.roster.free("rifleman").ids[: max(0, missing)])
 
 
 def stand_watch(squad: squads.Squad) -> None:
-    gather(squad, squad.field.land.ahead(squad.field.home, squad.post.situation.enemy, 20))
+    gather(squad, squad.field.land.ahead(squad.field.home, squad.army.assessment.enemy, 20))
 
 
-def tree(brief: squads.Brief) -> squads.Behaviour:
+def tree(policy: squads.Policy) -> squads.Behaviour:
     return first_of("picket", when(holds(in_contact), odds > 1.5, do(engage)), do(stand_watch))
 
 
-squads.register(squads.Mission("picket", tree, recruit, gate=lambda brief: brief.doctrine.scout_priority >= 0.2))
+squads.register(squads.Mission("picket", tree, recruit, gate=lambda policy: policy.doctrine.scout_priority >= 0.2))

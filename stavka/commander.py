@@ -1,6 +1,8 @@
 """The one decision function: a state in, orders out."""
 
 import time
+from collections import Counter
+from typing import NamedTuple
 
 from battlefield.field import Battlefield
 from bridge.commands import Command
@@ -8,12 +10,20 @@ from bridge.messages import GameState, Hello
 from operational.doctrine.model import Doctrine
 from operational.reports import StatusReport
 from strategic.army.command_buffer import SentCommand
-from strategic.assessment.outlook import Tally
 from strategic.compiler import compile_plan
 from strategic.config import StrategicConfig
 from strategic.headquarters import Headquarters
 from strategic.trees.cause import Faults
 from tactical.config import TacticalConfig
+
+
+class Tally(NamedTuple):
+    """What the commander has done so far in the match."""
+
+    built: Counter[str]
+    spent: Counter[str]
+    powers_used: Counter[str]
+    first_attack_tick: int | None
 
 
 class Commander:
@@ -24,7 +34,7 @@ class Commander:
     ) -> None:
         self.field = Battlefield(hello)
         self.headquarters = Headquarters(self.field, compile_plan(doctrine, strategic), tactical, seed)
-        self.post = self.headquarters.post
+        self.army = self.headquarters.army
         self.sent: list[SentCommand] = []
         """The last step's commands, with their causes."""
         self.timings = {"battlefield": 0.0, "strategic": 0.0, "tactical": 0.0}
@@ -45,10 +55,10 @@ class Commander:
 
     def adopt(self, doctrine: Doctrine) -> None:
         """Play this doctrine from the next step."""
-        self.headquarters.adopt(compile_plan(doctrine, self.post.brief.config))
+        self.headquarters.adopt(compile_plan(doctrine, self.army.policy.config))
 
     def reconfigure(self, strategic: StrategicConfig, tactical: TacticalConfig) -> None:
-        self.post.tactics = tactical
+        self.army.tactics = tactical
         self.headquarters.adopt(compile_plan(self.doctrine, strategic))
 
     @property
@@ -61,7 +71,8 @@ class Commander:
 
     @property
     def tally(self) -> Tally:
-        return self.post.situation.tally
+        army, production = self.army, self.headquarters.base.production
+        return Tally(production.delivered, production.treasury.spent, army.powers.used, army.reports.first_attack_tick)
 
     @property
     def faults(self) -> Faults:

@@ -13,16 +13,16 @@ from strategic.army.missions.assault import odds_against_all_known
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import flee, gather, march, slip
-from strategic.army.squad import Post, Squad, Stint
+from strategic.army.squad import Army, Squad, Stint
 from strategic.army.tree import army_strength, ready_to_launch
 from strategic.base.context import Base, want
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
     SUCCESS,
-    Limit,
     Progress,
+    Threshold,
     Tree,
     all_of,
     context_of,
@@ -36,10 +36,13 @@ from strategic.trees.nodes import (
     when,
 )
 
+Brief, Post = Policy, Army  # Their names in the manual of 0.2.0.
+
 __all__ = [
-    "FAILURE", "ROLES", "RUNNING", "SUCCESS", "Actors", "Attack", "AttackMove", "Base", "Battlefield", "Behaviour",
-    "Brief", "Claim", "Limit", "Mission", "Move", "Post", "Progress", "Squad", "Stint", "Tree", "age", "all_of",
-    "army_strength", "cells_to_go", "context_of", "danger", "do", "each", "engage", "first_of", "flee", "gather",
-    "gauge", "health", "holds", "in_contact", "insert_branch", "march", "odds", "odds_against_all_known", "on_new_tree",
-    "ready_to_launch", "register", "replace_branch", "side_by_side", "size", "slip", "unless", "want", "when",
+    "FAILURE", "ROLES", "RUNNING", "SUCCESS", "Actors", "Army", "Attack", "AttackMove", "Base", "Battlefield",
+    "Behaviour", "Brief", "Claim", "Mission", "Move", "Policy", "Post", "Progress", "Squad", "Stint", "Threshold",
+    "Tree", "age", "all_of", "army_strength", "cells_to_go", "context_of", "danger", "do", "each", "engage", "first_of",
+    "flee", "gather", "gauge", "health", "holds", "in_contact", "insert_branch", "march", "odds",
+    "odds_against_all_known", "on_new_tree", "ready_to_launch", "register", "replace_branch", "side_by_side", "size",
+    "slip", "unless", "want", "when",
 ]  # fmt: skip

@@ -13,13 +13,13 @@ from strategic.army.gauges import count
 from strategic.army.missions import MISSIONS, Mission
 from strategic.army.missions.chrono_strike import power_ordered
 from strategic.army.skills.march import dodge_our_blast
-from strategic.army.squad import Post
+from strategic.army.squad import Army
 from strategic.base.tree import base_tree
-from strategic.brief import Brief
 from strategic.config import StrategicConfig
 from strategic.orders.postures import restrained, restrains
 from strategic.orders.production_orders import doctrine_in_effect
 from strategic.orders.tree import orders_tree
+from strategic.policy import Policy
 from strategic.trees.nodes import ActionResult, do, every, first_of, side_by_side, when
 from strategic.trees.patches import patched
 
@@ -37,9 +37,9 @@ def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | Non
         return do(fail, name)
 
 
-def _recruit(recruit: Callable[[Post], object], post: Post) -> ActionResult:
+def _recruit(recruit: Callable[[Army], object], army: Army) -> ActionResult:
     """A mission's `recruit` may return anything, such as the squad from its bid. Only a status is passed on."""
-    result = recruit(post)
+    result = recruit(army)
     return result if isinstance(result, ActionResult) else None
 
 
@@ -47,7 +47,7 @@ def _recruit(recruit: Callable[[Post], object], post: Post) -> ActionResult:
 class Plan:
     doctrine: Doctrine
     """As it was given."""
-    brief: Brief
+    policy: Policy
 
     @property
     def missions(self) -> list[Mission]:
@@ -63,9 +63,9 @@ class Plan:
 
     def squad(self, mission: str) -> Behaviour:
         """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""
-        dodge = dodge_our_blast() if power_ordered(self.brief) else None
-        if restrains(self.brief, MISSIONS[mission]):
-            return first_of(mission, dodge, restrained(self.brief, MISSIONS[mission]))
+        dodge = dodge_our_blast() if power_ordered(self.policy) else None
+        if restrains(self.policy, MISSIONS[mission]):
+            return first_of(mission, dodge, restrained(self.policy, MISSIONS[mission]))
         tree = self._tree(mission, MISSIONS[mission].tree)
         return first_of(mission, dodge, tree) if dodge else tree
 
@@ -76,9 +76,9 @@ class Plan:
         self, active: tuple[StandingOrder, ...], waiting: tuple[StandingOrder, ...], field: Battlefield
     ) -> "Plan":
         """The plan for while these orders are under way and those wait."""
-        config = self.brief.config
+        config = self.policy.config
         leanings = doctrine_in_effect(self.doctrine, active, field, config.gates.arm) if active else self.doctrine
-        return Plan(self.doctrine, Brief(leanings, config, active, waiting))
+        return Plan(self.doctrine, Policy(leanings, config, active, waiting))
 
     def trees(self) -> dict[str, Behaviour]:
         """With those of the missions whose gates the doctrine opens."""
@@ -90,21 +90,21 @@ class Plan:
         return standing | {name: tree for name, tree in squads.items() if tree}
 
     def _if_open(self, mission: Mission) -> Behaviour | None:
-        return self.squad(mission.name) if mission.gate(self.brief) else None
+        return self.squad(mission.name) if mission.gate(self.policy) else None
 
-    def _tree(self, name: str, make: Callable[[Brief], Behaviour]) -> Behaviour:
-        root = _guarded(name, lambda: make(self.brief)) or side_by_side(name)
-        return patched(name, root, lambda branch, patch: _guarded(branch, lambda: patch(self.brief)))
+    def _tree(self, name: str, make: Callable[[Policy], Behaviour]) -> Behaviour:
+        root = _guarded(name, lambda: make(self.policy)) or side_by_side(name)
+        return patched(name, root, lambda branch, patch: _guarded(branch, lambda: patch(self.policy)))
 
     def _muster(self, mission: Mission) -> Behaviour | None:
         """A mission's branch of the army's tree."""
-        is_open = mission.gate(self.brief)
+        is_open = mission.gate(self.policy)
         if not (mission.muster or mission.recruit) or not (is_open or mission.adopts):
             return None
-        if restrains(self.brief, mission) and not mission.adopts:
+        if restrains(self.policy, mission) and not mission.adopts:
             return None
         if mission.muster:
-            branch = mission.muster(self.brief)
+            branch = mission.muster(self.policy)
         else:
             assert mission.recruit
             branch = do(partial(_recruit, mission.recruit), mission.name)
@@ -116,4 +116,4 @@ class Plan:
 def compile_plan(doctrine: Doctrine, config: StrategicConfig) -> Plan:
     """As at the start of a match, when the orders that wait for nothing are under way."""
     active = tuple(order for order in doctrine.orders if not (order.when or order.after))
-    return Plan(doctrine, Brief(doctrine, config, active, tuple(one for one in doctrine.orders if one not in active)))
+    return Plan(doctrine, Policy(doctrine, config, active, tuple(one for one in doctrine.orders if one not in active)))

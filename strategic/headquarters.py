@@ -1,4 +1,4 @@
-"""Runs the strategic layer for one step: the outlook; the trees of the orders, the army, the base and each squad."""
+"""Runs the strategic layer for one step: the assessments, and then the trees."""
 
 import random
 
@@ -12,16 +12,20 @@ from operational.doctrine.orders import StandingOrder
 from operational.reports import Explanation, StatusReport
 from strategic.army.command_buffer import CommandBuffer, SentCommand
 from strategic.army.missions import MISSIONS
+from strategic.army.reports import SquadReports
 from strategic.army.roster import Roster
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
+from strategic.assessment.assessment import Assessment, Deployment
 from strategic.assessment.objectives import Objectives
-from strategic.assessment.outlook import Deployment, Outlook
+from strategic.assessment.places import OrderedSites
 from strategic.base.context import Base
 from strategic.base.placement import Placer
+from strategic.base.power_log import PowerLog
 from strategic.base.production import Production
 from strategic.base.queues import ORDER_TICKS
 from strategic.base.wants import Wants
 from strategic.compiler import Plan
+from strategic.force_plan import ForcePlan
 from strategic.orders.base_tasks import ordered_expansion
 from strategic.orders.tracker import OrderTracker
 from strategic.status import describe_status
@@ -41,15 +45,19 @@ def _hold_of(mission: str) -> float:
 class Headquarters:
     def __init__(self, field: Battlefield, plan: Plan, tactics: TacticalConfig, seed: int) -> None:
         self.field, self.trace = field, Trace()
-        draw, situation, wants = random.Random(seed), Outlook(field), Wants(field, self.trace)
+        draw, wants, sites = random.Random(seed), Wants(field, self.trace), OrderedSites()
         self.orders = CommandBuffer(field, self.trace)
+        assessment = Assessment(field, sites)
+        reports, powers = SquadReports(field), PowerLog(assessment.hazards.expect_a_blast)
+        force_plan = ForcePlan(field, assessment, reports, powers)
+        shared = (assessment, force_plan, reports, powers)
         roster = Roster(field, self.trace, self._new_squad, _hold_of)
-        objectives = Objectives(field, situation, draw)
-        self.post = Post(field, plan.brief, tactics, situation, objectives, roster, draw, wants)
-        placer = Placer(field, situation)
-        production = Production(field, situation, wants, placer, self.orders)
-        self.base = Base(field, plan.brief, situation, wants, production, placer, self.orders, draw)
-        self.tracker = OrderTracker(self.post, wants, production, self.orders)
+        objectives = Objectives(field, assessment, draw)
+        self.army = Army(field, plan.policy, tactics, *shared, objectives, roster, draw, wants)
+        placer = Placer(field, assessment, force_plan)
+        production = Production(field, assessment, force_plan, wants, placer, self.orders)
+        self.base = Base(field, plan.policy, *shared, sites, wants, production, placer, self.orders, draw)
+        self.tracker = OrderTracker(self.army, wants, production, self.orders, sites)
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
@@ -58,7 +66,7 @@ class Headquarters:
         self.adopt(plan)
 
     def _new_squad(self, number: int, mission: str, origin: Cause) -> Squad:
-        return Squad(self.post, self.orders, self.trace, number, mission, origin)
+        return Squad(self.army, self.orders, self.trace, number, mission, origin)
 
     def adopt(self, plan: Plan) -> None:
         """Swap the trees. All state is in the contexts, and stays."""
@@ -73,12 +81,12 @@ class Headquarters:
 
     def _obey(self, period: int) -> None:
         """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
-        self.post.situation.ordered_site, self.post.situation.expansion = None, ordered_expansion(self.tracker)
+        self.tracker.sites.next_yard, self.tracker.sites.expansion = None, ordered_expansion(self.tracker)
         self.tracker.settle()
         if self.tracker.order_states:
             self.orders_tree.tick(period=period)
             self.tracker.settle()
-        if (now := self._orders_now()) != (self.plan.brief.active, self.plan.brief.waiting):
+        if (now := self._orders_now()) != (self.plan.policy.active, self.plan.policy.waiting):
             self._compile(self.plan.under(*now, self.field))
             self._due("army", 0)
             self._take_stock()
@@ -86,29 +94,29 @@ class Headquarters:
     def _compile(self, plan: Plan) -> None:
         for tree in (*self._standing_trees, *(tree for _, tree in self._squad_trees.values())):
             tree.shutdown()
-        self.plan, self.post.brief, self.base.brief = plan, plan.brief, plan.brief
-        self.base.wants.withdraw(plan.brief.active)
+        self.plan, self.army.policy, self.base.policy = plan, plan.policy, plan.policy
+        self.base.wants.withdraw(plan.policy.active)
         self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)
-        self.army_tree = Tree(plan.army(), self.post, self.trace, ARMY)
+        self.army_tree = Tree(plan.army(), self.army, self.trace, ARMY)
         self._standing_trees, self._squad_trees = (self.base_tree, self.army_tree), {}
         self._ran = {"decision": self._ran.get("decision", NEVER)}
 
     @property
     def status(self) -> StatusReport:
         """What it reports upward."""
-        needs = (*self.post.situation.needs, *self.base.production.needs)
+        needs = (*self.army.force_plan.needs, *self.base.production.needs)
         return StatusReport(
-            self.post.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation
+            self.army.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation
         )
 
     def _explanation(self) -> Explanation:
-        return describe_status(self.post, self.army_tree, self.base.production)
+        return describe_status(self.army, self.army_tree, self.base.production)
 
     def step(self) -> list[SentCommand]:
-        post, attention = self.post, self.post.config.attention
+        army, attention = self.army, self.army.config.attention
         self.trace.tick, self.trace.tactical_seconds, self.fights = self.field.tick, 0.0, {}
         self.base.production.queues.note_refusals()
-        post.roster.call_roll()
+        army.roster.remove_lost()
         for squad in [squad for squad in self._squad_trees if not squad.members]:
             self._squad_trees.pop(squad)[1].shutdown()
         if not self._due("decision", attention.ticks_between_decisions):
@@ -120,7 +128,7 @@ class Headquarters:
         if self.field.tick - self.orders.delayed > 2 * ORDER_TICKS and self._due("base", attention.base_ticks):
             self.base_tree.tick()
         engaged = self._engaged()
-        for squad in list(post.roster.squads):
+        for squad in list(army.roster.squads):
             due = squad in engaged or self.field.tick - squad.ticked >= attention.quiet_ticks
             if (due or squad not in self._squad_trees) and len(squad.units):
                 squad.run(self._tree_of(squad), attention.quiet_ticks)
@@ -134,27 +142,28 @@ class Headquarters:
         return due
 
     def _take_stock(self) -> None:
-        post, roster, offensive_tracker = self.post, self.post.roster, self.post.objectives.offensive_tracker
+        army, roster, offensive_tracker = self.army, self.army.roster, self.army.objectives.offensive_tracker
         assaults, status = roster.of("assault"), offensive_tracker.status if offensive_tracker.under_way else None
         deployment = Deployment(
             sum(len(squad.units) for squad in roster.of("reserve")),
             tuple((squad.centre, squad.fight is not None) for squad in assaults),
-            post.objectives.goal if status else None,
+            army.objectives.goal if status else None,
             status.deadline if status else None,
         )
-        post.situation.renew(post.brief, deployment)
+        shown = army.assessment.estimate.shown
+        army.force_plan.update(army.policy, army.assessment.update(army.policy, deployment), shown)
         if self._due("objectives", _OBJECTIVE_TICKS):
-            post.objectives.renew(post.brief, max(assaults, key=lambda squad: squad.value, default=None))
+            army.objectives.update(army.policy, max(assaults, key=lambda squad: squad.value, default=None))
 
     def _engaged(self) -> set[Squad]:
         """The squads with an enemy near that is worth a look at every state, or in a crowd at every few."""
-        field, owner = self.field, self.post.roster.owner
+        field, owner = self.field, self.army.roster.owner
         live = field.in_sight.having(field.catalogue.armed)
         if not len(live):
             return set()
-        near = clearance(field.units.pos, live.pos) < self.post.tactics.contact.radius
+        near = clearance(field.units.pos, live.pos) < self.army.tactics.contact.radius
         squads = {owner[unit] for unit in field.units.id[np.flatnonzero(near)].tolist() if unit in owner}
-        skipped = sum(len(squad.members) for squad in squads) // self.post.tactics.contact.crowd
+        skipped = sum(len(squad.members) for squad in squads) // self.army.tactics.contact.crowd
         return {squad for squad in squads if field.tick - squad.ticked > skipped * _STATE_TICKS}
 
     def _tree_of(self, squad: Squad) -> Tree:

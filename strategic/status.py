@@ -3,21 +3,21 @@
 from py_trees.common import Status
 
 from operational.reports import Explanation
-from strategic.army.squad import Post
+from strategic.army.squad import Army
 from strategic.base.production import Production
-from strategic.brief import words_of
+from strategic.policy import branch_name
 from strategic.trees.cause import Reading, spoken
 from strategic.trees.nodes import Condition, Tree
 
 
-def _army(post: Post, tree: Tree) -> list[str]:
-    if restraint := post.brief.restraint:
-        return [f"The army is kept in by {words_of(restraint[1])}."]
-    if post.situation.cut_off:
+def _army(army: Army, tree: Tree) -> list[str]:
+    if restraint := army.policy.restraint:
+        return [f"The army is kept in by {branch_name(restraint[1])}."]
+    if army.assessment.geography.cut_off:
         return ["No land leads to the enemy, so the army waits to be shipped."]
-    if out := post.roster.of("assault", "hunt"):
+    if out := army.roster.of("assault", "hunt"):
         return [f"The attack is under way, with {sum(len(squad.members) for squad in out)} units."]
-    if not post.roster.of("reserve"):
+    if not army.roster.of("reserve"):
         return ["There are no troops in reserve to attack with."]
     stops = [
         Reading(node, node.value, node.threshold, False)
@@ -27,10 +27,10 @@ def _army(post: Post, tree: Tree) -> list[str]:
     return [f"The army waits, as {spoken(*reading.plain())}." for reading in stops[:1]]
 
 
-def describe_status(post: Post, army: Tree, production: Production) -> Explanation:
-    field, regions = post.field, post.field.regions
+def describe_status(army: Army, army_tree: Tree, production: Production) -> Explanation:
+    field, regions = army.field, army.field.regions
     squads = []
-    for squad in (squad for squad in post.roster.squads if len(squad.units)):
+    for squad in (squad for squad in army.roster.squads if len(squad.units)):
         region, doing = regions.all[regions.of_cell[field.land.index(squad.centre)]], squad.tree and squad.tree.doing
         squads.append(f"{squad.name.capitalize()}, {len(squad.members)} strong, in {region.name}: {doing or 'idle'}.")
     kinds = field.catalogue.kind
@@ -41,4 +41,4 @@ def describe_status(post: Post, army: Tree, production: Production) -> Explanati
     ]
     held = [verdict for verdict in production.verdicts if verdict.state in ("waiting", "refused")]
     building += {one.what: f"A {one.what} is {one.state}, as {one.reason}." for one in reversed(held)}.values()
-    return Explanation(tuple(_army(post, army)), tuple(squads), tuple(building))
+    return Explanation(tuple(_army(army, army_tree)), tuple(squads), tuple(building))

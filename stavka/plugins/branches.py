@@ -12,12 +12,12 @@ from strategic.trees.patches import PATCHES, Patch, branches
 
 
 def replace_branch(path: str) -> Callable[[Patch], Patch]:
-    """The decorated function makes, from the brief, what stands in place of the branch `TREE/NAME`."""
+    """The decorated function makes, from the `Policy`, what stands in place of the branch `TREE/NAME`."""
     return _patching(path, "replace")
 
 
 def insert_branch(*, before: str = "", after: str = "") -> Callable[[Patch], Patch]:
-    """The decorated function makes, from the brief, a branch that goes beside `TREE/NAME`."""
+    """The decorated function makes, from the `Policy`, a branch that goes beside `TREE/NAME`."""
     if bool(before) == bool(after):
         raise InputError("insert_branch takes either before= or after=.")
     return _patching(before or after, "before" if before else "after")

@@ -117,7 +117,7 @@ class RecordBuilder:
             self._note_settings(max(0, self._tick))
         tick = self._tick = state.tick
         commander = self._player.commander
-        field, squads, first = commander.field, commander.post.roster.squads, not self._frames
+        field, squads, first = commander.field, commander.army.roster.squads, not self._frames
         if first:
             self._grids = [field.ore.clip(0, 65535).astype("<u2").tobytes()]
             self._grids.append(np.packbits(field.memory.last_seen >= 0).tobytes())
@@ -152,7 +152,7 @@ class RecordBuilder:
             ]
             if first or order_states != self._order_states:
                 frame["dockets"] = self._order_states = order_states
-        for posting in commander.post.roster.squad_changes:
+        for posting in commander.army.roster.squad_changes:
             self._note("postings", posting._asdict() | {"cause": cause_note(posting.cause)})
         self._notes.setdefault("ticks", []).append(tick)
         self._timings.append(self._player.timings)
@@ -242,11 +242,11 @@ class RecordBuilder:
 
     def _outlook(self, state: GameState) -> Table:
         commander = self._player.commander
-        field, situation = commander.field, commander.post.situation
+        field, assessment = commander.field, commander.army.assessment
         return {
-            "rally": place(situation.rally),
-            "enemy": place(situation.enemy),
-            "alarm": situation.alarm,
+            "rally": place(assessment.rally),
+            "enemy": place(assessment.enemy),
+            "alarm": assessment.alarm,
             "offensive": commander.status.offensive,
             "wants": [want_note(verdict) for verdict in commander.headquarters.base.production.verdicts],
             "hotspots": [

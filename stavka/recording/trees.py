@@ -9,7 +9,7 @@ from py_trees.decorators import Decorator
 
 from stavka.recording.schema import Node, NodeType, Notes, TreeReading, encoded
 from strategic.compiler import Plan
-from strategic.trees.nodes import Condition, Limit, Tree, is_custom, walk
+from strategic.trees.nodes import Condition, Threshold, Tree, is_custom, walk
 
 _PARENT_TYPES: tuple[tuple[type[Behaviour], NodeType], ...] = (
     (Selector, "first_of"),
@@ -26,7 +26,7 @@ def shape_of(nodes: list[tuple[str, Behaviour]]) -> list[Node]:
         entry: Node = {"id": path, "name": node.name, "type": "action", "parent": rows.get(id(node.parent), -1)}
         if isinstance(node, Condition):
             entry["type"], entry["sign"], entry["source"] = "condition", node.sign, node.source
-            if isinstance(node.limit, Limit):
+            if isinstance(node.limit, Threshold):
                 entry["threshold"] = node.limit.value
         elif node.children:
             entry["type"] = next((name for kind, name in _PARENT_TYPES if isinstance(node, kind)), "composite")
@@ -56,8 +56,8 @@ class TreeLog:
 
     def add_plan(self, tick: int, plan: Plan) -> None:
         shapes = {name: self._number(walk(root)) for name, root in plan.trees().items()}
-        given, active = dict(plan.doctrine), [order.id for order in plan.brief.active]
-        bent = {key: value for key, value in plan.brief.doctrine if isinstance(value, float) and value != given[key]}
+        given, active = dict(plan.doctrine), [order.id for order in plan.policy.active]
+        bent = {key: value for key, value in plan.policy.doctrine if isinstance(value, float) and value != given[key]}
         self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes, "active": active, "bent": bent})
 
     def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[TreeReading]:

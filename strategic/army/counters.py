@@ -9,9 +9,9 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import Floats
 from strategic.army.gauges import each
 from strategic.army.missions.assault import credits_wanted, searching
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 from strategic.base.wants import UNLOCKING
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     SUCCESS,
@@ -41,7 +41,7 @@ def _met(squad: Squad) -> Floats:
 
 def ask_for_counters(squad: Squad) -> Progress:
     """Anti-tank against tanks, anti-air against aircraft, and siege guns against towers."""
-    post, catalogue, arms, mix = squad.post, squad.field.catalogue, squad.post.situation.arms, squad.config.mix
+    army, catalogue, arms, mix = squad.army, squad.field.catalogue, squad.army.force_plan.arms, squad.config.mix
     if not (met := _met(squad)).any():
         return FAILURE
     asked = False
@@ -50,14 +50,14 @@ def ask_for_counters(squad: Squad) -> Progress:
         (catalogue.of("air"), "flak_truck"),
     ):
         role, credits = "rocket_soldier" if "infantry" in arms else wheels, float(met @ threat)
-        if credits and arms.keys() & {"infantry", "vehicle"} and (kind := post.field.tech.nearest(role)) is not None:
+        if credits and arms.keys() & {"infantry", "vehicle"} and (kind := army.field.tech.nearest(role)) is not None:
             wanted = math.ceil(credits * mix.counter / max(1, catalogue.cost[kind]))
             if wanted > (squad.units.kind == kind).sum():
-                post.request(role, wanted, min(_MOST_COUNTER_URGENCY, credits / (squad.value + credits)), squad.name)
+                army.request(role, wanted, min(_MOST_COUNTER_URGENCY, credits / (squad.value + credits)), squad.name)
                 asked = True
     guns = min(int(met @ catalogue.of("tower") / mix.towers_for_a_gun), mix.most_guns)
-    if guns and "vehicle" in arms and post.brief.opens("vehicle_weight", "siege"):
-        post.request("artillery", guns, UNLOCKING if credits_wanted.read(squad) else 0.5, squad.name)
+    if guns and "vehicle" in arms and army.policy.opens("vehicle_weight", "siege"):
+        army.request("artillery", guns, UNLOCKING if credits_wanted.read(squad) else 0.5, squad.name)
         asked = True
     return done_if(asked)
 
@@ -68,42 +68,42 @@ class _Trail:
     """The last tick at which a squad had something to attack."""
 
 
-def _largest(post: Post) -> Squad:
-    return max(post.roster.of("assault", "hunt"), key=lambda squad: len(squad.units))
+def _largest(army: Army) -> Squad:
+    return max(army.roster.of("assault", "hunt"), key=lambda squad: len(squad.units))
 
 
 @gauge
-def army_at_the_enemy(post: Post) -> float:
-    landed = not post.situation.cut_off or post.situation.tally.first_attack_tick is not None
-    return landed and any(len(squad.units) for squad in post.roster.of("assault", "hunt"))
+def army_at_the_enemy(army: Army) -> float:
+    landed = not army.assessment.geography.cut_off or army.reports.first_attack_tick is not None
+    return landed and any(len(squad.units) for squad in army.roster.of("assault", "hunt"))
 
 
-def note_the_trail(post: Post) -> Progress:
-    trail = post.notes(_Trail)
-    if trail.warm is None or not all(map(searching.read, post.roster.of("assault", "hunt"))):
-        trail.warm = post.field.tick
+def note_the_trail(army: Army) -> Progress:
+    trail = army.notes(_Trail)
+    if trail.warm is None or not all(map(searching.read, army.roster.of("assault", "hunt"))):
+        trail.warm = army.field.tick
     return SUCCESS
 
 
 @gauge
-def buildings_out_of_reach(post: Post) -> float:
-    return int((~post.objectives.within_reach(_largest(post), post.field.enemy_bases)).sum())
+def buildings_out_of_reach(army: Army) -> float:
+    return int((~army.objectives.within_reach(_largest(army), army.field.enemy_bases)).sum())
 
 
-def ask_for_aircraft(post: Post) -> Progress:
-    post.request("basic_aircraft", post.config.detachments.searchers, _LAST_RESORT_URGENCY, _largest(post).name)
+def ask_for_aircraft(army: Army) -> Progress:
+    army.request("basic_aircraft", army.config.detachments.searchers, _LAST_RESORT_URGENCY, _largest(army).name)
     return SUCCESS
 
 
-def ask_for_reach(post: Post) -> Progress:
-    if post.objectives.standoff(_largest(post), post.field.enemy_bases.pos).max() < _SHORE_CELLS:
-        post.request("artillery", _SHORE_GUNS, UNLOCKING, _largest(post).name)
-    return ask_for_aircraft(post)
+def ask_for_reach(army: Army) -> Progress:
+    if army.objectives.standoff(_largest(army), army.field.enemy_bases.pos).max() < _SHORE_CELLS:
+        army.request("artillery", _SHORE_GUNS, UNLOCKING, _largest(army).name)
+    return ask_for_aircraft(army)
 
 
-def counters(brief: Brief) -> Behaviour:
+def counters(policy: Policy) -> Behaviour:
     """Aircraft are for a building that the army cannot get at, or cannot find."""
-    cold = Gauge[Post]("ticks of fruitless search", lambda post: post.field.tick - (post.notes(_Trail).warm or 0))
+    cold = Gauge[Army]("ticks of fruitless search", lambda army: army.field.tick - (army.notes(_Trail).warm or 0))
     return side_by_side(
         "counters",
         each("assault", "guard", "reserve")(do(ask_for_counters)),
@@ -113,7 +113,7 @@ def counters(brief: Brief) -> Behaviour:
             first_of(
                 "reach",
                 when(buildings_out_of_reach > 0, do(ask_for_reach)),
-                when(cold > brief.setting("detachments.search_ticks"), do(ask_for_aircraft)),
+                when(cold > policy.setting("detachments.search_ticks"), do(ask_for_aircraft)),
             ),
         ),
     )

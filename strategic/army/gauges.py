@@ -8,25 +8,25 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.actors import HURT, Actors
 from battlefield.arrays import gaps
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
-from strategic.trees.nodes import Gauge, Limit, Progress, do, done_if, for_each, gauge
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
+from strategic.trees.nodes import Gauge, Progress, Threshold, do, done_if, for_each, gauge
 
 SMARTING_TICKS = 100  # For so long after a wound, its cause is still worth looking for.
 _STRAY_CELLS = 2  # A shooter may have been this much nearer when it fired.
 
 
-def nerve(brief: Brief) -> Limit:
-    return brief.ordered_odds or brief.by("aggression", "assault.odds_to_stay")
+def nerve(policy: Policy) -> Threshold:
+    return policy.ordered_odds or policy.scaled_by("aggression", "assault.odds_to_stay")
 
 
-def count(*roles: str) -> Gauge[Post]:
-    return Gauge(f"{' or '.join(roles).replace('_', ' ')} count", lambda post: post.field.count(*roles))
+def count(*roles: str) -> Gauge[Army]:
+    return Gauge(f"{' or '.join(roles).replace('_', ' ')} count", lambda army: army.field.count(*roles))
 
 
 def squads(*missions: str) -> Gauge[Any]:
-    def read(context: Post | Squad) -> float:
-        return len((context.post if isinstance(context, Squad) else context).roster.of(*missions))
+    def read(context: Army | Squad) -> float:
+        return len((context.army if isinstance(context, Squad) else context).roster.of(*missions))
 
     return Gauge(f"{' and '.join(missions)} squads", read)
 
@@ -34,7 +34,7 @@ def squads(*missions: str) -> Gauge[Any]:
 def each(*missions: str) -> Callable[..., Behaviour]:
     """In the army's tree, branches that are run for each squad of these missions."""
     name = f"each {' or '.join(missions)}"
-    return lambda *branches: for_each(name, lambda post: post.roster.of(*missions), *branches)
+    return lambda *branches: for_each(name, lambda army: army.roster.of(*missions), *branches)
 
 
 def become(mission: str, name: str = "") -> Behaviour:
@@ -45,9 +45,9 @@ def join(mission: str, name: str = "") -> Behaviour:
     return do(lambda squad: squad.join(mission), name or f"join the {mission}")
 
 
-def recruit_one_each(mission: str, role: str, post: Post) -> Progress:
+def recruit_one_each(mission: str, role: str, army: Army) -> Progress:
     """Makes each free unit of a role a squad of its own."""
-    return done_if([post.roster.bid(mission, [unit]) for unit in post.roster.free(role).ids])
+    return done_if([army.roster.bid(mission, [unit]) for unit in army.roster.free(role).ids])
 
 
 def disband() -> Behaviour:
@@ -59,10 +59,10 @@ odds = Gauge[Squad]("odds", lambda squad: squad.odds)
 size = Gauge[Squad]("size", lambda squad: len(squad.units))
 age = Gauge[Squad]("ticks on this mission", lambda squad: squad.age)
 offensive_under_way = Gauge[Squad](
-    "offensive under way", lambda one: one.post.objectives.offensive_tracker.under_way, "offensive"
+    "offensive under way", lambda one: one.army.objectives.offensive_tracker.under_way, "offensive"
 )
-cut_off = Gauge[Post]("no land route", lambda post: post.situation.cut_off)
-outmatched = Gauge[Post]("base outmatched", lambda post: post.situation.alarm, "defence.alarm_odds")
+cut_off = Gauge[Army]("no land route", lambda army: army.assessment.geography.cut_off)
+outmatched = Gauge[Army]("base outmatched", lambda army: army.assessment.alarm, "defence.alarm_odds")
 
 
 def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:
@@ -82,7 +82,7 @@ def cells_to_go(squad: Squad) -> float:
 
 @gauge
 def cells_from_the_rally_point(squad: Squad) -> float:
-    return abs(squad.centre - squad.post.situation.rally)
+    return abs(squad.centre - squad.army.assessment.rally)
 
 
 @gauge

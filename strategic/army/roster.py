@@ -73,7 +73,7 @@ class BaseSquad(HasNotes):
         return self.field.terrain.surface(self.field.catalogue.types[self.units.kind[0]].domain)
 
 
-AnyBand = TypeVar("AnyBand", bound=BaseSquad)
+AnySquad = TypeVar("AnySquad", bound=BaseSquad)
 
 
 class SquadChange(NamedTuple):
@@ -85,22 +85,22 @@ class SquadChange(NamedTuple):
     cause: Cause
 
 
-class Roster(Generic[AnyBand]):
+class Roster(Generic[AnySquad]):
     def __init__(
         self,
         field: Battlefield,
         trace: Trace,
-        new_squad: Callable[[int, str, Cause], AnyBand],
+        new_squad: Callable[[int, str, Cause], AnySquad],
         hold_of: Callable[[str], float],
     ) -> None:
         self._field, self._trace, self._new_squad, self._hold_of = field, trace, new_squad, hold_of
-        self.squads: list[AnyBand] = []
-        self.owner: dict[int, AnyBand] = {}
+        self.squads: list[AnySquad] = []
+        self.owner: dict[int, AnySquad] = {}
         self.squad_changes: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
         """Those of this step."""
         self._formed = 0
 
-    def of(self, *missions: str) -> list[AnyBand]:
+    def of(self, *missions: str) -> list[AnySquad]:
         return [squad for squad in self.squads if squad.mission in missions and squad.members]
 
     def free(self, *roles: str, worth: float = Claim.SPARE) -> Actors:
@@ -109,17 +109,17 @@ class Roster(Generic[AnyBand]):
         held = self._held(worth)
         return units[[row for row, unit in enumerate(units.ids) if self.owner.get(unit) not in held]]
 
-    def _held(self, worth: float) -> set[AnyBand]:
+    def _held(self, worth: float) -> set[AnySquad]:
         return {squad for squad in self.squads if self._hold_of(squad.mission) >= worth}
 
     def bid(
         self,
-        into: AnyBand | str,
+        into: AnySquad | str,
         units: Sequence[int],
         worth: float = Claim.SPARE,
         most: int | None = None,
         least: int = 1,
-    ) -> AnyBand | None:
+    ) -> AnySquad | None:
         """Ask for `most` of these units, the best first, for a squad or for a new one of a mission.
 
         Returns the squad, or None if fewer than `least` could be had: then nobody moves.
@@ -141,23 +141,23 @@ class Roster(Generic[AnyBand]):
 
     def join(
         self, mission: str, units: Sequence[int], worth: float = Claim.OUTRIGHT, most: int | None = None
-    ) -> AnyBand | None:
+    ) -> AnySquad | None:
         """A bid for the mission's one squad, which is formed if need be."""
         return self.bid(next(iter(self.of(mission)), mission), units, worth, most) if len(units) else None
 
-    def form(self, mission: str, units: Sequence[int]) -> AnyBand:
+    def form(self, mission: str, units: Sequence[int]) -> AnySquad:
         """A bid that cannot fail, for a new squad."""
         squad = self._form(mission)
         return self.bid(squad, units, Claim.OUTRIGHT) or squad
 
-    def _form(self, mission: str) -> AnyBand:
+    def _form(self, mission: str) -> AnySquad:
         self._hold_of(mission)
         self._formed += 1
         self.squads.append(squad := self._new_squad(self._formed, mission, self._trace.cause()))
         self.squad_changes.append(SquadChange(squad.number, mission, "formed", squad.origin))
         return squad
 
-    def reassign(self, squad: AnyBand, mission: str) -> None:
+    def reassign(self, squad: AnySquad, mission: str) -> None:
         """The squad keeps its members and its notes."""
         self._hold_of(mission)
         squad.mission, squad.origin = mission, self._trace.cause()
@@ -171,7 +171,7 @@ class Roster(Generic[AnyBand]):
                 if not squad.members:
                     self.squad_changes.append(SquadChange(squad.number, squad.mission, fate, self._trace.cause()))
 
-    def call_roll(self) -> None:
+    def remove_lost(self) -> None:
         """Strike off those who are gone, and the squads that they leave empty."""
         field, trace = self._field, self._trace
         self.squad_changes.clear()

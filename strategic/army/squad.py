@@ -1,4 +1,4 @@
-"""The contexts that missions get: a `Post` in the army's tree, and a `Squad` in their own."""
+"""The contexts that missions get: an `Army` in the army's tree, and a `Squad` in their own."""
 
 import random
 from dataclasses import dataclass
@@ -12,12 +12,15 @@ from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import Ints, nearest
 from battlefield.field import Battlefield
 from strategic.army.command_buffer import CommandBuffer
+from strategic.army.reports import SquadReports
 from strategic.army.roster import BaseSquad, Roster
+from strategic.assessment.assessment import Assessment
 from strategic.assessment.objectives import Objectives
-from strategic.assessment.outlook import Outlook
+from strategic.base.power_log import PowerLog
 from strategic.base.wants import UNLOCKING, Want, Wants
-from strategic.brief import Brief
 from strategic.config import StrategicConfig
+from strategic.force_plan import ForcePlan
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER, Cause, Trace
 from strategic.trees.nodes import SUCCESS, Progress, Tree
 from strategic.trees.state import HasNotes
@@ -30,13 +33,16 @@ _OWN_SIDE_CELLS = 1, 6  # Our towers and units count from this much further: the
 
 
 @dataclass(eq=False)
-class Post(HasNotes):
+class Army(HasNotes):
     """What a mission may read, and its two ways to ask: `roster` for units, and `request` for production."""
 
     field: Battlefield
-    brief: Brief
+    policy: Policy
     tactics: TacticalConfig
-    situation: Outlook
+    assessment: Assessment
+    force_plan: ForcePlan
+    reports: SquadReports
+    powers: PowerLog
     objectives: Objectives
     roster: "Roster[Squad]"
     random: random.Random
@@ -44,7 +50,17 @@ class Post(HasNotes):
 
     @property
     def config(self) -> StrategicConfig:
-        return self.brief.config
+        return self.policy.config
+
+    @property
+    def brief(self) -> Policy:
+        """The name of `policy` in the manual of 0.2.0."""
+        return self.policy
+
+    @property
+    def situation(self) -> Assessment:
+        """The name of `assessment` in the manual of 0.2.0."""
+        return self.assessment
 
     def request(self, what: str, count: int, urgency: float = 0.5, asker: str = "", account: str = "special") -> None:
         """Ask production to bring a role or a type up to a count. From an urgency of 1, what it needs is built too."""
@@ -81,10 +97,10 @@ class Route:
 
 class Squad(BaseSquad):
     def __init__(
-        self, post: Post, orders: CommandBuffer, trace: Trace, number: int, mission: str, origin: Cause
+        self, army: Army, orders: CommandBuffer, trace: Trace, number: int, mission: str, origin: Cause
     ) -> None:
-        super().__init__(post.field, number, mission, origin)
-        self.post, self.orders, self.trace = post, orders, trace
+        super().__init__(army.field, number, mission, origin)
+        self.army, self.orders, self.trace = army, orders, trace
         self.tree: Tree | None = None
         self.ticked = NEVER
         self.route = Route()
@@ -95,7 +111,12 @@ class Squad(BaseSquad):
 
     @property
     def config(self) -> StrategicConfig:
-        return self.post.config
+        return self.army.config
+
+    @property
+    def post(self) -> Army:
+        """The name of `army` in the manual of 0.2.0."""
+        return self.army
 
     @property
     def age(self) -> int:
@@ -117,27 +138,30 @@ class Squad(BaseSquad):
         return stint
 
     def become(self, mission: str) -> Progress:
-        self.post.roster.reassign(self, mission)
+        self.army.roster.reassign(self, mission)
         return SUCCESS
 
     def disband(self) -> Progress:
-        self.post.roster.release(list(self.members))
+        self.army.roster.release(list(self.members))
         return SUCCESS
 
     def join(self, other: "Squad | str") -> Progress:
         """Hand all its members to another squad, or to a mission's one squad."""
-        roster, members = self.post.roster, list(self.members)
+        roster, members = self.army.roster, list(self.members)
         roster.join(other, members, np.inf) if isinstance(other, str) else roster.bid(other, members, np.inf)
         return SUCCESS
 
     @property
     def rear(self) -> complex:
-        situation = self.post.situation
-        return situation.rear(self.centre) if self.surface is self.field.land else situation.home
+        """Where it falls back to: home or, overseas, the beach where troops landed."""
+        land, beach = self.field.land, self.army.reports.beachhead
+        if self.surface is land and beach is not None and land.zone_at(self.centre) == land.zone_at(beach):
+            return beach
+        return self.army.assessment.home
 
     @cached_property
     def foes(self) -> Actors:
-        return foes_of(self.field, self.units, self.post.tactics) if len(self.field.enemies) else NOBODY
+        return foes_of(self.field, self.units, self.army.tactics) if len(self.field.enemies) else NOBODY
 
     @cached_property
     def odds(self) -> float:
@@ -156,5 +180,5 @@ class Squad(BaseSquad):
             cells = np.where(catalogue.fixed[side.kind], _TOWER_CELLS + towers, backing + units)
             return side[np.abs(side.pos - scene) < cells]
 
-        ours, theirs = near(field.friends, *_OWN_SIDE_CELLS), near(field.recent(self.post.tactics.contact.memory_ticks))
+        ours, theirs = near(field.friends, *_OWN_SIDE_CELLS), near(field.recent(self.army.tactics.contact.memory_ticks))
         return field.odds(ours, theirs.having(grounded | catalogue.dps[ours.kind].any(axis=0)))

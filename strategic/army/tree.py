@@ -20,15 +20,15 @@ from strategic.army.gauges import (
 )
 from strategic.army.missions.assault import Shortfall, credits_wanted, searching, strong_enough
 from strategic.army.roster import Claim
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 from strategic.assessment.approach import best_approach
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     SUCCESS,
     Gauge,
-    Limit,
     Progress,
+    Threshold,
     all_of,
     do,
     first_of,
@@ -47,28 +47,30 @@ _WAYPOINT_SHARE = 0.55  # A side avenue is passed at this share of its length.
 _GARRISON_CELLS = 15  # Enemies this near to a building defend it.
 
 
-def line_units(post: Post, worth: float = Claim.SPARE) -> Actors:
+def line_units(army: Army, worth: float = Claim.SPARE) -> Actors:
     """The ground fighters and their healers that a bid of this worth would get."""
-    catalogue = post.field.catalogue
-    return post.roster.free("infantry", "vehicle", worth=worth).having(
+    catalogue = army.field.catalogue
+    return army.roster.free("infantry", "vehicle", worth=worth).having(
         catalogue.armed | catalogue.of("medic", "mechanic")
     )
 
 
-def take_in(post: Post) -> Progress:
+def take_in(army: Army) -> Progress:
     """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
-    field, roster, situation = post.field, post.roster, post.situation
-    if not len(loose := line_units(post, Claim.RESERVE)):
+    field, roster, assessment = army.field, army.roster, army.assessment
+    if not len(loose := line_units(army, Claim.RESERVE)):
         return FAILURE
-    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(situation.home)
-    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, situation.home)) < AT_HOME_CELLS)
+    ashore = field.land.zones_at(loose.pos) == field.land.zone_at(assessment.home)
+    home = ashore & (clearance(loose.pos, np.append(field.buildings.pos, assessment.home)) < AT_HOME_CELLS)
     roster.join("reserve", loose.id[home].tolist(), Claim.RESERVE)
     for unit in loose.id[~home].tolist():
-        squad = roster.form("reinforcement" if roster.of("assault") and not situation.cut_off else "assault", [unit])
-        if situation.cut_off and not roster.of("hunt"):
+        squad = roster.form(
+            "reinforcement" if roster.of("assault") and not assessment.geography.cut_off else "assault", [unit]
+        )
+        if assessment.geography.cut_off and not roster.of("hunt"):
             short = squad.notes(Shortfall)
-            short.credits, short.since = situation.army_needed * post.config.detachments.beachhead, field.tick
-            short.refuge = field.land.ahead(squad.centre, situation.enemy, _INLAND_CELLS)
+            short.credits, short.since = army.force_plan.attack_size * army.config.detachments.beachhead, field.tick
+            short.refuge = field.land.ahead(squad.centre, assessment.enemy, _INLAND_CELLS)
     return SUCCESS
 
 
@@ -89,21 +91,21 @@ def pressure(reserve: Squad) -> float:
 
 
 def _gathered(reserve: Squad) -> Actors:
-    return reserve.units.within(reserve.config.assault.joining_cells, reserve.post.situation.rally)
+    return reserve.units.within(reserve.config.assault.joining_cells, reserve.army.assessment.rally)
 
 
 tick = Gauge[Squad]("tick", lambda squad: squad.field.tick)
 credits_gathered = Gauge[Squad]("credits gathered", lambda reserve: reserve.field.value(_gathered(reserve)))
 awaiting_the_nuke = Gauge[Squad](
-    "awaiting the nuke", lambda squad: squad.post.situation.awaiting_superweapon, "assault.await_superweapon"
+    "awaiting the nuke", lambda squad: squad.army.force_plan.awaiting_nuke, "assault.await_superweapon"
 )
 
 
 def _fronts(reserve: Squad) -> float:
     """How many avenues the doctrine's spread opens, the map has, and the reserve can fill."""
-    doctrine = reserve.post.brief.doctrine
+    doctrine = reserve.army.policy.doctrine
     wanted = min(1 + int(doctrine.spread * MOST_AVENUES), len(reserve.units) // doctrine.ground_attack_group_size)
-    return min(wanted, len(reserve.field.avenues(reserve.post.objectives.goal))) if wanted > 1 else 1
+    return min(wanted, len(reserve.field.avenues(reserve.army.objectives.goal))) if wanted > 1 else 1
 
 
 def _deal(units: Actors, hands: int) -> list[list[int]]:
@@ -114,61 +116,61 @@ def _deal(units: Actors, hands: int) -> list[list[int]]:
 
 def launch(reserve: Squad) -> Progress:
     """From the side on which the fight is forecast to go best."""
-    field, post = reserve.field, reserve.post
-    foes = field.enemies.having(field.catalogue.fixed) + post.situation.estimate.army
-    known = field.catalogue.of("tower")[foes.kind].any() and not post.brief.postures
-    price = reserve.value * post.config.assault.cell_price
-    via = best_approach(field, reserve.units, foes, post.objectives.goal, price) if known else None
-    if squad := post.roster.bid("assault", _deal(reserve.units, 1)[0]):
+    field, army = reserve.field, reserve.army
+    foes = field.enemies.having(field.catalogue.fixed) + army.assessment.estimate.army
+    known = field.catalogue.of("tower")[foes.kind].any() and not army.policy.postures
+    price = reserve.value * army.config.assault.cell_price
+    via = best_approach(field, reserve.units, foes, army.objectives.goal, price) if known else None
+    if squad := army.roster.bid("assault", _deal(reserve.units, 1)[0]):
         squad.route.via = via
     return SUCCESS
 
 
 def split_over_the_avenues(reserve: Squad) -> Progress:
     """The direct one, and those on which most enemies have been seen."""
-    field, avenues = reserve.field, reserve.field.avenues(reserve.post.objectives.goal)
+    field, avenues = reserve.field, reserve.field.avenues(reserve.army.objectives.goal)
     seen = [
         field.heat[np.unique(field.regions.at(one.path[_AVENUE_END_CELLS:-_AVENUE_END_CELLS]))].sum() for one in avenues
     ]
     ranked = sorted(range(len(avenues)), key=lambda index: -1 / (1 + index) - seen[index] / _BUSY_AVENUE_CREDITS)
     for index, units in zip(ranked, _deal(reserve.units, int(_fronts(reserve))), strict=False):
-        if squad := reserve.post.roster.bid("assault", units):
+        if squad := reserve.army.roster.bid("assault", units):
             squad.route.via = avenues[index].at(_WAYPOINT_SHARE) if index else None
     return SUCCESS
 
 
 def reinforce(reserve: Squad) -> Progress:
-    reserve.post.roster.bid("reinforcement", _gathered(reserve).ids)
+    reserve.army.roster.bid("reinforcement", _gathered(reserve).ids)
     return SUCCESS
 
 
-def ready_to_launch(brief: Brief) -> Behaviour:
-    usual = brief.by("aggression", "assault.army")
+def ready_to_launch(policy: Policy) -> Behaviour:
+    usual = policy.scaled_by("aggression", "assault.army")
     needed = Gauge[Squad](
-        f"army needed ({usual.value:.0f} in a duel)", lambda one: one.post.situation.army_needed, usual.source
+        f"army needed ({usual.value:.0f} in a duel)", lambda one: one.army.force_plan.attack_size, usual.source
     )
     return all_of(
         "ready to launch",
-        size >= brief.weight("ground_attack_group_size"),
+        size >= policy.weight("ground_attack_group_size"),
         army_strength >= needed,
         unless(awaiting_the_nuke),
-        None if brief.ordered_odds else tick >= brief.setting("assault.first_attack_tick"),
-        strong_enough(brief),
+        None if policy.ordered_odds else tick >= policy.setting("assault.first_attack_tick"),
+        strong_enough(policy),
     )
 
 
-allied_push = Gauge[Squad]("an ally's push", lambda squad: squad.field.value(squad.post.situation.team.push))
+allied_push = Gauge[Squad]("an ally's push", lambda squad: squad.field.value(squad.army.assessment.allies.push))
 credits_short_together = Gauge[Squad](
     "credits short, with the ally's",
-    lambda one: one.post.situation.army_needed - army_strength.read(one) - allied_push.read(one),
+    lambda one: one.army.force_plan.attack_size - army_strength.read(one) - allied_push.read(one),
 )
 
 
-def join_a_push(brief: Brief) -> Behaviour:
+def join_a_push(policy: Policy) -> Behaviour:
     return all_of(
         "join an ally's push",
-        allied_push >= brief.setting("allies.push"),
-        size >= brief.weight("ground_attack_group_size"),
+        allied_push >= policy.setting("allies.push"),
+        size >= policy.weight("ground_attack_group_size"),
         credits_short_together <= 0,
         unless(awaiting_the_nuke),
     )
@@ -176,20 +178,20 @@ def join_a_push(brief: Brief) -> Behaviour:
 
 @gauge
 def coming_home(reserve: Squad) -> float:
-    rally, assaults = reserve.post.situation.rally, reserve.post.roster.of("assault", "hunt")
+    rally, assaults = reserve.army.assessment.rally, reserve.army.roster.of("assault", "hunt")
     return all(credits_wanted.read(one) and one.notes(Shortfall).refuge == rally for one in assaults)
 
 
-def _send_forward(brief: Brief) -> Behaviour:
+def _send_forward(policy: Policy) -> Behaviour:
     fronts = Gauge("fronts", _fronts, "spread, ground_attack_group_size")
     launching = first_of("launch", when(fronts > 1, do(split_over_the_avenues)), do(launch, "launch as one"))
-    enough = credits_gathered >= brief.setting("assault.reinforcement")
+    enough = credits_gathered >= policy.setting("assault.reinforcement")
     return when(
-        pressure <= brief.setting("assault.pressure"),
+        pressure <= policy.setting("assault.pressure"),
         first_of(
             "send forward",
-            when(squads("assault", "hunt") < 1, ready_to_launch(brief), launching),
-            when(squads("assault", "hunt") < 1, join_a_push(brief), do(launch, "launch beside it")),
+            when(squads("assault", "hunt") < 1, ready_to_launch(policy), launching),
+            when(squads("assault", "hunt") < 1, join_a_push(policy), do(launch, "launch beside it")),
             when(squads("assault", "hunt") > 0, unless(coming_home), enough, do(reinforce)),
         ),
     )
@@ -204,7 +206,7 @@ def _nearest_senior(squad: Squad) -> Squad | None:
     def parting(other: Squad) -> bool:
         return squad.mission == "assault" and (squad.route.via is not None or other.route.via is not None)
 
-    others = squad.post.roster.of("assault", "reinforcement")
+    others = squad.army.roster.of("assault", "reinforcement")
     seniors = [other for other in others if standing(other) > standing(squad) and not parting(other)]
     return min(seniors, key=lambda other: abs(other.centre - squad.centre), default=None)
 
@@ -220,12 +222,12 @@ def merge(squad: Squad) -> Progress:
 
 def _search_parties(squad: Squad) -> float:
     config = squad.config.assault
-    return min(config.hunters - len(squad.post.roster.of("hunt")), len(squad.units) // config.hunter_size)
+    return min(config.hunters - len(squad.army.roster.of("hunt")), len(squad.units) // config.hunter_size)
 
 
 def fan_out(squad: Squad) -> Progress:
     for units in _deal(squad.units, int(_search_parties(squad))):
-        squad.post.roster.bid("hunt", units, Claim.ARMY)
+        squad.army.roster.bid("hunt", units, Claim.ARMY)
     return SUCCESS
 
 
@@ -241,20 +243,20 @@ def odds_at_its_find(squad: Squad) -> float:
 
 @gauge
 def on_our_own_land(squad: Squad) -> float:
-    return squad.field.land.zone_at(squad.centre) == squad.field.land.zone_at(squad.post.situation.home)
+    return squad.field.land.zone_at(squad.centre) == squad.field.land.zone_at(squad.army.assessment.home)
 
 
-def ground_army(brief: Brief) -> Behaviour:
+def ground_army(policy: Policy) -> Behaviour:
     """With nothing known to attack, the army fans out. It comes together again for anything that shoots back."""
-    joining = brief.setting("assault.joining_cells")
+    joining = policy.setting("assault.joining_cells")
     parties = Gauge("search parties", _search_parties, "assault.hunters, assault.hunter_size")
     unite = "come together"
     return side_by_side(
         "ground army",
-        each("stranded")(when(age > brief.setting("assault.stranded_ticks"), disband())),
+        each("stranded")(when(age > policy.setting("assault.stranded_ticks"), disband())),
         each("assault")(
             when(credits_wanted > 0, cells_from_the_rally_point < joining, join("reserve", "rejoin the reserve")),
-            when(holds(searching), parties > Limit(1), do(fan_out)),
+            when(holds(searching), parties > Threshold(1), do(fan_out)),
         ),
         when(
             holds(cut_off),
@@ -264,14 +266,14 @@ def ground_army(brief: Brief) -> Behaviour:
         ),
         do(take_in),
         each("reinforcement")(when(squads("assault", "hunt") < 1, become("assault", "take over the attack"))),
-        None if brief.restraint else when(unless(cut_off), each("reserve")(_send_forward(brief))),
+        None if policy.restraint else when(unless(cut_off), each("reserve")(_send_forward(policy))),
         each("assault", "reinforcement")(when(cells_to_a_larger_squad < joining, do(merge))),
         each("hunt")(
             first_of(
                 unite,
                 when(credits_wanted > 0, become("assault", unite)),
-                when(odds_at_its_find < brief.setting("assault.hunt_odds"), become("assault", unite)),
+                when(odds_at_its_find < policy.setting("assault.hunt_odds"), become("assault", unite)),
             )
         ),
-        counters(brief),
+        counters(policy),
     )

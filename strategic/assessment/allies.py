@@ -14,16 +14,17 @@ _PUSH_DISTANCE_SHARE = 0.6  # A push is no further from the enemy than this shar
 
 class Allies:
     def __init__(self, field: Battlefield) -> None:
-        self._field = field
+        self._field, self._ground_cells = field, 0.0
         self.intruders = NOBODY
         """Armed enemies by an ally's buildings or harvesters, near enough for our help."""
         self.push = NOBODY
         """The largest group of allied fighters that is well on its way to the enemy."""
 
-    def renew(self, config: StrategicConfig, enemies: Actors, home: complex, rivals: Places) -> None:
+    def update(self, config: StrategicConfig, enemies: Actors, home: complex, rivals: Places) -> None:
         """`enemies` are the fighters lately seen, and `rivals` where the enemy's bases are or may be."""
         field, catalogue = self._field, self._field.catalogue
         self.intruders = self.push = NOBODY
+        self._ground_cells = config.allies.ground_cells
         if not len(field.allies):
             return
         bases = field.allies.having(catalogue.vital & catalogue.fixed)
@@ -37,11 +38,12 @@ class Allies:
             together = gaps(army.pos, army.pos) < _TOGETHER_CELLS
             self.push = army[together[(together @ catalogue.cost[army.kind]).argmax()]]
 
-    def theirs(self, places: Places, cells: float) -> Mask:
-        """Whether each place is within so many cells of an ally's base, and nearer to it than to ours."""
+    def own(self, places: Places) -> Mask:
+        """Whether each place is an ally's ground: near to its base, and nearer to that than to ours."""
         field = self._field
         if not len(field.allies):
             return np.zeros(len(places), bool)
         allied = field.allies.having(field.catalogue.of("yard", "refinery", "mcv"))
         ours = field.everyone.having(field.catalogue.of("yard", "mcv"))
-        return clearance(places, allied.pos) < np.minimum(cells, clearance(places, np.append(ours.pos, field.home)))
+        from_ours = clearance(places, np.append(ours.pos, field.home))
+        return clearance(places, allied.pos) < np.minimum(self._ground_cells, from_ours)

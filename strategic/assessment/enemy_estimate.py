@@ -30,7 +30,7 @@ class EnemyEstimate:
         self.army = self.coming = NOBODY
         """Its fighters on the ground, known or not: now, and by the time that we could have prepared for them."""
 
-    def renew(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
+    def update(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
         field, cost = self._field, self._field.catalogue.cost
         ever = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(cost))
         seen = ever * cost * self._soldierly

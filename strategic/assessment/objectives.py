@@ -11,9 +11,9 @@ from battlefield.field import Battlefield
 from battlefield.region_value import region_values
 from strategic.army.roster import BaseSquad
 from strategic.assessment.approach import prospects_at
+from strategic.assessment.assessment import Assessment
 from strategic.assessment.offensive import HOLDING_CELLS, OffensiveTracker
-from strategic.assessment.outlook import Outlook
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 
 # The scales of a region's score. How much each part matters is its weight in the config.
@@ -33,8 +33,8 @@ _SEARCH_CANDIDATES = 3  # The search draws among these, so that groups do not al
 
 
 class Objectives:
-    def __init__(self, field: Battlefield, situation: Outlook, draw: random.Random) -> None:
-        self._field, self._situation, self._draw = field, situation, draw
+    def __init__(self, field: Battlefield, assessment: Assessment, draw: random.Random) -> None:
+        self._field, self._assessment, self._draw = field, assessment, draw
         self.region: int | None = None
         """Where all arms are to attack: the offensive's region, or else the best."""
         self.offensive_tracker = OffensiveTracker(field)
@@ -42,27 +42,27 @@ class Objectives:
         """Where enemy buildings have stood, by id."""
         self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
 
-    def renew(self, brief: Brief, main: BaseSquad | None) -> None:
+    def update(self, policy: Policy, main: BaseSquad | None) -> None:
         """`main` is the strongest assault."""
         bases = self._field.enemy_bases.having(self._field.catalogue.vital)
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
-        best = self._best_region(brief, main)
-        self.offensive_tracker.follow(brief.doctrine.offensive, best, self._situation.rally)
+        best = self._best_region(policy, main)
+        self.offensive_tracker.follow(policy.doctrine.offensive, best, self._assessment.rally)
         self.region = self.offensive_tracker.region if self.offensive_tracker.under_way else best
 
     @property
     def goal(self) -> complex:
-        return self._situation.enemy if self.region is None else self._field.regions.all[self.region].centre
+        return self._assessment.enemy if self.region is None else self._field.regions.all[self.region].centre
 
-    def _best_region(self, brief: Brief, main: BaseSquad | None) -> int | None:
+    def _best_region(self, policy: Policy, main: BaseSquad | None) -> int | None:
         field, regions = self._field, self._field.regions
         candidates = np.unique(regions.at(np.concatenate((field.enemy_bases.pos, self.unexplored_spawns()))))
         if len(candidates) < 2:
             return int(candidates[0]) if len(candidates) else None
-        weights, found = brief.config.offensive, region_values(field)
+        weights, found = policy.config.offensive, region_values(field)
         guns = field.value(field.units.having(field.catalogue.indirect))
         odds = self._odds_by_region(candidates, main)
-        march = field.land.distances(main.centre if main else self._situation.rally, regions.centres)
+        march = field.land.distances(main.centre if main else self._assessment.rally, regions.centres)
         scores = (
             (1 + found.enemy_buildings / _BASE_CREDITS) ** weights.presence
             * np.minimum(odds, _SURE_ODDS) ** weights.odds
@@ -70,7 +70,7 @@ class Objectives:
             * (1 + np.minimum(found.our_buildings, found.enemy_army) / _STRONGPOINT_CREDITS) ** weights.at_risk
             / (1 + march / _HALF_SCORE_CELLS) ** weights.distance
         )
-        if len(push := self._situation.team.push):
+        if len(push := self._assessment.allies.push):
             near = _HALF_SCORE_CELLS / (_HALF_SCORE_CELLS + np.abs(regions.centres - middle(push.pos)))
             scores *= (1 + near * field.value(push) / _STRONGPOINT_CREDITS) ** weights.allies
         if self.region is not None:
@@ -83,7 +83,7 @@ class Objectives:
         army = main.units if main else field.units.having(field.catalogue.fighter)
         for region in candidates.tolist():
             if field.tick - self._forecast_at[region] >= _FORECAST_TICKS:
-                start = main.centre if main else self._situation.rally
+                start = main.centre if main else self._assessment.rally
                 self._odds[region] = max(
                     _HOPELESS_ODDS, prospects_at(field, army, complex(centres[region]), start).odds
                 )
@@ -92,7 +92,7 @@ class Objectives:
         return self._odds
 
     def unexplored_spawns(self) -> Places:
-        spawns = self._situation.enemy_spawns
+        spawns = self._assessment.geography.enemy_spawns
         return spawns[~self._field.explored(spawns)]
 
     def standoff(self, squad: BaseSquad, places: Places) -> Floats:
@@ -115,7 +115,7 @@ class Objectives:
 
     def for_squad(self, squad: BaseSquad, first: tuple[str, ...] = ()) -> complex | None:
         """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
-        field, places, open_to_us = self._field, self.prizes_for(squad), self._situation.hazards.open_to_us
+        field, places, open_to_us = self._field, self.prizes_for(squad), self._assessment.hazards.open_to_us
         if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
             ordered = known.pos[self.within_reach(squad, known) & open_to_us(known.pos)]
             places = ordered if len(ordered) else places
@@ -134,16 +134,18 @@ class Objectives:
 
     def unsearched(self, squad: BaseSquad, others: Iterable[BaseSquad]) -> complex:
         """The place most worth a look: long unseen, near the squad and the enemy's haunts, and nobody else's."""
-        field, situation, surface = self._field, self._situation, squad.surface
+        field, assessment, surface = self._field, self._assessment, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_SPACING_CELLS, 1 : surface.width : _SEARCH_SPACING_CELLS]
         cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
         places, seen = surface.places(cells), field.memory.last_seen[cells]
         stale = np.where(seen < 0, _UNSEEN_AGE_TICKS, np.minimum(field.tick - seen, _MOST_AGE_TICKS)) + 1.0
-        haunts = np.array([*field.dots] or [*self._enemy_ground.values(), *situation.enemy_spawns] or [situation.enemy])
+        haunts = np.array(
+            [*field.dots] or [*self._enemy_ground.values(), *assessment.geography.enemy_spawns] or [assessment.enemy]
+        )
         taken = [other.objective for other in others if other is not squad and other.objective is not None]
         scores = (
             stale**2
-            * (situation.hazards.open_to_us(places) + TINY)
+            * (assessment.hazards.open_to_us(places) + TINY)
             / (_NEAR_SQUAD_CELLS + np.abs(places - squad.centre))
             / (_NEAR_ENEMY_CELLS + clearance(places, haunts)) ** 2
             / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN_DIVISOR, 1)

@@ -1,5 +1,7 @@
 """Resolves the places that orders name to positions on the map."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import ndimage
 
@@ -19,6 +21,16 @@ _WAYPOINT_SHARES = (0.35, 0.5, 0.65)
 _PLACE_RADIUS_CELLS, _BASE_RADIUS_CELLS = 10, 20  # Cells that count as part of each.
 _HOME_CELLS = 17  # The first yard builds no further away than this.
 _BRIDGE_CODE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
+
+
+@dataclass
+class OrderedSites:
+    """The building sites that orders have chosen. Only the orders' tree writes to it."""
+
+    expansion: complex | None = None
+    """The site of the latest order to expand."""
+    next_yard: complex | None = None
+    """Where an order wants the next construction yard."""
 
 
 class PlaceResolver:

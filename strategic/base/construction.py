@@ -34,13 +34,13 @@ from strategic.base.mix import preferred, usual_mix
 from strategic.base.queues import FACTORIES
 from strategic.base.recovery import want_the_next_building
 from strategic.base.wants import ESSENTIAL, Want
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     SUCCESS,
     Gauge,
-    Limit,
     Progress,
+    Threshold,
     do,
     first_of,
     gauge,
@@ -58,7 +58,9 @@ _LOW_POWER_FACTOR = 3  # Building takes so many times as long without power, whi
 _IDLE_CASH_FACTOR = 3  # Times the idle cash at which more factories come before more refineries.
 
 slowness = Gauge[Base]("times the usual building time", lambda base: base.field.handicaps.delay)
-enemy_next_door = Gauge[Base]("enemy next door", lambda base: base.situation.neighbour is not None, "neighbour.cells")
+enemy_next_door = Gauge[Base](
+    "enemy next door", lambda base: base.assessment.geography.neighbour is not None, "neighbour.cells"
+)
 pads_wanted = Gauge[Base](
     "pads wanted",
     lambda base: (base.field.count("air") + 1) / base.config.construction.aircraft_per_pad,
@@ -68,22 +70,24 @@ pads_wanted = Gauge[Base](
 
 @gauge
 def walk_to_the_enemy(base: Base) -> float:
-    situation = base.situation
+    assessment = base.assessment
     return (
         np.inf
-        if situation.cut_off
-        else float(base.field.land.distances(situation.home, np.array([situation.enemy]))[0])
+        if assessment.geography.cut_off
+        else float(base.field.land.distances(assessment.home, np.array([assessment.enemy]))[0])
     )
 
 
 @gauge
 def derricks_on_our_side(base: Base) -> float:
-    field, situation, catalogue = base.field, base.situation, base.field.catalogue
+    field, assessment, catalogue = base.field, base.assessment, base.field.catalogue
     derricks = {catalogue.types[kind].name for kind in catalogue.kinds("derrick")}
     places = np.array(
         [centre_of(site.x, site.y) for site in field.terrain.info.sites if site.type in derricks], complex
     )
-    return int((field.land.distances(situation.home, places) < clearance(places, situation.enemy_spawns)).sum())
+    return int(
+        (field.land.distances(assessment.home, places) < clearance(places, assessment.geography.enemy_spawns)).sum()
+    )
 
 
 @gauge
@@ -105,14 +109,14 @@ refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_prio
 def _may_grow(base: Base, arm: str) -> bool:
     production = base.production
     within_its_share = production.treasury.lead(arm) < _LEAD_USED_SHARE * base.config.treasury.lead
-    return arm in production.arms and (within_its_share or production.may_overspend(arm, base.brief))
+    return arm in production.arms and (within_its_share or production.may_overspend(arm, base.policy))
 
 
 def want_another_factory(base: Base) -> Progress:
     """For the weightiest arm that is not ahead of its share, while the army may grow."""
-    field, config, arms = base.field, base.config.construction, base.situation.arms
+    field, config, arms = base.field, base.config.construction, base.force_plan.arms
     most = (config.most_barracks, config.most_factories, config.most_airfields, config.most_shipyards)
-    for arm in sorted(arms, key=lambda arm: -arms[arm]) if field.army_value < base.situation.army_cap else ():
+    for arm in sorted(arms, key=lambda arm: -arms[arm]) if field.army_value < base.force_plan.army_cap else ():
         kind = field.tech.nearest(FACTORIES[arm])
         room = _may_grow(base, arm) and field.count(FACTORIES[arm]) < most[ARMY_ARMS.index(arm)]
         if kind is not None and room and field.money > field.catalogue.cost[kind] * config.factory_price:
@@ -125,7 +129,7 @@ def make_way_for_power(base: Base) -> Progress:
     """Give up the building under way, if a power plant and then all of it would be done sooner than the rest of it."""
     field, production, queue = base.field, base.production, base.field.queues.get("Building")
     kind, plant = field.catalogue.kind.get(queue.current_item if queue else ""), production.kind_for("power")
-    if not queue or kind is None or plant is None or not production.may_start(plant, base.brief):
+    if not queue or kind is None or plant is None or not production.may_start(plant, base.policy):
         return FAILURE
     if production.income.holds_back(plant):
         return FAILURE
@@ -138,109 +142,109 @@ def make_way_for_power(base: Base) -> Progress:
     return SUCCESS
 
 
-def brownout(brief: Brief) -> Behaviour | None:
+def brownout(policy: Policy) -> Behaviour | None:
     """Not while a build order says what comes first."""
-    ordered = any(isinstance(order, BuildOrder | TaskOrder) for order in brief.active)
+    ordered = any(isinstance(order, BuildOrder | TaskOrder) for order in policy.active)
     return None if ordered else when(spare_power < 0, do(make_way_for_power))
 
 
-def _by_weight(brief: Brief) -> list[str]:
-    return sorted(ARMY_ARMS, key=lambda arm: -brief.weight(f"{arm}_weight").value)
+def _by_weight(policy: Policy) -> list[str]:
+    return sorted(ARMY_ARMS, key=lambda arm: -policy.weight(f"{arm}_weight").value)
 
 
-def _funded(brief: Brief) -> list[str]:
-    return [arm for arm in _by_weight(brief) if brief.opens(f"{arm}_weight", "arm")]
+def _funded(policy: Policy) -> list[str]:
+    return [arm for arm in _by_weight(policy) if policy.opens(f"{arm}_weight", "arm")]
 
 
-def _chosen(brief: Brief) -> list[str]:
+def _chosen(policy: Policy) -> list[str]:
     """The first two preferred roles of each arm, the weightiest arm first."""
-    return [role for arm in _funded(brief) for role in preferred(brief, arm)[:2]]
+    return [role for arm in _funded(policy) for role in preferred(policy, arm)[:2]]
 
 
-def _opening(brief: Brief, key: str) -> Behaviour:
+def _opening(policy: Policy, key: str) -> Behaviour:
     """Each step that does not stand. Once each role has come up, a refinery is built only if it is needed."""
-    steps: tuple[str, ...] = getattr(brief.config.construction, key)
+    steps: tuple[str, ...] = getattr(policy.config.construction, key)
     accounts = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
     accounts |= {factory: arm for arm, factory in FACTORIES.items()}
     branches, so_far = [], Counter[str]()
     for role in steps:
         pressing = len(so_far) < len(set(steps))
         so_far[role] += 1
-        short = count(role) < Limit(so_far[role], f"construction.{key}")
+        short = count(role) < Threshold(so_far[role], f"construction.{key}")
         needed = count(role) < refineries_wanted if role == "refinery" and not pressing else None
         branches.append(when(short, needed, want(role, accounts.get(role, "tech"), ESSENTIAL, pressing=pressing)))
     return side_by_side(key.replace("_", " "), *branches)
 
 
-def _soldiers_first(brief: Brief) -> Behaviour:
-    derricks = derricks_on_our_side >= brief.setting("construction.near_derricks")
+def _soldiers_first(policy: Policy) -> Behaviour:
+    derricks = derricks_on_our_side >= policy.setting("construction.near_derricks")
     return first_of(
         "soldiers first",
         holds(enemy_next_door),
-        when(uses("infantry"), walk_to_the_enemy < brief.setting("construction.near_cells")),
-        when(uses("infantry"), derricks) if brief.opens("capture_priority", "capture") else None,
+        when(uses("infantry"), walk_to_the_enemy < policy.setting("construction.near_cells")),
+        when(uses("infantry"), derricks) if policy.opens("capture_priority", "capture") else None,
     )
 
 
-def _essentials(brief: Brief) -> Behaviour:
+def _essentials(policy: Policy) -> Behaviour:
     return first_of(
         "essentials",
         when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
-        when(_soldiers_first(brief), _opening(brief, "opening_next_door")),
-        when(money > brief.setting("construction.rich"), _opening(brief, "opening_rich")),
+        when(_soldiers_first(policy), _opening(policy, "opening_next_door")),
+        when(money > policy.setting("construction.rich"), _opening(policy, "opening_rich")),
         when(
-            idle_money_in_danger(brief),
-            odds_at_home < brief.setting("construction.dire_odds"),
-            count("barracks") < brief.setting("construction.hasty_barracks"),
+            idle_money_in_danger(policy),
+            odds_at_home < policy.setting("construction.dire_odds"),
+            count("barracks") < policy.setting("construction.hasty_barracks"),
             uses("infantry"),
             want("barracks", "infantry", ESSENTIAL),
         ),
-        when(slowness >= brief.setting("construction.slow"), uses("vehicle"), _opening(brief, "opening_slow")),
-        _opening(brief, "opening"),
+        when(slowness >= policy.setting("construction.slow"), uses("vehicle"), _opening(policy, "opening_slow")),
+        _opening(policy, "opening"),
     )
 
 
-def _mainstays(brief: Brief, most: int | None = None) -> Behaviour | None:
+def _mainstays(policy: Policy, most: int | None = None) -> Behaviour | None:
     """What the tanks and the guns of the mix need, the larger part first."""
-    mix = {role: part for arm in _funded(brief) for role, part in usual_mix(brief, arm).items() if role in _BASICS}
+    mix = {role: part for arm in _funded(policy) for role, part in usual_mix(policy, arm).items() if role in _BASICS}
     return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle")
 
 
-def _room_to_grow(brief: Brief) -> Behaviour:
-    return when(time_to_expand(brief), unlock("a new yard", ["mcv"], "economy"))
+def _room_to_grow(policy: Policy) -> Behaviour:
+    return when(time_to_expand(policy), unlock("a new yard", ["mcv"], "economy"))
 
 
-def _factories(brief: Brief) -> list[Behaviour | None]:
-    idle = brief.setting("construction.idle_cash")
+def _factories(policy: Policy) -> list[Behaviour | None]:
+    idle = policy.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
-    sooner = _mainstays(brief, 1) if brief.doctrine.tech_priority else None
-    warships = None if brief.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
+    sooner = _mainstays(policy, 1) if policy.doctrine.tech_priority else None
+    warships = None if policy.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
     return [
         *(
             when(uses(arm), count(FACTORIES[arm]) < 1, want(FACTORIES[arm], accounts[arm], ESSENTIAL))
-            for arm in _by_weight(brief)
+            for arm in _by_weight(policy)
         ),
         when(holds(landlocked), unlock("a yard by the sea", ["mcv"], "economy", ESSENTIAL)),
         when(money > idle, count("barracks") < _EARLY_BARRACKS, holds(infantry_may_grow), want("barracks", "infantry")),
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
-        unlock("the leading unit", _chosen(brief)[:1], "tech"),
+        unlock("the leading unit", _chosen(policy)[:1], "tech"),
         when(
             money > idle.times(_IDLE_CASH_FACTOR),
             side_by_side(
                 "spend more",
                 sooner,
-                when(count("barracks") > brief.setting("construction.hasty_barracks"), _room_to_grow(brief)),
+                when(count("barracks") > policy.setting("construction.hasty_barracks"), _room_to_grow(policy)),
                 do(want_another_factory),
             ),
         ),
     ]
 
 
-def _growth(brief: Brief) -> list[Behaviour]:
-    fair, scarce = brief.setting("economy.fair_yield"), brief.setting("economy.ore_per_harvester")
-    plenty = brief.setting("economy.plenty")
+def _growth(policy: Policy) -> list[Behaviour]:
+    fair, scarce = policy.setting("economy.fair_yield"), policy.setting("economy.ore_per_harvester")
+    plenty = policy.setting("economy.plenty")
     return [
         when(
             count("refinery") < refineries_wanted,
@@ -255,39 +259,42 @@ def _growth(brief: Brief) -> list[Behaviour]:
             best_refinery_yield > fair,
             want("refinery", "economy"),
         ),
-        _room_to_grow(brief),
+        _room_to_grow(policy),
     ]
 
 
-def _technology(brief: Brief) -> Behaviour:
-    start, step = brief.by("tech_priority", "construction.tech_tick"), brief.setting("construction.tech_step_ticks")
-    late = Limit(start.value + step.value, f"{start.source}, {step.source}")
-    mix = [role for arm in _funded(brief) for role in usual_mix(brief, arm)]
-    superweapons, centre = brief.opens("superweapon_priority", "superweapon"), brief.opens("tech_priority", "tech")
+def _technology(policy: Policy) -> Behaviour:
+    start, step = (
+        policy.scaled_by("tech_priority", "construction.tech_tick"),
+        policy.setting("construction.tech_step_ticks"),
+    )
+    late = Threshold(start.value + step.value, f"{start.source}, {step.source}")
+    mix = [role for arm in _funded(policy) for role in usual_mix(policy, arm)]
+    superweapons, centre = policy.opens("superweapon_priority", "superweapon"), policy.opens("tech_priority", "tech")
     return when(
         tick >= start,
         side_by_side(
             "technology",
             when(count("tech") < 1, want("tech", "tech")) if superweapons else None,
-            _mainstays(brief, 1),
-            when(tick >= late, _mainstays(brief)) if _mainstays(brief) else None,
+            _mainstays(policy, 1),
+            when(tick >= late, _mainstays(policy)) if _mainstays(policy) else None,
             unlock("elite infantry", [role for role in mix if role in _ELITE], "tech"),
             when(tick >= late, count("tech") < 1, want("tech", "tech")) if centre else None,
         ),
     )
 
 
-def construction(brief: Brief) -> Behaviour:
+def construction(policy: Policy) -> Behaviour:
     return when(
         queue_free("Building"),
         side_by_side(
             "construction",
-            _essentials(brief),
+            _essentials(policy),
             do(want_the_next_building, "want what harvesting needs"),
-            side_by_side("factories", *_factories(brief)),
-            side_by_side("growth", *_growth(brief)),
-            unlock("the preferred units", _chosen(brief), "tech"),
-            _technology(brief),
-            when(money > brief.setting("construction.idle_cash"), do(want_another_factory)),
+            side_by_side("factories", *_factories(policy)),
+            side_by_side("growth", *_growth(policy)),
+            unlock("the preferred units", _chosen(policy), "tech"),
+            _technology(policy),
+            when(money > policy.setting("construction.idle_cash"), do(want_another_factory)),
         ),
     )

@@ -8,12 +8,16 @@ from py_trees.behaviour import Behaviour
 
 from battlefield.field import Battlefield
 from strategic.army.command_buffer import CommandBuffer
-from strategic.assessment.outlook import Outlook
+from strategic.army.reports import SquadReports
+from strategic.assessment.assessment import Assessment
+from strategic.assessment.places import OrderedSites
 from strategic.base.placement import Placer
+from strategic.base.power_log import PowerLog
 from strategic.base.production import Production
 from strategic.base.wants import Want, Wants
-from strategic.brief import Brief
 from strategic.config import StrategicConfig
+from strategic.force_plan import ForcePlan
+from strategic.policy import Policy
 from strategic.trees.nodes import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
 from strategic.trees.state import HasNotes
 
@@ -25,8 +29,12 @@ class Base(HasNotes):
     """It knows nothing of squads."""
 
     field: Battlefield
-    brief: Brief
-    situation: Outlook
+    policy: Policy
+    assessment: Assessment
+    force_plan: ForcePlan
+    reports: SquadReports
+    powers: PowerLog
+    ordered_sites: OrderedSites
     wants: Wants
     production: Production
     placer: Placer
@@ -35,7 +43,7 @@ class Base(HasNotes):
 
     @property
     def config(self) -> StrategicConfig:
-        return self.brief.config
+        return self.policy.config
 
 
 def count(role: str) -> Gauge[Base]:
@@ -44,16 +52,16 @@ def count(role: str) -> Gauge[Base]:
 
 tick = Gauge[Base]("tick", lambda base: base.field.tick)
 money = Gauge[Base]("money", lambda base: base.field.money)
-odds_at_home = Gauge[Base]("odds at home", lambda base: base.situation.odds_at_home)
-odds_at_home_soon = Gauge[Base]("odds at home soon", lambda base: base.situation.odds_at_home_soon)
+odds_at_home = Gauge[Base]("odds at home", lambda base: base.assessment.threats.odds_at_home)
+odds_at_home_soon = Gauge[Base]("odds at home soon", lambda base: base.assessment.threats.odds_at_home_soon)
 
 
-def idle_money_in_danger(brief: Brief) -> Behaviour:
+def idle_money_in_danger(policy: Policy) -> Behaviour:
     return all_of(
         "idle money, and an attack to fear",
         count("refinery") > 1,
-        money > brief.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR),
-        odds_at_home_soon < brief.setting("construction.safe_odds"),
+        money > policy.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR),
+        odds_at_home_soon < policy.setting("construction.safe_odds"),
     )
 
 
@@ -62,7 +70,7 @@ def queue_free(name: str) -> Behaviour:
 
 
 def uses(arm: str) -> Behaviour:
-    return holds(Gauge[Base](f"{arm} is of use", lambda base: arm in base.situation.arms))
+    return holds(Gauge[Base](f"{arm} is of use", lambda base: arm in base.force_plan.arms))
 
 
 def want(role: str, account: str, urgency: float = 0, *, pressing: bool = False, unlocks: bool = True) -> Behaviour:

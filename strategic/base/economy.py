@@ -9,7 +9,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.arrays import toward
 from battlefield.regions import OreField
 from strategic.base.context import Base, money, tick
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
@@ -34,14 +34,16 @@ class _Prospects:
 
 def first_harvesters(base: Base) -> float:
     """Slow queues need less feeding."""
-    usual = base.brief.by("economy_priority", "economy.harvesters").value + (base.brief.doctrine.stance == "expand")
+    usual = base.policy.scaled_by("economy_priority", "economy.harvesters").value + (
+        base.policy.doctrine.stance == "expand"
+    )
     return usual / base.field.handicaps.delay
 
 
 def wanted_harvesters(base: Base) -> float:
     """Grows with time and with the odds against us, as far as the ore allows."""
-    field, economy, doctrine = base.field, base.config.economy, base.brief.doctrine
-    more = economy.harvesters_per_opponent * (base.situation.rivals - 1 + base.situation.cut_off)
+    field, economy, doctrine = base.field, base.config.economy, base.policy.doctrine
+    more = economy.harvesters_per_opponent * (base.assessment.geography.rivals - 1 + base.assessment.geography.cut_off)
     wanted = first_harvesters(base) + more
     wanted += (
         _HARVESTERS_PER_STEP
@@ -70,25 +72,25 @@ def ore_per_harvester(base: Base) -> float:
     field = base.field
     early = field.opponents == 1 and field.tick < base.config.economy.growth_from
     ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
-    return ore / max(1, field.count("harvester")) if field.ore_fields and base.situation.has_ore else np.inf
+    return ore / max(1, field.count("harvester")) if field.ore_fields and base.assessment.geography.has_ore else np.inf
 
 
 @gauge
 def odds_while_it_pays(base: Base) -> float:
     """Against what the enemy will have by the time a new yard earns. Slow queues leave money to spare for one."""
-    return base.situation.odds_at_home_soon * base.field.handicaps.delay
+    return base.assessment.threats.odds_at_home_soon * base.field.handicaps.delay
 
 
-def time_to_expand(brief: Brief) -> Behaviour:
+def time_to_expand(policy: Policy) -> Behaviour:
     """While the army can hold without that money, or nothing else would use it, or it can wait no longer."""
     return all_of(
         "time to expand",
-        ore_per_harvester < brief.setting("economy.ore_to_expand"),
+        ore_per_harvester < policy.setting("economy.ore_to_expand"),
         first_of(
             "the army can wait",
-            odds_while_it_pays >= brief.setting("economy.odds_to_expand"),
-            money > brief.setting("treasury.hoard"),
-            tick >= brief.setting("economy.expand_by"),
+            odds_while_it_pays >= policy.setting("economy.odds_to_expand"),
+            money > policy.setting("treasury.hoard"),
+            tick >= policy.setting("economy.expand_by"),
         ),
     )
 
@@ -110,7 +112,7 @@ def prospect(base: Base) -> Progress:
 def sound_the_water(base: Base) -> Progress:
     """Find whether the enemy is overseas, and no yard of ours can build on the water."""
     field = base.field
-    needed = base.situation.quay is not None and not field.count("shipyard") and field.count("yard") > 0
+    needed = base.assessment.geography.quay is not None and not field.count("shipyard") and field.count("yard") > 0
     base.notes(_Prospects).landlocked = needed and not len(base.placer.water_in_radius())
     return SUCCESS if needed else FAILURE
 
@@ -121,26 +123,26 @@ landlocked = Gauge[Base]("no yard by the sea", lambda base: base.notes(_Prospect
 
 def safe_fields(base: Base) -> list[OreField]:
     field = base.field
-    armed, zone = field.recent(_SIGHTING_TICKS).having(field.catalogue.armed), field.land.zone_at(base.situation.home)
-    rivals, cells = np.append(armed.pos, base.situation.enemy_spawns), base.config.economy.safe_cells
+    armed, zone = field.recent(_SIGHTING_TICKS).having(field.catalogue.armed), field.land.zone_at(base.assessment.home)
+    rivals, cells = np.append(armed.pos, base.assessment.geography.enemy_spawns), base.config.economy.safe_cells
     reachable = [ore for ore in field.ore_fields if field.land.zone_at(ore.centre) == zone]
-    centres, situation = np.array([ore.centre for ore in reachable], complex), base.situation
-    open_ = situation.hazards.open_to_us(centres) & ~situation.allied(centres)
+    centres, assessment = np.array([ore.centre for ore in reachable], complex), base.assessment
+    open_ = assessment.hazards.open_to_us(centres) & ~assessment.allies.own(centres)
     reachable = list(compress(reachable, open_))
     return [ore for ore in reachable if np.abs(rivals - ore.centre).min(initial=np.inf) > cells]
 
 
 def expansion_site(base: Base) -> complex | None:
     """Beside the richest near field that no yard of ours can build at, and that is nearer to us than to the enemy."""
-    field, situation, economy = base.field, base.situation, base.config.economy
+    field, assessment, economy = base.field, base.assessment, base.config.economy
     yards = field.buildings.having(field.catalogue.of("yard"))
-    rivals = np.concatenate((situation.enemy_spawns, field.enemy_bases.pos))
+    rivals = np.concatenate((assessment.geography.enemy_spawns, field.enemy_bases.pos))
     best, site = 0.0, None
     for ore in safe_fields(base):
-        away = float(ore.distance[field.land.shore()[field.land.index(situation.home)]])
+        away = float(ore.distance[field.land.shore()[field.land.index(assessment.home)]])
         theirs, left = np.abs(rivals - ore.centre).min(initial=np.inf), field.ore_left(ore)
         worth = left / (_SHORT_DRIVE_CELLS + away) * min(1, theirs / _SAFE_CELLS) ** 2
         open_ = theirs > _UNSAFE_CELLS and not len(yards.within(economy.worked_cells, ore.centre))
         if worth > best and open_ and left > economy.least_field:
-            best, site = worth, toward(ore.centre, situation.home, _BESIDE_ORE_CELLS)
+            best, site = worth, toward(ore.centre, assessment.home, _BESIDE_ORE_CELLS)
     return site

@@ -16,14 +16,14 @@ from strategic.base.context import (
     want_best,
 )
 from strategic.base.wants import Want
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 
 _ANTI_AIR_PER_YARD = 3  # So many anti-air towers cover what one yard can build.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
 _SPARE_CREDITS_PER_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
-outmatched = Gauge[Base]("base outmatched", lambda base: base.situation.alarm, "defence.alarm_odds")
+outmatched = Gauge[Base]("base outmatched", lambda base: base.assessment.alarm, "defence.alarm_odds")
 
 
 @gauge
@@ -35,21 +35,21 @@ def storage_used(base: Base) -> float:
 def _flak_called_for(base: Base) -> float:
     """By the aircraft seen that can come again: not those of a support power."""
     field, catalogue = base.field, base.field.catalogue
-    credits = base.situation.estimate.shown @ (catalogue.of("air") & catalogue.buildable) * field.handicaps.worst
+    credits = base.assessment.estimate.shown @ (catalogue.of("air") & catalogue.buildable) * field.handicaps.worst
     return min(math.ceil(credits / base.config.construction.aircraft_a_tower), _ANTI_AIR_PER_YARD * field.count("yard"))
 
 
 flak_called_for = Gauge("called for by the aircraft seen", _flak_called_for, "construction.aircraft_a_tower")
 
 
-def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
-    priority = brief.weight(weight).value
-    most, first = brief.setting(setting).value * priority**2, (1 - priority) * brief.config.construction.towers_from
+def _towers_wanted(policy: Policy, weight: str, setting: str) -> Gauge[Base]:
+    priority = policy.weight(weight).value
+    most, first = policy.setting(setting).value * priority**2, (1 - priority) * policy.config.construction.towers_from
 
     def read(base: Base) -> float:
         grown = max(0, base.field.tick - first) / (_FULL_DEFENCES_TICK - first)
-        means = min(1, base.field.income / brief.config.construction.fair_income) if grown > 1 else 1
-        return int(most * base.situation.rivals**0.5 * min(2, grown) * means)
+        means = min(1, base.field.income / policy.config.construction.fair_income) if grown > 1 else 1
+        return int(most * base.assessment.geography.rivals**0.5 * min(2, grown) * means)
 
     return Gauge("wanted", read, f"{weight}, {setting}")
 
@@ -57,8 +57,8 @@ def _towers_wanted(brief: Brief, weight: str, setting: str) -> Gauge[Base]:
 def _best_tower(base: Base) -> int | None:
     """The kind that adds most against what the enemy has shown, given the towers that stand."""
     field, catalogue = base.field, base.field.catalogue
-    kinds = [kind for kind in field.tech.kinds("tower") if base.production.may_start(kind, base.brief)]
-    worth = base.situation.estimate.shown * catalogue.of("infantry", "vehicle")
+    kinds = [kind for kind in field.tech.kinds("tower") if base.production.may_start(kind, base.policy)]
+    worth = base.assessment.estimate.shown * catalogue.of("infantry", "vehicle")
     harm = catalogue.dps * catalogue.cost / catalogue.hp
     standing = (field.counts * catalogue.of("tower")) @ harm + 0.5
     return max(kinds, key=lambda kind: worth @ np.log1p(harm[kind] / standing) / catalogue.cost[kind], default=None)
@@ -68,37 +68,37 @@ def want_a_superweapon(base: Base) -> Progress:
     """The nuke first."""
     types = base.field.catalogue.types
     for kind in sorted(base.field.tech.kinds("superweapon"), key=lambda kind: types[kind].powers[0].kind != "nuke"):
-        if base.production.may_start(kind, base.brief):
-            base.wants.state(Want(kind, None, 0, "the base", "tech", pressing=base.situation.awaiting_superweapon))
+        if base.production.may_start(kind, base.policy):
+            base.wants.state(Want(kind, None, 0, "the base", "tech", pressing=base.force_plan.awaiting_nuke))
             return SUCCESS
     return FAILURE
 
 
-def fortification(brief: Brief) -> Behaviour:
-    towers = _towers_wanted(brief, "ground_defense_priority", "construction.towers")
-    flak = _towers_wanted(brief, "air_defense_priority", "construction.anti_air_towers")
-    ground, air = brief.opens("ground_defense_priority", "towers"), brief.opens("air_defense_priority", "towers")
-    rich = brief.setting("construction.rich")
+def fortification(policy: Policy) -> Behaviour:
+    towers = _towers_wanted(policy, "ground_defense_priority", "construction.towers")
+    flak = _towers_wanted(policy, "air_defense_priority", "construction.anti_air_towers")
+    ground, air = policy.opens("ground_defense_priority", "towers"), policy.opens("air_defense_priority", "towers")
+    rich = policy.setting("construction.rich")
     affordable = Gauge[Base](
         "towers that spare money buys",
         lambda base: (base.field.money - rich.value) // _SPARE_CREDITS_PER_TOWER,
         rich.source,
     )
-    each = brief.setting("construction.most_towers")
+    each = policy.setting("construction.most_towers")
     most = Gauge[Base]("most for our yards", lambda base: each.value * base.field.count("yard"), each.source)
-    dire = when(count("factory") > 0, odds_at_home < brief.setting("construction.dire_odds"))
+    dire = when(count("factory") > 0, odds_at_home < policy.setting("construction.dire_odds"))
     first = when(
-        count("tower") < 1, count("refinery") > 1, odds_at_home_soon < brief.setting("construction.first_tower_odds")
+        count("tower") < 1, count("refinery") > 1, odds_at_home_soon < policy.setting("construction.first_tower_odds")
     )
-    in_danger = first_of("in danger", idle_money_in_danger(brief), dire, first)
+    in_danger = first_of("in danger", idle_money_in_danger(policy), dire, first)
     guns = count("anti_air_tower")
     return when(
         queue_free("Defense"),
         side_by_side(
             "fortification",
             when(holds(outmatched), want_best("a tower", _best_tower, "defence")) if ground else None,
-            when(storage_used > brief.setting("economy.silo_share"), want("silo", "economy")),
-            do(want_a_superweapon) if brief.opens("superweapon_priority", "superweapon") else None,
+            when(storage_used > policy.setting("economy.silo_share"), want("silo", "economy")),
+            do(want_a_superweapon) if policy.opens("superweapon_priority", "superweapon") else None,
             when(count("tower") < affordable, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(count("tower") < most, in_danger, want_best("a tower", _best_tower, "defence")) if ground else None,
             when(count("tower") < towers, want_best("a tower", _best_tower, "defence")) if ground else None,

@@ -40,31 +40,33 @@ def _of(base: Base, role: str) -> Actors:
 
 def flee(base: Base) -> Progress:
     """Hurt, under fire and with no help near: back to the base, then to other ore."""
-    field, situation, economy, acted = base.field, base.situation, base.config.economy, False
-    if not len(situation.intruders):
+    field, assessment, economy, acted = base.field, base.assessment, base.config.economy, False
+    if not len(assessment.intruders):
         return FAILURE
     harvesters = _of(base, "harvester")
     hurt = harvesters[harvesters.hp < economy.flee_health * field.catalogue.hp[harvesters.kind]]
     for unit, place in zip(hurt.ids, hurt.pos.tolist(), strict=True):
-        raiders = situation.intruders.within(_RAIDER_CELLS, place)
-        exposed = len(raiders) and abs(place - situation.home) > _HOME_CELLS
+        raiders = assessment.intruders.within(_RAIDER_CELLS, place)
+        exposed = len(raiders) and abs(place - assessment.home) > _HOME_CELLS
         if exposed and field.odds(field.friends.within(_HELP_CELLS, place), raiders) < economy.flee_odds:
-            base.orders.go([unit], Move, field.land.snap(situation.home + _SHELTER_OFFSET), ESCAPE)
+            base.orders.go([unit], Move, field.land.snap(assessment.home + _SHELTER_OFFSET), ESCAPE)
             base.notes(Harvesters).fled[unit], acted = field.tick, True
     return done_if(acted)
 
 
 def keep_off(base: Base) -> Progress:
     """Out of an enemy tower's reach, and off an ally's ore while we have our own. The game's search heeds neither."""
-    field, situation, harvesters = base.field, base.situation, _of(base, "harvester")
-    if not len(situation.siege) and not len(field.allies):
+    field, assessment, harvesters = base.field, base.assessment, _of(base, "harvester")
+    if not len(assessment.threats.towers) and not len(field.allies):
         return FAILURE
-    shelled = field.under_towers(harvesters.pos) & (clearance(harvesters.pos, situation.siege.pos) < _SIEGE_CELLS)
-    poaching = situation.allied(harvesters.pos) & (field.ore.flat[field.land.indices(harvesters.pos)] > 0)
+    shelled = field.under_towers(harvesters.pos) & (
+        clearance(harvesters.pos, assessment.threats.towers.pos) < _SIEGE_CELLS
+    )
+    poaching = assessment.allies.own(harvesters.pos) & (field.ore.flat[field.land.indices(harvesters.pos)] > 0)
     fields, kept = _fields_with_ore(base) if (shelled | poaching).any() else [], base.notes(Harvesters)
     for unit, place in zip(harvesters.id[shelled].tolist(), harvesters.pos[shelled].tolist(), strict=True):
-        tower = complex(situation.siege.pos[nearest(situation.siege.pos, place)])
-        base.orders.go([unit], Move, field.land.snap(tower + _SIEGE_CELLS * np.sign(situation.home - tower)), ESCAPE)
+        tower = complex(assessment.threats.towers.pos[nearest(assessment.threats.towers.pos, place)])
+        base.orders.go([unit], Move, field.land.snap(tower + _SIEGE_CELLS * np.sign(assessment.home - tower)), ESCAPE)
         kept.fled[unit] = field.tick
     for unit, place in zip(harvesters.id[poaching].tolist(), harvesters.pos[poaching].tolist(), strict=True):
         if fields and unit not in kept.fled:

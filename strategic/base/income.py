@@ -10,10 +10,10 @@ from battlefield.arrays import Ints
 from battlefield.field import Battlefield
 from battlefield.techtree import Plan
 from bridge.messages import PERCENT
-from strategic.assessment.outlook import Outlook
+from strategic.assessment.assessment import Assessment
 from strategic.base.limits import named
 from strategic.base.queues import ORDER_TICKS, Queues
-from strategic.brief import Brief
+from strategic.policy import Policy
 
 
 class QueuedItem(NamedTuple):
@@ -31,20 +31,20 @@ def derrick_income(field: Battlefield) -> float:
 class IncomeFund:
     """While we lack a refinery or a harvester, holds the cheapest plan to get both, and reserves its cost."""
 
-    def __init__(self, field: Battlefield, situation: Outlook, queues: Queues) -> None:
-        self._field, self._situation, self._queues = field, situation, queues
+    def __init__(self, field: Battlefield, assessment: Assessment, queues: Queues) -> None:
+        self._field, self._assessment, self._queues = field, assessment, queues
         self.plan: Plan = ()
         """What to build, in order. Empty if we harvest already, or if no plan is allowed and can be paid for."""
         self._claims: dict[str, tuple[int, float]] = {}
         """By queue, the tick and the cost of a purchase that may not show in the state yet."""
 
-    def renew(self, brief: Brief, allowed: Callable[[int], bool]) -> None:
+    def renew(self, policy: Policy, allowed: Callable[[int], bool]) -> None:
         field, queues, self.plan = self._field, self._queues, ()
-        if not self._situation.has_ore or (field.count("refinery") and field.count("harvester")):
+        if not self._assessment.geography.has_ore or (field.count("refinery") and field.count("harvester")):
             return
         for plan in sorted(self._plans(), key=self._unpaid):
             permitted = all(queues.queued(kind) or (allowed(kind) and not queues.barred(kind)) for kind in plan)
-            if permitted and self._affordable(plan, brief):
+            if permitted and self._affordable(plan, policy):
                 self.plan = plan
                 return
 
@@ -86,10 +86,10 @@ class IncomeFund:
                 others.append(item)
         return others
 
-    def buildings_to_sell(self, plan: Plan, credits: float, brief: Brief) -> list[int]:
+    def buildings_to_sell(self, plan: Plan, credits: float, policy: Policy) -> list[int]:
         """The ids of the most expendable buildings that raise this much; none if all that can go would raise less."""
         field, catalogue = self._field, self._field.catalogue
-        if not field.hello.protocol or self._situation.alarm:
+        if not field.hello.protocol or self._assessment.alarm:
             return []
         kinds = dict(zip(field.buildings.ids, field.buildings.kind.tolist(), strict=True))
         health = dict(zip(field.buildings.ids, field.buildings.hp / catalogue.hp[field.buildings.kind], strict=True))
@@ -97,7 +97,7 @@ class IncomeFund:
         counts, sold = field.counts.copy(), []
         while credits > 0:
             ranks = {kind: self._importance(kind, counts, plan) for kind in {*kinds.values()}}
-            sellable = {kind for kind in ranks if not self._must_keep(kind, counts, plan, brief)}
+            sellable = {kind for kind in ranks if not self._must_keep(kind, counts, plan, policy)}
             choices = [
                 (ranks[kind], refunds[one] < credits, abs(refunds[one] - credits), one)
                 for one, kind in kinds.items()
@@ -122,13 +122,13 @@ class IncomeFund:
         items, costs = list(self._items()), self._field.catalogue.cost
         return sum(next((item.unpaid for item in items if item.kind == kind), float(costs[kind])) for kind in plan)
 
-    def _affordable(self, plan: Plan, brief: Brief) -> bool:
+    def _affordable(self, plan: Plan, policy: Policy) -> bool:
         """With our money, refunds from the queues, and sales; or in the end with derricks."""
         field = self._field
         paid = sum(field.catalogue.cost[item.kind] - item.unpaid for item in self.other_items(plan))
         lacking = self._unpaid(plan) - field.money - paid
         rounding = field.catalogue.cost[list(plan)].sum() / PERCENT
-        return lacking <= rounding or derrick_income(field) > 0 or bool(self.buildings_to_sell(plan, lacking, brief))
+        return lacking <= rounding or derrick_income(field) > 0 or bool(self.buildings_to_sell(plan, lacking, policy))
 
     def _plans(self) -> Iterator[Plan]:
         """A new refinery, which may come with a harvester; or a harvester for a refinery that stands."""
@@ -154,7 +154,7 @@ class IncomeFund:
             plan += [*self._field.tech.steps_to(kind, owned + plan), kind]
         return tuple(plan)
 
-    def _must_keep(self, kind: int, counts: Ints, plan: Plan, brief: Brief) -> bool:
+    def _must_keep(self, kind: int, counts: Ints, plan: Plan, policy: Policy) -> bool:
         """Whether it stores our money, or the plan needs it, or an order asks for at least as many as we have."""
         field, catalogue, fewer = self._field, self._field.catalogue, counts.copy()
         fewer[kind] -= 1
@@ -162,7 +162,7 @@ class IncomeFund:
             return True
         if catalogue.role[kind] == "yard" and not fewer @ catalogue.of("yard") and catalogue.fixed[list(plan)].any():
             return True
-        floors = ((named(field, *order.of), order.at_least) for order in brief.limits if order.at_least)
+        floors = ((named(field, *order.of), order.at_least) for order in policy.limits if order.at_least)
         return any(mask[kind] and fewer @ mask < least for mask, least in floors)
 
     def _importance(self, kind: int, counts: Ints, plan: Plan) -> tuple[bool, bool, bool]:

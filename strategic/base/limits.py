@@ -8,7 +8,7 @@ from battlefield.arrays import Floats, Mask
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
 from operational.doctrine.orders import LimitOrder, StandingOrder, rank
-from strategic.brief import Brief
+from strategic.policy import Policy
 
 _ONE_ANOTHERS = {"artillery": "siege", "v2_launcher": "siege"}
 """Each faction has one of these, and a player means whichever that is."""
@@ -50,19 +50,19 @@ class ProductionLimits:
         """With those in a queue."""
         return sum(map(self._coming, np.flatnonzero(mask).tolist()))
 
-    def renew(self, brief: Brief, offered: Callable[[int], bool]) -> None:
+    def renew(self, policy: Policy, offered: Callable[[int], bool]) -> None:
         """A share counts from when what it names can be built, and starts afresh after any time when it cannot."""
         self._before = {
             order: self._before[order] if order in self._before else self.bought.copy()
-            for order in brief.limits
+            for order in policy.limits
             if any(
-                offered(kind) and not self._refused(kind, brief, order)
+                offered(kind) and not self._refused(kind, policy, order)
                 for kind in np.flatnonzero(self.mask(order)).tolist()
             )
         }
 
-    def _refused(self, kind: int, brief: Brief, order: LimitOrder) -> bool:
-        stopped = self.against(kind, brief, order)
+    def _refused(self, kind: int, policy: Policy, order: LimitOrder) -> bool:
+        stopped = self.against(kind, policy, order)
         return stopped is not None and stopped[0] == "refused"
 
     def spent(self, order: LimitOrder) -> tuple[float, float] | None:
@@ -72,7 +72,7 @@ class ProductionLimits:
         since = (self.bought - self._before[order]) * self._troops
         return float(since @ self.mask(order)), float(since.sum())
 
-    def against(self, kind: int, brief: Brief, for_order: StandingOrder | None = None) -> tuple[str, str] | None:
+    def against(self, kind: int, policy: Policy, for_order: StandingOrder | None = None) -> tuple[str, str] | None:
         """The state and the reason of a want that a limit stops. None stops what a later order asks for by name."""
         catalogue, actor = self._field.catalogue, self._field.catalogue.types[kind]
         brings = [catalogue.kind[name] for name in (actor.free_unit, actor.transforms_into) if name in catalogue.kind]
@@ -81,8 +81,8 @@ class ProductionLimits:
             for other in brings
             if catalogue.fixed[other] != catalogue.fixed[kind] and not catalogue.of("mcv")[other]
         ]
-        ahead = for_order if for_order in brief.waiting else None  # A task whose units are built before its time.
-        for order in reversed(brief.active):
+        ahead = for_order if for_order in policy.waiting else None  # A task whose units are built before its time.
+        for order in reversed(policy.active):
             if ahead and (rank(order), order.id) < (rank(ahead), ahead.id):
                 continue
             if isinstance(order, LimitOrder):

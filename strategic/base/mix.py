@@ -7,7 +7,7 @@ import numpy as np
 from battlefield.arrays import TINY
 from strategic.base.context import Base
 from strategic.base.queues import QUEUES
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 
 _TILT_TICKS, _MOST_TILT_FACTOR = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
@@ -17,8 +17,8 @@ _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 _SPECIALISTS = (*_MOST_OF, "spy", "dog")
 
 
-def preferred(brief: Brief, arm: str) -> Sequence[str]:
-    doctrine = brief.doctrine
+def preferred(policy: Policy, arm: str) -> Sequence[str]:
+    doctrine = policy.doctrine
     by_arm = (
         doctrine.preferred_infantry,
         doctrine.preferred_vehicle,
@@ -28,14 +28,14 @@ def preferred(brief: Brief, arm: str) -> Sequence[str]:
     return by_arm[list(QUEUES).index(arm)]
 
 
-def usual_mix(brief: Brief, arm: str) -> dict[str, float]:
+def usual_mix(policy: Policy, arm: str) -> dict[str, float]:
     """By role, its part of the arm's value."""
-    mix = brief.config.mix
+    mix = policy.config.mix
     if arm == "infantry":
         roles = {"rifleman": mix.rifleman, "rocket_soldier": mix.rocket_soldier, "medic": mix.medic}
-        if brief.opens("specialized_infantry_weight", "specialists"):
+        if policy.opens("specialized_infantry_weight", "specialists"):
             roles |= dict.fromkeys(
-                ("shock_trooper", "flamethrower", "tanya"), mix.elite * brief.doctrine.specialized_infantry_weight / 2
+                ("shock_trooper", "flamethrower", "tanya"), mix.elite * policy.doctrine.specialized_infantry_weight / 2
             )
         return roles
     if arm == "vehicle":
@@ -45,7 +45,7 @@ def usual_mix(brief: Brief, arm: str) -> dict[str, float]:
             "medium_tank": mix.medium_tank,
             "heavy_tank": mix.heavy_tank,
         }
-        return roles | ({"artillery": mix.siege} if brief.opens("vehicle_weight", "siege") else {})
+        return roles | ({"artillery": mix.siege} if policy.opens("vehicle_weight", "siege") else {})
     if arm == "air":
         return {"basic_aircraft": mix.basic_aircraft, "advanced_aircraft": mix.advanced_aircraft}
     return {"gunboat": mix.gunboat, "destroyer": mix.destroyer, "cruiser": mix.cruiser}
@@ -56,7 +56,7 @@ def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
     queues = base.production.queues
     offered = {kind: part for kind, part in parts.items() if queues.offered(kind)}
     stopgaps = sum(offered.values()) < _STOPGAP_SHARE * sum(parts.values())
-    if stopgaps and base.field.money < base.config.treasury.hoard and not base.situation.alarm:
+    if stopgaps and base.field.money < base.config.treasury.hoard and not base.assessment.alarm:
         return {kind: part for kind, part in offered.items() if not queues.coming(kind)}
     return offered
 
@@ -67,7 +67,7 @@ class _Tilts(dict[str, tuple[int, dict[int, float]]]):
 
 def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
     """Toward the kinds that would do most, by the forecast, against the mix and the towers that the enemy has shown."""
-    field, catalogue, estimate, tilts = base.field, base.field.catalogue, base.situation.estimate, base.notes(_Tilts)
+    field, catalogue, estimate, tilts = base.field, base.field.catalogue, base.assessment.estimate, base.notes(_Tilts)
     kinds = [kind for kind in parts if catalogue.armed[kind]]
     if len(kinds) < 2 or arm == "naval" or not estimate.informed or not base.config.mix.tilt:
         return parts
@@ -89,7 +89,7 @@ def _substitutes(base: Base, arm: str) -> dict[int, float]:
     if field.money < base.config.treasury.hoard:
         return {}
     fit = catalogue.of(arm) & catalogue.fighter & ~catalogue.of(*_SPECIALISTS)
-    return {kind: 1.0 for kind in field.tech.possible if fit[kind] and base.production.may_start(kind, base.brief)}
+    return {kind: 1.0 for kind in field.tech.possible if fit[kind] and base.production.may_start(kind, base.policy)}
 
 
 def next_unit(base: Base, arm: str) -> int | None:
@@ -99,21 +99,21 @@ def next_unit(base: Base, arm: str) -> int | None:
     """
     field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}
-    for role, part in usual_mix(base.brief, arm).items():
+    for role, part in usual_mix(base.policy, arm).items():
         if part and (kind := field.tech.nearest(role)) is not None:
             parts[kind] = max(parts.get(kind, 0), part)
     offered = [kind for kind in parts if field.catalogue.armed[kind] and production.queues.offered(kind)]
-    parts = {kind: part for kind, part in parts.items() if not production.against(kind, base.brief)}
+    parts = {kind: part for kind, part in parts.items() if not production.against(kind, base.policy)}
     blocked = bool(offered) and parts.keys().isdisjoint(offered)
     parts = _tilted(base, arm, _on_offer(base, parts))
     for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
-        if coming(submarine) >= base.brief.doctrine.naval_attack_group_size + prey:
+        if coming(submarine) >= base.policy.doctrine.naval_attack_group_size + prey:
             parts.pop(submarine, None)
     rest = sum(parts.values()) or 1
     lead = rest * base.config.mix.lead
-    for role in preferred(base.brief, arm):
-        if (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.brief):
+    for role in preferred(base.policy, arm):
+        if (kind := field.tech.nearest(role)) is not None and production.may_start(kind, base.policy):
             parts[kind] = parts.get(kind, 0) + min(lead, rest * _MOST_OF.get(role, lead))
             lead /= 2
     if blocked and not field.catalogue.armed[list(parts)].any():

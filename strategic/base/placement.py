@@ -9,7 +9,8 @@ from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, clearance, g
 from battlefield.field import Battlefield
 from battlefield.ground import cells_of
 from bridge.rules import Cell
-from strategic.assessment.outlook import Outlook
+from strategic.assessment.assessment import Assessment
+from strategic.force_plan import ForcePlan
 from strategic.trees.cause import NEVER
 
 _SPOTS_TRIED = 12  # If this many of the best shut something in, the rest are no better.
@@ -47,8 +48,9 @@ _MINE_CREDITS = 3000.0  # What an ore mine adds to its field while it matters.
 
 
 class Placer:
-    def __init__(self, field: Battlefield, situation: Outlook) -> None:
-        self._field, self._situation, self._sounded = field, situation, NEVER
+    def __init__(self, field: Battlefield, assessment: Assessment, force_plan: ForcePlan) -> None:
+        self._force_plan = force_plan
+        self._field, self._assessment, self._sounded = field, assessment, NEVER
         self._refused = np.full(field.land.passable.shape, -_REFUSAL_TICKS)
         self._water: Places = np.zeros(0, complex)
 
@@ -65,7 +67,7 @@ class Placer:
             corners = self._legal(kind, roomy)
             if len(corners):
                 places = corners + self._field.catalogue.offset[kind]
-                unfit = self._field.under_towers(places) | self._situation.allied(places)
+                unfit = self._field.under_towers(places) | self._assessment.allies.own(places)
                 scores = self._scores(kind, corners) if near is None else -np.abs(corners - near)
                 best = corners[np.lexsort((-scores, unfit))[:_SPOTS_TRIED]]
                 if corner := next((corner for corner in best.tolist() if self._blocks_nothing(kind, corner)), None):
@@ -107,8 +109,8 @@ class Placer:
             base = np.zeros(land.passable.size, bool)
             base[ground.cells(givers, "xX=+")] = True
             fits &= ndimage.maximum_filter(self._grid(base), 2 * actor.adjacent + 1).ravel()[cells].any(axis=1)
-        if actor.on_water and self._situation.sea_zone:
-            fits &= field.terrain.sea.zone[cells[:, 0]] == self._situation.sea_zone
+        if actor.on_water and self._assessment.geography.sea_zone:
+            fits &= field.terrain.sea.zone[cells[:, 0]] == self._assessment.geography.sea_zone
         legal: Places = corners[fits]
         return legal
 
@@ -136,9 +138,9 @@ class Placer:
         )
 
     def _scores(self, kind: int, corners: Places) -> Floats:
-        field, situation, catalogue = self._field, self._situation, self._field.catalogue
+        field, assessment, catalogue = self._field, self._assessment, self._field.catalogue
         places, role = corners - _HALF + catalogue.offset[kind], catalogue.role[kind]
-        from_home = np.abs(places - situation.home)
+        from_home = np.abs(places - assessment.home)
         if role == "refinery":
             return self._yields(kind, corners) - _TIE_BREAK * from_home
         if role == "tower":
@@ -153,14 +155,14 @@ class Placer:
             )
         ore = field.land.places(np.flatnonzero(field.ore))
         scores: Floats = _GAIN_PER_CELL_OFF_ORE * clearance(
-            places, ore[np.abs(ore - situation.home) < _LOCAL_CELLS]
+            places, ore[np.abs(ore - assessment.home) < _LOCAL_CELLS]
         ).clip(max=_ORE_SPREAD_CELLS)
         if role in ("power", "barracks", "factory") and (stake := self._out_of_reach()) is not None:
             return scores / _CREEP_ORE_DIVISOR - np.abs(np.abs(places - stake) - _CREEP_STOP_CELLS)
-        scores -= _COST_PER_RALLY_CELL * (_RALLY_ROOM_CELLS - np.abs(places - situation.rally)).clip(0)
+        scores -= _COST_PER_RALLY_CELL * (_RALLY_ROOM_CELLS - np.abs(places - assessment.rally)).clip(0)
         if role in ("barracks", "factory"):
-            return scores - 0.5 * np.abs(places - situation.rally)
-        return scores - from_home + _GAIN_PER_CELL_FROM_RALLY * np.abs(places - situation.rally)
+            return scores - 0.5 * np.abs(places - assessment.rally)
+        return scores - from_home + _GAIN_PER_CELL_FROM_RALLY * np.abs(places - assessment.rally)
 
     def _apart(self, places: Places, role: str, enough: float) -> Floats:
         others = self._field.buildings.having(self._field.catalogue.of(role))
@@ -173,7 +175,7 @@ class Placer:
         docks: Ints = field.land.indices(corners + complex(*dock))
         refineries = field.buildings.having(field.catalogue.of("refinery"))
         yields = np.zeros(len(corners))
-        allied = self._situation.allied(np.array([ore.centre for ore in field.ore_fields], complex))
+        allied = self._assessment.allies.own(np.array([ore.centre for ore in field.ore_fields], complex))
         for ore in compress(field.ore_fields, ~allied):
             if len(corners) and np.abs(corners - ore.centre).min() < _LOCAL_CELLS:
                 drives = ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]]
@@ -198,13 +200,13 @@ class Placer:
         field, kind = self._field, self._field.tech.nearest("shipyard")
         if (
             kind is None
-            or "naval" not in self._situation.arms
+            or "naval" not in self._force_plan.arms
             or field.count("shipyard")
             or len(self._legal(kind, False))
         ):
             return None
         corners = self.water_in_radius()
-        return complex(corners[nearest(corners, self._situation.home)]) if len(corners) else None
+        return complex(corners[nearest(corners, self._assessment.home)]) if len(corners) else None
 
     def _out_of_reach(self) -> complex | None:
         """A much better place for a refinery than any that our buildings now adjoin: the base grows toward it."""
@@ -220,14 +222,16 @@ class Placer:
 
     def _gate(self) -> complex:
         """Where attackers are, or the least guarded place at which a way from an enemy comes to one of our yards."""
-        field, situation, land = self._field, self._situation, self._field.land
-        raiders = situation.intruders.having(field.catalogue.of("infantry", "vehicle"))
+        field, assessment, land = self._field, self._assessment, self._field.land
+        raiders = assessment.intruders.having(field.catalogue.of("infantry", "vehicle"))
         if len(raiders):
             return middle(raiders.pos)
         core = field.buildings.having(field.catalogue.vital)
         gates = []
         yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
-        for yard, spawn in product(yards or [situation.home], situation.enemy_spawns.tolist() or [situation.enemy]):
+        for yard, spawn in product(
+            yards or [assessment.home], assessment.geography.enemy_spawns.tolist() or [assessment.enemy]
+        ):
             way = land.places(np.array(land.follow(land.field(spawn, land.zone_at(yard))[1], yard, _APPROACH_CELLS)))
             inside = np.flatnonzero(clearance(way, core.pos) < _BASE_EDGE_CELLS)
             gates.append(complex(way[inside.max(initial=0)]))

@@ -16,11 +16,11 @@ from bridge.commands import SupportPower
 from bridge.rules import PowerType
 from operational.doctrine.orders import PostureOrder, StandingOrder, TaskOrder, rank
 from strategic.army.command_buffer import CommandBuffer
-from strategic.army.squad import Post
-from strategic.assessment.outlook import Shifted
+from strategic.army.squad import Army
 from strategic.base.context import Base
-from strategic.brief import Brief
+from strategic.base.power_log import Teleported
 from strategic.config import StrategicConfig
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
@@ -65,10 +65,10 @@ def danger_cells(power: PowerType, config: StrategicConfig) -> float:
 
 def _nuke(base: Base, power: PowerType) -> Aim | None:
     """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
-    field, radius, spawns = base.field, base.config.powers.nuke_radius, base.situation.enemy_spawns
+    field, radius, spawns = base.field, base.config.powers.nuke_radius, base.assessment.geography.enemy_spawns
     berth = danger_cells(power, base.config)
     place, caught = _richest(base, field.recent(_NUKE_SIGHTING_TICKS), radius, field.friends, berth)
-    if caught >= base.brief.by("superweapon_priority", "powers.nuke").value:
+    if caught >= base.policy.scaled_by("superweapon_priority", "powers.nuke").value:
         return place, None
     if not base.notes(_Charging).held(base, "nuke"):
         return None
@@ -79,7 +79,7 @@ def _nuke(base: Base, power: PowerType) -> Aim | None:
 
 
 def _airstrike(base: Base, power: PowerType) -> Aim | None:
-    field, call = base.field, base.situation.call
+    field, call = base.field, base.reports.support_call
     targets = field.recent(_STRIKE_SIGHTING_TICKS).having(~field.catalogue.of("air"))
     if call is not None:
         targets = targets.within(_CALL_CELLS, call)
@@ -91,22 +91,22 @@ def _airstrike(base: Base, power: PowerType) -> Aim | None:
 
 def _recon(base: Base, power: PowerType) -> Aim | None:
     """The offensive's region, or else the enemy base that has gone longest unseen."""
-    field, situation = base.field, base.situation
-    places = np.append(situation.enemy_spawns, situation.enemy)
-    return situation.deployment.focus or complex(
+    field, assessment = base.field, base.assessment
+    places = np.append(assessment.geography.enemy_spawns, assessment.enemy)
+    return assessment.deployment.focus or complex(
         places[field.memory.last_seen[field.land.indices(places)].argmin()]
     ), None
 
 
 def _paratroopers(base: Base, power: PowerType) -> Aim | None:
     """Behind the leading assault, or else by the least guarded enemy building."""
-    field, land, situation, bases = base.field, base.field.land, base.situation, base.field.enemy_bases
-    if fronts := situation.deployment.fronts:
-        return land.snap(toward(fronts[0][0], situation.home, _DROP_BEHIND_CELLS)), None
+    field, land, assessment, bases = base.field, base.field.land, base.assessment, base.field.enemy_bases
+    if fronts := assessment.deployment.fronts:
+        return land.snap(toward(fronts[0][0], assessment.home, _DROP_BEHIND_CELLS)), None
     if not len(bases):
         return None
     danger = field.danger.sum(axis=2).ravel()[land.indices(bases.pos)]
-    return land.snap(toward(complex(bases.pos[danger.argmin()]), situation.enemy, -_DROP_BEHIND_CELLS)), None
+    return land.snap(toward(complex(bases.pos[danger.argmin()]), assessment.enemy, -_DROP_BEHIND_CELLS)), None
 
 
 def _tanks(base: Base) -> Actors:
@@ -151,8 +151,8 @@ def _shield(base: Base, power: PowerType) -> Aim | None:
 
 def _chronoshift(base: Base, power: PowerType) -> Aim | None:
     """Armour from the rear, to a squad that calls for support or is fighting."""
-    front = base.situation.call or next(
-        (place for place, fighting in base.situation.deployment.fronts if fighting), None
+    front = base.reports.support_call or next(
+        (place for place, fighting in base.assessment.deployment.fronts if fighting), None
     )
     if front is None:
         return None
@@ -167,31 +167,31 @@ _OF_THE_AIRFIELD = {"recon": _recon, "paratroopers": _paratroopers, "airstrike":
 _SUPERWEAPONS = {"nuke": _nuke, "shield": _shield, "chronoshift": _chronoshift}
 
 
-def held_back_by(brief: Brief, kind: str, task: TaskOrder | None = None) -> PostureOrder | None:
+def held_back_by(policy: Policy, kind: str, task: TaskOrder | None = None) -> PostureOrder | None:
     """The order that holds a power back. Against a task, only one that is later or of higher rank does."""
-    position = {order.id: index for index, order in enumerate(brief.doctrine.orders)}
+    position = {order.id: index for index, order in enumerate(policy.doctrine.orders)}
 
     def precedence(order: StandingOrder) -> tuple[int, int]:
         return rank(order), position[order.id]
 
-    holding = (order for order in brief.postures if kind in order.hold_powers)
+    holding = (order for order in policy.postures if kind in order.hold_powers)
     return next((order for order in holding if task is None or precedence(order) > precedence(task)), None)
 
 
 def fire(
-    at: Base | Post, orders: CommandBuffer, power: PowerType, aim: Aim, task: TaskOrder | None = None
+    at: Base | Army, orders: CommandBuffer, power: PowerType, aim: Aim, task: TaskOrder | None = None
 ) -> SupportPower | None:
     """The one gate through which a power is used. Returns the command sent, or None if an order holds the power."""
-    field, situation = at.field, at.situation
-    if held_back_by(at.brief, power.kind, task):
+    field, log = at.field, at.powers
+    if held_back_by(at.policy, power.kind, task):
         return None
     (x, y), (from_x, from_y) = cell_of(aim[0]), cell_of(aim[1]) if aim[1] else (None, None)
-    situation.tally.powers_used[power.kind] += 1
+    log.used[power.kind] += 1
     if (cells := danger_cells(power, at.config)) and (power.blast or task):
-        situation.hazards.expect_a_blast(aim[0], cells, power.delay_ticks or at.config.powers.airstrike_ticks)
+        log.announce_blast(aim[0], cells, power.delay_ticks or at.config.powers.airstrike_ticks)
     if aim[1]:
         sent = field.units[covered(field, power, np.array([aim[1]]), field.units)[0]]
-        situation.shifted = Shifted(tuple(sent.having(field.catalogue.armed).ids), field.tick + power.duration_ticks)
+        log.teleported = Teleported(tuple(sent.having(field.catalogue.armed).ids), field.tick + power.duration_ticks)
     orders.send(command := SupportPower(power_key=power.key, x=x, y=y, from_x=from_x, from_y=from_y))
     return command
 
@@ -208,12 +208,12 @@ def _use(kind: str, aim_of: Callable[[Base, PowerType], Aim | None], base: Base)
     return done_if(used)
 
 
-def powers(brief: Brief) -> Behaviour:
+def powers(policy: Policy) -> Behaviour:
     """Use each ready power that has a target worth it, unless an order has a use for it."""
-    aims = (_OF_THE_AIRFIELD if brief.opens("air_weight", "arm") else {}) | _SUPERWEAPONS
-    ordered = [one for one in (*brief.active, *brief.waiting) if isinstance(one, TaskOrder) and one.do == "power"]
+    aims = (_OF_THE_AIRFIELD if policy.opens("air_weight", "arm") else {}) | _SUPERWEAPONS
+    ordered = [one for one in (*policy.active, *policy.waiting) if isinstance(one, TaskOrder) and one.do == "power"]
     kept = {kind for order in ordered for kind in order.target or ("nuke",)}
-    kept |= {"paratroopers"} if brief.forbids("infantry") or brief.restraint else set()
+    kept |= {"paratroopers"} if policy.forbids("infantry") or policy.restraint else set()
     aims = {kind: aim for kind, aim in aims.items() if kind not in kept}
     any_power = Gauge[Base]("a power exists", lambda base: len(base.field.state.support_powers))
     uses = (do(partial(_use, kind, aim), f"use {kind}") for kind, aim in aims.items())

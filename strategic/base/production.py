@@ -1,5 +1,6 @@
 """The one authority over production. It checks each want against the doctrine and the treasury, and answers it."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +11,7 @@ from operational.doctrine.model import ARMY_ARMS
 from operational.doctrine.orders import LimitOrder, StandingOrder
 from operational.reports import Need
 from strategic.army.command_buffer import CommandBuffer
-from strategic.assessment.outlook import Outlook
+from strategic.assessment.assessment import Assessment
 from strategic.base.income import IncomeFund
 from strategic.base.limits import ProductionLimits, troops
 from strategic.base.placement import Placer
@@ -18,7 +19,8 @@ from strategic.base.queues import FACTORIES, Queues
 from strategic.base.treasury import ACCOUNTS, Purchase, Treasury, shares
 from strategic.base.usefulness import why_useless
 from strategic.base.wants import BEFORE_ALL, Verdict, Want, Wants
-from strategic.brief import Brief
+from strategic.force_plan import ForcePlan
+from strategic.policy import Policy
 from strategic.trees.nodes import Progress, done_if
 
 _CREDITS_PER_COMMAND = 600  # Credits of soldiers who are queued at once, while orders are rationed.
@@ -34,16 +36,24 @@ class _Refusal(Exception):
 
 class Production:
     def __init__(
-        self, field: Battlefield, situation: Outlook, wants: Wants, placer: Placer, orders: CommandBuffer
+        self,
+        field: Battlefield,
+        assessment: Assessment,
+        force_plan: ForcePlan,
+        wants: Wants,
+        placer: Placer,
+        orders: CommandBuffer,
     ) -> None:
-        self._field, self._situation, self._wants, self._placer = field, situation, wants, placer
-        self._troops = troops(field)
+        self._field, self._assessment, self._wants, self._placer = field, assessment, wants, placer
+        self._force_plan, self._troops = force_plan, troops(field)
         self.queues = Queues(field, placer, orders)
-        self.treasury = Treasury(field, situation.tally.spent)
+        self.treasury = Treasury(field)
         self.limits = ProductionLimits(field, self.queues.coming)
-        self.income = IncomeFund(field, situation, self.queues)
+        self.income = IncomeFund(field, assessment, self.queues)
         self.verdicts: list[Verdict] = []
         """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""
+        self.delivered: Counter[str] = Counter()
+        """By type, how many were built or captured in this match."""
         self.needs: list[Need] = []
         self.arms: dict[str, float] = {}
         """The weights of the arms in use. One that the limits block gives its share to the others."""
@@ -72,34 +82,37 @@ class Production:
         enough = (kind for kind in offered if 0 < -field.spare_power <= field.catalogue.types[kind].power)
         return next(enough, offered[-1] if offered else field.tech.nearest("power"))
 
-    def against(self, kind: int, brief: Brief, order: StandingOrder | None = None) -> tuple[str, str] | None:
+    def against(self, kind: int, policy: Policy, order: StandingOrder | None = None) -> tuple[str, str] | None:
         """The state and the reason, if the doctrine stops this. Harvesters, MCVs and landing craft are of no arm."""
         arm = ARMS[self._field.catalogue.arm[kind]]
-        if brief.limits and (stopped := self.limits.against(kind, brief, order)):
+        if policy.limits and (stopped := self.limits.against(kind, policy, order)):
             return stopped
-        if not order and arm in ARMY_ARMS and self._troops[kind] and brief.forbids(arm):
+        if not order and arm in ARMY_ARMS and self._troops[kind] and policy.forbids(arm):
             return "refused", f"the doctrine's {arm}_weight is 0"
         return None
 
-    def may_start(self, kind: int, brief: Brief) -> bool:
+    def may_start(self, kind: int, policy: Policy) -> bool:
         """Whether the game offers it and the doctrine allows it, for whoever chooses among kinds."""
-        return self.queues.offered(kind) and not self.against(kind, brief)
+        return self.queues.offered(kind) and not self.against(kind, policy)
 
     def built(self, kind: int) -> int:
         """How many the game has delivered in this match."""
-        return self._situation.tally.built[self._field.catalogue.types[kind].name]
+        return self.delivered[self._field.catalogue.types[kind].name]
+
+    def note_delivered(self, types: Iterable[str]) -> None:
+        self.delivered.update(types)
 
     def cancel_what_breaks(self, order: LimitOrder, since: int) -> None:
         for kind in self.queues.queued_before(since):
             if self.limits.broken_by(kind, order):
                 self.queues.cancel(kind)
 
-    def settle(self, brief: Brief) -> Progress:
+    def settle(self, policy: Policy) -> Progress:
         """Answer every standing want. Each free queue goes to the most urgent that may have it."""
-        situation, catalogue, wants = self._situation, self._field.catalogue, self._wants.standing()
+        assessment, catalogue, wants = self._assessment, self._field.catalogue, self._wants.standing()
         self._wants.lapse()
-        self.limits.renew(brief, self.queues.offered)
-        self.arms = self._arms_to_fund((want for want, _ in wants), brief)
+        self.limits.renew(policy, self.queues.offered)
+        self.arms = self._arms_to_fund((want for want, _ in wants), policy)
         self.treasury.weigh(self.arms)
         self._first_in_line, self.needs = {}, []
         self._queue_of = {
@@ -111,7 +124,7 @@ class Production:
             kind = self.kind_for(want.what)
             title = str(want.what) if kind is None else catalogue.title(kind)
             try:
-                purchase, reason = self._judge(want, kind, brief)
+                purchase, reason = self._judge(want, kind, policy)
                 picks[purchase] = verdicts[want] = Verdict(want, title, "waiting", reason, cause)
             except _Refusal as no:
                 verdicts[want] = Verdict(want, title, no.args[0], no.args[1], cause)
@@ -119,8 +132,8 @@ class Production:
             for queue in want.batch.reserves if want.batch and not held_back else ():
                 self._first_in_line.setdefault(queue, "build order")
         if picks:
-            share = shares(brief, self.arms, situation.alarm)
-            granted = self.treasury.settle([*picks], share, brief.config.treasury.horizon_ticks)
+            share = shares(policy, self.arms, assessment.alarm)
+            granted = self.treasury.settle([*picks], share, policy.config.treasury.horizon_ticks)
             for purchase, verdict in picks.items():
                 unpaid = verdict._replace(reason=f"the {purchase.account} account has had its share of the money")
                 verdicts[verdict.want] = self._start(purchase, verdict) if purchase in granted else unpaid
@@ -131,13 +144,13 @@ class Production:
         """The limits leave this arm's mix nothing to build now."""
         self._blocked[arm] = self._field.tick
 
-    def _arms_to_fund(self, wants: Iterable[Want], brief: Brief) -> dict[str, float]:
+    def _arms_to_fund(self, wants: Iterable[Want], policy: Policy) -> dict[str, float]:
         """Those in use, less any that the limits have blocked lately and of which no order asks for a unit."""
-        field, in_use = self._field, self._situation.arms
+        field, in_use = self._field, self._force_plan.arms
         ordered = {
             ARMS[field.catalogue.arm[want.what]]
             for want in wants
-            if want.order and isinstance(want.what, int) and not self.against(want.what, brief, want.order)
+            if want.order and isinstance(want.what, int) and not self.against(want.what, policy, want.order)
         }
         blocked = {arm for arm, tick in self._blocked.items() if field.tick - tick < _BLOCKED_TICKS} - ordered
         return {arm: weight for arm, weight in in_use.items() if arm not in blocked} or in_use
@@ -152,7 +165,7 @@ class Production:
         self.limits.bought[kind] += purchase.copies * self._field.catalogue.cost[kind]
         return verdict
 
-    def _judge(self, want: Want, kind: int | None, brief: Brief) -> tuple[Purchase, str]:
+    def _judge(self, want: Want, kind: int | None, policy: Policy) -> tuple[Purchase, str]:
         """What to buy for a want, and if that is not the thing itself, what it is for."""
         if kind is None:
             raise _Refusal("refused", "our faction has no such thing")
@@ -162,63 +175,64 @@ class Production:
             want.batch and want.batch.started >= want.batch.size
         ):
             raise _Refusal("met", "")
-        if stopped := self.against(kind, brief, want.order):
-            if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and brief.forbids(arm):
+        if stopped := self.against(kind, policy, want.order):
+            if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and policy.forbids(arm):
                 self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
             raise _Refusal(*stopped)
-        if not want.order and (useless := why_useless(kind, self._field, self._situation, brief.config.economy)):
+        geography, arms = self._assessment.geography, self._force_plan.arms
+        if not want.order and (useless := why_useless(kind, self._field, geography, arms, policy.config.economy)):
             raise _Refusal("refused", useless)
         factory = catalogue.role[kind] == FACTORIES.get(want.account)
-        if factory and not want.order and want.account in self._situation.arms.keys() - self.arms.keys():
+        if factory and not want.order and want.account in arms.keys() - self.arms.keys():
             raise _Refusal("waiting", f"the limits leave the {want.account} arm nothing to build")
         counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:
-            self._check_army(arm, brief, bool(want.order))
+            self._check_army(arm, policy, bool(want.order))
         step = None if self.queues.offered(kind) else self._missing_for(kind)
         if step is not None and not want.unlocks:
             raise _Refusal("waiting", f"it needs a {catalogue.title(step)}")
         if step is None and want.count == 0:
             raise _Refusal("met", "")
-        item = self._first_step(want, kind if step is None else step, brief, step is None)
-        on_its_arm = item == kind and catalogue.fighter[kind] and arm in self._situation.arms
-        in_bulk = on_its_arm and brief.config.attention.rationed and not want.order and not brief.limits
+        item = self._first_step(want, kind if step is None else step, policy, step is None)
+        on_its_arm = item == kind and catalogue.fighter[kind] and arm in arms
+        in_bulk = on_its_arm and policy.config.attention.rationed and not want.order and not policy.limits
         count = max(1, int(_CREDITS_PER_COMMAND // catalogue.cost[item])) if in_bulk and not self.income.plan else 1
         purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count, self._ahead_of(want))
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
     def _ahead_of(self, want: Want) -> tuple[str, ...]:
         """A build order has first call on money, unless the base is outmatched. The economy that pays for it grows."""
-        if want.batch is None or self._situation.alarm:
+        if want.batch is None or self._assessment.alarm:
             return ()
         return tuple(account for account in ACCOUNTS if account != "economy" or want.urgency >= BEFORE_ALL)
 
-    def may_overspend(self, arm: str, brief: Brief) -> bool:
+    def may_overspend(self, arm: str, policy: Policy) -> bool:
         """With money idle, a chief arm may, and any other in dire need. With the army behind, a chief one may."""
-        config, situation = brief.config.construction, self._situation
+        config, assessment = policy.config.construction, self._assessment
         idle = self._field.money > _IDLE_CASH_FACTOR * config.idle_cash
         if self.arms.get(arm, 0) >= _MAIN_ARM_SHARE * max(self.arms.values(), default=0):
-            return idle or situation.odds_at_home < brief.config.treasury.wary_odds
-        return idle and situation.odds_at_home_soon < config.dire_odds
+            return idle or assessment.threats.odds_at_home < policy.config.treasury.wary_odds
+        return idle and assessment.threats.odds_at_home_soon < config.dire_odds
 
-    def _check_army(self, arm: str, brief: Brief, ordered: bool) -> None:
+    def _check_army(self, arm: str, policy: Policy, ordered: bool) -> None:
         """One arm does not eat what is meant for another, unless the base is in danger or money lies idle."""
-        field, situation, config = self._field, self._situation, brief.config.treasury
-        cap = brief.config.attention.army_cap if ordered else situation.army_cap
+        field, assessment, config = self._field, self._assessment, policy.config.treasury
+        cap = policy.config.attention.army_cap if ordered else self._force_plan.army_cap
         if field.army_value >= cap:
             raise _Refusal("waiting", f"the army is at its cap of {cap:,.0f} credits")
-        allowed = config.lead * (config.alarm_lead if situation.alarm else 1) + max(0, field.money - config.hoard)
-        if not ordered and (lead := self.treasury.lead(arm)) >= allowed and not self.may_overspend(arm, brief):
+        allowed = config.lead * (config.alarm_lead if assessment.alarm else 1) + max(0, field.money - config.hoard)
+        if not ordered and (lead := self.treasury.lead(arm)) >= allowed and not self.may_overspend(arm, policy):
             raise _Refusal("waiting", f"the {arm} arm is {lead:,.0f} credits ahead of its share")
 
     def _missing_for(self, kind: int) -> int | None:
         return self._field.tech.next_step(kind, np.flatnonzero(self._field.counts).tolist())
 
-    def _first_step(self, want: Want, kind: int, brief: Brief, itself: bool) -> int:
+    def _first_step(self, want: Want, kind: int, policy: Policy, itself: bool) -> int:
         """The item, or a power plant if it would overdraw the power or must be brought nearer to water."""
         field, queues, actor = self._field, self.queues, self._field.catalogue.types[kind]
         title = field.catalogue.title(kind)
         self._queue_of[want] = actor.queue
-        if not itself and (stopped := self.against(kind, brief)):
+        if not itself and (stopped := self.against(kind, policy)):
             raise _Refusal(stopped[0], f"it needs a {title}, and {stopped[1]}")
         if actor.queue not in field.queues or queues.barred(kind):
             raise _Refusal("waiting", f"there is no {'room' if queues.barred(kind) else 'factory'} for a {title}")
@@ -234,15 +248,15 @@ class Production:
         if self.income.holds_back(kind):
             raise _Refusal("waiting", f"the money is kept for a {field.catalogue.title(self.income.plan[-1])}")
         spare = field.spare_power + actor.power - queues.power_promised
-        needs_power = actor.power < 0 and spare < brief.config.construction.spare_power
+        needs_power = actor.power < 0 and spare < policy.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)
             if not (needs_power := self._placer.berth_to_reach() is not None):
                 raise _Refusal("waiting", f"there is no room for a {title}")
-        if needs_power and (plant := self.kind_for("power")) is not None and not self.against(plant, brief):
+        if needs_power and (plant := self.kind_for("power")) is not None and not self.against(plant, policy):
             cannot_afford_both = kind in self.income.plan and self.income.holds_back(plant)
             if not cannot_afford_both:
-                return self._first_step(want, plant, brief, itself=False)
+                return self._first_step(want, plant, policy, itself=False)
         self._first_in_line[actor.queue] = title
         self.income.claim(kind)
         return kind

@@ -8,7 +8,7 @@ from bridge.commands import RepairBuilding, Sell
 from strategic.base.context import Base
 from strategic.base.income import derrick_income
 from strategic.base.wants import ESSENTIAL, Want
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import SUCCESS, Gauge, Progress, do, done_if, first_of, holds, side_by_side, unless, when
 
 
@@ -24,7 +24,7 @@ _ticks_short = Gauge[Base]("ticks short of money", lambda base: base.field.tick 
 
 def plan_the_income(base: Base) -> Progress:
     production = base.production
-    production.income.renew(base.brief, lambda kind: not production.against(kind, base.brief))
+    production.income.renew(base.policy, lambda kind: not production.against(kind, base.policy))
     return done_if(production.income.plan)
 
 
@@ -55,7 +55,7 @@ def sell_spare_buildings(base: Base) -> Progress:
     """Just enough of them, allowing for what derricks will pay while the plan is built."""
     field, income = base.field, base.production.income
     ticks = sum(field.catalogue.types[kind].build_ticks for kind in income.plan)
-    if sold := income.buildings_to_sell(income.plan, income.shortfall - derrick_income(field) * ticks, base.brief):
+    if sold := income.buildings_to_sell(income.plan, income.shortfall - derrick_income(field) * ticks, base.policy):
         base.orders.send(Sell(actor_ids=tuple(sold)))
     return done_if(sold)
 
@@ -65,9 +65,9 @@ def _restart_the_wait(base: Base) -> Progress:
     return SUCCESS
 
 
-def recovery(brief: Brief) -> Behaviour:
+def recovery(policy: Policy) -> Behaviour:
     raise_money = side_by_side("raise money", do(stop_repairs), do(sell_spare_buildings), do(_restart_the_wait))
-    overdue = _ticks_short >= brief.setting("economy.sell_after_ticks")
+    overdue = _ticks_short >= policy.setting("economy.sell_after_ticks")
     return side_by_side(
         "restore the income",
         do(plan_the_income),

@@ -7,7 +7,7 @@ from battlefield.field import Battlefield
 from battlefield.roles import ARMS
 from bridge.messages import PERCENT
 from operational.doctrine.model import ARMY_ARMS
-from strategic.brief import Brief
+from strategic.policy import Policy
 
 ACCOUNTS = ("economy", *ARMY_ARMS, "defence", "tech", "special")
 _LEAST_SHARE = 0.02  # Even an account that the doctrine ignores is paid in the end.
@@ -23,13 +23,13 @@ class Purchase(NamedTuple):
     """The accounts that, until this is paid for, may spend only cash that it does not need."""
 
 
-def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float]:
+def shares(policy: Policy, arms: dict[str, float], alarm: bool) -> dict[str, float]:
     """By account. `arms` holds the weights of the arms that are of use here."""
-    doctrine, config = brief.doctrine, brief.config.treasury
+    doctrine, config = policy.doctrine, policy.config.treasury
     boost = {"produce": "army", "expand": "economy", "upgrade": "tech"}[doctrine.stance]
     army = config.stance if boost == "army" else 1.0
     others = {
-        "economy": brief.by("economy_priority", "treasury.economy").value,
+        "economy": policy.scaled_by("economy_priority", "treasury.economy").value,
         "tech": config.tech * max(doctrine.tech_priority, doctrine.superweapon_priority),
         "special": config.special,
     }
@@ -45,8 +45,10 @@ def shares(brief: Brief, arms: dict[str, float], alarm: bool) -> dict[str, float
 class Treasury:
     """Each account has a debt: what it has spent, over its share. The least indebted is served first."""
 
-    def __init__(self, field: Battlefield, spent: Counter[str]) -> None:
-        self._field, self.spent = field, spent
+    def __init__(self, field: Battlefield) -> None:
+        self._field = field
+        self.spent: Counter[str] = Counter()
+        """By account, the credits spent in this match."""
         self._army: Counter[str] = Counter()
         self._arms: dict[str, float] = {}
         self._debt = dict.fromkeys(ACCOUNTS, 0.0)

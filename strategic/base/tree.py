@@ -14,7 +14,7 @@ from strategic.base.queues import QUEUES
 from strategic.base.recovery import recovery
 from strategic.base.wants import ESSENTIAL
 from strategic.base.yards import deploy, room_to_expand
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
 
 _UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
@@ -27,7 +27,7 @@ _EXTRA_HARVESTERS_PER_REFINERY = 0.5
 @gauge
 def first_refinery_under_way(base: Base) -> float:
     """Until it stands, soldiers would be paid for with the money that the second needs."""
-    unhurried = base.situation.neighbour is None and not len(base.situation.intruders)
+    unhurried = base.assessment.geography.neighbour is None and not len(base.assessment.intruders)
     poor = base.field.money < base.config.construction.rich
     return poor and unhurried and not base.field.count("refinery") and _coming("refinery").read(base)
 
@@ -39,10 +39,10 @@ def _coming(role: str) -> Gauge[Base]:
     return Gauge(f"{role} count", read)
 
 
-def _economy(brief: Brief) -> Behaviour:
+def _economy(policy: Policy) -> Behaviour:
     harvesters, vehicles = _coming("harvester"), _coming("mcv")
     source = "economy_priority, economy.harvesters_low, economy.harvesters_high"
-    each = brief.config.economy.per_refinery + _EXTRA_HARVESTERS_PER_REFINERY
+    each = policy.config.economy.per_refinery + _EXTRA_HARVESTERS_PER_REFINERY
     served = Gauge[Base]("harvesters served", lambda base: base.field.count("refinery") * each, "economy.per_refinery")
     first = Gauge[Base]("the first harvesters", first_harvesters, source)
     train = partial(want, account="economy", urgency=ESSENTIAL, unlocks=False)
@@ -56,8 +56,8 @@ def _economy(brief: Brief) -> Behaviour:
                 when(count("yard") < 1, train("mcv")),
                 when(holds(landlocked), train("mcv", pressing=True)),
                 when(
-                    time_to_expand(brief),
-                    first_of("worth the queue's time", count("yard") < 2, money < brief.setting("economy.plenty")),
+                    time_to_expand(policy),
+                    first_of("worth the queue's time", count("yard") < 2, money < policy.setting("economy.plenty")),
                     holds(room_to_expand),
                     train("mcv"),
                 ),
@@ -68,7 +68,7 @@ def _economy(brief: Brief) -> Behaviour:
             harvesters < served,
             first_of(
                 "another harvester",
-                when(money < brief.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR), train("harvester")),
+                when(money < policy.setting("construction.idle_cash").times(_IDLE_CASH_FACTOR), train("harvester")),
                 when(harvesters < first, train("harvester")),
                 want("harvester", "economy", _SPARE_HARVESTER_URGENCY, unlocks=False),
             ),
@@ -76,25 +76,25 @@ def _economy(brief: Brief) -> Behaviour:
     )
 
 
-def _training(brief: Brief, arm: str) -> Behaviour:
+def _training(policy: Policy, arm: str) -> Behaviour:
     mix = when(uses(arm), unless(first_refinery_under_way), want_best("the mix", partial(next_unit, arm=arm), arm))
     return when(
-        queue_free(QUEUES[arm]), side_by_side(f"{arm} production", _economy(brief) if arm == "vehicle" else None, mix)
+        queue_free(QUEUES[arm]), side_by_side(f"{arm} production", _economy(policy) if arm == "vehicle" else None, mix)
     )
 
 
-def base_tree(brief: Brief) -> Behaviour:
+def base_tree(policy: Policy) -> Behaviour:
     return side_by_side(
         "base",
         do(upkeep.greet_newcomers),
         do(lambda base: base.production.queues.place(base.orders.cause()), "place finished buildings"),
         do(sound_the_water),
-        recovery(brief),
-        brownout(brief),
-        construction(brief),
-        fortification(brief),
-        *(_training(brief, arm) for arm in QUEUES),
-        do(lambda base: base.production.settle(base.brief), "answer the wants"),
+        recovery(policy),
+        brownout(policy),
+        construction(policy),
+        fortification(policy),
+        *(_training(policy, arm) for arm in QUEUES),
+        do(lambda base: base.production.settle(base.policy), "answer the wants"),
         when(count("mcv") > 0, do(deploy)),
         every(
             _UPKEEP_TICKS,
@@ -105,6 +105,6 @@ def base_tree(brief: Brief) -> Behaviour:
             every(_FIELD_TICKS, "fields", do(harvesting.move_on, "harvesters leave bare fields")),
             do(upkeep.repair_buildings),
             every(_RALLY_TICKS, "rally points", do(upkeep.set_rally_points)),
-            powers.powers(brief),
+            powers.powers(policy),
         ),
     )

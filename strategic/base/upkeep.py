@@ -36,7 +36,7 @@ def greet_newcomers(base: Base) -> Progress:
         return done_if(False)
     new = field.everyone[[row for row, actor in enumerate(field.everyone.ids) if actor not in known]]
     types = [field.catalogue.types[kind] for kind in new.kind] if known else []
-    base.situation.tally.built.update(one.name for one in types if one.queue or one.capturable_as == ["building"])
+    base.production.note_delivered(one.name for one in types if one.queue or one.capturable_as == ["building"])
     known.update(new.ids)
     fighters = base.notes(_AwaitingStance)
     fighters += new.having(field.catalogue.fighter).ids
@@ -71,7 +71,7 @@ def repair_buildings(base: Base) -> Progress:
 
 
 def set_rally_points(base: Base) -> Progress:
-    field, rallies, (x, y) = base.field, base.notes(_Rallies), cell_of(base.situation.rally)
+    field, rallies, (x, y) = base.field, base.notes(_Rallies), cell_of(base.assessment.rally)
     if moved := [
         one for one in field.buildings.having(field.catalogue.of("barracks")).ids if rallies.get(one) != (x, y)
     ]:

@@ -1,9 +1,11 @@
 """Says which units and buildings are useless on this map."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from battlefield.field import Battlefield
-from strategic.assessment.outlook import Outlook
+from strategic.assessment.geography import Geography
 from strategic.base.income import derrick_income
 from strategic.base.queues import FACTORIES, QUEUES
 from strategic.config import EconomyConfig
@@ -18,16 +20,16 @@ def _makes_no_fighters(kind: int, field: Battlefield) -> bool:
     return False
 
 
-def why_useless(kind: int, field: Battlefield, situation: Outlook, config: EconomyConfig) -> str:
+def why_useless(kind: int, field: Battlefield, geography: Geography, arms: Iterable[str], config: EconomyConfig) -> str:
     """The reason not to build this for its own sake, or an empty string. It may still be built as a prerequisite."""
     catalogue = field.catalogue
     if _makes_no_fighters(kind, field):
         return "its queue offers no fighting unit"
-    if situation.has_ore:
+    if geography.has_ore:
         return ""
     if catalogue.of("refinery", "harvester", "silo")[kind]:
         return "there is no ore within reach"
-    can_fight = field.count(*(FACTORIES[arm] for arm in situation.arms)) and not situation.cut_off
+    can_fight = field.count(*(FACTORIES[arm] for arm in arms)) and not geography.cut_off
     if not can_fight or catalogue.role[kind] == "power":
         return ""
     infrastructure = catalogue.fixed & ~catalogue.armed & ~catalogue.of("yard", "derrick", "tech_site")

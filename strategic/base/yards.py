@@ -37,20 +37,21 @@ def room_to_expand(base: Base) -> float:
 
 def _harbour_site(base: Base) -> complex | None:
     """For a navy, the first yard moves to where it can build on the water, if the spawn point is too far from it."""
-    situation, sea, home = base.situation, base.field.terrain.sea, base.field.home
-    if situation.arms.get("naval", 0) <= _NAVY_SHARE * sum(situation.arms.values()) or base.field.count("refinery"):
+    assessment, sea, home = base.assessment, base.field.terrain.sea, base.field.home
+    arms = base.force_plan.arms
+    if arms.get("naval", 0) <= _NAVY_SHARE * sum(arms.values()) or base.field.count("refinery"):
         return None
-    roads = sea.places(np.flatnonzero((sea.zone == situation.sea_zone) & (sea.clearance >= _OFFSHORE_CELLS)))
+    roads = sea.places(np.flatnonzero((sea.zone == assessment.geography.sea_zone) & (sea.clearance >= _OFFSHORE_CELLS)))
     berth = complex(roads[nearest(roads, home)]) if len(roads) else home
     drive = abs(berth - home) - _BERTH_CELLS
     return toward(home, berth, drive) if drive > _LEAST_MOVE_CELLS else None
 
 
 def _new_yard_site(base: Base) -> complex | None:
-    if (site := base.situation.ordered_site) is not None:
-        return base.field.land.ahead(site, base.situation.home, _SEARCH_CELLS)
-    if base.situation.quay is not None and landlocked.read(base):
-        return base.field.land.ahead(base.situation.quay, base.situation.home, _BEHIND_QUAY_CELLS)
+    if (site := base.ordered_sites.next_yard) is not None:
+        return base.field.land.ahead(site, base.assessment.home, _SEARCH_CELLS)
+    if base.assessment.geography.quay is not None and landlocked.read(base):
+        return base.field.land.ahead(base.assessment.geography.quay, base.assessment.home, _BEHIND_QUAY_CELLS)
     return expansion_site(base)
 
 

@@ -38,14 +38,14 @@ def _site(order_state: OrderState) -> complex:
     if order.where and not (order.do == "expand" and order.where.endswith("our_base")):
         return order_state.find(order.where)
     if order.do != "expand":
-        return order_state.post.situation.rally
+        return order_state.army.assessment.rally
     ore, refineries = (
-        order_state.atlas.find_all("ore near our_base"),
+        order_state.resolver.find_all("ore near our_base"),
         field.buildings.having(field.catalogue.of("refinery")),
     )
-    worked = order_state.post.config.economy.worked_cells
-    ours = field.land.zones_at(ore) == field.land.zone_at(order_state.post.situation.home)
-    home = order_state.post.situation.home
+    worked = order_state.army.config.economy.worked_cells
+    ours = field.land.zones_at(ore) == field.land.zone_at(order_state.army.assessment.home)
+    home = order_state.army.assessment.home
     fresh = [one for one in ore[ours].tolist() if not len(refineries.within(worked, one)) and abs(one - home) > worked]
     if not fresh:
         raise InputError("all the ore within our reach is worked already")
@@ -108,19 +108,14 @@ def _vehicles_built(order_state: OrderState) -> int:
 
 def _build_there(order_state: OrderState, items: list[Item]) -> Progress:
     """Out of every yard's reach, a construction vehicle goes first."""
-    order, field, situation, site = (
-        task_of(order_state),
-        order_state.field,
-        order_state.post.situation,
-        order_state.notes(_Site),
-    )
+    order, field, site = task_of(order_state), order_state.field, order_state.notes(_Site)
     yards = field.buildings.having(field.catalogue.of("yard"))
     if site.place is None:
         try:
             site.place = _site(order_state)
         except InputError as error:  # The map has changed while the order waited.
             return order_state.report("failed", str(error))
-        situation.expansion = ordered_expansion(order_state.tracker)
+        order_state.tracker.sites.expansion = ordered_expansion(order_state.tracker)
     if not len(yards):
         return order_state.report("waiting", "a construction yard")
     if not site.yards:
@@ -129,7 +124,7 @@ def _build_there(order_state: OrderState, items: list[Item]) -> Progress:
     slack = _DEPLOY_CELLS * ~np.isin(yards.id, site.yards)
     if (np.abs(yards.pos - site.place) <= reach + slack).any():
         return build(order_state, items, site.place)
-    situation.ordered_site = site.place
+    order_state.tracker.sites.next_yard = site.place
     if not order_state.tracker.production.limits.count(field.catalogue.of("mcv")):
         if _vehicles_built(order_state) - site.vehicles >= _MOST_VEHICLES:
             return order_state.report("failed", f"{_MOST_VEHICLES} construction vehicles did not get there")
@@ -162,9 +157,9 @@ def sell(order_state: OrderState) -> Progress:
     order, field, sale = task_of(order_state), order_state.field, order_state.notes(_Sale)
     if not sale.buildings:
         owned = field.buildings.having(named(field, *order.target or order.who))
-        near = order_state.find(order.where) if order.where else order_state.post.situation.enemy
+        near = order_state.find(order.where) if order.where else order_state.army.assessment.enemy
         if order.where and not order.count:
-            owned = owned[order_state.atlas.area(order.where)[field.land.indices(owned.pos)]]
+            owned = owned[order_state.resolver.area(order.where)[field.land.indices(owned.pos)]]
         if not len(owned):
             return order_state.report("failed", "we have none there" if order.where else "we have none")
         count = min(order.count or math.ceil((order.share or 1) * len(owned)), len(owned) - order.keep)

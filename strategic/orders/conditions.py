@@ -10,7 +10,7 @@ from battlefield.arrays import Mask
 from operational.doctrine.orders import Comparison, When
 from strategic.base.limits import named
 from strategic.orders.tracker import FINAL_STATUSES, OrderState
-from strategic.trees.nodes import Condition, Gauge, Limit, all_of, first_of
+from strategic.trees.nodes import Condition, Gauge, Threshold, all_of, first_of
 
 THE_TICK = "the tick"
 _LABELS = {
@@ -32,7 +32,7 @@ def _kinds(comparison: Comparison, order_state: OrderState) -> Mask:
 def _among(side: Actors, comparison: Comparison, order_state: OrderState) -> Actors:
     side = side.having(_kinds(comparison, order_state))
     return (
-        side[order_state.atlas.area(comparison.where)[order_state.field.land.indices(side.pos)]]
+        side[order_state.resolver.area(comparison.where)[order_state.field.land.indices(side.pos)]]
         if comparison.where
         else side
     )
@@ -47,7 +47,7 @@ def _read(comparison: Comparison, ending: bool, order_state: OrderState) -> floa
             theirs = field.enemies.having(~catalogue.of("air", "naval"))
             return field.odds(field.units, _among(theirs, comparison, order_state) if comparison.where else theirs)
         case "intruders", _, _:
-            intruders = order_state.post.situation.intruders
+            intruders = order_state.army.assessment.intruders
             return len(_among(intruders, comparison, order_state) if comparison.of else intruders)
         case "order", _, "failed":
             return order_state.tracker.status_of(comparison.order) in ("failed", "impossible")
@@ -72,7 +72,7 @@ def _condition(comparison: Comparison, ending: bool) -> Behaviour:
     label = _LABELS.get(comparison.gauge, comparison.gauge).format(what=what, order=comparison.order)
     label += f" at {comparison.where.replace('_', ' ')}" * bool(comparison.where)
     return Condition(
-        Gauge(label.replace("/", " "), partial(_read, comparison, ending)), comparison.sign, Limit(comparison.value)
+        Gauge(label.replace("/", " "), partial(_read, comparison, ending)), comparison.sign, Threshold(comparison.value)
     )
 
 

@@ -17,8 +17,8 @@ from strategic.army.skills.combat import engage
 from strategic.army.skills.march import gather
 from strategic.army.squad import Route, Squad, Stint
 from strategic.army.tree import line_units
-from strategic.brief import Brief, words_of
 from strategic.orders.tracker import OrderState
+from strategic.policy import Policy, branch_name
 from strategic.trees.nodes import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
 _HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a crowd of 200.
@@ -34,24 +34,24 @@ class _Push:
 
 def take_up_the_posture(order_state: OrderState) -> Progress:
     """Keeping the army in is the work of the branches that this order adds to the other trees."""
-    order, post, push, fresh = order_state.order, order_state.post, order_state.notes(_Push), order_state.fresh
+    order, army, push, fresh = order_state.order, order_state.army, order_state.notes(_Push), order_state.fresh
     assert isinstance(order, PostureOrder)
     push.sent &= not fresh
     if order.stance not in ("attack", "press"):
         return order_state.report("under_way")
-    if post.situation.cut_off:
+    if army.assessment.geography.cut_off:
         return order_state.report("under_way", "no land leads to the enemy, so the army goes as it is shipped")
-    out = post.roster.of(*_OUT)
+    out = army.roster.of(*_OUT)
     for squad in out if fresh or order.stance == "press" else ():
         squad.notes(Shortfall).credits = 0
     if push.sent and not out and order.stance == "attack":
         return order_state.report("failed", "the attack was beaten")
     units, least = (
-        line_units(post, Claim.DEFENCE if fresh else Claim.SPARE),
-        post.brief.doctrine.ground_attack_group_size,
+        line_units(army, Claim.DEFENCE if fresh else Claim.SPARE),
+        army.policy.doctrine.ground_attack_group_size,
     )
     if fresh or not out:
-        out += filter(None, [post.roster.bid("assault", units.ids, Claim.DEFENCE, least=1 if fresh else least)])
+        out += filter(None, [army.roster.bid("assault", units.ids, Claim.DEFENCE, least=1 if fresh else least)])
     push.sent |= bool(out)
     return (
         order_state.report("under_way")
@@ -61,9 +61,9 @@ def take_up_the_posture(order_state: OrderState) -> Progress:
 
 
 def _refuge(squad: Squad) -> complex:
-    situation, surface = squad.post.situation, squad.surface
-    ashore = surface is squad.field.land and squad.rear == situation.home
-    return surface.snap(situation.rally if ashore else squad.rear, surface.zone_at(squad.centre))
+    assessment, surface = squad.army.assessment, squad.surface
+    ashore = surface is squad.field.land and squad.rear == assessment.home
+    return surface.snap(assessment.rally if ashore else squad.rear, surface.zone_at(squad.centre))
 
 
 def _at_home(squad: Squad) -> Mask:
@@ -76,21 +76,21 @@ members_away = Gauge[Squad]("members away", lambda squad: int((~_at_home(squad))
 
 @gauge
 def on_home_ground(squad: Squad) -> float:
-    return squad.rear == squad.post.situation.home and squad.surface.zone_at(squad.centre) == squad.surface.zone_at(
+    return squad.rear == squad.army.assessment.home and squad.surface.zone_at(squad.centre) == squad.surface.zone_at(
         squad.rear
     )
 
 
 def come_home(squad: Squad) -> Progress:
     squad.objective = _refuge(squad)
-    if not squad.post.situation.hazards.bear_on(squad.centre):
+    if not squad.army.assessment.hazards.bear_on(squad.centre):
         squad.route = Route()
     return gather(squad, squad.objective, Move, ESCAPE)
 
 
 def hand_in_those_at_home(squad: Squad) -> Progress:
     """It fails while anybody is left, who is then seen to."""
-    squad.post.roster.release(squad.units.id[_at_home(squad)].tolist())
+    squad.army.roster.release(squad.units.id[_at_home(squad)].tolist())
     return done_if(not len(squad.units))
 
 
@@ -114,17 +114,17 @@ def stand_fast(squad: Squad) -> Progress:
     return RUNNING
 
 
-def restrains(brief: Brief, mission: Mission) -> bool:
+def restrains(policy: Policy, mission: Mission) -> bool:
     """Whether the order that keeps the army in applies to this mission."""
-    return brief.restraint is not None and (
-        mission.reach == "attack" or (mission.reach == "abroad" and brief.restraint[0] == "come_home")
+    return policy.restraint is not None and (
+        mission.reach == "attack" or (mission.reach == "abroad" and policy.restraint[0] == "come_home")
     )
 
 
-def restrained(brief: Brief, mission: Mission) -> Behaviour:
+def restrained(policy: Policy, mission: Mission) -> Behaviour:
     """The whole tree of a squad that it applies to. Those who have come home are given back."""
-    assert brief.restraint
-    stance, order = brief.restraint
+    assert policy.restraint
+    stance, order = policy.restraint
     flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
     homeward = first_of(
         "homeward",
@@ -132,7 +132,7 @@ def restrained(brief: Brief, mission: Mission) -> Behaviour:
         when(members_away > 0, do(come_home)),
     )
     return first_of(
-        words_of(order),
+        branch_name(order),
         when(holds(flying), first_of("stay over the base", do(air.scramble), do(air.go_home))),
         None if stance == "hold" else homeward,
         do(stand_fast),

@@ -96,7 +96,7 @@ def check_power(order_state: OrderState) -> None:
 
 def _ready_power(order_state: OrderState) -> PowerType:
     """Has the building that gives it put up, if need be."""
-    field, order, brief, kinds = order_state.field, task_of(order_state), order_state.post.brief, _kinds(order_state)
+    field, order, policy, kinds = order_state.field, task_of(order_state), order_state.army.policy, _kinds(order_state)
     powers = [one for one in field.state.support_powers if field.catalogue.power_kinds.get(one.key) in kinds]
     if not powers:
         if not any(map(order_state.tracker.production.queues.coming, providers := _providers(order_state))):
@@ -107,9 +107,9 @@ def _ready_power(order_state: OrderState) -> PowerType:
         order_state.notes(_Use).place = None
         ticks = min(one.remaining_ticks for one in powers)
         raise _Wait(f"{ticks:,} ticks for it to charge" if ticks else "power for the building that gives it")
-    if order not in brief.active:  # The orders that came with it have not all begun, and one may hold the power.
+    if order not in policy.active:  # The orders that came with it have not all begun, and one may hold the power.
         raise _Wait("the orders given with it")
-    holders = [held_back_by(brief, power.kind, order) for power in ready]
+    holders = [held_back_by(policy, power.kind, order) for power in ready]
     if all(holders):
         raise _Wait(f"order {max(holder.id for holder in holders if holder)} holds it back")
     return ready[holders.index(None)]
@@ -124,12 +124,12 @@ def _target(order_state: OrderState) -> complex:
 
 
 def _out_of_patience(order_state: OrderState) -> bool:
-    return order_state.field.tick - order_state.notes(_Use).since > order_state.post.config.powers.patience_ticks
+    return order_state.field.tick - order_state.notes(_Use).since > order_state.army.config.powers.patience_ticks
 
 
 def _spares_buildings(order_state: OrderState, power: PowerType, aims: Places) -> Mask:
     """By aim, whether no building of ours or an ally's would be much hurt."""
-    field, config = order_state.field, order_state.post.config
+    field, config = order_state.field, order_state.army.config
     buildings = field.friends.having(field.catalogue.fixed & ~field.catalogue.of("wall", "mine"))
     berth = np.full(len(buildings), danger_cells(power, config))
     if power.blast:
@@ -140,11 +140,11 @@ def _spares_buildings(order_state: OrderState, power: PowerType, aims: Places) -
 
 def _too_slow(order_state: OrderState, power: PowerType, units: Actors) -> int:
     """How many of these could not get clear before it lands. Only those in a squad are told to."""
-    field, hazards, late = order_state.field, order_state.post.situation.hazards, 0
+    field, hazards, late = order_state.field, order_state.army.assessment.hazards, 0
     for unit, kind, place in zip(units.ids, units.kind.tolist(), units.pos.tolist(), strict=True):
         surface = field.terrain.surface(field.catalogue.types[kind].domain)
         reach = (
-            field.catalogue.speed[kind] * power.delay_ticks * _ESCAPE_SHARE * (unit in order_state.post.roster.owner)
+            field.catalogue.speed[kind] * power.delay_ticks * _ESCAPE_SHARE * (unit in order_state.army.roster.owner)
         )
         late += hazards.exits(surface)[0][surface.shore()[surface.index(place)]] > reach
     return late
@@ -152,12 +152,7 @@ def _too_slow(order_state: OrderState, power: PowerType, units: Actors) -> int:
 
 def _aim_a_strike(order_state: OrderState, power: PowerType) -> Aim:
     """Aim clear of friendly buildings, wait for allies to leave, and move our own units out."""
-    field, config, hazards, use = (
-        order_state.field,
-        order_state.post.config,
-        order_state.post.situation.hazards,
-        order_state.notes(_Use),
-    )
+    field, config, use = order_state.field, order_state.army.config, order_state.notes(_Use)
     if not (cells := danger_cells(power, config)):
         return _target(order_state), None
     if use.place is None or not _spares_buildings(order_state, power, np.array([use.place]))[0]:
@@ -169,7 +164,7 @@ def _aim_a_strike(order_state: OrderState, power: PowerType) -> Aim:
     if len(field.allies.having(~field.catalogue.fixed).within(cells, use.place)):
         use.place = None
         raise _Wait("an ally's units to leave the place")
-    hazards.expect_a_blast(
+    order_state.army.powers.announce_blast(
         use.place, cells, 2 * config.attention.quiet_ticks + config.attention.ticks_between_decisions
     )
     if late := _too_slow(order_state, power, field.units.within(cells, use.place)):
@@ -226,20 +221,20 @@ def _line_up_spot(order_state: OrderState, power: PowerType, units: Actors) -> c
     aims = surface.places(surface.indices(square(centre, _BASE_CELLS)))
     if not len(aims := _free_footprints(order_state, power, surface, aims, roomy)):
         raise _Fail("there is no room to gather the units")
-    others = np.append((field.everyone.without(units) + field.in_sight).pos, order_state.post.situation.rally)
+    others = np.append((field.everyone.without(units) + field.in_sight).pos, order_state.army.assessment.rally)
     crowded = np.maximum(0, _ELBOW_CELLS - clearance(aims, others)).round()
     return complex(aims[np.lexsort((np.abs(aims - centre), crowded))[0]])
 
 
 def _hold_on(order_state: OrderState, units: Actors, wanted: int) -> float:
     """The highest hold of a squad on the first `wanted` of these units."""
-    owner = order_state.post.roster.owner
+    owner = order_state.army.roster.owner
     return max((MISSIONS[owner[unit].mission].hold for unit in units.ids[:wanted] if unit in owner), default=0)
 
 
 def _best_first(order_state: OrderState, units: Actors, near: complex) -> Actors:
     """Those already lining up, then those that no other order holds, then the nearest."""
-    owner, squad = order_state.post.roster.owner, order_state.notes(_Use).squad
+    owner, squad = order_state.army.roster.owner, order_state.notes(_Use).squad
     ours = [squad is not None and owner.get(unit) is squad for unit in units.ids]
     held = [unit in owner and MISSIONS[owner[unit].mission].hold >= Claim.ORDERED for unit in units.ids]
     return units[np.lexsort((np.abs(units.pos - near), np.array(held), np.logical_not(ours)))]
@@ -247,7 +242,7 @@ def _best_first(order_state: OrderState, units: Actors, near: complex) -> Actors
 
 def _keep_the_squad(order_state: OrderState, cells: dict[int, complex]) -> None:
     if squad := order_state.notes(_Use).squad:
-        attention, notes = order_state.post.config.attention, squad.notes(LineUp)
+        attention, notes = order_state.army.config.attention, squad.notes(LineUp)
         notes.cells = cells
         notes.until = order_state.field.tick + 2 * attention.quiet_ticks + attention.ticks_between_decisions
 
@@ -256,7 +251,7 @@ def _enlist(order_state: OrderState, units: Actors) -> None:
     use = order_state.notes(_Use)
     if not (use.squad and use.squad.members):
         use.squad, use.place = None, None
-    use.squad = order_state.post.roster.bid(use.squad or "line up", units.ids, np.inf) or use.squad
+    use.squad = order_state.army.roster.bid(use.squad or "line up", units.ids, np.inf) or use.squad
 
 
 def _gather(order_state: OrderState, power: PowerType, units: Actors, bystanders: Actors) -> complex:
@@ -346,6 +341,6 @@ def use_the_power(order_state: OrderState) -> Progress:
         return order_state.report("waiting", str(reason))
     except (_Fail, InputError) as reason:
         return order_state.report("failed", str(reason))
-    fire(order_state.post, order_state.tracker.orders, power, aim, task_of(order_state))
+    fire(order_state.army, order_state.tracker.orders, power, aim, task_of(order_state))
     use.fired, use.key, use.target = order_state.field.tick, power.key, aim[0]
     return _confirm(order_state)

@@ -17,8 +17,8 @@ from strategic.base.limits import named, troops
 from strategic.base.mix import usual_mix
 from strategic.base.queues import FACTORIES
 from strategic.base.wants import BEFORE_ALL, ORDERED, PROMPT, Batch, Want
-from strategic.brief import words_of
 from strategic.orders.tracker import OrderState
+from strategic.policy import branch_name
 from strategic.trees.nodes import Progress
 
 _DELIVERY_TICKS = 120  # An item that has been out of its queue this long, and has not appeared, is lost.
@@ -36,20 +36,20 @@ def check_buildable(order_state: OrderState, names: Sequence[str]) -> None:
     field, catalogue, words = order_state.field, order_state.field.catalogue, many(names, either=True)
     if not (kinds := kinds_of(field, *names)):
         raise InputError(f"{field.hello.faction.title()} cannot build any {words}")
-    if all(catalogue.of("naval", "shipyard")[kinds]) and not order_state.post.situation.home_waters:
+    if all(catalogue.of("naval", "shipyard")[kinds]) and not order_state.army.assessment.geography.home_waters:
         raise InputError(f"there is no water near our base for any {words}")
 
 
 def _choose_kind(order_state: OrderState, name: str, cheapest: bool) -> tuple[int, int]:
     """Of a name's kinds, the one to start next, and the cheapest main one, whose prerequisites are worth building."""
-    field, brief, production = order_state.field, order_state.post.brief, order_state.tracker.production
+    field, policy, production = order_state.field, order_state.army.policy, order_state.tracker.production
     catalogue, coming, kinds = field.catalogue, production.queues.coming, kinds_of(field, name)
     if not catalogue.fixed[kinds].any():
         kinds = [kind for kind in kinds if catalogue.armed[kind]] or kinds
-    mix = {role: part for arm in ARMY_ARMS for role, part in usual_mix(brief, arm).items() if part}
+    mix = {role: part for arm in ARMY_ARMS for role, part in usual_mix(policy, arm).items() if part}
     usual = {kind: mix[role] for role in mix if (kind := field.tech.nearest(role)) in kinds}
     parts = usual or dict.fromkeys([one for one in kinds if catalogue.armed[one]] or kinds, 1.0)
-    parts = {kind: part for kind, part in parts.items() if not production.against(kind, brief)} or parts
+    parts = {kind: part for kind, part in parts.items() if not production.against(kind, policy)} or parts
     offered = [kind for kind in parts if production.queues.offered(kind)]
     mainstays = [kind for kind in parts if parts[kind] >= max(parts.values()) / 2]
     main = min(mainstays, key=lambda kind: catalogue.cost[kind])
@@ -75,15 +75,15 @@ def ask_for(order_state: OrderState, name: str, short: int | None, hurry: bool =
     hurry |= bool(short and short <= _SMALL_ORDER_COUNT)
     urgency = PROMPT if hurry and queues.offered(kind) and field.count("harvester") else ORDERED
     count, account = None if short is None else queues.coming(kind) + short, _account(field, kind)
-    order_state.tracker.wants.state(Want(kind, count, urgency, words_of(order), account, order=order))
+    order_state.tracker.wants.state(Want(kind, count, urgency, branch_name(order), account, order=order))
     if short is None and main != kind:
-        order_state.tracker.wants.state(Want(main, 0, urgency, words_of(order), account, order=order))
+        order_state.tracker.wants.state(Want(main, 0, urgency, branch_name(order), account, order=order))
     _ask_for_a_factory(order_state, kind, short or np.inf)
 
 
 def _ask_for_a_factory(order_state: OrderState, kind: int, short: float) -> None:
     """Add a factory or a pad while the units still to come would keep it busy, and money is not what holds them up."""
-    field, config, production = order_state.field, order_state.post.config.construction, order_state.tracker.production
+    field, config, production = order_state.field, order_state.army.config.construction, order_state.tracker.production
     actor, arm = field.catalogue.types[kind], ARMS[field.catalogue.arm[kind]]
     factory = field.tech.nearest(FACTORIES[arm]) if arm in FACTORIES else None
     if factory is None or not production.queues.queued(kind):
@@ -95,13 +95,13 @@ def _ask_for_a_factory(order_state: OrderState, kind: int, short: float) -> None
         spare = field.money / config.factory_price
     else:
         surplus = field.income - have * actor.cost / max(1, actor.build_ticks)
-        spare = field.money + surplus * order_state.post.config.treasury.order_ticks
+        spare = field.money + surplus * order_state.army.config.treasury.order_ticks
     affordable = spare >= field.catalogue.cost[factory]
     no_pad = arm == "air" and have * config.aircraft_per_pad <= field.count("air")
-    if (no_pad or (backlog and affordable)) and not production.against(factory, order_state.post.brief):
-        urgency = PROMPT if field.money > order_state.post.config.treasury.hoard else ORDERED
+    if (no_pad or (backlog and affordable)) and not production.against(factory, order_state.army.policy):
+        urgency = PROMPT if field.money > order_state.army.config.treasury.hoard else ORDERED
         order_state.tracker.wants.state(
-            Want(factory, None, urgency, words_of(order_state.order), pressing=True, order=order_state.order)
+            Want(factory, None, urgency, branch_name(order_state.order), pressing=True, order=order_state.order)
         )
 
 
@@ -161,7 +161,7 @@ def _delivered(order_state: OrderState, batch: Batch) -> int:
         batch.last_queued = order_state.field.tick
     elif (
         order_state.field.tick - batch.last_queued
-        > _DELIVERY_TICKS + order_state.post.config.attention.ticks_between_decisions
+        > _DELIVERY_TICKS + order_state.army.config.attention.ticks_between_decisions
     ):
         batch.started = min(batch.started, arrived)
     return min(batch.started, arrived)
@@ -188,9 +188,9 @@ def _goes_first(order_state: OrderState, kind: int, count: int) -> bool:
 
     A single item does. Several do not if they need a larger economy, nor prerequisites that delay the first troops.
     """
-    field, config = order_state.field, order_state.post.config.treasury
+    field, config = order_state.field, order_state.army.config.treasury
     needed = list(field.tech.steps_to(kind, np.flatnonzero(field.counts).tolist()))
-    factories = [FACTORIES[arm] for arm in order_state.post.situation.arms]
+    factories = [FACTORIES[arm] for arm in order_state.army.force_plan.arms]
     if len(needed) > 1 and factories and not field.count(*factories):
         return False
     cost = count * field.catalogue.cost[kind] + field.catalogue.cost[needed].sum()
@@ -205,7 +205,7 @@ def _queues_needed_soon(order_state: OrderState, kind: int, count: int, later: S
     field, types, most = (
         order_state.field,
         order_state.field.catalogue.types,
-        order_state.post.config.construction.reserve_ticks,
+        order_state.army.config.construction.reserve_ticks,
     )
     if field.tech.next_step(kind, np.flatnonzero(field.counts).tolist()) is not None:
         return frozenset()
@@ -243,7 +243,7 @@ def build(order_state: OrderState, items: Sequence[Item], near: complex | None =
     if first and not batch.started and not refused:
         _clear_the_queue(order_state, kind)
     urgency, account = BEFORE_ALL if first else ORDERED, _account(field, kind)
-    order_state.tracker.wants.state(Want(kind, None, urgency, words_of(order), account, True, True, order, batch))
+    order_state.tracker.wants.state(Want(kind, None, urgency, branch_name(order), account, True, True, order, batch))
     _ask_for_a_factory(order_state, kind, short)
     progress = f"{item.of.replace('_', ' ')}, {batch.started} of {batch.size} begun"
     return (

@@ -52,7 +52,7 @@ def _parts(order_state: OrderState) -> list[OrderState]:
 
 def _wanted(order_state: OrderState) -> int:
     """How many it takes; 0 for all that there are."""
-    order, config = task_of(order_state), order_state.post.config
+    order, config = task_of(order_state), order_state.army.config
     there_are = len(order_state.field.units.having(eligible(order_state)))
     if order.count or order.share:
         return order.count or max(1, int(order.share * there_are + 0.5))
@@ -72,7 +72,7 @@ def _needed(order_state: OrderState, at_once: bool) -> int:
     if not order.share and (wanted := _wanted(order_state)):
         return wanted
     few_will_do = at_once or order.share or order.do in _STANDING or len(_parts(order_state)) > 1
-    return 1 if few_will_do else order_state.post.brief.doctrine.ground_attack_group_size
+    return 1 if few_will_do else order_state.army.policy.doctrine.ground_attack_group_size
 
 
 def _may_take(order_state: OrderState, other: OrderState | None) -> bool:
@@ -92,7 +92,7 @@ def _may_take(order_state: OrderState, other: OrderState | None) -> bool:
 
 def _candidates(order_state: OrderState, kinds: Mask) -> list[int]:
     """The ids of those that it could take: first those at leisure, and near to the place or to their transports."""
-    order, field, roster = task_of(order_state), order_state.field, order_state.post.roster
+    order, field, roster = task_of(order_state), order_state.field, order_state.army.roster
     serves = {squad: squad.notes(SquadTask).order_state for squad in roster.squads}
     closed = {
         squad for squad, other in serves.items() if squad in order_state.squads or not _may_take(order_state, other)
@@ -110,7 +110,7 @@ def _candidates(order_state: OrderState, kinds: Mask) -> list[int]:
 
 def _enlist(order_state: OrderState, ids: Sequence[int], apart: bool = False) -> None:
     """Into a squad each for land, sea and air; with `apart`, into new ones."""
-    field, roster = order_state.field, order_state.post.roster
+    field, roster = order_state.field, order_state.army.roster
     units = field.units[[field.row[unit] for unit in ids]]
     domains = np.array([field.catalogue.types[kind].domain for kind in units.kind])
     for domain in np.unique(domains).tolist():
@@ -241,7 +241,7 @@ def _lacking(order_state: OrderState, parts: Sequence[OrderState]) -> str:
 
 def _out_of_patience(parts: Sequence[OrderState]) -> bool:
     """Whether those who have assembled have waited long enough for the rest."""
-    tick, patience = parts[0].field.tick, parts[0].post.config.detachments.muster_ticks
+    tick, patience = parts[0].field.tick, parts[0].army.config.detachments.muster_ticks
     states = [part.notes(TaskState) for part in parts]
     if not any(map(_strength, parts)):
         return False
@@ -268,7 +268,7 @@ def _muster(order_state: OrderState) -> Progress:
     """Get the units of all the parts of an order, and send the parts off together."""
     parts = [part for part in _parts(order_state) if not part.notes(TaskState).sent]
     late = [part for part in parts if not part.begun]
-    if late and order_state.field.tick - order_state.began <= order_state.post.config.detachments.muster_ticks:
+    if late and order_state.field.tick - order_state.began <= order_state.army.config.detachments.muster_ticks:
         return order_state.report("waiting", f"order {late[0].order.id}, which goes with it")
     parts = [part for part in parts if part.begun]
     _share_out(parts)
@@ -288,17 +288,17 @@ def _reinforce(order_state: OrderState) -> None:
     if any(0 < _strength(part) < _strength(order_state) for part in rivals):
         return
     units, wave = _candidates(order_state, kinds), order.do == "attack"
-    if len(units) >= (order_state.post.brief.doctrine.ground_attack_group_size if wave else 1):
+    if len(units) >= (order_state.army.policy.doctrine.ground_attack_group_size if wave else 1):
         _enlist(order_state, units, apart=wave)
 
 
 def see_to_the_task(order_state: OrderState) -> Progress:
-    order, post, state = task_of(order_state), order_state.post, order_state.notes(TaskState)
+    order, army, state = task_of(order_state), order_state.army, order_state.notes(TaskState)
     order_state.squads, where = [squad for squad in order_state.squads if squad.members], where_of(order)
     if order_state.fresh and not order_state.squads:  # It may be resuming after it was suspended.
         state.sent, state.first_joined = False, NEVER
     if order_state.fresh or where in BASES or parts_of(where)[1] == "enemy_base":
-        state.place = post.situation.rally if where == "our_base" else order_state.find(where)
+        state.place = army.assessment.rally if where == "our_base" else order_state.find(where)
     if (state.sent or order.do == "capture") and (outcome := outcome_of(order_state)) is not None:
         return order_state.report("done", outcome)
     if not state.sent:

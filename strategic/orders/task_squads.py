@@ -17,9 +17,9 @@ from strategic.army.skills.combat import attack, engage
 from strategic.army.skills.march import NEAR_CELLS, depth, flee, gather, march, slip, still_fleeing
 from strategic.army.squad import Squad, Stint
 from strategic.base.limits import named
-from strategic.brief import Brief, words_of
 from strategic.orders.tasks import AT_PLACE_CELLS, SquadTask, TaskState, prizes, quarry, task_of
 from strategic.orders.tracker import OrderState
+from strategic.policy import Policy, branch_name
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
 _VIA_CELLS = 6  # The way that a task names is passed from this near.
@@ -50,18 +50,18 @@ riding = Gauge[Squad]("riding", lambda squad: squad.notes(SquadTask).riding)
 
 
 def wait_for_the_rest(squad: Squad) -> Progress:
-    surface, situation = squad.surface, squad.post.situation
-    return gather(squad, surface.snap(situation.rally, surface.zone_at(squad.centre)))
+    surface, assessment = squad.surface, squad.army.assessment
+    return gather(squad, surface.snap(assessment.rally, surface.zone_at(squad.centre)))
 
 
 def _ward(squad: Squad, order: TaskOrder, place: complex) -> complex:
     """The place to defend: by the most exposed of what is guarded, and against whoever is there."""
-    field, situation = squad.field, squad.post.situation
+    field, assessment = squad.field, squad.army.assessment
     wards = field.friends.having(named(field, *order.target)) if order.do == "guard" else field.friends[[]]
     if len(wards := wards[~np.isin(wards.id, squad.units.id)]):
-        place = complex(wards.pos[nearest(wards.pos, place if order.where else situation.enemy)])
-    at_home = place == situation.rally
-    near = situation.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
+        place = complex(wards.pos[nearest(wards.pos, place if order.where else assessment.enemy)])
+    at_home = place == assessment.rally
+    near = assessment.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
     cells = _PURSUIT_CELLS if at_home or order.where == "ally_base" else AT_PLACE_CELLS
     near = near.having(~field.catalogue.of("air", "naval")).within(cells, place)
     return complex(near.pos[nearest(near.pos, place)]) if len(near) and order.do != "gather" else place
@@ -72,8 +72,8 @@ def take_bearings(squad: Squad) -> Progress:
     order_state, squad_task = _docket(squad), squad.notes(SquadTask)
     order, goal = task_of(order_state), order_state.notes(TaskState).place
     if squad_task.way is None:
-        zone, way = squad.surface.zone_at(squad.centre), order_state.atlas.way(order.via, goal) if order.via else []
-        squad_task.way = [squad.post.situation.hazards.nearest_open(squad.surface, zone, place) for place in way]
+        zone, way = squad.surface.zone_at(squad.centre), order_state.resolver.way(order.via, goal) if order.via else []
+        squad_task.way = [squad.army.assessment.hazards.nearest_open(squad.surface, zone, place) for place in way]
     while squad_task.way and abs(squad_task.way[0] - squad.centre) < max(_VIA_CELLS, depth(squad)):
         del squad_task.way[0]
     if squad_task.way:
@@ -82,7 +82,7 @@ def take_bearings(squad: Squad) -> Progress:
     if (
         order.do == "attack"
         and len(left := quarry(order_state))
-        and len(left := left[squad.post.objectives.within_reach(squad, left)])
+        and len(left := left[squad.army.objectives.within_reach(squad, left)])
     ):
         goal = complex(left.pos[nearest(left.pos, squad.centre)])
     elif order.do == "capture" and len(places := prizes(order_state)):
@@ -147,7 +147,7 @@ def give_up(squad: Squad) -> Progress:
 def strike_there(squad: Squad) -> Progress:
     field, order_state = squad.field, _docket(squad)
     place = squad.objective or order_state.notes(TaskState).place
-    near = field.recent(squad.post.tactics.contact.memory_ticks).within(AT_PLACE_CELLS, place)
+    near = field.recent(squad.army.tactics.contact.memory_ticks).within(AT_PLACE_CELLS, place)
     return air.strike_at(
         squad, near.having(~field.catalogue.of("wall", "mine")), _ORDERED_RISK_FACTOR, task_of(order_state).target
     )
@@ -190,21 +190,21 @@ def send_in_the_engineers(squad: Squad) -> Progress:
     return RUNNING
 
 
-def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
-    beaten = when(holds(in_contact), odds < brief.ordered_odds, do(give_up)) if brief.ordered_odds else None
+def _work(order: TaskOrder, policy: Policy) -> list[Behaviour | None]:
+    beaten = when(holds(in_contact), odds < policy.ordered_odds, do(give_up)) if policy.ordered_odds else None
     match order.do:
         case "attack":
             passing = when(holds(on_the_way), armed_foes < 1, do(go_there))
             fighting = when(holds(in_contact), do(fight_for_it))
             return [beaten, passing, fighting, when(walls_in_the_way > 0, do(breach)), do(go_there)]
         case "raid":
-            nerve = brief.ordered_odds or brief.setting("detachments.raid_odds")
+            nerve = policy.ordered_odds or policy.setting("detachments.raid_odds")
             return [
                 when(holds(still_fleeing), do(flee)),
                 when(
                     armed_foes > 0,
                     odds < nerve,
-                    None if brief.ordered_odds else health < _RETREAT_HEALTH_SHARE,
+                    None if policy.ordered_odds else health < _RETREAT_HEALTH_SHARE,
                     do(flee),
                 ),
                 when(holds(in_contact), first_of("worth a fight", holds(prey_near), odds >= nerve), do(fight_for_it)),
@@ -218,7 +218,7 @@ def _work(order: TaskOrder, brief: Brief) -> list[Behaviour | None]:
     return [beaten, when(armed_foes > 0, cells_to_go < AT_PLACE_CELLS, do(engage)), do(go_there)]
 
 
-def _branch(order: TaskOrder, brief: Brief) -> Behaviour:
+def _branch(order: TaskOrder, policy: Policy) -> Behaviour:
     ride = first_of(
         "ride",
         when(holds(boarding), do(load)),
@@ -239,10 +239,10 @@ def _branch(order: TaskOrder, brief: Brief) -> Behaviour:
         "carry it out",
         when(holds(flying), fly),
         when(holds(riding), ride) if order.ride else None,
-        *_work(order, brief),
+        *_work(order, policy),
     )
     return first_of(
-        words_of(order),
+        branch_name(order),
         when(
             unless(sent), first_of("assemble", when(armed_foes > 0, unless(flying), do(engage)), do(wait_for_the_rest))
         ),
@@ -250,13 +250,13 @@ def _branch(order: TaskOrder, brief: Brief) -> Behaviour:
     )
 
 
-def task_tree(brief: Brief) -> Behaviour:
-    tasks = [order for order in brief.doctrine.orders if isinstance(order, TaskOrder)]
-    return first_of("task", *(when(holds(_serves(order)), _branch(order, brief)) for order in tasks), disband())
+def task_tree(policy: Policy) -> Behaviour:
+    tasks = [order for order in policy.doctrine.orders if isinstance(order, TaskOrder)]
+    return first_of("task", *(when(holds(_serves(order)), _branch(order, policy)) for order in tasks), disband())
 
 
-def _has_tasks(brief: Brief) -> bool:
-    return any(isinstance(order, TaskOrder) for order in brief.doctrine.orders)
+def _has_tasks(policy: Policy) -> bool:
+    return any(isinstance(order, TaskOrder) for order in policy.doctrine.orders)
 
 
 register(Mission("task", task_tree, gate=_has_tasks, hold=Claim.ORDERED, reach="home"))

@@ -83,9 +83,9 @@ def check_task(order_state: OrderState) -> None:
     named(field, *order.target)
     place, land = order_state.find(where_of(order)), field.land
     if order.via:
-        order_state.atlas.way(order.via, place)
+        order_state.resolver.way(order.via, place)
     walking = not (eligible(order_state) & catalogue.of("air", "naval")).any()
-    if walking and land.standoff(np.array([place]), land.zone_at(order_state.post.situation.home))[0] > AT_PLACE_CELLS:
+    if walking and land.standoff(np.array([place]), land.zone_at(order_state.army.assessment.home))[0] > AT_PLACE_CELLS:
         raise InputError("no land leads there")
 
 
@@ -112,7 +112,7 @@ def prizes(order_state: OrderState) -> Places:
         places = np.array([centre_of(site.x, site.y) for site in sites], complex)
         places = places[np.argsort(np.abs(places - place), kind="stable")]
         places = places[
-            field.land.standoff(places, field.land.zone_at(order_state.post.situation.home)) < _REACHED_CELLS
+            field.land.standoff(places, field.land.zone_at(order_state.army.assessment.home)) < _REACHED_CELLS
         ]
         places = places[: order.count or (1 if order.where else MOST_CAPTURE_SITES)]
         return places[clearance(places, field.friends.having(sought).pos) > _SAME_SITE_CELLS]
@@ -139,19 +139,19 @@ def outcome_of(order_state: OrderState) -> str | None:
     """Why it is done, if it is."""
     order, field, state = task_of(order_state), order_state.field, order_state.notes(TaskState)
     here = [squad for squad in order_state.squads if len(squad.units)]
-    reach = [order_state.post.objectives.standoff(squad, np.array([state.place]))[0] for squad in here]
+    reach = [order_state.army.objectives.standoff(squad, np.array([state.place]))[0] for squad in here]
     reaches = list(zip(here, reach, strict=True))
     arrived = any(abs(one.centre - state.place) < gap + _REACHED_CELLS for one, gap in reaches)
     if order.do == "attack":
         left = quarry(order_state)
         state.found |= bool(len(left))
-        beaten = not any(order_state.post.objectives.within_reach(squad, left).any() for squad in here)
+        beaten = not any(order_state.army.objectives.within_reach(squad, left).any() for squad in here)
         looked = any(
             clearance(np.array([state.place]), one.units.pos)[0] < gap + _CLEARED_CELLS for one, gap in reaches
         )
         looked |= arrived and all(field.sees(state.place + _CLEARED_CELLS * side) for side in (1, -1, 1j, -1j))
         if where_of(order) == "enemy_base":
-            looked = (looked or state.found) and not len(order_state.post.objectives.unexplored_spawns())
+            looked = (looked or state.found) and not len(order_state.army.objectives.unexplored_spawns())
         finished = here and beaten and (state.found if order.target else looked)
         return "nothing is left there that it can hit" if finished else None
     if order.do == "scout":
@@ -176,7 +176,7 @@ def outcome_of(order_state: OrderState) -> str | None:
         return f"{taken or 'none was left to be'} taken" if over or (spent and taken) else None
     if order.do == "defend" and order.where == "ally_base" and not (order.until or order.count or order.share):
         state.quiet_since = (
-            state.quiet_since if arrived and not len(order_state.post.situation.team.intruders) else field.tick
+            state.quiet_since if arrived and not len(order_state.army.assessment.allies.intruders) else field.tick
         )
         return "all is quiet there" if field.tick - state.quiet_since > _ALL_CLEAR_TICKS else None
     followed = any(order.id in prerequisites(other.order) for other in order_state.tracker.pending)

@@ -7,8 +7,8 @@ from operational.doctrine.names import map_types_of
 from operational.doctrine.orders import BuildOrder, StandingOrder, rank
 from operational.reports import OrderReport, OrderStatus
 from strategic.army.command_buffer import CommandBuffer
-from strategic.army.squad import Post, Squad
-from strategic.assessment.places import PlaceResolver
+from strategic.army.squad import Army, Squad
+from strategic.assessment.places import OrderedSites, PlaceResolver
 from strategic.base.production import Production
 from strategic.base.wants import Wants
 from strategic.trees.cause import NEVER
@@ -22,7 +22,7 @@ class OrderState(HasNotes):
     """One order's state, and the context of its branch. An amended order gets a new one."""
 
     def __init__(self, tracker: "OrderTracker", order: StandingOrder, before: "OrderState | None" = None) -> None:
-        self.tracker, self.post, self.field = tracker, tracker.post, tracker.post.field
+        self.tracker, self.army, self.field = tracker, tracker.army, tracker.army.field
         self.written = order
         """As the doctrine has it."""
         self.kept = order
@@ -65,11 +65,11 @@ class OrderState(HasNotes):
         return self.live and not self.suspended
 
     @property
-    def atlas(self) -> PlaceResolver:
-        return self.post.situation.atlas
+    def resolver(self) -> PlaceResolver:
+        return self.army.assessment.resolver
 
     def find(self, place: str) -> complex:
-        self.places[place] = self.atlas.find(place)
+        self.places[place] = self.resolver.find(place)
         return self.places[place]
 
     def report(self, status: OrderStatus, reason: str = "") -> Progress:
@@ -81,10 +81,11 @@ class OrderState(HasNotes):
 class OrderTracker:
     """The context of the orders' tree."""
 
-    post: Post
+    army: Army
     wants: Wants
     production: Production
     orders: CommandBuffer
+    sites: OrderedSites
 
     def __post_init__(self) -> None:
         self.order_states: dict[int, OrderState] = {}
@@ -92,7 +93,7 @@ class OrderTracker:
         self._settled: dict[int, OrderState] = {}
         """Those of the last step. Several doctrines may come between two steps, as in a pause."""
         self._compared: list[OrderState] = []
-        self._map_types = map_types_of(self.post.field.catalogue.types)
+        self._map_types = map_types_of(self.army.field.catalogue.types)
         self._outcomes: dict[int, OrderStatus] = {}
 
     def take(self, orders: tuple[StandingOrder, ...]) -> None:
@@ -127,7 +128,7 @@ class OrderTracker:
             for order_state in (*dropped, *self.order_states.values())
             if order_state.squads and not order_state.active
         ):
-            self.post.roster.release([unit for squad in order_state.squads for unit in squad.members])
+            self.army.roster.release([unit for squad in order_state.squads for unit in squad.members])
             order_state.squads = []
 
     @staticmethod

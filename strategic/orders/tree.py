@@ -18,7 +18,6 @@ from operational.doctrine.orders import (
 )
 from operational.doctrine.wording import clock
 from strategic.base.limits import named
-from strategic.brief import words_of
 from strategic.orders import task_squads  # noqa: F401 (it registers the tasks' mission)
 from strategic.orders.base_tasks import BASE_TASKS, check_base_task, expansion_to_come, wait_for_the_expansion
 from strategic.orders.conditions import THE_TICK, awaited_in_vain, compiled
@@ -27,6 +26,7 @@ from strategic.orders.production_orders import check_buildable, keep_to_the_limi
 from strategic.orders.task_branch import prepare_the_task, see_to_the_task
 from strategic.orders.tasks import check_task
 from strategic.orders.tracker import FINAL_STATUSES, OrderState
+from strategic.policy import branch_name
 from strategic.trees.cause import NEVER, Reading, spoken
 from strategic.trees.nodes import (
     FAILURE,
@@ -171,7 +171,7 @@ def _branch(order: StandingOrder) -> Behaviour:
         do(prepare_the_task) if prepares else None,
         do(wait),
     )
-    return for_each(words_of(order), lambda tracker: [tracker.order_states[order.id]], when(unless(over), life))
+    return for_each(branch_name(order), lambda tracker: [tracker.order_states[order.id]], when(unless(over), life))
 
 
 def orders_tree(orders: tuple[StandingOrder, ...]) -> Behaviour:

@@ -45,19 +45,19 @@ def done_if(acted: object) -> Progress:
 
 
 @dataclass(frozen=True)
-class Limit:
+class Threshold:
     """A threshold, and the doctrine field or config key that set it."""
 
     value: float
     source: str = ""
 
-    def times(self, factor: "Limit | float") -> "Limit":
-        if isinstance(factor, Limit):
-            return Limit(self.value * factor.value, f"{self.source}, {factor.source}")
-        return Limit(self.value * factor, self.source)
+    def times(self, factor: "Threshold | float") -> "Threshold":
+        if isinstance(factor, Threshold):
+            return Threshold(self.value * factor.value, f"{self.source}, {factor.source}")
+        return Threshold(self.value * factor, self.source)
 
 
-class Bound(Behaviour):
+class Node(Behaviour):
     """One of Stavka's own nodes. It knows its tree and its path. Any py_trees node may stand above or below it."""
 
     tree: "Tree"
@@ -76,17 +76,17 @@ class Bound(Behaviour):
         self.status = Status.INVALID
 
 
-class Condition(Bound):
+class Condition(Node):
     """Compares a gauge with a threshold, and keeps both for whoever is watching. It changes nothing."""
 
-    def __init__(self, gauge: "Gauge[Any]", sign: str, limit: "Limit | Gauge[Any] | float", name: str = "") -> None:
-        self.limit = limit if isinstance(limit, Limit | Gauge) else Limit(limit)
+    def __init__(self, gauge: "Gauge[Any]", sign: str, limit: "Threshold | Gauge[Any] | float", name: str = "") -> None:
+        self.limit = limit if isinstance(limit, Threshold | Gauge) else Threshold(limit)
         against = self.limit.name if isinstance(self.limit, Gauge) else f"{self.limit.value:.5g}"
         super().__init__(name or f"{gauge.name} {sign} {against}")
         self.gauge, self.label, self.sign, self.yes_or_no = gauge, gauge.name, sign, bool(name)
         self.source = self.limit.source or gauge.source
         self.value = 0.0
-        self.threshold = self.limit.value if isinstance(self.limit, Limit) else 0.0
+        self.threshold = self.limit.value if isinstance(self.limit, Threshold) else 0.0
 
     def update(self) -> Status:
         context = self.tree.context
@@ -106,16 +106,16 @@ class Gauge(Generic[Context]):
     read: Callable[[Context], float]
     source: str = ""
 
-    def __lt__(self, limit: "Limit | Gauge[Context] | float") -> Condition:
+    def __lt__(self, limit: "Threshold | Gauge[Context] | float") -> Condition:
         return Condition(self, "<", limit)
 
-    def __le__(self, limit: "Limit | Gauge[Context] | float") -> Condition:
+    def __le__(self, limit: "Threshold | Gauge[Context] | float") -> Condition:
         return Condition(self, "<=", limit)
 
-    def __gt__(self, limit: "Limit | Gauge[Context] | float") -> Condition:
+    def __gt__(self, limit: "Threshold | Gauge[Context] | float") -> Condition:
         return Condition(self, ">", limit)
 
-    def __ge__(self, limit: "Limit | Gauge[Context] | float") -> Condition:
+    def __ge__(self, limit: "Threshold | Gauge[Context] | float") -> Condition:
         return Condition(self, ">=", limit)
 
 
@@ -154,7 +154,7 @@ def _status_of(result: object, action: str) -> Status:
     )
 
 
-class Action(Bound):
+class Action(Node):
     """Calls a function with the context. True counts as `SUCCESS`, False as `FAILURE`, and None as `RUNNING`."""
 
     def __init__(self, name: str, act: Callable[[Any], object]) -> None:
@@ -177,7 +177,7 @@ def do(act: Callable[[Any], ActionResult], name: str = "") -> Action:
     return Action(name or _spoken(act), act)
 
 
-class _Composite(Bound, Composite):
+class _Composite(Node, Composite):
     def reset(self) -> None:
         for child in self.children:
             if child.status is not Status.INVALID:
@@ -482,12 +482,12 @@ class _Adapter:
 
 
 def _tree_of(node: Behaviour) -> "Tree | None":
-    holder = node if isinstance(node, Bound) else vars(node).get("_stavka_adapter")
+    holder = node if isinstance(node, Node) else vars(node).get("_stavka_adapter")
     return getattr(holder, "tree", None)
 
 
 def context_of(node: Behaviour) -> Any:
-    """What a behaviour commands: the `Squad`, the `Post` or the `Base`. Under `each`, it is the current squad."""
+    """What a behaviour commands: the `Squad`, the `Army` or the `Base`. Under `each`, it is the current squad."""
     if (tree := _tree_of(node)) is None:
         raise RuntimeError(f"The behaviour {node.name!r} is in no tree yet. Call context_of in setup() or later.")
     return tree.context
@@ -548,7 +548,7 @@ class Tree(BehaviourTree):
         for visitor in self.visitors:
             self._notify(visitor.initialise)
         try:
-            if self.has_custom_nodes or self.visitors or not isinstance(self.root, Bound):
+            if self.has_custom_nodes or self.visitors or not isinstance(self.root, Node):
                 self._visit(self.root.tick(), full=False)
             else:
                 self.root.run_directly()
@@ -611,7 +611,7 @@ class Tree(BehaviourTree):
             path, new = paths[node], _tree_of(node) is not self
             if new:
                 node.status = Status.INVALID
-            if isinstance(node, Bound):
+            if isinstance(node, Node):
                 node.bind(self, path)
             else:
                 adapter = vars(node).get("_stavka_adapter") or _Adapter(node)

@@ -6,10 +6,10 @@ from py_trees.behaviour import Behaviour
 from py_trees.composites import Composite
 from py_trees.decorators import Decorator
 
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import walk
 
-Patch = Callable[[Brief], Behaviour]
+Patch = Callable[[Policy], Behaviour]
 PATCHES: dict[tuple[str, str, str], Patch] = {}
 """By tree, branch, and `replace`, `before` or `after`, with the function's name for the last two."""
 

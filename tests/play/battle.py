@@ -41,11 +41,11 @@ class Insight:
 
     def squads(self):
         """The mission and the members' ids of each."""
-        return [(squad.mission, tuple(squad.members)) for squad in self._commander.post.roster.squads if squad.members]
+        return [(squad.mission, tuple(squad.members)) for squad in self._commander.army.roster.squads if squad.members]
 
     def errands(self):
         """The id of the order and the members' ids of each squad that was formed for a task."""
-        squads = ((squad.notes(SquadTask).order_state, squad) for squad in self._commander.post.roster.squads)
+        squads = ((squad.notes(SquadTask).order_state, squad) for squad in self._commander.army.roster.squads)
         return [
             (order_state.order.id, tuple(squad.members))
             for order_state, squad in squads
@@ -64,10 +64,10 @@ class Insight:
 
     def goal(self):
         """The place to which it plans its avenues."""
-        return self._commander.post.objectives.goal
+        return self._commander.army.objectives.goal
 
     def doing(self, mission):
-        return next((squad.tree.doing for squad in self._commander.post.roster.of(mission) if squad.tree), "")
+        return next((squad.tree.doing for squad in self._commander.army.roster.of(mission) if squad.tree), "")
 
     def reports(self):
         """By id, each order's status and the reason."""

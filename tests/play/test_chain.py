@@ -74,7 +74,7 @@ def test_allies_who_stand_by_count_in_a_squads_odds():
         seen = state(600, row(1, "e1", 4, 10, 10), row(20, "e1", 4, 14, 10))
         seen.allies = state(600, theirs=row(40, "e1", allies, 9, 10)).enemies
         commander.step(seen)
-        return commander.post.roster.squads[0].odds
+        return commander.army.roster.squads[0].odds
 
     assert squad_odds(4) == pytest.approx(2 * squad_odds(0))
 
@@ -91,7 +91,7 @@ def test_a_misspelt_name_is_an_error_with_the_nearest():
 
 
 def plugin(monkeypatch, recruit, **more):
-    monkeypatch.setitem(MISSIONS, "plugin", Mission("plugin", lambda brief: do(lambda squad: None), recruit, **more))
+    monkeypatch.setitem(MISSIONS, "plugin", Mission("plugin", lambda policy: do(lambda squad: None), recruit, **more))
 
 
 def test_a_squads_request_for_a_forbidden_arm_is_refused(game):
@@ -109,7 +109,7 @@ def test_a_squads_request_for_a_forbidden_arm_is_refused(game):
     ],
 )
 def test_a_squads_request_keeps_to_the_weights_and_the_cap(monkeypatch, doctrine, config, reason):
-    plugin(monkeypatch, lambda post: post.request("flak_truck", 50, 2, "plugin"))
+    plugin(monkeypatch, lambda army: army.request("flak_truck", 50, 2, "plugin"))
     doctrine = QUIET | {"economy_priority": 0} | doctrine
     fight = battle(
         arena(), *base(), ours("harv", 7, 27), doctrine=doctrine, config={"strategic": config}, cash=9000, ticks=3000
@@ -119,7 +119,7 @@ def test_a_squads_request_keeps_to_the_weights_and_the_cap(monkeypatch, doctrine
 
 
 def test_a_request_for_a_building_is_built(monkeypatch):
-    plugin(monkeypatch, lambda post: post.request("radar", 1, 0.5, "plugin"))
+    plugin(monkeypatch, lambda army: army.request("radar", 1, 0.5, "plugin"))
     battle(arena(), *base(), doctrine=QUIET, cash=9000, until=lambda fight: fight.own("dome"), ticks=4500)
 
 
@@ -202,7 +202,7 @@ class Meddler:
 
     def observe(self, player, state, commands, change):
         headquarters = player.commander.headquarters
-        squads = [squad.tree for squad in headquarters.post.roster.squads if squad.tree and len(squad.units)]
+        squads = [squad.tree for squad in headquarters.army.roster.squads if squad.tree and len(squad.units)]
         for tree in (headquarters.base_tree, headquarters.army_tree, *squads) if state.tick % 30 == 0 else ():
             for _, node in tree.nodes:
                 for gauge in (node.gauge, node.limit) if isinstance(node, Condition) else ():
@@ -225,7 +225,7 @@ def test_a_bid_breaks_up_only_a_squad_that_it_outbids():
     config = Config.load()
     commander = Commander(hello(), config.strategic, config.tactical, Doctrine(**QUIET), 1)
     commander.step(state(600, row(1, "e1", 6, 10, 10)))
-    roster = commander.post.roster
+    roster = commander.army.roster
     escort = roster.bid("escort", [1, 2, 3], most=2)
     assert list(escort.members) == [1, 2] and roster.bid("scout", [1, 2]) is None
     assert roster.bid("raid", [1, 2, 3], least=3) is None and roster.owner[3].mission == "reserve"

@@ -29,7 +29,7 @@ def presumed(field, tick, earned=100_000, killed=0):
     accounts = Accounts(earned=earned, kills_cost=killed, deaths_cost=0)
     field.tick, field.state = tick, field.state.model_copy(update={"player": accounts})
     estimate = EnemyEstimate(field)
-    estimate.renew(CONFIG, 1, field.other_spawns[0])
+    estimate.update(CONFIG, 1, field.other_spawns[0])
     return field.value(estimate.army)
 
 

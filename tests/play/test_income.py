@@ -11,7 +11,7 @@ from bridge.commands import CancelProduction, Move, Produce, Sell
 from bridge.match import AGENT, MatchSpec, Seat
 from bridge.messages import Queue
 from stavka.config.model import Config
-from strategic.assessment.outlook import Outlook
+from strategic.assessment.geography import Geography
 from strategic.base.usefulness import why_useless
 from tests.play import maps, stock
 from tests.play.battle import QUIET, Battle, battle, many
@@ -143,7 +143,7 @@ def test_a_barracks_that_offers_no_fighters_is_not_built_again():
 
     def useless(*offered):
         field.queues = {"Infantry": Queue(type="Infantry", buildable=list(offered))}
-        return bool(why_useless(barracks, field, Outlook(field), config))
+        return bool(why_useless(barracks, field, Geography.at_start(field), (), config))
 
     assert useless("e6", "medi") and not useless("e6", "e1")
 

@@ -243,10 +243,10 @@ def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death()
         def shutdown(self):
             log.append("shutdown")
 
-    def tree(brief):
+    def tree(policy):
         return EventDetector("watch", lambda node, event: event != "update" and log.append(event))
 
-    squads.register(squads.Mission("watch", tree, lambda post: post.roster.join("watch", [1, 2])))
+    squads.register(squads.Mission("watch", tree, lambda army: army.roster.join("watch", [1, 2])))
     config = Config.load()
     commander = Commander(hello(), config.strategic, config.tactical, Doctrine(**QUIET), 1)
     commander.step(state(600, row(1, "e1", 2, 10, 10)))
@@ -272,7 +272,7 @@ def test_a_subtree_can_be_inserted_into_a_running_tree():
 
 
 def test_a_branch_under_a_decorator_can_be_replaced():
-    PATCHES["mine", "old", "replace"] = lambda brief: do(lambda _: FAILURE, "new")
+    PATCHES["mine", "old", "replace"] = lambda policy: do(lambda _: FAILURE, "new")
     root = patched("mine", first_of("mine", Inverter("not", do(lambda _: RUNNING, "old"))), lambda _, make: make(None))
     assert ticked(Tree(root, None)).tip().name == "new" and root.status is S
 

@@ -1,5 +1,3 @@
-from collections import Counter
-
 import pytest
 
 from bridge.arena import Arena
@@ -12,7 +10,7 @@ from strategic.army.command_buffer import ESCAPE, CommandBuffer
 from strategic.base.treasury import Purchase, Treasury
 from strategic.compiler import compile_plan
 from strategic.trees.cause import Trace
-from strategic.trees.nodes import Condition, Gauge, Limit, Tree, do, first_of, walk, when
+from strategic.trees.nodes import Condition, Gauge, Threshold, Tree, do, first_of, walk, when
 from tests.play.battle import Battle
 from tests.play.maps import field_with, hello, row, state
 
@@ -45,7 +43,7 @@ def test_a_condition_keeps_its_value_and_each_tree_its_own_context():
     def tree(context):
         return Tree(
             first_of(
-                "root", when(Gauge("x", lambda c: c["x"]) > Limit(2, "why"), do(lambda c: c.update(ran=1), "act"))
+                "root", when(Gauge("x", lambda c: c["x"]) > Threshold(2, "why"), do(lambda c: c.update(ran=1), "act"))
             ),
             context,
         )
@@ -79,7 +77,7 @@ def test_cheap_units_do_not_starve_dear_ones():
     field = field_with()
     kinds = field.catalogue.kind
     treasury, wishes = (
-        Treasury(field, Counter()),
+        Treasury(field),
         [Purchase(kinds["e1"], "infantry"), Purchase(kinds["3tnk"], "vehicle")],
     )
     field.queues = {name: Queue(type=name) for name in ("Infantry", "Vehicle")}

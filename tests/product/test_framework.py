@@ -16,7 +16,7 @@ class Pickets:
     begin = finish = lambda *_: None
 
     def observe(self, player, state, commands, change):
-        self.sizes |= {len(squad.members) for squad in player.commander.post.roster.of("picket")}
+        self.sizes |= {len(squad.members) for squad in player.commander.army.roster.of("picket")}
 
 settings = {"strategic": {"picket": {"size": 3}}, "operational": {"timetable": {"h_hour": 1000}}}
 match = stavka.Match(plugins=sys.argv[1:], staff="Timetable", settings=settings, max_ticks=3600)

@@ -55,8 +55,8 @@ class Witness(Onlooker):
         self.path, self.seen = path, {}
 
     def observe(self, player, state, commands, change):
-        field, post = player.commander.field, player.commander.post
-        trees = {squad.number: squad.tree for squad in post.roster.squads} | {
+        field, army = player.commander.field, player.commander.army
+        trees = {squad.number: squad.tree for squad in army.roster.squads} | {
             0: player.commander.headquarters.base_tree
         }
         fights = player.commander.headquarters.fights.values() if len(self.seen) % 10 == 0 else ()
@@ -67,8 +67,8 @@ class Witness(Onlooker):
             ore=field.ore.ravel().copy(),
             orders=[command.type for command in commands],
             commands=list(commands),
-            squads={squad.number: list(squad.members) for squad in post.roster.squads},
-            doing={unit: squad.tree and squad.tree.doing for unit, squad in post.roster.owner.items()},
+            squads={squad.number: list(squad.members) for squad in army.roster.squads},
+            doing={unit: squad.tree and squad.tree.doing for unit, squad in army.roster.owner.items()},
             trees={
                 owner: (
                     "".join(node.status.name[0] for _, node in tree.nodes),

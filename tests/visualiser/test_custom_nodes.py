@@ -12,7 +12,7 @@ from tests.visualiser.browsing import at_tick, tab
 
 
 def test_the_branch_that_a_selector_remembers_is_shown_running_with_its_class(page, served, tmp_path, monkeypatch):
-    def branch(brief):
+    def branch(policy):
         first = StatusQueue("first", [Status.FAILURE], Status.RUNNING)
         return Selector("mine", memory=True, children=[first, PassThrough("wrapper", Running("second"))])
 

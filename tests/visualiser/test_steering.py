@@ -115,12 +115,12 @@ def test_a_saved_setting_takes_effect_and_a_bad_one_does_not(page, running):
     file = running.config / "tactical.toml"
     file.write_text("[fire]\noverkil = 3.0\n")
     expect(page.locator("#alerts")).to_contain_text(re.compile("overkil.*old settings stay in force", re.S))
-    assert running.player.commander.post.tactics.fire.overkill == 2.0
+    assert running.player.commander.army.tactics.fire.overkill == 2.0
 
     file.write_text("[fire]\noverkill = 3.5\n")
     expect(page.locator("#alerts")).to_be_empty()
     expect(tab(page, "Doctrine").locator("#swap")).to_contain_text("tactical.fire.overkill2 → 3.5")
-    assert running.player.commander.post.tactics.fire.overkill == 3.5
+    assert running.player.commander.army.tactics.fire.overkill == 3.5
 
 
 def test_a_line_goes_to_a_model_and_its_answer_comes_back(page, server, watched):  # noqa: F811

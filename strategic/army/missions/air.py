@@ -13,14 +13,14 @@ from strategic.army.gauges import become, count, danger, each, offensive_under_w
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import fight
-from strategic.army.squad import Post, Squad, Stint
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad, Stint
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
     Gauge,
-    Limit,
     Progress,
+    Threshold,
     do,
     done_if,
     first_of,
@@ -49,9 +49,9 @@ class _Search(Stint):
     pass
 
 
-def assign_aircraft(post: Post) -> Progress:
+def assign_aircraft(army: Army) -> Progress:
     """The dry go to the pads. The armed join a wing at home, or the share that is kept for calls for support."""
-    field, roster, acted = post.field, post.roster, False
+    field, roster, acted = army.field, army.roster, False
     planes = field.units.having(field.catalogue.of(*_ROLES))
     columns = (planes.id, planes.column(AMMO), field.catalogue.ammo[planes.kind], planes.column(ACTIVITY))
     for plane, left, most, activity in zip(*(column.tolist() for column in columns), strict=True):
@@ -60,31 +60,31 @@ def assign_aircraft(post: Post) -> Progress:
             acted |= roster.join("rearm", [plane]) is not None
         elif mission == "rearm" and (left < 0 or left == most or not field.count("airfield")):
             held = sum(len(squad.members) for squad in roster.of("air support"))
-            kept = bool(roster.of("assault")) and held < int(len(planes) * post.config.offensive.held_back)
+            kept = bool(roster.of("assault")) and held < int(len(planes) * army.config.offensive.held_back)
             mission = "air support" if kept else "air"
             waiting = [wing for wing in roster.of(mission) if not wing.amid(Sortie)]
             acted |= roster.bid(waiting[0] if waiting else mission, [plane], Claim.OUTRIGHT) is not None
     return done_if(acted)
 
 
-def muster(brief: Brief) -> Behaviour:
+def muster(policy: Policy) -> Behaviour:
     released = when(squads("assault") < 1, become("air"))
     return when(count(*_ROLES) > 0, side_by_side("air force", do(assign_aircraft), each("air support")(released)))
 
 
 def strike_at(squad: Squad, targets: Actors, nerve: float = 1.0, first: tuple[str, ...] = ()) -> Progress:
     """It fails if no target is safe enough."""
-    field, sortie, tally = squad.field, squad.amid(Sortie), squad.post.situation.tally
+    field, sortie = squad.field, squad.amid(Sortie)
     risk, quarry = nerve * squad.config.detachments.air_risk, sortie.quarry if sortie else 0
-    intent = Intent(squad.objective or squad.centre, risk=risk, quarry=quarry, first=first or squad.post.brief.first)
+    intent = Intent(squad.objective or squad.centre, risk=risk, quarry=quarry, first=first or squad.army.policy.first)
     if not (decisions := fight(squad, targets, intent)):
         return FAILURE
     targets = decisions.fight.foes
     best = int(np.bincount(decisions.foe[decisions.foe >= 0]).argmax())
     squad.objective = complex(targets.pos[best])
     squad.carry_on(Sortie(sortie.since if sortie else field.tick, int(targets.id[best])))
-    if not tally.first_attack_tick and decisions.fight.in_sight[best] and decisions.fight.fixed[best]:
-        tally.first_attack_tick = field.tick
+    if decisions.fight.in_sight[best] and decisions.fight.fixed[best]:
+        squad.army.reports.note_attack()
     return RUNNING
 
 
@@ -100,7 +100,7 @@ def strike(squad: Squad) -> Progress:
 
 def strike_the_region(squad: Squad) -> Progress:
     targets = _targets(squad)
-    return strike_at(squad, targets[squad.field.regions.at(targets.pos) == squad.post.objectives.region])
+    return strike_at(squad, targets[squad.field.regions.at(targets.pos) == squad.army.objectives.region])
 
 
 def _fly_to(squad: Squad, place: complex) -> Progress:
@@ -113,25 +113,25 @@ def _fly_to(squad: Squad, place: complex) -> Progress:
 
 
 def patrol_the_region(squad: Squad) -> Progress:
-    field, prizes = squad.field, squad.post.objectives.offensive_tracker.prizes
+    field, prizes = squad.field, squad.army.objectives.offensive_tracker.prizes
     prizes = prizes[field.threats.at(field.danger, prizes, squad.units.kind[0]) == 0]
     return _fly_to(squad, complex(prizes[nearest(prizes, squad.centre)])) if len(prizes) else FAILURE
 
 
 def scramble(squad: Squad) -> Progress:
-    return strike_at(squad, squad.post.situation.intruders, _DEFEND_RISK_FACTOR)
+    return strike_at(squad, squad.army.assessment.intruders, _DEFEND_RISK_FACTOR)
 
 
 def answer_a_call(squad: Squad) -> Progress:
-    if (call := squad.post.situation.call) is None:
+    if (call := squad.army.reports.support_call) is None:
         return FAILURE
     return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _HELP_RISK_FACTOR)
 
 
 def search(squad: Squad) -> Progress:
-    field, objectives, place = squad.field, squad.post.objectives, squad.objective
+    field, objectives, place = squad.field, squad.army.objectives, squad.objective
     if place is None or field.sees(place) or not squad.amid(_Search):
-        spawns, others = objectives.unexplored_spawns(), squad.post.roster.squads
+        spawns, others = objectives.unexplored_spawns(), squad.army.roster.squads
         place = complex(spawns[nearest(spawns, squad.centre)]) if len(spawns) else objectives.unsearched(squad, others)
     if flying := _fly_to(squad, place):
         squad.carry_on(_Search(field.tick))
@@ -140,7 +140,7 @@ def search(squad: Squad) -> Progress:
 
 def go_home(squad: Squad) -> Progress:
     """With anything spent, rearm before the next sortie."""
-    field, roster, units, home = squad.field, squad.post.roster, squad.units, squad.post.situation.home
+    field, roster, units, home = squad.field, squad.army.roster, squad.units, squad.army.assessment.home
     ammo = units.column(AMMO)
     spent = (ammo >= 0) & (ammo < field.catalogue.ammo[units.kind]) & bool(field.count("airfield"))
     squad.orders.go(units.id[(np.abs(units.pos - home) > _AT_HOME_CELLS) & ~spent].tolist(), Move, home, ESCAPE)
@@ -151,34 +151,34 @@ def go_home(squad: Squad) -> Progress:
     return RUNNING
 
 
-def _scramble(brief: Brief) -> Behaviour:
-    least = brief.by("air_defense_priority", "defence.scramble")
-    intruders = Gauge[Squad]("intruders", lambda squad: len(squad.post.situation.intruders))
-    return when(intruders >= Limit(round(least.value), least.source), do(scramble))
+def _scramble(policy: Policy) -> Behaviour:
+    least = policy.scaled_by("air_defense_priority", "defence.scramble")
+    intruders = Gauge[Squad]("intruders", lambda squad: len(squad.army.assessment.intruders))
+    return when(intruders >= Threshold(round(least.value), least.source), do(scramble))
 
 
 def _group_size(squad: Squad) -> float:
     """A wing that is out fights on, and the search for the last buildings waits for nobody."""
-    mopping_up = "air" not in squad.post.situation.arms or squad.post.roster.of("hunt")
-    return 1 if squad.amid(Sortie) or mopping_up else squad.post.brief.doctrine.air_attack_group_size
+    mopping_up = "air" not in squad.army.force_plan.arms or squad.army.roster.of("hunt")
+    return 1 if squad.amid(Sortie) or mopping_up else squad.army.policy.doctrine.air_attack_group_size
 
 
-def air_tree(brief: Brief) -> Behaviour:
+def air_tree(policy: Policy) -> Behaviour:
     known = Gauge[Squad]("enemy buildings known", lambda squad: len(squad.field.enemy_bases))
     serve = when(
         holds(offensive_under_way), first_of("serve the offensive", do(strike_the_region), do(patrol_the_region))
     )
     return first_of(
         "air",
-        _scramble(brief),
+        _scramble(policy),
         when(size >= Gauge("group size", _group_size, "air_attack_group_size"), first_of("attack", serve, do(strike))),
         when(known < 1, do(search)),
         do(go_home),
     )
 
 
-def support_tree(brief: Brief) -> Behaviour:
-    return first_of("air support", do(answer_a_call), _scramble(brief), do(go_home))
+def support_tree(policy: Policy) -> Behaviour:
+    return first_of("air support", do(answer_a_call), _scramble(policy), do(go_home))
 
 
 def rearm(squad: Squad) -> Progress:
@@ -190,4 +190,4 @@ def rearm(squad: Squad) -> Progress:
 _flies = opened_by("air_weight", "arm")
 register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster, reach="attack"))
 register(Mission("air support", support_tree, gate=_flies, rank=21, reach="home"))
-register(Mission("rearm", lambda brief: first_of("rearm", do(rearm)), gate=_flies, rank=22, reach="home"))
+register(Mission("rearm", lambda policy: first_of("rearm", do(rearm)), gate=_flies, rank=22, reach="home"))

@@ -25,7 +25,7 @@ from strategic.army.skills.march import (
 )
 from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
 from strategic.army.squad import Route, Squad, Stint
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
@@ -84,7 +84,7 @@ def credits_wanted(squad: Squad) -> float:
 credits_short = Gauge[Squad](
     "credits short", lambda squad: max(0.0, credits_wanted.read(squad) - squad.value), "assault.odds_to_return"
 )
-overseas = Gauge[Squad]("no land route", lambda squad: squad.post.situation.cut_off)
+overseas = Gauge[Squad]("no land route", lambda squad: squad.army.assessment.geography.cut_off)
 searching = Gauge[Squad]("searching", lambda squad: squad.amid(Search) is not None)
 odds_on_the_way = Gauge[Squad]("odds on the way", lambda squad: squad.notes(_Way).odds)
 rested = Gauge[Squad](
@@ -98,13 +98,13 @@ def odds_against_all_known(squad: Squad) -> float:
 
     That army grows while the reserve marches, and only part of it is expected at an outlying base.
     """
-    field, post, goal = squad.field, squad.post, squad.post.objectives.goal
-    ours = squad.units + post.situation.team.push + field.units.having(field.catalogue.of("air"))
-    for other in post.roster.of("battery", "assault", "reinforcement"):
+    field, army, goal = squad.field, squad.army, squad.army.objectives.goal
+    ours = squad.units + army.assessment.allies.push + field.units.having(field.catalogue.of("air"))
+    for other in army.roster.of("battery", "assault", "reinforcement"):
         ours += other.units if other is not squad else NOBODY
-    theirs = post.situation.estimate.coming if squad.mission == "reserve" else post.situation.estimate.army
-    if np.abs(post.situation.enemy_spawns - goal).min(initial=np.inf) > _A_BASE_CELLS:
-        shares = np.arange(len(theirs) + 1) * post.config.assault.outpost_share
+    theirs = army.assessment.estimate.coming if squad.mission == "reserve" else army.assessment.estimate.army
+    if np.abs(army.assessment.geography.enemy_spawns - goal).min(initial=np.inf) > _A_BASE_CELLS:
+        shares = np.arange(len(theirs) + 1) * army.config.assault.outpost_share
         theirs = theirs[np.diff(shares.astype(np.int64)) > 0]
     return field.odds(ours, theirs + field.enemies.having(field.catalogue.of("tower")).within(_A_BASE_CELLS, goal))
 
@@ -112,13 +112,13 @@ def odds_against_all_known(squad: Squad) -> float:
 @gauge
 def nothing_to_wait_for(squad: Squad) -> float:
     """Whether the army may grow no more, has no means to, or has a deadline to meet."""
-    field, post = squad.field, squad.post
-    full = field.army_value >= _NEARLY_FULL_SHARE * post.situation.army_cap
-    return full or not field.count("yard", "mcv", "barracks", "factory") or post.objectives.offensive_tracker.under_way
+    field, army = squad.field, squad.army
+    full = field.army_value >= _NEARLY_FULL_SHARE * army.force_plan.army_cap
+    return full or not field.count("yard", "mcv", "barracks", "factory") or army.objectives.offensive_tracker.under_way
 
 
-def strong_enough(brief: Brief) -> Behaviour:
-    odds_to_launch = nerve(brief).times(brief.setting("assault.odds_to_launch"))
+def strong_enough(policy: Policy) -> Behaviour:
+    odds_to_launch = nerve(policy).times(policy.setting("assault.odds_to_launch"))
     return first_of("strong enough", holds(nothing_to_wait_for), odds_against_all_known >= odds_to_launch)
 
 
@@ -148,7 +148,7 @@ def strength_left(squad: Squad) -> float:
     if not catalogue.of("tower")[squad.foes.kind].any() or squad.surface is not field.land:
         return np.inf
     mustering = field.enemy_bases.having(catalogue.of("barracks", "factory")).within(_MUSTER_CELLS, squad.centre)
-    return squad.value / max(squad.post.situation.army_needed, 1) if len(mustering) else np.inf
+    return squad.value / max(squad.army.force_plan.attack_size, 1) if len(mustering) else np.inf
 
 
 @gauge
@@ -166,12 +166,12 @@ def slipping_past(squad: Squad) -> float:
 
 def withdraw(squad: Squad) -> Progress:
     """Fall back toward home, and stay there until strong enough for what was met."""
-    post, config, short = squad.post, squad.config.assault, squad.notes(Shortfall)
+    army, config, short = squad.army, squad.config.assault, squad.notes(Shortfall)
     if not withdrawing.read(squad):
-        wanted = nerve(post.brief).value * config.odds_to_return
+        wanted = nerve(army.policy).value * config.odds_to_return
         short.credits = squad.value * wanted / max(squad.odds, wanted / _MOST_GROWTH_FACTOR, TINY)
         if strength_left.read(squad) < config.spent_share:
-            short.credits = max(short.credits, 2 * config.spent_share * post.situation.army_needed)
+            short.credits = max(short.credits, 2 * config.spent_share * army.force_plan.attack_size)
         short.refuge = squad.surface.ahead(squad.centre, squad.rear, config.withdraw_cells)
         short.since, squad.route = squad.field.tick, Route(via=squad.route.via)
     squad.carry_on(_Withdrawal(short.since))
@@ -184,13 +184,13 @@ def mass(squad: Squad) -> Progress:
 
 def go_home(squad: Squad) -> Progress:
     short = squad.notes(Shortfall)
-    short.refuge, short.since = squad.post.situation.rally, squad.field.tick
+    short.refuge, short.since = squad.army.assessment.rally, squad.field.tick
     short.credits = max(short.credits, _MOST_GROWTH_FACTOR * squad.value)
     return mass(squad)
 
 
 def choose_an_objective(squad: Squad) -> Progress:
-    if (objective := squad.post.objectives.for_squad(squad, squad.post.brief.first)) is None:
+    if (objective := squad.army.objectives.for_squad(squad, squad.army.policy.first)) is None:
         return FAILURE
     squad.objective, squad.notes(Shortfall).credits = objective, 0
     return SUCCESS
@@ -242,55 +242,58 @@ def hunt(squad: Squad) -> Progress:
     """Search the ground that has gone longest unseen."""
     field, search = squad.field, squad.amid(Search, _SEARCH_TICKS)
     if not search or squad.objective is None or field.sees(squad.objective):
-        search, squad.objective = Search(field.tick), squad.post.objectives.unsearched(squad, squad.post.roster.squads)
+        search, squad.objective = Search(field.tick), squad.army.objectives.unsearched(squad, squad.army.roster.squads)
     squad.carry_on(search)
-    if len(squad.units) >= _LEAST_FIGHTING_UNITS or squad.post.situation.hazards.off_limits is not None:
+    if len(squad.units) >= _LEAST_FIGHTING_UNITS or squad.army.assessment.hazards.off_limits is not None:
         return gather(squad, squad.objective)
     squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING
 
 
-def fight_or_withdraw(brief: Brief) -> Behaviour:
-    last_stand, spent = brief.setting("assault.last_stand_cells"), strength_left < brief.setting("assault.spent_share")
+def fight_or_withdraw(policy: Policy) -> Behaviour:
+    last_stand, spent = (
+        policy.setting("assault.last_stand_cells"),
+        strength_left < policy.setting("assault.spent_share"),
+    )
     return first_of(
         "fight",
-        when(odds < nerve(brief), holds(slipping_past), do(go_round)),
-        when(odds < nerve(brief), room_to_withdraw > last_stand, do(withdraw)),
-        None if brief.ordered_odds else when(spent, room_to_withdraw > last_stand, do(withdraw)),
+        when(odds < nerve(policy), holds(slipping_past), do(go_round)),
+        when(odds < nerve(policy), room_to_withdraw > last_stand, do(withdraw)),
+        None if policy.ordered_odds else when(spent, room_to_withdraw > last_stand, do(withdraw)),
         do(attack, "engage"),
     )
 
 
-def besiege(brief: Brief) -> Behaviour | None:
-    if not may_besiege(brief):
+def besiege(policy: Policy) -> Behaviour | None:
+    if not may_besiege(policy):
         return None
-    losing = when(odds < nerve(brief), room_to_withdraw > brief.setting("assault.last_stand_cells"), do(withdraw))
-    sortie = when(credits_at_the_line >= brief.setting("siege.sortie"), first_of("fight", losing, do(meet_the_sortie)))
-    return when(credits_short <= 0, siege_pays(brief), first_of("besiege", sortie, do(bombard)))
+    losing = when(odds < nerve(policy), room_to_withdraw > policy.setting("assault.last_stand_cells"), do(withdraw))
+    sortie = when(credits_at_the_line >= policy.setting("siege.sortie"), first_of("fight", losing, do(meet_the_sortie)))
+    return when(credits_short <= 0, siege_pays(policy), first_of("besiege", sortie, do(bombard)))
 
 
-def march_on(brief: Brief) -> Behaviour:
-    near, strung_out = brief.setting("assault.regroup_cells"), brief.setting("assault.max_spread")
+def march_on(policy: Policy) -> Behaviour:
+    near, strung_out = policy.setting("assault.regroup_cells"), policy.setting("assault.max_spread")
     return first_of(
         "march",
         when(walls_in_the_way > 0, do(breach)),
         when(cells_to_go <= near, spread > strung_out, holds(rested), do(regroup)),
-        when(do(look_ahead), odds_on_the_way < nerve(brief), do(go_round)),
+        when(do(look_ahead), odds_on_the_way < nerve(policy), do(go_round)),
         do(advance),
     )
 
 
-def assault(brief: Brief, name: str = "assault") -> Behaviour:
+def assault(policy: Policy, name: str = "assault") -> Behaviour:
     """Take the objective together, and leave a fight that is being lost."""
-    hopeless = nerve(brief).times(brief.setting("assault.odds_to_turn_back"))
+    hopeless = nerve(policy).times(policy.setting("assault.odds_to_turn_back"))
     return first_of(
         name,
         dodge_their_nuke(),
         when(holds(withdrawing), do(withdraw)),
-        besiege(brief),
-        when(holds(in_contact), fight_or_withdraw(brief)),
+        besiege(policy),
+        when(holds(in_contact), fight_or_withdraw(policy)),
         when(unless(overseas), unless(nothing_to_wait_for), odds_against_all_known < hopeless, do(go_home)),
         when(credits_short > 0, do(mass)),
-        when(do(choose_an_objective), march_on(brief)),
+        when(do(choose_an_objective), march_on(policy)),
         do(hunt),
     )

@@ -7,22 +7,22 @@ from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import march
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, Progress, do, done_if, first_of, holds, when
 
 _GUNS = ("artillery", "v2_launcher")
 _RECRUIT_TICKS = 96  # Between two bids: new guns come slowly.
 
 
-def hold_guns_back(post: Post) -> Progress:
-    roster = post.roster
-    wanted = int(post.field.count(*_GUNS) * post.config.offensive.held_back)
+def hold_guns_back(army: Army) -> Progress:
+    roster = army.roster
+    wanted = int(army.field.count(*_GUNS) * army.config.offensive.held_back)
     short = wanted - sum(len(squad.members) for squad in roster.of("battery"))
     return done_if(short > 0 and roster.join("battery", roster.free(*_GUNS, worth=Claim.ARMY).ids, Claim.ARMY, short))
 
 
-def muster_battery(brief: Brief) -> Behaviour:
+def muster_battery(policy: Policy) -> Behaviour:
     return first_of(
         "battery",
         when(squads("hunt") < 1, do(hold_guns_back)),
@@ -32,23 +32,23 @@ def muster_battery(brief: Brief) -> Behaviour:
 
 def march_behind_the_line(squad: Squad, place: complex) -> Progress:
     """March to just behind the squad of the line that is nearest to a place."""
-    line, situation = squad.post.roster.of("assault", "guard", "reserve"), squad.post.situation
-    front = min(line, key=lambda other: abs(other.centre - place)).centre if line else situation.rally
+    line, assessment = squad.army.roster.of("assault", "guard", "reserve"), squad.army.assessment
+    front = min(line, key=lambda other: abs(other.centre - place)).centre if line else assessment.rally
     squad.objective = place
-    return march(squad, squad.surface.ahead(front, situation.home, squad.config.offensive.behind_cells))
+    return march(squad, squad.surface.ahead(front, assessment.home, squad.config.offensive.behind_cells))
 
 
 def answer_a_call(squad: Squad) -> Progress:
-    return FAILURE if (call := squad.post.situation.call) is None else march_behind_the_line(squad, call)
+    return FAILURE if (call := squad.army.reports.support_call) is None else march_behind_the_line(squad, call)
 
 
 def follow_the_hotspot(squad: Squad) -> Progress:
-    field, situation = squad.field, squad.post.situation
-    hotspot = complex(field.hotspots[field.heat.argmax()]) if field.heat.any() else situation.enemy
-    return march_behind_the_line(squad, situation.deployment.focus or hotspot)
+    field, assessment = squad.field, squad.army.assessment
+    hotspot = complex(field.hotspots[field.heat.argmax()]) if field.heat.any() else assessment.enemy
+    return march_behind_the_line(squad, assessment.deployment.focus or hotspot)
 
 
-def battery_tree(brief: Brief) -> Behaviour:
+def battery_tree(policy: Policy) -> Behaviour:
     return first_of("battery", when(holds(in_contact), do(engage)), do(answer_a_call), do(follow_the_hotspot))
 
 

@@ -10,24 +10,24 @@ from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import gather
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 from strategic.assessment.offensive import HOLDING_CELLS
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Progress, do, done_if, first_of, gauge, unless, when
 
 
-def keep_a_fast_vehicle_back(post: Post) -> Progress:
+def keep_a_fast_vehicle_back(army: Army) -> Progress:
     """The largest assault gives up its fastest."""
-    catalogue, assaults = post.field.catalogue, post.roster.of("assault")
-    if not assaults or not post.objectives.offensive_tracker.under_way:
+    catalogue, assaults = army.field.catalogue, army.roster.of("assault")
+    if not assaults or not army.objectives.offensive_tracker.under_way:
         return FAILURE
     fast = max(assaults, key=lambda squad: squad.value).units.having(catalogue.of("vehicle") & ~catalogue.indirect)
     fastest = fast.id[np.argsort(-catalogue.speed[fast.kind], kind="stable")].tolist()
-    return done_if(post.roster.bid("blitz", fastest, Claim.ARMY, most=1))
+    return done_if(army.roster.bid("blitz", fastest, Claim.ARMY, most=1))
 
 
 def choose_a_prize(squad: Squad) -> Progress:
-    prizes = squad.post.objectives.offensive_tracker.prizes
+    prizes = squad.army.objectives.offensive_tracker.prizes
     squad.objective = complex(prizes[nearest(prizes, squad.centre)])
     return SUCCESS
 
@@ -35,7 +35,7 @@ def choose_a_prize(squad: Squad) -> Progress:
 @gauge
 def ticks_to_spare(squad: Squad) -> float:
     """Until the deadline, less the drive to its prize."""
-    field, status = squad.field, squad.post.objectives.offensive_tracker.status
+    field, status = squad.field, squad.army.objectives.offensive_tracker.status
     drive = cells_to_go.read(squad) / float(field.catalogue.speed[squad.units.kind].min())
     return status.deadline - field.tick - drive if status else np.inf
 
@@ -48,23 +48,23 @@ def blitz(squad: Squad) -> Progress:
 
 
 def stay_in_reserve(squad: Squad) -> Progress:
-    return march_behind_the_line(squad, squad.objective or squad.post.situation.enemy)
+    return march_behind_the_line(squad, squad.objective or squad.army.assessment.enemy)
 
 
-def blitz_tree(brief: Brief) -> Behaviour:
+def blitz_tree(policy: Policy) -> Behaviour:
     return first_of(
         "blitz",
         when(unless(offensive_under_way), become("reinforcement")),
-        when(do(choose_a_prize), ticks_to_spare < brief.setting("offensive.blitz_ticks"), do(blitz)),
+        when(do(choose_a_prize), ticks_to_spare < policy.setting("offensive.blitz_ticks"), do(blitz)),
         do(stay_in_reserve),
     )
 
 
-def _blitzes(brief: Brief) -> bool:
-    return brief.config.offensive.blitz and bool(brief.doctrine.offensive)
+def _blitzes(policy: Policy) -> bool:
+    return policy.config.offensive.blitz and bool(policy.doctrine.offensive)
 
 
-def muster_blitz(brief: Brief) -> Behaviour:
+def muster_blitz(policy: Policy) -> Behaviour:
     return when(squads("blitz") < 1, do(keep_a_fast_vehicle_back))
 
 

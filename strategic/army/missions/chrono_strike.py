@@ -14,31 +14,31 @@ from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import attack
 from strategic.army.skills.march import gather
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
-ticks_until_they_return = Gauge[Post | Squad](
+ticks_until_they_return = Gauge[Army | Squad](
     "ticks until they return",
-    lambda at: (at.post if isinstance(at, Squad) else at).situation.shifted.until - at.field.tick,
+    lambda at: (at.army if isinstance(at, Squad) else at).powers.teleported.until - at.field.tick,
 )
 
 
-def take_over_the_shifted(post: Post) -> Progress:
-    return done_if(post.roster.join("sortie", post.situation.shifted.units))
+def take_over_the_teleported(army: Army) -> Progress:
+    return done_if(army.roster.join("sortie", army.powers.teleported.units))
 
 
 def go_for_the_nearest(squad: Squad) -> Progress:
-    squad.objective = squad.post.objectives.for_squad(squad) or squad.post.situation.enemy
+    squad.objective = squad.army.objectives.for_squad(squad) or squad.army.assessment.enemy
     return gather(squad, squad.objective)
 
 
-def muster(brief: Brief) -> Behaviour:
-    return when(ticks_until_they_return > 0, do(take_over_the_shifted))
+def muster(policy: Policy) -> Behaviour:
+    return when(ticks_until_they_return > 0, do(take_over_the_teleported))
 
 
-def sortie_tree(brief: Brief) -> Behaviour:
+def sortie_tree(policy: Policy) -> Behaviour:
     """It never withdraws: it will be home sooner than it could drive there."""
     away = first_of("fight", when(holds(in_contact), do(attack, "engage")), do(go_for_the_nearest))
     return first_of("sortie", when(ticks_until_they_return > 0, away), disband())
@@ -67,12 +67,12 @@ def line_up(squad: Squad) -> Progress:
     return RUNNING
 
 
-def line_up_tree(brief: Brief) -> Behaviour:
+def line_up_tree(policy: Policy) -> Behaviour:
     return first_of("line up", when(holds(still_needed), do(line_up, "take the cell")), disband())
 
 
-def power_ordered(brief: Brief) -> bool:
-    return any(isinstance(order, TaskOrder) and order.do == "power" for order in brief.doctrine.orders)
+def power_ordered(policy: Policy) -> bool:
+    return any(isinstance(order, TaskOrder) and order.do == "power" for order in policy.doctrine.orders)
 
 
 register(Mission("line up", line_up_tree, gate=power_ordered, hold=Claim.ORDERED, reach="home"))

@@ -11,9 +11,9 @@ from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import attack
 from strategic.army.skills.march import gather
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 from strategic.army.tree import line_units
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
@@ -35,48 +35,50 @@ _PRIZES = ("yard", "barracks", "factory", "refinery")
 _ENGINEER_URGENCY = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
 _ESCORT_URGENCY = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
 
-enemy_next_door = Gauge[Post]("enemy next door", lambda post: post.situation.neighbour is not None, "neighbour.cells")
+enemy_next_door = Gauge[Army](
+    "enemy next door", lambda army: army.assessment.geography.neighbour is not None, "neighbour.cells"
+)
 
 
-def _next_door(post: Post) -> Actors:
-    place = post.situation.neighbour
-    return NOBODY if place is None else post.field.enemies.within(_BASE_CELLS, place)
+def _next_door(army: Army) -> Actors:
+    place = army.assessment.geography.neighbour
+    return NOBODY if place is None else army.field.enemies.within(_BASE_CELLS, place)
 
 
-def _prizes(post: Post) -> Actors:
+def _prizes(army: Army) -> Actors:
     """The buildings worth an engineer, while nothing there could shoot him."""
-    catalogue, known = post.field.catalogue, _next_door(post)
+    catalogue, known = army.field.catalogue, _next_door(army)
     prizes = NOBODY if len(known.having(catalogue.armed)) else known.having(catalogue.of(*_PRIZES))
     return prizes[np.argsort([_PRIZES.index(catalogue.role[kind]) for kind in prizes.kind], kind="stable")]
 
 
-def _surely_held(post: Post) -> bool:
+def _surely_held(army: Army) -> bool:
     """Whether the spawn point next door, which nobody has seen yet, must be an opponent's."""
-    place, field = post.situation.neighbour, post.field
+    place, field = army.assessment.geography.neighbour, army.field
     unseen = place is not None and not field.explored(np.array([place]))[0]
-    return unseen and len(post.situation.enemy_spawns) <= field.opponents
+    return unseen and len(army.assessment.geography.enemy_spawns) <= field.opponents
 
 
 @gauge
-def engineers_short(post: Post) -> float:
-    wanted = min(max(len(_prizes(post)), _surely_held(post)), post.config.neighbour.engineers)
-    return wanted - len(post.roster.of("seizure"))
+def engineers_short(army: Army) -> float:
+    wanted = min(max(len(_prizes(army)), _surely_held(army)), army.config.neighbour.engineers)
+    return wanted - len(army.roster.of("seizure"))
 
 
-def send_engineers_next_door(post: Post) -> Progress:
-    post.request("engineer", post.field.count("engineer") + 1, _ENGINEER_URGENCY, "seizure")
-    for engineer in post.roster.free("engineer").ids[: int(engineers_short.read(post))]:
-        post.roster.bid("seizure", [engineer])
+def send_engineers_next_door(army: Army) -> Progress:
+    army.request("engineer", army.field.count("engineer") + 1, _ENGINEER_URGENCY, "seizure")
+    for engineer in army.roster.free("engineer").ids[: int(engineers_short.read(army))]:
+        army.roster.bid("seizure", [engineer])
     return SUCCESS
 
 
 def seize(squad: Squad) -> Progress:
     """Each engineer has his own building."""
-    post, prizes = squad.post, _prizes(squad.post)
-    turn = post.roster.of("seizure").index(squad)
-    if turn >= len(prizes) and not _surely_held(post):
+    army, prizes = squad.army, _prizes(squad.army)
+    turn = army.roster.of("seizure").index(squad)
+    if turn >= len(prizes) and not _surely_held(army):
         return FAILURE
-    squad.objective = complex(prizes.pos[turn]) if turn < len(prizes) else post.situation.neighbour
+    squad.objective = complex(prizes.pos[turn]) if turn < len(prizes) else army.assessment.geography.neighbour
     assert squad.objective is not None
     if turn < len(prizes) and prizes.id[turn] in squad.field.in_sight.id:
         squad.orders.tell(squad.units.ids, Capture, target_id=int(prizes.id[turn]))
@@ -86,48 +88,50 @@ def seize(squad: Squad) -> Progress:
 
 
 def stand_down(squad: Squad) -> Progress:
-    gather(squad, squad.post.situation.rally, Move)
+    gather(squad, squad.army.assessment.rally, Move)
     return squad.disband()
 
 
 @gauge
-def odds_next_door(post: Post) -> float:
+def odds_next_door(army: Army) -> float:
     """With whoever is at hand. None where no building is known."""
-    field, known = post.field, _next_door(post)
-    army = sum((squad.units for squad in post.roster.of("eviction")), line_units(post))
-    return field.odds(army, known.having(~field.catalogue.of("air"))) if len(known.having(field.catalogue.vital)) else 0
+    field, known = army.field, _next_door(army)
+    troops = sum((squad.units for squad in army.roster.of("eviction")), line_units(army))
+    return (
+        field.odds(troops, known.having(~field.catalogue.of("air"))) if len(known.having(field.catalogue.vital)) else 0
+    )
 
 
-def evict(post: Post) -> Progress:
-    return done_if(post.roster.join("eviction", line_units(post).ids, Claim.SPARE))
+def evict(army: Army) -> Progress:
+    return done_if(army.roster.join("eviction", line_units(army).ids, Claim.SPARE))
 
 
 def close_in(squad: Squad) -> Progress:
-    if not len(bases := _next_door(squad.post).having(squad.field.catalogue.vital)):
+    if not len(bases := _next_door(squad.army).having(squad.field.catalogue.vital)):
         return FAILURE
     squad.objective = complex(bases.pos[nearest(bases.pos, squad.centre)])
     return gather(squad, squad.objective)
 
 
-def eviction_tree(brief: Brief) -> Behaviour:
+def eviction_tree(policy: Policy) -> Behaviour:
     return first_of(
         "eviction",
-        when(holds(in_contact), odds < nerve(brief), do(stand_down)),
+        when(holds(in_contact), odds < nerve(policy), do(stand_down)),
         when(holds(in_contact), do(attack, "engage")),
         do(close_in),
         do(stand_down),
     )
 
 
-def ask_for_riflemen(post: Post) -> Progress:
+def ask_for_riflemen(army: Army) -> Progress:
     """The quickest soldiers to train, to be at its barracks' door before its own come out."""
-    if held := _surely_held(post) or len(_next_door(post)) > 0:
-        post.request("rifleman", post.config.neighbour.riflemen, _ESCORT_URGENCY, "eviction")
+    if held := _surely_held(army) or len(_next_door(army)) > 0:
+        army.request("rifleman", army.config.neighbour.riflemen, _ESCORT_URGENCY, "eviction")
     return done_if(held)
 
 
-def muster_eviction(brief: Brief) -> Behaviour:
-    enough = odds_next_door >= brief.setting("neighbour.odds")
+def muster_eviction(policy: Policy) -> Behaviour:
+    enough = odds_next_door >= policy.setting("neighbour.odds")
     steps = side_by_side("clear next door", do(ask_for_riflemen), when(enough, do(evict)))
     return when(holds(enemy_next_door), squads("assault") < 1, steps)
 
@@ -135,10 +139,10 @@ def muster_eviction(brief: Brief) -> Behaviour:
 register(
     Mission(
         "seizure",
-        lambda brief: first_of("seizure", do(seize), do(stand_down)),
+        lambda policy: first_of("seizure", do(seize), do(stand_down)),
         gate=opened_by("capture_priority", "capture"),
         rank=29,
-        muster=lambda brief: when(holds(enemy_next_door), engineers_short > 0, do(send_engineers_next_door)),
+        muster=lambda policy: when(holds(enemy_next_door), engineers_short > 0, do(send_engineers_next_door)),
         reach="attack",
     )
 )

@@ -9,21 +9,21 @@ from strategic.army.missions.registry import Mission, register
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import march
 from strategic.army.squad import Squad
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import Progress, do, first_of, holds, when
 
 
 def follow_the_army(squad: Squad) -> Progress:
-    army = max(squad.post.roster.of("assault", "hunt", "guard"), key=lambda other: other.value, default=None)
-    return march(squad, army.centre if army else squad.post.situation.rally)
+    largest = max(squad.army.roster.of("assault", "hunt", "guard"), key=lambda other: other.value, default=None)
+    return march(squad, largest.centre if largest else squad.army.assessment.rally)
 
 
-def commando_tree(brief: Brief) -> Behaviour:
+def commando_tree(policy: Policy) -> Behaviour:
     return first_of("commando", when(holds(in_contact), do(engage)), do(follow_the_army))
 
 
-def _elite(brief: Brief) -> bool:
-    return brief.opens("specialized_infantry_weight", "specialists") or "tanya" in brief.doctrine.preferred_infantry
+def _elite(policy: Policy) -> bool:
+    return policy.opens("specialized_infantry_weight", "specialists") or "tanya" in policy.doctrine.preferred_infantry
 
 
 register(

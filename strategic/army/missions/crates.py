@@ -8,55 +8,55 @@ from bridge.commands import Move
 from strategic.army.gauges import danger, disband, outmatched, squads
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, done_if, first_of, unless, when
 
 _LOOK_TICKS = 120
 _SAFE_CELLS = 15  # A crate with an armed enemy this near is left.
 
 
-def _crates(post: Post) -> Places:
-    field, situation, crates = post.field, post.situation, post.field.memory.crates
+def _crates(army: Army) -> Places:
+    field, assessment, crates = army.field, army.assessment, army.field.memory.crates
     if not len(crates):
         return crates
     land, armed = field.land, field.enemies.having(field.catalogue.armed)
-    near = land.distances(situation.rally, crates) < post.config.detachments.crate_cells
-    near &= land.zone[land.indices(crates)] == land.zone_at(situation.home)
-    safe = (clearance(crates, armed.pos) > _SAFE_CELLS) & situation.hazards.open_to_us(crates)
-    return crates[near & safe & ~situation.allied(crates)]
+    near = land.distances(assessment.rally, crates) < army.config.detachments.crate_cells
+    near &= land.zone[land.indices(crates)] == land.zone_at(assessment.home)
+    safe = (clearance(crates, armed.pos) > _SAFE_CELLS) & assessment.hazards.open_to_us(crates)
+    return crates[near & safe & ~assessment.allies.own(crates)]
 
 
-crates_at_hand = Gauge[Post]("crates at hand", lambda post: len(_crates(post)), "detachments.crate_cells")
+crates_at_hand = Gauge[Army]("crates at hand", lambda army: len(_crates(army)), "detachments.crate_cells")
 
 
-def send_a_forager(post: Post) -> Progress:
+def send_a_forager(army: Army) -> Progress:
     """A cheap one, since some crates explode."""
-    spare = post.roster.free("rifleman", "dog")
+    spare = army.roster.free("rifleman", "dog")
     return done_if(
-        post.roster.bid("forage", spare.id[np.argsort(clearance(spare.pos, _crates(post)))].tolist(), most=1)
+        army.roster.bid("forage", spare.id[np.argsort(clearance(spare.pos, _crates(army)))].tolist(), most=1)
     )
 
 
 def fetch_the_nearest_crate(squad: Squad) -> Progress:
-    if not len(crates := _crates(squad.post)):
+    if not len(crates := _crates(squad.army)):
         return FAILURE
     squad.objective = complex(crates[nearest(crates, squad.centre)])
     squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING
 
 
-def muster(brief: Brief) -> Behaviour:
+def muster(policy: Policy) -> Behaviour:
     return when(squads("forage") < 1, unless(outmatched), crates_at_hand > 0, do(send_a_forager))
 
 
-def forage_tree(brief: Brief) -> Behaviour:
+def forage_tree(policy: Policy) -> Behaviour:
     return first_of("forage", when(danger <= 0, do(fetch_the_nearest_crate)), disband())
 
 
-def _unrestricted(brief: Brief) -> bool:
+def _unrestricted(policy: Policy) -> bool:
     """A crate may hold units that a limit forbids."""
-    return not brief.limits
+    return not policy.limits
 
 
 register(

@@ -16,10 +16,10 @@ from strategic.army.skills.defensive_line import await_the_attack
 from strategic.army.skills.find_hidden_gun import unseen_gun
 from strategic.army.skills.march import NEAR_CELLS, gather
 from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, siege_pays
-from strategic.army.squad import Post, Squad
-from strategic.assessment.outlook import SABOTEURS
+from strategic.army.squad import Army, Squad
+from strategic.assessment.threats import SABOTEURS
 from strategic.base.wants import UNLOCKING
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
@@ -54,7 +54,7 @@ _ARMS = {"tower": ("infantry", "vehicle", "tower"), "air": ("air",), "naval": ("
 class Intrusion:
     """Enemies who came together, and the guard that is nearest to them."""
 
-    post: Post
+    army: Army
     place: complex
     cause: RaidKind
     guard: Squad | None = None
@@ -62,18 +62,18 @@ class Intrusion:
 
     @property
     def force(self) -> Actors:
-        field, cells = self.post.field, self.post.config.defence.raid_cells + _RAID_FRINGE_CELLS
+        field, cells = self.army.field, self.army.config.defence.raid_cells + _RAID_FRINGE_CELLS
         kinds = _ARMS.get(self.cause, ("infantry", "vehicle"))
         return field.recent(_RAID_MEMORY_TICKS).within(cells, self.place).having(field.catalogue.of(*kinds))
 
     @property
     def defenders(self) -> Actors:
-        field = self.post.field
+        field = self.army.field
         near = (field.buildings + field.allies).within(_COVER_CELLS, self.place)
         return near + (self.guard.units if self.guard else NOBODY)
 
     def call_up(self, units: list[int], worth: float) -> Progress:
-        guard = self.post.roster.bid(self.guard or "guard", units, worth)
+        guard = self.army.roster.bid(self.guard or "guard", units, worth)
         self.guard = guard or self.guard
         return watch(self) if guard else FAILURE
 
@@ -84,47 +84,47 @@ class _Watch:
     """When it last had a raid to answer. Aircraft and ships are expected back."""
 
 
-def _strikes(post: Post) -> list[Intrusion]:
+def _strikes(army: Army) -> list[Intrusion]:
     """By aircraft and by ships, each where it has just hurt a building or a harvester."""
-    field, catalogue, raids = post.field, post.field.catalogue, []
+    field, catalogue, raids = army.field, army.field.catalogue, []
     assets = field.everyone.having(catalogue.vital | catalogue.of("harvester"))
     hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
     for arm in _OFF_THE_LAND if len(hurt) else ():
-        strikers = post.situation.intruders.having(catalogue.of(arm) & catalogue.buildable)
+        strikers = army.assessment.intruders.having(catalogue.of(arm) & catalogue.buildable)
         strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE_CELLS]
         if len(strikers):
-            raids.append(Intrusion(post, complex(strikers.pos[nearest(strikers.pos, post.situation.home)]), arm))
+            raids.append(Intrusion(army, complex(strikers.pos[nearest(strikers.pos, army.assessment.home)]), arm))
     return raids
 
 
-def _raids(post: Post) -> list[Intrusion]:
+def _raids(army: Army) -> list[Intrusion]:
     """On our base, then on our allies', nearest first. A few intruders count only once they have hurt something."""
-    field, situation, config = post.field, post.situation, post.config.defence
-    least = round(post.brief.by("ground_defense_priority", "defence.intruders").value)
+    field, assessment, config = army.field, army.assessment, army.config.defence
+    least = round(army.policy.scaled_by("ground_defense_priority", "defence.intruders").value)
     raids: list[Intrusion] = []
     parties: dict[RaidKind, Actors] = {
-        "ours": situation.intruders,
-        "tower": situation.siege,
-        "ally": situation.team.intruders,
+        "ours": assessment.intruders,
+        "tower": assessment.threats.towers,
+        "ally": assessment.allies.intruders,
     }
     for cause, left in parties.items():
         if not len(left):
             continue
         left = left.having(~field.catalogue.of(*_OFF_THE_LAND))
-        left = left[field.land.zones_at(left.pos) == field.land.zone_at(situation.home)]
+        left = left[field.land.zones_at(left.pos) == field.land.zone_at(assessment.home)]
         left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
         hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
         while len(left):
-            place = complex(left.pos[nearest(left.pos, situation.home)])
+            place = complex(left.pos[nearest(left.pos, assessment.home)])
             together = np.abs(left.pos - place) < config.raid_cells
             wreckers = field.catalogue.of(*_WRECKERS)[left.kind[together]].any()
             if together.sum() >= least or wreckers or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
-                raids.append(Intrusion(post, place, cause))
+                raids.append(Intrusion(army, place, cause))
             left = left[~together]
-    raids += _strikes(post) if len(situation.intruders) else []
-    if (gun := unseen_gun(post)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
-        raids.append(Intrusion(post, gun, "unseen"))
-    guards = post.roster.of("guard")
+    raids += _strikes(army) if len(assessment.intruders) else []
+    if (gun := unseen_gun(army)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
+        raids.append(Intrusion(army, gun, "unseen"))
+    guards = army.roster.of("guard")
     for raid in raids[: min(_MOST_RAIDS, len(guards))]:
         raid.guard = min(guards, key=lambda squad: abs(squad.centre - raid.place))
         guards.remove(raid.guard)
@@ -133,60 +133,60 @@ def _raids(post: Post) -> list[Intrusion]:
 
 def _pool(raid: Intrusion) -> Actors:
     """Against a strike, only those who can get at it with a weapon that suits."""
-    field, catalogue = raid.post.field, raid.post.field.catalogue
+    field, catalogue = raid.army.field, raid.army.field.catalogue
     able = catalogue.armed
     if from_off_the_land.read(raid):
         kinds = np.unique(raid.force.kind)
-        standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.post.situation.home))[0]
+        standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.army.assessment.home))[0]
         suited = catalogue.dps[:, kinds] > _SUITED_DAMAGE_SHARE * catalogue.best_dps[:, None]
         able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
-    return raid.post.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
+    return raid.army.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
 
 
 on_our_base = Gauge[Intrusion]("it is on our base", lambda raid: raid.cause == "ours")
 cells_from_home = Gauge[Intrusion](
     "cells from home",
-    lambda raid: min(abs(raid.place - one) for one in (raid.post.situation.home, raid.post.situation.rally)),
+    lambda raid: min(abs(raid.place - one) for one in (raid.army.assessment.home, raid.army.assessment.rally)),
 )
 from_off_the_land = Gauge[Intrusion]("it is by air or by sea", lambda raid: raid.cause in _OFF_THE_LAND)
 a_tower = Gauge[Intrusion]("it is a tower", lambda raid: raid.cause == "tower")
 unseen = Gauge[Intrusion]("the shooter is unseen", lambda raid: raid.cause == "unseen")
 guard_size = Gauge[Intrusion]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
 odds_with_all_at_hand = Gauge[Intrusion](
-    "odds with all at hand", lambda raid: raid.post.field.odds(raid.defenders + _pool(raid), raid.force)
+    "odds with all at hand", lambda raid: raid.army.field.odds(raid.defenders + _pool(raid), raid.force)
 )
 odds_against_the_raid = Gauge[Intrusion](
-    "odds against the raid", lambda raid: raid.post.field.odds(raid.defenders, raid.force)
+    "odds against the raid", lambda raid: raid.army.field.odds(raid.defenders, raid.force)
 )
 
 
 def watch(raid: Intrusion) -> Progress:
     if raid.guard:
-        stay = raid.post.config.defence.picket_ticks * int(from_off_the_land.read(raid))
-        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.post.field.tick + stay
+        stay = raid.army.config.defence.picket_ticks * int(from_off_the_land.read(raid))
+        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.army.field.tick + stay
     return done_if(raid.guard)
 
 
 def draft(raid: Intrusion) -> Progress:
     """The nearest at hand, until the odds are good."""
-    field, defenders, force = raid.post.field, raid.defenders, raid.force
+    field, defenders, force = raid.army.field, raid.defenders, raid.force
     pool = _pool(raid)
     pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
-    while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.post.config.defence.odds:
+    while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.army.config.defence.odds:
         taken += 1 + taken // 2
     return raid.call_up(pool.ids[:taken], Claim.DEFENCE)
 
 
 def ask_for_soldiers(raid: Intrusion) -> Progress:
-    post = raid.post
+    army = raid.army
     for role in ("rifleman",) if raid.cause == "unseen" else ("rifleman", "rocket_soldier"):
-        post.request(role, post.field.count(role) + 1, UNLOCKING, "home defence")
+        army.request(role, army.field.count(role) + 1, UNLOCKING, "home defence")
     return RUNNING
 
 
 def _within_recall(raid: Intrusion) -> list[Squad]:
     """The squads in the field that are near, not at the enemy's buildings, and not far too large. Nearest first."""
-    field, config, threat = raid.post.field, raid.post.config.defence, raid.post.field.value(raid.force)
+    field, config, threat = raid.army.field, raid.army.config.defence, raid.army.field.value(raid.force)
 
     def fit(squad: Squad) -> bool:
         storming = squad.mission == "assault" and len(squad.foes.having(field.catalogue.fixed)) > 0
@@ -194,7 +194,7 @@ def _within_recall(raid: Intrusion) -> list[Squad]:
         return abs(squad.centre - raid.place) < cells and threat > config.recall_share * squad.value and not storming
 
     return sorted(
-        filter(fit, raid.post.roster.of("reinforcement", "assault")), key=lambda one: abs(one.centre - raid.place)
+        filter(fit, raid.army.roster.of("reinforcement", "assault")), key=lambda one: abs(one.centre - raid.place)
     )
 
 
@@ -207,17 +207,17 @@ def ticks_without_a_raid(guard: Squad) -> float:
     return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD_FACTOR if guard.fight else 1)
 
 
-def _meet(brief: Brief, name: str, *more: Behaviour) -> Behaviour:
-    short = odds_against_the_raid < brief.setting("defence.odds")
+def _meet(policy: Policy, name: str, *more: Behaviour) -> Behaviour:
+    short = odds_against_the_raid < policy.setting("defence.odds")
     return side_by_side(name, do(watch, "point its guard at it"), when(short, do(draft)), *more)
 
 
-def muster_guards(brief: Brief) -> Behaviour:
+def muster_guards(policy: Policy) -> Behaviour:
     at_hand = Gauge[Intrusion]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
-    call_back = when(odds_against_the_raid < brief.setting("defence.recall_odds"), at_hand > 0, do(recall))
-    winnable = odds_with_all_at_hand >= brief.setting("allies.odds")
-    vital = brief.setting("defence.our_ground")
-    quiet = ticks_without_a_raid > brief.setting("defence.stand_down_ticks")
+    call_back = when(odds_against_the_raid < policy.setting("defence.recall_odds"), at_hand > 0, do(recall))
+    winnable = odds_with_all_at_hand >= policy.setting("allies.odds")
+    vital = policy.setting("defence.our_ground")
+    quiet = ticks_without_a_raid > policy.setting("defence.stand_down_ticks")
     return side_by_side(
         "home defence",
         for_each(
@@ -226,10 +226,10 @@ def muster_guards(brief: Brief) -> Behaviour:
             first_of(
                 "answer it",
                 when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
-                when(holds(from_off_the_land), _meet(brief, "drive it off")),
+                when(holds(from_off_the_land), _meet(policy, "drive it off")),
                 when(
                     first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
-                    _meet(brief, "meet it", call_back),
+                    _meet(policy, "meet it", call_back),
                 ),
                 when(holds(a_tower), do(ask_for_soldiers)),
             ),
@@ -245,7 +245,7 @@ def cells_from_cover(squad: Squad) -> float:
 
 
 def fall_back_on_the_base(squad: Squad) -> Progress:
-    return gather(squad, squad.field.land.snap(toward(squad.post.situation.home, squad.centre, NEAR_CELLS)))
+    return gather(squad, squad.field.land.snap(toward(squad.army.assessment.home, squad.centre, NEAR_CELLS)))
 
 
 def defend(squad: Squad) -> Progress:
@@ -256,13 +256,13 @@ def defend(squad: Squad) -> Progress:
     return gather(squad, route.waypoint)
 
 
-def guard_tree(brief: Brief) -> Behaviour:
-    outmatched = odds < brief.setting("defence.cover_odds")
+def guard_tree(policy: Policy) -> Behaviour:
+    outmatched = odds < policy.setting("defence.cover_odds")
     return first_of(
         "guard",
-        await_the_attack(brief, sallies=True),
-        when(siege_pays(brief), credits_at_the_line < brief.setting("siege.sortie"), do(bombard))
-        if may_besiege(brief)
+        await_the_attack(policy, sallies=True),
+        when(siege_pays(policy), credits_at_the_line < policy.setting("siege.sortie"), do(bombard))
+        if may_besiege(policy)
         else None,
         when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),

@@ -11,7 +11,7 @@ from strategic.army.gauges import recruit_one_each
 from strategic.army.missions.registry import Mission, register
 from strategic.army.skills.march import gather, slip
 from strategic.army.squad import Squad
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Progress, do, first_of
 
 _BLAST_CELLS = 5.0  # Of a demolition truck; ours must be twice as far.
@@ -23,7 +23,7 @@ def drive_at_the_richest_target(squad: Squad) -> Progress:
     """Where the blast catches most, and none of ours."""
     field = squad.field
     targets = field.enemies.having(field.catalogue.fixed)
-    targets = targets[squad.post.objectives.reachable(squad, targets.pos)]
+    targets = targets[squad.army.objectives.reachable(squad, targets.pos)]
     caught = (gaps(targets.pos, field.enemies.pos) < _BLAST_CELLS) @ field.catalogue.cost[field.enemies.kind]
     caught *= clearance(targets.pos, field.friends.having(~field.catalogue.of("demo_truck")).pos) > 2 * _BLAST_CELLS
     if not caught.any():
@@ -38,17 +38,17 @@ def drive_at_the_richest_target(squad: Squad) -> Progress:
 
 
 def park_away_from_everyone(squad: Squad) -> Progress:
-    situation, land = squad.post.situation, squad.field.land
-    aside = situation.rally + 1j * (toward(situation.rally, situation.enemy, _PARKED_CELLS) - situation.rally)
+    assessment, land = squad.army.assessment, squad.field.land
+    aside = assessment.rally + 1j * (toward(assessment.rally, assessment.enemy, _PARKED_CELLS) - assessment.rally)
     return gather(squad, land.snap(aside, land.zone_at(squad.centre)), Move)
 
 
-def demolition_tree(brief: Brief) -> Behaviour:
+def demolition_tree(policy: Policy) -> Behaviour:
     return first_of("demolition", do(drive_at_the_richest_target), do(park_away_from_everyone))
 
 
-def _demolishes(brief: Brief) -> bool:
-    return "demo_truck" in brief.doctrine.preferred_vehicle
+def _demolishes(policy: Policy) -> bool:
+    return "demo_truck" in policy.doctrine.preferred_vehicle
 
 
 _trucks = partial(recruit_one_each, "demolition", "demo_truck")

@@ -11,7 +11,7 @@ from strategic.army.skills.defensive_line import await_the_attack, may_give_chas
 from strategic.army.skills.march import dodge_their_nuke, flee, march
 from strategic.army.squad import Squad
 from strategic.army.tree import AT_HOME_CELLS, ground_army
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, Progress, do, first_of, holds, when
 
 _SMALL_RESERVE_UNITS = 4  # A reserve of no more than this does not go after an unseen gun.
@@ -19,30 +19,30 @@ _DRIFT_CELLS = 7  # A reinforcement turns only when its assault has moved this f
 
 
 def mass_at_the_rally_point(squad: Squad) -> Progress:
-    squad.objective = squad.post.situation.rally
+    squad.objective = squad.army.assessment.rally
     return take_post(squad)
 
 
-def reserve_tree(brief: Brief) -> Behaviour:
+def reserve_tree(policy: Policy) -> Behaviour:
     """Shoot what comes near, but do not be drawn away."""
     return first_of(
         "reserve",
         dodge_their_nuke(),
-        await_the_attack(brief, sallies=False),
+        await_the_attack(policy, sallies=False),
         when(
             holds(in_contact),
             cells_from_the_rally_point < AT_HOME_CELLS / 2,
-            may_give_chase(brief),
+            may_give_chase(policy),
             do(engage, "stand"),
         ),
-        when(holds(shot_from_the_dark), size > _SMALL_RESERVE_UNITS, may_give_chase(brief), do(flush_out)),
+        when(holds(shot_from_the_dark), size > _SMALL_RESERVE_UNITS, may_give_chase(policy), do(flush_out)),
         do(mass_at_the_rally_point),
     )
 
 
 def join_the_assault(squad: Squad) -> Progress:
     """The one that lacks most, or else the nearest."""
-    squads, goal = squad.post.roster.of("assault") or squad.post.roster.of("hunt"), squad.route.goal
+    squads, goal = squad.army.roster.of("assault") or squad.army.roster.of("hunt"), squad.route.goal
     if not squads:
         return FAILURE
     neediest = max(squads, key=lambda other: (credits_short.read(other), -abs(other.centre - squad.centre)))
@@ -52,10 +52,10 @@ def join_the_assault(squad: Squad) -> Progress:
     return march(squad, neediest.centre if goal is None or abs(goal - neediest.centre) > _DRIFT_CELLS else goal)
 
 
-def reinforcement_tree(brief: Brief) -> Behaviour:
+def reinforcement_tree(policy: Policy) -> Behaviour:
     return first_of(
         "reinforcement",
-        when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(flee)), do(engage))),
+        when(holds(in_contact), first_of("fight", when(odds < nerve(policy), do(flee)), do(engage))),
         do(join_the_assault),
     )
 
@@ -63,5 +63,5 @@ def reinforcement_tree(brief: Brief) -> Behaviour:
 register(Mission("reserve", reserve_tree, muster=ground_army, rank=90, hold=Claim.RESERVE, reach="home"))
 register(Mission("assault", assault, rank=91, hold=Claim.LINE, reach="attack"))
 register(Mission("reinforcement", reinforcement_tree, rank=92, hold=Claim.LINE, reach="attack"))
-register(Mission("hunt", lambda brief: assault(brief, "hunt"), rank=93, hold=Claim.LINE, reach="attack"))
-register(Mission("stranded", lambda brief: first_of("stranded", when(holds(in_contact), do(engage))), rank=94))
+register(Mission("hunt", lambda policy: assault(policy, "hunt"), rank=93, hold=Claim.LINE, reach="attack"))
+register(Mission("stranded", lambda policy: first_of("stranded", when(holds(in_contact), do(engage))), rank=94))

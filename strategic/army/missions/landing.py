@@ -14,10 +14,10 @@ from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.boarding import Ride, boarding, carriers, empty_seats, load
 from strategic.army.skills.march import gather
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 from strategic.army.tree import line_units
 from strategic.base.wants import UNLOCKING
-from strategic.brief import Brief, words_of
+from strategic.policy import Policy, branch_name
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
@@ -63,33 +63,36 @@ def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
     return berths
 
 
-def _join(post: Post, mission: str, boats: list[int]) -> Progress:
+def _join(army: Army, mission: str, boats: list[int]) -> Progress:
     """To the squad of this mission that has not begun to board or to sail."""
-    idle = (one for one in post.roster.of(mission) if not boarding.read(one) and not one.notes(Crossing).sailing)
-    return done_if(post.roster.bid(next(idle, mission), boats))
+    idle = (one for one in army.roster.of(mission) if not boarding.read(one) and not one.notes(Crossing).sailing)
+    return done_if(army.roster.bid(next(idle, mission), boats))
 
 
-def ask_for_craft(post: Post) -> Progress:
-    loaded = int((post.field.units.having(post.field.catalogue.of("landing_craft")).column(CARGO) > 0).sum())
-    wanted = loaded + 1 + post.situation.deployment.reserve // _TROOPS_PER_CRAFT
-    post.request("landing_craft", min(post.config.detachments.landing_craft, wanted), UNLOCKING, "landing")
+def ask_for_craft(army: Army) -> Progress:
+    loaded = int((army.field.units.having(army.field.catalogue.of("landing_craft")).column(CARGO) > 0).sum())
+    wanted = loaded + 1 + army.assessment.deployment.reserve // _TROOPS_PER_CRAFT
+    army.request("landing_craft", min(army.config.detachments.landing_craft, wanted), UNLOCKING, "landing")
     return SUCCESS
 
 
-def ask_for_a_spotter(post: Post) -> Progress:
-    post.request("basic_aircraft", 1, _SPOTTER_URGENCY, "landing")
+def ask_for_a_spotter(army: Army) -> Progress:
+    army.request("basic_aircraft", 1, _SPOTTER_URGENCY, "landing")
     return SUCCESS
 
 
-def take_in_craft(post: Post) -> Progress:
-    return _join(post, "landing", post.roster.free("landing_craft").ids)
+def take_in_craft(army: Army) -> Progress:
+    return _join(army, "landing", army.roster.free("landing_craft").ids)
 
 
-def muster(brief: Brief) -> Behaviour:
+def muster(policy: Policy) -> Behaviour:
     return side_by_side(
         "landings",
-        when(holds(Gauge[Post]("a quay", lambda post: post.situation.quay is not None)), do(ask_for_craft)),
-        when(holds(Gauge[Post]("island in doubt", lambda post: post.situation.island_in_doubt)), do(ask_for_a_spotter)),
+        when(holds(Gauge[Army]("a quay", lambda army: army.assessment.geography.quay is not None)), do(ask_for_craft)),
+        when(
+            holds(Gauge[Army]("island in doubt", lambda army: army.assessment.geography.island_in_doubt)),
+            do(ask_for_a_spotter),
+        ),
         when(count("landing_craft") > 0, do(take_in_craft)),
     )
 
@@ -111,17 +114,17 @@ def _moor(squad: Squad) -> Mask:
 
 def embark(squad: Squad) -> Progress:
     """The craft that have come in take on the dearest units of the reserve, as many as those would fill."""
-    post, field, crossing = squad.post, squad.field, squad.notes(Crossing)
-    if (quay := post.situation.quay) is None:
+    army, field, crossing = squad.army, squad.field, squad.notes(Crossing)
+    if (quay := army.assessment.geography.quay) is None:
         return FAILURE
     if not crossing.berths:
-        crossing.berths = _berths(post.situation.beaches(quay), quay, squad.config.detachments.landing_craft)
-    boats, spare = carriers(squad)[_moor(squad)], line_units(post)
+        crossing.berths = _berths(army.assessment.geography.beaches(quay), quay, squad.config.detachments.landing_craft)
+    boats, spare = carriers(squad)[_moor(squad)], line_units(army)
     if len(boats) and (filled := len(spare) // field.catalogue.types[boats.kind[0]].seats):
-        loading = post.roster.form("landing", boats.ids[:filled])
+        loading = army.roster.form("landing", boats.ids[:filled])
         loading.notes(Ride).boarding_since = field.tick
         dearest = spare.id[np.argsort(-field.catalogue.cost[spare.kind], kind="stable")].tolist()
-        post.roster.bid(loading, dearest, Claim.SPARE, len(empty_seats(loading)))
+        army.roster.bid(loading, dearest, Claim.SPARE, len(empty_seats(loading)))
     return RUNNING
 
 
@@ -129,77 +132,80 @@ def cast_off(squad: Squad) -> Progress:
     """Riders have no squad until they step ashore. A boat that took on nobody is free to try again."""
     boats = carriers(squad)
     squad.disband()
-    _join(squad.post, "convoy", boats.id[boats.column(CARGO) > 0].tolist())
+    _join(squad.army, "convoy", boats.id[boats.column(CARGO) > 0].tolist())
     return SUCCESS
 
 
-def landing_tree(brief: Brief) -> Behaviour:
+def landing_tree(policy: Policy) -> Behaviour:
     afloat = Gauge[Squad]("landing craft", lambda one: one.field.catalogue.of("landing_craft")[one.units.kind].sum())
     return first_of("landing", when(afloat < 1, disband()), when(holds(boarding), do(load), do(cast_off)), do(embark))
 
 
-def _troops_ashore(post: Post) -> list[Squad]:
-    zone_at = post.field.land.zone_at
+def _troops_ashore(army: Army) -> list[Squad]:
+    zone_at = army.field.land.zone_at
     return [
-        squad for squad in post.roster.of("assault", "hunt") if zone_at(squad.centre) == zone_at(post.situation.enemy)
+        squad for squad in army.roster.of("assault", "hunt") if zone_at(squad.centre) == zone_at(army.assessment.enemy)
     ]
 
 
 @gauge
 def craft_awaited(squad: Squad) -> float:
     """Half a convoy will do once troops hold the far shore."""
-    post = squad.post
-    holding = sum(troops.value for troops in _troops_ashore(post)) > post.situation.army_needed / 2
+    army = squad.army
+    holding = sum(troops.value for troops in _troops_ashore(army)) > army.force_plan.attack_size / 2
     wanted = squad.config.detachments.landing_craft / (1 + holding)
-    return (wanted if post.field.count("shipyard") else min(wanted, post.field.count("landing_craft"))) - len(
+    return (wanted if army.field.count("shipyard") else min(wanted, army.field.count("landing_craft"))) - len(
         squad.units
     )
 
 
 @gauge
 def island_being_sought(squad: Squad) -> float:
-    return squad.post.situation.island_in_doubt and (squad.field.count("air") or not squad.post.brief.forbids("air"))
+    return squad.army.assessment.geography.island_in_doubt and (
+        squad.field.count("air") or not squad.army.policy.forbids("air")
+    )
 
 
 def wait_offshore(squad: Squad) -> Progress:
-    situation, shallows = squad.post.situation, squad.field.terrain.shallows
+    assessment, shallows = squad.army.assessment, squad.field.terrain.shallows
     if squad.objective is None:
-        squad.objective = shallows.ahead(situation.quay or squad.centre, situation.enemy, _OFFSHORE_CELLS)
+        squad.objective = shallows.ahead(assessment.geography.quay or squad.centre, assessment.enemy, _OFFSHORE_CELLS)
     return gather(squad, squad.objective, Move)
 
 
 def _beachhead(squad: Squad, shore: Places) -> complex:
     """Out of the enemy's way, with a short crossing, and a short walk to our troops or else to the enemy."""
-    post, field = squad.post, squad.field
-    rivals = np.append(field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, post.situation.enemy)
-    army = max(_troops_ashore(post), key=lambda troops: troops.value, default=None)
+    army, field = squad.army, squad.field
+    rivals = np.append(field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, army.assessment.enemy)
+    landed = max(_troops_ashore(army), key=lambda troops: troops.value, default=None)
     safety = clearance(shore, rivals).clip(max=squad.config.detachments.safe_beach)
     crossing = field.terrain.shallows.distances(squad.centre, shore)
-    walk = field.land.distances(army.centre if army else post.situation.enemy, shore)
+    walk = field.land.distances(landed.centre if landed else army.assessment.enemy, shore)
     return complex(shore[(_DETOUR_PER_SAFE_CELL * safety - crossing - walk).argmax()])
 
 
 def sail_and_land(squad: Squad) -> Progress:
     """Each boat goes back for more as soon as it is empty."""
-    situation, boats, crossing = squad.post.situation, carriers(squad), squad.notes(Crossing)
+    assessment, boats, crossing = squad.army.assessment, carriers(squad), squad.notes(Crossing)
     if not crossing.berths:
-        if not len(shore := situation.beaches(situation.enemy)):
+        if not len(shore := assessment.geography.beaches(assessment.enemy)):
             return FAILURE
-        squad.objective = situation.beachhead = _beachhead(squad, shore)
+        squad.objective = _beachhead(squad, shore)
+        squad.army.reports.note_landing(squad.objective)
         crossing.berths, crossing.sailing = _berths(shore, squad.objective, len(boats)), True
     laden = boats.column(CARGO) > 0
     squad.orders.tell(boats.id[_moor(squad) & laden].tolist(), Unload)
     if any(squad.orders.failures(boat) > _UNLOAD_TRIES for boat in boats.id[laden].tolist()):
         del crossing.berths[:1]
-    squad.post.roster.release(boats.id[~laden].tolist())
+    squad.army.roster.release(boats.id[~laden].tolist())
     return RUNNING
 
 
-def convoy_tree(brief: Brief) -> Behaviour:
-    patience = brief.setting("detachments.convoy_ticks")
+def convoy_tree(policy: Policy) -> Behaviour:
+    patience = policy.setting("detachments.convoy_ticks")
     return first_of(
         "convoy",
-        do(wait_offshore, words_of(brief.restraint[1])) if brief.restraint else None,
+        do(wait_offshore, branch_name(policy.restraint[1])) if policy.restraint else None,
         when(holds(Gauge[Squad]("sailing", lambda squad: squad.notes(Crossing).sailing)), do(sail_and_land)),
         when(holds(island_being_sought), age < patience.times(2), do(wait_offshore)),
         when(craft_awaited > 0, age <= patience, do(wait_offshore)),

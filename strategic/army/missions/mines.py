@@ -12,8 +12,8 @@ from bridge.commands import Move, PlaceMinefield, RepairUnit
 from strategic.army.gauges import recruit_one_each
 from strategic.army.missions.demolition import park_away_from_everyone
 from strategic.army.missions.registry import Mission, opened_by, register
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, first_of, when
 
 _HALF_ROW_CELLS = 2.0  # Half the length of a row of mines.
@@ -28,10 +28,10 @@ _MINELAYER_URGENCY = 0.4
 _mines = opened_by("ground_defense_priority", "mines")
 
 
-def find_a_minelayer(post: Post) -> Progress:
-    if _mines(post.brief) and post.field.count("depot") and not post.situation.cut_off:
-        post.request("minelayer", 1, _MINELAYER_URGENCY, "mines", "defence")
-    return recruit_one_each("mines", "minelayer", post)
+def find_a_minelayer(army: Army) -> Progress:
+    if _mines(army.policy) and army.field.count("depot") and not army.assessment.geography.cut_off:
+        army.request("minelayer", 1, _MINELAYER_URGENCY, "mines", "defence")
+    return recruit_one_each("mines", "minelayer", army)
 
 
 @dataclass
@@ -57,7 +57,7 @@ def _minefield(squad: Squad, avenues: list[Avenue], number: int) -> tuple[comple
 def lay_mines(squad: Squad) -> Progress:
     """Across a side avenue, or beside the main one: mines do not spare our own vehicles."""
     field, orders, fields = squad.field, squad.orders, squad.notes(_Minefields)
-    avenues = field.avenues(squad.post.situation.enemy)
+    avenues = field.avenues(squad.army.assessment.enemy)
     if not avenues or fields.laid >= squad.config.defence.minefields:
         return FAILURE
     if squad.units.column(ACTIVITY)[0] == IDLE and field.tick - fields.ordered > _LAYING_TICKS:
@@ -79,7 +79,7 @@ def reload(squad: Squad) -> Progress:
     return RUNNING
 
 
-def mines_tree(brief: Brief) -> Behaviour:
+def mines_tree(policy: Policy) -> Behaviour:
     mines = Gauge[Squad]("mines aboard", lambda squad: abs(squad.units.column(AMMO)[0]))
     return first_of("mines", when(mines < 1, do(reload)), do(lay_mines), do(park_away_from_everyone))
 

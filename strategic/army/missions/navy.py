@@ -12,8 +12,8 @@ from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import attack
 from strategic.army.skills.march import gather, march
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, Gauge, Progress, do, done_if, first_of, gauge, holds, side_by_side, when
 
 _WARSHIPS = ("submarine", "gunboat", "destroyer", "cruiser")
@@ -27,24 +27,24 @@ class _Anchorage(list[complex]):
     """Chosen once."""
 
 
-def take_in_ships(post: Post) -> Progress:
-    return done_if(post.roster.join("harbour", post.roster.free(*_WARSHIPS).ids, Claim.SPARE))
+def take_in_ships(army: Army) -> Progress:
+    return done_if(army.roster.join("harbour", army.roster.free(*_WARSHIPS).ids, Claim.SPARE))
 
 
 @gauge
 def cells_to_the_fleet(squad: Squad) -> float:
-    return min((abs(fleet.centre - squad.centre) for fleet in squad.post.roster.of("fleet")), default=np.inf)
+    return min((abs(fleet.centre - squad.centre) for fleet in squad.army.roster.of("fleet")), default=np.inf)
 
 
-def muster(brief: Brief) -> Behaviour:
-    enough, near = size >= brief.weight("naval_attack_group_size"), cells_to_the_fleet < _JOINING_CELLS
+def muster(policy: Policy) -> Behaviour:
+    enough, near = size >= policy.weight("naval_attack_group_size"), cells_to_the_fleet < _JOINING_CELLS
     sail = first_of("put to sea", when(enough, join("fleet")), when(near, join("fleet")))
-    return side_by_side("navy", do(take_in_ships), None if brief.restraint else each("harbour")(sail))
+    return side_by_side("navy", do(take_in_ships), None if policy.restraint else each("harbour")(sail))
 
 
 def ride_at_anchor(squad: Squad) -> Progress:
     anchorage = squad.notes(_Anchorage)
-    anchorage += [] if anchorage else [squad.surface.ahead(squad.centre, squad.post.situation.enemy, _ANCHORAGE_CELLS)]
+    anchorage += [] if anchorage else [squad.surface.ahead(squad.centre, squad.army.assessment.enemy, _ANCHORAGE_CELLS)]
     squad.objective = anchorage[0]
     return gather(squad, squad.objective)
 
@@ -60,12 +60,12 @@ def _in_reach(squad: Squad) -> Actors:
     """The known enemies that a gun can reach from this water."""
     field = squad.field
     targets = field.recent(_SIGHTING_TICKS).having(field.catalogue.fixed | field.catalogue.of("naval"))
-    return targets[squad.post.objectives.within_reach(squad, targets)]
+    return targets[squad.army.objectives.within_reach(squad, targets)]
 
 
 def serve_the_offensive(squad: Squad) -> Progress:
     """Shell its region, or else lie off those of its prizes that the guns cover."""
-    field, objectives, targets = squad.field, squad.post.objectives, _in_reach(squad).pos
+    field, objectives, targets = squad.field, squad.army.objectives, _in_reach(squad).pos
     targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.offensive_tracker.prizes
     covered = objectives.standoff(squad, prizes) <= field.catalogue.range[squad.units.kind].max()
     return _sail_for_the_nearest(squad, targets if len(targets) else prizes[covered])
@@ -76,8 +76,8 @@ def bombard(squad: Squad) -> Progress:
 
 
 def close_with_the_coast(squad: Squad) -> Progress:
-    sea, situation = squad.surface, squad.post.situation
-    spawns = np.append(situation.enemy_spawns, situation.enemy)
+    sea, assessment = squad.surface, squad.army.assessment
+    spawns = np.append(assessment.geography.enemy_spawns, assessment.enemy)
     coast = sea.places(sea.shore(sea.zone_at(squad.centre))[sea.indices(spawns)])
     return _sail_for_the_nearest(squad, coast[~squad.field.explored(coast)])
 
@@ -85,7 +85,7 @@ def close_with_the_coast(squad: Squad) -> Progress:
 def _convoys(squad: Squad) -> list[Squad]:
     """Those under sail, once the enemy has shown a warship or while there is no fleet to shell its coast."""
     threatened = squad.mission == "harbour" or squad.field.ever_seen(squad.field.catalogue.of("warship"))
-    convoys = squad.post.roster.of("convoy") if threatened else []
+    convoys = squad.army.roster.of("convoy") if threatened else []
     return [convoy for convoy in convoys if len(convoy.units) and convoy.notes(Crossing).sailing]
 
 
@@ -102,11 +102,11 @@ def _escort() -> Behaviour:
     return when(Gauge[Squad]("convoys", lambda squad: len(_convoys(squad))) > 0, do(escort_the_convoy))
 
 
-def fleet_tree(brief: Brief) -> Behaviour:
+def fleet_tree(policy: Policy) -> Behaviour:
     return first_of(
         "fleet",
         when(holds(withdrawing), do(withdraw)),
-        when(holds(in_contact), first_of("fight", when(odds < nerve(brief), do(withdraw)), do(attack, "engage"))),
+        when(holds(in_contact), first_of("fight", when(odds < nerve(policy), do(withdraw)), do(attack, "engage"))),
         _escort(),
         when(credits_short > 0, do(mass)),
         when(holds(offensive_under_way), do(serve_the_offensive)),
@@ -116,7 +116,7 @@ def fleet_tree(brief: Brief) -> Behaviour:
     )
 
 
-def harbour_tree(brief: Brief) -> Behaviour:
+def harbour_tree(policy: Policy) -> Behaviour:
     return first_of("harbour", when(holds(in_contact), do(attack, "engage")), _escort(), do(ride_at_anchor))
 
 

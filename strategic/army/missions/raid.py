@@ -8,8 +8,8 @@ from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import attack
 from strategic.army.skills.march import flee, slip, still_fleeing
-from strategic.army.squad import Post, Squad, Stint
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad, Stint
+from strategic.policy import Policy
 from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, unless, when
 
 FAST = ("light_tank", "ranger", "apc", "flak_truck", "medium_tank")
@@ -21,19 +21,19 @@ class _Prowl(Stint):
     pass
 
 
-def form_a_raiding_party(post: Post) -> Progress:
-    spare, wanted = post.roster.free(*FAST), post.config.detachments.raiders
-    fastest = spare.id[np.argsort(-post.field.catalogue.speed[spare.kind], kind="stable")].tolist()
-    return done_if(post.roster.bid("raid", fastest, most=wanted, least=wanted))
+def form_a_raiding_party(army: Army) -> Progress:
+    spare, wanted = army.roster.free(*FAST), army.config.detachments.raiders
+    fastest = spare.id[np.argsort(-army.field.catalogue.speed[spare.kind], kind="stable")].tolist()
+    return done_if(army.roster.bid("raid", fastest, most=wanted, least=wanted))
 
 
 @gauge
 def cells_to_a_battle(squad: Squad) -> float:
-    return min((abs(one.centre - squad.centre) for one in squad.post.roster.of("assault") if one.fight), default=np.inf)
+    return min((abs(one.centre - squad.centre) for one in squad.army.roster.of("assault") if one.fight), default=np.inf)
 
 
-def muster(brief: Brief) -> Behaviour:
-    near = cells_to_a_battle < brief.setting("assault.joining_cells")
+def muster(policy: Policy) -> Behaviour:
+    near = cells_to_a_battle < policy.setting("assault.joining_cells")
     return side_by_side(
         "raids",
         each("raid")(first_of("join in", when(squads("hunt") > 0, become("assault")), when(near, become("assault")))),
@@ -43,7 +43,7 @@ def muster(brief: Brief) -> Behaviour:
 
 def prowl(squad: Squad, around: complex | None = None, only_there: bool = False) -> Progress:
     """To where a harvester was last seen, or to the enemy's ore that has gone longest unseen."""
-    field, enemy = squad.field, around or squad.post.situation.enemy
+    field, enemy = squad.field, around or squad.army.assessment.enemy
     if squad.objective is None or field.sees(squad.objective) or not squad.amid(_Prowl):
         ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE_CELLS] or [enemy]
         places = np.concatenate((field.enemies.having(field.catalogue.of("harvester")).pos, ore))
@@ -51,14 +51,14 @@ def prowl(squad: Squad, around: complex | None = None, only_there: bool = False)
         stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _STALE_TICKS) + 1
         danger = field.threats.at(field.danger, places, squad.units.kind[0])
         squad.objective = complex(
-            places[(stale * squad.post.situation.hazards.open_to_us(places) / (1 + danger)).argmax()]
+            places[(stale * squad.army.assessment.hazards.open_to_us(places) / (1 + danger)).argmax()]
         )
     squad.carry_on(_Prowl(field.tick))
     return slip(squad, squad.objective)
 
 
-def raid_tree(brief: Brief) -> Behaviour:
-    outmatched = odds < brief.setting("detachments.raid_odds")
+def raid_tree(policy: Policy) -> Behaviour:
+    outmatched = odds < policy.setting("detachments.raid_odds")
     return first_of(
         "raid",
         when(holds(still_fleeing), do(flee)),

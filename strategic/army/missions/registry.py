@@ -7,26 +7,26 @@ from typing import Literal
 from py_trees.behaviour import Behaviour
 
 from strategic.army.roster import Claim
-from strategic.army.squad import Post
-from strategic.brief import Brief
+from strategic.army.squad import Army
+from strategic.policy import Policy
 
 
 @dataclass(frozen=True)
 class Mission:
     name: str
-    tree: Callable[[Brief], Behaviour]
+    tree: Callable[[Policy], Behaviour]
     """Makes a fresh tree, whose leaves are given the `Squad`."""
-    recruit: Callable[[Post], object] | None = None
-    """Its action in the army's tree: it bids through `post.roster`, and asks production through `post.request`."""
-    gate: Callable[[Brief], bool] = lambda brief: True
+    recruit: Callable[[Army], object] | None = None
+    """Its action in the army's tree: it bids through `army.roster`, and asks production through `army.request`."""
+    gate: Callable[[Policy], bool] = lambda policy: True
     adopts: tuple[str, ...] = ()
     """Roles or arms whose units it takes in even while its gate is shut, so that none stands unused."""
     rank: int = 50
     """Lower ranks bid first. The reserve, at 90, takes every ground fighter that is left."""
     every: int = 0
     """The least ticks between two runs of its branch. Its requests stand until the next."""
-    muster: Callable[[Brief], Behaviour] | None = None
-    """In place of `recruit`, makes a whole branch of the army's tree, whose leaves are given the `Post`."""
+    muster: Callable[[Policy], Behaviour] | None = None
+    """In place of `recruit`, makes a whole branch of the army's tree, whose leaves are given the `Army`."""
     hold: float = Claim.BUSY
     """What another's bid must exceed to break up one of its squads."""
     reach: Literal["home", "abroad", "attack"] = "abroad"
@@ -42,5 +42,5 @@ def register(mission: Mission) -> Mission:
     return mission
 
 
-def opened_by(weight: str, gate: str) -> Callable[[Brief], bool]:
-    return lambda brief: brief.opens(weight, gate)
+def opened_by(weight: str, gate: str) -> Callable[[Policy], bool]:
+    return lambda policy: policy.opens(weight, gate)

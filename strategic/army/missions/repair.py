@@ -9,23 +9,23 @@ from bridge.commands import RepairUnit
 from strategic.army.gauges import age, count, join, nerve
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, done_if, first_of, when
 
 _REPAIR_TICKS = 1500  # A vehicle that is not mended by then cannot get to the depot, or we cannot pay.
 _CHECK_TICKS = 96  # Between two looks for damaged vehicles.
 
 
-def send_for_repair(post: Post) -> Progress:
+def send_for_repair(army: Army) -> Progress:
     """The worse the wound, the further a vehicle goes to have it mended. None leaves an attack that may not retreat."""
-    field, catalogue, config = post.field, post.field.catalogue, post.config.detachments
+    field, catalogue, config = army.field, army.field.catalogue, army.config.detachments
     depot = field.buildings.having(catalogue.of("depot")).pos[0]
-    worth = Claim.ARMY if nerve(post.brief).value else Claim.SPARE
-    vehicles = post.roster.free("vehicle", worth=worth).having(catalogue.armed)
+    worth = Claim.ARMY if nerve(army.policy).value else Claim.SPARE
+    vehicles = army.roster.free("vehicle", worth=worth).having(catalogue.armed)
     wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / config.repair_health
     going = vehicles.id[(wound > 0) & (np.abs(vehicles.pos - depot) < config.depot_cells * (1 + wound))]
-    return done_if([post.roster.bid("repair", [unit], worth) for unit in going.tolist()])
+    return done_if([army.roster.bid("repair", [unit], worth) for unit in going.tolist()])
 
 
 def visit_the_depot(squad: Squad) -> Progress:
@@ -37,12 +37,12 @@ def visit_the_depot(squad: Squad) -> Progress:
     return RUNNING
 
 
-def repair_tree(brief: Brief) -> Behaviour:
+def repair_tree(policy: Policy) -> Behaviour:
     damage = Gauge[Squad]("damage", lambda squad: (squad.field.catalogue.hp[squad.units.kind] - squad.units.hp).sum())
     return first_of("repair", when(damage > 0, age < _REPAIR_TICKS, do(visit_the_depot)), join("reserve"))
 
 
-def muster_repair(brief: Brief) -> Behaviour:
+def muster_repair(policy: Policy) -> Behaviour:
     return when(count("depot") > 0, do(send_for_repair))
 
 

@@ -9,8 +9,8 @@ from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import gather
-from strategic.army.squad import Post, Squad
-from strategic.brief import Brief
+from strategic.army.squad import Army, Squad
+from strategic.policy import Policy
 from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, when
 
 _POST_CELLS, _LEASH_CELLS = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
@@ -18,17 +18,17 @@ _FIRST_SENTRY_URGENCY = 0.95
 """The urgency of the first: before engineers and scouts, but no barracks is put up for them."""
 
 
-def _posts(post: Post) -> Places:
-    field, enemy = post.field, post.situation.enemy
+def _posts(army: Army) -> Places:
+    field, enemy = army.field, army.assessment.enemy
     yards = field.buildings.having(field.catalogue.of("yard")).pos.tolist()
     return np.array([field.land.snap(toward(yard, enemy, _POST_CELLS)) for yard in yards], complex)
 
 
-def post_sentries(post: Post) -> Progress:
+def post_sentries(army: Army) -> Progress:
     """The nearest riflemen at leisure."""
-    roster, field = post.roster, post.field
-    wanted, short = round(post.brief.by("ground_defense_priority", "defence.sentries").value), 0
-    for place in _posts(post).tolist():
+    roster, field = army.roster, army.field
+    wanted, short = round(army.policy.scaled_by("ground_defense_priority", "defence.sentries").value), 0
+    for place in _posts(army).tolist():
         squad = next((one for one in roster.of("sentry") if abs((one.objective or 0) - place) < _LEASH_CELLS), None)
         if (lacking := wanted - (len(squad.members) if squad else 0)) > 0:
             spare, short = roster.free("rifleman"), short + lacking
@@ -36,17 +36,17 @@ def post_sentries(post: Post) -> Progress:
             nearest_first = spare.id[np.argsort(np.abs(spare.pos - place), kind="stable")].tolist()
             if squad := roster.bid(squad or "sentry", nearest_first, most=lacking):
                 squad.objective = place
-    if "infantry" in post.situation.arms:
-        post.request("rifleman", wanted, _FIRST_SENTRY_URGENCY, "sentry")
+    if "infantry" in army.force_plan.arms:
+        army.request("rifleman", wanted, _FIRST_SENTRY_URGENCY, "sentry")
     return done_if(short)
 
 
 @gauge
 def cells_to_a_yard(squad: Squad) -> float:
-    return float(clearance(np.array([squad.objective or squad.centre]), _posts(squad.post))[0])
+    return float(clearance(np.array([squad.objective or squad.centre]), _posts(squad.army))[0])
 
 
-def muster(brief: Brief) -> Behaviour:
+def muster(policy: Policy) -> Behaviour:
     return side_by_side(
         "sentries",
         each("sentry")(when(cells_to_a_yard >= _LEASH_CELLS, disband())),
@@ -58,15 +58,15 @@ def stand_guard(squad: Squad) -> Progress:
     return gather(squad, squad.objective or squad.centre)
 
 
-def _posted(brief: Brief) -> bool:
+def _posted(policy: Policy) -> bool:
     """An order to attack with everything takes them too."""
-    all_out = any(order.stance == "attack" for order in brief.postures)
-    return brief.opens("ground_defense_priority", "towers") and not all_out
+    all_out = any(order.stance == "attack" for order in policy.postures)
+    return policy.opens("ground_defense_priority", "towers") and not all_out
 
 
-def sentry_tree(brief: Brief) -> Behaviour:
+def sentry_tree(policy: Policy) -> Behaviour:
     watch = when(holds(in_contact), cells_to_go < _LEASH_CELLS, do(engage))
-    return first_of("sentry", watch, do(stand_guard)) if _posted(brief) else first_of("sentry", disband())
+    return first_of("sentry", watch, do(stand_guard)) if _posted(policy) else first_of("sentry", disband())
 
 
 register(

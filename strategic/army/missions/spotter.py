@@ -12,7 +12,7 @@ from strategic.army.gauges import each, size
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.squad import Squad
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import (
     FAILURE,
@@ -74,19 +74,19 @@ def detach_a_spotter(squad: Squad) -> Progress:
         * (np.abs(units.pos - eyes.place) + 1)
         / catalogue.sight[units.kind] ** _SIGHT_EXPONENT
     )
-    eyes.spotter = squad.post.roster.bid("spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1)
+    eyes.spotter = squad.army.roster.bid("spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1)
     if not eyes.spotter:
         return FAILURE
     eyes.spotter.notes(_Duty).to = squad
     return SUCCESS
 
 
-def muster(brief: Brief) -> Behaviour:
-    due = ticks_without_a_spotter > brief.setting("siege.spotter_ticks")
+def muster(policy: Policy) -> Behaviour:
+    due = ticks_without_a_spotter > policy.setting("siege.spotter_ticks")
     return side_by_side(
         "spotters",
         each("assault", "guard")(
-            when(holds(eyes_wanted), size >= brief.setting("siege.spotter_from"), due, do(detach_a_spotter))
+            when(holds(eyes_wanted), size >= policy.setting("siege.spotter_from"), due, do(detach_a_spotter))
         ),
     )
 
@@ -99,14 +99,14 @@ def look(spotter: Squad) -> Progress:
     """From as far off as it can see."""
     eyes, field, land = _served(spotter).notes(_Eyes), spotter.field, spotter.surface
     eyes.served, spotter.objective = field.tick, eyes.place
-    post = toward(
+    lookout = toward(
         eyes.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _SIGHT_MARGIN_CELLS
     )
     if (
         not field.sees(eyes.place)
-        or abs(eyes.place - spotter.centre) < abs(eyes.place - post) - 2 * _SIGHT_MARGIN_CELLS
+        or abs(eyes.place - spotter.centre) < abs(eyes.place - lookout) - 2 * _SIGHT_MARGIN_CELLS
     ):
-        spotter.orders.go(spotter.units.ids, Move, land.snap(post, land.zone_at(spotter.centre)), COMBAT)
+        spotter.orders.go(spotter.units.ids, Move, land.snap(lookout, land.zone_at(spotter.centre)), COMBAT)
     return RUNNING
 
 
@@ -115,7 +115,7 @@ def rejoin(spotter: Squad) -> Progress:
     return spotter.join(served) if served.members and served is not spotter else spotter.disband()
 
 
-def spotter_tree(brief: Brief) -> Behaviour:
+def spotter_tree(policy: Policy) -> Behaviour:
     needed = Gauge[Squad]("eyes wanted", lambda spotter: eyes_wanted.read(_served(spotter)))
     return first_of("spotter", when(holds(needed), do(look)), do(rejoin))
 

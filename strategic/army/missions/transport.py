@@ -9,10 +9,10 @@ from strategic.army.gauges import armed_foes, cells_to_go, cut_off, health, squa
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.skills.boarding import Ride, boarding, load, riders_aboard, set_down
 from strategic.army.skills.march import slip_to_the_objective
-from strategic.army.squad import Post, Squad, Stint
+from strategic.army.squad import Army, Squad, Stint
 from strategic.base.mix import preferred
 from strategic.base.wants import UNLOCKING
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, holds, unless, when
 
 _DISMOUNT_TICKS = 500  # Riders who have found no room to get out by then fight from where they are.
@@ -22,15 +22,15 @@ class _Dismounting(Stint):
     pass
 
 
-def mount_up(post: Post) -> Progress:
-    field, roster = post.field, post.roster
-    wanted = math.ceil(post.brief.doctrine.transport_assault * post.config.detachments.apcs)
+def mount_up(army: Army) -> Progress:
+    field, roster = army.field, army.roster
+    wanted = math.ceil(army.policy.doctrine.transport_assault * army.config.detachments.apcs)
     if (kind := field.tech.nearest("apc")) is None:
         return FAILURE
-    post.request("apc", wanted, UNLOCKING, "mounted")
+    army.request("apc", wanted, UNLOCKING, "mounted")
     transports, seats = roster.free(field.catalogue.role[kind]).ids[:wanted], wanted * field.catalogue.types[kind].seats
     soldiers = roster.free("infantry").having(field.catalogue.armed)
-    liked = field.catalogue.of(*preferred(post.brief, "infantry")[:2] or ["rocket_soldier"])
+    liked = field.catalogue.of(*preferred(army.policy, "infantry")[:2] or ["rocket_soldier"])
     best = soldiers.id[np.argsort(~liked[soldiers.kind], kind="stable")[:seats]].tolist()
     if not (squad := roster.bid("mounted", transports + best, least=wanted + seats)):
         return RUNNING
@@ -39,7 +39,7 @@ def mount_up(post: Post) -> Progress:
 
 
 def choose_a_target(squad: Squad) -> Progress:
-    squad.objective = squad.post.objectives.for_squad(squad) or squad.post.situation.enemy
+    squad.objective = squad.army.objectives.for_squad(squad) or squad.army.assessment.enemy
     return SUCCESS
 
 
@@ -50,19 +50,19 @@ def dismount(squad: Squad) -> Progress:
     return set_down(squad)
 
 
-def mounted_tree(brief: Brief) -> Behaviour:
+def mounted_tree(policy: Policy) -> Behaviour:
     dismounting = Gauge[Squad]("dismounting", lambda squad: squad.amid(_Dismounting) is not None)
     return first_of(
         "mounted",
         when(holds(boarding), do(load)),
         when(holds(dismounting), do(dismount)),
-        when(do(choose_a_target), cells_to_go < brief.setting("detachments.dismount_cells"), do(dismount)),
-        when(armed_foes > 0, health < brief.setting("detachments.dismount_health"), do(dismount)),
+        when(do(choose_a_target), cells_to_go < policy.setting("detachments.dismount_cells"), do(dismount)),
+        when(armed_foes > 0, health < policy.setting("detachments.dismount_health"), do(dismount)),
         do(slip_to_the_objective, "ride in"),
     )
 
 
-def muster(brief: Brief) -> Behaviour:
+def muster(policy: Policy) -> Behaviour:
     return when(squads("mounted") < 1, unless(cut_off), do(mount_up))
 
 

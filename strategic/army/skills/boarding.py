@@ -74,7 +74,7 @@ def load(squad: Squad) -> Progress:
     waited = squad.field.tick - (ride.boarding_since or 0)
     if riders_waiting.read(squad) and waited < squad.config.detachments.boarding_ticks:
         return board(squad)
-    squad.post.roster.release(riders(squad).ids)
+    squad.army.roster.release(riders(squad).ids)
     ride.boarding_since = None
     return SUCCESS
 

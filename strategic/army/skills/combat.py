@@ -41,15 +41,15 @@ class _Engagement:
 
 def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
-    foes = foes[squad.post.situation.hazards.open_to_us(foes.pos)]
+    foes = foes[squad.army.assessment.hazards.open_to_us(foes.pos)]
     if not len(foes):
         return None
     started, orders, units = time.perf_counter(), squad.orders, squad.units
-    foes = most_pressing(squad.field, units, foes, intent, squad.post.tactics)
+    foes = most_pressing(squad.field, units, foes, intent, squad.army.tactics)
     moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
     ids = units.ids
     strides = {row: MoveInProgress(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
-    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.post.tactics), strides)
+    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.army.tactics), strides)
     squad.trace.tactical_seconds += time.perf_counter() - started
     for fault in decisions.faults:
         squad.trace.faults.note("A score", fault)
@@ -109,7 +109,7 @@ def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
     catalogue, enemies = squad.field.catalogue, squad.field.enemies
     if not first or not len(known := enemies.having(catalogue.of(*first) & ~catalogue.of("air"))):
         return squad.foes
-    reachable = squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)
+    reachable = squad.army.objectives.within_reach(squad, known) & squad.army.assessment.hazards.open_to_us(known.pos)
     return squad.foes.having(catalogue.of(*first) | catalogue.armed) if reachable.any() else squad.foes
 
 
@@ -118,7 +118,7 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     state, config = squad.notes(_Engagement), squad.config
     patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
     objective = squad.centre if squad.objective is None else squad.objective
-    first, wall = first or squad.post.brief.first, wall_to_breach(squad)
+    first, wall = first or squad.army.policy.first, wall_to_breach(squad)
     intent = Intent(objective, patient, state.front, suspect, probers, first=first, wall=wall)
     if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
         return FAILURE
@@ -132,19 +132,18 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
 
 def attack(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Engage, and tell headquarters how it goes."""
-    situation = squad.post.situation
     if not engage(squad, first):
         return FAILURE
     if squad.odds < squad.config.offensive.call_odds:
-        situation.call_for_support(middle(squad.foes.pos))
+        squad.army.reports.call_for_support(middle(squad.foes.pos))
     note_the_attack(squad, squad.foes)
     return RUNNING
 
 
 def note_the_attack(squad: Squad, on: Actors) -> None:
-    tally, field = squad.post.situation.tally, squad.field
-    if not tally.first_attack_tick and len(on.having(field.catalogue.of("building", "defence", "harvester"))):
-        tally.first_attack_tick = field.tick
+    reports, catalogue = squad.army.reports, squad.field.catalogue
+    if not reports.first_attack_tick and len(on.having(catalogue.of("building", "defence", "harvester"))):
+        reports.note_attack()
 
 
 @dataclass
@@ -159,7 +158,7 @@ def flush_out(squad: Squad) -> Progress:
         wounded = complex(units.pos[units.column(HURT).argmax()])
         suspects = field.enemies.having(field.catalogue.armed & ~field.catalogue.of("air", "naval"))
         places = suspects.within(_SUSPECT_CELLS, wounded).pos
-        enemy = squad.post.situation.enemy
+        enemy = squad.army.assessment.enemy
         guess = (
             complex(places[nearest(places, wounded)])
             if len(places)

@@ -12,7 +12,7 @@ from strategic.army.skills.combat import fight
 from strategic.army.skills.formation import line_abreast
 from strategic.army.skills.march import REPLAN_TICKS, gather
 from strategic.army.squad import Squad
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, do, first_of, gauge, when
 from tactical.fight import Intent
@@ -42,44 +42,44 @@ class _Standoff:
 
 def take_post(squad: Squad) -> Progress:
     """The reserve draws the line, and guards who came from it keep their places."""
-    situation, field, positions = squad.post.situation, squad.field, squad.post.notes(_LinePositions)
-    rally, units = situation.rally, squad.units
+    assessment, field, positions = squad.army.assessment, squad.field, squad.army.notes(_LinePositions)
+    rally, units = assessment.rally, squad.units
     lined = (
         len(units) >= _LEAST_LINE_UNITS
-        and not situation.cut_off
+        and not assessment.geography.cut_off
         and not squad.orders.scarce
-        and not squad.post.brief.restraint
+        and not squad.army.policy.restraint
     )
     if not lined or abs(squad.centre - rally) > _AT_RALLY_CELLS:
         return gather(squad, rally)
     if squad.mission == "reserve" and (field.tick - positions.drawn >= 2 * REPLAN_TICKS or positions.at != rally):
         files = squad.config.defence.line_files * len(units) ** 0.5
         positions.places, positions.drawn, positions.at = (
-            line_abreast(squad, rally, situation.enemy, files),
+            line_abreast(squad, rally, assessment.enemy, files),
             field.tick,
             rally,
         )
     cause = squad.orders.cause()
     for unit, place in zip(units.ids, units.pos.tolist(), strict=True):
-        post = positions.places.get(unit)
-        if abs(place - (post or rally)) > (_IN_PLACE_CELLS if post else 2 * _IN_PLACE_CELLS):
-            squad.orders.go((unit,), AttackMove, post or rally, cause=cause)
+        position = positions.places.get(unit)
+        if abs(place - (position or rally)) > (_IN_PLACE_CELLS if position else 2 * _IN_PLACE_CELLS):
+            squad.orders.go((unit,), AttackMove, position or rally, cause=cause)
     return RUNNING
 
 
 def _at_the_line(squad: Squad, slack: float) -> Actors:
-    return at_blows(squad, squad.post.notes(_LinePositions).places, slack)
+    return at_blows(squad, squad.army.notes(_LinePositions).places, slack)
 
 
 credits_at_blows = Gauge[Squad](
     "credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _CONTACT_MARGIN_CELLS))
 )
-odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.post.situation.odds_at_home)
+odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.army.assessment.threats.odds_at_home)
 
 
 @gauge
 def foes_near_the_rally_point(squad: Squad) -> float:
-    field, rally = squad.field, squad.post.situation.rally
+    field, rally = squad.field, squad.army.assessment.rally
     near = field.recent(_SHAKEN_TICKS * 2).within(_AT_RALLY_CELLS, rally).having(field.catalogue.fighter)
     return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_RALLY_CELLS)
 
@@ -92,38 +92,38 @@ def lately_hurt(squad: Squad) -> float:
 
 
 def _ticks_of_standoff(squad: Squad) -> float:
-    standoff, tick = squad.post.notes(_Standoff), squad.field.tick
+    standoff, tick = squad.army.notes(_Standoff), squad.field.tick
     return tick - standoff.since if tick - standoff.last < REPLAN_TICKS else 0
 
 
 def let_them_come(squad: Squad) -> Progress:
-    standoff, tick = squad.post.notes(_Standoff), squad.field.tick
+    standoff, tick = squad.army.notes(_Standoff), squad.field.tick
     standoff.since, standoff.last = tick - int(_ticks_of_standoff(squad)), tick
     return take_post(squad)
 
 
 def hold_the_line(squad: Squad) -> Progress:
     """Fight those who have come up, and not whoever stands behind them."""
-    intent = Intent(squad.post.situation.rally, patient=False)
+    intent = Intent(squad.army.assessment.rally, patient=False)
     return RUNNING if fight(squad, _at_the_line(squad, _CHASE_MARGIN_CELLS), intent) else FAILURE
 
 
-def may_give_chase(brief: Brief) -> Behaviour:
+def may_give_chase(policy: Policy) -> Behaviour:
     """More than a few steps only if the enemy is far weaker, or has guns that would shell the line where it stands."""
     guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
     return first_of(
         "may give chase",
         cells_from_the_rally_point < _NEARBY_CELLS,
-        odds_at_home >= brief.setting("defence.sally_odds"),
+        odds_at_home >= policy.setting("defence.sally_odds"),
         guns > 0,
     )
 
 
-def await_the_attack(brief: Brief, sallies: bool) -> Behaviour:
+def await_the_attack(policy: Policy, sallies: bool) -> Behaviour:
     """Those who stand shoot first, and have their towers with them. A lone scout does not draw the line away."""
-    sure, few = brief.setting("defence.sally_odds"), brief.setting("siege.sortie").times(0.5)
-    waiting = Gauge("ticks of standoff", _ticks_of_standoff) < brief.setting("defence.standoff_ticks")
-    patient = first_of("patient", waiting, odds_at_home < brief.setting("defence.standoff_odds"))
+    sure, few = policy.setting("defence.sally_odds"), policy.setting("siege.sortie").times(0.5)
+    waiting = Gauge("ticks of standoff", _ticks_of_standoff) < policy.setting("defence.standoff_ticks")
+    patient = first_of("patient", waiting, odds_at_home < policy.setting("defence.standoff_odds"))
     return all_of(
         "await the attack",
         foes_near_the_rally_point > 0,

@@ -9,7 +9,7 @@ from battlefield.actors import HURT
 from battlefield.arrays import Places, clearance, gaps, middle, square
 from battlefield.field import Battlefield
 from strategic.army.gauges import SMARTING_TICKS
-from strategic.army.squad import Post, Squad
+from strategic.army.squad import Army, Squad
 
 _SEARCH_RANGES_CELLS = (7, 13)  # Cells within which to look: for a tower, and failing that for a siege gun.
 _FRESH_TICKS = 24  # An older death has been looked into already.
@@ -53,9 +53,9 @@ def _unseen_killer(squad: Squad) -> complex | None:
     return None
 
 
-def unseen_gun(post: Post) -> complex | None:
+def unseen_gun(army: Army) -> complex | None:
     """Where to look for what has hurt a harvester or a building of the base with nothing in sight that could have."""
-    field, catalogue, kept = post.field, post.field.catalogue, post.notes(_Suspicion)
+    field, catalogue, kept = army.field, army.field.catalogue, army.notes(_Suspicion)
     if kept.place is not None and field.tick < kept.until and not field.sees(kept.place):
         return kept.place
     kept.place, ours = None, field.everyone

@@ -18,7 +18,7 @@ def line_abreast(squad: Squad, centre: complex, goal: complex, most_files: float
     facing = surface.ahead(squad.centre, goal, _LOOK_AHEAD_CELLS) - squad.centre
     facing = facing / abs(facing) if facing else 1
     foot = catalogue.of("infantry")[units.kind]
-    behind = frail(catalogue, squad.post.tactics)[units.kind]
+    behind = frail(catalogue, squad.army.tactics)[units.kind]
     depths = np.where(
         catalogue.indirect[units.kind],
         _GUN_OFFSET_CELLS,

@@ -29,7 +29,7 @@ _STRAGGLER_CELLS = 12  # Cells from the rest beyond which a member may be stuck.
 
 def gather(squad: Squad, place: complex, order: type[CellOrder] = AttackMove, urgency: int = ROUTINE) -> Progress:
     """Send to a place whoever is not yet about it."""
-    if abs(place - squad.centre) > squad.config.assault.bound_cells and squad.post.situation.hazards.bear_on(
+    if abs(place - squad.centre) > squad.config.assault.bound_cells and squad.army.assessment.hazards.bear_on(
         squad.centre
     ):
         return march(squad, place, order)
@@ -55,7 +55,7 @@ def _turned(route: Route, goal: complex) -> bool:
 def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abreast: bool = False) -> Progress:
     """Go by short bounds, so that the fast wait for the slow. Only cells that can be reached are ever named."""
     surface, config, centre, route = squad.surface, squad.config.assault, squad.centre, squad.route
-    situation, wary = squad.post.situation, squad.post.situation.hazards.bear_on(centre)
+    assessment, wary = squad.army.assessment, squad.army.assessment.hazards.bear_on(centre)
     bound = config.wary_bound_cells if wary or route.detour is not None else config.bound_cells
     if abreast := abreast and not wary and not squad.orders.scarce:
         bound = config.line_bound_cells
@@ -67,7 +67,7 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
         if turned:
             route.detour = None
         if wary:
-            waypoint = situation.hazards.step_outside(surface, centre, goal, bound, depth(squad))
+            waypoint = assessment.hazards.step_outside(surface, centre, goal, bound, depth(squad))
         elif route.detour is None and abs(goal - centre) < lead:
             waypoint = surface.snap(goal, surface.zone_at(centre))
         else:
@@ -80,8 +80,8 @@ def march(squad: Squad, goal: complex, order: type[CellOrder] = AttackMove, abre
         return _send(squad, route.waypoint, order)
     cause = squad.orders.cause()
     for unit, place in zip(squad.units.ids, squad.units.pos.tolist(), strict=True):
-        if abs(place - (post := route.places.get(unit, route.waypoint))) > _IN_PLACE_CELLS:
-            squad.orders.go((unit,), order, post, cause=cause)
+        if abs(place - (position := route.places.get(unit, route.waypoint))) > _IN_PLACE_CELLS:
+            squad.orders.go((unit,), order, position, cause=cause)
     return RUNNING
 
 
@@ -140,9 +140,9 @@ class Retreat(Stint):
 
 def flee(squad: Squad) -> Progress:
     """Run toward the rally point, or whatever else is its rear."""
-    situation, flight, squad.route.waypoint = squad.post.situation, squad.amid(Retreat), None
+    assessment, flight, squad.route.waypoint = squad.army.assessment, squad.amid(Retreat), None
     if not flight or abs(flight.refuge - squad.centre) < NEAR_CELLS:
-        home = situation.rally if squad.surface is squad.field.land and squad.rear == situation.home else squad.rear
+        home = assessment.rally if squad.surface is squad.field.land and squad.rear == assessment.home else squad.rear
         refuge = squad.surface.ahead(squad.centre, home, squad.config.assault.withdraw_cells)
         flight = Retreat(flight.since if flight else squad.field.tick, refuge)
     return gather(squad, squad.carry_on(flight).refuge, Move, ESCAPE)
@@ -159,14 +159,14 @@ def their_nuke_in_flight(squad: Squad) -> float:
         (power.delay_ticks for power in squad.field.catalogue.powers.values() if power.kind == "nuke"), default=0
     )
     return (
-        squad.field.tick - squad.post.situation.hazards.their_launch < flight + 2 * squad.config.attention.quiet_ticks
+        squad.field.tick - squad.army.assessment.hazards.their_launch < flight + 2 * squad.config.attention.quiet_ticks
     )
 
 
 def leave_the_spot(squad: Squad) -> Progress:
     """An army is the likeliest mark: from home it walks out, and from anywhere else it walks homeward."""
-    situation, cells = squad.post.situation, squad.config.assault.withdraw_cells
-    goal = situation.enemy if abs(squad.centre - situation.rally) < cells else squad.rear
+    assessment, cells = squad.army.assessment, squad.config.assault.withdraw_cells
+    goal = assessment.enemy if abs(squad.centre - assessment.rally) < cells else squad.rear
     moving = squad.amid(_Evacuation) or _Evacuation(squad.field.tick, squad.surface.ahead(squad.centre, goal, cells))
     return _send(squad, squad.carry_on(moving).refuge, Move, ESCAPE)
 
@@ -176,13 +176,13 @@ def dodge_their_nuke() -> Behaviour:
 
 
 members_in_our_blast = Gauge[Squad](
-    "members in our blast", lambda squad: int(squad.post.situation.hazards.in_blast(squad.units.pos).sum())
+    "members in our blast", lambda squad: int(squad.army.assessment.hazards.in_blast(squad.units.pos).sum())
 )
 
 
 def get_clear(squad: Squad) -> Progress:
     """Each member that stands where our own strike is to fall takes the shortest way out."""
-    hazards, surface = squad.post.situation.hazards, squad.surface
+    hazards, surface = squad.army.assessment.hazards, squad.surface
     inside, way = squad.units[hazards.in_blast(squad.units.pos)], hazards.exits(surface)[1]
     for unit, place in zip(inside.ids, inside.pos.tolist(), strict=True):
         squad.orders.go((unit,), Move, surface.place(surface.follow(way, place)[-1]), ESCAPE)
@@ -220,4 +220,4 @@ def drop_the_stuck(squad: Squad) -> None:
             anchors[unit] = (was, since)
         else:
             stuck.append(unit)
-    squad.post.roster.join("stranded", stuck)
+    squad.army.roster.join("stranded", stuck)

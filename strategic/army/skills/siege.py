@@ -17,7 +17,7 @@ from strategic.army.skills.find_hidden_gun import probe_of
 from strategic.army.skills.formation import line_abreast
 from strategic.army.skills.march import REPLAN_TICKS, depth
 from strategic.army.squad import Route, Squad
-from strategic.brief import Brief
+from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, all_of, gauge
 from tactical.fight import Intent
@@ -56,7 +56,7 @@ def _marks(squad: Squad) -> Actors:
     troops = near.having(catalogue.of("infantry", "vehicle") & catalogue.armed)
     known += troops if len(known) or field.value(troops) >= squad.config.siege.troops else NOBODY
     known = known[~np.isin(known.id, squad.notes(_Siege).given_up)]
-    return known[squad.post.objectives.within_reach(squad, known) & squad.post.situation.hazards.open_to_us(known.pos)]
+    return known[squad.army.objectives.within_reach(squad, known) & squad.army.assessment.hazards.open_to_us(known.pos)]
 
 
 guns_at_hand = Gauge[Squad]("siege guns", lambda squad: len(_guns(squad)))
@@ -68,7 +68,7 @@ def odds_of_storming(squad: Squad) -> float:
     """Without the guns, against the towers known there and the army presumed."""
     field, catalogue = squad.field, squad.field.catalogue
     towers = field.enemies.having(catalogue.of("tower")).within(_BASE_CELLS, squad.centre)
-    return field.odds(squad.units.having(~catalogue.indirect), towers + squad.post.situation.estimate.army)
+    return field.odds(squad.units.having(~catalogue.indirect), towers + squad.army.assessment.estimate.army)
 
 
 def _come_out(squad: Squad, slack: float) -> Actors:
@@ -148,15 +148,15 @@ def bombard(squad: Squad) -> Progress:
     return RUNNING
 
 
-def may_besiege(brief: Brief) -> bool:
+def may_besiege(policy: Policy) -> bool:
     """Not where an order wants something shot first or the base stormed at any odds."""
-    return not brief.first and nerve(brief).value > 0
+    return not policy.first and nerve(policy).value > 0
 
 
-def siege_pays(brief: Brief) -> Behaviour:
+def siege_pays(policy: Policy) -> Behaviour:
     return all_of(
         "a siege pays",
-        guns_at_hand >= brief.setting("siege.guns"),
+        guns_at_hand >= policy.setting("siege.guns"),
         marks_to_shell > 0,
-        odds_of_storming < brief.setting("siege.storm_odds"),
+        odds_of_storming < policy.setting("siege.storm_odds"),
     )

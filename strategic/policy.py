@@ -8,19 +8,19 @@ from groundwork.settings import between
 from operational.doctrine.model import Doctrine
 from operational.doctrine.orders import LimitOrder, PostureOrder, StandingOrder, TaskOrder
 from strategic.config import StrategicConfig
-from strategic.trees.nodes import Limit
+from strategic.trees.nodes import Threshold
 
 _MOST_NAME_CHARACTERS = 80  # Letters of an order that a branch's name has room for.
 
 
-def words_of(order: StandingOrder) -> str:
+def branch_name(order: StandingOrder) -> str:
     """The name of an order's branch."""
     words = " ".join(order.text.replace("/", " ").split())[:_MOST_NAME_CHARACTERS]
     return f"order {order.id}: {words}" if words else f"order {order.id}"
 
 
 @dataclass(frozen=True)
-class Brief:
+class Policy:
     doctrine: Doctrine
     """With its leanings bent to suit the orders that are under way."""
     config: StrategicConfig
@@ -53,28 +53,28 @@ class Brief:
         return None
 
     @cached_property
-    def ordered_odds(self) -> Limit | None:
+    def ordered_odds(self) -> Threshold | None:
         """The least at which to fight on, if an order says. An ordered attack that does not say takes any."""
         given = [(one.odds, one) for one in self.postures if one.odds is not None]
         stance = next((one for one in self.postures if one.stance), None)
         given += [(0, stance)] if stance and stance.stance in ("attack", "press") else []
-        return Limit(given[0][0], words_of(given[0][1])) if given else None
+        return Threshold(given[0][0], branch_name(given[0][1])) if given else None
 
     @cached_property
     def first(self) -> tuple[str, ...]:
         """What to shoot before all else."""
         return next((order.first for order in self.postures if order.first), ())
 
-    def setting(self, key: str) -> Limit:
-        return Limit(attrgetter(key)(self.config), key)
+    def setting(self, key: str) -> Threshold:
+        return Threshold(attrgetter(key)(self.config), key)
 
-    def weight(self, field: str) -> Limit:
-        return Limit(getattr(self.doctrine, field), field)
+    def weight(self, field: str) -> Threshold:
+        return Threshold(getattr(self.doctrine, field), field)
 
-    def by(self, field: str, key: str) -> Limit:
+    def scaled_by(self, field: str, key: str) -> Threshold:
         """The value that a doctrine weight picks between a setting's `_low` and `_high`."""
         low, high = attrgetter(f"{key}_low", f"{key}_high")(self.config)
-        return Limit(between(low, high, getattr(self.doctrine, field)), f"{field}, {key}_low, {key}_high")
+        return Threshold(between(low, high, getattr(self.doctrine, field)), f"{field}, {key}_low, {key}_high")
 
     def opens(self, field: str, gate: str) -> bool:
         """Whether a doctrine weight reaches a gate. Exactly on the gate counts."""
