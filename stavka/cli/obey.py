@@ -52,7 +52,7 @@ def obey(
     if read_only + meant + control > 1:
         raise InputError("Give only one of --read-only, --meant and --control.")
     if (meant or control) and (model or staff):
-        raise InputError("--meant and --control skip the reading, so --model and --staff would do nothing.")
+        raise InputError("--meant and --control ask no staff to read, so --model and --staff would do nothing.")
     if units not in _ARMIES:
         raise InputError(f"--units is 30 or 150, not {units}.")
     mode: Mode = "read_only" if read_only else "meant" if meant else "control" if control else "whole"
