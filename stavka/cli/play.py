@@ -70,10 +70,13 @@ def why(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A recording, from --record.")],
     tick: Annotated[int, option("N", "The tick to explain.")],
     unit: Annotated[int | None, option("ID", "Explain only this unit or building.")] = None,
+    mission: Annotated[
+        str | None, option("NAME", "Explain only this kind of squad: its bids for units, and who won them.")
+    ] = None,
 ) -> None:
     """Explain what was decided at one tick of a recording, and why."""
     from stavka import recording
     from stavka.cli.output import printable
 
     with recording.Recording(file) as opened:
-        print(printable(recording.why(opened, tick, unit)))
+        print(printable(recording.why(opened, tick, unit, mission)))

@@ -29,6 +29,7 @@ from stavka.recording.schema import (
     place,
 )
 from stavka.recording.trees import TreeLog
+from strategic.army.missions import MISSIONS
 from strategic.army.squad import Squad
 
 SAMPLE_TICKS = 60
@@ -242,13 +243,16 @@ class RecordBuilder:
 
     def _outlook(self, state: GameState) -> Table:
         commander = self._player.commander
-        field, assessment = commander.field, commander.army.assessment
+        field, assessment, bid_log = commander.field, commander.army.assessment, commander.army.roster.bid_log
         return {
             "rally": place(assessment.rally),
             "enemy": place(assessment.enemy),
             "alarm": assessment.alarm,
             "offensive": commander.status.offensive,
             "wants": [want_note(verdict) for verdict in commander.headquarters.base.production.verdicts],
+            "missions": list(MISSIONS),
+            "bids": list(bid_log.bids.values()),
+            "takeovers": list(bid_log.takeovers.values()),
             "hotspots": [
                 [*place(field.hotspots[region]), round(field.heat[region])]
                 for region in np.flatnonzero(field.heat > 50)

@@ -1,30 +1,46 @@
-"""The chain of causes in a recording, from the doctrine down, in plain words. Nothing is worked out afresh."""
+"""Explains the decisions in a recording, from the doctrine down. It reports recorded causes, and recomputes nothing."""
 
 from collections.abc import Iterator
 
 from groundwork.problems import InputError
+from operational.doctrine.wording import clock
 from stavka.recording.frames import Moment, SentCommand
 from stavka.recording.origins import doctrine_behind, events_behind, squad_change_of
 from stavka.recording.reader import Recording
-from stavka.recording.schema import ARMY, BASE, ORDERS, CauseNote, FightNote, ReadingNote, ScoreNote, WantNote
+from stavka.recording.schema import (
+    ARMY,
+    BASE,
+    ORDERS,
+    CauseNote,
+    FightNote,
+    ReadingNote,
+    ScoreNote,
+    SquadState,
+    WantNote,
+)
+from stavka.recording.why_bids import BidExplainer
 from strategic.trees.cause import figure, spoken
 
-_TICKS_A_SECOND = 25
 _LISTED_UNITS = 6
 _NO_CAUSES = "This recording was made before causes were kept, so it has only the command."
 
 
-def why(recording: Recording, tick: int, unit: int | None = None) -> str:
-    """For one unit or building, or else for the army, production and every command of that moment."""
+def why(recording: Recording, tick: int, unit: int | None = None, mission: str | None = None) -> str:
+    """Explain one unit or building, or one mission, or else the army, production and every command at this tick."""
     if recording.ticks and not 0 <= tick <= recording.ticks[-1]:
         raise InputError(f"{recording.path.name} runs from tick 0 to tick {recording.ticks[-1]:,}, not to {tick:,}.")
-    account = _Account(recording, recording.moment(tick))
-    return "\n".join([*account.doctrine(), *(account.everything() if unit is None else account.of_unit(unit))])
+    if unit is not None and mission is not None:
+        raise InputError("Ask about a unit or about a mission, not both.")
+    explainer = _Explainer(recording, recording.moment(tick))
+    if unit is not None:
+        lines = explainer.of_unit(unit)
+    else:
+        lines = explainer.everything() if mission is None else explainer.of_mission(mission)
+    return "\n".join([*explainer.doctrine(), *lines])
 
 
 def _when(tick: int) -> str:
-    minutes, seconds = divmod(tick // _TICKS_A_SECOND, 60)
-    return f"tick {tick:,} ({minutes}:{seconds:02})"
+    return f"tick {tick:,} ({clock(tick)})"
 
 
 def _words(name: object) -> str:
@@ -34,6 +50,10 @@ def _words(name: object) -> str:
 def _want(want: WantNote) -> str:
     amounts = {None: f"another {want['what']}", 0: f"to be able to build a {want['what']}"}
     return f"{want['asker']} wants {amounts.get(want['count'], str(want['count']) + ' of ' + want['what'])}"
+
+
+def _production(want: WantNote) -> str:
+    return f"Production: {_want(want)}: {want['state']}{want['reason'] and ', as '}{want['reason']}."
 
 
 def _terms(scores: ScoreNote | None, unit: int) -> tuple[int, str] | None:
@@ -46,7 +66,7 @@ def _terms(scores: ScoreNote | None, unit: int) -> tuple[int, str] | None:
     return row, f"{figure(scores['scores'][row])}" + (f" ({listed})" if listed else "")
 
 
-class _Account:
+class _Explainer:
     def __init__(self, recording: Recording, moment: Moment) -> None:
         self.recording, self.moment = recording, moment
 
@@ -69,16 +89,27 @@ class _Account:
         if waits := [reading for node, reading in self._conditions(ARMY) if "/send forward/" in node]:
             yield "When the army's tree last looked at sending the reserve forward:"
             yield from (f"  - {spoken(*reading)}" for reading in waits)
-        for squad in self.moment.squads:
-            number = squad["number"]
-            yield f"Squad {squad['mission']} {number}, of {len(squad['members'])}: {self._doing(number)}."
-        for want in self.moment.outlook.get("wants", []):
-            if want["state"] != "met":
-                yield f"Production: {_want(want)}: {want['state']}{want['reason'] and ', as '}{want['reason']}."
+        yield from map(self._squad, self.moment.squads)
+        yield from BidExplainer(self.recording, self.moment).overview()
+        yield from (_production(want) for want in self.moment.outlook.get("wants", []) if want["state"] != "met")
         commands = self.recording.commands(self.moment.tick)
         yield f"{len(commands) or 'No'} command{'s' * (len(commands) != 1)} went out at this tick."
         for commanded in commands:
             yield from self._command(commanded, None)
+
+    def of_mission(self, name: str) -> Iterator[str]:
+        bids = BidExplainer(self.recording, self.moment)
+        mission = bids.mission_named(name)
+        squads = [self._squad(squad) for squad in self.moment.squads if squad["mission"] == mission]
+        yield from squads or [f"The mission {mission} has no squad."]
+        yield from bids.of_mission(mission)
+        for want in self.moment.outlook.get("wants", []):
+            if mission in (want["asker"], *want.get("node", "").split("/")[1:]):
+                yield _production(want)
+
+    def _squad(self, squad: SquadState) -> str:
+        number = squad["number"]
+        return f"Squad {squad['mission']} {number}, of {len(squad['members'])}: {self._doing(number)}."
 
     def of_unit(self, unit: int) -> Iterator[str]:
         moment, recording = self.moment, self.recording
@@ -114,7 +145,7 @@ class _Account:
         return self.recording.doing(owner, self.moment.tick) or "nothing to do"
 
     def _conditions(self, owner: int) -> Iterator[tuple[str, ReadingNote]]:
-        """Those that the tree's last run reached."""
+        """The conditions that the tree's last run reached, each with its node's id."""
         run, read = self.recording.last_run(owner, self.moment.tick), self.moment.readings.get(owner)
         if run and read:
             nodes = zip(self.recording.shapes[run["shape"]], run["statuses"], strict=True)

@@ -57,6 +57,7 @@ class Takeover:
 
 
 class _Search(NamedTuple):
+    tick: int
     node: str
     roles: tuple[str, ...]
     worth: float
@@ -80,15 +81,15 @@ class BidLog:
         """`units` are all that have these roles, and `found` is whether any of them was free."""
         if self._searches and self._searches[0].node != self._trace.node:
             self.close_searches()
-        self._searches.append(_Search(self._trace.node, roles, worth, units, found))
+        self._searches.append(_Search(self._trace.tick, self._trace.node, roles, worth, units, found))
 
     def close_searches(self) -> None:
         """Log the searches that found nothing and led to no bid."""
-        for node, roles, worth, units, found in self._searches:
+        for tick, node, roles, worth, units, found in self._searches:
             if found:
                 self.bids.pop(f"{node} {roles}", None)
             else:
-                bid = self.bids[f"{node} {roles}"] = Bid(self._trace.tick, node, "", roles, worth)
+                bid = self.bids[f"{node} {roles}"] = Bid(tick, node, "", roles, worth)
                 self._explain(bid, units)
         self._searches.clear()
 

@@ -10,6 +10,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import middle
 from battlefield.field import Battlefield
 from battlefield.terrain import Surface
+from strategic.army.bid_log import BidLog
 from strategic.trees.cause import Cause, Trace
 from strategic.trees.state import HasNotes
 
@@ -17,33 +18,33 @@ _KEPT_SQUAD_CHANGES = 500  # Far more than one step makes; a recorder takes them
 
 
 class Claim(IntEnum):
-    """What units are worth to a mission. A bid gets a unit only if it is worth more than its squad's hold."""
+    """Priorities for bids and holds. A bid takes a unit from a squad only if it is above that squad's hold."""
 
     RESERVE = 0
     SPARE = 1
-    """A bid for whoever has nothing better to do."""
+    """The default bid. It gets only units that are in the reserve or in no squad."""
     DETAIL = 2
     """The hold of a squad that is near home and easily formed again."""
     DEFENCE = 3
     LINE = 4
-    """The hold of a squad in the field: only what the army itself needs breaks one up."""
+    """The hold of a squad in the field. Only the army's own needs break one up."""
     ARMY = 5
     BUSY = 6
-    """The hold of a squad whose errand is lost if it is broken up."""
+    """The default hold: the squad's work would be lost if it were broken up."""
     OUTRIGHT = 7
     ORDERED = 8
     """The hold of a squad that carries out an order."""
 
 
 class BaseSquad(HasNotes):
-    """What the allocator knows of a squad. Its members and its notes outlive any one tree."""
+    """The part of a squad that the roster manages. Its members and notes are kept when its tree is replaced."""
 
     def __init__(self, field: Battlefield, number: int, mission: str, origin: Cause) -> None:
         self.field, self.number, self.mission = field, number, mission
         self.origin = origin
-        """Why it has its mission."""
+        """The cause that gave it its mission."""
         self.members: dict[int, None] = {}
-        """Ids, in the order they joined, with those aboard a transport."""
+        """Its units' ids, in the order in which they joined, including any that are inside a transport."""
         self.objective: complex | None = None
 
     @property
@@ -51,7 +52,7 @@ class BaseSquad(HasNotes):
         return f"{self.mission} {self.number}"
 
     def refresh(self) -> None:
-        """Forget what was worked out about its members."""
+        """Drop the cached values that depend on its members."""
         for name in ("units", "centre", "value", "foes", "odds"):
             self.__dict__.pop(name, None)
 
@@ -97,8 +98,12 @@ class Roster(Generic[AnySquad]):
         self.squads: list[AnySquad] = []
         self.owner: dict[int, AnySquad] = {}
         self.squad_changes: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
-        """Those of this step."""
+        """The changes made in this step."""
+        self.bid_log = BidLog(trace, self._mission_of, hold_of)
         self._formed = 0
+
+    def _mission_of(self, unit: int) -> str:
+        return squad.mission if (squad := self.owner.get(unit)) else ""
 
     def of(self, *missions: str) -> list[AnySquad]:
         return [squad for squad in self.squads if squad.mission in missions and squad.members]
@@ -106,8 +111,11 @@ class Roster(Generic[AnySquad]):
     def free(self, *roles: str, worth: float = Claim.SPARE) -> Actors:
         """The units of these roles, arms or types that a bid of this worth would get."""
         units = self._field.units.having(self._field.catalogue.of(*roles))
-        held = self._held(worth)
-        return units[[row for row, unit in enumerate(units.ids) if self.owner.get(unit) not in held]]
+        held, ids = self._held(worth), units.ids
+        rows = [row for row, unit in enumerate(ids) if self.owner.get(unit) not in held]
+        if worth > Claim.RESERVE:
+            self.bid_log.note_search(roles, worth, ids, bool(rows))
+        return units[rows]
 
     def _held(self, worth: float) -> set[AnySquad]:
         return {squad for squad in self.squads if self._hold_of(squad.mission) >= worth}
@@ -120,16 +128,17 @@ class Roster(Generic[AnySquad]):
         most: int | None = None,
         least: int = 1,
     ) -> AnySquad | None:
-        """Ask for `most` of these units, the best first, for a squad or for a new one of a mission.
+        """Ask for up to `most` of these units, best first. `into` is a squad, or the mission of a new one.
 
-        Returns the squad, or None if fewer than `least` could be had: then nobody moves.
+        Returns the squad. If fewer than `least` can be had, no unit moves, and it returns None.
         """
-        held, field = self._held(worth), self._field
+        held, field = self._held(worth) if len(units) else (), self._field
         won = [
             int(unit)
             for unit in units
             if (owner := self.owner.get(unit)) is not into and owner not in held and (owner or unit in field.row)
         ][: most if most is None else max(0, most)]
+        self.bid_log.note_bid(into if isinstance(into, str) else into.mission, units, won, worth, least, most)
         if len(won) < least:
             return None
         squad = self._form(into) if isinstance(into, str) else into
@@ -142,11 +151,11 @@ class Roster(Generic[AnySquad]):
     def join(
         self, mission: str, units: Sequence[int], worth: float = Claim.OUTRIGHT, most: int | None = None
     ) -> AnySquad | None:
-        """A bid for the mission's one squad, which is formed if need be."""
-        return self.bid(next(iter(self.of(mission)), mission), units, worth, most) if len(units) else None
+        """Bid for units to add to the mission's first squad, which is formed if there is none."""
+        return self.bid(next(iter(self.of(mission)), mission), units, worth, most)
 
     def form(self, mission: str, units: Sequence[int]) -> AnySquad:
-        """A bid that cannot fail, for a new squad."""
+        """Form a new squad from these units, whoever has them, unless they are carrying out an order."""
         squad = self._form(mission)
         return self.bid(squad, units, Claim.OUTRIGHT) or squad
 
@@ -158,7 +167,7 @@ class Roster(Generic[AnySquad]):
         return squad
 
     def reassign(self, squad: AnySquad, mission: str) -> None:
-        """The squad keeps its members and its notes."""
+        """Give a squad another mission. It keeps its members and its notes."""
         self._hold_of(mission)
         squad.mission, squad.origin = mission, self._trace.cause()
         self.squad_changes.append(SquadChange(squad.number, mission, "reassigned", squad.origin))
@@ -172,9 +181,10 @@ class Roster(Generic[AnySquad]):
                     self.squad_changes.append(SquadChange(squad.number, squad.mission, fate, self._trace.cause()))
 
     def remove_lost(self) -> None:
-        """Strike off those who are gone, and the squads that they leave empty."""
+        """Remove the units that no longer exist, and any squads that are now empty."""
         field, trace = self._field, self._trace
         self.squad_changes.clear()
+        self.bid_log.close_searches()
         trace.node, trace.readings = "", []
         self.release([unit for unit in self.owner.keys() - field.row.keys() if unit not in field.aboard], "gone")
         self.squads = [squad for squad in self.squads if squad.members]

@@ -1,4 +1,4 @@
-"""The contexts that missions get: an `Army` in the army's tree, and a `Squad` in their own."""
+"""What a mission's code is given: the `Army` when it recruits, and its `Squad` in the squad's own tree."""
 
 import random
 from dataclasses import dataclass
@@ -34,7 +34,7 @@ _OWN_SIDE_CELLS = 1, 6  # Our towers and units count from this much further: the
 
 @dataclass(eq=False)
 class Army(HasNotes):
-    """What a mission may read, and its two ways to ask: `roster` for units, and `request` for production."""
+    """What a mission can read, and its two ways to ask for units: bids to `roster`, and `request` to production."""
 
     field: Battlefield
     policy: Policy
@@ -63,7 +63,10 @@ class Army(HasNotes):
         return self.assessment
 
     def request(self, what: str, count: int, urgency: float = 0.5, asker: str = "", account: str = "special") -> None:
-        """Ask production to bring a role or a type up to a count. From an urgency of 1, what it needs is built too."""
+        """Ask production to bring a role or type up to a count.
+
+        From an urgency of 1, its prerequisites are built too.
+        """
         building = bool(self.field.catalogue.fixed[self.field.catalogue.of(what)].all())
         if count > 0:
             self._wants.state(Want(what, int(count), urgency, asker, account, urgency >= UNLOCKING or building))
@@ -71,7 +74,10 @@ class Army(HasNotes):
 
 @dataclass
 class Stint:
-    """The state of something that a squad is in the middle of. It ends when a run of its tree does not carry it on."""
+    """The state of a short activity, such as a retreat. Subclass it, and use `Squad.carry_on` and `Squad.amid`.
+
+    A squad has at most one. It is dropped after any run of the squad's tree that does not call `carry_on` with it.
+    """
 
     since: int
 
@@ -88,7 +94,7 @@ class Route:
     """A place to pass on the way."""
     waypoint: complex | None = None
     places: dict[int, complex] = default(default_factory=dict)
-    """By member, its place in line at the waypoint."""
+    """Each member's place in the line at the waypoint, by id."""
     detour: Ints | None = None
     planned: int = NEVER
     scouted: int = NEVER
@@ -120,7 +126,7 @@ class Squad(BaseSquad):
 
     @property
     def age(self) -> int:
-        """Ticks for which it has had its mission."""
+        """The ticks since it was given its mission."""
         return self.field.tick - self.origin.tick
 
     def run(self, tree: Tree, period: int) -> None:
@@ -129,11 +135,12 @@ class Squad(BaseSquad):
         self._stint, self.ticked = self._carried_on, self.field.tick
 
     def amid(self, kind: type[AnyStint], ticks: float = np.inf) -> AnyStint | None:
-        """Its stint, if that is of this kind and younger than so many ticks."""
+        """Its stint from the last run of its tree, if that is of this class and began less than `ticks` ago."""
         stint = self._stint
         return stint if isinstance(stint, kind) and self.field.tick - stint.since < ticks else None
 
     def carry_on(self, stint: AnyStint) -> AnyStint:
+        """Keep this stint until the next run of the tree."""
         self._carried_on = stint
         return stint
 
@@ -146,7 +153,7 @@ class Squad(BaseSquad):
         return SUCCESS
 
     def join(self, other: "Squad | str") -> Progress:
-        """Hand all its members to another squad, or to a mission's one squad."""
+        """Move all its members to another squad, or to a mission's first squad."""
         roster, members = self.army.roster, list(self.members)
         roster.join(other, members, np.inf) if isinstance(other, str) else roster.bid(other, members, np.inf)
         return SUCCESS
@@ -165,9 +172,9 @@ class Squad(BaseSquad):
 
     @cached_property
     def odds(self) -> float:
-        """Of the fight that it is in, with all on both sides, and allies, who are near enough to join.
+        """The odds of its present fight, counting everyone on both sides who is near enough to join.
 
-        Aircraft count only if somebody can shoot at them, since nobody outruns one.
+        Enemy aircraft count only if we can shoot at them, because retreating from them would not help.
         """
         field, catalogue, backing = self.field, self.field.catalogue, self.config.assault.backing_cells
         grounded = ~catalogue.of("air")
