@@ -9,6 +9,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.field import Battlefield
 from operational.doctrine.model import Doctrine
 from operational.doctrine.orders import StandingOrder
+from strategic.army.force_planning import force_planning
 from strategic.army.gauges import count
 from strategic.army.missions import MISSIONS, Mission
 from strategic.army.missions.chrono_strike import power_ordered
@@ -59,7 +60,7 @@ class Plan:
 
     def army(self) -> Behaviour:
         branches = [_guarded(mission.name, partial(self._muster, mission)) for mission in self.missions]
-        return self._tree("army", lambda _: side_by_side("army", *branches))
+        return self._tree("army", lambda _: side_by_side("army", force_planning(self.policy), *branches))
 
     def squad(self, mission: str) -> Behaviour:
         """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""

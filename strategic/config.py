@@ -203,6 +203,12 @@ class AssaultConfig(Section):
     army_low: int = knob(6000, 40000, "Credits of army that the first attack waits for, by aggression")
     army_high: int = knob(500, 8000, "Credits of army that the first attack waits for, by aggression")
     await_superweapon: float = knob(0.3, 1.1, "From this superweapon_priority, the army waits for the nuke", tune=False)
+    garrison: float = knob(
+        0.5, 10, "While it waits, the army is capped at this many times what an attack needs", tune=False
+    )
+    share_before_nuke: float = knob(
+        0, 1, "With the enemy's nuke two minutes from ready, an attack waits for this share of its army", tune=False
+    )
     army_per_opponent: float = knob(0, 2, "That much more army, as a share, for each further opponent")
     massing_ticks: int = knob(6000, 40000, "The tick after which that further army is no longer waited for")
     odds_to_stay_low: float = knob(0.5, 2, "A squad withdraws under these odds, by aggression")

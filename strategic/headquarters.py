@@ -49,7 +49,7 @@ class Headquarters:
         self.orders = CommandBuffer(field, self.trace)
         assessment = Assessment(field, sites)
         reports, powers = SquadReports(field), PowerLog(assessment.hazards.expect_a_blast)
-        force_plan = ForcePlan(field, assessment, reports, powers)
+        force_plan = ForcePlan(self.trace, plan.doctrine)
         shared = (assessment, force_plan, reports, powers)
         roster = Roster(field, self.trace, self._new_squad, _hold_of)
         objectives = Objectives(field, assessment, draw)
@@ -150,8 +150,7 @@ class Headquarters:
             army.objectives.goal if status else None,
             status.deadline if status else None,
         )
-        shown = army.assessment.estimate.shown
-        army.force_plan.update(army.policy, army.assessment.update(army.policy, deployment), shown)
+        army.assessment.update(army.policy, deployment)
         if self._due("objectives", _OBJECTIVE_TICKS):
             army.objectives.update(army.policy, max(assaults, key=lambda squad: squad.value, default=None))
 

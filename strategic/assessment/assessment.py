@@ -42,19 +42,18 @@ class Assessment:
         self.hazards: Final = Hazards(field)
         self.allies: Final = Allies(field)
 
-    def update(self, policy: Policy, deployment: Deployment) -> bool:
-        """Bring the assessments up to date. Returns whether the slow ones were surveyed too."""
+    def update(self, policy: Policy, deployment: Deployment) -> None:
+        """Bring the assessments up to date. Those that change slowly are surveyed less often."""
         field, config = self._field, policy.config
         attackers = recent_attackers(field)
         self._deployment = deployment
         self._threats = self._threats.with_intruders(field, attackers, self.home, config.defence)
         tick, earlier_policy, terrain_changes = self._last_survey
         changed = policy is not earlier_policy or terrain_changes != field.terrain.changes
-        if due := changed or field.tick - tick >= _SURVEY_TICKS:
+        if changed or field.tick - tick >= _SURVEY_TICKS:
             self._survey(policy)
         self.hazards.watch_their_silos()
         self.allies.update(config, attackers, self.home, np.append(self.geography.enemy_spawns, field.enemy_bases.pos))
-        return due
 
     def _survey(self, policy: Policy) -> None:
         field, config = self._field, policy.config

@@ -1,0 +1,218 @@
+"""The first branch of the army's tree: it decides the attack's size, the army's cap and the arms' weights.
+
+Each figure starts from the doctrine or the config. Every step that changes it is a node, and is recorded.
+"""
+
+from py_trees.behaviour import Behaviour
+
+from operational.doctrine.model import ARMY_ARMS
+from operational.reports import Need
+from strategic.army.gauges import count, cut_off, outmatched
+from strategic.army.squad import Army
+from strategic.force_plan import ARMY_CAP, ATTACK_SIZE, WEIGHT_OF, Operation
+from strategic.policy import Policy
+from strategic.trees.nodes import (
+    SUCCESS,
+    Gauge,
+    Progress,
+    Threshold,
+    all_of,
+    do,
+    first_of,
+    gauge,
+    holds,
+    steps,
+    unless,
+    when,
+)
+
+_MARCH_TICKS = 1500  # A usual march to the enemy.
+_MOST_SHARE_OF_CAP = 0.7  # An attack that waited for more of the largest army that we can have might never set out.
+_MOST_WAITING_CROSSINGS = 2  # With troops for more crossings than this at the quay, more would only queue.
+_NOTHING = Threshold(0)
+
+tick = Gauge[Army]("tick", lambda army: army.field.tick)
+has_attacked = Gauge[Army]("has attacked", lambda army: bool(army.reports.first_attack_tick))
+has_deadline = Gauge[Army]("a deadline", lambda army: army.assessment.deployment.deadline is not None, "offensive")
+has_ore = Gauge[Army]("ore within reach", lambda army: army.assessment.geography.has_ore, "economy.least_ore")
+has_sea_route = Gauge[Army]("a sea route", lambda army: bool(army.assessment.geography.sea_zone))
+ticks_to_their_nuke = Gauge[Army]("ticks to their nuke", lambda army: army.field.ticks_to_their_nuke)
+opponents = Gauge[Army]("opponents", lambda army: army.assessment.geography.rivals)
+units_in_reserve = Gauge[Army]("units in reserve", lambda army: army.assessment.deployment.reserve)
+arms_in_use = Gauge[Army]("arms in use", lambda army: len(army.force_plan.arms))
+
+
+def adjust(figure: str, operation: Operation, amount: Threshold | Gauge[Army], reason: str) -> Behaviour:
+    """An action that changes one figure of the force plan. `reason` is its name in the tree."""
+
+    def apply(army: Army) -> Progress:
+        value = amount.value if isinstance(amount, Threshold) else amount.read(army)
+        army.force_plan.apply(figure, operation, value, reason, amount.source)
+        return SUCCESS
+
+    return do(apply, reason)
+
+
+def _handicap_factor(army: Army) -> float:
+    return float(army.field.handicaps.worst**0.5)
+
+
+def _opponents_factor(army: Army) -> float:
+    return 1 + army.config.assault.army_per_opponent * (army.assessment.geography.rivals - 1)
+
+
+def _deadline_factor(army: Army) -> float:
+    """Falls from 1, three marches before the offensive's deadline, to 0 when only the time for the march is left."""
+    spare_ticks = (army.assessment.deployment.deadline or 0) - army.field.tick - _MARCH_TICKS
+    return min(max(spare_ticks / (2 * _MARCH_TICKS), 0), 1)
+
+
+def _affordable_attack(army: Army) -> float:
+    return _MOST_SHARE_OF_CAP * (army.field.army_value + army.field.money)
+
+
+def _attack_size(policy: Policy) -> Behaviour:
+    still_massing = first_of("still massing", tick < policy.setting("assault.massing_ticks"), holds(has_attacked))
+    per_opponent = Gauge("factor", _opponents_factor, "assault.army_per_opponent")
+    share_of_cap = policy.setting("attention.army_cap").times(_MOST_SHARE_OF_CAP)
+    return steps(
+        ATTACK_SIZE,
+        adjust(ATTACK_SIZE, "set to", policy.scaled_by("aggression", "assault.army"), "the usual size"),
+        adjust(ATTACK_SIZE, "times", gauge(_handicap_factor), "allow for handicaps"),
+        when(opponents > 1, still_massing, adjust(ATTACK_SIZE, "times", per_opponent, "more for each opponent")),
+        when(
+            holds(has_deadline),
+            adjust(ATTACK_SIZE, "times", Gauge("factor", _deadline_factor, "offensive"), "less as the deadline nears"),
+        ),
+        when(
+            ticks_to_their_nuke < 2 * _MARCH_TICKS,
+            adjust(ATTACK_SIZE, "times", policy.setting("assault.share_before_nuke"), "go before their nuke is ready"),
+        ),
+        adjust(ATTACK_SIZE, "at most", share_of_cap, "stay well under the cap"),
+        when(
+            unless(has_ore),
+            count("derrick") < 1,
+            adjust(ATTACK_SIZE, "at most", gauge(_affordable_attack), "no more than we can pay for"),
+        ),
+    )
+
+
+@gauge
+def can_build_a_nuke(army: Army) -> float:
+    field = army.field
+    return any(field.catalogue.types[kind].powers[0].kind == "nuke" for kind in field.tech.kinds("superweapon"))
+
+
+@gauge
+def first_nuke_has_fallen(army: Army) -> float:
+    return army.powers.used["nuke"] > army.assessment.hazards.blast_expected
+
+
+def wait_for_the_nuke(army: Army) -> Progress:
+    army.force_plan.awaiting_nuke = True
+    return SUCCESS
+
+
+def _army_cap(policy: Policy) -> Behaviour:
+    """A doctrine that relies on the nuke keeps only a garrison, at home, until the first has fallen."""
+    doctrine, assault = policy.doctrine, policy.config.assault
+    relies_on_the_nuke = doctrine.superweapon_priority >= assault.await_superweapon and not doctrine.offensive
+    garrison = Gauge[Army]("garrison", lambda army: assault.garrison * army.force_plan.attack_size, "assault.garrison")
+    save_for_the_nuke = all_of(
+        "save for the nuke",
+        holds(can_build_a_nuke),
+        unless(first_nuke_has_fallen),
+        tick < policy.setting("assault.last_wait_tick"),
+        do(wait_for_the_nuke),
+        adjust(ARMY_CAP, "at most", garrison, "only a garrison until the nuke"),
+    )
+    return steps(
+        ARMY_CAP,
+        adjust(ARMY_CAP, "set to", policy.setting("attention.army_cap"), "the usual cap"),
+        save_for_the_nuke if relies_on_the_nuke else None,
+    )
+
+
+def _doctrine_weight(policy: Policy, arm: str) -> Behaviour:
+    field = f"{arm}_weight"
+    if policy.opens(field, "arm") or policy.forbids(arm):
+        return adjust(WEIGHT_OF[arm], "set to", policy.weight(field), f"the doctrine's {arm} weight")
+    return adjust(WEIGHT_OF[arm], "set to", Threshold(0, f"{field}, gates.arm"), f"too small a {arm} weight to build")
+
+
+def _at_least(policy: Policy, arm: str, weight: Threshold | Gauge[Army], reason: str) -> Behaviour:
+    """Raises an arm's weight. If the doctrine forbids the arm, the need for it is reported to the staff instead."""
+
+    def report(army: Army) -> Progress:
+        if (need := Need(arm, "no land leads to the enemy")) not in army.force_plan.needs:
+            army.force_plan.needs.append(need)
+        return SUCCESS
+
+    if policy.forbids(arm):
+        return do(report, f"report the need for the {arm} arm")
+    return adjust(WEIGHT_OF[arm], "at least", weight, reason)
+
+
+def _seats_soon(army: Army) -> float:
+    craft = army.field.tech.nearest("landing_craft")
+    seats = 0 if craft is None else army.config.detachments.landing_craft * army.field.catalogue.types[craft].seats
+    return _MOST_WAITING_CROSSINGS * seats
+
+
+def _navy_needed(army: Army) -> float:
+    """It grows with the share of warships in what the enemy has shown."""
+    config, shown = army.config.detachments, army.assessment.estimate.shown
+    afloat = float(shown @ army.field.catalogue.of("warship") / max(1, shown.sum()))
+    return min(1, config.overseas_navy + config.overseas_escort * round(afloat, 1))
+
+
+def _overseas(policy: Policy) -> Behaviour:
+    """Troops are of use only as fast as they can be shipped. The rest of the money goes to ships and aircraft."""
+    infantry, vehicles, air = (policy.setting(f"detachments.overseas_{key}") for key in ("infantry", "vehicles", "air"))
+    seats = Gauge("seats in the next crossings", _seats_soon, "detachments.landing_craft")
+    navy = Gauge("navy needed", _navy_needed, "detachments.overseas_navy, detachments.overseas_escort")
+    all_arms = Gauge[Army]("all arms together", lambda army: sum(army.force_plan.arms.values()))
+    return steps(
+        "overseas",
+        _at_least(policy, "vehicle", vehicles, "vehicles to ship"),
+        first_of(
+            "infantry or aircraft",
+            all_of(
+                "enough troops wait",
+                units_in_reserve > seats,
+                unless(outmatched),
+                adjust(WEIGHT_OF["infantry"], "set to", _NOTHING, "enough infantry wait to be shipped"),
+                _at_least(policy, "air", air, "aircraft need no ship"),
+            ),
+            _at_least(policy, "infantry", infantry, "infantry to ship"),
+        ),
+        first_of(
+            "by sea or by air",
+            when(holds(has_sea_route), _at_least(policy, "naval", navy, "ships for the crossing")),
+            _at_least(policy, "air", all_arms, "only aircraft can reach the enemy"),
+        ),
+    )
+
+
+def _arm_weights(policy: Policy) -> Behaviour:
+    fallback = [
+        adjust(WEIGHT_OF[arm], "set to", policy.weight(f"{arm}_weight"), f"fall back on the {arm} arm")
+        for arm in ARMY_ARMS
+        if arm != "naval" and not policy.forbids(arm)
+    ]
+    return steps(
+        "arm weights",
+        *(_doctrine_weight(policy, arm) for arm in ARMY_ARMS),
+        when(unless(has_sea_route), adjust(WEIGHT_OF["naval"], "set to", _NOTHING, "ships cannot reach the enemy")),
+        when(holds(cut_off), _overseas(policy)),
+        when(arms_in_use < 1, steps("no arm is left", *fallback)) if fallback else None,
+    )
+
+
+def start_afresh(army: Army) -> Progress:
+    army.force_plan.start_afresh()
+    return SUCCESS
+
+
+def force_planning(policy: Policy) -> Behaviour:
+    return steps("force plan", do(start_afresh), _attack_size(policy), _army_cap(policy), _arm_weights(policy))
