@@ -3,19 +3,19 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import ACTIVITY, AMMO, RESUPPLY
 from battlefield.arrays import centre_of, nearest
 from bridge.commands import AttackMove, Capture, CellOrder, Move
 from operational.doctrine.orders import TaskOrder
 from strategic.army.gauges import armed_foes, cells_to_go, disband, health, in_contact, odds
-from strategic.army.missions import Mission, air, register
+from strategic.army.missions import Mission, register
 from strategic.army.missions.raid import prowl
 from strategic.army.roster import Claim
 from strategic.army.skills.boarding import boarding, load, riders_aboard, set_down
 from strategic.army.skills.breach import breach, walls_in_the_way
 from strategic.army.skills.combat import attack, engage
+from strategic.army.skills.flight import needs_rearming, rearm, strike
 from strategic.army.skills.march import NEAR_CELLS, depth, flee, gather, march, slip, still_fleeing
-from strategic.army.squad import Squad, Stint
+from strategic.army.squad import Squad
 from strategic.base.limits import named
 from strategic.orders.tasks import AT_PLACE_CELLS, SquadTask, TaskState, prizes, quarry, task_of
 from strategic.orders.tracker import OrderState
@@ -148,30 +148,9 @@ def strike_there(squad: Squad) -> Progress:
     field, order_state = squad.field, _docket(squad)
     place = squad.objective or order_state.notes(TaskState).place
     near = field.recent(squad.army.tactics.contact.memory_ticks).within(AT_PLACE_CELLS, place)
-    return air.strike_at(
+    return strike(
         squad, near.having(~field.catalogue.of("wall", "mine")), _ORDERED_RISK_FACTOR, task_of(order_state).target
     )
-
-
-class _Rearming(Stint):
-    pass
-
-
-@gauge
-def needs_rearming(squad: Squad) -> float:
-    """From when the wing is dry until it is full."""
-    ammo, full = squad.units.column(AMMO), squad.field.catalogue.ammo[squad.units.kind]
-    spent = (
-        (ammo >= 0) & (ammo < full)
-        if squad.amid(_Rearming)
-        else (ammo == 0).all() | (squad.units.column(ACTIVITY) == RESUPPLY).all()
-    )
-    return bool(spent.any()) and squad.field.count("airfield") > 0
-
-
-def rearm(squad: Squad) -> Progress:
-    squad.carry_on(_Rearming(squad.field.tick))
-    return air.rearm(squad)
 
 
 def send_in_the_engineers(squad: Squad) -> Progress:

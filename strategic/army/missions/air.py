@@ -1,18 +1,14 @@
 """Aircraft: strikes that keep clear of anti-air, full rearming between them, and scrambling to defend."""
 
-from dataclasses import dataclass
-
-import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, RESUPPLY, Actors
 from battlefield.arrays import nearest
-from bridge.commands import Move, ReturnToBase
-from strategic.army.command_buffer import ESCAPE
+from bridge.commands import Move
 from strategic.army.gauges import become, count, danger, each, offensive_under_way, size, squads
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
-from strategic.army.skills.combat import fight
+from strategic.army.skills.flight import Sortie, rearm, send_home, short_of_ammo, strike
 from strategic.army.squad import Army, Squad, Stint
 from strategic.policy import Policy
 from strategic.trees.nodes import (
@@ -28,7 +24,6 @@ from strategic.trees.nodes import (
     side_by_side,
     when,
 )
-from tactical.fight import Intent
 
 _ROLES = ("basic_aircraft", "advanced_aircraft")
 _SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is still worth the flight.
@@ -36,13 +31,6 @@ _CALL_CELLS = 12  # A strike answers a call within this many cells.
 _DEFEND_RISK_FACTOR, _HELP_RISK_FACTOR, _FINISH_RISK_FACTOR = 1.5, 2.0, 3.0
 """How many times the usual risk each of these is worth."""
 _LAST_BUILDINGS = 2  # With no more known, the enemy is nearly finished.
-_AT_HOME_CELLS = 14  # Cells from home within which aircraft wait.
-
-
-@dataclass
-class Sortie(Stint):
-    quarry: int
-    """The id of the enemy that the wing is after."""
 
 
 class _Search(Stint):
@@ -50,15 +38,20 @@ class _Search(Stint):
 
 
 def assign_aircraft(army: Army) -> Progress:
-    """The dry go to the pads. The armed join a wing at home, or the share that is kept for calls for support."""
+    """Send empty aircraft to rearm, and armed ones to a waiting wing or to air support.
+
+    Aircraft that another mission has won are left alone. That mission rearms them itself.
+    """
     field, roster, acted = army.field, army.roster, False
     planes = field.units.having(field.catalogue.of(*_ROLES))
-    columns = (planes.id, planes.column(AMMO), field.catalogue.ammo[planes.kind], planes.column(ACTIVITY))
-    for plane, left, most, activity in zip(*(column.tolist() for column in columns), strict=True):
+    columns = (planes.id, planes.column(AMMO), short_of_ammo(field, planes), planes.column(ACTIVITY))
+    for plane, left, short, activity in zip(*(column.tolist() for column in columns), strict=True):
         mission = roster.owner[plane].mission if plane in roster.owner else "rearm"
-        if left == 0 or (left < most and activity == RESUPPLY):
+        if mission not in ("air", "air support", "rearm"):
+            continue
+        if left == 0 or (short and activity == RESUPPLY):
             acted |= roster.join("rearm", [plane]) is not None
-        elif mission == "rearm" and (left < 0 or left == most or not field.count("airfield")):
+        elif mission == "rearm" and not (short and field.count("airfield")):
             held = sum(len(squad.members) for squad in roster.of("air support"))
             kept = bool(roster.of("assault")) and held < int(len(planes) * army.config.offensive.held_back)
             mission = "air support" if kept else "air"
@@ -72,35 +65,18 @@ def muster(policy: Policy) -> Behaviour:
     return when(count(*_ROLES) > 0, side_by_side("air force", do(assign_aircraft), each("air support")(released)))
 
 
-def strike_at(squad: Squad, targets: Actors, nerve: float = 1.0, first: tuple[str, ...] = ()) -> Progress:
-    """It fails if no target is safe enough."""
-    field, sortie = squad.field, squad.amid(Sortie)
-    risk, quarry = nerve * squad.config.detachments.air_risk, sortie.quarry if sortie else 0
-    intent = Intent(squad.objective or squad.centre, risk=risk, quarry=quarry, first=first or squad.army.policy.first)
-    if not (decisions := fight(squad, targets, intent)):
-        return FAILURE
-    targets = decisions.fight.foes
-    best = int(np.bincount(decisions.foe[decisions.foe >= 0]).argmax())
-    squad.objective = complex(targets.pos[best])
-    squad.carry_on(Sortie(sortie.since if sortie else field.tick, int(targets.id[best])))
-    if decisions.fight.in_sight[best] and decisions.fight.fixed[best]:
-        squad.army.reports.note_attack()
-    return RUNNING
-
-
 def _targets(squad: Squad) -> Actors:
     return squad.field.recent(_SIGHTING_TICKS).having(~squad.field.catalogue.of("wall", "mine"))
 
 
-def strike(squad: Squad) -> Progress:
-    return strike_at(
-        squad, _targets(squad), 1 if len(squad.field.enemy_bases) > _LAST_BUILDINGS else _FINISH_RISK_FACTOR
-    )
+def strike_anything(squad: Squad) -> Progress:
+    nearly_won = len(squad.field.enemy_bases) <= _LAST_BUILDINGS
+    return strike(squad, _targets(squad), _FINISH_RISK_FACTOR if nearly_won else 1)
 
 
 def strike_the_region(squad: Squad) -> Progress:
     targets = _targets(squad)
-    return strike_at(squad, targets[squad.field.regions.at(targets.pos) == squad.army.objectives.region])
+    return strike(squad, targets[squad.field.regions.at(targets.pos) == squad.army.objectives.region])
 
 
 def _fly_to(squad: Squad, place: complex) -> Progress:
@@ -119,13 +95,13 @@ def patrol_the_region(squad: Squad) -> Progress:
 
 
 def scramble(squad: Squad) -> Progress:
-    return strike_at(squad, squad.army.assessment.intruders, _DEFEND_RISK_FACTOR)
+    return strike(squad, squad.army.assessment.intruders, _DEFEND_RISK_FACTOR)
 
 
 def answer_a_call(squad: Squad) -> Progress:
     if (call := squad.army.reports.support_call) is None:
         return FAILURE
-    return strike_at(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _HELP_RISK_FACTOR)
+    return strike(squad, squad.field.recent(_CALL_SIGHTING_TICKS).within(_CALL_CELLS, call), _HELP_RISK_FACTOR)
 
 
 def search(squad: Squad) -> Progress:
@@ -140,10 +116,9 @@ def search(squad: Squad) -> Progress:
 
 def go_home(squad: Squad) -> Progress:
     """With anything spent, rearm before the next sortie."""
-    field, roster, units, home = squad.field, squad.army.roster, squad.units, squad.army.assessment.home
-    ammo = units.column(AMMO)
-    spent = (ammo >= 0) & (ammo < field.catalogue.ammo[units.kind]) & bool(field.count("airfield"))
-    squad.orders.go(units.id[(np.abs(units.pos - home) > _AT_HOME_CELLS) & ~spent].tolist(), Move, home, ESCAPE)
+    field, roster, units = squad.field, squad.army.roster, squad.units
+    spent = short_of_ammo(field, units) & bool(field.count("airfield"))
+    send_home(squad, units[~spent])
     roster.join("rearm", units.id[spent].tolist())
     for other in roster.of(squad.mission):
         if other.number < squad.number and not other.amid(Stint):
@@ -171,7 +146,10 @@ def air_tree(policy: Policy) -> Behaviour:
     return first_of(
         "air",
         _scramble(policy),
-        when(size >= Gauge("group size", _group_size, "air_attack_group_size"), first_of("attack", serve, do(strike))),
+        when(
+            size >= Gauge("group size", _group_size, "air_attack_group_size"),
+            first_of("attack", serve, do(strike_anything, "strike")),
+        ),
         when(known < 1, do(search)),
         do(go_home),
     )
@@ -181,13 +159,10 @@ def support_tree(policy: Policy) -> Behaviour:
     return first_of("air support", do(answer_a_call), _scramble(policy), do(go_home))
 
 
-def rearm(squad: Squad) -> Progress:
-    units = squad.units
-    squad.orders.tell(units.id[units.column(ACTIVITY) != RESUPPLY].tolist(), ReturnToBase, ESCAPE)
-    return RUNNING
-
-
 _flies = opened_by("air_weight", "arm")
-register(Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster, reach="attack"))
-register(Mission("air support", support_tree, gate=_flies, rank=21, reach="home"))
+# Like the ground reserve, the wings hold the aircraft that nobody else wants, so any other mission's bid wins them.
+register(
+    Mission("air", air_tree, gate=_flies, adopts=_ROLES, rank=20, muster=muster, hold=Claim.RESERVE, reach="attack")
+)
+register(Mission("air support", support_tree, gate=_flies, rank=21, hold=Claim.DETAIL, reach="home"))
 register(Mission("rearm", lambda policy: first_of("rearm", do(rearm)), gate=_flies, rank=22, reach="home"))

@@ -11,9 +11,10 @@ from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.march import gather
 from strategic.army.squad import Army, Squad
-from strategic.assessment.offensive import HOLDING_CELLS
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Progress, do, done_if, first_of, gauge, unless, when
+
+_ENGAGE_CELLS = 5  # It stops to fight only this near to its target.
 
 
 def keep_a_fast_vehicle_back(army: Army) -> Progress:
@@ -42,7 +43,7 @@ def ticks_to_spare(squad: Squad) -> float:
 
 def blitz(squad: Squad) -> Progress:
     assert squad.objective is not None
-    if abs(squad.objective - squad.centre) <= HOLDING_CELLS and engage(squad):
+    if abs(squad.objective - squad.centre) <= _ENGAGE_CELLS and engage(squad):
         return RUNNING
     return gather(squad, squad.surface.snap(squad.objective, squad.surface.zone_at(squad.centre)))
 

@@ -17,7 +17,6 @@ from strategic.army.skills.find_hidden_gun import unseen_gun
 from strategic.army.skills.march import NEAR_CELLS, gather
 from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, siege_pays
 from strategic.army.squad import Army, Squad
-from strategic.assessment.threats import SABOTEURS
 from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
 from strategic.trees.nodes import (
@@ -35,7 +34,7 @@ from strategic.trees.nodes import (
     when,
 )
 
-_WRECKERS = (*SABOTEURS, "tanya", "siege")  # One of these alone is a raid.
+_WRECKERS = ("engineer", "demo_truck", "minelayer", "tanya", "siege")  # One of these alone is a raid.
 _MOST_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
 _RAID_MEMORY_TICKS, _RAID_FRINGE_CELLS = 300, 4

@@ -10,7 +10,6 @@ from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.skills.boarding import Ride, boarding, load, riders_aboard, set_down
 from strategic.army.skills.march import slip_to_the_objective
 from strategic.army.squad import Army, Squad, Stint
-from strategic.base.mix import preferred
 from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, holds, unless, when
@@ -30,7 +29,7 @@ def mount_up(army: Army) -> Progress:
     army.request("apc", wanted, UNLOCKING, "mounted")
     transports, seats = roster.free(field.catalogue.role[kind]).ids[:wanted], wanted * field.catalogue.types[kind].seats
     soldiers = roster.free("infantry").having(field.catalogue.armed)
-    liked = field.catalogue.of(*preferred(army.policy, "infantry")[:2] or ["rocket_soldier"])
+    liked = field.catalogue.of(*army.policy.doctrine.preferred_infantry[:2] or ["rocket_soldier"])
     best = soldiers.id[np.argsort(~liked[soldiers.kind], kind="stable")[:seats]].tolist()
     if not (squad := roster.bid("mounted", transports + best, least=wanted + seats)):
         return RUNNING
