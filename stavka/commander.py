@@ -61,6 +61,10 @@ class Commander:
         self.army.tactics = tactical
         self.headquarters.adopt(compile_plan(self.doctrine, strategic))
 
+    def shutdown(self) -> None:
+        """Stop the trees, once the match is over. Calling it again does nothing."""
+        self.headquarters.shutdown()
+
     @property
     def doctrine(self) -> Doctrine:
         return self.headquarters.plan.doctrine

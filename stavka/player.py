@@ -143,7 +143,7 @@ class Player:
 
     def end(self, end: GameEnd) -> None:
         self._tick, self._accounts = max(self._tick, end.tick), end.player or self._accounts
-        self.operations.close()
+        self._close()
         if self._on_end and self.begun:
             result = end.result or (None if self.hello_message.protocol else apparent_result(self.commander.field))
             outcome = self.unfinished("" if result else "The game ended without saying who won.")
@@ -192,7 +192,7 @@ class Player:
 
     def finish(self, outcome: Outcome) -> MatchResult:
         """The result for the outcome's first seat. The watchers are told of it."""
-        self.operations.close()
+        self._close()
         result = self._result(outcome)
         if self.begun:
             if self._history and self.level is not None:
@@ -203,6 +203,11 @@ class Player:
             for watcher in self.watchers:
                 watcher.finish(self, result)
         return result
+
+    def _close(self) -> None:
+        self.operations.close()
+        if self.begun:
+            self.commander.shutdown()
 
     @property
     def _rival(self) -> str:

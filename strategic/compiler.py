@@ -17,8 +17,8 @@ from strategic.army.skills.march import dodge_our_blast
 from strategic.army.squad import Army
 from strategic.base.tree import base_tree
 from strategic.config import StrategicConfig
+from strategic.orders.doctrine_in_effect import overrides_for
 from strategic.orders.postures import restrained, restrains
-from strategic.orders.production_orders import doctrine_in_effect
 from strategic.orders.tree import orders_tree
 from strategic.policy import Policy
 from strategic.trees.nodes import ActionResult, do, every, first_of, side_by_side, when
@@ -78,8 +78,9 @@ class Plan:
     ) -> "Plan":
         """The plan for while these orders are under way and those wait."""
         config = self.policy.config
-        leanings = doctrine_in_effect(self.doctrine, active, field, config.gates.arm) if active else self.doctrine
-        return Plan(self.doctrine, Policy(leanings, config, active, waiting))
+        overrides = overrides_for(self.doctrine, active, field, config.gates.arm)
+        in_effect = self.doctrine.model_copy(update={name: override.value for name, override in overrides.items()})
+        return Plan(self.doctrine, Policy(in_effect, config, active, waiting, overrides))
 
     def trees(self) -> dict[str, Behaviour]:
         """With those of the missions whose gates the doctrine opens."""

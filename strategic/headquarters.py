@@ -61,6 +61,7 @@ class Headquarters:
         self.fights: dict[int, Decisions] = {}
         """By squad, what the tactical layer decided in the last step."""
         self._ran: dict[str, int] = {}
+        self.orders_tree: Tree | None = None
         self._standing_trees: tuple[Tree, ...] = ()
         self._squad_trees: dict[Squad, tuple[str, Tree]] = {}
         self.adopt(plan)
@@ -71,6 +72,8 @@ class Headquarters:
     def adopt(self, plan: Plan) -> None:
         """Swap the trees. All state is in the contexts, and stays."""
         self.tracker.take(plan.doctrine.orders)
+        if self.orders_tree:
+            self.orders_tree.shutdown()
         self.orders_tree = Tree(plan.orders(), self.tracker, self.trace, ORDERS)
         self._compile(plan.under(*self._orders_now(), self.field))
 
@@ -83,7 +86,7 @@ class Headquarters:
         """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
         self.tracker.sites.next_yard, self.tracker.sites.expansion = None, ordered_expansion(self.tracker)
         self.tracker.settle()
-        if self.tracker.order_states:
+        if self.orders_tree and self.tracker.order_states:
             self.orders_tree.tick(period=period)
             self.tracker.settle()
         if (now := self._orders_now()) != (self.plan.policy.active, self.plan.policy.waiting):
@@ -91,9 +94,18 @@ class Headquarters:
             self._due("army", 0)
             self._take_stock()
 
-    def _compile(self, plan: Plan) -> None:
+    def shutdown(self) -> None:
+        """At the end of the match: stop every tree, which calls `terminate` and `shutdown` on plugins' behaviours."""
+        self._shut_down_compiled_trees()
+        if self.orders_tree:
+            self.orders_tree.shutdown()
+
+    def _shut_down_compiled_trees(self) -> None:
         for tree in (*self._standing_trees, *(tree for _, tree in self._squad_trees.values())):
             tree.shutdown()
+
+    def _compile(self, plan: Plan) -> None:
+        self._shut_down_compiled_trees()
         self.plan, self.army.policy, self.base.policy = plan, plan.policy, plan.policy
         self.base.wants.withdraw(plan.policy.active)
         self.base_tree = Tree(plan.base(), self.base, self.trace, BASE)

@@ -1,8 +1,11 @@
 """A doctrine and the config combined: the thresholds and gates from which trees are built."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from dataclasses import field as default
 from functools import cached_property
 from operator import attrgetter
+from typing import NamedTuple
 
 from groundwork.settings import between
 from operational.doctrine.model import Doctrine
@@ -19,15 +22,25 @@ def branch_name(order: StandingOrder) -> str:
     return f"order {order.id}: {words}" if words else f"order {order.id}"
 
 
+class Override(NamedTuple):
+    """A value that orders give to a doctrine weight while they are under way."""
+
+    value: float
+    orders: tuple[int, ...]
+    """The ids of those orders."""
+
+
 @dataclass(frozen=True)
 class Policy:
     doctrine: Doctrine
-    """With its leanings bent to suit the orders that are under way."""
+    """The doctrine in effect: the one that was given, with `overrides` applied."""
     config: StrategicConfig
     active: tuple[StandingOrder, ...] = ()
     """What applies of the orders that are under way, from the lowest rank up, and within a rank as they began."""
     waiting: tuple[StandingOrder, ...] = ()
-    """Those whose time has not come."""
+    """The orders whose time has not come."""
+    overrides: Mapping[str, Override] = default(default_factory=dict)
+    """By doctrine field, what the active orders have changed."""
 
     @cached_property
     def limits(self) -> tuple[LimitOrder, ...]:
@@ -69,12 +82,18 @@ class Policy:
         return Threshold(attrgetter(key)(self.config), key)
 
     def weight(self, field: str) -> Threshold:
-        return Threshold(getattr(self.doctrine, field), field)
+        return Threshold(getattr(self.doctrine, field), self._source(field))
 
     def scaled_by(self, field: str, key: str) -> Threshold:
         """The value that a doctrine weight picks between a setting's `_low` and `_high`."""
         low, high = attrgetter(f"{key}_low", f"{key}_high")(self.config)
-        return Threshold(between(low, high, getattr(self.doctrine, field)), f"{field}, {key}_low, {key}_high")
+        return Threshold(
+            between(low, high, getattr(self.doctrine, field)), f"{self._source(field)}, {key}_low, {key}_high"
+        )
+
+    def _source(self, field: str) -> str:
+        orders = self.overrides[field].orders if field in self.overrides else ()
+        return ", ".join([field, *(f"order {number}" for number in orders)])
 
     def opens(self, field: str, gate: str) -> bool:
         """Whether a doctrine weight reaches a gate. Exactly on the gate counts."""

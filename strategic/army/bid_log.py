@@ -1,11 +1,19 @@
 """Keeps the outcome of each mission's latest bid for units, so that `stavka why` can say why a bid lost."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from strategic.trees.cause import ARMY, ORDERS, Trace
+
+
+class Holding(NamedTuple):
+    """The mission of a unit's squad, that squad's hold, and the order that it carries out. A unit may have none."""
+
+    mission: str = ""
+    hold: float = 0
+    order: int = 0
 
 
 @dataclass(slots=True)
@@ -15,6 +23,8 @@ class Holder:
     mission: str
     hold: float
     units: int
+    order: int = 0
+    """The id of the order that those squads carry out, or 0."""
 
 
 @dataclass(slots=True)
@@ -66,10 +76,10 @@ class _Search(NamedTuple):
 
 
 class BidLog:
-    """It affects no decision. `mission_of` gives the mission of a unit's squad, or an empty string if it has none."""
+    """It affects no decision."""
 
-    def __init__(self, trace: Trace, mission_of: Callable[[int], str], hold_of: Callable[[str], float]) -> None:
-        self._trace, self._mission_of, self._hold_of = trace, mission_of, hold_of
+    def __init__(self, trace: Trace, holding_of: Callable[[int, float], Holding]) -> None:
+        self._trace, self._holding_of = trace, holding_of
         self.bids: dict[str, Bid] = {}
         """The latest for each mission and set of roles."""
         self.takeovers: dict[str, Takeover] = {}
@@ -106,23 +116,27 @@ class BidLog:
         roles = tuple(role for search in searches for role in search.roles)
         # A search at a lower worth has already dropped the units that only the bid's worth would have won.
         worth = min([worth, *(search.worth for search in searches)])
-        bid = self.bids[f"{mission} {roles}"] = Bid(trace.tick, trace.node, mission, roles, worth, least, most)
+        bidder = trace.node if trace.owner == ORDERS else mission  # Each order's bids are kept apart.
+        bid = self.bids[f"{bidder} {mission} {roles}"] = Bid(trace.tick, trace.node, mission, roles, worth, least, most)
         bid.available = len(available)
         for search in searches:
             self.bids.pop(f"{search.node} {search.roles}", None)
         if bid.fell_short:
             self._explain(bid, {*named, *(unit for search in searches for unit in search.units)}.difference(available))
-        for loser, units in Counter(map(self._mission_of, available)).items() if bid.won else ():
-            if loser and loser != mission:
-                self.takeovers[loser] = Takeover(trace.tick, loser, self._hold_of(loser), mission, worth, units)
+        for (loser, hold, order), units in self._holdings(available, worth).items() if bid.won else ():
+            if loser and (order or loser != mission):
+                self.takeovers[loser] = Takeover(trace.tick, loser, hold, mission, worth, units)
+
+    def _holdings(self, units: Iterable[int], worth: float) -> Counter[Holding]:
+        return Counter(self._holding_of(unit, worth) for unit in units)
 
     def _explain(self, bid: Bid, missed: set[int] | list[int]) -> None:
         holders = []
-        for mission, units in sorted(Counter(map(self._mission_of, missed)).items()):
-            if mission and mission == bid.mission:
+        for (mission, hold, order), units in sorted(self._holdings(missed, bid.worth).items()):
+            if mission and mission == bid.mission and not order:
                 bid.already_its_own = units
-            elif mission and (hold := self._hold_of(mission)) >= bid.worth:
-                holders.append(Holder(mission, hold, units))
+            elif mission and hold >= bid.worth:
+                holders.append(Holder(mission, hold, units, order))
             else:
                 bid.left_out += units
         bid.holders = tuple(holders)

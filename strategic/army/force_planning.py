@@ -137,7 +137,12 @@ def _doctrine_weight(policy: Policy, arm: str) -> Behaviour:
     field = f"{arm}_weight"
     if policy.opens(field, "arm") or policy.forbids(arm):
         return adjust(WEIGHT_OF[arm], "set to", policy.weight(field), f"the doctrine's {arm} weight")
-    return adjust(WEIGHT_OF[arm], "set to", Threshold(0, f"{field}, gates.arm"), f"too small a {arm} weight to build")
+    return adjust(
+        WEIGHT_OF[arm],
+        "set to",
+        Threshold(0, f"{policy.weight(field).source}, gates.arm"),
+        f"too small a {arm} weight to build",
+    )
 
 
 def _at_least(policy: Policy, arm: str, weight: Threshold | Gauge[Army], reason: str) -> Behaviour:

@@ -1,5 +1,6 @@
 """Allocates units to squads. Missions bid for units, and each unit has one squad."""
 
+import math
 from collections import deque
 from collections.abc import Callable, Sequence
 from enum import IntEnum
@@ -10,7 +11,7 @@ from battlefield.actors import Actors
 from battlefield.arrays import middle
 from battlefield.field import Battlefield
 from battlefield.terrain import Surface
-from strategic.army.bid_log import BidLog
+from strategic.army.bid_log import BidLog, Holding
 from strategic.trees.cause import Cause, Trace
 from strategic.trees.state import HasNotes
 
@@ -33,7 +34,7 @@ class Claim(IntEnum):
     """The default hold: the squad's work would be lost if it were broken up."""
     OUTRIGHT = 7
     ORDERED = 8
-    """The hold of a squad that carries out an order."""
+    """The hold of a squad that carries out an order. Orders bid above this, in the order of their precedence."""
 
 
 class BaseSquad(HasNotes):
@@ -46,6 +47,10 @@ class BaseSquad(HasNotes):
         self.members: dict[int, None] = {}
         """Its units' ids, in the order in which they joined, including any that are inside a transport."""
         self.objective: complex | None = None
+        self.order = 0
+        """The id of the order that it carries out, or 0."""
+        self.ordered_hold: float = Claim.ORDERED
+        """If it does, its hold against the bids of other orders."""
 
     @property
     def name(self) -> str:
@@ -92,25 +97,38 @@ class Roster(Generic[AnySquad]):
         field: Battlefield,
         trace: Trace,
         new_squad: Callable[[int, str, Cause], AnySquad],
-        hold_of: Callable[[str], float],
+        mission_hold: Callable[[str], float],
     ) -> None:
-        self._field, self._trace, self._new_squad, self._hold_of = field, trace, new_squad, hold_of
+        self._field, self._trace, self._new_squad, self._mission_hold = field, trace, new_squad, mission_hold
         self.squads: list[AnySquad] = []
         self.owner: dict[int, AnySquad] = {}
         self.squad_changes: deque[SquadChange] = deque(maxlen=_KEPT_SQUAD_CHANGES)
         """The changes made in this step."""
-        self.bid_log = BidLog(trace, self._mission_of, hold_of)
+        self.bid_log = BidLog(trace, self.holding_of)
         self._formed = 0
 
-    def _mission_of(self, unit: int) -> str:
-        return squad.mission if (squad := self.owner.get(unit)) else ""
+    def hold_against(self, squad: AnySquad, worth: float) -> float:
+        """What a bid of this worth must exceed to take units from the squad.
+
+        A mission that was ordered by name keeps its own hold against other missions, so that it can still hand
+        units to them, as aircraft do to rearm.
+        """
+        return squad.ordered_hold if squad.order and worth > Claim.ORDERED else self._mission_hold(squad.mission)
+
+    def holding_of(self, unit: int, worth: float = math.inf) -> Holding:
+        """Who has this unit, and its hold against a bid of this worth."""
+        squad = self.owner.get(unit)
+        return Holding(squad.mission, self.hold_against(squad, worth), squad.order) if squad else Holding()
 
     def of(self, *missions: str) -> list[AnySquad]:
         return [squad for squad in self.squads if squad.mission in missions and squad.members]
 
     def free(self, *roles: str, worth: float = Claim.SPARE) -> Actors:
         """The units of these roles, arms or types that a bid of this worth would get."""
-        units = self._field.units.having(self._field.catalogue.of(*roles))
+        return self.free_among(self._field.units.having(self._field.catalogue.of(*roles)), worth, roles)
+
+    def free_among(self, units: Actors, worth: float, roles: tuple[str, ...] = ()) -> Actors:
+        """Those of these units that a bid of this worth would get. `roles` describes them in the log of bids."""
         held, ids = self._held(worth), units.ids
         rows = [row for row, unit in enumerate(ids) if self.owner.get(unit) not in held]
         if worth > Claim.RESERVE:
@@ -118,7 +136,7 @@ class Roster(Generic[AnySquad]):
         return units[rows]
 
     def _held(self, worth: float) -> set[AnySquad]:
-        return {squad for squad in self.squads if self._hold_of(squad.mission) >= worth}
+        return {squad for squad in self.squads if self.hold_against(squad, worth) >= worth}
 
     def bid(
         self,
@@ -160,7 +178,7 @@ class Roster(Generic[AnySquad]):
         return self.bid(squad, units, Claim.OUTRIGHT) or squad
 
     def _form(self, mission: str) -> AnySquad:
-        self._hold_of(mission)
+        self._mission_hold(mission)
         self._formed += 1
         self.squads.append(squad := self._new_squad(self._formed, mission, self._trace.cause()))
         self.squad_changes.append(SquadChange(squad.number, mission, "formed", squad.origin))
@@ -168,7 +186,7 @@ class Roster(Generic[AnySquad]):
 
     def reassign(self, squad: AnySquad, mission: str) -> None:
         """Give a squad another mission. It keeps its members and its notes."""
-        self._hold_of(mission)
+        self._mission_hold(mission)
         squad.mission, squad.origin = mission, self._trace.cause()
         self.squad_changes.append(SquadChange(squad.number, mission, "reassigned", squad.origin))
 

@@ -9,8 +9,9 @@ from bridge.commands import Sell
 from groundwork.problems import InputError
 from operational.doctrine.orders import Item, StandingOrder, TaskOrder, parts_of
 from strategic.base.limits import named
+from strategic.orders.build_orders import build
 from strategic.orders.power_tasks import check_power, use_the_power
-from strategic.orders.production_orders import ask_for, build, check_buildable, hindrance, kinds_of
+from strategic.orders.production_orders import ask_for, check_buildable, hindrance, kinds_of
 from strategic.orders.tasks import task_of
 from strategic.orders.tracker import FINAL_STATUSES, OrderState, OrderTracker
 from strategic.trees.cause import NEVER

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 from operational.doctrine.clashes import in_force
 from operational.doctrine.names import map_types_of
-from operational.doctrine.orders import BuildOrder, StandingOrder, rank
+from operational.doctrine.orders import BuildOrder, StandingOrder, TaskOrder, rank
 from operational.reports import OrderReport, OrderStatus
 from strategic.army.command_buffer import CommandBuffer
 from strategic.army.squad import Army, Squad
 from strategic.assessment.places import OrderedSites, PlaceResolver
 from strategic.base.production import Production
 from strategic.base.wants import Wants
+from strategic.orders.claims import OrderClaims, Precedence, bidding_precedence, holding_precedence
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, SUCCESS, Progress
 from strategic.trees.state import HasNotes
@@ -72,6 +73,25 @@ class OrderState(HasNotes):
         self.places[place] = self.resolver.find(place)
         return self.places[place]
 
+    @property
+    def precedence(self) -> Precedence:
+        """Of a task: how firmly it keeps its units."""
+        assert isinstance(self.order, TaskOrder)
+        return holding_precedence(self.order, self.first_began)
+
+    @property
+    def worth(self) -> int:
+        """Of a task: what it bids for units now."""
+        assert isinstance(self.order, TaskOrder)
+        just_begun = self.fresh and self.first_began == self.field.tick
+        precedence = bidding_precedence(self.order, self.first_began, just_begun=just_begun, fresh=self.fresh)
+        return self.tracker.claims.worth(precedence)
+
+    def add_squad(self, squad: Squad) -> None:
+        """From now on the squad carries out this order, and has its hold."""
+        self.squads.append(squad)
+        squad.order, squad.ordered_hold = self.order.id, self.tracker.claims.worth(self.precedence)
+
     def report(self, status: OrderStatus, reason: str = "") -> Progress:
         self.status, self.reason = status, reason
         return SUCCESS if status in FINAL_STATUSES else RUNNING
@@ -93,6 +113,7 @@ class OrderTracker:
         self._settled: dict[int, OrderState] = {}
         """Those of the last step. Several doctrines may come between two steps, as in a pause."""
         self._compared: list[OrderState] = []
+        self.claims = OrderClaims()
         self._map_types = map_types_of(self.army.field.catalogue.types)
         self._outcomes: dict[int, OrderStatus] = {}
 
@@ -106,30 +127,33 @@ class OrderTracker:
 
     def settle(self) -> None:
         """Apply the clash rules to the orders that have begun, and disband the squads of those that have stopped."""
-        dropped = [
-            order_state for id, order_state in self._settled.items() if self.order_states.get(id) is not order_state
-        ]
+        dropped = [one for id, one in self._settled.items() if self.order_states.get(id) is not one]
         self._settled = self.order_states
         for order_state in dropped:
-            order_state.status = self._outcomes[order_state.order.id] = (
-                order_state.status if order_state.status in FINAL_STATUSES else "withdrawn"
-            )
-        while (
-            live := [order_state for order_state in self.order_states.values() if order_state.live]
-        ) != self._compared:
-            self._compared = live
-            left = in_force(
-                [one.kept for one in live], {one.order.id: one.first_began for one in live}, self._map_types
-            )
+            if order_state.status not in FINAL_STATUSES:
+                order_state.status = "withdrawn"
+            self._outcomes[order_state.order.id] = order_state.status
+        self._resolve_clashes()
+        for order_state in (*dropped, *self.order_states.values()):
+            if order_state.squads and not order_state.active:
+                self.army.roster.release([unit for squad in order_state.squads for unit in squad.members])
+                order_state.squads = []
+        self._update_holds()
+
+    def _resolve_clashes(self) -> None:
+        """An order that is withdrawn may free another, so this repeats until nothing changes."""
+        while (live := [one for one in self.order_states.values() if one.live]) != self._compared:
+            self._compared, began = live, {one.order.id: one.first_began for one in live}
+            left = in_force([one.kept for one in live], began, self._map_types)
             for order_state in live:
                 self._cut(order_state, *left[order_state.order.id])
-        for order_state in (
-            order_state
-            for order_state in (*dropped, *self.order_states.values())
-            if order_state.squads and not order_state.active
-        ):
-            self.army.roster.release([unit for squad in order_state.squads for unit in squad.members])
-            order_state.squads = []
+
+    def _update_holds(self) -> None:
+        tasks = [one for one in self.order_states.values() if one.active and isinstance(one.order, TaskOrder)]
+        self.claims = OrderClaims(task.precedence for task in tasks)
+        for task in tasks:
+            for squad in task.squads:
+                squad.ordered_hold = self.claims.worth(task.precedence)
 
     @staticmethod
     def _cut(

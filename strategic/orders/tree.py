@@ -20,10 +20,12 @@ from operational.doctrine.wording import clock
 from strategic.base.limits import named
 from strategic.orders import task_squads  # noqa: F401 (it registers the tasks' mission)
 from strategic.orders.base_tasks import BASE_TASKS, check_base_task, expansion_to_come, wait_for_the_expansion
+from strategic.orders.build_orders import work_down_the_list
 from strategic.orders.conditions import THE_TICK, awaited_in_vain, compiled
 from strategic.orders.postures import take_up_the_posture
-from strategic.orders.production_orders import check_buildable, keep_to_the_limit, work_down_the_list
-from strategic.orders.task_branch import prepare_the_task, see_to_the_task
+from strategic.orders.production_orders import check_buildable, keep_to_the_limit
+from strategic.orders.task_branch import see_to_the_task
+from strategic.orders.task_production import prepare_the_task
 from strategic.orders.tasks import check_task
 from strategic.orders.tracker import FINAL_STATUSES, OrderState
 from strategic.policy import branch_name
