@@ -250,6 +250,7 @@ class RecordBuilder:
             "alarm": assessment.alarm,
             "offensive": commander.status.offensive,
             "wants": [want_note(verdict) for verdict in commander.headquarters.base.production.verdicts],
+            "force_plan": [step._asdict() for step in commander.army.force_plan.steps],
             "missions": list(MISSIONS),
             "bids": list(bid_log.bids.values()),
             "takeovers": list(bid_log.takeovers.values()),

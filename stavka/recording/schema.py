@@ -86,7 +86,9 @@ class PlanNote(TypedDict):
     active: NotRequired[list[Count]]
     """The ids of the orders that are under way."""
     bent: NotRequired[dict[str, float]]
-    """The leanings that those orders set to other values than the doctrine's."""
+    """Where the doctrine in effect differs from the one that was given: the values that those orders set."""
+    bent_by: NotRequired[dict[str, list[Count]]]
+    """For each of these fields, the ids of the orders that changed it. Recordings of 0.2.0 lack this."""
 
 
 class Change(TypedDict):

@@ -7,7 +7,7 @@ from py_trees.common import Status
 from py_trees.composites import Parallel, Selector, Sequence
 from py_trees.decorators import Decorator
 
-from stavka.recording.schema import Node, NodeType, Notes, TreeReading, encoded
+from stavka.recording.schema import Node, NodeType, Notes, PlanNote, TreeReading, encoded
 from strategic.compiler import Plan
 from strategic.trees.nodes import Condition, Threshold, Tree, is_custom, walk
 
@@ -56,9 +56,15 @@ class TreeLog:
 
     def add_plan(self, tick: int, plan: Plan) -> None:
         shapes = {name: self._number(walk(root)) for name, root in plan.trees().items()}
-        given, active = dict(plan.doctrine), [order.id for order in plan.policy.active]
-        bent = {key: value for key, value in plan.policy.doctrine if isinstance(value, float) and value != given[key]}
-        self._notes.setdefault("plans", []).append({"tick": tick, "shapes": shapes, "active": active, "bent": bent})
+        overrides = plan.policy.overrides
+        note: PlanNote = {
+            "tick": tick,
+            "shapes": shapes,
+            "active": [order.id for order in plan.policy.active],
+            "bent": {field: override.value for field, override in overrides.items()},
+            "bent_by": {field: list(override.orders) for field, override in overrides.items()},
+        }
+        self._notes.setdefault("plans", []).append(note)
 
     def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[TreeReading]:
         """The readings of the trees that have run since the last look. An old tree stands until its heir has run."""

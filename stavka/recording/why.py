@@ -19,6 +19,7 @@ from stavka.recording.schema import (
     WantNote,
 )
 from stavka.recording.why_bids import BidExplainer
+from stavka.recording.why_force_plan import explain_force_plan
 from strategic.trees.cause import figure, spoken
 
 _LISTED_UNITS = 6
@@ -84,8 +85,17 @@ class _Explainer:
             yield from (f"  {note}" for note in change["notes"])
             for order in change["doctrine"].get("orders") or ():
                 yield f'  Order {order.get("id")}, by the {order.get("by")}: "{order.get("text")}"'
+            yield from self._overrides()
+
+    def _overrides(self) -> Iterator[str]:
+        """Where the doctrine in effect differs from the one that was given."""
+        plan = self.recording.in_force("plans", self.moment.tick) or {}
+        for field, value in plan.get("bent", {}).items():
+            orders = " and ".join(f"order {number}" for number in plan.get("bent_by", {}).get(field, ()))
+            yield f"  Because of {orders or 'the orders'}, the {field} in effect is {figure(value)}."
 
     def everything(self) -> Iterator[str]:
+        yield from explain_force_plan(self.recording, self.moment)
         if waits := [reading for node, reading in self._conditions(ARMY) if "/send forward/" in node]:
             yield "When the army's tree last looked at sending the reserve forward:"
             yield from (f"  - {spoken(*reading)}" for reading in waits)

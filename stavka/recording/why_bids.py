@@ -1,5 +1,6 @@
 """Explains, from a recording, why a mission did or did not get the units that it bid for."""
 
+import math
 from collections.abc import Iterator
 
 from pydantic import BaseModel, ValidationError
@@ -59,15 +60,19 @@ class BidExplainer:
         for one in self._recorded.takeovers:
             if one.loser == mission:
                 how = f"outbid its hold of {_claim(one.hold)} with {_claim(one.worth)}"
-                how = "was handed them" if one.worth > max(Claim) else how
+                how = "was handed them" if math.isinf(one.worth) else how
                 yield f"It last lost units at tick {one.tick:,}: {one.units} went to {one.winner}, which {how}."
 
     def _bidder(self, bid: Bid) -> str:
         """A search that led to no bid belongs to the mission after which its branch is named."""
+        if not bid.mission and bid.node.startswith("orders/"):
+            return "task"
         return bid.mission or next((name for name in bid.node.split("/")[1:] if name in self._recorded.missions), "")
 
 
 def _claim(worth: float) -> str:
+    if Claim.ORDERED < worth < math.inf:
+        return f"ORDERED + {worth - Claim.ORDERED:g}"
     return f"{Claim(int(worth)).name} ({worth:g})" if worth in tuple(Claim) else f"{worth:g}"
 
 
@@ -77,7 +82,7 @@ def _outcome(bid: Bid) -> str:
         return f"looked for {what} at {_claim(bid.worth)}, and found none free"
     if bid.most is not None and bid.most <= 0:
         return f"needed no more {what}"
-    if bid.worth > max(Claim):
+    if math.isinf(bid.worth):
         return f"was handed {bid.won} of another squad's units"
     amount = "" if bid.most is None else f"{bid.most} "
     return f"bid {_claim(bid.worth)} for {amount}{what}, and won {bid.won or 'none'}"
@@ -88,6 +93,9 @@ def _reasons(bid: Bid) -> list[str]:
     if 0 < bid.available < bid.least:
         reasons.append(f"only {bid.available} could be had, and it takes no fewer than {bid.least}")
     for holder in bid.holders:
+        if holder.order:
+            reasons.append(f"order {holder.order} has {holder.units}, and it takes precedence")
+            continue
         enough = next((f"a bid of {_claim(claim)}" for claim in Claim if claim > holder.hold), "no bid")
         margin = "equals the bid" if holder.hold == bid.worth else f"is {holder.hold - bid.worth:g} above the bid"
         reasons.append(
@@ -101,5 +109,6 @@ def _reasons(bid: Bid) -> list[str]:
     if reasons:
         return reasons
     if bid.roles:
-        return [f"we have no {'other ' * bool(bid.available)}such unit"]
+        others = bid.available or bid.node.startswith("orders/")  # An order's search leaves out its own units.
+        return [f"we have no {'other ' * bool(others)}such unit"]
     return ["it named no more units" if bid.available else "it named no units"]

@@ -3,7 +3,7 @@
 import { chart, columns } from "./chart.js";
 import { $, html, link, patch, section } from "./dom.js";
 import { SERIES, clock, figure, whole, words } from "./format.js";
-import { showEvent } from "./go.js";
+import { showEvent, showOrder } from "./go.js";
 import { inForce, state } from "./store.js";
 import { swapList, swapView, worded } from "./swaps.js";
 import { SOURCES, reasonsFor } from "./words.js";
@@ -17,37 +17,62 @@ const GROUPS = [
 const isWeight = (name, value) => typeof value === "number" && !name.endsWith("_size");
 const short = (name) => words(name.replace(/_(priority|weight)$/, ""));
 
-function weight(name, value, before, colour) {
-  const was = before !== undefined && before !== value && html("u", { style: { left: `${100 * before}%` } });
+/** A meter for the value in effect. A mark shows the doctrine's own value if orders changed it, or else the last one. */
+function weight(name, given, before, plan, colour) {
+  const overridden = name in (plan?.bent ?? {});
+  const value = overridden ? plan.bent[name] : given;
+  const other = overridden ? given : before;
+  const mark = other !== undefined && other !== value && html("u", { style: { left: `${100 * other}%` } });
   const meter = html(
     "span",
     { class: "meter" },
     html("i", { style: { width: `${100 * Math.min(1, value)}%`, background: colour } }),
-    was,
+    mark,
   );
-  const title = was ? `${name}, which was ${before}` : name;
+  const title = mark ? `${name}, which ${overridden ? "without the orders would be" : "was"} ${other}` : name;
   return html(
     "div",
     { class: "weight", title },
     html("span", { class: "clip" }, short(name)),
     meter,
-    html("span", {}, value.toFixed(2)),
+    html("span", { class: overridden ? "lit" : null }, value.toFixed(2)),
   );
 }
 
-function groups(doctrine, before, width) {
+/** The doctrine in effect at each change of the doctrine, and whenever an order began or ended. */
+function historyInEffect() {
+  const { doctrines, plans } = state.notes;
+  const ticks = [...new Set([...doctrines, ...plans].map((note) => note.tick))].sort((a, b) => a - b);
+  return ticks.map((tick) => ({ tick, ...inForce("doctrines", tick)?.doctrine, ...inForce("plans", tick)?.bent }));
+}
+
+/** Says which orders have changed which weights. */
+function overrides(doctrine, plan) {
+  const lines = Object.entries(plan?.bent ?? {}).map(([name, value]) => {
+    const orders = (plan.bent_by?.[name] ?? []).map((id, at) => [
+      at > 0 && " and ",
+      link(`order ${id}`, () => showOrder(id)),
+    ]);
+    const change = `${words(name)} is ${figure(value)} in effect, not ${figure(doctrine[name])}, because of `;
+    return html("p", { class: "dim" }, change, orders.length ? orders : "the orders");
+  });
+  return html("div", { id: "overrides" }, lines);
+}
+
+function groups(doctrine, before, plan, width) {
   const weights = Object.keys(doctrine).filter((name) => isWeight(name, doctrine[name]));
+  const history = historyInEffect();
   return GROUPS.map((group) => {
     const names = weights.filter((name) => GROUPS.find(([, pattern]) => pattern.test(name)) === group);
-    const series = Object.fromEntries(names.map((name) => [short(name), (change) => change.doctrine[name]]));
-    const plot = chart(group[0], state.notes.doctrines, series, {
+    const series = Object.fromEntries(names.map((name) => [short(name), (inEffect) => inEffect[name]]));
+    const plot = chart(group[0], history, series, {
       width,
       height: 100,
       stepped: true,
       top: 1,
     });
     plot.lastChild.replaceWith(
-      ...names.map((name, index) => weight(name, doctrine[name], before?.[name], SERIES[index % SERIES.length])),
+      ...names.map((name, at) => weight(name, doctrine[name], before?.[name], plan, SERIES[at % SERIES.length])),
     );
     return plot;
   });
@@ -81,6 +106,7 @@ export function drawDoctrine() {
   if (!change) return patch($("tab-doctrine"));
   const { name, rationale, orders, ...fields } = change.doctrine;
   const before = doctrines[doctrines.indexOf(change) - 1];
+  const plan = inForce("plans");
   const reasons = reasonsFor(change).map((reason, at) => [
     at > 0 && "; ",
     link(`${reason.text}, at ${clock(reason.tick)}`, () => showEvent(reason)),
@@ -106,7 +132,8 @@ export function drawDoctrine() {
       change.notes.filter((note) => !String(rationale).includes(note)).map((note) => html("p", { class: "dim" }, note)),
     ),
     swapView(),
-    columns($("tab-doctrine"), 3, 200, (width) => groups(fields, before?.doctrine, width)),
+    columns($("tab-doctrine"), 3, 200, (width) => groups(fields, before?.doctrine, plan, width)),
+    overrides(fields, plan),
     html(
       "div",
       { class: "key" },

@@ -6,7 +6,7 @@ import { showNode, showSwap } from "./go.js";
 import { ask, inForce, lastTick, repaint, state } from "./store.js";
 import { stepsTo, swapText } from "./words.js";
 
-const KINDS = { doctrine: "doctrine", setting: "config", bent: "leaning, as the orders bend it", order: "orders" };
+const KINDS = { doctrine: "doctrine", setting: "config", bent: "doctrine in effect", order: "orders" };
 /** In a running match, a threshold that has yet to be read is looked for again after this long. */
 const AGAIN_TICKS = 24;
 const swaps = new Map();
