@@ -236,7 +236,7 @@ def test_the_branches_of_a_parallel_are_not_causes_of_one_another():
 def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death():
     log = []
 
-    class EventDetector(Probe):
+    class Watch(Probe):
         def setup(self):
             log.append("setup")
 
@@ -244,7 +244,7 @@ def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death()
             log.append("shutdown")
 
     def tree(policy):
-        return EventDetector("watch", lambda node, event: event != "update" and log.append(event))
+        return Watch("watch", lambda node, event: event != "update" and log.append(event))
 
     squads.register(squads.Mission("watch", tree, lambda army: army.roster.join("watch", [1, 2])))
     config = Config.load()
@@ -254,6 +254,23 @@ def test_a_squads_tree_is_set_up_and_then_shut_down_at_a_swap_and_at_its_death()
     commander.step(state(660, row(1, "e1", 2, 10, 10)))
     commander.step(state(720, []))
     assert log == ["setup", "initialise", "INVALID", "shutdown"] * 2 and not commander.faults
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_the_trees_are_stopped_and_shut_down_once_when_the_match_ends(fails):
+    log = []
+
+    class Watch(Probe):
+        def shutdown(self):
+            log.append("shutdown")
+            assert not fails
+
+    def branch(policy):
+        return Watch("watch", lambda node, event: event != "update" and log.append(event))
+
+    squads.insert_branch(before="base/deploy")(branch)
+    result = stavka.play(stavka.Match(doctrine="balanced", max_ticks=120))
+    assert log == ["initialise", "INVALID", "shutdown"] and result.faults == fails
 
 
 def test_one_node_in_two_live_trees_is_a_fault_that_says_so():
