@@ -1,4 +1,4 @@
-"""A squad that hunts harvesters, and has its tanks built.
+"""A squad of two light tanks that hunts harvesters. It asks production to build the tanks.
 
 stavka play --plugin examples/hunters.py
 """

@@ -1,4 +1,4 @@
-"""One branch of a built-in tree: the army goes out at twenty units, whatever they are worth.
+"""Replaces one branch of a built-in tree, so that the army attacks at twenty units, whatever they are worth.
 
 stavka play --plugin examples/launch.py
 """

@@ -8,7 +8,7 @@ import stavka
 
 @stavka.target_term
 def starve(fight: stavka.Fight) -> stavka.Scores:
-    """Favour harvesters, the more the nearer they are to death."""
+    """Favour harvesters, and above all the damaged ones."""
     harvester = fight.catalogue.of("harvester")[fight.foes.kind]
     damage: stavka.Scores = 1 - fight.foes.hp / fight.catalogue.hp[fight.foes.kind]
     return 1.0 + harvester * (2 + 4 * damage)

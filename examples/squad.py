@@ -1,4 +1,4 @@
-"""A squad behaviour: a picket of riflemen that watches the way to the enemy.
+"""A new kind of squad: a picket of riflemen that watches the way to the enemy.
 
 stavka play --plugin examples/squad.py
 """

@@ -29,7 +29,7 @@ from tactical.decide import Decisions
 from tactical.fight import foes_of
 
 _TOWER_CELLS = 7  # Towers this near to a fight take part in it.
-_OWN_SIDE_CELLS = 1, 6  # Our towers and units count from this much further: they stand behind the scene, not in it.
+_OWN_SIDE_CELLS = 1, 6  # Our towers and our units count from this much further, as they stand behind the fight.
 
 
 @dataclass(eq=False)

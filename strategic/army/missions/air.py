@@ -1,4 +1,4 @@
-"""Aircraft: strikes that keep clear of anti-air, full rearming between them, and scrambling to defend."""
+"""The built-in aircraft missions: attack wings, air support for the ground army, and rearming."""
 
 from py_trees.behaviour import Behaviour
 
@@ -27,10 +27,10 @@ from strategic.trees.nodes import (
 
 _ROLES = ("basic_aircraft", "advanced_aircraft")
 _SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is still worth the flight.
-_CALL_CELLS = 12  # A strike answers a call within this many cells.
+_CALL_CELLS = 12  # A call for support is answered by attacking enemies this near to it.
 _DEFEND_RISK_FACTOR, _HELP_RISK_FACTOR, _FINISH_RISK_FACTOR = 1.5, 2.0, 3.0
-"""How many times the usual risk each of these is worth."""
-_LAST_BUILDINGS = 2  # With no more known, the enemy is nearly finished.
+"""How many times the usual risk is accepted to defend the base, to answer a call, and to finish the enemy."""
+_LAST_BUILDINGS = 2  # With no more enemy buildings known than this, the match is nearly won.
 
 
 class _Search(Stint):
@@ -80,7 +80,7 @@ def strike_the_region(squad: Squad) -> Progress:
 
 
 def _fly_to(squad: Squad, place: complex) -> Progress:
-    """Never on through known anti-air."""
+    """Fly straight to a place. It fails as soon as the squad is in range of known anti-air."""
     squad.objective = place
     if danger.read(squad):
         return FAILURE
@@ -115,7 +115,7 @@ def search(squad: Squad) -> Progress:
 
 
 def go_home(squad: Squad) -> Progress:
-    """With anything spent, rearm before the next sortie."""
+    """Return to base. Aircraft that have fired go to rearm, and waiting wings merge."""
     field, roster, units = squad.field, squad.army.roster, squad.units
     spent = short_of_ammo(field, units) & bool(field.count("airfield"))
     send_home(squad, units[~spent])
@@ -133,7 +133,7 @@ def _scramble(policy: Policy) -> Behaviour:
 
 
 def _group_size(squad: Squad) -> float:
-    """A wing that is out fights on, and the search for the last buildings waits for nobody."""
+    """The size at which a wing attacks. It is 1 if the wing is already attacking, or no more aircraft are awaited."""
     mopping_up = "air" not in squad.army.force_plan.arms or squad.army.roster.of("hunt")
     return 1 if squad.amid(Sortie) or mopping_up else squad.army.policy.doctrine.air_attack_group_size
 

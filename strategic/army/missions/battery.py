@@ -12,7 +12,7 @@ from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, Progress, do, done_if, first_of, holds, when
 
 _GUNS = ("artillery", "v2_launcher")
-_RECRUIT_TICKS = 96  # Between two bids: new guns come slowly.
+_RECRUIT_TICKS = 96  # It bids only this often, because new artillery comes slowly.
 
 
 def hold_guns_back(army: Army) -> Progress:
@@ -31,7 +31,7 @@ def muster_battery(policy: Policy) -> Behaviour:
 
 
 def march_behind_the_line(squad: Squad, place: complex) -> Progress:
-    """March to just behind the squad of the line that is nearest to a place."""
+    """March to just behind whichever of our front-line squads is nearest to a place."""
     line, assessment = squad.army.roster.of("assault", "guard", "reserve"), squad.army.assessment
     front = min(line, key=lambda other: abs(other.centre - place)).centre if line else assessment.rally
     squad.objective = place

@@ -1,4 +1,4 @@
-"""In an offensive, the fastest vehicle waits behind the line, and goes for a target just before the deadline."""
+"""During an offensive, one fast vehicle waits behind the army, and dashes to a target just before the deadline."""
 
 import numpy as np
 from py_trees.behaviour import Behaviour
@@ -18,7 +18,7 @@ _ENGAGE_CELLS = 5  # It stops to fight only this near to its target.
 
 
 def keep_a_fast_vehicle_back(army: Army) -> Progress:
-    """The largest assault gives up its fastest."""
+    """Take the fastest vehicle from the largest assault."""
     catalogue, assaults = army.field.catalogue, army.roster.of("assault")
     if not assaults or not army.objectives.offensive_tracker.under_way:
         return FAILURE
@@ -35,7 +35,7 @@ def choose_a_prize(squad: Squad) -> Progress:
 
 @gauge
 def ticks_to_spare(squad: Squad) -> float:
-    """Until the deadline, less the drive to its prize."""
+    """The ticks until the deadline, minus the time that it needs to drive to its target."""
     field, status = squad.field, squad.army.objectives.offensive_tracker.status
     drive = cells_to_go.read(squad) / float(field.catalogue.speed[squad.units.kind].min())
     return status.deadline - field.tick - drive if status else np.inf

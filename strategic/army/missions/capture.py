@@ -1,4 +1,4 @@
-"""Engineers take the tech buildings on our side of the map, riding there if the doctrine provides."""
+"""Engineers capture derricks and tech buildings on our side of the map, by transport if the doctrine allows."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -20,23 +20,23 @@ from strategic.trees.nodes import RUNNING, SUCCESS, Progress, do, done_if, first
 
 _WALK_FACTOR = 1.1  # The enemy's walk is taken to be this many times the straight line.
 _REACHABLE_CELLS, _SAME_SITE_CELLS = 2.5, 1.5
-"""Cells within which land must come to a site, and within which a building is it."""
-_ENGINEER_URGENCY, _TRANSPORT_URGENCY = 0.8, 0.7  # Urgencies: before most counters, but no building is put up for them.
+"""How near land must come to a site, and how near to a site a building must be to count as that site."""
+_ENGINEER_URGENCY, _TRANSPORT_URGENCY = 0.8, 0.7  # High, but too low to have prerequisites built.
 _LAST_STRETCH_CELLS, _WALKING_CELLS, _NEARLY_THERE_CELLS = 8, 5, 3
-"""From these he goes straight, gets out, and ignores danger."""
-_GIVING_UP_TICKS = 100  # He runs for this long before he is given another site.
-_ROUND_TICKS = 96  # Sites change hands seldom.
+"""The distances from his site at which an engineer stops avoiding enemies, leaves his transport, and stops fleeing."""
+_GIVING_UP_TICKS = 100  # An engineer flees for this long before he is given another site.
+_RECRUIT_TICKS = 96  # It bids only this often, because sites seldom change hands.
 _SAME_WAY_CELLS = 12  # A site lies beyond a place if going by that place adds fewer cells than this to the walk.
 
 
 class _GivenUp(dict[complex, int]):
-    """By site, when it last proved gone or guarded."""
+    """For each site, the last tick at which it was found destroyed or guarded."""
 
 
 @dataclass
 class _Losses:
     sent: dict[int, tuple[complex, complex]] = default(default_factory=dict)
-    """By engineer on his way, his site and where he was last."""
+    """For each engineer on his way, his site and his last position."""
     by_site: Counter[complex] = default(default_factory=Counter)
 
 
@@ -47,7 +47,7 @@ def _guarded(army: Army, places: Places) -> Mask:
 
 
 def _sites(army: Army) -> list[complex]:
-    """Those that are not ours, lie near enough, are not guarded, and have not been given up. Nearest first."""
+    """The sites worth capturing, nearest first: not ours, near enough, unguarded and not given up."""
     field, catalogue, assessment = army.field, army.field.catalogue, army.assessment
     worthwhile = catalogue.of("derrick", *["tech_site"] * army.policy.opens("capture_priority", "capture_transport"))
     sites = [site for site in field.terrain.info.sites if site.type in catalogue.kind]
@@ -116,13 +116,13 @@ def site_guarded(squad: Squad) -> float:
     return squad.objective is not None and _guarded(squad.army, np.array([squad.objective]))[0]
 
 
-def _shun(squad: Squad) -> None:
+def _mark_given_up(squad: Squad) -> None:
     assert squad.objective is not None
     squad.army.notes(_GivenUp)[squad.objective] = squad.field.tick
 
 
 def give_up(squad: Squad) -> Progress:
-    _shun(squad)
+    _mark_given_up(squad)
     flee(squad)
     return squad.disband() if squad.amid(Retreat) and not squad.amid(Retreat, _GIVING_UP_TICKS) else RUNNING
 
@@ -136,7 +136,7 @@ def take_the_building(squad: Squad) -> Progress:
     if seen := [one for one in (*field.state.capturables, *field.state.enemies) if centre_of(one.x, one.y) == site]:
         squad.orders.tell(squad.units.ids, Capture, target_id=seen[0].id)
     elif field.sees(site):
-        _shun(squad)
+        _mark_given_up(squad)
         return squad.disband()
     elif abs(site - squad.centre) < _LAST_STRETCH_CELLS:
         squad.orders.go(squad.units.ids, Move, field.land.snap(site, field.land.zone_at(squad.centre)))
@@ -161,6 +161,6 @@ def capture_tree(policy: Policy) -> Behaviour:
 _captures = opened_by("capture_priority", "capture")
 register(
     Mission(
-        "capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_ROUND_TICKS, reach="home"
+        "capture", capture_tree, send_engineers, _captures, ("engineer",), rank=30, every=_RECRUIT_TICKS, reach="home"
     )
 )

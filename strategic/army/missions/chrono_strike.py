@@ -39,17 +39,17 @@ def muster(policy: Policy) -> Behaviour:
 
 
 def sortie_tree(policy: Policy) -> Behaviour:
-    """It never withdraws: it will be home sooner than it could drive there."""
+    """The squad never retreats, because it will be teleported home sooner than it could drive there."""
     away = first_of("fight", when(holds(in_contact), do(attack, "engage")), do(go_for_the_nearest))
     return first_of("sortie", when(ticks_until_they_return > 0, away), disband())
 
 
 @dataclass
 class LineUp:
-    """What an order for a power asks of its squad."""
+    """Where an order to use a power wants its units to stand."""
 
     cells: dict[int, complex] = field(default_factory=dict)
-    """By member, where it is to stand."""
+    """Each member's cell, by id."""
     until: int = NEVER
     """The order renews this for as long as it needs the squad."""
 

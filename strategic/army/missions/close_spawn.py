@@ -29,11 +29,11 @@ from strategic.trees.nodes import (
     when,
 )
 
-_BASE_CELLS = 12.0  # What stands this near to a spawn point is the base there.
-_PRIZES = ("yard", "barracks", "factory", "refinery")
-"""In the order in which they are seized."""
-_ENGINEER_URGENCY = 0.95  # The urgency of its engineers: the chance is gone with the enemy's first gun.
-_ESCORT_URGENCY = 0.96  # Of the riflemen, without whom its first soldier stops an engineer.
+_BASE_CELLS = 12.0  # Enemies this near to a spawn point count as the base there.
+_CAPTURE_ROLES = ("yard", "barracks", "factory", "refinery")
+"""The buildings to capture, the most valuable first."""
+_ENGINEER_URGENCY = 0.95  # High, because the chance is gone once the enemy has anything that shoots.
+_ESCORT_URGENCY = 0.96  # Riflemen come first, because one enemy soldier can stop an unescorted engineer.
 
 enemy_next_door = Gauge[Army](
     "enemy next door", lambda army: army.assessment.geography.neighbour is not None, "neighbour.cells"
@@ -45,14 +45,14 @@ def _next_door(army: Army) -> Actors:
     return NOBODY if place is None else army.field.enemies.within(_BASE_CELLS, place)
 
 
-def _prizes(army: Army) -> Actors:
-    """The buildings worth an engineer, while nothing there could shoot him."""
+def _capture_targets(army: Army) -> Actors:
+    """The buildings worth capturing. There are none once anything there could shoot an engineer."""
     catalogue, known = army.field.catalogue, _next_door(army)
-    prizes = NOBODY if len(known.having(catalogue.armed)) else known.having(catalogue.of(*_PRIZES))
-    return prizes[np.argsort([_PRIZES.index(catalogue.role[kind]) for kind in prizes.kind], kind="stable")]
+    targets = NOBODY if len(known.having(catalogue.armed)) else known.having(catalogue.of(*_CAPTURE_ROLES))
+    return targets[np.argsort([_CAPTURE_ROLES.index(catalogue.role[kind]) for kind in targets.kind], kind="stable")]
 
 
-def _surely_held(army: Army) -> bool:
+def _must_be_occupied(army: Army) -> bool:
     """Whether the spawn point next door, which nobody has seen yet, must be an opponent's."""
     place, field = army.assessment.geography.neighbour, army.field
     unseen = place is not None and not field.explored(np.array([place]))[0]
@@ -61,7 +61,7 @@ def _surely_held(army: Army) -> bool:
 
 @gauge
 def engineers_short(army: Army) -> float:
-    wanted = min(max(len(_prizes(army)), _surely_held(army)), army.config.neighbour.engineers)
+    wanted = min(max(len(_capture_targets(army)), _must_be_occupied(army)), army.config.neighbour.engineers)
     return wanted - len(army.roster.of("seizure"))
 
 
@@ -73,15 +73,15 @@ def send_engineers_next_door(army: Army) -> Progress:
 
 
 def seize(squad: Squad) -> Progress:
-    """Each engineer has his own building."""
-    army, prizes = squad.army, _prizes(squad.army)
+    """Send the engineer to capture a building that no other engineer is going for."""
+    army, targets = squad.army, _capture_targets(squad.army)
     turn = army.roster.of("seizure").index(squad)
-    if turn >= len(prizes) and not _surely_held(army):
+    if turn >= len(targets) and not _must_be_occupied(army):
         return FAILURE
-    squad.objective = complex(prizes.pos[turn]) if turn < len(prizes) else army.assessment.geography.neighbour
+    squad.objective = complex(targets.pos[turn]) if turn < len(targets) else army.assessment.geography.neighbour
     assert squad.objective is not None
-    if turn < len(prizes) and prizes.id[turn] in squad.field.in_sight.id:
-        squad.orders.tell(squad.units.ids, Capture, target_id=int(prizes.id[turn]))
+    if turn < len(targets) and targets.id[turn] in squad.field.in_sight.id:
+        squad.orders.tell(squad.units.ids, Capture, target_id=int(targets.id[turn]))
     else:
         squad.orders.go(squad.units.ids, Move, squad.objective)
     return RUNNING
@@ -94,7 +94,7 @@ def stand_down(squad: Squad) -> Progress:
 
 @gauge
 def odds_next_door(army: Army) -> float:
-    """With whoever is at hand. None where no building is known."""
+    """The odds of our free units against the base next door. It is 0 if no building is known there."""
     field, known = army.field, _next_door(army)
     troops = sum((squad.units for squad in army.roster.of("eviction")), line_units(army))
     return (
@@ -124,8 +124,8 @@ def eviction_tree(policy: Policy) -> Behaviour:
 
 
 def ask_for_riflemen(army: Army) -> Progress:
-    """The quickest soldiers to train, to be at its barracks' door before its own come out."""
-    if held := _surely_held(army) or len(_next_door(army)) > 0:
+    """Order riflemen, who are quickest to train, so that they reach the enemy's barracks before its troops come out."""
+    if held := _must_be_occupied(army) or len(_next_door(army)) > 0:
         army.request("rifleman", army.config.neighbour.riflemen, _ESCORT_URGENCY, "eviction")
     return done_if(held)
 

@@ -31,7 +31,7 @@ crates_at_hand = Gauge[Army]("crates at hand", lambda army: len(_crates(army)), 
 
 
 def send_a_forager(army: Army) -> Progress:
-    """A cheap one, since some crates explode."""
+    """Send the nearest cheap unit, because some crates explode."""
     spare = army.roster.free("rifleman", "dog")
     return done_if(
         army.roster.bid("forage", spare.id[np.argsort(clearance(spare.pos, _crates(army)))].tolist(), most=1)
@@ -55,7 +55,7 @@ def forage_tree(policy: Policy) -> Behaviour:
 
 
 def _unrestricted(policy: Policy) -> bool:
-    """A crate may hold units that a limit forbids."""
+    """No crates are collected while any limit stands, because a crate may give units that the limit forbids."""
     return not policy.limits
 
 

@@ -1,4 +1,4 @@
-"""Drafts guards in proportion to an attack on the base."""
+"""Base defence: drafts a guard squad for each attack, large enough to beat it."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -34,24 +34,24 @@ from strategic.trees.nodes import (
     when,
 )
 
-_WRECKERS = ("engineer", "demo_truck", "minelayer", "tanya", "siege")  # One of these alone is a raid.
-_MOST_RAIDS = 3  # More guards than this would each be too weak.
+_DANGEROUS_ALONE = ("engineer", "demo_truck", "minelayer", "tanya", "siege")  # Even one counts as a raid.
+_MAX_RAIDS = 3  # More guards than this would each be too weak.
 _COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
 _RAID_MEMORY_TICKS, _RAID_FRINGE_CELLS = 300, 4
 """A raid includes those seen this lately, and this much beyond its own spread."""
 _SUITED_DAMAGE_SHARE = 0.15  # A weapon suits a target to which it does this share of its best damage.
-_BUSY_GUARD_FACTOR = 4  # A guard that is still fighting stands down this many times later.
+_BUSY_GUARD_FACTOR = 4  # A guard that is still fighting waits this many times as long before it disbands.
 
 
 RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
-"""By whose base a raid is on; a tower on our ground; a gun that nobody sees; or the arm that strikes."""
-_OFF_THE_LAND: tuple[RaidKind, ...] = ("air", "naval")
+"""An attack on our base or an ally's, a tower built on our ground, an unseen gun, or a strike by air or sea."""
+_AIR_AND_SEA: tuple[RaidKind, ...] = ("air", "naval")
 _ARMS = {"tower": ("infantry", "vehicle", "tower"), "air": ("air",), "naval": ("naval",)}
 
 
 @dataclass
 class Intrusion:
-    """Enemies who came together, and the guard that is nearest to them."""
+    """One group of attackers, and the guard squad that is nearest to it."""
 
     army: Army
     place: complex
@@ -80,15 +80,18 @@ class Intrusion:
 @dataclass
 class _Watch:
     tick: int = 0
-    """When it last had a raid to answer. Aircraft and ships are expected back."""
+    """The last tick at which the guard had a raid to answer.
+
+    After aircraft or ships it is set later, as they return.
+    """
 
 
 def _strikes(army: Army) -> list[Intrusion]:
-    """By aircraft and by ships, each where it has just hurt a building or a harvester."""
+    """The raids by aircraft and by ships that have just damaged a building or a harvester."""
     field, catalogue, raids = army.field, army.field.catalogue, []
     assets = field.everyone.having(catalogue.vital | catalogue.of("harvester"))
     hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
-    for arm in _OFF_THE_LAND if len(hurt) else ():
+    for arm in _AIR_AND_SEA if len(hurt) else ():
         strikers = army.assessment.intruders.having(catalogue.of(arm) & catalogue.buildable)
         strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE_CELLS]
         if len(strikers):
@@ -97,7 +100,7 @@ def _strikes(army: Army) -> list[Intrusion]:
 
 
 def _raids(army: Army) -> list[Intrusion]:
-    """On our base, then on our allies', nearest first. A few intruders count only once they have hurt something."""
+    """The raids on our base and then on our allies', nearest first. A few intruders count only once they do damage."""
     field, assessment, config = army.field, army.assessment, army.config.defence
     least = round(army.policy.scaled_by("ground_defense_priority", "defence.intruders").value)
     raids: list[Intrusion] = []
@@ -109,29 +112,29 @@ def _raids(army: Army) -> list[Intrusion]:
     for cause, left in parties.items():
         if not len(left):
             continue
-        left = left.having(~field.catalogue.of(*_OFF_THE_LAND))
+        left = left.having(~field.catalogue.of(*_AIR_AND_SEA))
         left = left[field.land.zones_at(left.pos) == field.land.zone_at(assessment.home)]
         left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
         hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
         while len(left):
             place = complex(left.pos[nearest(left.pos, assessment.home)])
             together = np.abs(left.pos - place) < config.raid_cells
-            wreckers = field.catalogue.of(*_WRECKERS)[left.kind[together]].any()
-            if together.sum() >= least or wreckers or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
+            dangerous = field.catalogue.of(*_DANGEROUS_ALONE)[left.kind[together]].any()
+            if together.sum() >= least or dangerous or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
                 raids.append(Intrusion(army, place, cause))
             left = left[~together]
     raids += _strikes(army) if len(assessment.intruders) else []
     if (gun := unseen_gun(army)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
         raids.append(Intrusion(army, gun, "unseen"))
     guards = army.roster.of("guard")
-    for raid in raids[: min(_MOST_RAIDS, len(guards))]:
+    for raid in raids[: min(_MAX_RAIDS, len(guards))]:
         raid.guard = min(guards, key=lambda squad: abs(squad.centre - raid.place))
         guards.remove(raid.guard)
-    return raids[:_MOST_RAIDS]
+    return raids[:_MAX_RAIDS]
 
 
-def _pool(raid: Intrusion) -> Actors:
-    """Against a strike, only those who can get at it with a weapon that suits."""
+def _draftable(raid: Intrusion) -> Actors:
+    """The units that could be drafted. Against aircraft or ships, only those that can reach and hurt them."""
     field, catalogue = raid.army.field, raid.army.field.catalogue
     able = catalogue.armed
     if from_off_the_land.read(raid):
@@ -147,12 +150,12 @@ cells_from_home = Gauge[Intrusion](
     "cells from home",
     lambda raid: min(abs(raid.place - one) for one in (raid.army.assessment.home, raid.army.assessment.rally)),
 )
-from_off_the_land = Gauge[Intrusion]("it is by air or by sea", lambda raid: raid.cause in _OFF_THE_LAND)
+from_off_the_land = Gauge[Intrusion]("it is by air or by sea", lambda raid: raid.cause in _AIR_AND_SEA)
 a_tower = Gauge[Intrusion]("it is a tower", lambda raid: raid.cause == "tower")
 unseen = Gauge[Intrusion]("the shooter is unseen", lambda raid: raid.cause == "unseen")
 guard_size = Gauge[Intrusion]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
 odds_with_all_at_hand = Gauge[Intrusion](
-    "odds with all at hand", lambda raid: raid.army.field.odds(raid.defenders + _pool(raid), raid.force)
+    "odds with all at hand", lambda raid: raid.army.field.odds(raid.defenders + _draftable(raid), raid.force)
 )
 odds_against_the_raid = Gauge[Intrusion](
     "odds against the raid", lambda raid: raid.army.field.odds(raid.defenders, raid.force)
@@ -167,9 +170,9 @@ def watch(raid: Intrusion) -> Progress:
 
 
 def draft(raid: Intrusion) -> Progress:
-    """The nearest at hand, until the odds are good."""
+    """Add the nearest free units to the guard, until the odds are good."""
     field, defenders, force = raid.army.field, raid.defenders, raid.force
-    pool = _pool(raid)
+    pool = _draftable(raid)
     pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
     while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.army.config.defence.odds:
         taken += 1 + taken // 2
@@ -184,7 +187,10 @@ def ask_for_soldiers(raid: Intrusion) -> Progress:
 
 
 def _within_recall(raid: Intrusion) -> list[Squad]:
-    """The squads in the field that are near, not at the enemy's buildings, and not far too large. Nearest first."""
+    """The attacking squads that could be recalled, nearest first.
+
+    They must be near, not already at the enemy's buildings, and not far larger than the raid.
+    """
     field, config, threat = raid.army.field, raid.army.config.defence, raid.army.field.value(raid.force)
 
     def fit(squad: Squad) -> bool:

@@ -14,13 +14,13 @@ from strategic.army.squad import Squad
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Progress, do, first_of
 
-_BLAST_CELLS = 5.0  # Of a demolition truck; ours must be twice as far.
-_DETERRENT_DAMAGE_PER_TICK = 50  # Damage a tick that halves a target's worth to one.
-_PARKED_CELLS = 12  # To one side of the rally point.
+_BLAST_CELLS = 5.0  # The radius of the blast. Our own forces must be twice as far away.
+_DETERRENT_DAMAGE_PER_TICK = 50  # Enemy fire of this strength at a target halves its score.
+_PARKED_CELLS = 12  # How far to one side of the rally point it waits.
 
 
 def drive_at_the_richest_target(squad: Squad) -> Progress:
-    """Where the blast catches most, and none of ours."""
+    """Attack the building where the blast would destroy most, and catch none of ours."""
     field = squad.field
     targets = field.enemies.having(field.catalogue.fixed)
     targets = targets[squad.army.objectives.reachable(squad, targets.pos)]

@@ -12,8 +12,8 @@ from strategic.army.squad import Army, Squad
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, Progress, do, done_if, first_of, holds, when
 
-_AHEAD_CELLS = 3
-_ESCORT_SLACK_CELLS = 6  # Cells by which that place must move for the escort to follow.
+_AHEAD_CELLS = 3  # The escort stands this far from the harvester, on the enemy's side.
+_ESCORT_SLACK_CELLS = 6  # The escort follows only once its harvester has moved this far.
 
 
 def detail_an_escort(army: Army) -> Progress:

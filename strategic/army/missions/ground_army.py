@@ -24,7 +24,7 @@ def mass_at_the_rally_point(squad: Squad) -> Progress:
 
 
 def reserve_tree(policy: Policy) -> Behaviour:
-    """Shoot what comes near, but do not be drawn away."""
+    """The reserve shoots what comes near, but does not chase it far from the rally point."""
     return first_of(
         "reserve",
         dodge_their_nuke(),
@@ -41,7 +41,7 @@ def reserve_tree(policy: Policy) -> Behaviour:
 
 
 def join_the_assault(squad: Squad) -> Progress:
-    """The one that lacks most, or else the nearest."""
+    """March to the assault that most needs reinforcing, or else to the nearest."""
     squads, goal = squad.army.roster.of("assault") or squad.army.roster.of("hunt"), squad.route.goal
     if not squads:
         return FAILURE

@@ -1,4 +1,4 @@
-"""Landings, where no land leads to the enemy. Craft load at the quay as they come, and cross together as a convoy."""
+"""Sea landings, for maps with no land route. Landing craft load at our shore, and cross together as a convoy."""
 
 from dataclasses import dataclass
 from dataclasses import field as default
@@ -33,14 +33,14 @@ from strategic.trees.nodes import (
     when,
 )
 
-_OFFSHORE_CELLS = 7  # Laden craft wait this far out, clear of those that load.
+_OFFSHORE_CELLS = 7  # Loaded craft wait this far out, clear of those that are loading.
 _QUAY_CELLS = 12.0  # The furthest that a berth is from the best one.
 _AT_BERTH_CELLS, _TOUCHING_CELLS = 5, 1.2
-"""Cells from its berth, and from the land, within which a craft can load or unload."""
-_TROOPS_PER_CRAFT = 4  # One more is asked for, for so many who wait.
-_DETOUR_PER_SAFE_CELL = 12  # Cells of crossing and walking that one more cell from the enemy is worth, to a beach.
+"""How near to its berth, and to the land, a craft must be to load or unload."""
+_TROOPS_PER_CRAFT = 4  # One more craft is ordered for each this many units in the reserve.
+_DETOUR_PER_SAFE_CELL = 12  # The extra travel, in cells, that is worth landing one cell further from the enemy.
 _UNLOAD_TRIES = 2  # A berth at which unloading has failed more often is given up.
-_SPOTTER_URGENCY = 1.5  # An aircraft for that is more urgent than the craft.
+_SPOTTER_URGENCY = 1.5  # An aircraft to find the enemy's island is more urgent than the landing craft.
 
 
 @dataclass
@@ -48,12 +48,12 @@ class Crossing:
     berths: list[complex] = default(default_factory=list)
     """Where the craft are to touch land."""
     turns: dict[int, int] = default(default_factory=dict)
-    """By boat, which berth is its own, so that it keeps it as others leave."""
+    """Each boat's index in `berths`, by id, so that it keeps its berth when others leave."""
     sailing: bool = False
 
 
 def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
-    """The best cell, and others near it with room between."""
+    """A berth for each boat: the best cell of the shore, and others near it with room between."""
     berths: list[complex] = []
     for place in shore[np.argsort(np.abs(shore - best), kind="stable")].tolist():
         if all(abs(place - other) >= 2 for other in berths):
@@ -64,7 +64,7 @@ def _berths(shore: Places, best: complex, boats: int) -> list[complex]:
 
 
 def _join(army: Army, mission: str, boats: list[int]) -> Progress:
-    """To the squad of this mission that has not begun to board or to sail."""
+    """Add the boats to a squad of this mission that has not begun to load or to sail, or else to a new one."""
     idle = (one for one in army.roster.of(mission) if not boarding.read(one) and not one.notes(Crossing).sailing)
     return done_if(army.roster.bid(next(idle, mission), boats))
 
@@ -98,7 +98,7 @@ def muster(policy: Policy) -> Behaviour:
 
 
 def _moor(squad: Squad) -> Mask:
-    """Send each boat to its berth. By boat, whether it has come to rest by the shore."""
+    """Send each boat to its berth. Return, by boat, whether it has stopped there."""
     boats, crossing, land, moored = carriers(squad), squad.notes(Crossing), squad.field.land, []
     for boat, place, activity in zip(boats.ids, boats.pos.tolist(), boats.column(ACTIVITY).tolist(), strict=True):
         berth = crossing.berths[crossing.turns.setdefault(boat, len(crossing.turns)) % len(crossing.berths)]
@@ -113,7 +113,7 @@ def _moor(squad: Squad) -> Mask:
 
 
 def embark(squad: Squad) -> Progress:
-    """The craft that have come in take on the dearest units of the reserve, as many as those would fill."""
+    """Fill the craft that have arrived with the most expensive units of the reserve."""
     army, field, crossing = squad.army, squad.field, squad.notes(Crossing)
     if (quay := army.assessment.geography.quay) is None:
         return FAILURE
@@ -123,13 +123,13 @@ def embark(squad: Squad) -> Progress:
     if len(boats) and (filled := len(spare) // field.catalogue.types[boats.kind[0]].seats):
         loading = army.roster.form("landing", boats.ids[:filled])
         loading.notes(Ride).boarding_since = field.tick
-        dearest = spare.id[np.argsort(-field.catalogue.cost[spare.kind], kind="stable")].tolist()
-        army.roster.bid(loading, dearest, Claim.SPARE, len(empty_seats(loading)))
+        most_expensive = spare.id[np.argsort(-field.catalogue.cost[spare.kind], kind="stable")].tolist()
+        army.roster.bid(loading, most_expensive, Claim.SPARE, len(empty_seats(loading)))
     return RUNNING
 
 
 def cast_off(squad: Squad) -> Progress:
-    """Riders have no squad until they step ashore. A boat that took on nobody is free to try again."""
+    """Move the loaded boats to a convoy. Passengers have no squad until they land, and empty boats are freed."""
     boats = carriers(squad)
     squad.disband()
     _join(squad.army, "convoy", boats.id[boats.column(CARGO) > 0].tolist())
@@ -150,7 +150,7 @@ def _troops_ashore(army: Army) -> list[Squad]:
 
 @gauge
 def craft_awaited(squad: Squad) -> float:
-    """Half a convoy will do once troops hold the far shore."""
+    """How many more craft the convoy waits for. Half a convoy is enough once our troops hold the far shore."""
     army = squad.army
     holding = sum(troops.value for troops in _troops_ashore(army)) > army.force_plan.attack_size / 2
     wanted = squad.config.detachments.landing_craft / (1 + holding)
@@ -174,18 +174,18 @@ def wait_offshore(squad: Squad) -> Progress:
 
 
 def _beachhead(squad: Squad, shore: Places) -> complex:
-    """Out of the enemy's way, with a short crossing, and a short walk to our troops or else to the enemy."""
+    """Where to land: away from the enemy, with a short crossing, and near our landed troops or else the target."""
     army, field = squad.army, squad.field
-    rivals = np.append(field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, army.assessment.enemy)
+    enemies = np.append(field.enemies.having(field.catalogue.armed | field.catalogue.fixed).pos, army.assessment.enemy)
     landed = max(_troops_ashore(army), key=lambda troops: troops.value, default=None)
-    safety = clearance(shore, rivals).clip(max=squad.config.detachments.safe_beach)
+    safety = clearance(shore, enemies).clip(max=squad.config.detachments.safe_beach)
     crossing = field.terrain.shallows.distances(squad.centre, shore)
     walk = field.land.distances(landed.centre if landed else army.assessment.enemy, shore)
     return complex(shore[(_DETOUR_PER_SAFE_CELL * safety - crossing - walk).argmax()])
 
 
 def sail_and_land(squad: Squad) -> Progress:
-    """Each boat goes back for more as soon as it is empty."""
+    """Cross and unload. Each boat is released to fetch more troops as soon as it is empty."""
     assessment, boats, crossing = squad.army.assessment, carriers(squad), squad.notes(Crossing)
     if not crossing.berths:
         if not len(shore := assessment.geography.beaches(assessment.enemy)):
@@ -193,11 +193,11 @@ def sail_and_land(squad: Squad) -> Progress:
         squad.objective = _beachhead(squad, shore)
         squad.army.reports.note_landing(squad.objective)
         crossing.berths, crossing.sailing = _berths(shore, squad.objective, len(boats)), True
-    laden = boats.column(CARGO) > 0
-    squad.orders.tell(boats.id[_moor(squad) & laden].tolist(), Unload)
-    if any(squad.orders.failures(boat) > _UNLOAD_TRIES for boat in boats.id[laden].tolist()):
+    loaded = boats.column(CARGO) > 0
+    squad.orders.tell(boats.id[_moor(squad) & loaded].tolist(), Unload)
+    if any(squad.orders.failures(boat) > _UNLOAD_TRIES for boat in boats.id[loaded].tolist()):
         del crossing.berths[:1]
-    squad.army.roster.release(boats.id[~laden].tolist())
+    squad.army.roster.release(boats.id[~loaded].tolist())
     return RUNNING
 
 

@@ -17,10 +17,10 @@ from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, first_of, when
 
 _HALF_ROW_CELLS = 2.0  # Half the length of a row of mines.
-_NEAR_PASS_CELLS = 12.0  # A pass this near to a row's place is the better place.
+_NEAR_PASS_CELLS = 12.0  # A row is moved to a chokepoint if there is one this near.
 _FIRST_ROW_SHARE, _ROW_STEP_SHARE, _LAST_ROW_SHARE = 0.25, 0.04, 0.45
-"""Shares of the way to the enemy: all on our half."""
-_OFF_ROAD_HALF_ROWS = 3  # Half rows by which mines keep off the only avenue.
+"""Where the rows go, as shares of the way to the enemy. All are on our half of the map."""
+_OFF_ROAD_HALF_ROWS = 3  # With only one route, mines are laid this many half rows to its side.
 _LAYING_TICKS, _LAYING_CELLS = 60, 3  # The least time between two orders to a minelayer, and how near it starts.
 _MINELAYER_URGENCY = 0.4
 
@@ -42,7 +42,7 @@ class _Minefields:
 
 
 def _minefield(squad: Squad, avenues: list[Avenue], number: int) -> tuple[complex, complex]:
-    """The middle of a row of mines, and the way from there to its end."""
+    """The middle of a row of mines, and the vector from there to one end."""
     avenue = avenues[-1 - number % max(1, len(avenues) - 1)]
     spot = avenue.at(min(_LAST_ROW_SHARE, _FIRST_ROW_SHARE + _ROW_STEP_SHARE * number))
     across = 1j * (toward(spot, avenue.goal, _HALF_ROW_CELLS) - spot)
@@ -55,7 +55,7 @@ def _minefield(squad: Squad, avenues: list[Avenue], number: int) -> tuple[comple
 
 
 def lay_mines(squad: Squad) -> Progress:
-    """Across a side avenue, or beside the main one: mines do not spare our own vehicles."""
+    """Lay a row across a side route, or beside the main one, because mines also destroy our own vehicles."""
     field, orders, fields = squad.field, squad.orders, squad.notes(_Minefields)
     avenues = field.avenues(squad.army.assessment.enemy)
     if not avenues or fields.laid >= squad.config.defence.minefields:

@@ -24,7 +24,7 @@ _SIGHTING_TICKS = 400  # Ships are slow, so one seen this lately is still about 
 
 
 class _Anchorage(list[complex]):
-    """Chosen once."""
+    """Where the squad waits. It is chosen once, and is empty until then."""
 
 
 def take_in_ships(army: Army) -> Progress:
@@ -64,7 +64,7 @@ def _in_reach(squad: Squad) -> Actors:
 
 
 def serve_the_offensive(squad: Squad) -> Progress:
-    """Shell its region, or else lie off those of its prizes that the guns cover."""
+    """Shell the offensive's region, or else sail to those of its key places that the guns can cover."""
     field, objectives, targets = squad.field, squad.army.objectives, _in_reach(squad).pos
     targets, prizes = targets[field.regions.at(targets) == objectives.region], objectives.offensive_tracker.prizes
     covered = objectives.standoff(squad, prizes) <= field.catalogue.range[squad.units.kind].max()
@@ -83,14 +83,14 @@ def close_with_the_coast(squad: Squad) -> Progress:
 
 
 def _convoys(squad: Squad) -> list[Squad]:
-    """Those under sail, once the enemy has shown a warship or while there is no fleet to shell its coast."""
+    """The convoys to escort. Ships in harbour always escort them, and a fleet does once an enemy warship is seen."""
     threatened = squad.mission == "harbour" or squad.field.ever_seen(squad.field.catalogue.of("warship"))
     convoys = squad.army.roster.of("convoy") if threatened else []
     return [convoy for convoy in convoys if len(convoy.units) and convoy.notes(Crossing).sailing]
 
 
 def escort_the_convoy(squad: Squad) -> Progress:
-    """Ahead of it, on its way to where it is bound."""
+    """Sail just ahead of the largest convoy."""
     convoy = max(_convoys(squad), key=lambda one: len(one.units))
     assert convoy.objective is not None
     sea = squad.surface

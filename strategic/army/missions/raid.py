@@ -13,7 +13,7 @@ from strategic.policy import Policy
 from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, unless, when
 
 FAST = ("light_tank", "ranger", "apc", "flak_truck", "medium_tank")
-_ENEMY_ORE_CELLS = 28.0  # Cells from the enemy's base within which it works the ore.
+_ENEMY_ORE_CELLS = 28.0  # Ore this near to the enemy's base is taken to be what it harvests.
 _STALE_TICKS = 1500  # After a harvester's round trip, any field is as likely as another.
 
 
@@ -42,7 +42,7 @@ def muster(policy: Policy) -> Behaviour:
 
 
 def prowl(squad: Squad, around: complex | None = None, only_there: bool = False) -> Progress:
-    """To where a harvester was last seen, or to the enemy's ore that has gone longest unseen."""
+    """Go to where a harvester was last seen, or to the enemy's ore field that has gone longest unseen."""
     field, enemy = squad.field, around or squad.army.assessment.enemy
     if squad.objective is None or field.sees(squad.objective) or not squad.amid(_Prowl):
         ore = [ore.centre for ore in field.ore_fields if abs(ore.centre - enemy) < _ENEMY_ORE_CELLS] or [enemy]

@@ -15,22 +15,23 @@ from strategic.policy import Policy
 class Mission:
     name: str
     tree: Callable[[Policy], Behaviour]
-    """Makes a fresh tree, whose leaves are given the `Squad`."""
+    """Builds a new behaviour tree for one squad. Its leaves are given the `Squad`."""
     recruit: Callable[[Army], object] | None = None
-    """Its action in the army's tree: it bids through `army.roster`, and asks production through `army.request`."""
+    """Called from the army's tree to get units: bid through `army.roster`, and order more through `army.request`."""
     gate: Callable[[Policy], bool] = lambda policy: True
+    """Whether the doctrine calls for this mission. While it returns False, the mission does not recruit."""
     adopts: tuple[str, ...] = ()
-    """Roles or arms whose units it takes in even while its gate is shut, so that none stands unused."""
+    """Roles or arms that it recruits even while its gate is shut, so that such units are never left idle."""
     rank: int = 50
     """Lower ranks bid first. The reserve, at 90, takes every ground fighter that is left."""
     every: int = 0
-    """The least ticks between two runs of its branch. Its requests stand until the next."""
+    """The least number of ticks between two runs of `recruit` or `muster`. Its requests stand in between."""
     muster: Callable[[Policy], Behaviour] | None = None
-    """In place of `recruit`, makes a whole branch of the army's tree, whose leaves are given the `Army`."""
+    """An alternative to `recruit`: builds a whole branch of the army's tree, whose leaves are given the `Army`."""
     hold: float = Claim.BUSY
-    """What another's bid must exceed to break up one of its squads."""
+    """Another mission's bid must be above this to take units from its squads."""
     reach: Literal["home", "abroad", "attack"] = "abroad"
-    """An order to come home recalls all squads but those of `home`. One to hold or to wait stops those of `attack`."""
+    """Which orders stop it: "come home" stops `abroad` and `attack`, and "hold" or "wait" stops only `attack`."""
 
 
 MISSIONS: dict[str, Mission] = {}
@@ -43,4 +44,5 @@ def register(mission: Mission) -> Mission:
 
 
 def opened_by(weight: str, gate: str) -> Callable[[Policy], bool]:
+    """A `gate` that is open while a doctrine weight is at least the setting of this name under `[gates]`."""
     return lambda policy: policy.opens(weight, gate)

@@ -13,18 +13,21 @@ from strategic.army.squad import Army, Squad
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, Gauge, Progress, do, done_if, first_of, when
 
-_REPAIR_TICKS = 1500  # A vehicle that is not mended by then cannot get to the depot, or we cannot pay.
-_CHECK_TICKS = 96  # Between two looks for damaged vehicles.
+_REPAIR_TICKS = 1500  # A vehicle that is not repaired by then gives up: it is stuck, or we cannot pay.
+_CHECK_TICKS = 96  # How often it looks for damaged vehicles.
 
 
 def send_for_repair(army: Army) -> Progress:
-    """The worse the wound, the further a vehicle goes to have it mended. None leaves an attack that may not retreat."""
+    """Send damaged vehicles to the depot, from further away the worse the damage.
+
+    None is taken from an attack that has been ordered not to retreat.
+    """
     field, catalogue, config = army.field, army.field.catalogue, army.config.detachments
     depot = field.buildings.having(catalogue.of("depot")).pos[0]
     worth = Claim.ARMY if nerve(army.policy).value else Claim.SPARE
     vehicles = army.roster.free("vehicle", worth=worth).having(catalogue.armed)
-    wound = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / config.repair_health
-    going = vehicles.id[(wound > 0) & (np.abs(vehicles.pos - depot) < config.depot_cells * (1 + wound))]
+    damage_share = 1 - vehicles.hp / catalogue.hp[vehicles.kind] / config.repair_health
+    going = vehicles.id[(damage_share > 0) & (np.abs(vehicles.pos - depot) < config.depot_cells * (1 + damage_share))]
     return done_if([army.roster.bid("repair", [unit], worth) for unit in going.tolist()])
 
 

@@ -14,13 +14,13 @@ from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, SUCCESS, Gauge, Progress, Threshold, do, first_of, holds, unless, when
 
-_LOOK_TICKS = 2500  # After so long, a place is as good as never seen; or if it is the goal, it cannot be got at.
-_SPAWN_SCORE, _MOST_HEAT_SCORE, _HEAT_PER_POINT = 30.0, 4, 1000
-"""A spawn point's pull, the most that sightings add, and a unit of them."""
-_TAKEN_CELLS, _GUARDED_CELLS = 6, 14  # A place this near to another scout's, or to an enemy building, is shunned.
-_SHUNNED_DIVISOR, _SHORT_WALK_CELLS = 100, 20
-"""How many times less it then scores; the cells within which all are as near."""
-_SCOUT_URGENCY = 0.3  # The urgency of a scout.
+_LOOK_TICKS = 2500  # A place unseen this long counts as never seen. A goal not reached by then is given up.
+_SPAWN_SCORE, _MAX_HEAT_SCORE, _HEAT_PER_POINT = 30.0, 4, 1000
+"""The score of an unexplored spawn point, the most that sightings add to a place, and the sightings for a point."""
+_TAKEN_CELLS, _GUARDED_CELLS = 6, 14  # A place this near to another scout's, or to an enemy building, is avoided.
+_AVOIDED_DIVISOR, _SHORT_WALK_CELLS = 100, 20
+"""The divisor of such a place's score; and a distance added to every walk, so that short ones count as equal."""
+_SCOUT_URGENCY = 0.3
 
 
 @dataclass
@@ -44,7 +44,7 @@ def note_that_all_are_out(army: Army) -> Progress:
 
 
 def send_a_scout(army: Army) -> Progress:
-    """The fastest cheap unit at hand."""
+    """Send the fastest free cheap unit, or else order a rifleman."""
     field, spare = army.field, army.roster.free("rifleman", "ranger", "dog")
     if army.roster.bid(
         "scout", spare.id[np.argsort(-field.catalogue.speed[spare.kind], kind="stable")].tolist(), most=1
@@ -55,7 +55,7 @@ def send_a_scout(army: Army) -> Progress:
 
 
 def muster(policy: Policy) -> Behaviour:
-    """While several spawn points are in doubt, one more goes, and a lost one is replaced at once."""
+    """While the enemy's spawn point is in doubt, one more scout goes out, and a lost one is replaced at once."""
     priority, config = policy.doctrine.scout_priority, policy.config.detachments
     usual = max(1, round(priority * config.scouts))
     wanted = Gauge[Army](
@@ -74,18 +74,21 @@ def _next_look(squad: Squad) -> complex:
     """An unexplored spawn point, or else the hotspot or region that has gone longest unseen."""
     army, field, spawns = squad.army, squad.field, squad.army.objectives.unexplored_spawns()
     places = np.concatenate((spawns, field.hotspots))
-    pull = np.concatenate(
-        (np.full(len(spawns), _SPAWN_SCORE), 1 + np.minimum(field.heat / _HEAT_PER_POINT, _MOST_HEAT_SCORE))
+    interest = np.concatenate(
+        (np.full(len(spawns), _SPAWN_SCORE), 1 + np.minimum(field.heat / _HEAT_PER_POINT, _MAX_HEAT_SCORE))
     )
     stale = np.minimum(field.tick - field.memory.last_seen[field.land.indices(places)], _LOOK_TICKS) + 1
     others = np.array([other.objective for other in army.roster.of("scout") if other.objective is not None], complex)
-    shunned = (clearance(places, others) < _TAKEN_CELLS) | (clearance(places, field.enemy_bases.pos) < _GUARDED_CELLS)
-    shunned |= field.threats.at(field.danger, places, squad.units.kind[0]) > 0
-    shunned |= ~army.assessment.hazards.open_to_us(places)
+    avoided = (clearance(places, others) < _TAKEN_CELLS) | (clearance(places, field.enemy_bases.pos) < _GUARDED_CELLS)
+    avoided |= field.threats.at(field.danger, places, squad.units.kind[0]) > 0
+    avoided |= ~army.assessment.hazards.open_to_us(places)
     scores = (
-        pull * stale * army.objectives.reachable(squad, places) / (_SHORT_WALK_CELLS + np.abs(places - squad.centre))
+        interest
+        * stale
+        * army.objectives.reachable(squad, places)
+        / (_SHORT_WALK_CELLS + np.abs(places - squad.centre))
     )
-    return complex(places[(scores / (1 + _SHUNNED_DIVISOR * shunned)).argmax()])
+    return complex(places[(scores / (1 + _AVOIDED_DIVISOR * avoided)).argmax()])
 
 
 def look(squad: Squad) -> Progress:

@@ -1,4 +1,4 @@
-"""Sentries: a few soldiers by each yard, whatever the army does, so that no engineer or commando walks in."""
+"""A few riflemen guard each construction yard, so that no enemy engineer or commando can walk in."""
 
 import numpy as np
 from py_trees.behaviour import Behaviour
@@ -15,7 +15,7 @@ from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds,
 
 _POST_CELLS, _LEASH_CELLS = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
 _FIRST_SENTRY_URGENCY = 0.95
-"""The urgency of the first: before engineers and scouts, but no barracks is put up for them."""
+"""Above that of engineers and scouts, but too low to have a barracks built for them."""
 
 
 def _posts(army: Army) -> Places:
@@ -25,7 +25,7 @@ def _posts(army: Army) -> Places:
 
 
 def post_sentries(army: Army) -> Progress:
-    """The nearest riflemen at leisure."""
+    """Fill each yard's squad with the nearest free riflemen."""
     roster, field = army.roster, army.field
     wanted, short = round(army.policy.scaled_by("ground_defense_priority", "defence.sentries").value), 0
     for place in _posts(army).tolist():
@@ -59,7 +59,7 @@ def stand_guard(squad: Squad) -> Progress:
 
 
 def _posted(policy: Policy) -> bool:
-    """An order to attack with everything takes them too."""
+    """Whether there should be sentries. An order to attack with everything takes them too."""
     all_out = any(order.stance == "attack" for order in policy.postures)
     return policy.opens("ground_defense_priority", "towers") and not all_out
 

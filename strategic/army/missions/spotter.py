@@ -1,4 +1,4 @@
-"""Spotters: one unit that goes where a large squad wants eyes, ahead of its march or at the target of its guns."""
+"""A large squad sends one unit ahead as a spotter, to see along its route or to see its artillery's target."""
 
 from dataclasses import dataclass
 
@@ -28,56 +28,58 @@ from strategic.trees.nodes import (
     when,
 )
 
-_WANTED_TICKS = 120  # A wish for eyes stands this long.
+_WANTED_TICKS = 120  # A request for a spotter lasts this long.
 _SIGHT_EXPONENT = 6  # The power to which sight counts against price, in the choice of a spotter.
 _SIGHT_MARGIN_CELLS = 1.0  # Cells inside its sight at which a spotter stops.
 
 
 @dataclass
-class _Eyes:
-    """A squad's wish for them."""
+class _Request:
+    """A squad's request for a spotter."""
 
     place: complex = 0j
     asked: int = NEVER
     spotter: Squad | None = None
     served: int = NEVER
-    """The last tick at which it had one."""
+    """The last tick at which it had a spotter."""
 
 
 @dataclass
-class _Duty:
+class _Assignment:
     to: Squad | None = None
 
 
 def ask_for_eyes(squad: Squad, place: complex) -> None:
-    eyes = squad.notes(_Eyes)
-    eyes.place, eyes.asked = place, squad.field.tick
+    request = squad.notes(_Request)
+    request.place, request.asked = place, squad.field.tick
 
 
 @gauge
 def eyes_wanted(squad: Squad) -> float:
-    return squad.field.tick - squad.notes(_Eyes).asked < _WANTED_TICKS and bool(squad.members)
+    return squad.field.tick - squad.notes(_Request).asked < _WANTED_TICKS and bool(squad.members)
 
 
 @gauge
 def ticks_without_a_spotter(squad: Squad) -> float:
-    eyes = squad.notes(_Eyes)
-    return 0 if eyes.spotter and eyes.spotter.members else squad.field.tick - eyes.served
+    request = squad.notes(_Request)
+    return 0 if request.spotter and request.spotter.members else squad.field.tick - request.served
 
 
 def detach_a_spotter(squad: Squad) -> Progress:
-    """The near, the cheap and above all the far-sighted."""
-    catalogue, eyes = squad.field.catalogue, squad.notes(_Eyes)
+    """Detach the best spotter, choosing mainly by sight range, and then by low price and nearness."""
+    catalogue, request = squad.field.catalogue, squad.notes(_Request)
     units = squad.units.having(~catalogue.indirect & catalogue.armed)
     price = (
         catalogue.cost[units.kind]
-        * (np.abs(units.pos - eyes.place) + 1)
+        * (np.abs(units.pos - request.place) + 1)
         / catalogue.sight[units.kind] ** _SIGHT_EXPONENT
     )
-    eyes.spotter = squad.army.roster.bid("spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1)
-    if not eyes.spotter:
+    request.spotter = squad.army.roster.bid(
+        "spotter", units.id[np.argsort(price, kind="stable")].tolist(), Claim.ARMY, 1
+    )
+    if not request.spotter:
         return FAILURE
-    eyes.spotter.notes(_Duty).to = squad
+    request.spotter.notes(_Assignment).to = squad
     return SUCCESS
 
 
@@ -92,19 +94,19 @@ def muster(policy: Policy) -> Behaviour:
 
 
 def _served(spotter: Squad) -> Squad:
-    return spotter.notes(_Duty).to or spotter
+    return spotter.notes(_Assignment).to or spotter
 
 
 def look(spotter: Squad) -> Progress:
-    """From as far off as it can see."""
-    eyes, field, land = _served(spotter).notes(_Eyes), spotter.field, spotter.surface
-    eyes.served, spotter.objective = field.tick, eyes.place
+    """Watch the requested place from as far away as the spotter can see."""
+    request, field, land = _served(spotter).notes(_Request), spotter.field, spotter.surface
+    request.served, spotter.objective = field.tick, request.place
     lookout = toward(
-        eyes.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _SIGHT_MARGIN_CELLS
+        request.place, _served(spotter).centre, field.catalogue.sight[spotter.units.kind[0]] - _SIGHT_MARGIN_CELLS
     )
     if (
-        not field.sees(eyes.place)
-        or abs(eyes.place - spotter.centre) < abs(eyes.place - lookout) - 2 * _SIGHT_MARGIN_CELLS
+        not field.sees(request.place)
+        or abs(request.place - spotter.centre) < abs(request.place - lookout) - 2 * _SIGHT_MARGIN_CELLS
     ):
         spotter.orders.go(spotter.units.ids, Move, land.snap(lookout, land.zone_at(spotter.centre)), COMBAT)
     return RUNNING

@@ -14,7 +14,7 @@ from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, holds, unless, when
 
-_DISMOUNT_TICKS = 500  # Riders who have found no room to get out by then fight from where they are.
+_DISMOUNT_TICKS = 500  # If passengers still cannot get out after this long, the squad attacks as it is.
 
 
 class _Dismounting(Stint):
