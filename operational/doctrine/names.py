@@ -1,6 +1,7 @@
 """The names that an order may use: those of the stock rules, and those that a map's rules add."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from types import MappingProxyType
@@ -44,8 +45,11 @@ def map_types_of(types: Sequence[ActorType]) -> dict[str, MapType]:
 
 @cache
 def _titles() -> dict[str, list[str]]:
+    """Singular and plural. A type that is the only one in its role goes by the role's title."""
     titles: dict[str, list[str]] = bundled("names")["titles"]
-    return titles
+    sizes = Counter(_roles().values())
+    alone = {name: titles[role] for name, role in _roles().items() if sizes[role] == 1 and role in titles}
+    return titles | {name: title for name, title in alone.items() if name not in titles}
 
 
 def singular(name: str) -> str:

@@ -85,7 +85,8 @@ def _joined(parts: Iterable[str], either: bool = False) -> str:
 
 
 def many(names: Iterable[str], either: bool = False) -> str:
-    return _joined(map(plural, names), either)
+    """With commas, "half the tanks, Yaks or MiGs" could be two groups, so alternatives have none."""
+    return " or ".join(map(plural, names)) if either else _joined(map(plural, names))
 
 
 def _some(names: tuple[str, ...], count: int, otherwise: str = "units") -> str:
@@ -116,7 +117,7 @@ def _comparison(one: Comparison, alone: bool) -> str:
     if one.gauge == "intruders":
         return f"our base is attacked by {some}"
     subject = {"our_count": "we have", "enemy_count": "the enemy has", "enemy_seen": "the enemy has shown"}[one.gauge]
-    return f"{subject} {some}{at}"
+    return f"{subject} {some}{' present' * bool(at)}{at}"
 
 
 def _limit(order: LimitOrder) -> str:

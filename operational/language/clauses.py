@@ -23,6 +23,8 @@ def clause(fields: Fields, span: Span) -> Clause:
     require(not values(fields, "agent") or verbs[0] not in _NEVER_WITH_WE)
     require(not values(fields, "colon") or verbs[0] in ("shoot", "prioritise", "build", "cap"))
     require(not values(fields, "source") or verbs[0] == "retreat" or values(fields, "where") or values(fields, "back"))
+    known = fields[0][0] == "who" and (fields[0][1].owner or fields[0][1].definite)
+    require(not (known and values(fields, "mood") == ["keep"]))  # "Our tanks keep driving into mines" is a report.
     built = Clause(
         verbs[0],
         _arguments(verbs[0], fields),
@@ -44,7 +46,7 @@ def _arguments(verb: str, fields: Fields) -> Fields:
     own = tuple(one for one in without(fields, *_OF_THE_CLAUSE, *_IMPLIED) if not isinstance(one[1], Timing))
     for goal in (one for one in values(fields, "goal") if isinstance(one, Place)):
         own = _with_goal(own, verb, goal)
-    require(all(len(set(values(own, name))) <= 1 for name in _SEVERAL))
+    require(all(len(values(own, name)) <= 1 for name in _SEVERAL))
     arguments: list[tuple[str, object]] = []
     for name, value in own:
         parts = [(_SEVERAL[name], part) for part in value] if name in _SEVERAL else [(name, value)]

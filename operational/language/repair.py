@@ -59,21 +59,36 @@ def repairs(sentence: Sentence) -> Iterator[Sentence]:
                 heapq.heappush(queue, (cost + more + _EDIT, next(order), edited))
 
 
+def _is_denied(words: tuple[Word, ...]) -> bool:
+    return "not" in vocabulary().found("MOOD", Sentence(words).text)
+
+
+def _may_part(before: tuple[Word, ...], word: Word) -> bool:
+    """Whether a comma may go before this word. It must not cut a word such as "never" off from what it governs."""
+    turned = [one.text in _TURNS_THE_SENSE for one in before]
+    return not turned[-1] and (not any(turned) or _weights().get(word.text) == _VERB)
+
+
 def _edits(words: tuple[Word, ...], stuck: int | None) -> Iterator[tuple[int, tuple[Word, ...]]]:
     """`stuck` is the word at which parsing failed. If it is None, the fault may be anywhere."""
-    joints = [-1, *(index for index, word in enumerate(words) if word.text in _JOINTS), len(words)]
-    spans = [(left + 1, right) for left, right in itertools.pairwise(joints)]
+    said_joints = (index for index, word in enumerate(words) if word.text in _JOINTS and not word.mended)
+    spans = [(left + 1, right) for left, right in itertools.pairwise((-1, *said_joints, len(words)))]
     near = range(len(words)) if stuck is None else range(max(0, stuck - 2), min(stuck + 1, len(words)))
+    denied = _is_denied(words)
     for start, end in spans:
         if stuck is None or start - 1 <= stuck <= end + 1:
             yield _cost(words[start:end]) * 2 // 3, words[: max(start - 1, 0)] + words[end + (start == 0) :]
         for index in (index for index in near if start <= index < end):
-            cuts = {(index, index + 1), (index, min(index + 2, end)), (index, end), (start, index + 1)}
-            for left, right in sorted(cuts):
-                if _TURNS_THE_SENSE.isdisjoint(word.text for word in words[left:right]):
-                    yield _cost(words[left:right]), words[:left] + words[right:]
-            if index > start and words[index - 1].text not in _TURNS_THE_SENSE:
-                yield _COMMA, (*words[:index], replace(words[index], text=","), *words[index:])
-            if words[index].text not in vocabulary().order_words:
-                for spelling in near_words(words[index].text):
-                    yield _RESPELLING, (*words[:index], replace(words[index], text=spelling), *words[index + 1 :])
+            yield from (edit for edit in _edits_at(words, index, start, end) if _is_denied(edit[1]) == denied)
+
+
+def _edits_at(words: tuple[Word, ...], index: int, start: int, end: int) -> Iterator[tuple[int, tuple[Word, ...]]]:
+    """The small edits round one word of the clause from `start` to `end`."""
+    for left, right in sorted({(index, index + 1), (index, min(index + 2, end)), (index, end), (start, index + 1)}):
+        if _TURNS_THE_SENSE.isdisjoint(word.text for word in words[left:right]):
+            yield _cost(words[left:right]), words[:left] + words[right:]
+    if index > start and _may_part(words[start:index], words[index]):
+        yield _COMMA, (*words[:index], replace(words[index], text=",", mended=True), *words[index:])
+    if words[index].text not in vocabulary().order_words:
+        for spelling in near_words(words[index].text):
+            yield _RESPELLING, (*words[:index], replace(words[index], text=spelling), *words[index + 1 :])

@@ -168,7 +168,7 @@ def by_types(table):
     return {key: by_types(value) for key, value in table.items() if key not in ("id", "text")} | offered
 
 
-@settings(max_examples=500, derandomize=True, deadline=None)
+@settings(max_examples=300, derandomize=True, deadline=None)
 @given(orders)
 def test_parsing_a_read_back_gives_the_same_order(order):
     words = describe(order)

@@ -203,7 +203,6 @@ def test_questions_in_many_wordings(topic, lines):
     "line",
     [
         "can you build more tanks?",
-        "could we attack now?",
         "would you please fall back?",
         "why don't you build some artillery?",
         "why not raid their ore?",
@@ -217,12 +216,52 @@ def test_questions_in_many_wordings(topic, lines):
         "help our ally",
         "cancel my orders",
         "new orders: attack",
-        "more tanks?",
         "show them no mercy",
     ],
 )
 def test_an_order_is_no_question_however_it_is_put(line):
     assert sort_line(line) == ([], line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "can we take that fight?",
+        "can we sell the conyard?",
+        "should we attack?",
+        "could we attack now",
+        "shall we nuke their base?",
+        "more tanks?",
+        "do we need to sell the radar",
+        "is it time to attack?",
+    ],
+)
+def test_a_question_about_what_we_can_or_should_do_is_never_an_order(line):
+    battle = Battle().run(48)
+    (reply,) = said(battle, line)
+    assert reply and not battle.doctrine.orders
+
+
+@pytest.mark.parametrize("line", ["can we attack?", "attack slowly"])
+@pytest.mark.parametrize(("answers", "orders"), [(["yes"], 1), (["no", "yes"], 0), (["how much money?", "yes"], 0)])
+def test_an_offer_is_taken_only_by_a_yes_that_follows_it(line, answers, orders):
+    battle = Battle().run(48)
+    assert "attack with everything" in said(battle, line)[0] and not battle.doctrine.orders
+    for answer in answers:
+        said(battle, answer)
+    assert len(battle.doctrine.orders) == orders
+
+
+@pytest.mark.parametrize(
+    ("line", "rest"),
+    [
+        ("I need help", "I need help"),
+        ("got enough tanks yet?", ""),
+        ("why the subs, don't build ships", "don't build ships"),
+    ],
+)
+def test_a_call_for_help_and_an_order_after_a_question_reach_the_staff(line, rest):
+    assert sort_line(line)[1] == rest
 
 
 def test_a_line_may_ask_and_order_at_once():

@@ -92,7 +92,7 @@ def test_small_talk_and_an_allys_own_plans_are_neither_obeyed_nor_answered():
 
 
 def test_a_flood_of_lines_is_answered_sparingly_and_leaves_the_user_heard():
-    lines = ("attack", "fall back", "x" * 2000, "how is the battle going?")
+    lines = ("Stavka, attack", "Stavka, fall back", "x" * 2000, "how is the battle going?")
     flood = [(30 + index // 4, lines[index % 4]) for index in range(1200)]
     match = played(*flood, ticks=600)
     ticks = [tick for tick, _ in match.replies]

@@ -13,7 +13,7 @@ from operational.language.discourse.merging import Pair, merged
 from operational.language.discourse.orders import Orders
 from operational.language.discourse.schedule import Keys, Schedule
 from operational.language.discourse.traits import deed, goes_out, holds_back, is_rule, names_in, sets_targets
-from operational.language.phrases.fields import Fields, require, values
+from operational.language.phrases.fields import Fields, Unclear, require, values
 from operational.language.phrases.groups import Group
 from operational.language.phrases.steps import Clause, Lead, Prior, Remark, Span
 from operational.language.phrases.timing import AT_ONCE, Timing
@@ -113,8 +113,9 @@ class Draft:
         if self._lead and not (said.timing.when or said.timing.after or said.timing.not_before):
             said = replace(said, timing=said.timing + self._lead.timing, span=(self._lead.span[0], said.span[1]))
         if self._joint == "or":  # "Don't attack or expand".
-            require(isinstance(self._step_before, Clause) and self._step_before.mood == "not" and not said.mood)
-            require(said.timing == AT_ONCE)
+            denied = isinstance(self._step_before, Clause) and self._step_before.mood == "not"
+            if not denied or said.mood or said.timing != AT_ONCE:
+                raise Unclear('With "or", it is not clear which order is meant.')
             said = replace(said, mood="not")
         if self._adds_nothing(said):
             return

@@ -39,7 +39,9 @@ def as_amendment(clause: Clause, latest: StandingOrder, corrects: bool, opens: b
             return Amend(number=group.count) if group.count else None  # "Go to twenty".
         case "send", [("where", Place() as place)] if deed(latest) in ("scout", "expand") and (corrects or not opens):
             return Amend(place=place) if corrects or not getattr(latest, "where", "") else None  # "No, go east".
-        case "send" | "flank", [("via", way)] if opens and task:  # "Go by the left".
+        case "send" | "flank", [("via", way)] if task and (
+            opens or not getattr(latest, "via", "")
+        ):  # "Go by the left".
             return Amend(via=way)
         case verb, [(_, Group(pronoun="it" | "them", count=None)), (key, Place() as place)] if opens and task:
             elsewhere = place.name not in ("our_base", "my_base", "there")  # "Send them south".

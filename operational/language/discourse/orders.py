@@ -13,7 +13,11 @@ from operational.language.phrases.references import Reference
 from operational.language.verbs.effects import changed
 
 NO_SUCH_ORDER = "No such order stands."
-_DEEDS = {"defend": ("defend", "guard"), "attack": ("attack", "press"), "retreat": ("come_home", "hold")}
+_DEEDS = {
+    "defend": ("defend", "guard", "come_home"),
+    "attack": ("attack", "press"),
+    "retreat": ("come_home", "hold"),
+}
 _MOST_TEXT = 300
 
 

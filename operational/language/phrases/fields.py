@@ -18,7 +18,7 @@ class Unclear(Refused):
     """A word such as "it" refers to nothing, so the next best reading may be the one that was meant."""
 
     def __str__(self) -> str:
-        return "It is not clear what that refers to."
+        return super().__str__() or "It is not clear what that refers to."
 
 
 def require(condition: object, why: str = "") -> None:

@@ -27,6 +27,8 @@ class Place:
     theirs: bool = field(default=False, compare=False)
     unowned: bool = field(default=False, compare=False)
     """Whether it is just "the base", which is ours unless the verb attacks it."""
+    compass: bool = field(default=False, compare=False)
+    """Whether its anchor was said as in "the north" or "the north bridge"."""
 
     @property
     def avenue(self) -> str:
@@ -68,7 +70,9 @@ def place(
     anchor = near.anchor if near else f"{compass}-{letter}" if letter else compass
     theirs = owner == "their"
     if feature or same:
-        return Place(anchor or _BASES[owner] * bool(owner), feature or SAME_FEATURE, theirs=theirs)
+        return Place(
+            anchor or _BASES[owner] * bool(owner), feature or SAME_FEATURE, theirs=theirs, compass=bool(compass)
+        )
     if site == "expansion":
         return Place(anchor or "enemy_base", "ore", theirs=theirs) if anchor or theirs else Place(site)
     if site in ("beacon", "map"):
@@ -76,7 +80,7 @@ def place(
         return Place(site)
     if site and not (anchor and owner in ("", "their")):
         return Place(_BASES[owner], rough=bool(anchor), unowned=site == "base" and not owner)
-    return Place(anchor, rough=owner in ("our", "my", "ally"), theirs=theirs)
+    return Place(anchor, rough=owner in ("our", "my", "ally"), theirs=theirs, compass=True)
 
 
 def named_place(cell: str = "", there: str = "", ally: str = "") -> Place:
@@ -96,7 +100,8 @@ def our_base() -> Place:
 
 def where(place: Places = ()) -> Places:
     """In "the north and south bridges", both are bridges."""
-    return tuple(one if one.feature else replace(one, feature=place[-1].feature) for one in place)
+    shared = place[-1].feature if place and place[-1].compass else ""
+    return tuple(replace(one, feature=one.feature or shared) if one.compass else one for one in place)
 
 
 def pointed_where(place: Place) -> Places:

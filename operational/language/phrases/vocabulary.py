@@ -21,14 +21,14 @@ _SUPPORT = (
     "other",
 )  # fmt: skip
 _PATTERNS = {
-    "CELL": r"\d{1,3} , \d{1,3} ",
+    "CELL": r"\d{1,3},\d{3} |\d{1,3} , \d{1,3} ",
     "CLOCK": r"\d{1,4}:[0-5]\d(?:\.\d\d)? ",
     "RATIO": r"\d\d?(?:\.\d+)?:\d ",
     "REGION_LETTER": r"[b-h] ",
     "MISSION": r"(?:[a-z]+ ){1,4}?mission ",
     "ARTICLE": r"an? ",
 }
-_DIGITS = r"\d{1,3}(?: , \d{3})+ |\d{1,9}(?:\.\d+)? "
+_DIGITS = r"\d{1,3}(?:,\d{3})+ |\d{1,9}(?:\.\d+)? "
 
 
 @dataclass(frozen=True)
@@ -164,7 +164,7 @@ class Vocabulary:
         if terminal == "NOUN":
             return noun(*self.phrases[terminal][phrase])
         if terminal in ("NUMBER", "FRACTION", "ORDINAL", "TIME_UNIT"):
-            return float(self.phrases[terminal].get(phrase) or phrase.replace(" , ", ""))
+            return float(self.phrases[terminal].get(phrase) or phrase.replace(",", ""))
         return phrase if terminal in _PATTERNS else self.phrases.get(terminal, {}).get(phrase)
 
 

@@ -10,7 +10,8 @@ from groundwork.bundled import bundled
 from operational.language.phrases.vocabulary import ING, any_of, noun, plain, plural_of, vocabulary
 
 _PIECE = re.compile(
-    r"(?P<cell>\(\s*\d+\s*,\s*\d+\s*\))|(?P<number>\d+(?:[:.]\d+)+)|(?P<word>[^\W_]+(?:['\u2019`][^\W\d_]+)*)"
+    r"(?P<cell>\(\s*\d+\s*,\s*\d+\s*\))|(?P<number>\d+(?:[:.]\d+)+)"
+    r"|(?P<thousands>\d{1,3}(?:,\d{3})+(?!\d))|(?P<word>[^\W_]+(?:['\u2019`][^\W\d_]+)*)"
     r"|(?P<range>(?<=\d)[-\u2013](?=\d))|(?P<arrow>[-=]*>|\u2192)|(?P<joined>(?<=\w)[-_](?=\w)|[\"'\u2018\u2019\u201c\u201d*])"
     r"|(?P<comma>\.\.+|[-,:()\u2013\u2014\u2026])|(?P<stop>[.!;?\n]+)|(?P<other>\S)"
 )
@@ -84,6 +85,8 @@ def _pieces(line: str, also_known: set[str]) -> Iterator[Word]:
             texts = ["?" if "?" in text else "."]
         elif found.lastgroup in marks:
             texts = [marks[found.lastgroup]]
+        elif found.lastgroup == "thousands":
+            texts = [text]
         elif found.lastgroup == "joined":
             texts = []
         elif text in vocabulary().words or text in also_known or text in vocabulary().clipped or text[:1] == "\0":

@@ -44,13 +44,15 @@ def send(
     toward: str = "",
     back: object = None,
     forward: bool = False,
+    escort: bool = False,
     source: object = None,
     ride: str = "",
     each: str = "",
 ) -> list[Effect]:
     """ "Have", "get" and the like move units only if they say where to. "Station" and "keep" mean them to stay."""
-    require(verb != "have" or ((where or via or target or back or enemy) and not ally))
+    require(verb != "have" or ((where or via or target or back or enemy) and not (ally or escort)))
     require(not source or back or (where and not any(place.hostile for place in where)))
+    require(not source or verb != "station")
     where = where or HOME * ally
     if back or where == HOME:
         require(not (via or target or enemy or ride))

@@ -6,7 +6,7 @@ from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Groups
 from operational.language.phrases.places import ENEMY_BASE, Places
 from operational.language.phrases.references import Reference
-from operational.language.verbs.effects import Effect, Lean, Permit, Withdraw, order
+from operational.language.verbs.effects import Doubt, Effect, Lean, Permit, Withdraw, order
 from operational.language.verbs.movement import retreat
 from operational.language.verbs.parties import whole_army
 from operational.language.verbs.postures import avoid
@@ -33,7 +33,7 @@ def stay_in(
         return never_retreat(who)
     require(not any(place.friendly for place in where))
     if via and via[0].avenue:  # If such an attack stands, it is that which is meant.
-        return [Withdraw(Reference(deed="attack", place=via[0].anchor), otherwise=tuple(avoid(via, who)))]
+        return [Withdraw(Reference(deed="attack", place=via[0].anchor), otherwise=(Doubt(), *avoid(via, who)))]
     if via or (where and (verb == "send" or where != ENEMY_BASE)):
         return avoid(via or where, who)
     require(verb != "send" or forward or not whole_army(who))

@@ -35,7 +35,7 @@ def stop() -> list[Effect]:
 def accept_odds(mood: str, timing: Timing, odds: Test | None = None) -> list[Effect]:
     """ "Only fight at 2 to 1", "don't fight unless you outnumber them", "retreat if outnumbered"."""
     match odds, timing.when, timing.unless or timing.until:
-        case Test(), _, _ if all(one.gauge != "odds" for one in timing.tests):
+        case Test(), _, _:
             test = odds
         case None, when, None if when:
             test = when.tests[0]

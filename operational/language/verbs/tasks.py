@@ -172,7 +172,8 @@ def engineer_rush(via: Places = (), ride: str = "", enemy: str = "") -> list[Eff
 @verb()
 def expand(who: Groups = (), where: Places = ()) -> list[Effect]:
     require(not who or are(who, "mcv"))
-    return [order("task", do="expand", where=place.name.replace("expansion", "")) for place in where or [Place()]]
+    sites = ["" if place.name == "expansion" else place.name for place in where]
+    return [order("task", do="expand", where=site) for site in sites or [""]]
 
 
 @verb()

@@ -6,8 +6,9 @@ from operational.doctrine.names import covers
 from operational.language.phrases.fields import require
 from operational.language.phrases.groups import Groups
 from operational.language.phrases.places import HOME, Places
+from operational.language.phrases.references import Reference
 from operational.language.phrases.timing import AT_ONCE, Timing
-from operational.language.verbs.effects import Doubt, Effect, Lean
+from operational.language.verbs.effects import Doubt, Effect, Lean, Withdraw
 from operational.language.verbs.movement import send
 from operational.language.verbs.parties import are
 from operational.language.verbs.postures import shoot
@@ -84,4 +85,6 @@ def style(mood: str, leaning: str = "rush", what: Groups = ()) -> list[Effect]:
     """ "Turtle", "don't rush", "tank rush"."""
     require(mood in ("", "keep") or (mood == "not" and not what))
     require(all(group.plain and group.troops for group in what))
+    if mood == "not" and leaning == "turtle":
+        return [Lean(leaning, wanted=False), Withdraw(Reference(deed="defend"), optional=True)]
     return [Lean(leaning, mood != "not"), *(produce("mass", what=what) if what else [])]
