@@ -17,6 +17,7 @@ from bridge.commands import Attack, AttackMove, Move
 from stavka.plugins.branches import insert_branch, replace_branch
 from strategic.army import gauges, skills
 from strategic.army.command_buffer import COMBAT, ESCAPE
+from strategic.army.force_planning import adjust
 from strategic.army.gauges import age, cells_to_go, danger, each, health, in_contact, odds, size
 from strategic.army.missions import Mission, register
 from strategic.army.missions.assault import odds_against_all_known
@@ -73,6 +74,7 @@ __all__ = [  # noqa: RUF022
     "Move", "AttackMove", "Attack", "COMBAT", "ESCAPE",
     # Changing a built-in tree
     "insert_branch", "replace_branch", "Base", "want", "ready_to_launch", "army_strength", "odds_against_all_known",
+    "adjust",
     # Modules of rarer tools
     "commands", "actors", "geometry", "gauges", "skills",
 ]  # fmt: skip

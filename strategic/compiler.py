@@ -26,7 +26,7 @@ from strategic.trees.patches import patched
 
 
 def _guarded(name: str, make: Callable[[], Behaviour | None]) -> Behaviour | None:
-    """A plugin that fails to make its branch costs only that branch, which raises the same when it is run."""
+    """Make a branch. If a plugin raises an exception in doing so, the branch raises it when run, and the rest work."""
     try:
         return make()
     except Exception as error:
@@ -47,12 +47,12 @@ def _recruit(recruit: Callable[[Army], object], army: Army) -> ActionResult:
 @dataclass(frozen=True)
 class Plan:
     doctrine: Doctrine
-    """As it was given."""
+    """The doctrine as it was given. `policy.doctrine` is the one in effect."""
     policy: Policy
 
     @property
     def missions(self) -> list[Mission]:
-        """In the order in which they bid."""
+        """The missions, in the order in which they bid."""
         return sorted(MISSIONS.values(), key=lambda mission: mission.rank)
 
     def base(self) -> Behaviour:
@@ -63,7 +63,7 @@ class Plan:
         return self._tree("army", lambda _: side_by_side("army", force_planning(self.policy), *branches))
 
     def squad(self, mission: str) -> Behaviour:
-        """A fresh tree. A squad keeps one even after a new doctrine has shut its mission's gate."""
+        """A new tree for a squad. A squad gets one even if the doctrine no longer calls for its mission."""
         dodge = dodge_our_blast() if power_ordered(self.policy) else None
         if restrains(self.policy, MISSIONS[mission]):
             return first_of(mission, dodge, restrained(self.policy, MISSIONS[mission]))
@@ -76,14 +76,14 @@ class Plan:
     def under(
         self, active: tuple[StandingOrder, ...], waiting: tuple[StandingOrder, ...], field: Battlefield
     ) -> "Plan":
-        """The plan for while these orders are under way and those wait."""
+        """The plan that applies while the `active` orders are under way and the others wait."""
         config = self.policy.config
         overrides = overrides_for(self.doctrine, active, field, config.gates.arm)
         in_effect = self.doctrine.model_copy(update={name: override.value for name, override in overrides.items()})
         return Plan(self.doctrine, Policy(in_effect, config, active, waiting, overrides))
 
     def trees(self) -> dict[str, Behaviour]:
-        """With those of the missions whose gates the doctrine opens."""
+        """Every tree by name, including those of the missions that the doctrine calls for."""
         squads = {one.name: _guarded(one.name, partial(self._if_open, one)) for one in self.missions}
         standing = ({"orders": self.orders()} if self.doctrine.orders else {}) | {
             "base": self.base(),
@@ -116,6 +116,6 @@ class Plan:
 
 
 def compile_plan(doctrine: Doctrine, config: StrategicConfig) -> Plan:
-    """As at the start of a match, when the orders that wait for nothing are under way."""
+    """The plan at the start of a match, when only the orders with no conditions are under way."""
     active = tuple(order for order in doctrine.orders if not (order.when or order.after))
     return Plan(doctrine, Policy(doctrine, config, active, tuple(one for one in doctrine.orders if one not in active)))

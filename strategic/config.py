@@ -315,6 +315,8 @@ class DefenceConfig(Section):
     behind_towers: int = knob(0, 6, "Cells behind them at which it would lie")
     standoff_ticks: int = knob(0, 3000, "Ticks after which troops there go for an enemy that does not come")
     standoff_odds: float = knob(0, 20, "The odds that they need for that")
+    ordered_towers: int = knob(1, 20, "Towers built for an order to fortify that gives no number", tune=False)
+    pursuit_cells: float = knob(5, 80, "How far units that were ordered to defend a base chase intruders", tune=False)
     minefields: int = knob(1, 10, "Rows of mines that a minelayer lays", tune=False)
 
 

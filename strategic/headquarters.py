@@ -70,7 +70,7 @@ class Headquarters:
         return Squad(self.army, self.orders, self.trace, number, mission, origin)
 
     def adopt(self, plan: Plan) -> None:
-        """Swap the trees. All state is in the contexts, and stays."""
+        """Replace the trees. No state is lost, as it is all kept in the trees' contexts."""
         self.tracker.take(plan.doctrine.orders)
         if self.orders_tree:
             self.orders_tree.shutdown()
@@ -78,12 +78,12 @@ class Headquarters:
         self._compile(plan.under(*self._orders_now(), self.field))
 
     def _orders_now(self) -> tuple[tuple[StandingOrder, ...], tuple[StandingOrder, ...]]:
-        """Those under way, and those that have been checked and wait."""
+        """The orders that are under way, and those that have been checked and are waiting."""
         waiting = tuple(order_state.order for order_state in self.tracker.pending if order_state.checked)
         return tuple(order_state.order for order_state in self.tracker.standing), waiting
 
-    def _obey(self, period: int) -> None:
-        """Run the orders' tree. Whenever an order begins or ends, the other trees are compiled afresh to suit."""
+    def _run_orders(self, period: int) -> None:
+        """Run the orders' tree. If an order has begun or ended, compile the other trees again."""
         self.tracker.sites.next_yard, self.tracker.sites.expansion = None, ordered_expansion(self.tracker)
         self.tracker.settle()
         if self.orders_tree and self.tracker.order_states:
@@ -92,7 +92,7 @@ class Headquarters:
         if (now := self._orders_now()) != (self.plan.policy.active, self.plan.policy.waiting):
             self._compile(self.plan.under(*now, self.field))
             self._due("army", 0)
-            self._take_stock()
+            self._update_assessments()
 
     def shutdown(self) -> None:
         """At the end of the match: stop every tree, which calls `terminate` and `shutdown` on plugins' behaviours."""
@@ -115,7 +115,7 @@ class Headquarters:
 
     @property
     def status(self) -> StatusReport:
-        """What it reports upward."""
+        """The report for the operational layer."""
         needs = (*self.army.force_plan.needs, *self.base.production.needs)
         return StatusReport(
             self.army.objectives.offensive_tracker.status, needs, self.tracker.reports, self._explanation
@@ -134,8 +134,8 @@ class Headquarters:
         if not self._due("decision", attention.ticks_between_decisions):
             return []
         if self._due("army", attention.quiet_ticks):
-            self._take_stock()
-            self._obey(attention.quiet_ticks)
+            self._update_assessments()
+            self._run_orders(attention.quiet_ticks)
             self.army_tree.tick(period=attention.quiet_ticks)
         if self.field.tick - self.orders.delayed > 2 * ORDER_TICKS and self._due("base", attention.base_ticks):
             self.base_tree.tick()
@@ -153,7 +153,7 @@ class Headquarters:
             self._ran[what] = self.field.tick
         return due
 
-    def _take_stock(self) -> None:
+    def _update_assessments(self) -> None:
         army, roster, offensive_tracker = self.army, self.army.roster, self.army.objectives.offensive_tracker
         assaults, status = roster.of("assault"), offensive_tracker.status if offensive_tracker.under_way else None
         deployment = Deployment(
@@ -167,7 +167,7 @@ class Headquarters:
             army.objectives.update(army.policy, max(assaults, key=lambda squad: squad.value, default=None))
 
     def _engaged(self) -> set[Squad]:
-        """The squads with an enemy near that is worth a look at every state, or in a crowd at every few."""
+        """The squads near an armed enemy. Their trees run at every state, or less often if many units are fighting."""
         field, owner = self.field, self.army.roster.owner
         live = field.in_sight.having(field.catalogue.armed)
         if not len(live):

@@ -13,7 +13,7 @@ from operational.doctrine.orders import LimitOrder, PostureOrder, StandingOrder,
 from strategic.config import StrategicConfig
 from strategic.trees.nodes import Threshold
 
-_MOST_NAME_CHARACTERS = 80  # Letters of an order that a branch's name has room for.
+_MOST_NAME_CHARACTERS = 80  # An order's text is cut to this length in the name of its branch.
 
 
 def branch_name(order: StandingOrder) -> str:
@@ -36,7 +36,7 @@ class Policy:
     """The doctrine in effect: the one that was given, with `overrides` applied."""
     config: StrategicConfig
     active: tuple[StandingOrder, ...] = ()
-    """What applies of the orders that are under way, from the lowest rank up, and within a rank as they began."""
+    """The parts of the orders that are under way, from the lowest rank up, and within a rank as they began."""
     waiting: tuple[StandingOrder, ...] = ()
     """The orders whose time has not come."""
     overrides: Mapping[str, Override] = default(default_factory=dict)
@@ -48,7 +48,7 @@ class Policy:
 
     @cached_property
     def postures(self) -> tuple[PostureOrder, ...]:
-        """The one that holds in a clash first."""
+        """The postures that are under way. The first has precedence."""
         return tuple(order for order in reversed(self.active) if isinstance(order, PostureOrder))
 
     @cached_property
@@ -67,7 +67,7 @@ class Policy:
 
     @cached_property
     def ordered_odds(self) -> Threshold | None:
-        """The least at which to fight on, if an order says. An ordered attack that does not say takes any."""
+        """The least odds at which to keep fighting, if an order sets them. An ordered attack accepts any by default."""
         given = [(one.odds, one) for one in self.postures if one.odds is not None]
         stance = next((one for one in self.postures if one.stance), None)
         given += [(0, stance)] if stance and stance.stance in ("attack", "press") else []
@@ -75,7 +75,7 @@ class Policy:
 
     @cached_property
     def first(self) -> tuple[str, ...]:
-        """What to shoot before all else."""
+        """The roles that an order says to shoot first."""
         return next((order.first for order in self.postures if order.first), ())
 
     def setting(self, key: str) -> Threshold:

@@ -10,6 +10,14 @@ from strategic.compiler import compile_plan
 from strategic.trees.nodes import walk
 from strategic.trees.patches import PATCHES, Patch, branches
 
+_RENAMED_NODES = {
+    "greet newcomers": "register new actors",
+    "sound the water": "check for a shipyard site",
+    "prospect": "rate refinery sites",
+    "take in": "assign new units",
+}
+"""The names that these nodes had in 0.2.0, by which a plugin may still ask for them."""
+
 
 def replace_branch(path: str) -> Callable[[Patch], Patch]:
     """The decorated function makes, from the `Policy`, what stands in place of the branch `TREE/NAME`."""
@@ -25,6 +33,7 @@ def insert_branch(*, before: str = "", after: str = "") -> Callable[[Patch], Pat
 
 def _patching(path: str, how: str) -> Callable[[Patch], Patch]:
     tree, _, ending = path.partition("/")
+    ending = "/".join(_RENAMED_NODES.get(name, name) for name in ending.split("/"))
     tree = choose("tree", tree, ("base", "army", *MISSIONS))
     weights = {key: 1.0 for key, field in Doctrine.model_fields.items() if field.annotation is float}
     keen = SEED_DOCTRINE.amended(**weights, offensive={"deadline": 0}, preferred_vehicle=["demo_truck"])

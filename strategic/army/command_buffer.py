@@ -30,7 +30,7 @@ class _Last(NamedTuple):
     told: UnitCommand
     tick: int
     failures: int
-    """How many times running it had no effect."""
+    """How many times in a row it had no effect."""
 
 
 class CommandBuffer:
@@ -41,16 +41,16 @@ class CommandBuffer:
         self._last: dict[int, _Last] = {}
         self.apm_limit = ApmLimit()
         self.scarce = False
-        """Whether orders are rationed, so that one for a whole squad must do."""
+        """Whether commands are rationed, so that a whole squad must share one."""
         self.delayed = NEVER
         """The last tick at which a command had to wait for its turn."""
 
     def cause(self, detail: object = None) -> Cause:
-        """Of whatever is ordered now."""
+        """The cause for a command that is given now."""
         return self._trace.cause(detail)
 
     def send(self, command: Command, cause: Cause | None = None) -> None:
-        """A command that goes out as it is."""
+        """Send a command as it is, without grouping it or dropping repeats."""
         self._direct.append(SentCommand(command, (cause or self._trace.cause(),)))
 
     def tell(
@@ -61,7 +61,7 @@ class CommandBuffer:
         cause: Cause | None = None,
         **fields: Any,
     ) -> None:
-        """What these units should be doing. It may be said every step."""
+        """Give these units a command. It may be called at every step, as repeats are dropped."""
         wish = (urgency, UnitCommand(order, tuple(fields.items())), cause or self._trace.cause())
         for unit in units:
             self._wanted[unit] = wish
@@ -78,14 +78,14 @@ class CommandBuffer:
         self.tell(units, order, urgency, cause, x=x, y=y)
 
     def failures(self, unit: int) -> int:
-        """How many times running the unit was told the same thing and stood idle."""
+        """How many times in a row the unit was given the same command and stayed idle."""
         return self._last[unit].failures if unit in self._last else 0
 
     def told(self, unit: int) -> type[Order] | None:
         return self._last[unit].told.order if unit in self._last else None
 
     def bound_for(self, unit: int) -> tuple[complex, int]:
-        """The place of its last order, which named a cell, and the ticks since."""
+        """The cell that the unit's last command named, and the ticks since that command."""
         last = self._last[unit]
         (_, x), (_, y) = last.told.fields
         return complex(x + 0.5, y + 0.5), self._field.tick - last.tick
@@ -94,7 +94,11 @@ class CommandBuffer:
         self._last.pop(unit, None)
 
     def flush(self, attention: RateConfig) -> list[SentCommand]:
-        """Commands that go out as they are come first, and wait if they must. Orders to units are said again anyway."""
+        """The commands to send now.
+
+        Those from `send` go first, and are kept for later if the rate limit is reached. Those from `tell` are then
+        dropped, since the trees will give them again.
+        """
         field, self.scarce = self._field, attention.rationed
         left = self.apm_limit.left(field.tick, attention)
         at_once = min(left, len(self._direct))

@@ -27,7 +27,7 @@ from strategic.trees.nodes import (
 )
 
 _MET_CELLS = 25  # Enemies this near to a squad are those that it will have to fight.
-_MOST_COUNTER_URGENCY = 0.9  # The most urgent that a counter is: short of having buildings put up for it.
+_MOST_COUNTER_URGENCY = 0.9  # Just under the urgency at which prerequisites would be built too.
 _SHORE_CELLS, _SHORE_GUNS = 10, 2  # So many siege guns can sink a building this near to the shore.
 _LAST_RESORT_URGENCY = 2.0  # The urgency of what the match cannot be won without.
 
@@ -102,7 +102,7 @@ def ask_for_reach(army: Army) -> Progress:
 
 
 def counters(policy: Policy) -> Behaviour:
-    """Aircraft are for a building that the army cannot get at, or cannot find."""
+    """The branch that asks for counters, and for aircraft if the army cannot reach or find a building."""
     cold = Gauge[Army]("ticks of fruitless search", lambda army: army.field.tick - (army.notes(_Trail).warm or 0))
     return side_by_side(
         "counters",

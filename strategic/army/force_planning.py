@@ -3,8 +3,11 @@
 Each figure starts from the doctrine or the config. Every step that changes it is a node, and is recorded.
 """
 
+from typing import cast, get_args
+
 from py_trees.behaviour import Behaviour
 
+from groundwork.problems import choose
 from operational.doctrine.model import ARMY_ARMS
 from operational.reports import Need
 from strategic.army.gauges import count, cut_off, outmatched
@@ -33,9 +36,11 @@ _NOTHING = Threshold(0)
 
 tick = Gauge[Army]("tick", lambda army: army.field.tick)
 has_attacked = Gauge[Army]("has attacked", lambda army: bool(army.reports.first_attack_tick))
-has_deadline = Gauge[Army]("a deadline", lambda army: army.assessment.deployment.deadline is not None, "offensive")
+has_deadline = Gauge[Army](
+    "the offensive has a deadline", lambda army: army.assessment.deployment.deadline is not None, "offensive"
+)
 has_ore = Gauge[Army]("ore within reach", lambda army: army.assessment.geography.has_ore, "economy.least_ore")
-has_sea_route = Gauge[Army]("a sea route", lambda army: bool(army.assessment.geography.sea_zone))
+has_sea_route = Gauge[Army]("linked by sea", lambda army: bool(army.assessment.geography.sea_zone))
 ticks_to_their_nuke = Gauge[Army]("ticks to their nuke", lambda army: army.field.ticks_to_their_nuke)
 opponents = Gauge[Army]("opponents", lambda army: army.assessment.geography.rivals)
 units_in_reserve = Gauge[Army]("units in reserve", lambda army: army.assessment.deployment.reserve)
@@ -43,7 +48,9 @@ arms_in_use = Gauge[Army]("arms in use", lambda army: len(army.force_plan.arms))
 
 
 def adjust(figure: str, operation: Operation, amount: Threshold | Gauge[Army], reason: str) -> Behaviour:
-    """An action that changes one figure of the force plan. `reason` is its name in the tree."""
+    """An action that changes one figure of the force plan, such as `attack size`. `reason` is its name in the tree."""
+    figure = choose("figure", figure, (ATTACK_SIZE, ARMY_CAP, *WEIGHT_OF.values()))
+    operation = cast(Operation, choose("operation", operation, get_args(Operation)))
 
     def apply(army: Army) -> Progress:
         value = amount.value if isinstance(amount, Threshold) else amount.read(army)
@@ -141,7 +148,7 @@ def _doctrine_weight(policy: Policy, arm: str) -> Behaviour:
         WEIGHT_OF[arm],
         "set to",
         Threshold(0, f"{policy.weight(field).source}, gates.arm"),
-        f"too small a {arm} weight to build",
+        f"the {arm} weight is under its gate",
     )
 
 

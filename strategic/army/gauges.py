@@ -12,7 +12,7 @@ from strategic.army.squad import Army, Squad
 from strategic.policy import Policy
 from strategic.trees.nodes import Gauge, Progress, Threshold, do, done_if, for_each, gauge
 
-SMARTING_TICKS = 100  # For so long after a wound, its cause is still worth looking for.
+SMARTING_TICKS = 100  # A squad looks for what hurt it for this long.
 _STRAY_CELLS = 2  # A shooter may have been this much nearer when it fired.
 
 
@@ -66,7 +66,10 @@ outmatched = Gauge[Army]("base outmatched", lambda army: army.assessment.alarm, 
 
 
 def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:
-    """The foes within so many cells of shooting members at their posts, or of being shot. Siege guns do not count."""
+    """The foes that are within `slack` cells of exchanging fire with members at these positions.
+
+    Siege guns do not count.
+    """
     catalogue, units, kinds = squad.field.catalogue, squad.units, squad.units.kind
     places = np.array([posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)])
     foes = squad.foes.having(catalogue.fighter & ~catalogue.indirect)
@@ -87,7 +90,7 @@ def cells_from_the_rally_point(squad: Squad) -> float:
 
 @gauge
 def armed_foes(squad: Squad) -> float:
-    """Those near that can hurt any member."""
+    """How many nearby enemies can hurt any member."""
     foes = squad.foes
     return int(squad.field.catalogue.dps[foes.kind][:, squad.units.kind].any(axis=1).sum()) if len(foes) else 0
 
@@ -106,7 +109,7 @@ def danger(squad: Squad) -> float:
 
 @gauge
 def shot_from_the_dark(squad: Squad) -> float:
-    """Members lately hurt by something that nobody sees."""
+    """How many members were lately hurt by an enemy that we cannot see."""
     field = squad.field
     hurt = squad.units[field.tick - squad.units.column(HURT) < SMARTING_TICKS]
     if not len(hurt) or field.tick < SMARTING_TICKS:

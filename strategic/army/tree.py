@@ -41,8 +41,8 @@ from strategic.trees.nodes import (
 
 AT_HOME_CELLS = 25.0  # Cells from our buildings within which a unit belongs to the reserve.
 _INLAND_CELLS = 4  # Cells inland at which troops wait for the next wave.
-_AVENUE_END_CELLS = 15  # Cells at each end that all avenues share, so that what is seen there tells nothing.
-_BUSY_AVENUE_CREDITS = 5000  # Credits of enemy seen on an avenue that make it as pressing as the direct one.
+_AVENUE_END_CELLS = 15  # All avenues share this many cells at each end, so enemies there are not counted.
+_BUSY_AVENUE_CREDITS = 5000  # This many credits of enemy on an avenue make it as urgent as the direct one.
 _WAYPOINT_SHARE = 0.55  # A side avenue is passed at this share of its length.
 _GARRISON_CELLS = 15  # Enemies this near to a building defend it.
 
@@ -55,7 +55,7 @@ def line_units(army: Army, worth: float = Claim.SPARE) -> Actors:
     )
 
 
-def take_in(army: Army) -> Progress:
+def assign_new_units(army: Army) -> Progress:
     """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
     field, roster, assessment = army.field, army.roster, army.assessment
     if not len(loose := line_units(army, Claim.RESERVE)):
@@ -76,7 +76,7 @@ def take_in(army: Army) -> Progress:
 
 @gauge
 def army_strength(reserve: Squad) -> float:
-    """Credits. Aircraft and ships count up to as much again."""
+    """The reserve's value in credits, plus that of our aircraft and ships up to as much again."""
     field = reserve.field
     others = field.value(field.units.having(field.catalogue.of("air", "naval") & field.catalogue.armed))
     return reserve.value + min(others, reserve.value)
@@ -109,7 +109,7 @@ def _fronts(reserve: Squad) -> float:
 
 
 def _deal(units: Actors, hands: int) -> list[list[int]]:
-    """So that each gets some of every kind."""
+    """Divide units into groups that each have some of every kind."""
     by_kind: list[int] = units.id[np.argsort(units.kind, kind="stable")].tolist()
     return [by_kind[hand::hands] for hand in range(hands)]
 
@@ -127,7 +127,7 @@ def launch(reserve: Squad) -> Progress:
 
 
 def split_over_the_avenues(reserve: Squad) -> Progress:
-    """The direct one, and those on which most enemies have been seen."""
+    """Launch several assaults: on the direct avenue, and on those where most enemies have been seen."""
     field, avenues = reserve.field, reserve.field.avenues(reserve.army.objectives.goal)
     seen = [
         field.heat[np.unique(field.regions.at(one.path[_AVENUE_END_CELLS:-_AVENUE_END_CELLS]))].sum() for one in avenues
@@ -198,7 +198,10 @@ def _send_forward(policy: Policy) -> Behaviour:
 
 
 def _nearest_senior(squad: Squad) -> Squad | None:
-    """An assault before a reinforcement, and the larger before the smaller; none that is bound for another avenue."""
+    """The nearest squad to merge into: an assault before a reinforcement, or a larger one.
+
+    Not one on another avenue.
+    """
 
     def standing(one: Squad) -> tuple[bool, float, int]:
         return one.mission == "assault", one.value, -one.number
@@ -247,7 +250,10 @@ def on_our_own_land(squad: Squad) -> float:
 
 
 def ground_army(policy: Policy) -> Behaviour:
-    """With nothing known to attack, the army fans out. It comes together again for anything that shoots back."""
+    """The ground army's branch.
+
+    With nothing known to attack, it splits up to search, and regroups if it meets resistance.
+    """
     joining = policy.setting("assault.joining_cells")
     parties = Gauge("search parties", _search_parties, "assault.hunters, assault.hunter_size")
     unite = "come together"
@@ -264,7 +270,7 @@ def ground_army(policy: Policy) -> Behaviour:
                 when(holds(on_our_own_land), join("reserve", "recall to be shipped"))
             ),
         ),
-        do(take_in),
+        do(assign_new_units),
         each("reinforcement")(when(squads("assault", "hunt") < 1, become("assault", "take over the attack"))),
         None if policy.restraint else when(unless(cut_off), each("reserve")(_send_forward(policy))),
         each("assault", "reinforcement")(when(cells_to_a_larger_squad < joining, do(merge))),

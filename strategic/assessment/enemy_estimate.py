@@ -17,23 +17,23 @@ class EnemyEstimate:
     def __init__(self, field: Battlefield) -> None:
         self._field = field
         catalogue = field.catalogue
-        self._soldierly = catalogue.fighter & (catalogue.cost > _LEAST_PRICE)
-        self._ground = catalogue.of("infantry", "vehicle") & self._soldierly
+        self._combat_units = catalogue.fighter & (catalogue.cost > _LEAST_PRICE)
+        self._ground = catalogue.of("infantry", "vehicle") & self._combat_units
         self._usual: Floats = np.zeros(len(catalogue.cost))
         for role in _USUAL:
             kinds = [kind for kind in catalogue.kinds(role) if catalogue.buildable[kind]]
             self._usual[kinds] += 1 / max(1, len(kinds)) / len(_USUAL)
         self.shown: Floats = np.zeros(len(catalogue.cost))
-        """By kind, the credits of fighters to expect in proportion: all ever seen, and some of the usual kinds."""
+        """By kind, the enemy's expected mix in credits: every fighter ever seen, plus some of the usual kinds."""
         self.informed = False
         """Whether more has been seen than is assumed."""
         self.army = self.coming = NOBODY
-        """Its fighters on the ground, known or not: now, and by the time that we could have prepared for them."""
+        """The enemy's ground fighters, known or presumed: now, and by the time that we could have prepared for them."""
 
     def update(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
         field, cost = self._field, self._field.catalogue.cost
         ever = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(cost))
-        seen = ever * cost * self._soldierly
+        seen = ever * cost * self._combat_units
         self.shown, self.informed = seen + config.usual * self._usual, bool(seen.sum() > config.usual)
         stock = all(party.bot in STOCK_BOTS for party in field.hello.opponents)
         pace, start = (config.stock_pace, config.stock_from_tick) if stock else (config.pace, config.from_tick)
@@ -46,10 +46,12 @@ class EnemyEstimate:
             arming + config.foresight_ticks, config.foresight_ticks
         )
         sides = 1 + config.per_opponent * (rivals - 1)
-        self.army, self.coming = (known + self._phantoms(sides * credits, base) for credits in (unseen, unseen + more))
+        self.army, self.coming = (
+            known + self._presumed_units(sides * credits, base) for credits in (unseen, unseen + more)
+        )
 
-    def _phantoms(self, credits: float, place: complex) -> Actors:
-        """So many credits of ground units, in the mix that the enemy has shown."""
+    def _presumed_units(self, credits: float, place: complex) -> Actors:
+        """Presumed ground units worth this many credits, in the mix that the enemy has shown."""
         field, mix = self._field, self.shown * self._ground
         if credits <= 0 or not mix.any():
             return NOBODY

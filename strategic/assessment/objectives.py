@@ -27,7 +27,7 @@ _SEARCH_SPACING_CELLS = 4  # Cells between the places searched: about a soldier'
 _UNSEEN_AGE_TICKS, _MOST_AGE_TICKS = 4000, 3000
 """The age, in ticks, of ground never seen, and the most that other ground counts as."""
 _NEAR_SQUAD_CELLS, _NEAR_ENEMY_CELLS = 6, 5
-"""Within these many cells of the squad or of an old haunt, all places are as near."""
+"""Within these distances of the squad, and of where the enemy has been, all places count as equally near."""
 _TAKEN_CELLS, _TAKEN_DIVISOR = 8, 10  # A place this near to another squad's scores this many times less.
 _SEARCH_CANDIDATES = 3  # The search draws among these, so that groups do not all make the same choice.
 
@@ -43,7 +43,7 @@ class Objectives:
         self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
 
     def update(self, policy: Policy, main: BaseSquad | None) -> None:
-        """`main` is the strongest assault."""
+        """Choose the region to attack. `main` is the strongest assault."""
         bases = self._field.enemy_bases.having(self._field.catalogue.vital)
         self._enemy_ground.update(zip(bases.ids, bases.pos.tolist(), strict=True))
         best = self._best_region(policy, main)
@@ -109,12 +109,12 @@ class Objectives:
         return (reach > 0) & (self.standoff(squad, targets.pos) <= reach + catalogue.radius[targets.kind] - 0.5)
 
     def prizes_for(self, squad: BaseSquad) -> Places:
-        """Those of the offensive that the squad could hold."""
+        """The offensive's remaining targets that the squad could hold."""
         prizes = self.offensive_tracker.prizes
         return prizes[self.standoff(squad, prizes) < HOLDING_CELLS] if len(prizes) else prizes
 
     def for_squad(self, squad: BaseSquad, first: tuple[str, ...] = ()) -> complex | None:
-        """The nearest of what is to be shot first, of the offensive's prizes, or of the chosen region's buildings."""
+        """The nearest priority target, or else target of the offensive, or else building in the chosen region."""
         field, places, open_to_us = self._field, self.prizes_for(squad), self._assessment.hazards.open_to_us
         if first and len(known := field.enemies.having(field.catalogue.of(*first) & ~field.catalogue.of("air"))):
             ordered = known.pos[self.within_reach(squad, known) & open_to_us(known.pos)]
@@ -133,13 +133,13 @@ class Objectives:
         return complex(places[away.argmin()])
 
     def unsearched(self, squad: BaseSquad, others: Iterable[BaseSquad]) -> complex:
-        """The place most worth a look: long unseen, near the squad and the enemy's haunts, and nobody else's."""
+        """Where to search: long unseen, near the squad and where the enemy has been, and not another squad's."""
         field, assessment, surface = self._field, self._assessment, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_SPACING_CELLS, 1 : surface.width : _SEARCH_SPACING_CELLS]
         cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
         places, seen = surface.places(cells), field.memory.last_seen[cells]
         stale = np.where(seen < 0, _UNSEEN_AGE_TICKS, np.minimum(field.tick - seen, _MOST_AGE_TICKS)) + 1.0
-        haunts = np.array(
+        enemy_places = np.array(
             [*field.dots] or [*self._enemy_ground.values(), *assessment.geography.enemy_spawns] or [assessment.enemy]
         )
         taken = [other.objective for other in others if other is not squad and other.objective is not None]
@@ -147,7 +147,7 @@ class Objectives:
             stale**2
             * (assessment.hazards.open_to_us(places) + TINY)
             / (_NEAR_SQUAD_CELLS + np.abs(places - squad.centre))
-            / (_NEAR_ENEMY_CELLS + clearance(places, haunts)) ** 2
+            / (_NEAR_ENEMY_CELLS + clearance(places, enemy_places)) ** 2
             / np.where(clearance(places, np.array(taken, complex)) < _TAKEN_CELLS, _TAKEN_DIVISOR, 1)
         )
         best = np.argsort(-scores, kind="stable")[:_SEARCH_CANDIDATES]

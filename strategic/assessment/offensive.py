@@ -18,7 +18,7 @@ class OffensiveTracker:
         self.region = 0
         self.status: OffensiveStatus | None = None
         self.prizes: Places = np.zeros(0, complex)
-        """What it has still to take."""
+        """The places that the offensive still has to take."""
         self._offensive: Offensive | None = None
         self._listed: dict[tuple[str, int], tuple[complex, float]] = {}
         self._taken: set[tuple[str, int]] = set()

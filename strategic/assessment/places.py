@@ -15,9 +15,9 @@ _COMPASS = {"north": -1j, "south": 1j, "west": -1, "east": 1, "centre": 0}
 _COMPASS_POINT_SHARE = 1 / 3  # A point of the compass lies this share of the map from its middle.
 _SIDE_CELLS = 8  # Cells from the straight line at which a way counts as being on that side.
 _SWEEP_SHARE, _LEAST_SWEEP_CELLS = 0.3, 14
-"""With no such way, a flank swings out by this share of the distance, or so many cells."""
+"""With no avenue on that side, a flank swings out by this share of the distance, and by at least this many cells."""
 _WAYPOINT_SHARES = (0.35, 0.5, 0.65)
-"""Shares of a way. With one alone, a wide column would cut the corners through the middle."""
+"""Where a route's waypoints lie along it. With only one, a wide column would cut the corner through the middle."""
 _PLACE_RADIUS_CELLS, _BASE_RADIUS_CELLS = 10, 20  # Cells that count as part of each.
 _HOME_CELLS = 17  # The first yard builds no further away than this.
 _BRIDGE_CODE, _SPAN_CELLS = 3, 5  # How the coarse map marks a bridge, and the square within which it has water.
@@ -34,9 +34,10 @@ class OrderedSites:
 
 
 class PlaceResolver:
-    """`enemy` is the nearest known of it, and `spawns` its bases. A place that is not there is an `InputError`.
+    """Finds named places. One that does not exist raises `InputError`.
 
-    `expansion` is the site of the latest order to expand, if there is one.
+    `enemy` is the nearest known enemy position, `spawns` are the enemy's possible bases, and `expansion` is the site of
+    the latest order to expand.
     """
 
     def __init__(
@@ -50,7 +51,7 @@ class PlaceResolver:
         return complex(self.find_all(place)[0])
 
     def find_all(self, place: str) -> Places:
-        """For a feature, every one, the nearest first."""
+        """Every match for a feature such as ore, the nearest first; or the one position of any other place."""
         feature, anchor = parts_of(place)
         if not feature:
             return np.array([self._anchor(anchor)])
@@ -60,7 +61,7 @@ class PlaceResolver:
         return found[np.argsort(np.abs(found - near), kind="stable")]
 
     def area(self, place: str) -> Mask:
-        """By flat index, its cells. A point of the compass takes in its ninth of the map, short of our own base."""
+        """A mask of the place's cells, by flat index. A compass point covers its ninth of the map, except our base."""
         field = self._field
         if parts_of(place)[1] == "expansion" and self._expansion() is None:
             return np.zeros(field.land.passable.size, bool)  # It has been lost since the order was checked.
@@ -89,7 +90,7 @@ class PlaceResolver:
         return [land.snap(self._home + share * axis + sweep, land.zone_at(self._home)) for share in _WAYPOINT_SHARES]
 
     def _point(self, name: str) -> complex | None:
-        """Of the compass, such as `north-east`."""
+        """The position of a compass point such as `north-east`, or None for any other name."""
         parts = name.replace("north", "north-").replace("south", "south-").replace("--", "-").strip("-").split("-")
         if not set(parts) <= _COMPASS.keys():
             return None
@@ -138,7 +139,7 @@ class PlaceResolver:
         return complex(away.pos[away.id.argmax()]) if len(away) else None
 
     def _hardest_pressed(self, buildings: Actors) -> complex:
-        """Of several allies, the one with most enemies about it; or else the nearest."""
+        """The allied building with the most enemies near it, or else the nearest."""
         field = self._field
         foes = field.enemies.having(field.catalogue.fighter)
         pressure = (gaps(buildings.pos, foes.pos) < _BASE_RADIUS_CELLS) @ field.catalogue.cost[foes.kind]
@@ -157,7 +158,10 @@ class PlaceResolver:
         return self._bridges()
 
     def _bridges(self) -> Places:
-        """Only the coarse map marks them: in each marked patch, the land that has most water about it."""
+        """The bridges.
+
+        Only the coarse map marks them, so each is the land in a marked patch with most water round it.
+        """
         coarse, terrain = self._field.hello.terrain, self._field.terrain
         if not coarse or len(coarse.grid) != coarse.rows * coarse.cols:
             return np.zeros(0, complex)

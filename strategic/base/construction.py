@@ -26,7 +26,7 @@ from strategic.base.economy import (
     best_refinery_yield,
     landlocked,
     ore_per_harvester,
-    prospect,
+    rate_refinery_sites,
     time_to_expand,
     wanted_harvesters,
 )
@@ -52,10 +52,10 @@ from strategic.trees.nodes import (
 _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
-_LEAD_USED_SHARE = 0.8  # An arm that has used this share of its lead would soon leave another factory idle.
-_EARLY_BARRACKS = 2  # So many come before the economy grows, as they are cheap and speed each other up.
-_LOW_POWER_FACTOR = 3  # Building takes so many times as long without power, which the game does not report.
-_IDLE_CASH_FACTOR = 3  # Times the idle cash at which more factories come before more refineries.
+_LEAD_USED_SHARE = 0.8  # An arm that has used this share of its lead gets no further factory.
+_EARLY_BARRACKS = 2  # This many are built before the economy grows, as they are cheap and speed up training.
+_LOW_POWER_FACTOR = 3  # Without power, building takes this many times as long. The game does not report it.
+_IDLE_CASH_FACTOR = 3  # With this many times `construction.idle_cash`, factories come before refineries.
 
 slowness = Gauge[Base]("times the usual building time", lambda base: base.field.handicaps.delay)
 enemy_next_door = Gauge[Base](
@@ -113,7 +113,7 @@ def _may_grow(base: Base, arm: str) -> bool:
 
 
 def want_another_factory(base: Base) -> Progress:
-    """For the weightiest arm that is not ahead of its share, while the army may grow."""
+    """Want a factory for the arm of greatest weight that is not ahead of its share, unless the army is at its cap."""
     field, config, arms = base.field, base.config.construction, base.force_plan.arms
     most = (config.most_barracks, config.most_factories, config.most_airfields, config.most_shipyards)
     for arm in sorted(arms, key=lambda arm: -arms[arm]) if field.army_value < base.force_plan.army_cap else ():
@@ -126,7 +126,7 @@ def want_another_factory(base: Base) -> Progress:
 
 
 def make_way_for_power(base: Base) -> Progress:
-    """Give up the building under way, if a power plant and then all of it would be done sooner than the rest of it."""
+    """Cancel the building under way, if it would be finished sooner by building a power plant first."""
     field, production, queue = base.field, base.production, base.field.queues.get("Building")
     kind, plant = field.catalogue.kind.get(queue.current_item if queue else ""), production.kind_for("power")
     if not queue or kind is None or plant is None or not production.may_start(plant, base.policy):
@@ -143,7 +143,7 @@ def make_way_for_power(base: Base) -> Progress:
 
 
 def brownout(policy: Policy) -> Behaviour | None:
-    """Not while a build order says what comes first."""
+    """The branch that reacts to low power. It is left out while a build order says what comes first."""
     ordered = any(isinstance(order, BuildOrder | TaskOrder) for order in policy.active)
     return None if ordered else when(spare_power < 0, do(make_way_for_power))
 
@@ -157,12 +157,12 @@ def _funded(policy: Policy) -> list[str]:
 
 
 def _chosen(policy: Policy) -> list[str]:
-    """The first two preferred roles of each arm, the weightiest arm first."""
+    """The first two preferred roles of each arm, from the arm of greatest weight down."""
     return [role for arm in _funded(policy) for role in preferred(policy, arm)[:2]]
 
 
 def _opening(policy: Policy, key: str) -> Behaviour:
-    """Each step that does not stand. Once each role has come up, a refinery is built only if it is needed."""
+    """Wants each building of an opening that we lack. Once every role has come up, refineries are optional."""
     steps: tuple[str, ...] = getattr(policy.config.construction, key)
     accounts = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
     accounts |= {factory: arm for arm, factory in FACTORIES.items()}
@@ -204,8 +204,8 @@ def _essentials(policy: Policy) -> Behaviour:
     )
 
 
-def _mainstays(policy: Policy, most: int | None = None) -> Behaviour | None:
-    """What the tanks and the guns of the mix need, the larger part first."""
+def _unlock_main_units(policy: Policy, most: int | None = None) -> Behaviour | None:
+    """Unlocks the tanks and siege guns of the mix, starting with the one that has the larger part."""
     mix = {role: part for arm in _funded(policy) for role, part in usual_mix(policy, arm).items() if role in _BASICS}
     return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle")
 
@@ -218,7 +218,7 @@ def _factories(policy: Policy) -> list[Behaviour | None]:
     idle = policy.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
-    sooner = _mainstays(policy, 1) if policy.doctrine.tech_priority else None
+    sooner = _unlock_main_units(policy, 1) if policy.doctrine.tech_priority else None
     warships = None if policy.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
     return [
         *(
@@ -248,14 +248,14 @@ def _growth(policy: Policy) -> list[Behaviour]:
     return [
         when(
             count("refinery") < refineries_wanted,
-            do(prospect),
+            do(rate_refinery_sites),
             best_refinery_yield > fair.times(0.5),
             want("refinery", "economy"),
         ),
         when(
             ore_per_harvester < scarce,
             money < plenty,
-            do(prospect),
+            do(rate_refinery_sites),
             best_refinery_yield > fair,
             want("refinery", "economy"),
         ),
@@ -276,8 +276,8 @@ def _technology(policy: Policy) -> Behaviour:
         side_by_side(
             "technology",
             when(count("tech") < 1, want("tech", "tech")) if superweapons else None,
-            _mainstays(policy, 1),
-            when(tick >= late, _mainstays(policy)) if _mainstays(policy) else None,
+            _unlock_main_units(policy, 1),
+            when(tick >= late, _unlock_main_units(policy)) if _unlock_main_units(policy) else None,
             unlock("elite infantry", [role for role in mix if role in _ELITE], "tech"),
             when(tick >= late, count("tech") < 1, want("tech", "tech")) if centre else None,
         ),

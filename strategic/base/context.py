@@ -21,12 +21,12 @@ from strategic.policy import Policy
 from strategic.trees.nodes import SUCCESS, Gauge, Progress, all_of, do, done_if, holds
 from strategic.trees.state import HasNotes
 
-_IDLE_CASH_FACTOR = 2.5  # Times `construction.idle_cash`: more than the queues have yet to draw.
+_IDLE_CASH_FACTOR = 2.5  # Times `construction.idle_cash`: more than the queues still have to pay.
 
 
 @dataclass(eq=False)
 class Base(HasNotes):
-    """It knows nothing of squads."""
+    """What the leaves of the base's tree are given. It has no access to squads."""
 
     field: Battlefield
     policy: Policy
@@ -74,7 +74,7 @@ def uses(arm: str) -> Behaviour:
 
 
 def want(role: str, account: str, urgency: float = 0, *, pressing: bool = False, unlocks: bool = True) -> Behaviour:
-    """State a want for one more."""
+    """An action that asks production for one more of a role."""
     wanted = Want(role, None, urgency, "the base", account, unlocks, pressing)
 
     def state(base: Base) -> Progress:
@@ -85,7 +85,7 @@ def want(role: str, account: str, urgency: float = 0, *, pressing: bool = False,
 
 
 def want_best(name: str, choose: Callable[[Base], int | None], account: str, urgency: float = 0) -> Behaviour:
-    """State a want for one more of the kind that a function picks."""
+    """An action that asks production for one more of the kind that a function picks."""
 
     def state(base: Base) -> Progress:
         if (kind := choose(base)) is not None:
@@ -96,7 +96,7 @@ def want_best(name: str, choose: Callable[[Base], int | None], account: str, urg
 
 
 def unlock(name: str, roles: Iterable[str], account: str, urgency: float = 0) -> Behaviour | None:
-    """State wants for whatever these roles still need."""
+    """An action that asks production for the missing prerequisites of these roles."""
     wanted = [Want(role, 0, urgency, "the base", account) for role in roles]
 
     def state(base: Base) -> Progress:

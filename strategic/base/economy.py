@@ -13,19 +13,19 @@ from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
-_LEAST_HARVESTERS = 4  # Thin ore or a full purse does not stop the economy short of this many.
+_LEAST_HARVESTERS = 4  # Little ore or spare money does not stop the economy before it has this many.
 _FAR_ORE_FACTOR = 1.5
-"""Harvesters go this many times as far as `economy.worked_cells`, and each makes do with so much less."""
+"""Ore counts up to this many times `economy.worked_cells` away, and each harvester needs that much less of it."""
 _HARVESTERS_PER_STEP = 2  # Harvesters added in each `economy.growth_ticks`, at an economy_priority of 1.
-_PROSPECT_TICKS = 250  # The best place for a refinery holds this long, unless something is built.
-_SIGHTING_TICKS = 600  # Ore near an enemy seen this lately is not safe.
+_RATING_TICKS = 250  # The best site for a refinery is worked out this often, or when something is built.
+_SIGHTING_TICKS = 600  # Ore is not safe if an enemy was seen near it within this time.
 _SHORT_DRIVE_CELLS = 15  # Within this many cells, one field is about as near as another.
 _UNSAFE_CELLS, _SAFE_CELLS = 20, 45  # Cells from the enemy at which a field cannot be held, and at which it is safe.
 _BESIDE_ORE_CELLS = 7  # A new yard stands this many cells from the field's middle, on our side.
 
 
 @dataclass
-class _Prospects:
+class _RefineryRating:
     best_yield: float = 0.0
     tick: int = NEVER
     buildings: int = 0
@@ -33,7 +33,7 @@ class _Prospects:
 
 
 def first_harvesters(base: Base) -> float:
-    """Slow queues need less feeding."""
+    """How many harvesters to build at first. A handicap that slows the queues lowers it, as they spend less."""
     usual = base.policy.scaled_by("economy_priority", "economy.harvesters").value + (
         base.policy.doctrine.stance == "expand"
     )
@@ -41,7 +41,7 @@ def first_harvesters(base: Base) -> float:
 
 
 def wanted_harvesters(base: Base) -> float:
-    """Grows with time and with the odds against us, as far as the ore allows."""
+    """How many harvesters to have. It grows with time and with the odds against us, as far as the ore allows."""
     field, economy, doctrine = base.field, base.config.economy, base.policy.doctrine
     more = economy.harvesters_per_opponent * (base.assessment.geography.rivals - 1 + base.assessment.geography.cut_off)
     wanted = first_harvesters(base) + more
@@ -68,7 +68,10 @@ def _ore_within(base: Base, stretch: float) -> float:
 
 @gauge
 def ore_per_harvester(base: Base) -> float:
-    """Early in a duel it counts double: the match may well end before the ore does. Slow building makes it less."""
+    """Credits of ore in reach for each harvester.
+
+    Early in a duel it counts double, since the match may end before the ore does. Slow building lowers it.
+    """
     field = base.field
     early = field.opponents == 1 and field.tick < base.config.economy.growth_from
     ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
@@ -77,12 +80,12 @@ def ore_per_harvester(base: Base) -> float:
 
 @gauge
 def odds_while_it_pays(base: Base) -> float:
-    """Against what the enemy will have by the time a new yard earns. Slow queues leave money to spare for one."""
+    """The odds at home by the time that a new yard earns money. Slow queues raise them, as they leave money over."""
     return base.assessment.threats.odds_at_home_soon * base.field.handicaps.delay
 
 
 def time_to_expand(policy: Policy) -> Behaviour:
-    """While the army can hold without that money, or nothing else would use it, or it can wait no longer."""
+    """The condition for a new yard: ore is running low, and the army can spare the money or it is late."""
     return all_of(
         "time to expand",
         ore_per_harvester < policy.setting("economy.ore_to_expand"),
@@ -95,12 +98,12 @@ def time_to_expand(policy: Policy) -> Behaviour:
     )
 
 
-def prospect(base: Base) -> Progress:
-    """Find how well another refinery would pay."""
-    field, found, kind = base.field, base.notes(_Prospects), base.field.tech.nearest("refinery")
+def rate_refinery_sites(base: Base) -> Progress:
+    """Work out how well another refinery would pay."""
+    field, found, kind = base.field, base.notes(_RefineryRating), base.field.tech.nearest("refinery")
     if kind is None:
         return FAILURE
-    if field.tick - found.tick >= _PROSPECT_TICKS or found.buildings != len(field.buildings):
+    if field.tick - found.tick >= _RATING_TICKS or found.buildings != len(field.buildings):
         found.best_yield, found.tick, found.buildings = (
             base.placer.refinery_yield(kind),
             field.tick,
@@ -109,16 +112,16 @@ def prospect(base: Base) -> Progress:
     return SUCCESS
 
 
-def sound_the_water(base: Base) -> Progress:
-    """Find whether the enemy is overseas, and no yard of ours can build on the water."""
+def check_for_a_shipyard_site(base: Base) -> Progress:
+    """Check whether the enemy is overseas while no yard of ours can build on the water."""
     field = base.field
     needed = base.assessment.geography.quay is not None and not field.count("shipyard") and field.count("yard") > 0
-    base.notes(_Prospects).landlocked = needed and not len(base.placer.water_in_radius())
+    base.notes(_RefineryRating).landlocked = needed and not len(base.placer.water_in_radius())
     return SUCCESS if needed else FAILURE
 
 
-best_refinery_yield = Gauge[Base]("best refinery yield", lambda base: base.notes(_Prospects).best_yield)
-landlocked = Gauge[Base]("no yard by the sea", lambda base: base.notes(_Prospects).landlocked)
+best_refinery_yield = Gauge[Base]("best refinery yield", lambda base: base.notes(_RefineryRating).best_yield)
+landlocked = Gauge[Base]("no yard by the sea", lambda base: base.notes(_RefineryRating).landlocked)
 
 
 def safe_fields(base: Base) -> list[OreField]:
@@ -133,7 +136,7 @@ def safe_fields(base: Base) -> list[OreField]:
 
 
 def expansion_site(base: Base) -> complex | None:
-    """Beside the richest near field that no yard of ours can build at, and that is nearer to us than to the enemy."""
+    """A site beside a rich and near ore field that our yards cannot build at, and that is on our side."""
     field, assessment, economy = base.field, base.assessment, base.config.economy
     yards = field.buildings.having(field.catalogue.of("yard"))
     rivals = np.concatenate((assessment.geography.enemy_spawns, field.enemy_bases.pos))

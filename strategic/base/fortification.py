@@ -19,7 +19,7 @@ from strategic.base.wants import Want
 from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, side_by_side, when
 
-_ANTI_AIR_PER_YARD = 3  # So many anti-air towers cover what one yard can build.
+_ANTI_AIR_PER_YARD = 3  # This many anti-air towers cover the ground that one yard can build on.
 _FULL_DEFENCES_TICK = 10_000  # The config's numbers of towers are for this tick. They grow to twice that.
 _SPARE_CREDITS_PER_TOWER = 1500  # Credits that the other queues cannot spend, for each tower that is built with them.
 
@@ -32,14 +32,14 @@ def storage_used(base: Base) -> float:
     return player.resources / player.resource_capacity if player.resource_capacity else 0
 
 
-def _flak_called_for(base: Base) -> float:
-    """By the aircraft seen that can come again: not those of a support power."""
+def _anti_air_needed(base: Base) -> float:
+    """How many anti-air towers the enemy's aircraft call for. Those of a support power do not count."""
     field, catalogue = base.field, base.field.catalogue
     credits = base.assessment.estimate.shown @ (catalogue.of("air") & catalogue.buildable) * field.handicaps.worst
     return min(math.ceil(credits / base.config.construction.aircraft_a_tower), _ANTI_AIR_PER_YARD * field.count("yard"))
 
 
-flak_called_for = Gauge("called for by the aircraft seen", _flak_called_for, "construction.aircraft_a_tower")
+flak_called_for = Gauge("called for by the aircraft seen", _anti_air_needed, "construction.aircraft_a_tower")
 
 
 def _towers_wanted(policy: Policy, weight: str, setting: str) -> Gauge[Base]:
@@ -65,7 +65,7 @@ def _best_tower(base: Base) -> int | None:
 
 
 def want_a_superweapon(base: Base) -> Progress:
-    """The nuke first."""
+    """Want a superweapon that we lack, the nuke before the others."""
     types = base.field.catalogue.types
     for kind in sorted(base.field.tech.kinds("superweapon"), key=lambda kind: types[kind].powers[0].kind != "nuke"):
         if base.production.may_start(kind, base.policy):

@@ -15,21 +15,22 @@ from strategic.base.economy import safe_fields
 from strategic.trees.nodes import FAILURE, SUCCESS, Progress, done_if
 
 _LOAD_CREDITS = 500  # Credits in a stock harvester's load, which the game does not report.
-_MOVING_TICKS = 1500  # For which a harvester sent to another field counts as working there.
+_MOVING_TICKS = 1500  # A harvester that was sent to another field counts as working there for this long.
 _IDLE_TICKS = 36  # A harvester pauses for less than this between two jobs.
 _RAIDER_CELLS, _HELP_CELLS = 6, 10  # Enemies this near can shoot it, and friends this near can stop them.
-_HOME_CELLS, _SHELTER_OFFSET = 8, 3j  # One this near to home has nowhere to run. The rest run to just before the yard.
-_SIEGE_CELLS = 12  # No tower reaches so far.
-_WANDER_CELLS = 12  # With no ore known, it tries a place this far off.
+_HOME_CELLS = 8  # A harvester this near to home has nowhere to flee to.
+_SHELTER_OFFSET = 3j  # The others flee to just in front of the yard.
+_TOWER_REACH_CELLS = 12  # Further than any tower can shoot.
+_WANDER_CELLS = 12  # With no ore known, a harvester searches this far away.
 _PLENTY_CREDITS, _DOCKING_CELLS = 8000, 8
-"""Credits beyond which a field is no better; the drive that unloading is as long as."""
+"""More ore than this makes a field no better; and unloading takes as long as driving this far."""
 _NO_REFINERY_CELLS = 50  # Without a refinery, a field counts as this much further off than the harvester.
 
 
 @dataclass
 class Harvesters:
     stood: dict[int, tuple[complex, int]] = default(default_factory=dict)
-    """By harvester, where it has stood since which tick."""
+    """By harvester, where it stands and the tick since which it has stood there."""
     fled: dict[int, int] = default(default_factory=dict)
     sent: dict[int, tuple[complex, int]] = default(default_factory=dict)
 
@@ -39,7 +40,7 @@ def _of(base: Base, role: str) -> Actors:
 
 
 def flee(base: Base) -> Progress:
-    """Hurt, under fire and with no help near: back to the base, then to other ore."""
+    """Send harvesters that are hurt, under fire and without help back to the base, and later to other ore."""
     field, assessment, economy, acted = base.field, base.assessment, base.config.economy, False
     if not len(assessment.intruders):
         return FAILURE
@@ -55,18 +56,23 @@ def flee(base: Base) -> Progress:
 
 
 def keep_off(base: Base) -> Progress:
-    """Out of an enemy tower's reach, and off an ally's ore while we have our own. The game's search heeds neither."""
+    """Move harvesters away from enemy towers, and off an ally's ore while we have our own.
+
+    The game's own search for ore considers neither.
+    """
     field, assessment, harvesters = base.field, base.assessment, _of(base, "harvester")
     if not len(assessment.threats.towers) and not len(field.allies):
         return FAILURE
     shelled = field.under_towers(harvesters.pos) & (
-        clearance(harvesters.pos, assessment.threats.towers.pos) < _SIEGE_CELLS
+        clearance(harvesters.pos, assessment.threats.towers.pos) < _TOWER_REACH_CELLS
     )
     poaching = assessment.allies.own(harvesters.pos) & (field.ore.flat[field.land.indices(harvesters.pos)] > 0)
     fields, kept = _fields_with_ore(base) if (shelled | poaching).any() else [], base.notes(Harvesters)
     for unit, place in zip(harvesters.id[shelled].tolist(), harvesters.pos[shelled].tolist(), strict=True):
         tower = complex(assessment.threats.towers.pos[nearest(assessment.threats.towers.pos, place)])
-        base.orders.go([unit], Move, field.land.snap(tower + _SIEGE_CELLS * np.sign(assessment.home - tower)), ESCAPE)
+        base.orders.go(
+            [unit], Move, field.land.snap(tower + _TOWER_REACH_CELLS * np.sign(assessment.home - tower)), ESCAPE
+        )
         kept.fled[unit] = field.tick
     for unit, place in zip(harvesters.id[poaching].tolist(), harvesters.pos[poaching].tolist(), strict=True):
         if fields and unit not in kept.fled:
@@ -76,7 +82,7 @@ def keep_off(base: Base) -> Progress:
 
 
 def resume(base: Base) -> Progress:
-    """Send the idle and the stalled to the nearest safe field that has ore."""
+    """Send idle and stalled harvesters to the nearest safe field that has ore."""
     tick, economy, kept, acted = base.field.tick, base.config.economy, base.notes(Harvesters), False
     harvesters = _of(base, "harvester")
     kept.fled = {unit: since for unit, since in kept.fled.items() if tick - since < economy.flee_ticks}
@@ -94,7 +100,7 @@ def resume(base: Base) -> Progress:
 
 
 def move_on(base: Base) -> Progress:
-    """The game's harvesters wait for a bare field to grow. Send one of them to a field with ore to spare."""
+    """Move one harvester from a bare field to one with ore to spare. Left alone, it would wait for ore to grow."""
     field, economy, kept = base.field, base.config.economy, base.notes(Harvesters)
     harvesters, fields = _of(base, "harvester"), safe_fields(base)
     if not len(harvesters) or not fields:
@@ -128,7 +134,7 @@ def _fresh_ore(base: Base, place: complex) -> complex:
 
 
 def _best_ore(base: Base, place: complex, fields: list[OreField]) -> complex:
-    """The near edge of the field that has most for the length of the trip."""
+    """The near edge of the field that has the most ore for the length of the trip."""
     field, land = base.field, base.field.land
     docks = land.shore()[land.indices(np.append(_of(base, "refinery").pos + 1j, place))]
 

@@ -67,7 +67,7 @@ class IncomeFund:
 
     @property
     def shortfall(self) -> float:
-        """Credits that are lacking for the plan and all else in the queues. Negative if there is money to spare."""
+        """Credits that we lack for the plan and everything else in the queues. Negative if there is money to spare."""
         return self._unpaid(self.plan) + sum(item.unpaid for item in self.other_items()) - self._field.money
 
     @property
@@ -123,7 +123,7 @@ class IncomeFund:
         return sum(next((item.unpaid for item in items if item.kind == kind), float(costs[kind])) for kind in plan)
 
     def _affordable(self, plan: Plan, policy: Policy) -> bool:
-        """With our money, refunds from the queues, and sales; or in the end with derricks."""
+        """Whether we could pay for the plan with our money, refunds and sales, or in time with derricks."""
         field = self._field
         paid = sum(field.catalogue.cost[item.kind] - item.unpaid for item in self.other_items(plan))
         lacking = self._unpaid(plan) - field.money - paid
@@ -131,7 +131,7 @@ class IncomeFund:
         return lacking <= rounding or derrick_income(field) > 0 or bool(self.buildings_to_sell(plan, lacking, policy))
 
     def _plans(self) -> Iterator[Plan]:
-        """A new refinery, which may come with a harvester; or a harvester for a refinery that stands."""
+        """The ways to start harvesting: a new refinery, which may come with a harvester, or a harvester alone."""
         field = self._field
         refinery, harvester, mcv = map(field.tech.nearest, ("refinery", "harvester", "mcv"))
         goals: list[Plan] = []
@@ -147,7 +147,7 @@ class IncomeFund:
                 yield (mcv, *plan)
 
     def _with_prerequisites(self, goal: Plan, counts: Ints) -> Plan:
-        """Assumes that we have a yard."""
+        """What must be built for this, prerequisites first. It assumes that we have a yard."""
         owned = np.flatnonzero((counts > 0) | self._field.catalogue.of("yard")).tolist()
         plan: list[int] = []
         for kind in goal:
@@ -155,7 +155,7 @@ class IncomeFund:
         return tuple(plan)
 
     def _must_keep(self, kind: int, counts: Ints, plan: Plan, policy: Policy) -> bool:
-        """Whether it stores our money, or the plan needs it, or an order asks for at least as many as we have."""
+        """Whether a building must not be sold: it stores our money, the plan needs it, or an order asks for it."""
         field, catalogue, fewer = self._field, self._field.catalogue, counts.copy()
         fewer[kind] -= 1
         if catalogue.types[kind].storage or self._with_prerequisites(plan, fewer) != plan:
@@ -166,7 +166,7 @@ class IncomeFund:
         return any(mask[kind] and fewer @ mask < least for mask, least in floors)
 
     def _importance(self, kind: int, counts: Ints, plan: Plan) -> tuple[bool, bool, bool]:
-        """Lowest for surplus and support buildings; then towers; then needed power or an arm's last factory; a yard."""
+        """The order of sale: surplus and support, towers, needed power or a last factory, a yard."""
         catalogue, actor = self._field.catalogue, self._field.catalogue.types[kind]
         power = np.array([one.power for one in catalogue.types])
         needed_power = actor.power > max(0, counts @ power + power[list(plan)].sum())

@@ -10,21 +10,23 @@ from battlefield.roles import ARMS
 from operational.doctrine.orders import LimitOrder, StandingOrder, rank
 from strategic.policy import Policy
 
-_ONE_ANOTHERS = {"artillery": "siege", "v2_launcher": "siege"}
-"""Each faction has one of these, and a player means whichever that is."""
+_FACTION_EQUIVALENTS = {"artillery": "siege", "v2_launcher": "siege"}
+"""A player means whichever the faction has."""
 
 
 def named(field: Battlefield, *names: str) -> Mask:
-    """By kind, whether an order means it. The name of an arm leaves out the economy's vehicles."""
+    """A mask of the kinds that an order means by these names. An arm's name leaves out harvesters and MCVs."""
     catalogue = field.catalogue
     mask = np.zeros(len(catalogue.types), bool)
     for name in map(catalogue.known, names):
-        mask |= catalogue.of(_ONE_ANOTHERS.get(name, name)) & ~(catalogue.of("harvester", "mcv") & (name in ARMS))
+        mask |= catalogue.of(_FACTION_EQUIVALENTS.get(name, name)) & ~(
+            catalogue.of("harvester", "mcv") & (name in ARMS)
+        )
     return mask
 
 
 def troops(field: Battlefield) -> Mask:
-    """By kind, whether it counts as spending on the army."""
+    """A mask of the kinds that count as spending on the army."""
     return ~field.catalogue.fixed & ~field.catalogue.of("harvester", "mcv", "landing_craft")
 
 
@@ -47,11 +49,14 @@ class ProductionLimits:
         return bool((self.mask(order) & self._troops).any())
 
     def count(self, mask: Mask) -> int:
-        """With those in a queue."""
+        """How many of these kinds we have, including those in a queue."""
         return sum(map(self._coming, np.flatnonzero(mask).tolist()))
 
     def renew(self, policy: Policy, offered: Callable[[int], bool]) -> None:
-        """A share counts from when what it names can be built, and starts afresh after any time when it cannot."""
+        """Update the shares.
+
+        Each counts from when its units can be built, and restarts after a time when they cannot.
+        """
         self._before = {
             order: self._before[order] if order in self._before else self.bought.copy()
             for order in policy.limits
@@ -66,14 +71,14 @@ class ProductionLimits:
         return stopped is not None and stopped[0] == "refused"
 
     def spent(self, order: LimitOrder) -> tuple[float, float] | None:
-        """On what it names and on the whole army, since its share began to count."""
+        """Credits spent on the limit's units, and on the whole army, since its share began to count."""
         if order not in self._before:
             return None
         since = (self.bought - self._before[order]) * self._troops
         return float(since @ self.mask(order)), float(since.sum())
 
     def against(self, kind: int, policy: Policy, for_order: StandingOrder | None = None) -> tuple[str, str] | None:
-        """The state and the reason of a want that a limit stops. None stops what a later order asks for by name."""
+        """If a limit stops this kind, the want's state and the reason. No limit stops what a later order names."""
         catalogue, actor = self._field.catalogue, self._field.catalogue.types[kind]
         brings = [catalogue.kind[name] for name in (actor.free_unit, actor.transforms_into) if name in catalogue.kind]
         brings = [

@@ -10,10 +10,10 @@ from strategic.base.queues import QUEUES
 from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 
-_TILT_TICKS, _MOST_TILT_FACTOR = 750, 3.0  # How long a forecast holds; the most times the mean that a gain counts for.
-_STOPGAP_SHARE = 0.2  # Kinds that make up less of their arm than this are no reason to spend its share.
+_TILT_TICKS, _MOST_TILT_FACTOR = 750, 3.0  # How long a forecast is used; and the cap on a gain, over the mean.
+_STOPGAP_SHARE = 0.2  # If less of an arm's mix than this can be built, its money is saved.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
-"""The most of an arm that a preference can give to a role that cannot fight on its own."""
+"""The largest share of an arm that a preference can give to a role that cannot fight on its own."""
 _SPECIALISTS = (*_MOST_OF, "spy", "dog")
 
 
@@ -52,7 +52,10 @@ def usual_mix(policy: Policy, arm: str) -> dict[str, float]:
 
 
 def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
-    """Until most of the mix is unlocked, the rest gets one of each, unless money lies idle or the base is in danger."""
+    """The kinds to choose from.
+
+    Until most of the mix is unlocked, one of each will do, unless money is idle or the base is in danger.
+    """
     queues = base.production.queues
     offered = {kind: part for kind, part in parts.items() if queues.offered(kind)}
     stopgaps = sum(offered.values()) < _STOPGAP_SHARE * sum(parts.values())
@@ -62,11 +65,11 @@ def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
 
 
 class _Tilts(dict[str, tuple[int, dict[int, float]]]):
-    """By arm, the tick at which they were worked out, and how many times its usual part each kind gets."""
+    """By arm, the tick of the last forecast, and the factor that it gave to each kind's usual part."""
 
 
 def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
-    """Toward the kinds that would do most, by the forecast, against the mix and the towers that the enemy has shown."""
+    """Shift the mix toward the kinds that the forecast rates best against the enemy's known units and towers."""
     field, catalogue, estimate, tilts = base.field, base.field.catalogue, base.assessment.estimate, base.notes(_Tilts)
     kinds = [kind for kind in parts if catalogue.armed[kind]]
     if len(kinds) < 2 or arm == "naval" or not estimate.informed or not base.config.mix.tilt:
@@ -78,7 +81,7 @@ def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
         ratios = (gains / np.average(gains, weights=[parts[kind] for kind in kinds])).clip(
             1 / _MOST_TILT_FACTOR, _MOST_TILT_FACTOR
         )
-        ratios = np.where(catalogue.indirect[kinds], ratios.clip(1), ratios)  # It does not know of sieges.
+        ratios = np.where(catalogue.indirect[kinds], ratios.clip(1), ratios)  # The forecast ignores sieges.
         tilts[arm] = field.tick, dict(zip(kinds, (ratios**base.config.mix.tilt).tolist(), strict=True))
     return {kind: part * tilts[arm][1].get(kind, 1) for kind, part in parts.items()}
 
@@ -93,9 +96,9 @@ def _substitutes(base: Base, arm: str) -> dict[int, float]:
 
 
 def next_unit(base: Base, arm: str) -> int | None:
-    """Of the kinds that can be built now, the one furthest below its part.
+    """The kind that can be built now and is furthest below its part of the mix.
 
-    Submarines need ships to hunt. Unarmed units, such as medics, are built only along with armed ones.
+    Submarines are built only if there are ships to hunt, and unarmed units such as medics only along with armed ones.
     """
     field, production, coming = base.field, base.production, base.production.queues.coming
     parts: dict[int, float] = {}

@@ -13,14 +13,14 @@ from strategic.assessment.assessment import Assessment
 from strategic.force_plan import ForcePlan
 from strategic.trees.cause import NEVER
 
-_SPOTS_TRIED = 12  # If this many of the best shut something in, the rest are no better.
-_REFUSAL_TICKS = 500  # Whatever unseen thing was in the way has probably moved by then.
-_SOUNDING_TICKS = 120  # The search for water is dear, and its answer changes only with a new yard.
+_SPOTS_TRIED = 12  # If this many of the best spots block a path, the rest are not tried.
+_REFUSAL_TICKS = 500  # A spot that the game refused is avoided for this long.
+_WATER_SEARCH_TICKS = 120  # The search for water is slow, and its answer changes only with a new yard.
 _HALF = 0.5 + 0.5j  # From a cell's corner to its middle.
 _EDGE_CELLS = 1.1  # Kept inside a yard's radius, as the game measures from other points than we do.
 _LANE_SQUARE_CELLS = 3  # The side of the square that a building's cell keeps free of others.
-_NOOK_CELLS, _OPEN_AREA_CELLS = 6, 40  # Cells: fewer may be walled off, and more must be left open.
-_LOCAL_CELLS = 25  # Ore further from home or from a refinery's site does not bear on it.
+_NOOK_CELLS, _OPEN_AREA_CELLS = 6, 40  # A smaller pocket may be walled off; a larger area must stay open.
+_LOCAL_CELLS = 25  # Ore that is further from home, or from a refinery's site, is ignored.
 _TOWER_GAP_CELLS, _GAIN_PER_GAP_CELL = 4, 0.3
 """Cells between towers beyond which more gains nothing, and each one's gain."""
 _ANTI_AIR_GAP_CELLS, _ANTI_AIR_COVER_CELLS = 8, 7
@@ -29,17 +29,17 @@ _SEA_ROOM_CELLS, _COST_PER_SEA_CELL = 4, 0.1
 """Open water that a shipyard can use, and what each cell from home costs it."""
 _ORE_SPREAD_CELLS, _GAIN_PER_CELL_OFF_ORE = 5, 1.5  # Ore spreads this far, so each cell of that is worth keeping clear.
 _CREEP_ORE_DIVISOR, _CREEP_STOP_CELLS = 3, 4.5
-"""Creeping toward a site, ore matters so many times less; it stops this short."""
+"""When the base grows toward a site, ore counts this many times less, and the growth stops this far from the site."""
 _RALLY_ROOM_CELLS, _COST_PER_RALLY_CELL = 7, 2.0  # Room kept round the rally point, and what each cell into it costs.
 _GAIN_PER_CELL_FROM_RALLY = 0.4  # What each cell from the rally point gains a building that is no factory.
 _TIE_BREAK = 0.001  # Of equal refinery sites, the nearest to home.
 _SHARED_CELLS, _SHARED_REACH_FACTOR = 12, 1.5
-"""A refinery takes all of a field within half this drive, and none beyond 1.5."""
+"""A refinery gets all of a field within half of this drive, and none of one beyond 1.5 times it."""
 _COST_PER_SHARER, _ORE_EXPONENT = 0.04, 0.7
-"""What each other refinery costs in queueing; the power to which plenty counts."""
-_CREEP_GAIN_FACTOR = 1.06  # How many times the best site at hand another must pay for the base to grow toward it.
+"""What a site loses for each other refinery that shares its ore; and the exponent of the amount of ore."""
+_CREEP_GAIN_FACTOR = 1.06  # The base grows toward a site that pays this many times the best one in reach.
 _APPROACH_CELLS, _BASE_EDGE_CELLS, _GATE_CELLS = 30, 6, 8
-"""The way followed; cells from a building, and from a gate's towers."""
+"""How far an enemy's route is followed; how near to a building the base begins; how near a tower guards an entrance."""
 _TRIP_CELLS = 14.0
 """A harvester's loading and unloading take as long as driving this far and back."""
 _RICH_FIELD_CREDITS = 9000.0
@@ -50,19 +50,19 @@ _MINE_CREDITS = 3000.0  # What an ore mine adds to its field while it matters.
 class Placer:
     def __init__(self, field: Battlefield, assessment: Assessment, force_plan: ForcePlan) -> None:
         self._force_plan = force_plan
-        self._field, self._assessment, self._sounded = field, assessment, NEVER
+        self._field, self._assessment, self._searched_water = field, assessment, NEVER
         self._refused = np.full(field.land.passable.shape, -_REFUSAL_TICKS)
         self._water: Places = np.zeros(0, complex)
 
     def shun(self, cell: Cell) -> None:
-        """The game would not build here, for a reason that we cannot see."""
+        """Avoid this cell for a while: the game refused to build there, for a reason that we cannot see."""
         self._refused[max(0, cell[1] - 1) : cell[1] + 2, max(0, cell[0] - 1) : cell[0] + 2] = self._field.tick
 
     def shunned(self, cells: Ints) -> Mask:
         return self._refused.ravel()[cells] > self._field.tick - _REFUSAL_TICKS
 
     def spot(self, kind: int, near: complex | None = None) -> Cell | None:
-        """The top left cell: the best for its role, or the nearest to a place."""
+        """The top left cell at which to build: the best for the building's role, or the nearest to a given place."""
         for roomy in (True, False):
             corners = self._legal(kind, roomy)
             if len(corners):
@@ -83,7 +83,7 @@ class Placer:
         return flat.reshape(self._field.land.passable.shape)
 
     def _legal(self, kind: int, roomy: bool, anywhere: bool = False) -> Places:
-        """Top left cells. A roomy spot leaves a lane on every side."""
+        """The top left cells at which the game would allow it. A roomy spot also leaves a lane on every side."""
         field, catalogue, land = self._field, self._field.catalogue, self._field.land
         actor, ground = catalogue.types[kind], field.ground.of(field.buildings, field.enemies, field.allies)
         yards = field.buildings.having(catalogue.of("yard"))
@@ -115,7 +115,7 @@ class Placer:
         return legal
 
     def _blocks_nothing(self, kind: int, corner: complex) -> bool:
-        """Whether every door, its own too, still leads to the rally point, with nobody walled in."""
+        """Whether every door, including its own, would still lead to the rally point, with no unit walled in."""
         field, land = self._field, self._field.land
         actor = field.catalogue.types[kind]
         if actor.on_water:
@@ -169,7 +169,7 @@ class Placer:
         return clearance(places, others.pos).clip(max=enough)
 
     def _yields(self, kind: int, corners: Places) -> Floats:
-        """By the length of a harvester's trip, and the ore that other refineries leave."""
+        """How well a refinery would pay at each place, from the length of the trip and the ore that others leave."""
         field = self._field
         dock = next(iter(field.catalogue.types[kind].doors), (0, 0))
         docks: Ints = field.land.indices(corners + complex(*dock))
@@ -190,8 +190,8 @@ class Placer:
     def water_in_radius(self) -> Places:
         """Where a shipyard could stand within a yard's radius."""
         kind = self._field.tech.nearest("shipyard")
-        if kind is not None and self._field.tick - self._sounded >= _SOUNDING_TICKS:
-            self._sounded = self._field.tick
+        if kind is not None and self._field.tick - self._searched_water >= _WATER_SEARCH_TICKS:
+            self._searched_water = self._field.tick
             self._water = self._legal(kind, roomy=False, anywhere=True)
         return self._water
 
@@ -209,7 +209,7 @@ class Placer:
         return complex(corners[nearest(corners, self._assessment.home)]) if len(corners) else None
 
     def _out_of_reach(self) -> complex | None:
-        """A much better place for a refinery than any that our buildings now adjoin: the base grows toward it."""
+        """A much better site for a refinery than any that we can build at now. The base grows toward it."""
         if (berth := self.berth_to_reach()) is not None:
             return berth
         kind = self._field.tech.nearest("refinery")
@@ -221,7 +221,7 @@ class Placer:
         return complex(corners[yields.argmax()] + self._field.catalogue.offset[kind])
 
     def _gate(self) -> complex:
-        """Where attackers are, or the least guarded place at which a way from an enemy comes to one of our yards."""
+        """Where a tower is needed: at the attackers, or else at the base's least guarded entrance."""
         field, assessment, land = self._field, self._assessment, self._field.land
         raiders = assessment.intruders.having(field.catalogue.of("infantry", "vehicle"))
         if len(raiders):

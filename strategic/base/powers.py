@@ -25,12 +25,12 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Gauge, Progress, do, done_if, every, holds, side_by_side, when
 
 Aim = tuple[complex, complex | None]
-"""Where, and for the Chronosphere, from where."""
+"""The target and, for the Chronosphere, the place from which units are taken."""
 
 _AIM_TICKS = 48  # Long enough for a power that was used to show as spent.
 _NUKE_SIGHTING_TICKS, _STRIKE_SIGHTING_TICKS = 100, 50  # Ticks for which a unit is taken to be where it was seen.
 _BLAST_CELLS, _BLAST_CLEARANCE_CELLS = 2.5, 7.5  # Cells that parabombs cover, and that ours must be from them.
-_CALL_CELLS = 12  # A strike answers a call within this many cells.
+_CALL_CELLS = 12  # A strike answers a call for support within this many cells.
 _BESIDE = np.array([0, 1, -1, 1j, -1j])  # From a tank, the cells at which to try a power's footprint.
 _FIGHTING_CELLS, _REAR_CELLS = 7.0, 20.0
 """Cells from the enemy within which a tank is in the fight, and beyond which it is not."""
@@ -43,12 +43,12 @@ class _Charging:
     """By kind of power, the last tick at which it was seen unready."""
 
     def held(self, base: Base, kind: str) -> bool:
-        """Whether it has been ready for so long that a lesser target will do."""
+        """Whether the power has been ready for so long that a lesser target will do."""
         return base.field.tick - self.until.get(kind, NEVER) > base.config.powers.held_ticks
 
 
 def _richest(base: Base, targets: Actors, radius: float, clear_of: Actors, berth: float) -> tuple[complex, float]:
-    """The centre that catches most credits of targets with none of `clear_of` near, and the credits."""
+    """The aim that hits the most credits of targets with none of `clear_of` near, and those credits."""
     if not len(targets):
         return 0j, 0.0
     caught = (gaps(targets.pos, targets.pos) <= radius) @ base.field.catalogue.cost[targets.kind]
@@ -64,7 +64,7 @@ def danger_cells(power: PowerType, config: StrategicConfig) -> float:
 
 
 def _nuke(base: Base, power: PowerType) -> Aim | None:
-    """At a rich enough target. Failing that for long, at the enemy's spawn point or the best that is known."""
+    """Aim at a valuable target. After a long wait for one, aim at the enemy's spawn point or the best known."""
     field, radius, spawns = base.field, base.config.powers.nuke_radius, base.assessment.geography.enemy_spawns
     berth = danger_cells(power, base.config)
     place, caught = _richest(base, field.recent(_NUKE_SIGHTING_TICKS), radius, field.friends, berth)
@@ -90,7 +90,7 @@ def _airstrike(base: Base, power: PowerType) -> Aim | None:
 
 
 def _recon(base: Base, power: PowerType) -> Aim | None:
-    """The offensive's region, or else the enemy base that has gone longest unseen."""
+    """Aim at the offensive's region, or else at the enemy base that has been unseen longest."""
     field, assessment = base.field, base.assessment
     places = np.append(assessment.geography.enemy_spawns, assessment.enemy)
     return assessment.deployment.focus or complex(
@@ -99,7 +99,7 @@ def _recon(base: Base, power: PowerType) -> Aim | None:
 
 
 def _paratroopers(base: Base, power: PowerType) -> Aim | None:
-    """Behind the leading assault, or else by the least guarded enemy building."""
+    """Aim behind the leading assault, or else beside the least guarded enemy building."""
     field, land, assessment, bases = base.field, base.field.land, base.assessment, base.field.enemy_bases
     if fronts := assessment.deployment.fronts:
         return land.snap(toward(fronts[0][0], assessment.home, _DROP_BEHIND_CELLS)), None
@@ -150,7 +150,7 @@ def _shield(base: Base, power: PowerType) -> Aim | None:
 
 
 def _chronoshift(base: Base, power: PowerType) -> Aim | None:
-    """Armour from the rear, to a squad that calls for support or is fighting."""
+    """Move tanks from the rear to a squad that calls for support or is fighting."""
     front = base.reports.support_call or next(
         (place for place, fighting in base.assessment.deployment.fronts if fighting), None
     )
@@ -181,7 +181,7 @@ def held_back_by(policy: Policy, kind: str, task: TaskOrder | None = None) -> Po
 def fire(
     at: Base | Army, orders: CommandBuffer, power: PowerType, aim: Aim, task: TaskOrder | None = None
 ) -> SupportPower | None:
-    """The one gate through which a power is used. Returns the command sent, or None if an order holds the power."""
+    """Use a power. Every use goes through here. Returns the command, or None if an order holds the power back."""
     field, log = at.field, at.powers
     if held_back_by(at.policy, power.kind, task):
         return None
@@ -209,7 +209,7 @@ def _use(kind: str, aim_of: Callable[[Base, PowerType], Aim | None], base: Base)
 
 
 def powers(policy: Policy) -> Behaviour:
-    """Use each ready power that has a target worth it, unless an order has a use for it."""
+    """The branch that uses each ready power on a worthwhile target, unless an order is keeping it."""
     aims = (_OF_THE_AIRFIELD if policy.opens("air_weight", "arm") else {}) | _SUPERWEAPONS
     ordered = [one for one in (*policy.active, *policy.waiting) if isinstance(one, TaskOrder) and one.do == "power"]
     kept = {kind for order in ordered for kind in order.target or ("nuke",)}

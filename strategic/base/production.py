@@ -25,8 +25,8 @@ from strategic.trees.nodes import Progress, done_if
 
 _CREDITS_PER_COMMAND = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE_CASH_FACTOR = 2  # Times `construction.idle_cash`.
-_MAIN_ARM_SHARE = 0.7  # An arm with this share of the greatest weight is one.
-_BLOCKED_TICKS = 300  # An arm that a share lets build a unit now and then still counts as blocked.
+_MAIN_ARM_SHARE = 0.7  # An arm with this share of the greatest weight is a main arm.
+_BLOCKED_TICKS = 300  # An arm counts as blocked for this long after the limits last left it nothing to build.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
 
@@ -51,7 +51,7 @@ class Production:
         self.limits = ProductionLimits(field, self.queues.coming)
         self.income = IncomeFund(field, assessment, self.queues)
         self.verdicts: list[Verdict] = []
-        """On the wants of the last round, and on the base's earlier ones whose queue has been busy since."""
+        """The answers to the last round's wants, and to the base's earlier ones whose queue has been busy since."""
         self.delivered: Counter[str] = Counter()
         """By type, how many were built or captured in this match."""
         self.needs: list[Need] = []
@@ -76,14 +76,17 @@ class Production:
         return next((kind for kind in tech.possible if catalogue.of(name)[kind]), None)
 
     def _plant(self) -> int | None:
-        """The largest on offer; in a brownout, when all building is slow, the smallest that ends it."""
+        """The largest power plant on offer. While power is low and building is slow, the smallest that restores it."""
         field = self._field
         offered = [*filter(self.queues.offered, field.tech.kinds("power"))]
         enough = (kind for kind in offered if 0 < -field.spare_power <= field.catalogue.types[kind].power)
         return next(enough, offered[-1] if offered else field.tech.nearest("power"))
 
     def against(self, kind: int, policy: Policy, order: StandingOrder | None = None) -> tuple[str, str] | None:
-        """The state and the reason, if the doctrine stops this. Harvesters, MCVs and landing craft are of no arm."""
+        """If the doctrine stops this kind, the want's state and the reason.
+
+        Harvesters, MCVs and landing craft have no arm.
+        """
         arm = ARMS[self._field.catalogue.arm[kind]]
         if policy.limits and (stopped := self.limits.against(kind, policy, order)):
             return stopped
@@ -145,7 +148,7 @@ class Production:
         self._blocked[arm] = self._field.tick
 
     def _arms_to_fund(self, wants: Iterable[Want], policy: Policy) -> dict[str, float]:
-        """Those in use, less any that the limits have blocked lately and of which no order asks for a unit."""
+        """The arms in use, without any that the limits have blocked lately, unless an order asks for its units."""
         field, in_use = self._field, self._force_plan.arms
         ordered = {
             ARMS[field.catalogue.arm[want.what]]
@@ -166,7 +169,7 @@ class Production:
         return verdict
 
     def _judge(self, want: Want, kind: int | None, policy: Policy) -> tuple[Purchase, str]:
-        """What to buy for a want, and if that is not the thing itself, what it is for."""
+        """What to buy for a want and, if that is a prerequisite, the reason. Raises `_Refusal` if nothing is bought."""
         if kind is None:
             raise _Refusal("refused", "our faction has no such thing")
         catalogue = self._field.catalogue
@@ -185,7 +188,7 @@ class Production:
         factory = catalogue.role[kind] == FACTORIES.get(want.account)
         if factory and not want.order and want.account in arms.keys() - self.arms.keys():
             raise _Refusal("waiting", f"the limits leave the {want.account} arm nothing to build")
-        counted = want.order and (want.count or want.batch)  # An order for so many ends by itself, and passes the cap.
+        counted = want.order and (want.count or want.batch)  # An order for a fixed number may exceed the cap.
         if catalogue.fighter[kind] and want.count != 0 and not counted:
             self._check_army(arm, policy, bool(want.order))
         step = None if self.queues.offered(kind) else self._missing_for(kind)
@@ -201,13 +204,20 @@ class Production:
         return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
 
     def _ahead_of(self, want: Want) -> tuple[str, ...]:
-        """A build order has first call on money, unless the base is outmatched. The economy that pays for it grows."""
+        """The accounts that wait for this want. A build order is paid first, unless the base is outmatched.
+
+        The economy waits only for a step that goes before everything else.
+        """
         if want.batch is None or self._assessment.alarm:
             return ()
         return tuple(account for account in ACCOUNTS if account != "economy" or want.urgency >= BEFORE_ALL)
 
     def may_overspend(self, arm: str, policy: Policy) -> bool:
-        """With money idle, a chief arm may, and any other in dire need. With the army behind, a chief one may."""
+        """Whether an arm may exceed its share.
+
+        A main arm may if money is idle or our army is behind. Another may only if money is idle and the odds are very
+        poor.
+        """
         config, assessment = policy.config.construction, self._assessment
         idle = self._field.money > _IDLE_CASH_FACTOR * config.idle_cash
         if self.arms.get(arm, 0) >= _MAIN_ARM_SHARE * max(self.arms.values(), default=0):
@@ -215,7 +225,7 @@ class Production:
         return idle and assessment.threats.odds_at_home_soon < config.dire_odds
 
     def _check_army(self, arm: str, policy: Policy, ordered: bool) -> None:
-        """One arm does not eat what is meant for another, unless the base is in danger or money lies idle."""
+        """Raises `_Refusal` if the army is at its cap, or if this arm has spent too far beyond its share."""
         field, assessment, config = self._field, self._assessment, policy.config.treasury
         cap = policy.config.attention.army_cap if ordered else self._force_plan.army_cap
         if field.army_value >= cap:
@@ -228,7 +238,7 @@ class Production:
         return self._field.tech.next_step(kind, np.flatnonzero(self._field.counts).tolist())
 
     def _first_step(self, want: Want, kind: int, policy: Policy, itself: bool) -> int:
-        """The item, or a power plant if it would overdraw the power or must be brought nearer to water."""
+        """The item itself, or a power plant if power would run out or the base must grow toward the water."""
         field, queues, actor = self._field, self.queues, self._field.catalogue.types[kind]
         title = field.catalogue.title(kind)
         self._queue_of[want] = actor.queue

@@ -14,9 +14,9 @@ QUEUES = {"infantry": "Infantry", "vehicle": "Vehicle", "air": "Aircraft", "nava
 FACTORIES = {"infantry": "barracks", "vehicle": "factory", "air": "airfield", "naval": "shipyard"}
 ORDER_TICKS = 18  # Long enough for an order to show in a state.
 _LEAD_TICKS = 30  # The next unit is queued this long before the last is done.
-_BACK_OFF_TICKS = 600  # Before an item that was refused, or had no site, is tried again.
+_BACK_OFF_TICKS = 600  # An item that was refused, or had no site, is tried again after this long.
 _PATIENCE_TICKS = 400  # How long a finished building waits for room before it is given up.
-_NO_ROOM_TICKS = 3000  # And how long before another is begun.
+_NO_ROOM_TICKS = 3000  # After that, another of its kind is not begun for this long.
 
 
 class Queues:
@@ -101,7 +101,10 @@ class Queues:
             self._orders.send(CancelProduction(queue=actor.queue, item=actor.name))
 
     def place(self, cause: Cause) -> Progress:
-        """Put down whatever is finished. An item that is still there afterwards did not fit, and goes elsewhere."""
+        """Place the finished buildings.
+
+        One that is still in its queue afterwards did not fit, and gets another spot.
+        """
         field, acted = self._field, False
         for name, queue in field.queues.items():
             kind = field.catalogue.kind.get(queue.current_item)

@@ -29,7 +29,7 @@ def plan_the_income(base: Base) -> Progress:
 
 
 def want_the_next_building(base: Base) -> Progress:
-    """The plan's vehicles are wanted by the economy's own branch."""
+    """Want the next building of the income fund's plan. The economy's own branch wants the vehicles."""
     plan = base.production.income.plan
     if wanted := plan and base.field.catalogue.fixed[plan[0]]:
         base.wants.state(Want(plan[0], None, ESSENTIAL, "the base", "economy", pressing=True))
@@ -37,7 +37,7 @@ def want_the_next_building(base: Base) -> Progress:
 
 
 def cancel_other_production(base: Base) -> Progress:
-    """The game refunds what has been paid."""
+    """Cancel what is not part of the plan. The game refunds what has been paid."""
     items = base.production.income.other_items()
     for item in items:
         base.production.queues.cancel(item.kind)
@@ -52,7 +52,7 @@ def stop_repairs(base: Base) -> Progress:
 
 
 def sell_spare_buildings(base: Base) -> Progress:
-    """Just enough of them, allowing for what derricks will pay while the plan is built."""
+    """Sell just enough buildings, allowing for what derricks will pay while the plan is built."""
     field, income = base.field, base.production.income
     ticks = sum(field.catalogue.types[kind].build_ticks for kind in income.plan)
     if sold := income.buildings_to_sell(income.plan, income.shortfall - derrick_income(field) * ticks, base.policy):

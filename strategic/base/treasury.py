@@ -24,7 +24,7 @@ class Purchase(NamedTuple):
 
 
 def shares(policy: Policy, arms: dict[str, float], alarm: bool) -> dict[str, float]:
-    """By account. `arms` holds the weights of the arms that are of use here."""
+    """Each account's share of the spending. `arms` holds the weights of the arms that are to be built."""
     doctrine, config = policy.doctrine, policy.config.treasury
     boost = {"produce": "army", "expand": "economy", "upgrade": "tech"}[doctrine.stance]
     army = config.stance if boost == "army" else 1.0
@@ -43,7 +43,7 @@ def shares(policy: Policy, arms: dict[str, float], alarm: bool) -> dict[str, flo
 
 
 class Treasury:
-    """Each account has a debt: what it has spent, over its share. The least indebted is served first."""
+    """Each account has a debt: what it has spent, divided by its share. The one with the least is served first."""
 
     def __init__(self, field: Battlefield) -> None:
         self._field = field
@@ -60,7 +60,7 @@ class Treasury:
         """By queue, the accounts that its last item is paid before."""
 
     def settle(self, asked: list[Purchase], share: dict[str, float], horizon: int) -> list[Purchase]:
-        """Those to start now."""
+        """Choose which of these purchases start now."""
         field, catalogue = self._field, self._field.catalogue
         busy = {name: queue for name, queue in field.queues.items() if queue.items and name in self._paying}
         slack = field.money + field.income * horizon
@@ -90,7 +90,7 @@ class Treasury:
         return granted
 
     def _book(self, purchase: Purchase, share: float) -> None:
-        """An arm's buildings draw on its account, but only its units count as what was spent on it."""
+        """Charge a purchase to its account. An arm pays for its factories, but they do not count toward its lead."""
         catalogue, (kind, account, _, copies, ahead_of) = self._field.catalogue, purchase
         actor = catalogue.types[kind]
         self._ahead_of[actor.queue] = ahead_of
@@ -101,7 +101,7 @@ class Treasury:
             self._army[ARMS[catalogue.arm[kind]]] += cost
 
     def weigh(self, arms: dict[str, float]) -> None:
-        """New weights count from now."""
+        """Set the arms' weights. If they have changed, each arm's lead starts again from zero."""
         if arms != self._arms:
             self._arms, self._army = arms, Counter()
 
@@ -110,6 +110,6 @@ class Treasury:
         return self._army[arm] - self._army.total() * self._arms.get(arm, 0) / (sum(self._arms.values()) or 1)
 
     def _outlay(self, kind: int, left: float, horizon: int) -> float:
-        """What an item will draw within the horizon."""
+        """The credits that an item will cost within the horizon."""
         actor = self._field.catalogue.types[kind]
         return actor.cost * min(left, horizon / max(1, actor.build_ticks))

@@ -7,7 +7,13 @@ from py_trees.behaviour import Behaviour
 from strategic.base import harvesting, powers, upkeep
 from strategic.base.construction import brownout, construction
 from strategic.base.context import Base, count, money, queue_free, uses, want, want_best
-from strategic.base.economy import first_harvesters, landlocked, sound_the_water, time_to_expand, wanted_harvesters
+from strategic.base.economy import (
+    check_for_a_shipyard_site,
+    first_harvesters,
+    landlocked,
+    time_to_expand,
+    wanted_harvesters,
+)
 from strategic.base.fortification import fortification
 from strategic.base.mix import next_unit
 from strategic.base.queues import QUEUES
@@ -17,16 +23,16 @@ from strategic.base.yards import deploy, room_to_expand
 from strategic.policy import Policy
 from strategic.trees.nodes import Gauge, do, every, first_of, gauge, holds, side_by_side, unless, when
 
-_UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore is worth its time.
+_UPKEEP_TICKS, _FIELD_TICKS, _RALLY_TICKS = 36, 144, 120  # How often each chore runs.
 _LEAST_HARVESTERS = 2  # With fewer harvesters, another comes before anything else.
-_IDLE_CASH_FACTOR, _SPARE_HARVESTER_URGENCY = 2, -1.0  # With more times the idle cash, a harvester gets this urgency.
+_IDLE_CASH_FACTOR, _SPARE_HARVESTER_URGENCY = 2, -1.0  # Above that times the idle cash, a harvester gets this urgency.
 _EXTRA_HARVESTERS_PER_REFINERY = 0.5
-"""Harvesters a refinery beyond those that it serves, since some are always on the road."""
+"""Harvesters for each refinery beyond those that it serves, since some are always on the road."""
 
 
 @gauge
 def first_refinery_under_way(base: Base) -> float:
-    """Until it stands, soldiers would be paid for with the money that the second needs."""
+    """Whether troops should wait for the first refinery, so that they do not use the money for the second."""
     unhurried = base.assessment.geography.neighbour is None and not len(base.assessment.intruders)
     poor = base.field.money < base.config.construction.rich
     return poor and unhurried and not base.field.count("refinery") and _coming("refinery").read(base)
@@ -86,9 +92,9 @@ def _training(policy: Policy, arm: str) -> Behaviour:
 def base_tree(policy: Policy) -> Behaviour:
     return side_by_side(
         "base",
-        do(upkeep.greet_newcomers),
+        do(upkeep.register_new_actors),
         do(lambda base: base.production.queues.place(base.orders.cause()), "place finished buildings"),
-        do(sound_the_water),
+        do(check_for_a_shipyard_site),
         recovery(policy),
         brownout(policy),
         construction(policy),

@@ -7,10 +7,14 @@ from strategic.base.context import Base
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Progress, done_if
 
-_UNITS_PER_COMMAND = 10  # While orders are rationed, so many new fighters share one.
+_UNITS_PER_COMMAND = 10  # While orders are rationed, this many new fighters get their stance in one command.
 _REPAIR_RESERVE_CREDITS = 50  # With less money, a repair would stall at once.
 _REPAIR_TICKS, _UNTOLD_REPAIR_TICKS = 60, 3000
-"""The order is a toggle. It is given again only once it would show, or where it never shows, once it would be over."""
+"""The repair command is a toggle.
+
+It is repeated only once it would have shown in a state or, in a game that never shows it, once the repair would be
+over.
+"""
 
 
 class _Known(set[int]):
@@ -29,7 +33,7 @@ class _Rallies(dict[int, Cell]):
     """By barracks, its rally point."""
 
 
-def greet_newcomers(base: Base) -> Progress:
+def register_new_actors(base: Base) -> Progress:
     """Count what was built or captured, and stop new units from wandering after whatever they see."""
     field, known = base.field, base.notes(_Known)
     if known.issuperset(field.everyone.ids):

@@ -11,11 +11,11 @@ from strategic.trees.cause import NEVER, Cause, Trace
 BEFORE_ALL = 20.0
 """The urgency of a build order that can be paid for."""
 PROMPT = 15.0
-"""Of the last few units that an order lacks, while there is an income; and of a factory for it, if money lies idle."""
+"""The urgency of the last few units that an order lacks, and of a factory for them if money is idle."""
 ESSENTIAL = 10.0
 """The urgency of what the base cannot do without. It comes before anything that a squad asks for."""
 ORDERED = 5.0
-"""Of what a limit or a task calls for, and of a build order that needs a larger economy first."""
+"""The urgency of what a limit or a task needs, and of a build order that needs a larger economy first."""
 UNLOCKING = 1.0
 """From this urgency, the buildings that a squad's request needs are put up too."""
 
@@ -43,7 +43,7 @@ class Want:
     count: int | None
     """How many to have in all. None is one more; 0 is only to be able to build it."""
     urgency: float
-    """The highest is served first, and of equals the first stated."""
+    """The highest is served first. Of equal ones, the first stated is."""
     asker: str
     account: str = "special"
     """The treasury's account. A fighting unit goes on its arm's instead."""
@@ -52,7 +52,7 @@ class Want:
     pressing: bool = False
     """Whether it starts even if the money is not in sight."""
     order: StandingOrder | None = None
-    """The order that names it. No weight and no earlier limit then stops it."""
+    """The order that asks for it. No doctrine weight and no earlier limit then stops it."""
     batch: "Batch | None" = None
 
 
@@ -63,7 +63,7 @@ class Verdict(NamedTuple):
     state: Literal["started", "waiting", "refused", "met"]
     reason: str
     cause: Cause
-    """Of the want."""
+    """Why it was wanted."""
 
 
 class Wants:
@@ -74,14 +74,14 @@ class Wants:
         self._standing: dict[tuple[str, str, str | int], tuple[Want, Cause, int]] = {}
 
     def state(self, want: Want) -> None:
-        """Raises `InputError` at once for a name that the game does not have."""
+        """Add a want. Raises `InputError` at once for a name that the game does not have."""
         if isinstance(want.what, str):
             self._field.catalogue.known(want.what)
         trace = self._trace
         self._standing[trace.node, want.asker, want.what] = (want, trace.cause(), trace.tick + max(1, trace.period))
 
     def standing(self) -> list[tuple[Want, Cause]]:
-        """The most urgent first."""
+        """The wants that stand now, the most urgent first."""
         self._standing = {key: entry for key, entry in self._standing.items() if entry[2] > self._trace.tick}
         return sorted((entry[:2] for entry in self._standing.values()), key=lambda entry: -entry[0].urgency)
 

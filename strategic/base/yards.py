@@ -16,7 +16,7 @@ from strategic.trees.nodes import RUNNING, Progress, gauge
 _NAVY_SHARE = 0.25  # From this share of the army's budget, the first yard moves to the water.
 _OFFSHORE_CELLS = 2  # Cells from the shore at which water has room for a shipyard.
 _BERTH_CELLS = 12.0  # A yard this near to that water can build there.
-_LEAST_MOVE_CELLS = 2  # Cells under which the drive is not worth the late start.
+_LEAST_MOVE_CELLS = 2  # A shorter drive is not worth the late start.
 _BEHIND_QUAY_CELLS = 5
 _NEXT_CELL_CELLS, _SAME_CELL_CELLS = 1.5, 0.7  # Cells: within a neighbouring cell, and within the same one.
 _SEARCH_CELLS = 8  # How far from its site a vehicle looks for room.

@@ -11,13 +11,12 @@ from operational.doctrine.orders import Item, StandingOrder, TaskOrder, parts_of
 from strategic.base.limits import named
 from strategic.orders.build_orders import build
 from strategic.orders.power_tasks import check_power, use_the_power
-from strategic.orders.production_orders import ask_for, check_buildable, hindrance, kinds_of
+from strategic.orders.production_orders import ask_for, check_buildable, kinds_of, production_delay
 from strategic.orders.tasks import task_of
 from strategic.orders.tracker import FINAL_STATUSES, OrderState, OrderTracker
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import Progress, gauge
 
-_DEFAULT_TOWERS = 3  # Towers, if the order gives no number.
 _BUILDING_CELLS = 14  # A yard builds about this far.
 _DEPLOY_CELLS = 5  # A new yard may stand this much further off, where there was room for it.
 _MOST_VEHICLES = 2  # Construction vehicles that are built for one order.
@@ -34,7 +33,7 @@ class _Site:
 
 
 def _site(order_state: OrderState) -> complex:
-    """For an expansion with no place: the nearest ore that no refinery works."""
+    """Where the task builds. An expansion that names no place goes to the nearest ore that no refinery works."""
     order, field = task_of(order_state), order_state.field
     if order.where and not (order.do == "expand" and order.where.endswith("our_base")):
         return order_state.find(order.where)
@@ -70,7 +69,7 @@ def check_base_task(order_state: OrderState) -> None:
 
 
 def _expand_orders(tracker: OrderTracker) -> list[OrderState]:
-    """Those that are done or may yet be, the latest first."""
+    """The orders to expand that are done or may still be, the latest first."""
     return [
         order_state
         for order_state in reversed(tracker.order_states.values())
@@ -108,7 +107,7 @@ def _vehicles_built(order_state: OrderState) -> int:
 
 
 def _build_there(order_state: OrderState, items: list[Item]) -> Progress:
-    """Out of every yard's reach, a construction vehicle goes first."""
+    """Build these at the task's site. If no yard can build there, a construction vehicle is sent first."""
     order, field, site = task_of(order_state), order_state.field, order_state.notes(_Site)
     yards = field.buildings.having(field.catalogue.of("yard"))
     if site.place is None:
@@ -130,7 +129,7 @@ def _build_there(order_state: OrderState, items: list[Item]) -> Progress:
         if _vehicles_built(order_state) - site.vehicles >= _MOST_VEHICLES:
             return order_state.report("failed", f"{_MOST_VEHICLES} construction vehicles did not get there")
         ask_for(order_state, "mcv", 1)
-    return order_state.report("under_way", hindrance(order_state) or "a construction vehicle is on its way")
+    return order_state.report("under_way", production_delay(order_state) or "a construction vehicle is on its way")
 
 
 def expand(order_state: OrderState) -> Progress:
@@ -138,10 +137,11 @@ def expand(order_state: OrderState) -> Progress:
 
 
 def fortify(order_state: OrderState) -> Progress:
-    """The count is divided among the kinds that the order names."""
+    """Build towers. The count is divided among the kinds that the order names."""
     order = task_of(order_state)
     names = [name for name in order.target or ("tower",) if kinds_of(order_state.field, name)]
-    each, extra = divmod(order.count or max(_DEFAULT_TOWERS, len(names)), len(names))
+    count = order.count or max(order_state.army.config.defence.ordered_towers, len(names))
+    each, extra = divmod(count, len(names))
     counts = [each + (index < extra) for index in range(len(names))]
     return _build_there(order_state, [Item(of=name, count=n) for name, n in zip(names, counts, strict=True) if n])
 

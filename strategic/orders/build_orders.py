@@ -10,7 +10,7 @@ from bridge.messages import PERCENT
 from operational.doctrine.orders import BuildOrder, Item
 from strategic.base.queues import FACTORIES
 from strategic.base.wants import BEFORE_ALL, ORDERED, Batch, Want
-from strategic.orders.production_orders import account_for, ask_for_a_factory, choose_kind, hindrance, kinds_of
+from strategic.orders.production_orders import account_for, ask_for_a_factory, choose_kind, kinds_of, production_delay
 from strategic.orders.tracker import OrderState
 from strategic.policy import branch_name
 from strategic.trees.nodes import Progress
@@ -38,7 +38,10 @@ class _Steps:
 
 
 def _delivered(order_state: OrderState, batch: Batch) -> int:
-    """How many of a step the game has delivered. One that left its queue and never appeared is started again."""
+    """How many of a step's items the game has delivered.
+
+    One that left its queue and never appeared is started again.
+    """
     production = order_state.tracker.production
     arrived = sum(max(0, production.built(kind) - before) for kind, before in batch.baseline.items())
     if any(map(production.queues.queued, batch.baseline)):
@@ -52,7 +55,7 @@ def _delivered(order_state: OrderState, batch: Batch) -> int:
 
 
 def _clear_the_queue(order_state: OrderState, kind: int) -> None:
-    """What the base has only just begun makes way, and is refunded."""
+    """Cancel a building that the base has only just begun, to free the queue. The game refunds it."""
     queues = order_state.tracker.production.queues
     other = queues.barely_begun_by_the_base(order_state.field.catalogue.types[kind].queue)
     if other is not None and other != kind and queues.offered(kind):
@@ -131,10 +134,12 @@ def build(order_state: OrderState, items: Sequence[Item], near: complex | None =
     ask_for_a_factory(order_state, kind, short)
     progress = f"{item.of.replace('_', ' ')}, {batch.started} of {batch.size} begun"
     return (
-        order_state.report("waiting", hindrance(order_state)) if refused else order_state.report("under_way", progress)
+        order_state.report("waiting", production_delay(order_state))
+        if refused
+        else order_state.report("under_way", progress)
     )
 
 
-def work_down_the_list(order_state: OrderState) -> Progress:
+def build_the_list(order_state: OrderState) -> Progress:
     assert isinstance(order_state.order, BuildOrder)
     return build(order_state, order_state.order.items)

@@ -77,15 +77,15 @@ def _condition(comparison: Comparison, ending: bool) -> Behaviour:
 
 
 def compiled(when: When | None, *, ending: bool = False) -> Behaviour | None:
-    """An order's `when`, or with `ending` its `until`."""
+    """The tree condition for an order's `when` or, with `ending`, for its `until`."""
     if when is None:
         return None
     conditions = (_condition(comparison, ending) for comparison in when.comparisons)
     return (first_of if when.any else all_of)("until" if ending else "when", *conditions)
 
 
-def awaited_in_vain(order_state: OrderState) -> list[int]:
-    """The ids of the orders that this one waits for, and that have ended otherwise than it needs."""
+def failed_prerequisites(order_state: OrderState) -> list[int]:
+    """The ids of the orders that this one waits for, and that have ended without the result that it needs."""
     order = order_state.written
     awaited = [Comparison(gauge="order_done", order=order.after), *(order.when.comparisons if order.when else ())]
     over = (one for one in awaited if one.order and order_state.tracker.status_of(one.order) in FINAL_STATUSES)

@@ -21,9 +21,9 @@ from strategic.orders.tracker import OrderState
 from strategic.policy import Policy, branch_name
 from strategic.trees.nodes import RUNNING, Gauge, Progress, do, done_if, first_of, gauge, holds, when
 
-_HOME_CELLS = 9  # A unit this near to its rallying place is home: room for a crowd of 200.
-_AT_POST_CELLS = 2.5  # Cells. Units that pass push one another about this far.
-_LEASH_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
+_HOME_CELLS = 9  # A unit this near to the rally point is home. It leaves room for 200 units.
+_AT_POST_CELLS = 2.5  # Units that pass one another push each other about this far.
+_CHASE_CELLS = 5  # A squad that holds its ground goes no further than this after anybody.
 _OUT = ("assault", "reinforcement", "hunt")
 
 
@@ -32,8 +32,8 @@ class _Push:
     sent: bool = False
 
 
-def take_up_the_posture(order_state: OrderState) -> Progress:
-    """Keeping the army in is the work of the branches that this order adds to the other trees."""
+def carry_out_the_posture(order_state: OrderState) -> Progress:
+    """Send the army out, if the posture says so. One that keeps it in acts through `restrained` instead."""
     order, army, push, fresh = order_state.order, order_state.army, order_state.notes(_Push), order_state.fresh
     assert isinstance(order, PostureOrder)
     push.sent &= not fresh
@@ -60,14 +60,14 @@ def take_up_the_posture(order_state: OrderState) -> Progress:
     )
 
 
-def _refuge(squad: Squad) -> complex:
+def _home_position(squad: Squad) -> complex:
     assessment, surface = squad.army.assessment, squad.surface
     ashore = surface is squad.field.land and squad.rear == assessment.home
     return surface.snap(assessment.rally if ashore else squad.rear, surface.zone_at(squad.centre))
 
 
 def _at_home(squad: Squad) -> Mask:
-    return abs(squad.units.pos - _refuge(squad)) <= _HOME_CELLS
+    return abs(squad.units.pos - _home_position(squad)) <= _HOME_CELLS
 
 
 members_at_home = Gauge[Squad]("members at home", lambda squad: int(_at_home(squad).sum()))
@@ -82,14 +82,14 @@ def on_home_ground(squad: Squad) -> float:
 
 
 def come_home(squad: Squad) -> Progress:
-    squad.objective = _refuge(squad)
+    squad.objective = _home_position(squad)
     if not squad.army.assessment.hazards.bear_on(squad.centre):
         squad.route = Route()
     return gather(squad, squad.objective, Move, ESCAPE)
 
 
-def hand_in_those_at_home(squad: Squad) -> Progress:
-    """It fails while anybody is left, who is then seen to."""
+def release_units_at_home(squad: Squad) -> Progress:
+    """Release the members who are home. It fails while any are left, so that the next branch moves them."""
     squad.army.roster.release(squad.units.id[_at_home(squad)].tolist())
     return done_if(not len(squad.units))
 
@@ -100,14 +100,14 @@ class _Stand(Stint):
     posts: dict[int, complex] = field(default_factory=dict)
 
 
-def stand_fast(squad: Squad) -> Progress:
-    """Each keeps the spot on which the order found it, and goes back to it after a fight."""
+def hold_position(squad: Squad) -> Progress:
+    """Each unit stays where it was when the order came, and goes back there after a fight."""
     stand, units = squad.carry_on(squad.amid(_Stand) or _Stand(squad.field.tick, squad.centre)), squad.units
     squad.objective = stand.place
     squad.orders.tell([unit for unit in units.ids if unit not in stand.posts], Stop, ESCAPE)
     posts = [stand.posts.setdefault(unit, place) for unit, place in zip(units.ids, units.pos.tolist(), strict=True)]
     strayed = np.abs(units.pos - posts)
-    if np.median(strayed) < _LEASH_CELLS and armed_foes.read(squad) and engage(squad):
+    if np.median(strayed) < _CHASE_CELLS and armed_foes.read(squad) and engage(squad):
         return RUNNING
     for unit in units.id[strayed > _AT_POST_CELLS].tolist():
         squad.orders.go((unit,), Move, stand.posts[unit])
@@ -122,18 +122,18 @@ def restrains(policy: Policy, mission: Mission) -> bool:
 
 
 def restrained(policy: Policy, mission: Mission) -> Behaviour:
-    """The whole tree of a squad that it applies to. Those who have come home are given back."""
+    """The tree that replaces a mission's own while an order keeps the army in. Units that reach home are released."""
     assert policy.restraint
     stance, order = policy.restraint
     flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
     homeward = first_of(
-        "homeward",
-        None if mission.adopts else when(holds(on_home_ground), members_at_home > 0, do(hand_in_those_at_home)),
+        "return home",
+        None if mission.adopts else when(holds(on_home_ground), members_at_home > 0, do(release_units_at_home)),
         when(members_away > 0, do(come_home)),
     )
     return first_of(
         branch_name(order),
         when(holds(flying), first_of("stay over the base", do(air.scramble), do(air.go_home))),
         None if stance == "hold" else homeward,
-        do(stand_fast),
+        do(hold_position),
     )

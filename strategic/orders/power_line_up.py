@@ -34,7 +34,7 @@ def units_named(order_state: OrderState) -> tuple[str, ...]:
 
 
 def _choose_units(order_state: OrderState, power: PowerType) -> tuple[Actors, int]:
-    """Those that the order may mean, and how many of them the power is for. Missing ones are built."""
+    """The units that the order may mean, and how many of them the power is for. Missing ones are built."""
     order, field, who = task_of(order_state), order_state.field, units_named(order_state)
     kinds = named(field, *who) & affected_by(order_state, power.kind)
     units = field.everyone.having(kinds).without(spared(field, power))
@@ -63,7 +63,7 @@ def _surface(order_state: OrderState, units: Actors) -> Surface:
 
 
 def _landing(order_state: OrderState, power: PowerType, units: Actors) -> complex:
-    """The free ground nearest to the target. The game shifts nobody to a cell that is taken or unexplored."""
+    """The free ground nearest to the target. The game teleports no unit to a cell that is taken or unexplored."""
     field, surface, place = order_state.field, _surface(order_state, units), target_of(order_state)
     open_cells = field.memory.last_seen >= 0
     open_cells[surface.indices((field.units + field.in_sight + field.allies).pos)] = False
@@ -141,7 +141,7 @@ def _gather(order_state: OrderState, power: PowerType, units: Actors, bystanders
 
 
 def aim_a_shield(order_state: OrderState, power: PowerType) -> Aim:
-    """Units that are in the field are not taken out of it to line up, unless the order gives a number."""
+    """Aim the Iron Curtain. Units in the field are not called away to line up, unless the order gives a number."""
     order, field, use = task_of(order_state), order_state.field, order_state.notes(PowerUse)
     units, wanted = _choose_units(order_state, power)
     near = order_state.find(order.where) if order.where else thickest(field, power, units)[0]

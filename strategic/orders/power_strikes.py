@@ -9,7 +9,7 @@ from strategic.base.powers import Aim, danger_cells
 from strategic.orders.power_use import GiveUp, PowerUse, WaitFor, out_of_patience, target_of
 from strategic.orders.tracker import OrderState
 
-_ESCAPE_SHARE = 0.5  # Of a missile's flight, the share in which units must be able to get clear, as crowds are slow.
+_ESCAPE_SHARE = 0.5  # Units must be able to get clear in this share of a missile's flight, as crowds are slow.
 
 
 def _spares_buildings(order_state: OrderState, power: PowerType, aims: Places) -> Mask:
@@ -24,7 +24,7 @@ def _spares_buildings(order_state: OrderState, power: PowerType, aims: Places) -
 
 
 def _too_slow(order_state: OrderState, power: PowerType, units: Actors) -> int:
-    """How many of these could not get clear before it lands. Only those in a squad are told to."""
+    """How many of these units could not get clear before the strike lands. Only those in a squad are told to move."""
     field, hazards, late = order_state.field, order_state.army.assessment.hazards, 0
     for unit, kind, place in zip(units.ids, units.kind.tolist(), units.pos.tolist(), strict=True):
         surface = field.terrain.surface(field.catalogue.types[kind].domain)

@@ -14,7 +14,7 @@ from strategic.base.powers import Aim, fire, held_back_by
 from strategic.orders.power_line_up import affected_by, aim_a_chronoshift, aim_a_shield, keep_the_squad, units_named
 from strategic.orders.power_strikes import aim_a_strike
 from strategic.orders.power_use import GiveUp, PowerUse, WaitFor
-from strategic.orders.production_orders import ask_for, check_buildable, hindrance
+from strategic.orders.production_orders import ask_for, check_buildable, production_delay
 from strategic.orders.tasks import task_of
 from strategic.orders.tracker import OrderState
 from strategic.trees.cause import NEVER
@@ -50,13 +50,13 @@ def check_power(order_state: OrderState) -> None:
 
 
 def _ready_power(order_state: OrderState) -> PowerType:
-    """Has the building that gives it put up, if need be."""
+    """A power that the order can use now. Otherwise it raises `WaitFor`, and asks for the building that is missing."""
     field, order, policy, kinds = order_state.field, task_of(order_state), order_state.army.policy, _kinds(order_state)
     powers = [one for one in field.state.support_powers if field.catalogue.power_kinds.get(one.key) in kinds]
     if not powers:
         if not any(map(order_state.tracker.production.queues.coming, providers := _providers(order_state))):
             ask_for(order_state, field.catalogue.types[providers[0]].name, 1)
-        raise WaitFor(hindrance(order_state) or "the building that gives it")
+        raise WaitFor(production_delay(order_state) or "the building that gives it")
     ready = [field.catalogue.powers[one.key] for one in powers if one.ready]
     if not ready:
         order_state.notes(PowerUse).place = None
@@ -74,10 +74,10 @@ _AIMS: dict[str, Callable[[OrderState, PowerType], Aim]] = {"shield": aim_a_shie
 
 
 def _confirm(order_state: OrderState) -> Progress:
-    """Report what the game shows of the power that was fired.
+    """Report whether the power that was fired has worked.
 
-    The game refuses only a power that is not ready. So one that is charging has been used, and so has one that is
-    still ready after its command has gone, which a scenario recharges at once.
+    The game refuses only a power that is not ready. So one that is charging has been used. So has one that is still
+    ready well after the command, since a scenario may recharge it at once.
     """
     order, field, use = task_of(order_state), order_state.field, order_state.notes(PowerUse)
     power = next((one for one in field.state.support_powers if one.key == use.key), None)

@@ -9,7 +9,7 @@ from strategic.orders.tasks import task_of
 from strategic.orders.tracker import OrderState
 from strategic.trees.cause import NEVER
 
-AT_TARGET_CELLS = 14  # What lies this near to a place is at it.
+AT_TARGET_CELLS = 14  # Anything this near to a place counts as being there.
 
 
 class WaitFor(Exception):

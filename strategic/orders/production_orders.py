@@ -18,11 +18,11 @@ from strategic.orders.tracker import OrderState
 from strategic.policy import branch_name
 from strategic.trees.nodes import Progress
 
-_SMALL_ORDER_COUNT = 3  # So many go before the economy's growth, which they hardly delay.
+_SMALL_ORDER_COUNT = 3  # This many units go before the economy's growth, which they hardly delay.
 
 
 def kinds_of(field: Battlefield, *names: str) -> list[int]:
-    """Those that our faction can come to build, cheapest first."""
+    """The kinds with these names that our faction can build, cheapest first."""
     mask = named(field, *names)
     return [kind for kind in field.tech.possible if mask[kind] and field.catalogue.buildable[kind]]
 
@@ -37,7 +37,7 @@ def check_buildable(order_state: OrderState, names: Sequence[str]) -> None:
 
 
 def choose_kind(order_state: OrderState, name: str, cheapest: bool) -> tuple[int, int]:
-    """Of a name's kinds, the one to start next, and the cheapest main one, whose prerequisites are worth building."""
+    """Of the kinds with this name: the one to start next, and the cheapest main one, which is worth unlocking."""
     field, policy, production = order_state.field, order_state.army.policy, order_state.tracker.production
     catalogue, coming, kinds = field.catalogue, production.queues.coming, kinds_of(field, name)
     if not catalogue.fixed[kinds].any():
@@ -60,9 +60,9 @@ def account_for(field: Battlefield, kind: int) -> str:
 
 
 def ask_for(order_state: OrderState, name: str, short: int | None, hurry: bool = False) -> None:
-    """Want so many more of a name; with None, one more of a kind that is being massed.
+    """Ask production for `short` more of a name or, with None, for one more of a kind that is being massed.
 
-    The last few, and any in a `hurry`, go before the economy's growth.
+    The last few units, and any in a `hurry`, go before the economy's growth.
     """
     field, queues, order = order_state.field, order_state.tracker.production.queues, order_state.order
     if not kinds_of(field, name):
@@ -101,8 +101,8 @@ def ask_for_a_factory(order_state: OrderState, kind: int, short: float) -> None:
         )
 
 
-def hindrance(order_state: OrderState) -> str:
-    """What production last said of its wants."""
+def production_delay(order_state: OrderState) -> str:
+    """Why production is not building what the order wants, or an empty string."""
     said = (
         one for one in order_state.tracker.production.verdicts if one.want.order == order_state.order and one.reason
     )
@@ -110,7 +110,7 @@ def hindrance(order_state: OrderState) -> str:
 
 
 def keep_to_the_limit(order_state: OrderState) -> Progress:
-    """Production refuses whatever would break it. This asks for what it lacks."""
+    """Ask for what the limit lacks. Production itself refuses whatever would break it."""
     order, production, field = order_state.order, order_state.tracker.production, order_state.field
     assert isinstance(order, LimitOrder)
     limits = production.limits
@@ -127,4 +127,4 @@ def keep_to_the_limit(order_state: OrderState) -> Progress:
     for name in names if order.least_share and own < order.least_share * (total + dearest) else ():
         if troops(field)[kinds_of(field, name)].any():
             ask_for(order_state, name, None)
-    return order_state.report("under_way", hindrance(order_state))
+    return order_state.report("under_way", production_delay(order_state))

@@ -9,7 +9,7 @@ from operational.doctrine.orders import BASES, TASKS, parts_of
 from operational.doctrine.wording import many
 from strategic.army.missions import MISSIONS
 from strategic.army.skills.boarding import Ride
-from strategic.orders.production_orders import ask_for, hindrance
+from strategic.orders.production_orders import ask_for, production_delay
 from strategic.orders.task_production import buildable_names, missing_prerequisites, order_missing_units
 from strategic.orders.task_units import (
     STANDING_TASKS,
@@ -36,7 +36,7 @@ from strategic.trees.nodes import Progress
 
 _MOST_TRANSPORTS = 6  # For one task.
 _MOST_WAIT_FACTOR = 4
-"""Times `detachments.muster_ticks`: a task that has some units waits no longer, even if more come."""
+"""A task that has some units waits at most this many times `detachments.muster_ticks`, even if more are coming."""
 
 
 def _lacking_units(order_state: OrderState, parts: Sequence[OrderState]) -> str:
@@ -49,7 +49,7 @@ def _lacking_units(order_state: OrderState, parts: Sequence[OrderState]) -> str:
     if order_missing_units(
         order_state, sum(max(0, units_needed(one, one.fresh) - units_held(one, kinds)) for one in alike)
     ):
-        order_state.notes(TaskState).last_hope = order_state.field.tick
+        order_state.notes(TaskState).last_progress = order_state.field.tick
     names = many(task_of(order_state).who or buildable_names(order_state)[:1], either=True) or "units"
     return ", and ".join(filter(None, (f"it has {have} of {needed} {names}", held_elsewhere(order_state, kinds))))
 
@@ -66,19 +66,19 @@ def _lacking_transports(order_state: OrderState) -> str:
             if (short := short - queues.coming(carrier) + int(field.counts[carrier])) > 0:
                 ask_for(order_state, field.catalogue.role[carrier], short)
             if any(map(queues.queued, (carrier, *missing_prerequisites(order_state, "apc")))):
-                state.last_hope = field.tick
+                state.last_progress = field.tick
             return f"it has {units_held(order_state, carriers)} of {wanted} transports"
     return ""
 
 
 def _out_of_patience(parts: Sequence[OrderState]) -> bool:
-    """Whether those who have assembled have waited long enough for the rest."""
+    """Whether the units that have assembled have waited long enough for the rest."""
     tick, patience = parts[0].field.tick, parts[0].army.config.detachments.muster_ticks
     states = [part.notes(TaskState) for part in parts]
     if not any(map(strength, parts)):
         return False
     first = min(state.first_joined for state in states if state.first_joined != NEVER)
-    return tick - max(state.last_hope for state in states) > patience or tick - first > _MOST_WAIT_FACTOR * patience
+    return tick - max(state.last_progress for state in states) > patience or tick - first > _MOST_WAIT_FACTOR * patience
 
 
 def _set_out(order_state: OrderState) -> Progress:
@@ -96,7 +96,7 @@ def _set_out(order_state: OrderState) -> Progress:
     return order_state.report("under_way", f"{strength(order_state)} strong")
 
 
-def _muster(order_state: OrderState) -> Progress:
+def _assemble(order_state: OrderState) -> Progress:
     """Get the units of all the parts of an order, and send the parts off together."""
     parts = [part for part in linked_tasks(order_state) if not part.notes(TaskState).sent]
     late = [part for part in parts if not part.begun]
@@ -108,11 +108,11 @@ def _muster(order_state: OrderState) -> Progress:
     if not lacking or _out_of_patience(parts):
         return {part: _set_out(part) for part in parts}[order_state]
     awaited = lacking.get(order_state) or f"order {next(iter(lacking)).order.id}, which goes with it"
-    return order_state.report("waiting", "; ".join(filter(None, (awaited, hindrance(order_state)))))
+    return order_state.report("waiting", "; ".join(filter(None, (awaited, production_delay(order_state)))))
 
 
 def _reinforce(order_state: OrderState) -> None:
-    """A task with no number takes in units that are built later. Of parts that want the same, the weakest does."""
+    """A task with no count takes the units that are built later. Of several such parts, the weakest gets them."""
     order, kinds = task_of(order_state), eligible(order_state)
     if not takes_all(order) or order.do not in (*STANDING_TASKS, "attack") or (order.do == "attack" and order.ride):
         return
@@ -124,7 +124,7 @@ def _reinforce(order_state: OrderState) -> None:
         enlist(order_state, units, apart=wave)
 
 
-def see_to_the_task(order_state: OrderState) -> Progress:
+def carry_out_the_task(order_state: OrderState) -> Progress:
     order, army, state = task_of(order_state), order_state.army, order_state.notes(TaskState)
     order_state.squads, where = [squad for squad in order_state.squads if squad.members], where_of(order)
     if order_state.fresh and not order_state.squads:  # It may be resuming after it was suspended.
@@ -134,7 +134,7 @@ def see_to_the_task(order_state: OrderState) -> Progress:
     if (state.sent or order.do == "capture") and (outcome := outcome_of(order_state)) is not None:
         return order_state.report("done", outcome)
     if not state.sent:
-        return _muster(order_state)
+        return _assemble(order_state)
     if not order_state.squads:
         if order.do not in TASKS:
             return order_state.report("done", "its squad has ended")

@@ -8,7 +8,7 @@ from strategic.base.limits import named
 from strategic.orders.production_orders import ask_for, kinds_of
 from strategic.orders.task_units import linked_tasks, units_held
 from strategic.orders.tasks import (
-    USUAL,
+    DEFAULT_ROLES,
     TaskState,
     eligible,
     task_of,
@@ -23,12 +23,12 @@ _URGENT_TIME_FACTOR = 1.4  # With only this many times their build time left, th
 
 def buildable_names(order_state: OrderState) -> tuple[str, ...]:
     order = task_of(order_state)
-    names = ("engineer",) if order.do == "capture" else order.who or USUAL.get(order.do, ())
+    names = ("engineer",) if order.do == "capture" else order.who or DEFAULT_ROLES.get(order.do, ())
     return tuple(name for name in names if kinds_of(order_state.field, name))
 
 
 def order_missing_units(order_state: OrderState, missing: int) -> bool:
-    """Have so many more of its units built. Returns whether any are in a queue, or what they need is."""
+    """Ask production for this many more of the task's units. Returns whether any, or a prerequisite, is in a queue."""
     field, kinds, production = order_state.field, eligible(order_state), order_state.tracker.production
     if not (names := buildable_names(order_state)):
         return False

@@ -17,20 +17,19 @@ from strategic.army.skills.flight import needs_rearming, rearm, strike
 from strategic.army.skills.march import NEAR_CELLS, depth, flee, gather, march, slip, still_fleeing
 from strategic.army.squad import Squad
 from strategic.base.limits import named
-from strategic.orders.tasks import AT_PLACE_CELLS, SquadTask, TaskState, prizes, quarry, task_of
+from strategic.orders.tasks import AT_PLACE_CELLS, SquadTask, TaskState, capture_targets, remaining_targets, task_of
 from strategic.orders.tracker import OrderState
 from strategic.policy import Policy, branch_name
 from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do, first_of, gauge, holds, unless, when
 
-_VIA_CELLS = 6  # The way that a task names is passed from this near.
+_VIA_CELLS = 6  # A squad has passed a place on its route once it comes this near.
 _DISMOUNT_CELLS = 7  # Riders get out this near to where they are going.
-_PURSUIT_CELLS = 30  # Those who defend the base go this far from it after intruders.
 _RETREAT_HEALTH_SHARE = 0.5
-"""Raiders who were sent press on against any odds until they are under this share of their health."""
+"""Ordered raiders ignore the odds until they are under this share of their health."""
 _ORDERED_RISK_FACTOR = 3.0  # Aircraft that were told where to strike take this many times the usual risk.
 
 
-def _docket(squad: Squad) -> OrderState:
+def _order_of(squad: Squad) -> OrderState:
     order_state = squad.notes(SquadTask).order_state
     assert order_state
     return order_state
@@ -44,7 +43,7 @@ def _serves(order: TaskOrder) -> Gauge[Squad]:
     return Gauge(f"serves order {order.id}", read)
 
 
-sent = Gauge[Squad]("all are there", lambda squad: _docket(squad).notes(TaskState).sent)
+sent = Gauge[Squad]("has set out", lambda squad: _order_of(squad).notes(TaskState).sent)
 flying = Gauge[Squad]("flying", lambda squad: squad.surface is squad.field.terrain.sky)
 riding = Gauge[Squad]("riding", lambda squad: squad.notes(SquadTask).riding)
 
@@ -54,22 +53,22 @@ def wait_for_the_rest(squad: Squad) -> Progress:
     return gather(squad, surface.snap(assessment.rally, surface.zone_at(squad.centre)))
 
 
-def _ward(squad: Squad, order: TaskOrder, place: complex) -> complex:
-    """The place to defend: by the most exposed of what is guarded, and against whoever is there."""
+def _place_to_defend(squad: Squad, order: TaskOrder, place: complex) -> complex:
+    """Where to stand: by the most exposed of what is guarded, or at the nearest enemy there."""
     field, assessment = squad.field, squad.army.assessment
     wards = field.friends.having(named(field, *order.target)) if order.do == "guard" else field.friends[[]]
     if len(wards := wards[~np.isin(wards.id, squad.units.id)]):
         place = complex(wards.pos[nearest(wards.pos, place if order.where else assessment.enemy)])
     at_home = place == assessment.rally
     near = assessment.intruders if at_home else field.in_sight.having(field.catalogue.fighter)
-    cells = _PURSUIT_CELLS if at_home or order.where == "ally_base" else AT_PLACE_CELLS
+    cells = squad.config.defence.pursuit_cells if at_home or order.where == "ally_base" else AT_PLACE_CELLS
     near = near.having(~field.catalogue.of("air", "naval")).within(cells, place)
     return complex(near.pos[nearest(near.pos, place)]) if len(near) and order.do != "gather" else place
 
 
-def take_bearings(squad: Squad) -> Progress:
-    """Its objective is the way that it was told to take, and after that what the task is about."""
-    order_state, squad_task = _docket(squad), squad.notes(SquadTask)
+def set_objective(squad: Squad) -> Progress:
+    """Set the squad's objective: the next place on its ordered route, and after that the task's target."""
+    order_state, squad_task = _order_of(squad), squad.notes(SquadTask)
     order, goal = task_of(order_state), order_state.notes(TaskState).place
     if squad_task.way is None:
         zone, way = squad.surface.zone_at(squad.centre), order_state.resolver.way(order.via, goal) if order.via else []
@@ -81,14 +80,14 @@ def take_bearings(squad: Squad) -> Progress:
         return SUCCESS
     if (
         order.do == "attack"
-        and len(left := quarry(order_state))
+        and len(left := remaining_targets(order_state))
         and len(left := left[squad.army.objectives.within_reach(squad, left)])
     ):
         goal = complex(left.pos[nearest(left.pos, squad.centre)])
-    elif order.do == "capture" and len(places := prizes(order_state)):
+    elif order.do == "capture" and len(places := capture_targets(order_state)):
         goal = complex(places[0])
     elif order.do in ("defend", "guard", "gather"):
-        goal = _ward(squad, order, goal)
+        goal = _place_to_defend(squad, order, goal)
     if order.do != "raid" and (squad.objective is None or abs(goal - squad.objective) > NEAR_CELLS / 2):
         squad.objective = goal
     return SUCCESS
@@ -96,15 +95,15 @@ def take_bearings(squad: Squad) -> Progress:
 
 @gauge
 def on_the_way(squad: Squad) -> float:
-    """Whether it has still to pass the way that the task names."""
+    """Whether the squad still has to pass a place on its ordered route."""
     return bool(squad.notes(SquadTask).way)
 
 
 def _go(squad: Squad, order: type[CellOrder] = AttackMove) -> Progress:
-    goal = squad.objective or _docket(squad).notes(TaskState).place
+    goal = squad.objective or _order_of(squad).notes(TaskState).place
     if flying.read(squad):
         return gather(squad, goal, Move)
-    near = abs(goal - squad.centre) < squad.config.assault.line_cells and task_of(_docket(squad)).do == "attack"
+    near = abs(goal - squad.centre) < squad.config.assault.line_cells and task_of(_order_of(squad)).do == "attack"
     return march(squad, goal, order, abreast=near and not on_the_way.read(squad))
 
 
@@ -123,29 +122,29 @@ def get_out(squad: Squad) -> Progress:
     return FAILURE
 
 
-def fight_for_it(squad: Squad) -> Progress:
-    order = task_of(_docket(squad))
+def attack_the_targets(squad: Squad) -> Progress:
+    order = task_of(_order_of(squad))
     first = order.target if order.do in ("attack", "raid") else ()
     return attack(squad, first or (("harvester",) if order.do == "raid" else ()))
 
 
 @gauge
 def prey_near(squad: Squad) -> float:
-    return len(squad.foes.having(named(squad.field, *task_of(_docket(squad)).target or ("harvester",))))
+    return len(squad.foes.having(named(squad.field, *task_of(_order_of(squad)).target or ("harvester",))))
 
 
 def prowl_there(squad: Squad) -> Progress:
-    order_state = _docket(squad)
+    order_state = _order_of(squad)
     return prowl(squad, order_state.notes(TaskState).place, task_of(order_state).where not in ("", "enemy_base"))
 
 
 def give_up(squad: Squad) -> Progress:
-    _docket(squad).report("failed", f"the odds fell to {squad.odds:.1f}")
+    _order_of(squad).report("failed", f"the odds fell to {squad.odds:.1f}")
     return flee(squad)
 
 
 def strike_there(squad: Squad) -> Progress:
-    field, order_state = squad.field, _docket(squad)
+    field, order_state = squad.field, _order_of(squad)
     place = squad.objective or order_state.notes(TaskState).place
     near = field.recent(squad.army.tactics.contact.memory_ticks).within(AT_PLACE_CELLS, place)
     return strike(
@@ -154,8 +153,8 @@ def strike_there(squad: Squad) -> Progress:
 
 
 def send_in_the_engineers(squad: Squad) -> Progress:
-    """Each has his own building. Until one is known, they go and look."""
-    field, places = squad.field, prizes(_docket(squad)).tolist()
+    """Send each engineer to a building of his own. It fails while none is known, so that they go and look."""
+    field, places = squad.field, capture_targets(_order_of(squad)).tolist()
     if not places or not len(engineers := squad.units.having(field.catalogue.of("engineer"))):
         return FAILURE
     seen = {centre_of(one.x, one.y): one.id for one in (*field.state.enemies, *field.state.capturables)}
@@ -174,7 +173,7 @@ def _work(order: TaskOrder, policy: Policy) -> list[Behaviour | None]:
     match order.do:
         case "attack":
             passing = when(holds(on_the_way), armed_foes < 1, do(go_there))
-            fighting = when(holds(in_contact), do(fight_for_it))
+            fighting = when(holds(in_contact), do(attack_the_targets))
             return [beaten, passing, fighting, when(walls_in_the_way > 0, do(breach)), do(go_there)]
         case "raid":
             nerve = policy.ordered_odds or policy.setting("detachments.raid_odds")
@@ -186,7 +185,11 @@ def _work(order: TaskOrder, policy: Policy) -> list[Behaviour | None]:
                     None if policy.ordered_odds else health < _RETREAT_HEALTH_SHARE,
                     do(flee),
                 ),
-                when(holds(in_contact), first_of("worth a fight", holds(prey_near), odds >= nerve), do(fight_for_it)),
+                when(
+                    holds(in_contact),
+                    first_of("worth a fight", holds(prey_near), odds >= nerve),
+                    do(attack_the_targets),
+                ),
                 when(holds(on_the_way), do(drive_there)),
                 do(prowl_there),
             ]
@@ -225,7 +228,7 @@ def _branch(order: TaskOrder, policy: Policy) -> Behaviour:
         when(
             unless(sent), first_of("assemble", when(armed_foes > 0, unless(flying), do(engage)), do(wait_for_the_rest))
         ),
-        when(do(take_bearings), work),
+        when(do(set_objective), work),
     )
 
 

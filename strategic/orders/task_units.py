@@ -10,12 +10,12 @@ from battlefield.arrays import Mask, middle
 from operational.doctrine.clashes import WITHOUT_UNITS, takes_all
 from operational.doctrine.orders import TaskOrder
 from strategic.orders.tasks import (
+    DEFAULT_ROLES,
     MOST_CAPTURE_SITES,
-    USUAL,
     SquadTask,
     TaskState,
+    capture_targets,
     eligible,
-    prizes,
     task_of,
     where_of,
 )
@@ -39,14 +39,14 @@ def linked_tasks(order_state: OrderState) -> list[OrderState]:
 
 
 def _units_wanted(order_state: OrderState) -> int:
-    """How many it takes; 0 for all that there are."""
+    """How many units the task takes; 0 for all that there are."""
     order, config = task_of(order_state), order_state.army.config
     there_are = len(order_state.field.units.having(eligible(order_state)))
     if order.count or order.share:
         return order.count or max(1, int(order.share * there_are + 0.5))
     if order.do == "capture":
         return (
-            max(1, min(len(prizes(order_state)), MOST_CAPTURE_SITES))
+            max(1, min(len(capture_targets(order_state)), MOST_CAPTURE_SITES))
             if where_of(order) != "enemy_base" or order.target
             else _ENGINEERS_PER_BASE
         )
@@ -55,7 +55,10 @@ def _units_wanted(order_state: OrderState) -> int:
 
 
 def units_needed(order_state: OrderState, at_once: bool) -> int:
-    """How many it waits for. With no number, it goes at once with whoever there is, or else later as a group."""
+    """How many units the task waits for.
+
+    With no count, it leaves at once with any that exist, or else waits for a group.
+    """
     order = task_of(order_state)
     if not order.share and (wanted := _units_wanted(order_state)):
         return wanted
@@ -76,10 +79,10 @@ def candidates(order_state: OrderState, kinds: Mask) -> list[int]:
     order, field, roster = task_of(order_state), order_state.field, order_state.army.roster
     units = roster.free_among(_outside_the_order(order_state, kinds), order_state.worth, order.who)
     holds = np.array([roster.holding_of(unit).hold for unit in units.ids])
-    fast = -field.catalogue.speed[units.kind] * (order.do in USUAL)
+    fast = -field.catalogue.speed[units.kind] * (order.do in DEFAULT_ROLES)
     carriers = field.units.having(field.catalogue.of("apc") & order.ride)
     near = middle(carriers.pos) if len(carriers) else order_state.notes(TaskState).place
-    by_kind = units.kind * takes_all(order)  # So that parts which are dealt to in turn each get some of every kind.
+    by_kind = units.kind * takes_all(order)  # Dealing in turn then gives each part some of every kind.
     ids: list[int] = units.id[np.lexsort((np.abs(units.pos - near), fast, holds, by_kind))].tolist()
     return ids
 
@@ -117,7 +120,7 @@ def strength(order_state: OrderState) -> int:
 
 
 def share_out(parts: Sequence[OrderState]) -> None:
-    """Deal the units one at a time: first to parts with a number, then with a name, and each time to the emptiest."""
+    """Deal out the units one at a time: first to parts with a count, then to those that name units, emptiest first."""
     wanted = {part: _units_wanted(part) for part in parts}
     have = {part: units_held(part, eligible(part)) for part in parts}
     offers = {part: iter(candidates(part, eligible(part))) for part in parts}
@@ -132,5 +135,5 @@ def share_out(parts: Sequence[OrderState]) -> None:
         if units := [unit for unit, taker in dealt.items() if taker is part]:
             enlist(part, units)
             state = part.notes(TaskState)
-            state.last_hope = part.field.tick
+            state.last_progress = part.field.tick
             state.first_joined = part.field.tick if state.first_joined == NEVER else state.first_joined

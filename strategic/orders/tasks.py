@@ -18,9 +18,13 @@ from strategic.orders.tracker import OrderState
 from strategic.trees.cause import NEVER
 
 AT_PLACE_CELLS = 12.0  # Cells within which something is at the place that a task names.
-USUAL = {"raid": FAST, "scout": ("ranger", "dog", "rifleman", "light_tank", "flak_truck"), "capture": ("engineer",)}
-"""Who goes if the order does not say, the best first."""
-_PRIZES = ("yard", "factory", "refinery", "barracks")
+DEFAULT_ROLES = {
+    "raid": FAST,
+    "scout": ("ranger", "dog", "rifleman", "light_tank", "flak_truck"),
+    "capture": ("engineer",),
+}
+"""The roles that are sent if the order names none, the best first."""
+_CAPTURE_ROLES = ("yard", "factory", "refinery", "barracks")
 MOST_CAPTURE_SITES = 6  # Sites that one capture goes for.
 _REACHED_CELLS = 6.0  # A place counts as reached from this near.
 _CLEARED_CELLS = 2.5  # A place is called clear only once a unit has come this near, or sees this far round it.
@@ -46,13 +50,13 @@ class TaskState:
     hurried: bool = False
     """Whether time has become short for that."""
     first_joined: int = NEVER
-    last_hope: int = NEVER
-    """The last tick at which a unit joined it, or one was on its way."""
+    last_progress: int = NEVER
+    """The last tick at which a unit joined the task, or one was being built for it."""
     place: complex = 0j
     found: bool = False
-    """Whether any of what it is to attack has been seen."""
+    """Whether any of its targets has been seen."""
     sought: set[complex] = default(default_factory=set)
-    """The places of the buildings that it has been after."""
+    """The places of the buildings that it has tried to capture."""
     quiet_since: int = 0
     taken_by: int = 0
     """The order that took its last units."""
@@ -91,16 +95,16 @@ def check_task(order_state: OrderState) -> None:
 
 def eligible(order_state: OrderState) -> Mask:
     order, field, catalogue = task_of(order_state), order_state.field, order_state.field.catalogue
-    soldierly = catalogue.fighter | catalogue.of("medic", "mechanic")
+    combat_units = catalogue.fighter | catalogue.of("medic", "mechanic")
     if order.do == "capture":
         return catalogue.of("engineer")
-    if not (names := order.who or USUAL.get(order.do)):
-        return soldierly & catalogue.of("infantry", "vehicle") & ~catalogue.of("demo_truck")
+    if not (names := order.who or DEFAULT_ROLES.get(order.do)):
+        return combat_units & catalogue.of("infantry", "vehicle") & ~catalogue.of("demo_truck")
     arms = [name for name in names if name in ("infantry", "vehicle", "air", "naval")]
-    return named(field, *arms) & soldierly | named(field, *(name for name in names if name not in arms))
+    return named(field, *arms) & combat_units | named(field, *(name for name in names if name not in arms))
 
 
-def prizes(order_state: OrderState) -> Places:
+def capture_targets(order_state: OrderState) -> Places:
     """The places of the buildings that a capture is after, the best first."""
     order, field, catalogue = task_of(order_state), order_state.field, order_state.field.catalogue
     where, place = where_of(order), order_state.notes(TaskState).place
@@ -116,15 +120,15 @@ def prizes(order_state: OrderState) -> Places:
         ]
         places = places[: order.count or (1 if order.where else MOST_CAPTURE_SITES)]
         return places[clearance(places, field.friends.having(sought).pos) > _SAME_SITE_CELLS]
-    known = field.enemies.having(named(field, *order.target or _PRIZES)).within(2 * AT_PLACE_CELLS, place)
+    known = field.enemies.having(named(field, *order.target or _CAPTURE_ROLES)).within(2 * AT_PLACE_CELLS, place)
     worth = [
-        _PRIZES.index(role) if role in _PRIZES else len(_PRIZES)
+        _CAPTURE_ROLES.index(role) if role in _CAPTURE_ROLES else len(_CAPTURE_ROLES)
         for role in (catalogue.role[kind] for kind in known.kind)
     ]
     return (known.pos - catalogue.offset[known.kind] + (0.5 + 0.5j))[np.argsort(worth, kind="stable")]
 
 
-def quarry(order_state: OrderState) -> Actors:
+def remaining_targets(order_state: OrderState) -> Actors:
     """What an attack has still to destroy."""
     order, field, catalogue = task_of(order_state), order_state.field, order_state.field.catalogue
     enemies = field.enemies.having(~catalogue.of("wall", "mine", "air"))
@@ -136,14 +140,14 @@ def quarry(order_state: OrderState) -> Actors:
 
 
 def outcome_of(order_state: OrderState) -> str | None:
-    """Why it is done, if it is."""
+    """The reason why the task is done, or None if it is not."""
     order, field, state = task_of(order_state), order_state.field, order_state.notes(TaskState)
     here = [squad for squad in order_state.squads if len(squad.units)]
     reach = [order_state.army.objectives.standoff(squad, np.array([state.place]))[0] for squad in here]
     reaches = list(zip(here, reach, strict=True))
     arrived = any(abs(one.centre - state.place) < gap + _REACHED_CELLS for one, gap in reaches)
     if order.do == "attack":
-        left = quarry(order_state)
+        left = remaining_targets(order_state)
         state.found |= bool(len(left))
         beaten = not any(order_state.army.objectives.within_reach(squad, left).any() for squad in here)
         looked = any(
@@ -161,7 +165,7 @@ def outcome_of(order_state: OrderState) -> str | None:
             else None
         )
     if order.do == "capture":
-        places = prizes(order_state)
+        places = capture_targets(order_state)
         state.sought.update(places.tolist())
         corners = field.buildings.pos - field.catalogue.offset[field.buildings.kind] + (0.5 + 0.5j)
         taken = len(state.sought.intersection(corners.tolist()))

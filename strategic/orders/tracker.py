@@ -25,28 +25,28 @@ class OrderState(HasNotes):
     def __init__(self, tracker: "OrderTracker", order: StandingOrder, before: "OrderState | None" = None) -> None:
         self.tracker, self.army, self.field = tracker, tracker.army, tracker.army.field
         self.written = order
-        """As the doctrine has it."""
+        """The order as it is written in the doctrine."""
         self.kept = order
-        """Less what other orders have taken from it for good."""
+        """The order without what other orders have taken from it for good."""
         self.order = order
-        """What applies now."""
+        """The part of the order that applies now."""
         self.suspended = False
-        """Whether nothing of it applies for now."""
+        """Whether another order has set all of it aside for now."""
         self.fresh = True
-        """Whether its work has yet to run since it began, resumed or was cut."""
+        """Whether it has begun, resumed or been cut by another order since its work last ran."""
         self.name = f"order {order.id}"
         self.status: OrderStatus = "waiting"
         self.reason = ""
         self.checked = False
         self.given = self.field.tick
         self.began = NEVER
-        """When its time came. It may still wait for units after that."""
+        """The tick at which its conditions were met. It may still wait for units after that."""
         self.first_began = NEVER
-        """The same, counting the time before it was amended."""
+        """The same, but from before it was amended, if it was."""
         self.squads: list[Squad] = []
-        """Those that carry it out. They are disbanded when it stops."""
+        """The squads that carry it out. They are disbanded when it stops."""
         self.places: dict[str, complex] = {}
-        """Where each place that it names was last found, for whoever is watching."""
+        """Where each place that it names was last found, for the visualiser."""
         if before and before.live and (before.written.when, before.written.after) == (order.when, order.after):
             self.first_began = before.first_began
         if before and isinstance(order, BuildOrder):
@@ -111,14 +111,14 @@ class OrderTracker:
         self.order_states: dict[int, OrderState] = {}
         """By id, for the doctrine in force and in its order."""
         self._settled: dict[int, OrderState] = {}
-        """Those of the last step. Several doctrines may come between two steps, as in a pause."""
+        """The states of the last step. Several doctrines may come between two steps, as in a pause."""
         self._compared: list[OrderState] = []
         self.claims = OrderClaims()
         self._map_types = map_types_of(self.army.field.catalogue.types)
         self._outcomes: dict[int, OrderStatus] = {}
 
     def take(self, orders: tuple[StandingOrder, ...]) -> None:
-        """Those of a new doctrine."""
+        """Track the orders of a new doctrine. Those that are unchanged keep their state."""
         self.order_states = {order.id: self._state_for(order) for order in orders}
 
     def _state_for(self, order: StandingOrder) -> OrderState:
@@ -168,14 +168,14 @@ class OrderTracker:
             order_state.report("waiting", f"order {cut_by} holds for now")
 
     def status_of(self, number: int) -> OrderStatus:
-        """One that was never given counts as withdrawn."""
+        """The status of an order, by its id. One that was never given counts as withdrawn."""
         return (
             self.order_states[number].status if number in self.order_states else self._outcomes.get(number, "withdrawn")
         )
 
     @property
     def standing(self) -> list[OrderState]:
-        """Those that apply now, by rank and then by when they began."""
+        """The orders that apply now, by rank and then by when they began."""
         active = [order_state for order_state in self.order_states.values() if order_state.active]
         return sorted(active, key=lambda order_state: (rank(order_state.order), order_state.first_began))
 

@@ -20,11 +20,11 @@ from operational.doctrine.wording import clock
 from strategic.base.limits import named
 from strategic.orders import task_squads  # noqa: F401 (it registers the tasks' mission)
 from strategic.orders.base_tasks import BASE_TASKS, check_base_task, expansion_to_come, wait_for_the_expansion
-from strategic.orders.build_orders import work_down_the_list
-from strategic.orders.conditions import THE_TICK, awaited_in_vain, compiled
-from strategic.orders.postures import take_up_the_posture
+from strategic.orders.build_orders import build_the_list
+from strategic.orders.conditions import THE_TICK, compiled, failed_prerequisites
+from strategic.orders.postures import carry_out_the_posture
 from strategic.orders.production_orders import check_buildable, keep_to_the_limit
-from strategic.orders.task_branch import see_to_the_task
+from strategic.orders.task_branch import carry_out_the_task
 from strategic.orders.task_production import prepare_the_task
 from strategic.orders.tasks import check_task
 from strategic.orders.tracker import FINAL_STATUSES, OrderState
@@ -83,7 +83,7 @@ def _names_a_beacon(order: StandingOrder) -> bool:
 
 @gauge
 def beacon_to_come(order_state: OrderState) -> float:
-    """Whether there is an ally who could place one, and none is new enough to be the one that the order means."""
+    """Whether to wait for a beacon: an ally could place one, and none is recent enough to be the one meant."""
     beacon = order_state.field.beacon
     return bool(order_state.field.hello.allies) and (beacon is None or beacon.tick < order_state.given - _BEACON_TICKS)
 
@@ -95,7 +95,7 @@ def wait_for_a_beacon(order_state: OrderState) -> Progress:
 
 
 def check_that_it_can_be_done(order_state: OrderState) -> Progress:
-    """It succeeds, and so ends the order, if it cannot."""
+    """If the order is impossible, end it and succeed. Otherwise fail, so that the next branch runs."""
     order_state.checked = True
     try:
         _check(order_state)
@@ -105,7 +105,7 @@ def check_that_it_can_be_done(order_state: OrderState) -> Progress:
 
 
 def begin(order_state: OrderState) -> Progress:
-    """It succeeds, so that the order's work runs, unless another order has suspended or replaced it."""
+    """Start the order. It succeeds, so that the work runs, unless another order has suspended or replaced it."""
     if not order_state.begun:
         order_state.began = order_state.field.tick
         order_state.first_began = order_state.began if order_state.first_began == NEVER else order_state.first_began
@@ -115,12 +115,12 @@ def begin(order_state: OrderState) -> Progress:
 
 @gauge
 def can_never_begin(order_state: OrderState) -> float:
-    in_vain = awaited_in_vain(order_state)
-    return bool(in_vain) and without_waiting_for(order_state.written, in_vain) is None
+    failed = failed_prerequisites(order_state)
+    return bool(failed) and without_waiting_for(order_state.written, failed) is None
 
 
 def give_up_waiting(order_state: OrderState) -> Progress:
-    number = awaited_in_vain(order_state)[0]
+    number = failed_prerequisites(order_state)[0]
     if (status := order_state.tracker.status_of(number)) in ("failed", "impossible"):
         return order_state.report("failed", f"order {number}, which comes first, was not carried out")
     return order_state.report("withdrawn", f"order {number}, which it waited for, is {status}")
@@ -143,9 +143,9 @@ def wait(order_state: OrderState) -> Progress:
 
 def _work(order: StandingOrder) -> Callable[[OrderState], Progress]:
     if isinstance(order, TaskOrder):
-        work = BASE_TASKS.get(order.do, see_to_the_task)
+        work = BASE_TASKS.get(order.do, carry_out_the_task)
     else:
-        work = {"limit": keep_to_the_limit, "build": work_down_the_list, "posture": take_up_the_posture}[order.kind]
+        work = {"limit": keep_to_the_limit, "build": build_the_list, "posture": carry_out_the_posture}[order.kind]
 
     @wraps(work)
     def run(order_state: OrderState) -> Progress:
@@ -163,12 +163,12 @@ def _branch(order: StandingOrder) -> Behaviour:
     until = compiled(order.until, ending=True)
     prepares = isinstance(order, TaskOrder) and order.do not in BASE_TASKS and order.when
     life = first_of(
-        "how it stands",
+        "next step",
         when(unless(checked), holds(beacon_to_come), do(wait_for_a_beacon)) if _names_a_beacon(order) else None,
         when(unless(checked), holds(expansion_to_come), do(wait_for_the_expansion)),
         when(unless(checked), do(check_that_it_can_be_done)),
         until and when(until, do(lambda order_state: order_state.report("done", "its time is up"), "end")),
-        when(first_of("its time has come", holds(begun), due) if due.children else None, do(begin), do(_work(order))),
+        when(first_of("ready to begin", holds(begun), due) if due.children else None, do(begin), do(_work(order))),
         when(holds(can_never_begin), do(give_up_waiting)) if prerequisites(order) else None,
         do(prepare_the_task) if prepares else None,
         do(wait),

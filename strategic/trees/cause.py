@@ -9,7 +9,7 @@ import numpy as np
 log = logging.getLogger(__name__)
 
 BASE, ARMY, ORDERS = 0, 2**31 - 1, 2**31 - 2
-"""The owners of the standing trees. Any other owner is a squad's number."""
+"""The owners of the permanent trees. Any other owner is a squad's number."""
 NEVER = -(10**9)
 """The tick of something that has not happened."""
 _RELATIONS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
@@ -80,7 +80,7 @@ class Faults(list[str]):
     total = 0
 
     def note(self, where: str, fault: str = "") -> None:
-        """By default, of the exception being handled."""
+        """Count a fault, and log it if it is new. By default it is the exception being handled."""
         fault, self.total = fault or traceback.format_exc(), self.total + 1
         if len(self) < _KEPT_FAULTS:
             if fault not in self:
@@ -89,7 +89,7 @@ class Faults(list[str]):
 
 
 class Trace:
-    """Where the trees have got to in this step. Whatever gives an order, states a want or bids takes its cause here."""
+    """The running node and the conditions read on the way to it. Commands, wants and bids take their cause from it."""
 
     def __init__(self) -> None:
         self.tick, self.owner, self.node, self.subject = 0, BASE, "", ""
@@ -97,7 +97,7 @@ class Trace:
         self.period = 0
         """Ticks until the running branch is due again."""
         self.clocks: dict[tuple[int, str], int] = {}
-        """By owner and node, when each paced branch last ran. They outlive the trees."""
+        """By owner and node, when each `every` branch last ran. This is kept when the trees are replaced."""
         self.faults = Faults()
         self.tactical_seconds = 0.0
 

@@ -7,7 +7,7 @@ Notes = TypeVar("Notes")
 
 class HasNotes:
     def notes(self, kind: type[Notes]) -> Notes:
-        """What a branch keeps here from step to step: one of this class, made on first use."""
+        """State that is kept from step to step: one instance of this class, made on first use."""
         book: dict[type, Any] = vars(self).setdefault("_notes", {})
         if kind not in book:
             book[kind] = kind()
@@ -15,5 +15,5 @@ class HasNotes:
         return notes
 
     def share_notes(self, other: "HasNotes") -> None:
-        """Carry on from another's notes."""
+        """Use the same notes as another from now on."""
         vars(self)["_notes"] = vars(other).setdefault("_notes", {})

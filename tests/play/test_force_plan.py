@@ -2,12 +2,11 @@
 
 import pytest
 
+from groundwork.problems import InputError
 from operational.doctrine.model import Doctrine
 from stavka import squads
 from stavka.commander import Commander
 from stavka.config.model import Config
-from strategic.army.force_planning import adjust
-from strategic.force_plan import ATTACK_SIZE
 from strategic.trees.patches import PATCHES
 from tests.play.battle import QUIET
 from tests.play.maps import hello, state
@@ -62,12 +61,28 @@ def test_a_plugin_can_add_a_factor():
     usual, before = commander_after_a_step().army.force_plan.attack_size, dict(PATCHES)
     try:
         patch = squads.insert_branch(after="army/the usual size")
-        patch(lambda policy: adjust(ATTACK_SIZE, "times", squads.Threshold(0.5), "hurry"))
+        patch(lambda policy: squads.adjust("attack size", "times", squads.Threshold(0.5), "hurry"))
         plan = commander_after_a_step().army.force_plan
     finally:
         PATCHES.clear()
         PATCHES.update(before)
     assert changes(plan, "attack size")["hurry"] == plan.attack_size == usual / 2
+
+
+def test_an_unknown_figure_is_refused_with_the_nearest():
+    with pytest.raises(InputError, match="attack size"):
+        squads.adjust("atack size", "times", squads.Threshold(2), "typo")
+
+
+def test_a_plugin_can_still_name_a_node_as_it_was_in_0_2_0():
+    before = dict(PATCHES)
+    try:
+        squads.insert_branch(after="army/take in")(lambda policy: squads.do(lambda army: True, "mine"))
+        paths = dict(commander_after_a_step().headquarters.army_tree.nodes)
+    finally:
+        PATCHES.clear()
+        PATCHES.update(before)
+    assert any(path.endswith("ground army/mine") for path in paths)
 
 
 def test_a_weight_that_an_order_sets_names_that_order():

@@ -16,7 +16,9 @@ export const typeTitle = (name) => state.match.kinds.find((kind) => kind.name ==
 
 /** Production writes a type as its role and its code. */
 export const titled = (text) =>
-  state.match.kinds.reduce((text, kind) => text.replaceAll(`${words(kind.role)} (${kind.name})`, kind.title), text);
+  state.match.kinds
+    .reduce((text, kind) => text.replaceAll(`${words(kind.role)} (${kind.name})`, kind.title), text)
+    .replace(/\ba (?=[aeioAEIO])/g, "an ");
 
 export const cell = (tile) => tile.map(Math.floor).join(",");
 
