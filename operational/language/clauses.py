@@ -23,6 +23,8 @@ def clause(fields: Fields, span: Span) -> Clause:
     require(not values(fields, "agent") or verbs[0] not in _NEVER_WITH_WE)
     require(not values(fields, "colon") or verbs[0] in ("shoot", "prioritise", "build", "cap"))
     require(not values(fields, "source") or verbs[0] == "retreat" or values(fields, "where") or values(fields, "back"))
+    asks_for_more = "have" in values(fields, "verb") and any(group.extra for group in values(fields, "who"))
+    require(not asks_for_more)  # In "get 2 more tanks and scout", they are built.
     known = fields[0][0] == "who" and (fields[0][1].owner or fields[0][1].definite)
     require(not (known and values(fields, "mood") == ["keep"]))  # "Our tanks keep driving into mines" is a report.
     built = Clause(

@@ -7,7 +7,7 @@ from operational.doctrine.names import overlap
 from operational.doctrine.orders import BaseOrder, BuildOrder, LimitOrder, StandingOrder, TaskOrder
 from operational.language.discourse.context import Context
 from operational.language.discourse.edits import Edits
-from operational.language.discourse.ellipsis import as_amendment, builds_an_army, with_units
+from operational.language.discourse.ellipsis import as_amendment, builds_an_army, with_counted_units, with_units
 from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.merging import Pair, merged
 from operational.language.discourse.orders import Orders
@@ -158,7 +158,7 @@ class Draft:
         if self.orders.previous:
             before = self._step_before if isinstance(self._step_before, Clause) else None
             said = with_units(said, before, self.orders.previous[-1], self._joint)
-        clause = self._mentions.bind(said)
+        clause = self._mentions.bind(with_counted_units(said) if self._lead else said)
         effects = self._listed(clause) if clause.verb == "listed" else effects_of(clause)
         if clause.timing != AT_ONCE and isinstance(effects[0], Amend) and effects[0].otherwise:
             return clause, list(effects[0].otherwise)  # "When we have 5,000 credits, add a war factory".

@@ -64,6 +64,17 @@ def with_units(clause: Clause, before: Clause | None, last: StandingOrder, joint
     return replace(clause, fields=(*clause.fields, ("who", Group(pronoun="them")))) if same_units else clause
 
 
+def with_counted_units(clause: Clause) -> Clause:
+    """In "once you have 4 MiGs, hit their harvesters", the MiGs go. A plain attack is for the whole army."""
+    counted = [test.of for test in clause.timing.tests if test.gauge == "our_count" and test.at_least]
+    aimed = clause.verb in ("raid", "scout") or (clause.verb in _ATTACKING and clause.has("target"))
+    if clause.mood or clause.has("who") or not (aimed and clause.timing.when and len(counted) == 1):
+        return clause
+    if not (counted[0] and counted[0].nouns and counted[0].troops):
+        return clause
+    return replace(clause, fields=(*clause.fields, ("who", Group(counted[0].nouns, definite=True))))
+
+
 def builds_an_army(order: StandingOrder) -> bool:
     """Whether it is a build order for units alone, and none of them a harvester or an MCV."""
     names = names_in(order)

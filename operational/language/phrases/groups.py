@@ -116,7 +116,7 @@ def group(
         definite or owner == "that" or words[0] in ("all", "every"),
         extra,
         int(ordinal),
-        level=words[0] == "between",
+        level=words[0] == "between" or ("total" in words and not bound),
         either="or" in words and len(nouns) > 1,
         excepted=exception.nouns if exception else (),
         keep=int(keep),

@@ -131,10 +131,12 @@ def time_condition(time: Test, test: tuple[Test, ...] | None = None, either: boo
     return Condition((time, *(test or ())), either)
 
 
-def count_condition(group: Group | None = None, funds: Test | None = None) -> Condition:
+def count_condition(
+    group: Group | None = None, funds: Test | None = None, test: tuple[Test, ...] | None = None, either: bool = False
+) -> Condition:
     """ "At 20 tanks", "at 5,000 credits"."""
     require(not group or (group.count and not group.pronoun))
-    return _only(funds or _count("our_count", group or Group()))
+    return time_condition(funds or _count("our_count", group or Group()), test, either)
 
 
 def time(

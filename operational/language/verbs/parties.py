@@ -52,6 +52,7 @@ def _parties(who: Groups) -> Iterator[dict[str, Any]]:
     """The `who`, `count` and `share` of each task. Units that are named without an amount go as one party."""
     uncounted: tuple[str, ...] = ()
     for group in who:
+        require(not are((group,), "harvester"))
         require(group.owner in ("", "our", "my") and not any(one.fixed for one in group.nouns))
         require(group.degree in ("", "only", "some") and not group.keep and group.bound in ("", "exactly", "at_least"))
         require((group.upper or not group.level) and 0 not in (group.count, group.share))
