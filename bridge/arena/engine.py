@@ -68,7 +68,9 @@ class Arena:
                 if seat.address and index not in agents
             }
             try:
-                return Bout(spec, World(info, spec, kinds, np.random.default_rng(seed)), {**remote, **agents}).play()
+                return ArenaMatch(
+                    spec, World(info, spec, kinds, np.random.default_rng(seed)), {**remote, **agents}
+                ).play()
             except RemoteFailure as failure:
                 return Outcome(
                     0, tuple(SeatOutcome("error", s.faction, s.spawn) for s in spec.seats), error=str(failure)
@@ -105,7 +107,7 @@ def _check(spec: MatchSpec, info: MapInfo, kinds: Kinds, agents: Mapping[int, Ag
             raise InputError(f"The {placed.type} at {placed.x}, {placed.y} lies off the map.")
 
 
-class Bout:
+class ArenaMatch:
     def __init__(self, spec: MatchSpec, world: World, agents: Mapping[int, Agent]) -> None:
         self.spec, self.world, self.agents = spec, world, dict(sorted(agents.items()))
         self.orders = [Console(world, side) for side in world.players]

@@ -28,20 +28,18 @@ class BidExplainer:
             self._recorded = _Recorded.model_validate(moment.outlook)
         except ValidationError:
             raise InputError(f"{recording.path.name} is damaged: the bids at this tick cannot be read.") from None
-        self._moment = moment
+        self._tick, self._in_play = moment.tick, [squad["mission"] for squad in moment.squads]
         plan = recording.in_force("plans", moment.tick)
         self._open = [name for name in (plan["shapes"] if plan else ()) if name not in _STANDING_TREES]
 
     def mission_named(self, name: str) -> str:
-        in_play = (squad["mission"] for squad in self._moment.squads)
-        return choose("mission", name, list(dict.fromkeys((*self._recorded.missions, *self._open, *in_play))))
+        return choose("mission", name, list(dict.fromkeys((*self._recorded.missions, *self._open, *self._in_play))))
 
     def overview(self) -> Iterator[str]:
         """A line for each mission that has lately got fewer units than it asked for, or has no squad at all."""
-        in_play = {squad["mission"] for squad in self._moment.squads}
         for bid in self._recorded.bids:
-            mission, recent = self._bidder(bid), self._moment.tick - bid.tick <= _RECENT_TICKS
-            wanting = bid.most is not None or mission not in in_play
+            mission, recent = self._bidder(bid), self._tick - bid.tick <= _RECENT_TICKS
+            wanting = bid.most is not None or mission not in self._in_play
             if mission in self._open and recent and wanting and bid.fell_short and bid.worth > Claim.RESERVE:
                 yield f"Units: {mission} {_outcome(bid)}: {'; '.join(_reasons(bid))}."
 
@@ -55,7 +53,7 @@ class BidExplainer:
         for bid in bids:
             yield f"At tick {bid.tick:,}, at {bid.node.replace('/', ' > ')}, it {_outcome(bid)}."
             yield from (f"  - {reason}" for reason in (_reasons(bid) if bid.fell_short else ()))
-        if not bids and mission in self._open:
+        if not bids and mission in self._open and mission not in self._in_play:
             yield "It has made no bid. Its conditions in the army's tree have not held, or an order has stopped it."
         for one in self._recorded.takeovers:
             if one.loser == mission:
@@ -106,9 +104,6 @@ def _reasons(bid: Bid) -> list[str]:
         reasons.append(f"it already has {bid.already_its_own}")
     if bid.left_out:
         reasons.append(f"it left out {bid.left_out} that it could have had")
-    if reasons:
-        return reasons
-    if bid.roles:
-        others = bid.available or bid.node.startswith("orders/")  # An order's search leaves out its own units.
-        return [f"we have no {'other ' * bool(others)}such unit"]
-    return ["it named no more units" if bid.available else "it named no units"]
+    elif bid.roles and not bid.holders:
+        reasons.append(f"we have no {'other ' * bool(bid.available or bid.already_its_own)}such unit")
+    return reasons or ["it named no more units" if bid.available else "it named no units"]
