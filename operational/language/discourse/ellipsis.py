@@ -5,7 +5,7 @@ from dataclasses import replace
 from operational.doctrine.names import covers, fixed, overlap
 from operational.doctrine.orders import BuildOrder, StandingOrder, TaskOrder
 from operational.language.discourse.traits import deed, names_in, sets_targets
-from operational.language.phrases.fields import without
+from operational.language.phrases.fields import values, without
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Place
 from operational.language.phrases.steps import Clause
@@ -67,7 +67,8 @@ def with_units(clause: Clause, before: Clause | None, last: StandingOrder, joint
 def with_counted_units(clause: Clause) -> Clause:
     """In "once you have 4 MiGs, hit their harvesters", the MiGs go. A plain attack is for the whole army."""
     counted = [test.of for test in clause.timing.tests if test.gauge == "our_count" and test.at_least]
-    aimed = clause.verb in ("raid", "scout") or (clause.verb in _ATTACKING and clause.has("target"))
+    has_target = any(group.nouns for group in values(clause.fields, "target"))
+    aimed = clause.verb in ("raid", "scout") or (clause.verb in _ATTACKING and has_target)
     if clause.mood or clause.has("who") or not (aimed and clause.timing.when and len(counted) == 1):
         return clause
     if not (counted[0] and counted[0].nouns and counted[0].troops):

@@ -101,7 +101,8 @@ def our_base() -> Place:
 def where(place: Places = ()) -> Places:
     """In "the north and south bridges", both are bridges."""
     shared = place[-1].feature if place and place[-1].compass else ""
-    return tuple(replace(one, feature=one.feature or shared) if one.compass else one for one in place)
+    places = (replace(one, feature=one.feature or shared) if one.compass else one for one in place)
+    return tuple(dict.fromkeys(places))
 
 
 def pointed_where(place: Place) -> Places:

@@ -22,7 +22,7 @@ def effects_of(clause: Clause) -> list[Effect]:
     for part in clause.also:
         effects = [_as_one(*effects, *effects_of(part))]
     # In "by the left, not the middle" and "scout the north, not the south", the denial says nothing new.
-    avoided = tuple(place for place in values(clause.fields, "avoid") if place.name != "enemy_base")
+    avoided = tuple(place for place in values(clause.fields, "avoid") if place.name not in ("enemy_base", "expansion"))
     if avoided and not clause.has("via") and all(getattr(one, "do", "attack") == "attack" for one in effects):
         effects += postures.avoid(avoided)
     return [*effects, *[Doubt()] * any(place.rough for place in places)]
@@ -41,7 +41,7 @@ def _by_its_verb(clause: Clause, fields: Fields) -> list[Effect]:
     mood = "" if mood == "only" and (timing.when or timing.after) else mood  # As in "only attack when".
     function = VERBS.get(verb)
     if not function or "mood" not in parameters(function):
-        if mood == "may" and (clause.has("power") or clause.has("where")):
+        if mood == "may" and (clause.has("power") or clause.has("where") or (verb == "send" and clause.has("via"))):
             function = withdrawals.permit
         function = DENIALS.get(verb) if mood == "not" else function
         require(mood != "only" or clause.has("who"))

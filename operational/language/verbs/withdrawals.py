@@ -44,12 +44,16 @@ def cancel(
 
 @verb()
 def permit(
-    what: Group | None = None, where: Places = (), power: tuple[str, ...] = (), exception: Group | None = None
+    what: Group | None = None,
+    where: Places = (),
+    via: Places = (),
+    power: tuple[str, ...] = (),
+    exception: Group | None = None,
 ) -> list[Effect]:
     if what:
         return production.permit(replace(what, excepted=exception.nouns) if exception else what)
-    require(not exception and (where or power))
-    return [Permit(tuple(place.name for place in where) or spelt_out(power))]
+    require(not exception and (where or via or power))
+    return [Permit(tuple(place.name for place in (*where, *via)) or spelt_out(power))]
 
 
 @verb()
