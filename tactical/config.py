@@ -33,6 +33,9 @@ class FireConfig(Section):
     blind: bool = switch("Shoot at the place of a building that is in range but out of sight")
     second_best: float = knob(0, 1, "A unit leaves a covered target only for one that scores this share of it")
     harmless: float = knob(0.01, 1, "The threat, in credits a tick, that even an unarmed target counts as")
+    tower_first: float = knob(0, 20, "In a siege, a tower counts as this many cells nearer to the guns")
+    unit_first: float = knob(0, 20, "In a siege, a unit in sight and in range counts as this many cells nearer")
+    gun_first: float = knob(0, 20, "If that unit is a siege gun, it counts as this many cells nearer again")
 
 
 class MovementConfig(Section):

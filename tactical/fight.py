@@ -16,6 +16,7 @@ AT_FRONT_CELLS = 3.0
 """Cells from the front within which a unit has closed up, and by which the front must move to count."""
 _MOST_DETOUR_CELLS = 8.0  # Cells by which the walk to a foe may exceed the straight line.
 _SIEGE_SLACK_CELLS = 3.0  # A siege gun with less than this to go counts as at work.
+_SAME_AIM_CELLS = 4  # A target that has moved no further than this is not worth a new command.
 _OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
 _UNSEEN_CELLS = 3.0  # A unit out of sight presses no more than one in sight that is this much further off.
 _ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
@@ -36,11 +37,17 @@ class Intent:
     risk: float = np.inf
     """The share of their health that aircraft may spend on a strike."""
     quarry: int = 0
-    """The id of the enemy that aircraft are already after."""
+    """The id of the current target of aircraft, or of the guns in a siege."""
     first: tuple[str, ...] = ()
     """The roles, arms or types that an order says to shoot first."""
     wall: complex | None = None
-    """One that bars the way."""
+    """The place of a wall that blocks the way."""
+    siege: bool = False
+    """Whether the units are siege guns that shell a base from its edge."""
+    together: bool = False
+    """Whether commands are rationed, so that the squad must act as one group."""
+    aim: complex | None = None
+    """Where the squad was last told to attack-move as one group."""
 
 
 def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:
@@ -126,7 +133,7 @@ class Fight:
         direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _MOST_DETOUR_CELLS) | self.fixed
         approachable = (standoff <= self.reach) & direct & ~catalogue.of("air")[self.foes.kind]
         clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~self.guns[:, None]
-        return able & (self.fixed | self.in_sight) & clear & ((self.walk == 0) | approachable)
+        return able & (self.fixed | self.in_sight | self.intent.siege) & clear & ((self.walk == 0) | approachable)
 
     @cached_property
     def centre(self) -> complex:
@@ -193,6 +200,18 @@ class Fight:
         leaders, last = self.ours.pos[self.quarry >= 0], self.intent.front
         front = complex(leaders[nearest(leaders, self.centre)]) if len(leaders) else self.centre
         return last if last is not None and abs(front - last) <= AT_FRONT_CELLS else front
+
+    def common_target(self, units: Mask) -> int:
+        """The row of the foe that most of these units have as their best target, or -1 if none has a target."""
+        targets = self.quarry[units & (self.quarry >= 0)]
+        return int(np.bincount(targets).argmax()) if len(targets) else -1
+
+    @cached_property
+    def aim(self) -> complex:
+        """Where to attack-move as one group: the common target, or the last such place if that is still near it."""
+        others = self.common_target(~self.guns)
+        place, last = complex(self.foes.pos[others if others >= 0 else self.common_target(self.guns)]), self.intent.aim
+        return last if last is not None and abs(place - last) <= _SAME_AIM_CELLS else place
 
 
 _DIRECTIONS = (1, 1 + 1j, 1j, -1 + 1j, -1, -1 - 1j, -1j, 1 - 1j)  # The eight ways to step.

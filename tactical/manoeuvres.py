@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from battlefield.actors import HURT, RELOAD
+from battlefield.actors import ACTIVITY, HURT, IDLE, RELOAD
 from battlefield.arrays import TINY, Floats, Mask, gaps
 from battlefield.threat import LAYERS
 from tactical.expected_damage import expected_damage
@@ -252,3 +252,31 @@ def breach(fight: Fight) -> Proposal | None:
         return None
     able = fight.catalogue.dps[fight.ours.kind][:, fight.catalogue.of("wall")].min(axis=1) > 0
     return Proposal(able & ~((fight.walk <= 0) & (fight.dps > 0)).any(axis=1), Act.SHELL, fight.intent.wall)
+
+
+@manoeuvre
+def together(fight: Fight) -> Proposal | None:
+    """When commands are rationed, siege guns and aircraft take one target, and the rest attack-move as a group."""
+    if not fight.intent.together or (fight.quarry < 0).all():
+        return None
+    act, foe = np.full(len(fight.rows), Act.STAY), fight.quarry.copy()
+    place = np.full(len(fight.rows), fight.aim)
+    for group, are_guns in ((fight.guns, True), (~fight.guns, False)):
+        if (target := fight.common_target(group)) < 0:
+            continue
+        able = group & fight.allowed[:, target]
+        foe[able] = target
+        if fight.flying or (are_guns and fight.intent.siege):
+            act[able] = Act.ATTACK
+        elif are_guns and fight.fixed[target]:
+            act[group], place[group] = Act.SHELL, fight.foes.pos[target]
+        elif are_guns or not (fight.towers_besieged and wait(fight)):
+            act[group & ~fight.firing] = Act.FOLLOW
+            # The game's own targeting passes over what is unarmed or out of sight, so idle units must be told.
+            idle = group & fight.firing & (fight.ours.column(ACTIVITY) == IDLE)
+            if not fight.in_sight[target]:
+                act[idle], place[idle] = Act.FOLLOW, fight.foes.pos[target]
+            elif not fight.catalogue.armed[fight.foes.kind[target]]:
+                act[idle & able] = Act.ATTACK
+    under_a_tower = fight.intent.siege & (fight.margins[:, fight.fixed] <= _TOWER_MARGIN_CELLS).any(axis=1)
+    return Proposal(~under_a_tower, act, place, foe)

@@ -18,6 +18,8 @@ _PRIZE_FACTOR = 4.0
 """How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges."""
 _OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
 _EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
+_SIEGE_HALVING_CELLS = 0.5  # In a siege, a target scores half for each so many cells beyond the nearest.
+_SWITCH_TARGET_CELLS = 2  # The guns' current target counts as this much nearer.
 _OVERRIDING_FACTOR = 1e6  # More than all the other terms together can make of a target.
 _PASS_TICKS = 150  # The fire that aircraft bring to a target in one sortie.
 _SAFE_RISK = 0.1  # Under this risk, one flight is about as safe as another.
@@ -86,6 +88,19 @@ def indirect_fire(fight: Fight) -> Scores:
         return np.ones(1)
     outranged = fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach)
     return np.where(fight.guns[:, None] & outranged, _PRIZE_FACTOR, 1)
+
+
+@on_the_surface
+def siege_target(fight: Fight) -> Scores:
+    """Favour, in a siege, the nearest target, so that guns work inward. Towers and units in range count as nearer."""
+    if not fight.intent.siege:
+        return np.ones(1)
+    catalogue, config, foes = fight.catalogue, fight.config.fire, fight.foes
+    in_range = fight.in_sight & (fight.walk == 0).any(axis=0)
+    cells = np.abs(foes.pos - fight.centre) - _SWITCH_TARGET_CELLS * (foes.id == fight.intent.quarry)
+    cells -= in_range * (config.gun_first * catalogue.indirect[foes.kind] + config.unit_first * ~fight.fixed)
+    cells -= config.tower_first * catalogue.of("tower")[foes.kind]
+    return np.maximum(0.5 ** ((cells - cells.min()) / _SIEGE_HALVING_CELLS), TINY)
 
 
 @on_the_surface
