@@ -20,7 +20,7 @@ _NO_ROWS = np.zeros(0, np.int64)
 
 
 class Actors:
-    """`table` is all that there is to it, with `COLUMNS` across. Positions are of centres."""
+    """A row of `table` for each actor, with the columns in `COLUMNS`. `pos` holds the actors' centres."""
 
     __slots__ = ("hp", "id", "kind", "pos", "table")
 
@@ -50,7 +50,7 @@ class Actors:
         return self[by_kind[self.kind]]
 
     def rows_of(self, ids: Ints) -> Ints:
-        """The row of each id, or some row for one that is not here. There must be a row."""
+        """The row of each id. An id that is missing gets an arbitrary row. The table must not be empty."""
         if self.id.tobytes() == ids.tobytes():
             return np.arange(len(ids))
         order = self.id.argsort(kind="stable")
@@ -73,14 +73,14 @@ class Actors:
 NOBODY = Actors(np.zeros((0, len(COLUMNS)), np.int64))
 
 
-_TOLD = {name: column for column, name in enumerate(layout(Unit)[0])}
-_TOLD_OWNER = layout(Foreign)[0].index("owner")
-_TOLD_CELL = slice(_TOLD["x"], _TOLD["y"] + 1)
-_OF_ANY = np.array([(ID, PX, PY, HP), [_TOLD[name] for name in ("id", "px", "py", "hp")]])
-_OF_UNITS = np.array(
-    [(TARGET, RELOAD, AMMO, CARGO), [_TOLD[name] for name in ("target", "reload", "ammo", "cargo_count")]]
+_WIRE = {name: column for column, name in enumerate(layout(Unit)[0])}
+_WIRE_OWNER = layout(Foreign)[0].index("owner")
+_WIRE_CELL = slice(_WIRE["x"], _WIRE["y"] + 1)
+_COPIED_FOR_ALL = np.array([(ID, PX, PY, HP), [_WIRE[name] for name in ("id", "px", "py", "hp")]])
+_COPIED_FOR_UNITS = np.array(
+    [(TARGET, RELOAD, AMMO, CARGO), [_WIRE[name] for name in ("target", "reload", "ammo", "cargo_count")]]
 )
-"""Our columns, over those of the state from which they are copied."""
+"""Two rows each: columns of our table, and the columns of the wire's table that they are copied from."""
 _UNKNOWN = -1
 
 
@@ -93,35 +93,37 @@ class ActorReader:
         self._offsets = (np.column_stack((catalogue.offset.real, catalogue.offset.imag)) * SUBCELLS).astype(np.int64)
 
     def units(self, units: Sequence[Unit], tick: int) -> tuple[Actors, set[int]]:
-        """With the ids of their passengers."""
+        """Our units, and the ids of their passengers."""
         if not units:
             return NOBODY, set()
-        told = Columns.of(units, Unit)
-        table = self._table(told, tick)
-        table[:, _OF_UNITS[0]] = told.rows[:, _OF_UNITS[1]]
-        activity = _coded(told, _TOLD["activity"], _ACTIVITY)
+        wire = Columns.of(units, Unit)
+        table = self._table(wire, tick)
+        table[:, _COPIED_FOR_UNITS[0]] = wire.rows[:, _COPIED_FOR_UNITS[1]]
+        activity = _coded(wire, _WIRE["activity"], _ACTIVITY)
         table[:, ACTIVITY] = np.where(
-            activity == _UNKNOWN, np.where(told.rows[:, _TOLD["idle"]], IDLE, OTHER), activity
+            activity == _UNKNOWN, np.where(wire.rows[:, _WIRE["idle"]], IDLE, OTHER), activity
         )
-        return _kept(table, table[:, KIND] != _UNKNOWN), {passenger for _, passenger in told.passengers}
+        return _kept(table, table[:, KIND] != _UNKNOWN), {passenger for _, passenger in wire.passengers}
 
     def others(self, actors: Sequence[Actor], tick: int, owners: Mapping[str, int] | None = None) -> Actors:
         """`owners` is for `Foreign` actors."""
         if not actors:
             return NOBODY
-        told = Columns.of(actors, Foreign if owners else Actor)
-        table = self._table(told, tick)
+        wire = Columns.of(actors, Foreign if owners else Actor)
+        table = self._table(wire, tick)
         if owners:
-            table[:, OWNER] = _coded(told, _TOLD_OWNER, owners)
-        return _kept(table, (table[:, KIND] != _UNKNOWN) & (told.rows[:, _TOLD["max_hp"]] != 0))
+            table[:, OWNER] = _coded(wire, _WIRE_OWNER, owners)
+        return _kept(table, (table[:, KIND] != _UNKNOWN) & (wire.rows[:, _WIRE["max_hp"]] != 0))
 
-    def _table(self, told: Columns, tick: int) -> Ints:
-        table = np.empty((len(told.rows), len(COLUMNS)), np.int64)
+    def _table(self, wire: Columns, tick: int) -> Ints:
+        table = np.empty((len(wire.rows), len(COLUMNS)), np.int64)
         table[:] = (0, 0, 0, 0, 0, tick, 0, OTHER, 0, 0, -1, 0, 0)
-        table[:, _OF_ANY[0]] = told.rows[:, _OF_ANY[1]]
-        table[:, KIND] = kinds = _coded(told, _TOLD["type"], self._kinds)
-        if (vague := table[:, PX, None] < 0).any():
-            np.copyto(table[:, PX : PY + 1], told.rows[:, _TOLD_CELL] * SUBCELLS + self._offsets[kinds], where=vague)
+        table[:, _COPIED_FOR_ALL[0]] = wire.rows[:, _COPIED_FOR_ALL[1]]
+        table[:, KIND] = kinds = _coded(wire, _WIRE["type"], self._kinds)
+        if (cell_only := table[:, PX, None] < 0).any():
+            np.copyto(
+                table[:, PX : PY + 1], wire.rows[:, _WIRE_CELL] * SUBCELLS + self._offsets[kinds], where=cell_only
+            )
         return table
 
 
@@ -129,5 +131,5 @@ def _kept(table: Ints, rows: Mask) -> Actors:
     return Actors(table.compress(rows, axis=0))
 
 
-def _coded(told: Columns, column: int, codes: Mapping[str, int]) -> Ints:
-    return np.array([codes.get(word, _UNKNOWN) for word in told.words])[told.rows[:, column]]
+def _coded(wire: Columns, column: int, codes: Mapping[str, int]) -> Ints:
+    return np.array([codes.get(word, _UNKNOWN) for word in wire.words])[wire.rows[:, column]]

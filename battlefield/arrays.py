@@ -42,7 +42,7 @@ def nearest(places: Places, place: complex) -> int:
 
 
 def middle(places: Places) -> complex:
-    """The member nearest to the rest: unlike their mean, a place where somebody can stand."""
+    """The most central of the places. Unlike their mean, it is always somewhere that a unit can stand."""
     near = places[nearest(places, places.sum() / len(places))]
     pull = 1 / (np.abs(places - near) + _CLUSTER_CELLS)
     return complex(places[nearest(places, (places * pull).sum() / pull.sum())])

@@ -15,7 +15,7 @@ from groundwork.problems import choose, spelling
 
 _SORTIE_TICKS = 150
 """An aircraft's whole load counts as spread over this long."""
-_MAUL_TICKS = 40
+_MELEE_TICKS = 40
 """The least time between the kills of a weapon that has no projectile and no blast."""
 _SOLDIER_RADIUS_CELLS, _VEHICLE_RADIUS_CELLS = 0.125, 0.4  # Of the stock hit shapes, which the game does not report.
 _SOLDIERS_PER_BLAST = 10  # Soldiers that a blast of one cell's spread catches besides its target.
@@ -34,7 +34,7 @@ def _affects(weapon: Weapon | Warhead, target: ActorType) -> bool:
 
 
 def damage(weapon: Weapon, target: ActorType) -> float:
-    """Of one shot that lands on the target. Negative heals."""
+    """The damage of one shot that hits the target. It is negative for healing."""
     if not _affects(weapon, target):
         return 0
     heads = [head for head in weapon.warheads if _affects(head, target)]
@@ -98,7 +98,7 @@ class Catalogue:
         self.volley = np.zeros(shape)
         """Damage that one volley can be expected to do."""
         self.dps = np.zeros(shape)
-        """Damage a tick, kept up, with what splashes on to the target's neighbours."""
+        """Sustained damage per tick, including splash on the target's neighbours."""
         self.reach = np.zeros(shape)
         self.min_reach = np.zeros(len(types))
         self.splash = np.zeros(len(types))
@@ -126,7 +126,7 @@ class Catalogue:
         spread = spread_of(weapon)
         self.splash[kind] = max(self.splash[kind], spread)
         self.min_reach[kind] = max(self.min_reach[kind], weapon.min_range)
-        cycle: float = max(weapon.reload_ticks, 1 if spread else _MAUL_TICKS)
+        cycle: float = max(weapon.reload_ticks, 1 if spread else _MELEE_TICKS)
         shots = [damage(weapon, target) for target in self.types]
         self.armaments.append(Armament(kind, weapon, cycle, np.array(shots, float)))
         cycle = max(cycle, _SORTIE_TICKS * weapon.shots / (shooter.ammo or np.inf))

@@ -1,4 +1,4 @@
-"""Everything that is known, brought up to date by each state."""
+"""Everything that the commander knows about the match, updated from each state."""
 
 from collections import deque
 from functools import cached_property
@@ -11,7 +11,7 @@ from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, clearance,
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
 from battlefield.forecast import Forecast
-from battlefield.ground import Ground
+from battlefield.ground import Footprints
 from battlefield.handicaps import Handicaps
 from battlefield.memory import Memory
 from battlefield.regions import OreField, Regions, ore_fields
@@ -25,18 +25,18 @@ _INCOME_TICKS = 1200  # Income is averaged over about two trips of a harvester.
 _HARVESTER_INCOME = 0.6
 """Credits a tick, assumed where the game does not say what was earned."""
 _HEAT_HALF_LIFE_TICKS = 1000  # Ticks in which a sighting loses half its weight.
-_HEAT_INTERVAL_TICKS = 48  # Heat and income change too slowly to be worth renewing oftener.
+_HEAT_INTERVAL_TICKS = 48  # Heat and income change too slowly to be worth updating more often.
 _BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
 _ALLY_RADIUS_CELLS = 8  # An allied building this near to one shows that no enemy started there.
 _TOWER_CLEARANCE_CELLS = 3  # Cells beyond the reach of a tower into which our units would still stray.
 
 
-class Mark(NamedTuple):
+class Beacon(NamedTuple):
     place: complex
     tick: int
 
 
-def _note_wounds(before: Actors, now: Actors, tick: int) -> None:
+def _record_damage(before: Actors, now: Actors, tick: int) -> None:
     if len(before) and len(now):
         rows = before.rows_of(now.id)
         now.table[:, HURT] = np.where(now.hp < before.hp[rows], tick, before.table[rows, HURT]) * (
@@ -55,18 +55,18 @@ class Battlefield:
         self.home = centre_of(*hello.map.home)
         self.ore: Floats = np.zeros(self.land.passable.shape)
         """Credits in each cell, as last seen."""
-        self._learn_ore(hello.map.ore)
+        self._update_ore(hello.map.ore)
         self.ore_fields: list[OreField] = ore_fields(self.terrain, self.ore)
         self.regions = Regions(self.terrain, self.ore_fields)
         self.memory = Memory(self.catalogue, self.land, hello.map.explored)
         self.handicaps = Handicaps(hello.handicap, [party.handicap for party in hello.opponents])
         self.forecast = Forecast(self.catalogue, self.handicaps)
         self.threats = Threats(self.catalogue, self.land, self.handicaps.worst)
-        self.ground = Ground(self.catalogue, self.land)
+        self.ground = Footprints(self.catalogue, self.land)
         self.heat: Floats = np.zeros(len(self.regions))
         """By region, the credits of enemy units lately seen there."""
         self.hotspots: Places = self.regions.centres.copy()
-        """By region, where they were."""
+        """By region, where enemy units were last seen."""
         self.enemy_kinds_seen: dict[int, int] = {}
         """The kind of every enemy ever seen, by id."""
 
@@ -77,7 +77,7 @@ class Battlefield:
         """By id, the row in `units`."""
         self.aboard: dict[int, int] = {}
         """The kinds of our units inside transports, by id."""
-        self.beacon: Mark | None = None
+        self.beacon: Beacon | None = None
         """The last that an ally placed."""
         self.queues: dict[str, Queue] = {}
         self.counts: Ints = np.zeros(len(self.catalogue.types), np.int64)
@@ -86,27 +86,27 @@ class Battlefield:
         self._owners = {party.player: index for index, party in enumerate(hello.opponents)}
         self._earnings: deque[tuple[int, int]] = deque()
         self._avenues: dict[int, list[Avenue]] = {}
-        self._heated = 0
-        self._to_the_last_unit = hello.option("shortgame") == OFF
-        self._counts_to_the_last = (self.catalogue.cost > 0) & ~self.catalogue.of("wall", "mine")
+        self._heat_tick = 0
+        self._short_game_off = hello.option("shortgame") == OFF
+        self._must_be_destroyed = (self.catalogue.cost > 0) & ~self.catalogue.of("wall", "mine")
 
     def update(self, state: GameState) -> None:
         previous, before = self.tick, (self.units, self.buildings)
         self.state = state
         units, passengers = self._reader.units(state.units, state.tick)
         buildings = self._reader.others(state.buildings, state.tick)
-        _note_wounds(self.units, units, state.tick)
-        _note_wounds(self.buildings, buildings, state.tick)
+        _record_damage(self.units, units, state.tick)
+        _record_damage(self.buildings, buildings, state.tick)
         self.restore(state.tick, units, buildings, self.enemies)
         self.allies = self._reader.others(state.allies, state.tick)
         self.queues = {queue.type: queue for queue in state.production_queues}
-        self._learn_ore(state.ore)
+        self._update_ore(state.ore)
         if state.ground:
             self.terrain.change(state.ground)
             self._avenues.clear()
         for beacon in state.beacons:
-            self.beacon = Mark(centre_of(beacon.x, beacon.y), state.tick)
-        self._note_losses(*before, passengers)
+            self.beacon = Beacon(centre_of(beacon.x, beacon.y), state.tick)
+        self._record_losses(*before, passengers)
         self.memory.look(state.tick, state.visible, (self.units, self.buildings))
         self.memory.note_crates(state.tick, state.crates)
         in_sight = self._reader.others(state.enemies, state.tick, self._owners)
@@ -115,23 +115,23 @@ class Battlefield:
         self.enemy_kinds_seen.update(zip(in_sight.ids, in_sight.kind.tolist(), strict=True))
         kinds = np.concatenate((self.units.kind, self.buildings.kind, np.fromiter(self.aboard.values(), np.int64)))
         self.counts = np.bincount(kinds, minlength=len(self.counts))
-        if state.tick - self._heated >= _HEAT_INTERVAL_TICKS:
-            self._warm(in_sight)
-            self._note_earnings(state)
+        if state.tick - self._heat_tick >= _HEAT_INTERVAL_TICKS:
+            self._update_heat(in_sight)
+            self._record_earnings(state)
 
     def restore(self, tick: int, units: Actors, buildings: Actors, enemies: Actors) -> None:
-        """Set the actors outright. With recorded tables, this is enough to score that moment again."""
+        """Replace the actors. With the tables from a recording, that moment can then be scored again."""
         for name in ("danger", "everyone", "friends", "in_sight", "enemy_bases", "ore_by_field", "refinery_gaps"):
             self.__dict__.pop(name, None)
         self.tick, self.units, self.buildings, self.enemies = tick, units, buildings, enemies
         self.row = dict(zip(units.ids, range(len(units)), strict=True))
 
-    def _learn_ore(self, changes: list[tuple[int, int, int]]) -> None:
+    def _update_ore(self, changes: list[tuple[int, int, int]]) -> None:
         for x, y, credits in changes:
             self.ore.flat[self.land.index(complex(x, y))] = credits
 
-    def _note_losses(self, units: Actors, buildings: Actors, listed: set[int]) -> None:
-        """Those who boarded a transport or deployed have not been lost."""
+    def _record_losses(self, units: Actors, buildings: Actors, listed: set[int]) -> None:
+        """Record our units that are gone as casualties, except those that boarded a transport or deployed."""
         self.aboard = {rider: kind for rider, kind in self.aboard.items() if rider in listed}
         gone, fallen = units.without(self.units), buildings.without(self.buildings)
         if not gone and not fallen:
@@ -146,15 +146,15 @@ class Battlefield:
         deployed = self.catalogue.of("mcv")[missing.kind] & (len(self.buildings) > len(buildings))
         self.memory.record(self.tick, missing[~boarded & ~deployed], self.enemies, is_ours=True)
 
-    def _warm(self, in_sight: Actors) -> None:
-        self.heat *= 0.5 ** ((self.tick - self._heated) / _HEAT_HALF_LIFE_TICKS)
-        self._heated = self.tick
+    def _update_heat(self, in_sight: Actors) -> None:
+        self.heat *= 0.5 ** ((self.tick - self._heat_tick) / _HEAT_HALF_LIFE_TICKS)
+        self._heat_tick = self.tick
         movers = in_sight.having(~self.catalogue.fixed)
         regions = self.regions.at(movers.pos)
         self.heat = np.maximum(self.heat, np.bincount(regions, self.catalogue.cost[movers.kind], len(self.heat)))
         self.hotspots[regions] = movers.pos
 
-    def _note_earnings(self, state: GameState) -> None:
+    def _record_earnings(self, state: GameState) -> None:
         if state.player.earned is not None:
             self._earnings.append((state.tick, state.player.earned))
             while state.tick - self._earnings[0][0] > _INCOME_TICKS:
@@ -228,7 +228,7 @@ class Battlefield:
         return self.threats.grids(self.enemies)
 
     def recent(self, ticks: float) -> Actors:
-        """Enemy buildings, and the units seen this lately."""
+        """Enemy buildings, and the enemy units seen within the last `ticks`."""
         enemies = self.enemies
         return enemies[self.catalogue.fixed[enemies.kind] | (enemies.column(SEEN) >= self.tick - ticks)]
 
@@ -236,13 +236,13 @@ class Battlefield:
     def enemy_bases(self) -> Actors:
         """The known buildings, and construction vehicles, that keep an opponent in the game.
 
-        Without the lobby's short game, whatever it has left does so once those are gone.
+        If the lobby's short game is off and those are gone, it is everything else that the opponent has.
         """
         theirs = self.enemies[self.enemies.column(OWNER) >= 0]
         bases = theirs.having(self.catalogue.vital)
-        if len(bases) or not self._to_the_last_unit or not self.ever_seen(self.catalogue.vital):
+        if len(bases) or not self._short_game_off or not self.ever_seen(self.catalogue.vital):
             return bases
-        return theirs.having(self._counts_to_the_last)
+        return theirs.having(self._must_be_destroyed)
 
     def under_towers(self, places: Places) -> Mask:
         """Whether each place is within a few steps of the reach of a known enemy tower."""
@@ -265,8 +265,8 @@ class Battlefield:
         """The spawn points where an opponent is known to be, or else may be."""
         spawns = self.other_spawns
         if len(self.allies):
-            settlers = self.allies.having(self.catalogue.fixed | self.catalogue.vital)
-            spawns = spawns[clearance(spawns, settlers.pos) > _ALLY_RADIUS_CELLS]
+            allied_bases = self.allies.having(self.catalogue.fixed | self.catalogue.vital)
+            spawns = spawns[clearance(spawns, allied_bases.pos) > _ALLY_RADIUS_CELLS]
         bases = self.enemy_bases.having(self.catalogue.fixed)
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):

@@ -15,7 +15,7 @@ def cells_of(footprint: list[str], letters: str) -> Places:
     )
 
 
-class Ground:
+class Footprints:
     """Masks by flat index, worked out again only when the buildings change."""
 
     def __init__(self, catalogue: Catalogue, surface: Surface) -> None:
@@ -37,8 +37,8 @@ class Ground:
         ]
         return self._surface.indices(np.concatenate([np.zeros(0, complex), *places]))
 
-    def of(self, *tables: Actors) -> "Ground":
-        """Itself, brought up to date with the buildings in these tables."""
+    def of(self, *tables: Actors) -> "Footprints":
+        """Update the masks for the buildings in these tables, and return this object."""
         fixed = self._catalogue.fixed
         key = np.sort(np.concatenate([table.id[fixed[table.kind]] for table in tables])).tobytes()
         if key != self._key:

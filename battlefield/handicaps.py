@@ -1,4 +1,4 @@
-"""What the lobby's handicaps leave of each side's firepower and health."""
+"""How the lobby's handicaps change each side's firepower, health and build time."""
 
 from collections.abc import Sequence
 
@@ -17,9 +17,9 @@ class Handicaps:
         self.worst = float(self._by_owner[self.strongest])
         """The strongest opponent, and its `edge`."""
         self.delay = 1 + ours / PERCENT
-        """How many times the usual time we take to build."""
+        """The factor on our build times."""
 
     def edge(self, enemies: Actors) -> Floats:
-        """For each, how many times harder than the rules say it hits us, and how many times softer we hit it."""
+        """By enemy, the factor by which handicaps multiply its damage to us, and divide ours to it."""
         edges: Floats = self._by_owner[enemies.column(OWNER)]
         return edges

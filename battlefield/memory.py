@@ -16,8 +16,8 @@ _UNIT_MEMORY_TICKS = 900
 """Ticks for which a unit is assumed to be where it was last seen."""
 _CRATE_MEMORY_TICKS = 2000  # About half the life of a stock crate.
 _AROUND = np.array([0, 1, -1, 1j, -1j])
-_KEPT_CASUALTIES = 2000  # More than fall between two of the staff's looks.
-_INSCRIBED = 0.7  # Half the side of the square within a circle of radius 1.
+_KEPT_CASUALTIES = 2000  # More than die between two of the staff's reviews.
+_INSCRIBED_SQUARE_SHARE = 0.7  # Half the side of the square within a circle of radius 1.
 _STRAY_CELLS = 2  # A killer may have been this much nearer when it fired.
 
 
@@ -49,7 +49,7 @@ class Memory:
         self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)
         self.crates: Places = np.zeros(0, complex)
         self._crates: dict[complex, int] = {}
-        self._toll = {True: 0, False: 0}
+        self._credits_lost = {True: 0, False: 0}
         """The credits of all casualties, by whether they were ours."""
 
     def look(self, tick: int, bitmap: str, ours: tuple[Actors, ...]) -> None:
@@ -61,12 +61,12 @@ class Memory:
         seen = np.zeros(self._surface.passable.shape, bool)
         for actors in ours:
             for place, sight in zip(actors.pos.tolist(), self._catalogue.sight[actors.kind].tolist(), strict=True):
-                x, y, half = int(place.real), int(place.imag), int(sight * _INSCRIBED)
+                x, y, half = int(place.real), int(place.imag), int(sight * _INSCRIBED_SQUARE_SHARE)
                 seen[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1] = True
         return seen.ravel()
 
     def update(self, tick: int, previous_tick: int, in_sight: Actors, ours: Actors) -> None:
-        """Forget those whose place is in plain sight without them, and units not seen for long."""
+        """Forget enemies whose last place is seen to be empty, and units that have not been seen for a long time."""
         if not len(old := self.enemies.without(in_sight)):
             self.enemies = in_sight
             return
@@ -90,13 +90,13 @@ class Memory:
     def record(self, tick: int, dead: Actors, suspects: Actors, *, is_ours: bool) -> None:
         for kind, place in zip(dead.kind.tolist(), dead.pos.tolist(), strict=True):
             reach = self._catalogue.reach[suspects.kind, kind] + _STRAY_CELLS
-            blame = self._catalogue.dps[suspects.kind, kind] * (np.abs(suspects.pos - place) <= reach)
-            killer = int(np.bincount(suspects.kind, blame).argmax()) if blame.any() else -1
+            likelihood = self._catalogue.dps[suspects.kind, kind] * (np.abs(suspects.pos - place) <= reach)
+            killer = int(np.bincount(suspects.kind, likelihood).argmax()) if likelihood.any() else -1
             self.casualties.append(Casualty(tick, is_ours, kind, place, killer))
-            self._toll[is_ours] += int(self._catalogue.cost[kind])
+            self._credits_lost[is_ours] += int(self._catalogue.cost[kind])
 
     def score(self, player: Accounts) -> tuple[int, int]:
         """Credits destroyed and lost: by the game's count, or by ours if it keeps none."""
         if player.kills_cost is None or player.deaths_cost is None:
-            return self._toll[False], self._toll[True]
+            return self._credits_lost[False], self._credits_lost[True]
         return player.kills_cost, player.deaths_cost

@@ -1,4 +1,4 @@
-"""The map in parts that can be named: ore fields, regions round them, and the narrows between regions."""
+"""The map in parts that can be named: ore fields, regions round them, and chokepoints."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _OPEN_SPACING_FACTOR = 1.4  # Times that, for a region with nothing in it but op
 _OPEN_CELLS, _OPEN_STEP_CELLS = 3, 7  # Ground this far from a cliff is open; every so many cells of it are tried.
 _CHOKEPOINT_CELLS = 4.0  # With no more cells to each side, a way is a chokepoint.
 _LEAST_FIELD_CREDITS = 1500  # Credits: less ore is not worth a trip.
-_MINE_CELLS, _HEART_CELLS = 3, 9  # A mine this near feeds a field; the part of a field that one harvester works.
+_MINE_CELLS, _CORE_CELLS = 3, 9  # A mine this near feeds a field; the part of a field that one harvester works.
 _ROWS, _COLUMNS = ("north", "", "south"), ("west", "", "east")
 
 
@@ -31,8 +31,8 @@ class OreField:
 
     @cached_property
     def distance(self) -> Floats:
-        """By flat index, the drive to the field's heart and to its edge, averaged: a field is eaten from the edge."""
-        edge = self.land.spread_from(self.cells[np.abs(self.land.places(self.cells) - self.centre) < _HEART_CELLS])[0]
+        """By flat index, the mean of the drives to the field's centre and to its edge, where harvesting starts."""
+        edge = self.land.spread_from(self.cells[np.abs(self.land.places(self.cells) - self.centre) < _CORE_CELLS])[0]
         return (edge + self.land.spread_from(np.array([self.land.index(self.centre)]))[0]) / 2
 
 

@@ -29,10 +29,10 @@ def _every_tech_level(types: Iterable[ActorType]) -> set[str]:
     return {need.lstrip("~!") for need in written if "techlevel" in need}
 
 
-def _gifts(actor: ActorType, faction: str) -> list[tuple[str, list[str]]]:
+def _provided(actor: ActorType, faction: str) -> list[tuple[str, list[str]]]:
     """Each prerequisite that it meets, with those that must be met for it to do so."""
-    ours = (gift for gift in actor.provides if not gift.factions or faction in gift.factions)
-    return [(gift.name, _prerequisites(gift.requires)) for gift in ours] + [(f"at:{p}", []) for p in actor.produces]
+    ours = (one for one in actor.provides if not one.factions or faction in one.factions)
+    return [(one.name, _prerequisites(one.requires)) for one in ours] + [(f"at:{p}", []) for p in actor.produces]
 
 
 def _holds(need: str, met: Collection[str]) -> bool:
@@ -45,9 +45,9 @@ class TechTree:
         self._granted = set(granted) or _every_tech_level(types)
         self._cost = [actor.cost for actor in types]
         self._needs = [[f"at:{actor.built_at}", *_prerequisites(actor.prerequisites)] for actor in types]
-        self._gives = {kind: gifts for kind, actor in enumerate(types) if (gifts := _gifts(actor, faction))}
+        self._provides = {kind: provided for kind, actor in enumerate(types) if (provided := _provided(actor, faction))}
         yards = frozenset(kind for kind, role in enumerate(catalogue.role) if role == "yard")
-        self._steps = [kind for kind in self._gives if types[kind].queue and kind not in yards]
+        self._steps = [kind for kind in self._provides if types[kind].queue and kind not in yards]
         self._plans = lru_cache(_KEPT_PLANS)(self._plan_from)
         self._first_step = lru_cache(_KEPT_PLANS * len(types))(self._find_step)
 
@@ -69,11 +69,11 @@ class TechTree:
 
     def next_step(self, kind: int, owned: Collection[int]) -> int | None:
         """The building to start now on the way to `kind`; None if it needs no more, or cannot be had."""
-        return self._first_step(kind, frozenset(self._gives.keys() & owned))
+        return self._first_step(kind, frozenset(self._provides.keys() & owned))
 
     def steps_to(self, kind: int, owned: Collection[int]) -> Plan:
         """All the buildings that `kind` still needs."""
-        return self._way_to(kind, frozenset(self._gives.keys() & owned)) or ()
+        return self._way_to(kind, frozenset(self._provides.keys() & owned)) or ()
 
     def _find_step(self, kind: int, owned: frozenset[int]) -> int | None:
         return next(iter(self._way_to(kind, owned) or ()), None)
@@ -82,9 +82,11 @@ class TechTree:
         return self._meeting(self._needs[kind], self._plans(owned), owned)
 
     def _met(self, kinds: Iterable[int]) -> set[str]:
-        gifts = [gift for kind in kinds for gift in self._gives.get(kind, ())]
-        met = {name for name, requires in gifts if not requires} | self._granted
-        while more := {name for name, needs in gifts if name not in met and all(_holds(need, met) for need in needs)}:
+        provided = [one for kind in kinds for one in self._provides.get(kind, ())]
+        met = {name for name, requires in provided if not requires} | self._granted
+        while more := {
+            name for name, needs in provided if name not in met and all(_holds(need, met) for need in needs)
+        }:
             met |= more
         return met
 
@@ -105,11 +107,11 @@ class TechTree:
         improved = True
         while improved:
             improved = False
-            for kind in sorted({*self._steps, *owned} & self._gives.keys()):
+            for kind in sorted({*self._steps, *owned} & self._provides.keys()):
                 before = () if kind in owned else self._meeting(self._needs[kind], plans, owned)
                 if before is None:
                     continue
-                for name, requires in self._gives[kind]:
+                for name, requires in self._provides[kind]:
                     if (extra := self._meeting(requires, plans, owned)) is None:
                         continue
                     plan = tuple(step for step in dict.fromkeys((*before, kind, *extra)) if step not in owned)

@@ -13,7 +13,7 @@ from bridge.rules import MapInfo
 
 NEIGHBOURS = np.ones((3, 3), bool)  # A cell and those that can be stepped to from it.
 _KEPT_FIELDS = 64  # More than the goals that all squads have at once.
-_WALL_STEP_COST, _GAP_STEP_COST = 0.3, 3.0  # What a step costs more along a wall, and in a gap that makes an army file.
+_WALL_STEP_COST, _GAP_STEP_COST = 0.3, 3.0  # What a step costs more along a wall, and in a narrow gap.
 _GAP_SPAN_CELLS = 5  # A gap has no open ground within a square of this side.
 _UNLIMITED_STEPS = 1 << 20  # More steps than any map has cells.
 _GOAL_GRAIN_CELLS = 3
@@ -27,7 +27,7 @@ class Surface:
         self.reshape(passable)
 
     def reshape(self, passable: Mask) -> None:
-        """Zones are numbered afresh."""
+        """Replace the passable cells, and number the zones again."""
         for name in ("clearance", "graph"):
             self.__dict__.pop(name, None)
         self.passable = passable
@@ -58,10 +58,10 @@ class Surface:
 
     @cached_property
     def graph(self) -> csr_array:
-        """Steps between neighbouring cells: a little dearer along walls, and much in a gap that makes an army file."""
+        """Steps between neighbouring cells: a little more costly along walls, and much more in narrow gaps."""
         cells = np.arange(self.passable.size).reshape(self.passable.shape)
         gap = ndimage.maximum_filter(self.clearance.reshape(cells.shape), _GAP_SPAN_CELLS).ravel() < 2
-        toll = 1 + _WALL_STEP_COST * (self.clearance < 2) + _GAP_STEP_COST * gap
+        step_cost = 1 + _WALL_STEP_COST * (self.clearance < 2) + _GAP_STEP_COST * gap
         starts, ends, costs = [], [], []
         for dy, dx in ((0, 1), (1, 0), (1, 1), (1, -1)):
             here = (slice(0, self.height - dy), slice(max(0, -dx), self.width - max(0, dx)))
@@ -70,7 +70,7 @@ class Surface:
             a, b = cells[here][open_], cells[there][open_]
             starts += [a, b]
             ends += [b, a]
-            costs += [np.hypot(dx, dy) * (toll[a] + toll[b]) / 2] * 2
+            costs += [np.hypot(dx, dy) * (step_cost[a] + step_cost[b]) / 2] * 2
         pairs = (np.concatenate(starts).astype(np.int32), np.concatenate(ends).astype(np.int32))
         return csr_array((np.concatenate(costs), pairs), shape=(cells.size, cells.size))
 
@@ -95,16 +95,16 @@ class Surface:
         """How near to each place one can get within a zone."""
         return np.abs(self.places(self.shore(zone)[self.indices(places)]) - places)
 
-    def spread_from(self, sources: Ints, toll: Floats | None = None) -> tuple[Floats, Ints]:
-        """By flat index, the distance to the nearest source and the next cell on the way. `toll` scales each step."""
+    def spread_from(self, sources: Ints, step_cost: Floats | None = None) -> tuple[Floats, Ints]:
+        """By flat index, the distance to the nearest source and the next cell toward it. `step_cost` scales steps."""
         graph = self.graph
-        if toll is not None:
-            graph = csr_array((graph.data * toll[graph.indices], graph.indices, graph.indptr), shape=graph.shape)
+        if step_cost is not None:
+            graph = csr_array((graph.data * step_cost[graph.indices], graph.indices, graph.indptr), shape=graph.shape)
         distance, following, _ = dijkstra(graph, indices=sources, min_only=True, return_predecessors=True)
         return distance, following.astype(np.int64)
 
     def field(self, goal: complex, zone: int = 0) -> tuple[Floats, Ints]:
-        """`spread_from` the cell of a zone that is nearest to a goal, remembered."""
+        """The cached result of `spread_from` for the cell of a zone that is nearest to a goal."""
         grain = complex(goal.real // _GOAL_GRAIN_CELLS + 0.5, goal.imag // _GOAL_GRAIN_CELLS + 0.5) * _GOAL_GRAIN_CELLS
         shore = self.shore(zone or self.zone_at(goal))
         source = int(shore[self.index(grain if self.passable.flat[self.index(grain)] else goal)])
@@ -120,7 +120,7 @@ class Surface:
         return self.field(origin, zone)[0][self.shore(zone)[self.indices(places)]]
 
     def follow(self, following: Ints, start: complex, steps: int = _UNLIMITED_STEPS) -> list[int]:
-        """The cells from `start` along a field's way."""
+        """The path from `start`, as flat indices. `following` is the array of next cells from `field`."""
         path = [int(self.shore()[self.index(start)])]
         while len(path) <= steps and (step := following.item(path[-1])) >= 0:
             path.append(step)
@@ -136,7 +136,7 @@ class Terrain:
         self.info = info
         self._cells = np.frombuffer("".join(info.cells).encode(), "S1").reshape(info.height, info.width).copy()
         self.land, self.sea, self.shallows = map(Surface, self._read())
-        """The last is where landing craft go."""
+        """`shallows` is water and beach, where landing craft can go."""
         self.changes = 0
         """How often the ground has been seen to change."""
         playable = np.zeros(self._cells.shape, bool)

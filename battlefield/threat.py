@@ -30,9 +30,9 @@ class Threats:
         """By kind, the grid that it reads."""
         fighters = catalogue.armed & ~catalogue.fixed & (catalogue.cost > 0)
         self._victims = [np.flatnonzero(fighters & (self.layer == layer)) for layer in range(len(LAYERS))]
-        self._stamps: dict[int, Grids] = {}
+        self._kernels: dict[int, Grids] = {}
 
-    def _stamp(self, kind: int) -> Grids:
+    def _kernel(self, kind: int) -> Grids:
         catalogue = self._catalogue
         figures = [
             (np.median(catalogue.dps[kind, victims]), np.median(catalogue.reach[kind, victims]))
@@ -44,8 +44,8 @@ class Threats:
         radius = min(_PAD_CELLS, int(reach.max() + _FRINGE_CELLS))
         span = np.arange(-radius, radius + 1)
         fade = np.clip((reach + _FRINGE_CELLS - np.hypot(span[:, None], span)) / _FRINGE_CELLS, 0, 1)
-        self._stamps[kind] = stamp = (dps * self._edge * fade).astype(np.float32).transpose(1, 2, 0).copy()
-        return stamp
+        self._kernels[kind] = kernel = (dps * self._edge * fade).astype(np.float32).transpose(1, 2, 0).copy()
+        return kernel
 
     def grids(self, enemies: Actors) -> Grids:
         """Indexed [y, x, layer]."""
@@ -53,10 +53,10 @@ class Threats:
         grids = np.zeros((height + 2 * _PAD_CELLS, width + 2 * _PAD_CELLS, len(LAYERS)), np.float32)
         armed = enemies.having(self._catalogue.armed)
         for kind, cell in zip(armed.kind.tolist(), self._surface.indices(armed.pos).tolist(), strict=True):
-            stamp = self._stamps[kind] if kind in self._stamps else self._stamp(kind)
-            size = len(stamp)
+            kernel = self._kernels[kind] if kind in self._kernels else self._kernel(kind)
+            size = len(kernel)
             y, x = cell // width + _PAD_CELLS - size // 2, cell % width + _PAD_CELLS - size // 2
-            grids[y : y + size, x : x + size] += stamp
+            grids[y : y + size, x : x + size] += kernel
         return grids[_PAD_CELLS:-_PAD_CELLS, _PAD_CELLS:-_PAD_CELLS]
 
     def at(self, grids: Grids, places: Places, kinds: Ints | int) -> Floats:

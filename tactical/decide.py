@@ -1,4 +1,4 @@
-"""The one scorer. It picks each unit's target, then its manoeuvre, and then, if that moves it, its tile."""
+"""The scorer. It picks each unit's target, then its manoeuvre, and then a tile if the manoeuvre takes a step."""
 
 import traceback
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ from groundwork.settings import Section
 from tactical.fight import Fight, Tiles
 from tactical.registry import Act, Registry, Result, Subject, manoeuvre, target_term, tile_term
 
-_TARGET_CHOICES = 4  # A unit whose best few targets are all covered shoots the first all the same.
+_TARGET_CHOICES = 4  # If this many of a unit's best targets already have enough shooters, it takes the best.
 
 
 class Scored(NamedTuple):
@@ -28,29 +28,29 @@ class MoveInProgress(NamedTuple):
 
 
 class Decisions:
-    """By unit, what it does, with the scores that said so. Nothing changes it on its way to the game."""
+    """What each unit does, with the scores behind the choice. The commands that are sent are exactly these."""
 
-    def __init__(self, fight: Fight, strides: Mapping[int, MoveInProgress] | None = None) -> None:
+    def __init__(self, fight: Fight, moves: Mapping[int, MoveInProgress] | None = None) -> None:
         self.fight = fight
         self.faults: list[str] = []
         """The traceback of each term or manoeuvre that raised an exception, and so was left out."""
         self.targets = self._product(target_term, fight.config.target, fight, fight.allowed)
-        fight.quarry = _share_out(fight, self.targets.total)
+        fight.quarry = _assign_targets(fight, self.targets.total)
         self.foe: Ints = fight.quarry.copy()
         """The row of the foe that it acts on or would shoot; -1 for none."""
         self.act: Ints = np.full(len(fight.ours), Act.STAY)
         self.place: Places = fight.ours.pos.copy()
         self.appeals: dict[str, Floats] = {}
-        """By manoeuvre that appeals to anybody, its score."""
+        """Each manoeuvre that applies to any unit, with its score for every unit."""
         self.manoeuvre: Ints = np.full(len(fight.ours), -1)
-        """Its place in `appeals`; -1 for none."""
+        """By unit, the index in `appeals` of the manoeuvre that won; -1 for none."""
         self._pick_manoeuvres()
         self.stepping: Ints = np.flatnonzero(self.act == Act.STEP)
-        """The rows of those whose tiles were scored."""
+        """The rows of the units whose tiles were scored."""
         self.tiles = self._pick_tiles() if len(self.stepping) else None
         self._aim()
-        self.striding: list[int] = self._finish_strides(strides or {})
-        """The rows of those who first finish the move that they were told to make."""
+        self.striding: list[int] = self._finish_moves(moves or {})
+        """The rows of the units that finish their previous move first."""
 
     def taken(self, manoeuvre: str) -> bool:
         """Whether any unit takes it."""
@@ -60,14 +60,14 @@ class Decisions:
         tiles = Tiles(self.fight, rows)
         return tiles, self._product(tile_term, self.fight.config.tile, tiles, tiles.open)
 
-    def _entrants(
+    def _evaluate(
         self, registry: Registry[Subject, Result], weights: Section, subject: Subject
     ) -> Iterator[tuple[str, float, Result]]:
-        foreign = "surface" if self.fight.flying else "air"
-        for name, entrant in registry.items():
-            if entrant.domain != foreign and (weight := getattr(weights, name, entrant.weight)):
+        other_domain = "surface" if self.fight.flying else "air"
+        for name, entry in registry.items():
+            if entry.domain != other_domain and (weight := getattr(weights, name, entry.weight)):
                 try:
-                    result = entrant.score(subject)
+                    result = entry.score(subject)
                 except Exception:
                     self.faults.append(traceback.format_exc())
                 else:
@@ -75,7 +75,7 @@ class Decisions:
 
     def _product(self, terms: Registry[Subject, Floats], weights: Section, subject: Subject, open_: Mask) -> Scored:
         total, by_column, factors = open_.astype(float), np.ones(open_.shape[1]), {}
-        for name, weight, scores in self._entrants(terms, weights, subject):
+        for name, weight, scores in self._evaluate(terms, weights, subject):
             factors[name] = scores if weight == 1 else scores**weight
             product = total if np.ndim(scores) > 1 else by_column
             product *= factors[name]
@@ -85,7 +85,7 @@ class Decisions:
     def _pick_manoeuvres(self) -> None:
         best = np.zeros(len(self.act))
         winners = []
-        for name, weight, proposal in self._entrants(manoeuvre, self.fight.config.manoeuvre, self.fight):
+        for name, weight, proposal in self._evaluate(manoeuvre, self.fight.config.manoeuvre, self.fight):
             if proposal is not None and (scores := np.multiply(proposal.appeal, weight)).any():
                 self.manoeuvre[scores > best] = len(self.appeals)
                 self.appeals[name], best = scores, np.maximum(best, scores)
@@ -104,7 +104,7 @@ class Decisions:
         return tiles, scored
 
     def _aim(self) -> None:
-        """The game takes no order against what is out of sight: that is shelled where it stands, or gone to."""
+        """The game refuses to attack a target that is out of sight, so force-fire at its place, or move there."""
         fight = self.fight
         np.copyto(self.act, np.where(fight.firing, Act.ATTACK, Act.HOLD), where=self.act == Act.STAND)
         self.act[(self.act == Act.ATTACK) & (self.foe < 0)] = Act.HOLD
@@ -114,10 +114,10 @@ class Decisions:
             np.copyto(self.act, np.where(blind, Act.SHELL, Act.MOVE), where=hidden)
             np.copyto(self.place, fight.foes.pos[self.foe], where=hidden)
 
-    def _finish_strides(self, strides: Mapping[int, MoveInProgress]) -> list[int]:
-        """A new move before the last has got going would only make the unit turn on the spot."""
+    def _finish_moves(self, moves: Mapping[int, MoveInProgress]) -> list[int]:
+        """Keep a move that has only just been ordered: a new one would make the unit turn on the spot."""
         fresh, rows = self.fight.config.footwork.stride_ticks, []
-        for row, (place, ticks) in strides.items():
+        for row, (place, ticks) in moves.items():
             act = self.act[row]
             if act == Act.HOLD or (act == Act.MOVE and ticks <= fresh):
                 self.act[row], self.place[row] = Act.MOVE, place
@@ -125,8 +125,8 @@ class Decisions:
         return rows
 
 
-def _share_out(fight: Fight, scores: Floats) -> Ints:
-    """By unit, the foe to shoot, or -1. The keenest choose first; the rest pass over one as good as dead."""
+def _assign_targets(fight: Fight, scores: Floats) -> Ints:
+    """By unit, the foe to shoot, or -1. Units choose in order of score, and skip a foe that has enough shooters."""
     rows = fight.rows[:, None]
     choices, left = np.empty((len(rows), min(_TARGET_CHOICES, scores.shape[1])), np.int64), scores.copy()
     for column in choices.T:
@@ -134,7 +134,7 @@ def _share_out(fight: Fight, scores: Floats) -> Ints:
         left[fight.rows, column] = -1
     appeal = scores[rows, choices]
     picks = np.where(appeal[:, 0] > 0, choices[:, 0], -1).tolist()
-    blows = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
+    damage = (fight.volley_damage[rows, choices] * ((fight.walk[rows, choices] < 1) | fight.fixed[choices])).tolist()
     worthwhile = (appeal > fight.config.fire.second_best * appeal[:, :1]).sum(axis=1).tolist()
     cover = np.where(fight.catalogue.of("infantry")[fight.foes.kind], fight.config.fire.prone, 1)
     health = (fight.foes.hp * fight.config.fire.overkill * cover).tolist()
@@ -143,7 +143,7 @@ def _share_out(fight: Fight, scores: Floats) -> Ints:
         for choice in range(worthwhile[unit]):
             foe = listed[unit][choice]
             if health[foe] > 0:
-                health[foe] -= blows[unit][choice]
+                health[foe] -= damage[unit][choice]
                 picks[unit] = foe
                 break
     return np.array(picks)

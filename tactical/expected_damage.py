@@ -1,7 +1,7 @@
 """The damage that a unit can expect at a place: a sum of named exposures, each with a learned weight.
 
-An exposure is damage a tick: by the rules, from the foes that stand in some relation to the place; or else a guess at
-those that are not seen.
+An exposure is damage per tick from one class of foes, such as those to which the unit would be the nearest target.
+`ExposuresConfig` describes each. The config and the manual call the result *peril*.
 """
 
 import numpy as np
@@ -21,14 +21,14 @@ _RECENT_TICKS = 24  # A unit hurt within this many ticks is still somebody's tar
 
 
 def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
-    """By [unit, place, exposure], for these units, each at its own row of `places` while the rest stay put."""
-    smarting = (fight.field.tick - fight.ours.column(HURT) < _RECENT_TICKS) & (fight.ours.column(HURT) > 0)
+    """By [unit, place, exposure]. Each unit in `rows` is tried at its row of `places`, with the others unmoved."""
+    recently_hit = (fight.field.tick - fight.ours.column(HURT) < _RECENT_TICKS) & (fight.ours.column(HURT) > 0)
     open_to = np.where(fight.their_dps > 0, fight.gap, np.inf)
     nearest = open_to.min(axis=0)
     reached, foremost = fight.margins < 0, open_to < nearest + _ABREAST_CELLS
     runner_up = np.partition(open_to, 1, axis=0)[1] if len(open_to) > 1 else np.inf
 
-    def rivals(among: Mask) -> Floats:
+    def sharing(among: Mask) -> Floats:
         """How many share each foe's fire with the unit, itself included."""
         counts: Floats = (among.sum(axis=0) - among[rows] + 1.0)[:, None]
         return counts
@@ -39,17 +39,17 @@ def exposures(fight: Fight, rows: Ints, places: Places) -> Floats:
     within = fire * (margin < 0)
     closing = fire * ((margin >= 0) & (margin < _APPROACH_CELLS) & ~fight.fixed)
     ahead = np.where(open_to[rows] == nearest, runner_up, nearest)[:, None] - gap
-    first = np.where(ahead > _ABREAST_CELLS, 1, (ahead > -_ABREAST_CELLS) / rivals(foremost))
+    first = np.where(ahead > _ABREAST_CELLS, 1, (ahead > -_ABREAST_CELLS) / sharing(foremost))
     parts = {
         "nearest": within * first,
         "next": closing * first,
-        "shared": within / rivals(reached),
-        "targeted": within * smarting[rows, None, None] / rivals(reached & smarting[:, None]),
+        "shared": within / sharing(reached),
+        "targeted": within * recently_hit[rows, None, None] / sharing(reached & recently_hit[:, None]),
     }
     sums = {name: part.sum(axis=2) for name, part in parts.items()}
     near = gaps(places.ravel(), fight.ours.pos) < _NEARBY_CELLS
     whole = fight.catalogue.hp[fight.ours.kind[rows], None] / HORIZON_TICKS
-    sums["wounds"] = whole * ((near & smarting).sum(axis=1) / near.sum(axis=1).clip(1)).reshape(places.shape)
+    sums["wounds"] = whole * ((near & recently_hit).sum(axis=1) / near.sum(axis=1).clip(1)).reshape(places.shape)
     sums["unseen"] = whole * np.ones(places.shape)
     return np.stack([sums[name] for name in EXPOSURES], axis=2)
 
@@ -66,5 +66,5 @@ def expected_damage(fight: Fight, rows: Ints, places: Places) -> Floats:
 
 
 def share_lost(damage: Floats, health: Floats | Ints) -> Floats:
-    """Of this health, within the horizon, to so much damage a tick. It nears 1, since fire on the dead is wasted."""
+    """The share of `health` that `damage` per tick takes within the horizon. It approaches 1, and never exceeds it."""
     return -np.expm1(-HORIZON_TICKS * damage / health)

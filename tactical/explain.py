@@ -8,7 +8,7 @@ from battlefield.arrays import cell_of
 from tactical.decide import Decisions, Scored
 from tactical.registry import Act
 
-_MOST_TARGETS = 5  # Further ones are never near to being chosen.
+_MOST_TARGETS = 5  # How many of a unit's best targets are listed by default.
 
 
 @dataclass(frozen=True)

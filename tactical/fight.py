@@ -13,27 +13,27 @@ from tactical.config import TacticalConfig
 
 FAR_CELLS = 99.0  # The margin from a foe that cannot hurt the unit.
 AT_FRONT_CELLS = 3.0
-"""Cells from the front within which a unit has closed up, and by which the front must move to count."""
+"""A unit this near to the front has caught up. A smaller movement of the front is ignored."""
 _MOST_DETOUR_CELLS = 8.0  # Cells by which the walk to a foe may exceed the straight line.
-_SIEGE_SLACK_CELLS = 3.0  # A siege gun with less than this to go counts as at work.
+_SIEGE_SLACK_CELLS = 3.0  # A siege gun this near to having a tower in range counts as shelling it.
 _SAME_AIM_CELLS = 4  # A target that has moved no further than this is not worth a new command.
 _OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
-_UNSEEN_CELLS = 3.0  # A unit out of sight presses no more than one in sight that is this much further off.
+_UNSEEN_CELLS = 3.0  # A unit that is out of sight is ranked as if it were this much further away.
 _ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
 
 
 @dataclass(frozen=True)
 class Intent:
-    """What the squad asks of its units: where, and how hard."""
+    """What a squad's tree asks of the scorer: the objective, and how to fight for it."""
 
     objective: complex
     patient: bool = True
     """Whether the front may wait for the rest, and for siege guns."""
     front: complex | None = None
-    """Where those with nothing to shoot were last sent."""
+    """Where units with nothing to shoot were last sent."""
     suspect: complex | None = None
     probers: tuple[int, ...] = ()
-    """Where an unseen gun may be, and who is to look."""
+    """Where an unseen gun may be, and the ids of the units that are to look for it."""
     risk: float = np.inf
     """The share of their health that aircraft may spend on a strike."""
     quarry: int = 0
@@ -61,9 +61,9 @@ def foes_of(field: Battlefield, ours: Actors, config: TacticalConfig) -> Actors:
 
 
 def most_pressing(field: Battlefield, ours: Actors, foes: Actors, intent: Intent, config: TacticalConfig) -> Actors:
-    """At most `contact.most_foes`, so that a fight's cost grows only with our side of it.
+    """The foes to score: at most `contact.most_foes`, so that the time taken grows only with our own numbers.
 
-    What an order names or aircraft are after comes first, and then whatever has us deepest within its reach.
+    Targets that an order names and the current target come first, then the foes that have us deepest in their range.
     """
     if len(foes) <= config.contact.most_foes:
         return foes
@@ -121,7 +121,7 @@ class Fight:
 
     @cached_property
     def allowed(self) -> Mask:
-        """Foes that the unit can hurt, knows the place of, and can get at without a long way round or undue risk."""
+        """The foes that each unit may target: it can damage them, and reach them without a long detour or high risk."""
         catalogue, surface = self.catalogue, self.surface
         able: Mask = (self.dps > 0) & (self.ours.column(AMMO)[:, None] != 0)
         if self.flying:
@@ -165,7 +165,7 @@ class Fight:
 
     @cached_property
     def towers_besieged(self) -> bool:
-        """Whether enough of our siege guns are at work on the towers for the rest to stay out of their reach."""
+        """Whether enough of our siege guns are shelling the towers for the rest to stay out of their reach."""
         at_work = self.walk[self.guns][:, self.fixed & (self.threat > 0)] < _SIEGE_SLACK_CELLS
         return int(at_work.any(axis=1).sum()) >= self.config.contact.siege_guns
 
@@ -190,7 +190,7 @@ class Fight:
 
     @cached_property
     def wasted(self) -> Mask:
-        """By unit, whether its weapon does little to its target."""
+        """By unit, whether its weapon does little damage to its target."""
         best = self.catalogue.best_dps[self.ours.kind]
         return (self.quarry >= 0) & (self.dps[self.rows, self.quarry] < self.config.footwork.feeble * best)
 

@@ -1,4 +1,4 @@
-"""The manoeuvres. Each says how much it appeals to each unit, and what the unit would do. None says: to nobody."""
+"""The manoeuvres. Each returns its appeal to every unit and what the unit would do, or None if it suits no unit."""
 
 import numpy as np
 
@@ -21,14 +21,14 @@ _SHELTERED_MARGIN_CELLS = 1.5  # With this margin, a unit that hangs back comes 
 _DEMOLITION_CELLS = 12  # How far a commando goes for a building.
 
 
-def _urge(applies: Mask, need: Floats) -> Floats:
-    """Half where a manoeuvre only just applies, and all where the `need`, from 0 to 1, is greatest."""
+def _graded_appeal(applies: Mask, need: Floats) -> Floats:
+    """From 0.5 to 1 as `need` goes from 0 to 1, for the units to which a manoeuvre applies; 0 for the rest."""
     return applies * (1 + np.minimum(np.maximum(need, 0), 1)) / 2
 
 
 @manoeuvre
 def close_up(fight: Fight) -> Proposal:
-    """Keep up with the front, for want of anything to shoot."""
+    """A unit with nothing to shoot keeps up with the front."""
     behind = np.abs(fight.ours.pos - fight.front) > AT_FRONT_CELLS
     return Proposal(np.ones(len(behind)), np.where(behind, Act.FOLLOW, Act.STAY), fight.front)
 
@@ -41,7 +41,7 @@ def fire(fight: Fight) -> Proposal:
 
 @manoeuvre.in_the_air
 def strike(fight: Fight) -> Proposal:
-    """Fly at the target that gives most for the risk."""
+    """Aircraft attack the target that is worth most for the risk."""
     return Proposal(fight.quarry >= 0, Act.ATTACK)
 
 
@@ -67,7 +67,7 @@ def envelop(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def keep_step(fight: Fight) -> Proposal | None:
-    """Whoever has got ahead of the soldiers stands until they are level, so that all come into range at once."""
+    """A unit that is ahead of the infantry stops until they catch up, so that all come into range at once."""
     contact = fight.config.contact
     line = fight.soldiers & ~fight.frail & (fight.margin < FAR_CELLS)
     if not fight.intent.patient or not line.any():
@@ -82,7 +82,7 @@ def keep_step(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def hang_back(fight: Fight) -> Proposal | None:
-    """Dear soldiers whose weapons are wasted on what is there stay out of its reach, while others can deal with it."""
+    """Expensive infantry stay out of range of a target that they do little damage to, if others can deal with it."""
     able = fight.soldiers & fight.frail & fight.wasted & ~fight.fixed[fight.quarry]
     if not (able & (fight.margin < _SHELTERED_MARGIN_CELLS)).any():
         return None
@@ -93,7 +93,7 @@ def hang_back(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def duck(fight: Fight) -> Proposal | None:
-    """A unit with a turret backs off, still firing, from fire that would cost it dear, if a friend stands firm."""
+    """A unit with a turret backs off, still firing, when it expects heavy damage and a friend holds the front."""
     rows = np.flatnonzero(fight.catalogue.turret[fight.ours.kind] & (fight.margin < fight.config.footwork.kite_margin))
     if not len(rows):
         return None
@@ -104,7 +104,7 @@ def duck(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def spot(fight: Fight) -> Proposal | None:
-    """Of those who shoot at a building that is out of sight, the nearest goes to look at it."""
+    """When units shoot at a building that is out of sight, the nearest of them moves up to reveal it."""
     blind = (fight.quarry >= 0) & ~fight.in_sight[fight.quarry] & ~fight.guns
     if not blind.any():
         return None
@@ -117,7 +117,7 @@ def spot(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def screen(fight: Fight) -> Proposal | None:
-    """Soldiers who can hardly scratch a tower run up to it while others storm it, to light it and draw its fire."""
+    """Infantry that do little damage to a tower run up to it while others attack, to reveal it and draw its fire."""
     ours, quarry, cells = fight.ours, fight.quarry, fight.config.footwork.screen_cells
     storming = (quarry >= 0) & fight.fixed[quarry] & (fight.their_dps[fight.rows, quarry] > 0)
     if not cells or not storming.any():
@@ -131,7 +131,7 @@ def screen(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def crush(fight: Fight) -> Proposal | None:
-    """A tank whose target is a soldier drives through the thickest of them, unless a vehicle or our shells threaten."""
+    """A tank whose target is a soldier runs over the densest group, unless a vehicle or our own shells threaten it."""
     catalogue, footwork, ours, foes = fight.catalogue, fight.config.footwork, fight.ours, fight.foes
     soldiers = catalogue.of("infantry")[foes.kind]
     able = catalogue.crushes[ours.kind] & catalogue.turret[ours.kind] & (fight.quarry >= 0) & soldiers[fight.quarry]
@@ -177,7 +177,7 @@ def spread_out(fight: Fight) -> Proposal | None:
     cells = fight.surface.indices(fight.ours.pos)
     packed = np.bincount(cells)[cells]
     shelled = fight.margins[:, shells].min(axis=1) < 0
-    return Proposal(_urge((packed >= crowd) & shelled & fight.between_shots, packed / crowd - 1), Act.STEP)
+    return Proposal(_graded_appeal((packed >= crowd) & shelled & fight.between_shots, packed / crowd - 1), Act.STEP)
 
 
 @manoeuvre.on_the_surface
@@ -188,7 +188,7 @@ def dodge(fight: Fight) -> Proposal | None:
         return None
     gap = fight.gap[:, tanks].min(axis=1)
     able = (gap < cells) & fight.soldiers & fight.between_shots
-    return Proposal(_urge(able, 1 - gap / cells), Act.STEP)
+    return Proposal(_graded_appeal(able, 1 - gap / cells), Act.STEP)
 
 
 @manoeuvre.on_the_surface
@@ -204,12 +204,12 @@ def kite(fight: Fight) -> Proposal | None:
     free = catalogue.turret[kinds] | fight.between_shots | (fight.guns & ~fight.firing)
     able = near & free & (fight.guns | (nimble & (edge >= footwork.kite_edge)))
     able &= ~(fight.fixed[nearest] & (fight.margin > _TOWER_MARGIN_CELLS))
-    return Proposal(_urge(able, 1 - fight.margin / (footwork.kite_margin + TINY)), Act.STEP)
+    return Proposal(_graded_appeal(able, 1 - fight.margin / (footwork.kite_margin + TINY)), Act.STEP)
 
 
 @manoeuvre.on_the_surface
 def fall_back(fight: Fight) -> Proposal | None:
-    """The unarmed leave the enemy's reach, and so do the wounded under fire while somebody healthier is there."""
+    """Unarmed units leave the enemy's range. So do wounded units under fire, if a healthier friend is there."""
     catalogue, footwork, ours = fight.catalogue, fight.config.footwork, fight.ours
     exposed = fight.margin < _EXPOSED_MARGIN_CELLS
     if not exposed.any():
@@ -221,7 +221,7 @@ def fall_back(fight: Fight) -> Proposal | None:
     health, armed = ours.hp / catalogue.hp[ours.kind], catalogue.armed[ours.kind]
     shot_at = fight.field.tick - ours.column(HURT) < footwork.shaken_ticks
     relieved = health < health[armed].max(initial=0) - footwork.healthier
-    return Proposal(_urge(exposed & (((health < limit) & shot_at & relieved) | ~armed), 1 - health), Act.STEP)
+    return Proposal(_graded_appeal(exposed & (((health < limit) & shot_at & relieved) | ~armed), 1 - health), Act.STEP)
 
 
 @manoeuvre.on_the_surface
@@ -247,7 +247,7 @@ def probe(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def breach(fight: Fight) -> Proposal | None:
-    """Whoever can harm a wall that bars the way, and has nothing else in range, shoots it down."""
+    """A unit with no enemy in range shoots a wall that blocks the way, if it can damage it."""
     if fight.intent.wall is None:
         return None
     able = fight.catalogue.dps[fight.ours.kind][:, fight.catalogue.of("wall")].min(axis=1) > 0

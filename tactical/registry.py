@@ -1,6 +1,6 @@
-"""The three lists of things that score: manoeuvres, the terms of a target, and the terms of a tile.
+"""The registries of manoeuvres, target terms and tile terms.
 
-The config, the tuner and the visualiser all learn of them here.
+The config, the tuner and the visualiser all read them from here.
 """
 
 from collections.abc import Callable
@@ -57,7 +57,7 @@ class RegistryEntry(Generic[Subject, Result]):
 
 
 class Registry(dict[str, RegistryEntry[Subject, Result]]):
-    """Called on a function, it adds it: its name is its config key, and its docstring its description."""
+    """A decorator that registers a function. Its name is its config key, and its docstring is the description."""
 
     def __call__(self, score: Callable[[Subject], Result], domain: Domain = "any") -> Callable[[Subject], Result]:
         reason = " ".join((score.__doc__ or score.__name__).split()).rstrip(".")

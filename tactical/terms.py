@@ -49,7 +49,7 @@ def right_weapon(fight: Fight) -> Scores:
 
 @on_the_surface
 def finishing_blow(fight: Fight) -> Scores:
-    """Favour a target that one volley kills: the dead stop shooting."""
+    """Favour a target that one volley kills, since it then stops shooting."""
     return (fight.volley_damage >= fight.foes.hp).astype(float) + 1
 
 
@@ -57,16 +57,16 @@ def finishing_blow(fight: Fight) -> Scores:
 def threat(fight: Fight) -> Scores:
     """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
     fire = fight.config.fire
-    let_be = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
-    return np.where(let_be, fire.harmless * _IGNORED_TOWER_SHARE, fight.threat + fire.harmless)
+    ignorable = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
+    return np.where(ignorable, fire.harmless * _IGNORED_TOWER_SHARE, fight.threat + fire.harmless)
 
 
 @on_the_surface
 def value(fight: Fight) -> Scores:
-    """Favour dear targets, and the buildings that make more of them."""
+    """Favour expensive targets, and production buildings."""
     kinds, catalogue = fight.foes.kind, fight.catalogue
-    makers = catalogue.of("yard", "barracks", "factory", "mcv")[kinds]
-    return (catalogue.cost[kinds] + _LEAST_PRICE) / _USUAL_PRICE * np.where(makers, _PRIZE_FACTOR, 1)
+    producers = catalogue.of("yard", "barracks", "factory", "mcv")[kinds]
+    return (catalogue.cost[kinds] + _LEAST_PRICE) / _USUAL_PRICE * np.where(producers, _PRIZE_FACTOR, 1)
 
 
 @on_the_surface
@@ -125,13 +125,13 @@ def loyalty(fight: Fight) -> Scores:
 
 @target_term
 def ordered(fight: Fight) -> Scores:
-    """Put what an order says to shoot first before all else."""
+    """Favour, above all else, what an order says to shoot first."""
     return np.where(fight.catalogue.of(*fight.intent.first)[fight.foes.kind], _OVERRIDING_FACTOR, 1.0)
 
 
 @in_the_air
 def harm(fight: Fight) -> Scores:
-    """Favour, for aircraft, the credits that one sortie destroys; the more if the target is vital or shoots back."""
+    """Favour, for aircraft, the credits that one sortie destroys, and targets that are vital or shoot back."""
     catalogue, foes = fight.catalogue, fight.foes
     credits = np.minimum(1, _PASS_TICKS / fight.ticks_to_kill.clip(TINY)) * catalogue.cost[foes.kind]
     return credits / _USUAL_PRICE * (1 + catalogue.vital[foes.kind] / 2) * (1 + (fight.threat > 0))

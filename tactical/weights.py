@@ -27,13 +27,13 @@ def config_model() -> type[TacticalConfig]:
 @cache
 def _model(registered: tuple[tuple[RegistryEntry[Any, Any], ...], ...]) -> type[TacticalConfig]:
     sections: dict[str, Any] = {}
-    for (name, (summary, most)), entrants in zip(_SECTIONS.items(), registered, strict=True):
+    for (name, (summary, most)), entries in zip(_SECTIONS.items(), registered, strict=True):
         fields: dict[str, Any] = {
             one.name: (
                 float,
                 Field(one.weight, ge=0, le=most, description=one.reason, json_schema_extra={"tune": True}),
             )
-            for one in entrants
+            for one in entries
         }
         sections[name] = (create_model(name.title(), __base__=Section, __doc__=summary, **fields), ...)
     summary = "Whom each unit shoots, and where it stands."
