@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -211,16 +212,16 @@ def test_no_wing_is_sent_across_water():
     assert reasons(Decisions(fight(*sides, pond)))[1:] == ["envelop", "fire"]
 
 
-def perils(battle):
+def expected_losses(battle):
     return expected_damage(battle, battle.rows, battle.ours.pos[:, None])[:, 0]
 
 
-def test_the_nearest_is_in_most_peril_and_a_handicap_counts_in_every_reckoning():
+def test_the_nearest_expects_most_damage_and_a_handicap_counts_in_every_figure():
     plain = fight([(1, "e1", 11, 10), (2, "e1", 10, 10), (3, "e1", 3, 10)], [(8, "e1", 14, 10)])
-    assert 1 > perils(plain)[0] > perils(plain)[1] >= perils(plain)[2] >= 0
+    assert 1 > expected_losses(plain)[0] > expected_losses(plain)[1] >= expected_losses(plain)[2] >= 0
     plain.field.handicaps = Handicaps(50, [0])
     weak = Fight(plain.field, plain.ours, plain.foes, plain.intent, plain.config)
-    assert perils(weak)[0] > 1.5 * perils(plain)[0]
+    assert expected_losses(weak)[0] > 1.5 * expected_losses(plain)[0]
     assert weak.ticks_to_kill == pytest.approx(2 * plain.ticks_to_kill) and weak.threat == pytest.approx(
         2 * plain.threat
     )
@@ -254,3 +255,53 @@ def test_any_fight_gives_finite_scores_that_their_terms_explain(ours, theirs):
     explanation = explain(decisions, 1)
     for option in (*explanation.targets, *explanation.tiles):
         assert math.prod(option.terms.values()) == pytest.approx(option.score)
+
+
+def under(intent, ours, theirs, **changes):
+    battle = fight(ours, theirs, **changes)
+    return Fight(battle.field, battle.ours, battle.foes, intent, battle.config)
+
+
+SIEGE, RATIONED = Intent(40 + 10j, False, siege=True), Intent(40 + 10j, together=True)
+
+
+def test_guns_in_a_siege_take_a_tower_before_a_nearer_building_and_an_enemy_gun_before_both():
+    guns, base = row(1, "arty", 3, 10, 10), [(8, "weap", 16, 10), (9, "pbox", 20, 10)]
+    assert targets(under(SIEGE, guns, base)) == [9, 9, 9]
+    assert targets(under(SIEGE, guns, base, fire={"tower_first": 0})) == [8, 8, 8]
+    assert targets(under(SIEGE, guns, [*base, (7, "v2rl", 20, 12)]))[0] == 7
+    first, second = explain(Decisions(under(SIEGE, guns, base)), 1).targets
+    assert first.chosen and first.terms["siege_target"] == 1 > second.terms["siege_target"]
+
+
+def test_guns_in_a_siege_keep_their_target_and_shell_troops_that_have_just_left_sight():
+    guns, towers = [(1, "arty", 10, 10)], [(8, "pbox", 19, 10), (9, "pbox", 20, 11)]
+    assert targets(under(SIEGE, guns, towers)) == [8]
+    assert targets(under(replace(SIEGE, quarry=9), guns, towers)) == [9]
+    for intent, act in ((SIEGE, Act.SHELL), (Intent(40 + 10j), Act.STAY)):
+        battle = under(intent, guns, [(8, "e1", 19, 10)])
+        battle.in_sight[:] = False
+        assert Decisions(battle).act.tolist() == [act]
+
+
+def test_with_rationed_commands_a_squad_attack_moves_at_one_place_and_those_in_range_are_left_alone():
+    sides = [(1, "e1", 16, 10), *row(2, "e1", 3, 10, 9)], [(8, "e1", 20, 10), (9, "e1", 21, 13)]
+    decisions = Decisions(under(RATIONED, *sides))
+    assert set(reasons(decisions)) == {"together"} and decisions.act.tolist() == [Act.STAY, *[Act.FOLLOW] * 3]
+    assert set(decisions.place[1:]) == {20.5 + 10.5j}
+    assert set(Decisions(under(replace(RATIONED, aim=19 + 9j), *sides)).place[1:]) == {19 + 9j}
+    assert "together" not in Decisions(fight(*sides)).appeals
+
+
+def test_with_rationed_commands_guns_and_aircraft_share_one_target():
+    towers = [(8, "pbox", 19, 7), (9, "pbox", 19, 13)]
+    guns = Decisions(under(RATIONED, [(1, "arty", 10, 6), (2, "arty", 10, 7), (3, "arty", 10, 14)], towers))
+    assert set(guns.act) == {Act.SHELL} and len(set(guns.place)) == 1
+    wing = Decisions(under(RATIONED, row(1, "yak", 8, 10, 10), [(8, "v2rl", 20, 10, 0.1), (9, "v2rl", 20, 12, 0.1)]))
+    assert set(wing.act) == {Act.ATTACK} and len(set(wing.foe)) == 1
+
+
+def test_with_rationed_commands_a_besieging_gun_still_leaves_a_towers_range():
+    battle = under(replace(SIEGE, together=True), [(1, "arty", 15, 10), (2, "arty", 10, 10)], [(9, "gun", 20, 10)])
+    decisions = Decisions(reloading(battle))
+    assert reasons(decisions) == ["kite", "together"] and decisions.place[0].real < 15
