@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from strategic.army.command_buffer import COMBAT, ESCAPE, ROUTINE
 from strategic.army.gauges import SMARTING_TICKS
 from strategic.army.skills.breach import wall_to_breach
 from strategic.army.skills.find_hidden_gun import probe_of
-from strategic.army.skills.march import NEAR_CELLS, gather
+from strategic.army.skills.march import gather
 from strategic.army.squad import Route, Squad, Stint
 from strategic.trees.nodes import FAILURE, RUNNING, Progress
 from tactical.decide import Decisions, MoveInProgress
@@ -39,12 +39,15 @@ class _Engagement:
     """Where it was last sent as one."""
 
 
-def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
-    """Have the tactical layer decide for every member, and give its orders. None if nobody has anything to shoot."""
+def fight(squad: Squad, foes: Actors, intent: Intent, units: Actors | None = None) -> Decisions | None:
+    """Score the fight for `units`, by default every member, and send the commands. None if nobody has a target."""
     foes = foes[squad.army.assessment.hazards.open_to_us(foes.pos)]
     if not len(foes):
         return None
-    started, orders, units = time.perf_counter(), squad.orders, squad.units
+    started, orders, state = time.perf_counter(), squad.orders, squad.notes(_Engagement)
+    units = squad.units if units is None else units
+    if orders.scarce:
+        intent = replace(intent, together=True, aim=state.aim)
     foes = most_pressing(squad.field, units, foes, intent, squad.army.tactics)
     moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
     ids = units.ids
@@ -56,13 +59,15 @@ def fight(squad: Squad, foes: Actors, intent: Intent) -> Decisions | None:
     if (decisions.foe < 0).all():
         return None
     squad.fight, squad.route = decisions, Route(via=squad.route.via, scouted=squad.route.scouted)
-    (_carry_out_together if orders.scarce else _carry_out)(squad, decisions)
+    if decisions.taken("together"):
+        state.aim = decisions.fight.aim
+    _carry_out(squad, decisions)
     return decisions
 
 
 def _carry_out(squad: Squad, decisions: Decisions) -> None:
     """A unit that is already doing what was decided needs no order."""
-    orders, units, cause = squad.orders, squad.units, squad.trace.cause(decisions)
+    orders, units, cause = squad.orders, decisions.fight.ours, squad.trace.cause(decisions)
     act, targets = decisions.act, decisions.fight.foes.id[decisions.foe]
     needless = (act == Act.STAY) | ((act == Act.HOLD) & (units.column(ACTIVITY) == IDLE))
     on_target = np.flatnonzero((act == Act.ATTACK) & (units.column(TARGET) == targets))
@@ -74,34 +79,12 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
         groups[action, aim].append(unit)
     for (action, aim), ids in groups.items():
         if action in _TO_A_CELL:
-            orders.go(ids, _TO_A_CELL[action][0], aim, _TO_A_CELL[action][1], cause)
+            order, urgency = _TO_A_CELL[action]
+            orders.go(ids, order, aim, max(urgency, COMBAT) if orders.scarce else urgency, cause)
         elif action == Act.HOLD:
             orders.tell(ids, Stop, COMBAT, cause)
         else:
             orders.tell(ids, Attack if action == Act.ATTACK else Demolish, COMBAT, cause, target_id=int(aim.real))
-
-
-def _carry_out_together(squad: Squad, decisions: Decisions) -> None:
-    """As a person would: siege guns get one target, and of the rest, all who cannot yet shoot attack-move."""
-    fight, orders, units, cause = decisions.fight, squad.orders, squad.units, squad.trace.cause(decisions)
-    state, aiming = squad.notes(_Engagement), decisions.foe >= 0
-    for who in (fight.guns, ~fight.guns):
-        if not (who & aiming).any():
-            continue
-        foe = int(np.bincount(decisions.foe[who & aiming]).argmax())
-        place = complex(fight.foes.pos[foe])
-        if who is fight.guns and fight.fixed[foe]:
-            orders.go(units.id[who].tolist(), ForceFire, place, COMBAT, cause)
-        elif who is fight.guns or not (fight.towers_besieged and decisions.taken("wait")):
-            if state.aim is None or abs(place - state.aim) > NEAR_CELLS:
-                state.aim = place
-            orders.go(units.id[who & ~fight.firing].tolist(), AttackMove, state.aim, COMBAT, cause)
-            if not fight.in_sight[foe] or not fight.catalogue.armed[fight.foes.kind[foe]]:
-                idle = who & fight.firing & (units.column(ACTIVITY) == IDLE)
-                if fight.in_sight[foe]:
-                    orders.tell(units.id[idle].tolist(), Attack, COMBAT, cause, target_id=int(fight.foes.id[foe]))
-                else:
-                    orders.go(units.id[idle].tolist(), AttackMove, place, COMBAT, cause)
 
 
 def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:

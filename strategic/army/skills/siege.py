@@ -6,10 +6,9 @@ from dataclasses import field as default
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import NOBODY, SEEN, Actors
-from battlefield.arrays import TINY, Places, clearance, gaps, middle, toward
-from bridge.commands import Attack, ForceFire, Move
-from strategic.army.command_buffer import COMBAT, ESCAPE
+from battlefield.actors import NOBODY, Actors
+from battlefield.arrays import TINY, Places, gaps, middle, toward
+from bridge.commands import Move
 from strategic.army.gauges import at_blows, nerve
 from strategic.army.missions.spotter import ask_for_eyes
 from strategic.army.skills.combat import fight, note_the_attack
@@ -26,8 +25,7 @@ _APPROACH_CELLS = 5  # Cells beyond their reach from which guns take up a siege.
 _SIGHTING_TICKS = 150  # Troops seen this lately are taken to stand there still.
 _REDRAW_TICKS = 60  # The least time between two changes of the line.
 _BASE_CELLS = 25  # Towers this near to the guns would meet a storming party.
-_SWITCH_TARGET_CELLS, _IN_PLACE_CELLS = 2, 1.5
-"""Cells: by which the last target counts as nearer; within which a unit has arrived."""
+_IN_PLACE_CELLS = 1.5  # A unit this near to its place in the line has arrived.
 _MOST_PUSHES = 5  # A place is moved out of the reach of at most so many towers in turn.
 _CONTACT_MARGIN_CELLS = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
 
@@ -119,28 +117,18 @@ def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None
 
 
 def bombard(squad: Squad) -> Progress:
-    """All guns on one target: a gun or a soldier in reach before a tower, and a tower before the rest."""
-    siege, field, catalogue, guns = squad.notes(_Siege), squad.field, squad.field.catalogue, _guns(squad)
-    targets, towers, config = _marks(squad), field.enemies.having(catalogue.of("tower")), squad.config.siege
-    away = np.abs(targets.pos - middle(guns.pos)) - _SWITCH_TARGET_CELLS * (targets.id == siege.target)
-    at_once = (targets.column(SEEN) == field.tick) & (
-        clearance(targets.pos, guns.pos) < catalogue.range[guns.kind].min()
-    )
-    away -= at_once * (config.gun_first * catalogue.indirect + config.unit_first * ~catalogue.fixed)[targets.kind]
-    away -= config.tower_first * catalogue.of("tower")[targets.kind]
-    best = int(away.argmin())
-    if targets.id[best] != siege.target:
+    """Let the scorer aim the guns, and keep the other units in a line in front of them."""
+    siege, field, guns, targets = squad.notes(_Siege), squad.field, _guns(squad), _marks(squad)
+    towers = field.enemies.having(field.catalogue.of("tower"))
+    objective = squad.centre if squad.objective is None else squad.objective
+    if not (decisions := fight(squad, targets, Intent(objective, False, quarry=siege.target, siege=True), guns)):
+        return FAILURE
+    foes, row = decisions.fight.foes, decisions.fight.common_target(decisions.fight.guns)
+    if foes.id[row] != siege.target:
         siege.since = field.tick
-    elif field.tick - siege.since > config.patience_ticks:
+    elif field.tick - siege.since > squad.config.siege.patience_ticks:
         siege.given_up.append(siege.target)
-    siege.target, squad.objective, squad.route = int(targets.id[best]), complex(targets.pos[best]), Route()
-    if targets.column(SEEN)[best] == field.tick:
-        squad.orders.tell(guns.ids, Attack, COMBAT, target_id=siege.target)
-    else:
-        squad.orders.go(guns.ids, ForceFire, complex(targets.pos[best]), COMBAT)
-    exposed = (gaps(guns.pos, towers.pos) < catalogue.range[towers.kind] + 1).any(axis=1)
-    for gun, place in zip(guns.id[exposed].tolist(), _out_of_reach(squad, guns.pos[exposed], towers), strict=True):
-        squad.orders.go((gun,), Move, place, ESCAPE)
+    siege.target, squad.objective, squad.route = int(foes.id[row]), complex(foes.pos[row]), Route()
     suspect, _ = probe_of(squad)
     ask_for_eyes(squad, squad.objective if suspect is None else suspect)
     _stand_before_the_guns(squad, squad.objective, towers)
