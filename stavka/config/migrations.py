@@ -7,16 +7,25 @@ from groundwork.problems import InputError, spelling
 
 _OLD_OPENING = {"refineries_before_barracks": (1, 0, 3), "refineries_before_factory": (3, 1, 6)}
 """Each with its default and its bounds."""
+_NOW_UNDER_FIRE = ("tower_first", "gun_first", "unit_first")
+"""These moved from [siege] in strategic.toml to [fire] in tactical.toml."""
 
 
-def migrated(layer: str, table: Mapping[str, Any], source: str) -> Mapping[str, Any]:
-    """A user's table for a layer, in today's keys."""
+def migrated(layer: str, table: Mapping[str, Any], source: str) -> list[tuple[str, Mapping[str, Any]]]:
+    """A user's table for a layer in today's keys, as layers with their changes. Some keys now belong to another."""
     if layer != "strategic":
-        return table
-    return {
-        name: _opening(keys, source) if spelling(name) == "construction" and isinstance(keys, Mapping) else keys
-        for name, keys in table.items()
-    }
+        return [(layer, table)]
+    strategic, fire = dict(table), {}
+    for name, keys in table.items():
+        if not isinstance(keys, Mapping):
+            continue
+        if spelling(name) == "construction":
+            keys = _opening(keys, source)
+        elif spelling(name) == "siege":
+            fire = {key: value for key, value in keys.items() if spelling(key) in _NOW_UNDER_FIRE}
+            keys = {key: value for key, value in keys.items() if key not in fire}
+        strategic[name] = keys
+    return [(layer, strategic), *([("tactical", {"fire": fire})] if fire else [])]
 
 
 def _opening(construction: Mapping[str, Any], source: str) -> Mapping[str, Any]:

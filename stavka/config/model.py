@@ -125,17 +125,23 @@ class Config:
 
     def changed(self, changes: Mapping[str, Table], source: str = "the settings") -> Self:
         """A copy with these keys changed, by layer, as in `{"strategic": {"offensive": {"blitz": False}}}`."""
-        layers: Table = {}
-        for layer, table in changes.items():
+        for layer in changes:
             if layer not in LAYERS:
                 raise InputError(f"{source}: there is no layer {layer!r}. {suggestion(layer, LAYERS)}")
-            whole = merged(self.table(layer), migrated(layer, table, source), source)
-            try:
-                layers[layer] = validated(model_of(layer), whole, source)
-            except InputError as error:
-                if _names_an_addition(whole, self.table(layer)):
-                    raise InputError(f"{error}\nIf a plugin adds it, give that with --plugin.") from None
-                raise
+        config = self
+        for written in sorted(changes, key=LAYERS.index):
+            for layer, table in migrated(written, changes[written], source):
+                config = config._with(layer, table, source)
+        return config
+
+    def _with(self, layer: str, table: Mapping[str, Any], source: str) -> Self:
+        whole = merged(self.table(layer), table, source)
+        try:
+            layers: Table = {layer: validated(model_of(layer), whole, source)}
+        except InputError as error:
+            if _names_an_addition(whole, self.table(layer)):
+                raise InputError(f"{error}\nIf a plugin adds it, give that with --plugin.") from None
+            raise
         return replace(self, **layers)
 
     def table(self, layer: str) -> Table:

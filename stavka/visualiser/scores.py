@@ -46,7 +46,7 @@ def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
 
 def _intent(recorded: Table) -> Intent:
     known: Table = {key.name: recorded[key.name] for key in fields(Intent) if key.name in recorded}
-    known |= {key: complex(*known[key]) for key in ("objective", "front", "suspect") if known.get(key)}
+    known |= {key: complex(*known[key]) for key in ("objective", "front", "suspect", "wall", "aim") if known.get(key)}
     known["risk"] = float(known.get("risk", "inf"))
     return Intent(**known)
 

@@ -39,6 +39,10 @@ class Insight:
     def adopt(self, doctrine):
         self._commander.adopt(doctrine)
 
+    def sent(self):
+        """The last step's commands, each with its causes."""
+        return self._commander.sent
+
     def squads(self):
         """The mission and the members' ids of each."""
         return [(squad.mission, tuple(squad.members)) for squad in self._commander.army.roster.squads if squad.members]

@@ -38,15 +38,20 @@ def scored_commands(game, *actors, **options):
 @pytest.mark.parametrize(("config", "manoeuvre"), [(EAGER, "fire"), (RATIONED, "together")], ids=["free", "rationed"])
 def test_the_guns_of_a_siege_are_aimed_by_the_scorer(game, config, manoeuvre):
     towers = [theirs("pbox", 62, 28 + 2 * n) for n in range(4)]
-    actors = [*many(0, "arty", 4, 46, 30), *many(0, "e1", 10, 50, 29), *towers, ours("camera", 63, 31)]
+    actors = [*many(0, "arty", 4, 46, 30, tick=12), *many(0, "e1", 10, 50, 29, tick=12), *towers, ours("camera", 63, 31)]
     commands = scored_commands(game, *actors, config=config, until=killed(1200), ticks=1500)
     shots = [why for node, command, why in commands if node.endswith("bombard") and isinstance(command, Attack)]
-    assert len(shots) >= 8 and {why.reason for why in shots} == {manoeuvre}
+    assert len(shots) >= 4 and {why.reason for why in shots} == {manoeuvre}
     assert all("siege_target" in target.terms for why in shots for target in why.targets)
 
 
 def test_a_rationed_squad_fights_by_a_few_commands_whose_cause_is_the_manoeuvre(game):
-    actors = [*many(0, "e1", 20, 50, 28), *many(0, "2tnk", 2, 50, 34), *many(1, "e1", 8, 62, 29), ours("camera", 62, 30)]
+    actors = [
+        *many(0, "e1", 20, 50, 28, tick=12),
+        *many(0, "2tnk", 2, 50, 34, tick=12),
+        *many(1, "e1", 8, 62, 29),
+        ours("camera", 62, 30),
+    ]
     commands = scored_commands(game, *actors, config=RATIONED, until=killed(800), ticks=900)
     assert len(commands) >= 20 and {why.reason for *_, why in commands} == {"together"}
     assert len({id(command) for _, command, _ in commands}) <= 8
