@@ -1,17 +1,16 @@
 """The forecast against fights on real OpenRA. Outcomes are kept in a file, so that fitting and scoring need no engine.
 
 python -m benchmarks.forecast play FILE --openra DIR --first-seed 12 --fights 300 [--stavka]
-python -m benchmarks.forecast fit FILE      prints the values for `battlefield.gunnery.Constants`
+python -m benchmarks.forecast fit FILE      prints the values for `battlefield.damage_model.Constants`
 python -m benchmarks.forecast score FILE
 """
 
 import argparse
 import json
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -19,19 +18,16 @@ import numpy as np
 from battlefield.actors import ActorReader, Actors
 from battlefield.arrays import Floats
 from battlefield.catalogue import Catalogue
+from battlefield.damage_model import Constants
 from battlefield.forecast import Forecast
-from battlefield.gunnery import Constants, DamageModel
 from battlefield.handicaps import Handicaps
-from battlefield.simulation import simulate
-from battlefield.simulation_input import placed, stacked
 from benchmarks.random_fights import TYPES, Record, cost, played
 from bridge.messages import Actor
 from bridge.openra.host import OpenRA
 
 CATALOGUE = Catalogue(list(TYPES.values()))
-QUICK = [name for name in Constants._fields if name.startswith("quick") or name == "fight_ticks"]
-BATCH, RESTRAINT = 30, 0.2
-"""Fights simulated at once, and how hard a fit is held to the present constants."""
+RESTRAINT = 0.2
+"""How hard a fit is held to the present constants."""
 UPSET, PROBE, DAMPINGS = 0.3, 0.15, (0.03, 0.3, 3)
 """An error beyond the first counts less than its square. Slopes are taken over the second, in logarithms."""
 
@@ -63,41 +59,26 @@ def _forecasts(cases: Sequence[Case], constants: Constants) -> list[Forecast]:
     return [made[tuple(case.record.handicaps)] for case in cases]
 
 
-def _simulated_errors(cases: Sequence[Case]) -> Callable[[Constants], Floats]:
-    """In the share of its credits that they lose, less ours."""
-    gunnery = DamageModel(CATALOGUE, Constants())
-    staged = [placed(gunnery, *case.sides, case.handicaps.edge(case.sides[1]), None) for case in cases]
-    order = np.argsort([max(len(side.kind) for side in sides) for sides in staged])
-    batches = [stacked([staged[n] for n in order[first : first + BATCH]]) for first in range(0, len(cases), BATCH)]
-    costs, real = np.array([cases[n].costs for n in order]), np.array([cases[n].record.lost for n in order])
-
-    def errors(constants: Constants) -> Floats:
-        gunnery = DamageModel(CATALOGUE, constants)
-        posted = (one._replace(roused=np.where(one.roused < 1, constants.sally, 1)) for one in batches)
-        lost = np.concatenate([simulate(gunnery, batch).lost for batch in posted])
-        return (lost - real) / costs @ (-1, 1)
-
-    return errors
-
-
-def _quick_errors(cases: Sequence[Case], constants: Constants) -> Floats:
+def _errors(cases: Sequence[Case], constants: Constants) -> Floats:
     odds = np.array([one.odds(*case.sides) for one, case in zip(_forecasts(cases, constants), cases, strict=True)])
     return np.tanh(2 * np.log(odds.clip(0.01))) - [case.margin for case in cases]
 
 
-def _fitted(errors: Callable[[Constants], Floats], start: Constants, names: Sequence[str], rounds: int) -> Constants:
+def fit(cases: Sequence[Case], rounds: int = 4) -> Constants:
+    start = Constants()
+
     def scaled(logs: Floats) -> Constants:
-        return start._replace(**{n: float(getattr(start, n) * np.exp(x)) for n, x in zip(names, logs, strict=True)})
+        return Constants(*(np.array(start) * np.exp(logs)).tolist())
 
     def residuals(logs: Floats) -> Floats:
-        return np.concatenate((errors(scaled(logs)), RESTRAINT * logs))
+        return np.concatenate((_errors(cases, scaled(logs)), RESTRAINT * logs))
 
     def misfit(logs: Floats) -> float:
         return np.sqrt(1 + (residuals(logs) / UPSET) ** 2).sum()
 
-    logs = np.zeros(len(names))
+    logs = np.zeros(len(start))
     for _ in range(rounds):
-        # Gauss-Newton over wide steps, since a simulation is rough up close.
+        # Gauss-Newton, with slopes over wide steps: shots to kill are whole numbers, so the errors jump.
         here, probes = residuals(logs), PROBE * np.eye(len(logs))
         slopes = np.array([residuals(logs + probe) - residuals(logs - probe) for probe in probes]) / (2 * PROBE)
         weighted = slopes / np.sqrt(1 + (here / UPSET) ** 2)
@@ -108,24 +89,15 @@ def _fitted(errors: Callable[[Constants], Floats], start: Constants, names: Sequ
     return scaled(logs)
 
 
-def fit(cases: Sequence[Case], rounds: int = 4) -> Constants:
-    simulated = [name for name in Constants._fields if name not in QUICK]
-    constants = _fitted(_simulated_errors(cases), Constants(), simulated, rounds)
-    return _fitted(partial(_quick_errors, cases), constants, QUICK, rounds)
-
-
 def score(cases: Sequence[Case], constants: Constants) -> None:
     """Fights that end level are left out."""
     cases = [case for case in cases if case.margin]
     pairs = list(zip(_forecasts(cases, constants), cases, strict=True))
     began = time.process_time()
-    predictions = [forecast.fight(*case.sides) for forecast, case in pairs]
-    between = time.process_time()
     odds = [forecast.odds(*case.sides) for forecast, case in pairs]
-    seconds = np.array([between - began, time.process_time() - between]) / len(cases)
+    seconds = (time.process_time() - began) / len(cases)
     won, sorts = np.array([case.margin > 0 for case in cases]), np.array([case.record.sort for case in cases])
     calls = {
-        "`fight`": [prediction.odds > 1 for prediction in predictions],
         "`odds`": [one > 1 for one in odds],
         "The dearer side": [case.costs[0] > case.costs[1] for case in cases],
     }
@@ -134,13 +106,7 @@ def score(cases: Sequence[Case], constants: Constants) -> None:
     print("|---" * (len(columns) + 1) + "|")
     for name, call in calls.items():
         print(f"| {name} |", " | ".join(f"{(call == won)[rows].mean():.1%}" for rows in columns.values()), "|")
-    misses = np.array([(np.array(p[1:3]) - c.record.lost) / c.costs for p, c in zip(predictions, cases, strict=True)])
-    pace = np.median(
-        [prediction.ticks / case.record.ticks for prediction, case in zip(predictions, cases, strict=True)]
-    )
-    print(f"\nWe won {won.mean():.0%}. Losses, ours and theirs, are out by {np.abs(misses).mean(axis=0).round(2)}")
-    print(f"of the army, and a fight is said to last {pace:.2f} times as long as it did.")
-    print(f"CPU: {seconds[0] * 1e3:.1f} ms for `fight`, {seconds[1] * 1e6:.0f} us for `odds`.")
+    print(f"\nWe won {won.mean():.0%}. One call of `odds` takes {seconds * 1e6:.0f} us of CPU.")
 
 
 def main() -> None:

@@ -245,7 +245,6 @@ class AssaultConfig(Section):
     stranded_ticks: int = knob(300, 6000, "Ticks after which a dropped straggler is tried again", tune=False)
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
     first_attack_tick: int = knob(0, 100000, "Before this tick, only an order sends the army out", tune=False)
-    cell_price: float = knob(0, 0.02, "The share of an army that each further cell of an avenue must save it")
     outpost_share: float = knob(0, 1, "The share of the enemy's presumed army that is expected at an outlying base")
     last_wait_tick: int = knob(15000, 100000, "The tick at which the army stops waiting for the nuke", tune=False)
     backing_cells: float = knob(8, 30, "Cells within which others on either side count in a squad's odds", tune=False)

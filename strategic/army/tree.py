@@ -21,7 +21,6 @@ from strategic.army.gauges import (
 from strategic.army.missions.assault import Shortfall, credits_wanted, searching, strong_enough
 from strategic.army.roster import Claim
 from strategic.army.squad import Army, Squad
-from strategic.assessment.approach import best_approach
 from strategic.policy import Policy
 from strategic.trees.nodes import (
     FAILURE,
@@ -115,14 +114,7 @@ def _deal(units: Actors, hands: int) -> list[list[int]]:
 
 
 def launch(reserve: Squad) -> Progress:
-    """From the side on which the fight is forecast to go best."""
-    field, army = reserve.field, reserve.army
-    foes = field.enemies.having(field.catalogue.fixed) + army.assessment.estimate.army
-    known = field.catalogue.of("tower")[foes.kind].any() and not army.policy.postures
-    price = reserve.value * army.config.assault.cell_price
-    via = best_approach(field, reserve.units, foes, army.objectives.goal, price) if known else None
-    if squad := army.roster.bid("assault", _deal(reserve.units, 1)[0]):
-        squad.route.via = via
+    reserve.army.roster.bid("assault", _deal(reserve.units, 1)[0])
     return SUCCESS
 
 

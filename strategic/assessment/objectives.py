@@ -10,15 +10,14 @@ from battlefield.arrays import TINY, Floats, Ints, Mask, Places, clearance, midd
 from battlefield.field import Battlefield
 from battlefield.region_value import region_values
 from strategic.army.roster import BaseSquad
-from strategic.assessment.approach import prospects_at
 from strategic.assessment.assessment import Assessment
 from strategic.assessment.offensive import HOLDING_CELLS, OffensiveTracker
 from strategic.policy import Policy
-from strategic.trees.cause import NEVER
 
 # The scales of a region's score. How much each part matters is its weight in the config.
 _BASE_CREDITS, _STRONGPOINT_CREDITS = 3000, 2000
-_FORECAST_TICKS, _HOPELESS_ODDS = 600, 0.1  # How long a forecast holds; the odds under which a region is no harder.
+_GARRISON_CELLS = 24  # Enemies this near to the centre of a region defend it.
+_HOPELESS_ODDS = 0.1  # Worse odds do not lower the score of a region any further.
 _SURE_ODDS, _HALF_SCORE_CELLS = 3, 20  # Odds beyond which a region is no easier; cells that halve its score.
 _ON_THE_WAY_CELLS = 20  # A target this near is taken on the way, whatever its region.
 _SWITCH_TARGET_CELLS = 4  # Cells by which another target must be nearer for a squad to turn to it.
@@ -40,7 +39,6 @@ class Objectives:
         self.offensive_tracker = OffensiveTracker(field)
         self._enemy_ground: dict[int, complex] = {}
         """Where enemy buildings have stood, by id."""
-        self._odds, self._forecast_at = np.ones(len(field.regions)), np.full(len(field.regions), NEVER)
 
     def update(self, policy: Policy, main: BaseSquad | None) -> None:
         """Choose the region to attack. `main` is the strongest assault."""
@@ -78,18 +76,13 @@ class Objectives:
         return int(candidates[scores[candidates].argmax()])
 
     def _odds_by_region(self, candidates: Ints, main: BaseSquad | None) -> Floats:
-        """By the forecast, which is too dear to make afresh each time."""
-        field, centres = self._field, self._field.regions.centres
+        """Of the main assault, or else the whole army, against the enemies known in and near each candidate."""
+        field, odds = self._field, np.ones(len(self._field.regions))
         army = main.units if main else field.units.having(field.catalogue.fighter)
         for region in candidates.tolist():
-            if field.tick - self._forecast_at[region] >= _FORECAST_TICKS:
-                start = main.centre if main else self._assessment.rally
-                self._odds[region] = max(
-                    _HOPELESS_ODDS, prospects_at(field, army, complex(centres[region]), start).odds
-                )
-                self._forecast_at[region] = field.tick
-                break
-        return self._odds
+            defenders = field.enemies.within(_GARRISON_CELLS, complex(field.regions.centres[region]))
+            odds[region] = max(_HOPELESS_ODDS, field.odds(army, defenders.having(~field.catalogue.of("air"))))
+        return odds
 
     def unexplored_spawns(self) -> Places:
         spawns = self._assessment.geography.enemy_spawns

@@ -1,14 +1,12 @@
-"""What the enemy is presumed to have, where it is suspected of mines, and the side from which to attack it."""
+"""What the enemy is presumed to have, and where it is suspected of having laid mines."""
 
 import numpy as np
 import pytest
 
-from battlefield.actors import KIND, PX, PY, Actors
 from battlefield.field import Battlefield
 from battlefield.memory import Casualty
-from bridge.messages import SUBCELLS, Accounts
+from bridge.messages import Accounts
 from stavka.config.model import Config
-from strategic.assessment.approach import best_approach
 from strategic.assessment.enemy_estimate import EnemyEstimate
 from strategic.assessment.hazards import Hazards
 from tests.play.battle import QUIET, battle, many
@@ -55,15 +53,3 @@ def test_several_deaths_at_once_with_no_enemy_near_mean_mines(witness, mined):
     hazards = Hazards(field)
     hazards.renew([])
     assert hazards.near_mines(np.array([51 + 30j, 70 + 30j])).tolist() == [mined, False]
-
-
-def test_an_attack_comes_from_the_side_that_the_towers_do_not_cover():
-    field = field_with(*many(0, "e1", 24, 30, 44), theirs("pbox", 60, 60), ours("camera", 60, 60), map="green-belt")
-    goal = complex(field.other_spawns[0])
-    direct, *others = field.avenues(goal)
-    table = np.repeat(field.enemies.having(field.catalogue.fixed).table[:1], 9, axis=0)
-    places = np.append(direct.path[-14] + np.arange(8) % 3 + 1j * (np.arange(8) // 3), goal)
-    table[:, PX], table[:, PY] = places.real * SUBCELLS, places.imag * SUBCELLS
-    table[-1, KIND] = field.catalogue.kind["powr"]
-    via = best_approach(field, field.units.having(field.catalogue.fighter), Actors(table), goal, cell_price=1)
-    assert others and via is not None and np.abs(direct.path - via).min() > 5

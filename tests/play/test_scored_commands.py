@@ -38,7 +38,12 @@ def scored_commands(game, *actors, **options):
 @pytest.mark.parametrize(("config", "manoeuvre"), [(EAGER, "fire"), (RATIONED, "together")], ids=["free", "rationed"])
 def test_the_guns_of_a_siege_are_aimed_by_the_scorer(game, config, manoeuvre):
     towers = [theirs("pbox", 62, 28 + 2 * n) for n in range(4)]
-    actors = [*many(0, "arty", 4, 46, 30, tick=12), *many(0, "e1", 10, 50, 29, tick=12), *towers, ours("camera", 63, 31)]
+    actors = [
+        *many(0, "arty", 4, 46, 30, tick=12),
+        *many(0, "e1", 10, 50, 29, tick=12),
+        *towers,
+        ours("camera", 63, 31),
+    ]
     commands = scored_commands(game, *actors, config=config, until=killed(1200), ticks=1500)
     shots = [why for node, command, why in commands if node.endswith("bombard") and isinstance(command, Attack)]
     assert len(shots) >= 4 and {why.reason for why in shots} == {manoeuvre}

@@ -118,3 +118,10 @@ def test_a_config_of_the_second_release_keeps_its_siege_priorities(tmp_path):
     assert config.changed(both).tactical.fire.tower_first == 2
     with pytest.raises(api.InputError, match="tower_first"):
         config.changed({"strategic": {"siege": {"tower_first": 99}}})
+
+
+@pytest.mark.parametrize(("price", "told"), [(0.003, False), (0.01, True)])
+def test_the_price_of_a_detour_is_dropped_and_a_user_who_changed_it_is_told(price, told, caplog):
+    config = api.Config.load().changed({"strategic": {"assault": {"cell_price": price, "hunters": 5}}})
+    assert config.strategic.assault.hunters == 5
+    assert ("assault.cell_price is ignored" in caplog.text) == told

@@ -17,7 +17,6 @@ from strategic.army.skills.march import (
     NEAR_CELLS,
     REPLAN_TICKS,
     blockers,
-    dodge_their_nuke,
     drop_the_stuck,
     find_detour,
     gather,
@@ -288,7 +287,6 @@ def assault(policy: Policy, name: str = "assault") -> Behaviour:
     hopeless = nerve(policy).times(policy.setting("assault.odds_to_turn_back"))
     return first_of(
         name,
-        dodge_their_nuke(),
         when(holds(withdrawing), do(withdraw)),
         besiege(policy),
         when(holds(in_contact), fight_or_withdraw(policy)),
