@@ -10,8 +10,8 @@ from battlefield.actors import ACTIVITY, CARGO, ENTER, HURT, NOBODY, OWNER, SEEN
 from battlefield.arrays import Floats, Ints, Mask, Places, centre_of, clearance, gaps
 from battlefield.avenues import Avenue, find_avenues
 from battlefield.catalogue import Catalogue
+from battlefield.footprints import Footprints
 from battlefield.forecast import Forecast
-from battlefield.ground import Footprints
 from battlefield.handicaps import Handicaps
 from battlefield.memory import Memory
 from battlefield.regions import OreField, Regions, ore_fields
@@ -62,7 +62,7 @@ class Battlefield:
         self.handicaps = Handicaps(hello.handicap, [party.handicap for party in hello.opponents])
         self.forecast = Forecast(self.catalogue, self.handicaps)
         self.threats = Threats(self.catalogue, self.land, self.handicaps.worst)
-        self.ground = Footprints(self.catalogue, self.land)
+        self.footprints = Footprints(self.catalogue, self.land)
         self.heat: Floats = np.zeros(len(self.regions))
         """By region, the credits of enemy units lately seen there."""
         self.hotspots: Places = self.regions.centres.copy()

@@ -10,7 +10,7 @@ from battlefield.field import Battlefield
 
 SITE_CREDITS = 1500.0
 """Credits that a capturable tech building counts as."""
-ORE_WORTH = 0.1
+ORE_VALUE_SHARE = 0.1
 """What a credit of ore in the ground counts as."""
 
 
@@ -28,7 +28,7 @@ class RegionValues:
 
     @property
     def worth(self) -> Floats:
-        return ORE_WORTH * self.ore + self.sites + self.enemy_buildings + self.enemy_defences
+        return ORE_VALUE_SHARE * self.ore + self.sites + self.enemy_buildings + self.enemy_defences
 
     def holder(self, region: int) -> str:
         ours = self.our_buildings[region] + self.our_army[region]

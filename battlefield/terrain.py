@@ -35,7 +35,7 @@ class Surface:
         self.zone: Ints = ndimage.label(passable, NEIGHBOURS)[0].ravel().astype(np.int64)
         """By flat index, which connected area a cell is in; 0 where impassable."""
         self._fields: dict[int, tuple[Floats, Ints]] = {}
-        self._shores: dict[int, Ints] = {}
+        self._nearest_cells: dict[int, Ints] = {}
 
     def index(self, place: complex) -> int:
         x, y = min(max(int(place.real), 0), self.width - 1), min(max(int(place.imag), 0), self.height - 1)
@@ -74,26 +74,26 @@ class Surface:
         pairs = (np.concatenate(starts).astype(np.int32), np.concatenate(ends).astype(np.int32))
         return csr_array((np.concatenate(costs), pairs), shape=(cells.size, cells.size))
 
-    def shore(self, zone: int = 0) -> Ints:
+    def nearest_cells(self, zone: int = 0) -> Ints:
         """By flat index, the nearest cell of a zone, or of any zone."""
-        if zone not in self._shores:
+        if zone not in self._nearest_cells:
             wanted = (self.zone == zone if zone else self.zone > 0).reshape(self.passable.shape)
             y, x = np.asarray(ndimage.distance_transform_edt(~wanted, return_distances=False, return_indices=True))
-            self._shores[zone] = np.maximum(y * self.width + x, 0).ravel().astype(np.int64)
-        return self._shores[zone]
+            self._nearest_cells[zone] = np.maximum(y * self.width + x, 0).ravel().astype(np.int64)
+        return self._nearest_cells[zone]
 
     def zone_at(self, place: complex) -> int:
-        return int(self.zone[self.shore()[self.index(place)]])
+        return int(self.zone[self.nearest_cells()[self.index(place)]])
 
     def zones_at(self, places: Places) -> Ints:
-        return self.zone[self.shore()[self.indices(places)]]
+        return self.zone[self.nearest_cells()[self.indices(places)]]
 
     def snap(self, place: complex, zone: int = 0) -> complex:
-        return self.place(int(self.shore(zone)[self.index(place)]))
+        return self.place(int(self.nearest_cells(zone)[self.index(place)]))
 
     def standoff(self, places: Places, zone: int) -> Floats:
         """How near to each place one can get within a zone."""
-        return np.abs(self.places(self.shore(zone)[self.indices(places)]) - places)
+        return np.abs(self.places(self.nearest_cells(zone)[self.indices(places)]) - places)
 
     def spread_from(self, sources: Ints, step_cost: Floats | None = None) -> tuple[Floats, Ints]:
         """By flat index, the distance to the nearest source and the next cell toward it. `step_cost` scales steps."""
@@ -106,8 +106,8 @@ class Surface:
     def field(self, goal: complex, zone: int = 0) -> tuple[Floats, Ints]:
         """The cached result of `spread_from` for the cell of a zone that is nearest to a goal."""
         grain = complex(goal.real // _GOAL_GRAIN_CELLS + 0.5, goal.imag // _GOAL_GRAIN_CELLS + 0.5) * _GOAL_GRAIN_CELLS
-        shore = self.shore(zone or self.zone_at(goal))
-        source = int(shore[self.index(grain if self.passable.flat[self.index(grain)] else goal)])
+        nearest = self.nearest_cells(zone or self.zone_at(goal))
+        source = int(nearest[self.index(grain if self.passable.flat[self.index(grain)] else goal)])
         found = self._fields.pop(source, None) or self.spread_from(np.array([source]))
         self._fields[source] = found
         if len(self._fields) > _KEPT_FIELDS:
@@ -117,11 +117,11 @@ class Surface:
     def distances(self, origin: complex, places: Places) -> Floats:
         """The walk from `origin` to the nearest cell of its zone to each place."""
         zone = self.zone_at(origin)
-        return self.field(origin, zone)[0][self.shore(zone)[self.indices(places)]]
+        return self.field(origin, zone)[0][self.nearest_cells(zone)[self.indices(places)]]
 
     def follow(self, following: Ints, start: complex, steps: int = _UNLIMITED_STEPS) -> list[int]:
         """The path from `start`, as flat indices. `following` is the array of next cells from `field`."""
-        path = [int(self.shore()[self.index(start)])]
+        path = [int(self.nearest_cells()[self.index(start)])]
         while len(path) <= steps and (step := following.item(path[-1])) >= 0:
             path.append(step)
         return path

@@ -49,7 +49,7 @@ class Decisions:
         """The rows of the units whose tiles were scored."""
         self.tiles = self._pick_tiles() if len(self.stepping) else None
         self._aim()
-        self.striding: list[int] = self._finish_moves(moves or {})
+        self.still_moving: list[int] = self._finish_moves(moves or {})
         """The rows of the units that finish their previous move first."""
 
     def taken(self, manoeuvre: str) -> bool:

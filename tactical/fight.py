@@ -126,10 +126,10 @@ class Fight:
         able: Mask = (self.dps > 0) & (self.ours.column(AMMO)[:, None] != 0)
         if self.flying:
             return able & (self.risk < self.intent.risk)
-        footing = surface.shore(self.zone)[surface.indices(self.foes.pos)]
+        footing = surface.nearest_cells(self.zone)[surface.indices(self.foes.pos)]
         standoff = np.abs(surface.places(footing) - self.foes.pos) - catalogue.radius[self.foes.kind]
         from_home = surface.field(self.field.home, self.zone)[0]
-        here = from_home[surface.shore(self.zone)[surface.indices(self.ours.pos)]]
+        here = from_home[surface.nearest_cells(self.zone)[surface.indices(self.ours.pos)]]
         direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _MOST_DETOUR_CELLS) | self.fixed
         approachable = (standoff <= self.reach) & direct & ~catalogue.of("air")[self.foes.kind]
         clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~self.guns[:, None]
@@ -231,7 +231,7 @@ class Tiles:
         surface, field = fight.surface, fight.field
         self.cells: Ints = surface.indices(self.units.pos[:, None] + STEPS)
         self.places: Places = surface.places(self.cells)
-        self.buildings = field.ground.of(field.buildings, field.enemies, field.allies)
+        self.buildings = field.footprints.of(field.buildings, field.enemies, field.allies)
         self.open: Mask = (surface.zone[self.cells] == fight.zone) & ~self.buildings.solid[self.cells]
         self.open[:, _BEYOND] &= self.open[:, _NEAR]
         self.open[:, 0] = True

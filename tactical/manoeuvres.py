@@ -126,7 +126,7 @@ def screen(fight: Fight) -> Proposal | None:
     able &= np.isin(quarry, quarry[storming & ~fight.wasted])
     way, surface = ours.pos - fight.foes.pos[quarry], fight.surface
     posts = surface.indices(fight.foes.pos[quarry] + cells * way / (np.abs(way) + TINY))
-    return Proposal(able, Act.MOVE, surface.places(surface.shore(fight.zone)[posts]))
+    return Proposal(able, Act.MOVE, surface.places(surface.nearest_cells(fight.zone)[posts]))
 
 
 @manoeuvre.on_the_surface

@@ -106,7 +106,7 @@ def _map_kind(field: Battlefield, config: MemoryConfig) -> tuple[MapKind, int]:
     land, spawns = field.land, field.other_spawns
     if not len(spawns):
         return "small", 0
-    walks = land.field(field.home)[0][land.shore()[land.indices(spawns)]]
+    walks = land.field(field.home)[0][land.nearest_cells()[land.indices(spawns)]]
     if not np.isfinite(walks).any():
         return "islands", round(float(np.median(np.abs(spawns - field.home))))
     cells = round(float(np.median(walks[np.isfinite(walks)])))

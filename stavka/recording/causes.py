@@ -93,7 +93,7 @@ def fight_note(squad: int, decisions: Decisions, ordered: set[int]) -> FightNote
         "targets": foes[decisions.foe].tolist(),
         "x": decisions.place.real.astype(int).tolist(),
         "y": decisions.place.imag.astype(int).tolist(),
-        "striding": ids[decisions.striding].tolist(),
+        "striding": ids[decisions.still_moving].tolist(),
     }
     told = np.array([unit in ordered for unit in note["units"]])
     if len(rows := np.flatnonzero(told & (decisions.foe >= 0))):

@@ -17,7 +17,7 @@ _MINED_CELLS, _MINES_AHEAD_CELLS = 1.5, 20
 """Cells from a mine that count as mined; from which a squad begins to mind it."""
 _MINEFIELD_CELLS, _MINE_TICKS = 2, 6000  # Cells round a blast, and ticks after it, in which more mines are expected.
 _NO_SHOOTER_CELLS = 18  # Cells from which no gun, and nobody to spot for one, could have done it.
-_LAST_SECONDS = 100  # Ticks: a timer with fewer left is as good as ready.
+_NEARLY_READY_TICKS = 100  # A timer with fewer ticks left counts as ready.
 _AFTERMATH_TICKS = 30  # A blast goes on spreading for about so long.
 
 
@@ -55,7 +55,7 @@ class Hazards:
             self.off_limits = self._blast_area if self.off_limits is None else self.off_limits | self._blast_area
 
     def _note_blasts(self) -> None:
-        """Where several fell at once with no enemy anywhere near, there are mines."""
+        """Suspect mines where several of our units died at once with no enemy near."""
         field, since, self._looked = self._field, self._looked, self._field.tick
         self._suspected = {place: tick for place, tick in self._suspected.items() if field.tick - tick < _MINE_TICKS}
         fresh = takewhile(lambda dead: dead.tick > since, reversed(field.memory.casualties))
@@ -69,7 +69,7 @@ class Hazards:
         """A timer that starts again has launched its nuke. Where it will fall is not shown."""
         field, before = self._field, self._countdown
         self._countdown = field.ticks_to_their_nuke
-        if before < _LAST_SECONDS < self._countdown < np.inf:
+        if before < _NEARLY_READY_TICKS < self._countdown < np.inf:
             self.their_launch = field.tick
 
     def expect_a_blast(self, place: complex, cells: float, ticks: int) -> None:
@@ -95,7 +95,7 @@ class Hazards:
         return bool(self._blasts)
 
     def bear_on(self, place: complex) -> bool:
-        """Whether a squad here must pick its way."""
+        """Whether a squad at this place has hazards to route round."""
         return self.off_limits is not None or bool((np.abs(self._mines - place) < _MINES_AHEAD_CELLS).any())
 
     def open_to_us(self, places: Places) -> Mask:
@@ -115,19 +115,19 @@ class Hazards:
     def near_mines(self, places: Places) -> Mask:
         return clearance(places, self._mines) < _MINED_CELLS + _CLEARANCE_CELLS
 
-    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, berth: float) -> complex:
-        """So many steps along a way that keeps a berth from every hazard, or up to the edge of what is off limits."""
-        source = int(surface.shore(surface.zone_at(start))[surface.index(goal)])
+    def step_outside(self, surface: Surface, start: complex, goal: complex, steps: int, margin: float) -> complex:
+        """So many steps along a way that keeps a margin from every hazard, or up to the edge of what is off limits."""
+        source = int(surface.nearest_cells(surface.zone_at(start))[surface.index(goal)])
         barred = np.zeros(surface.passable.size, bool) if self.off_limits is None else self.off_limits
-        if (key := (id(surface), source, cells := max(_CLEARANCE_CELLS, round(berth)))) not in self._ways:
-            shunned = barred.copy()
+        if (key := (id(surface), source, cells := max(_CLEARANCE_CELLS, round(margin)))) not in self._ways:
+            avoided = barred.copy()
             if len(self._mines) and surface is self._field.land:
-                shunned[surface.indices(self._mines)] = True
-                shunned |= self._cells_from(shunned & ~barred) <= _MINED_CELLS
+                avoided[surface.indices(self._mines)] = True
+                avoided |= self._cells_from(avoided & ~barred) <= _MINED_CELLS
             toll = (
                 1
-                + _TRESPASS_DETOUR_CELLS * shunned
-                + _CLEARANCE_CELLS * (self._cells_from(shunned) < cells) * shunned.any()
+                + _TRESPASS_DETOUR_CELLS * avoided
+                + _CLEARANCE_CELLS * (self._cells_from(avoided) < cells) * avoided.any()
             )
             self._ways[key] = surface.spread_from(np.array([source]), toll)[1]
         way = np.array(surface.follow(self._ways[key], start, steps))

@@ -129,7 +129,7 @@ class Objectives:
         """Where to search: long unseen, near the squad and where the enemy has been, and not another squad's."""
         field, assessment, surface = self._field, self._assessment, squad.surface
         y, x = np.mgrid[1 : surface.height : _SEARCH_SPACING_CELLS, 1 : surface.width : _SEARCH_SPACING_CELLS]
-        cells = np.unique(surface.shore(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
+        cells = np.unique(surface.nearest_cells(surface.zone_at(squad.centre))[(y * surface.width + x).ravel()])
         places, seen = surface.places(cells), field.memory.last_seen[cells]
         stale = np.where(seen < 0, _UNSEEN_AGE_TICKS, np.minimum(field.tick - seen, _MOST_AGE_TICKS)) + 1.0
         enemy_places = np.array(

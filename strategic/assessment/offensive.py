@@ -4,7 +4,7 @@ import numpy as np
 
 from battlefield.arrays import Places, centre_of
 from battlefield.field import Battlefield
-from battlefield.region_value import ORE_WORTH, SITE_CREDITS
+from battlefield.region_value import ORE_VALUE_SHARE, SITE_CREDITS
 from operational.doctrine.model import Offensive
 from operational.reports import OffensiveStatus
 
@@ -60,7 +60,9 @@ class OffensiveTracker:
     def _list_prizes(self) -> None:
         field, catalogue, sites = self._field, self._field.catalogue, self._field.terrain.info.sites
         ground = [("centre", 0, field.regions.all[self.region].centre, SITE_CREDITS)]
-        ground += [("ore", n, ore.centre, ORE_WORTH * field.ore_left(ore)) for n, ore in enumerate(field.ore_fields)]
+        ground += [
+            ("ore", n, ore.centre, ORE_VALUE_SHARE * field.ore_left(ore)) for n, ore in enumerate(field.ore_fields)
+        ]
         ground += [("site", n, centre_of(site.x, site.y), SITE_CREDITS) for n, site in enumerate(sites)]
         army = field.everyone.having(catalogue.armed | catalogue.vital)
         rivals = field.recent(_CONTEST_TICKS).having(catalogue.armed)

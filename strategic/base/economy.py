@@ -142,7 +142,7 @@ def expansion_site(base: Base) -> complex | None:
     rivals = np.concatenate((assessment.geography.enemy_spawns, field.enemy_bases.pos))
     best, site = 0.0, None
     for ore in safe_fields(base):
-        away = float(ore.distance[field.land.shore()[field.land.index(assessment.home)]])
+        away = float(ore.distance[field.land.nearest_cells()[field.land.index(assessment.home)]])
         theirs, left = np.abs(rivals - ore.centre).min(initial=np.inf), field.ore_left(ore)
         worth = left / (_SHORT_DRIVE_CELLS + away) * min(1, theirs / _SAFE_CELLS) ** 2
         open_ = theirs > _UNSAFE_CELLS and not len(yards.within(economy.worked_cells, ore.centre))

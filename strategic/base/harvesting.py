@@ -107,7 +107,7 @@ def move_on(base: Base) -> Progress:
         return FAILURE
     kept.sent = {unit: sent for unit, sent in kept.sent.items() if field.tick - sent[1] < _MOVING_TICKS}
     bound = [kept.sent.get(unit, (at,))[0] for unit, at in zip(harvesters.ids, harvesters.pos, strict=True)]
-    cells = field.land.shore()[field.land.indices(np.array(bound))]
+    cells = field.land.nearest_cells()[field.land.indices(np.array(bound))]
     worked = np.argmin([ore.distance[cells] for ore in fields], axis=0)
     crowd, left = np.bincount(worked, minlength=len(fields)), np.array([field.ore_left(ore) for ore in fields])
     spare = left / (crowd + 1) > economy.loads_to_move * _LOAD_CREDITS
@@ -136,7 +136,7 @@ def _fresh_ore(base: Base, place: complex) -> complex:
 def _best_ore(base: Base, place: complex, fields: list[OreField]) -> complex:
     """The near edge of the field that has the most ore for the length of the trip."""
     field, land = base.field, base.field.land
-    docks = land.shore()[land.indices(np.append(_of(base, "refinery").pos + 1j, place))]
+    docks = land.nearest_cells()[land.indices(np.append(_of(base, "refinery").pos + 1j, place))]
 
     def worth(ore: OreField) -> float:
         trip = ore.distance[docks[:-1]].min(initial=ore.distance[docks[-1]] + _NO_REFINERY_CELLS)

@@ -7,7 +7,7 @@ from scipy import ndimage
 
 from battlefield.arrays import Floats, Ints, Mask, Places, cell_of, clearance, gaps, middle, nearest
 from battlefield.field import Battlefield
-from battlefield.ground import cells_of
+from battlefield.footprints import cells_of
 from bridge.rules import Cell
 from strategic.assessment.assessment import Assessment
 from strategic.force_plan import ForcePlan
@@ -85,7 +85,7 @@ class Placer:
     def _legal(self, kind: int, roomy: bool, anywhere: bool = False) -> Places:
         """The top left cells at which the game would allow it. A roomy spot also leaves a lane on every side."""
         field, catalogue, land = self._field, self._field.catalogue, self._field.land
-        actor, ground = catalogue.types[kind], field.ground.of(field.buildings, field.enemies, field.allies)
+        actor, ground = catalogue.types[kind], field.footprints.of(field.buildings, field.enemies, field.allies)
         yards = field.buildings.having(catalogue.of("yard"))
         if not len(yards):
             return np.zeros(0, complex)
@@ -120,7 +120,7 @@ class Placer:
         actor = field.catalogue.types[kind]
         if actor.on_water:
             return True
-        open_ = land.passable.ravel() & ~field.ground.solid
+        open_ = land.passable.ravel() & ~field.footprints.solid
         before = ndimage.label(self._grid(open_))[0].ravel()
         walls = cells_of(actor.footprint, "xX")
         open_[land.indices(corner + walls)] = False
@@ -132,7 +132,7 @@ class Placer:
         stranded = (before == area) & open_ & (after != parts.argmax())
         return bool(
             stranded.sum() < _NOOK_CELLS
-            and not (stranded & field.ground.doors).any()
+            and not (stranded & field.footprints.doors).any()
             and (after[own] == parts.argmax()).all()
             and parts.max() > _OPEN_AREA_CELLS
         )
@@ -178,7 +178,7 @@ class Placer:
         allied = self._assessment.allies.own(np.array([ore.centre for ore in field.ore_fields], complex))
         for ore in compress(field.ore_fields, ~allied):
             if len(corners) and np.abs(corners - ore.centre).min() < _LOCAL_CELLS:
-                drives = ore.distance[field.land.shore()[field.land.indices(refineries.pos + 1j)]]
+                drives = ore.distance[field.land.nearest_cells()[field.land.indices(refineries.pos + 1j)]]
                 sharing = np.clip(_SHARED_REACH_FACTOR - drives / _SHARED_CELLS, 0, 1).sum()
                 plenty = min(
                     1.0, (field.ore_left(ore) + _MINE_CREDITS * ore.mines) / (_RICH_FIELD_CREDITS * (1 + sharing))

@@ -11,7 +11,7 @@ from py_trees.behaviour import Behaviour
 from battlefield.actors import CARGO, NOBODY, Actors
 from battlefield.arrays import Mask, Places, cell_of, clearance, gaps, toward
 from battlefield.field import Battlefield
-from battlefield.ground import cells_of
+from battlefield.footprints import cells_of
 from bridge.commands import SupportPower
 from bridge.rules import PowerType
 from operational.doctrine.orders import PostureOrder, StandingOrder, TaskOrder, rank

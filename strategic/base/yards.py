@@ -6,7 +6,7 @@ import numpy as np
 
 from battlefield.actors import ACTIVITY, IDLE
 from battlefield.arrays import cell_of, nearest, square, toward
-from battlefield.ground import cells_of
+from battlefield.footprints import cells_of
 from bridge.commands import Deploy, Move
 from strategic.base.context import Base
 from strategic.base.economy import expansion_site, landlocked
@@ -78,7 +78,7 @@ def deploy(base: Base) -> Progress:
 def _room_to_deploy(base: Base, unit: int, kind: int, near: complex) -> complex:
     field, land = base.field, base.field.land
     yard = field.catalogue.types[field.catalogue.kind[field.catalogue.types[kind].transforms_into]]
-    built = field.ground.of(field.buildings, field.enemies, field.allies).built
+    built = field.footprints.of(field.buildings, field.enemies, field.allies).built
     free = (field.terrain.buildable & (field.ore == 0)).ravel() & ~built
     free[land.indices((field.units[field.units.id != unit] + field.in_sight).pos)] = False
     cells = land.indices(square(near, _SEARCH_CELLS))

@@ -53,7 +53,7 @@ def _free_footprints(
 ) -> Places:
     """The aims at which every cell of the footprint is open, and clear of known buildings."""
     field = order_state.field
-    ground = field.ground.of(field.buildings, field.enemies, field.allies)
+    ground = field.footprints.of(field.buildings, field.enemies, field.allies)
     free = open_cells & surface.passable.ravel() & ~ground.solid & ~ground.doors
     return aims[free[surface.indices(aims[:, None] + footprint(power))].all(axis=1)]
 

@@ -31,7 +31,7 @@ def _too_slow(order_state: OrderState, power: PowerType, units: Actors) -> int:
         reach = (
             field.catalogue.speed[kind] * power.delay_ticks * _ESCAPE_SHARE * (unit in order_state.army.roster.owner)
         )
-        late += hazards.exits(surface)[0][surface.shore()[surface.index(place)]] > reach
+        late += hazards.exits(surface)[0][surface.nearest_cells()[surface.index(place)]] > reach
     return late
 
 

@@ -165,8 +165,8 @@ def test_a_move_just_begun_is_finished_and_the_decision_says_so():
     def kiting(ticks):
         return Decisions(fight([(1, "arty", 20, 10)], [(8, "e1", 23, 10)]), {0: MoveInProgress(20.5 + 7.5j, ticks)})
 
-    assert (kiting(6).place[0], kiting(6).striding) == (20.5 + 7.5j, [0])
-    assert kiting(60).place[0].real < 19 and not kiting(60).striding
+    assert (kiting(6).place[0], kiting(6).still_moving) == (20.5 + 7.5j, [0])
+    assert kiting(60).place[0].real < 19 and not kiting(60).still_moving
 
 
 def test_aircraft_and_ships_go_through_the_same_scorer():

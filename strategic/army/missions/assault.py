@@ -30,7 +30,7 @@ from strategic.trees.nodes import FAILURE, RUNNING, SUCCESS, Gauge, Progress, do
 
 _SEARCH_TICKS = 600  # A place that has not come into sight by then cannot be got at.
 _SLOW_CELLS_PER_TICK = 0.06  # Cells a tick: slower units cannot outrun a pursuit.
-_PURSUER_SHARE = 0.25  # It takes this share of the squad's number to make running dear.
+_PURSUER_SHARE = 0.25  # It takes this share of the squad's number to make a retreat costly.
 _MUSTER_CELLS = 20  # A factory this near replaces the defenders faster than a spent squad kills them.
 _MOST_GROWTH_FACTOR = 3.0  # A beaten squad waits for at most this many times its value.
 _OVERSEAS_WAIT_FACTOR = 3  # Reinforcements take this many times as long by sea.
@@ -74,7 +74,7 @@ class _Regrouping(Stint):
 
 @gauge
 def credits_wanted(squad: Squad) -> float:
-    """What it must grow to, for as long as it is prepared to wait."""
+    """The value that the squad must reach before it goes on, or 0 once it has waited too long."""
     short = squad.notes(Shortfall)
     patience = squad.config.assault.patience_ticks * (_OVERSEAS_WAIT_FACTOR if overseas.read(squad) else 1)
     return short.credits if squad.field.tick - short.since <= patience else 0
@@ -93,7 +93,7 @@ rested = Gauge[Squad](
 
 @gauge
 def odds_against_all_known(squad: Squad) -> float:
-    """Of it and all that would go with it, against the towers known at the goal and the army presumed.
+    """The odds of all squads that would attack, against the towers known at the goal and the estimated army.
 
     That army grows while the reserve marches, and only part of it is expected at an outlying base.
     """
@@ -142,7 +142,7 @@ def room_to_withdraw(squad: Squad) -> float:
 
 @gauge
 def strength_left(squad: Squad) -> float:
-    """Its share of the army that an attack needs, while it faces towers and a base that can still raise troops."""
+    """The squad's value over what an attack needs. Infinite unless it faces towers and a base that can build units."""
     field, catalogue = squad.field, squad.field.catalogue
     if not catalogue.of("tower")[squad.foes.kind].any() or squad.surface is not field.land:
         return np.inf
@@ -159,7 +159,7 @@ def spread(squad: Squad) -> float:
 
 @gauge
 def slipping_past(squad: Squad) -> float:
-    """On a way round, and so far out of the blockers' reach."""
+    """Whether the squad is on a detour, and still out of enemy range."""
     return squad.route.detour is not None and not danger.read(squad)
 
 
@@ -196,7 +196,7 @@ def choose_an_objective(squad: Squad) -> Progress:
 
 
 def regroup(squad: Squad) -> Progress:
-    """Close up where it stands. That ends when it has, and is given up if it takes too long."""
+    """Gather the squad where it stands. It fails if that takes too long."""
     tick, config = squad.field.tick, squad.config.assault
     regrouping = squad.amid(_Regrouping) or _Regrouping(tick, squad.centre)
     if tick - regrouping.since > config.regroup_ticks:
@@ -206,7 +206,7 @@ def regroup(squad: Squad) -> Progress:
 
 
 def look_ahead(squad: Squad) -> Progress:
-    """Weigh what covers the direct route, now and then."""
+    """Every so often, work out the odds against the enemies that cover the direct route."""
     field, route, way = squad.field, squad.route, squad.notes(_Way)
     if squad.objective is not None and field.tick - route.scouted >= REPLAN_TICKS:
         route.scouted, route.detour, way.tried = field.tick, None, False

@@ -78,7 +78,7 @@ def bombard(squad: Squad) -> Progress:
 def close_with_the_coast(squad: Squad) -> Progress:
     sea, assessment = squad.surface, squad.army.assessment
     spawns = np.append(assessment.geography.enemy_spawns, assessment.enemy)
-    coast = sea.places(sea.shore(sea.zone_at(squad.centre))[sea.indices(spawns)])
+    coast = sea.places(sea.nearest_cells(sea.zone_at(squad.centre))[sea.indices(spawns)])
     return _sail_for_the_nearest(squad, coast[~squad.field.explored(coast)])
 
 

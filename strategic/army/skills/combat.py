@@ -20,7 +20,7 @@ from tactical.decide import Decisions, MoveInProgress
 from tactical.fight import Fight, Intent, most_pressing
 from tactical.registry import Act
 
-_PATIENCE_RECOVERY_DIVISOR = 3  # A front's patience comes back this many times more slowly than it is spent.
+_PATIENCE_RECOVERY_DIVISOR = 3  # The time that the front may wait is regained this many times more slowly.
 _SUSPECT_CELLS = 14  # The longest reach of a gun that could have caused a wound.
 _BLIND_STEP_CELLS = 7  # With no suspect, the squad goes this far toward the enemy: about a tower's reach.
 _TO_A_CELL: dict[int, tuple[type[CellOrder], int]] = {
@@ -36,7 +36,7 @@ class _Engagement:
     """Ticks for which the front has held back."""
     front: complex | None = None
     aim: complex | None = None
-    """Where it was last sent as one."""
+    """Where the squad was last told to attack-move as one group."""
 
 
 def fight(squad: Squad, foes: Actors, intent: Intent, units: Actors | None = None) -> Decisions | None:
@@ -51,8 +51,8 @@ def fight(squad: Squad, foes: Actors, intent: Intent, units: Actors | None = Non
     foes = most_pressing(squad.field, units, foes, intent, squad.army.tactics)
     moving = np.flatnonzero(units.column(ACTIVITY) != IDLE).tolist()
     ids = units.ids
-    strides = {row: MoveInProgress(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
-    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.army.tactics), strides)
+    moves = {row: MoveInProgress(*orders.bound_for(ids[row])) for row in moving if orders.told(ids[row]) is Move}
+    decisions = Decisions(Fight(squad.field, units, foes, intent, squad.army.tactics), moves)
     squad.trace.tactical_seconds += time.perf_counter() - started
     for fault in decisions.faults:
         squad.trace.faults.note("A score", fault)
@@ -61,12 +61,12 @@ def fight(squad: Squad, foes: Actors, intent: Intent, units: Actors | None = Non
     squad.fight, squad.route = decisions, Route(via=squad.route.via, scouted=squad.route.scouted)
     if decisions.taken("together"):
         state.aim = decisions.fight.aim
-    _carry_out(squad, decisions)
+    _send_commands(squad, decisions)
     return decisions
 
 
-def _carry_out(squad: Squad, decisions: Decisions) -> None:
-    """A unit that is already doing what was decided needs no order."""
+def _send_commands(squad: Squad, decisions: Decisions) -> None:
+    """Send exactly what was decided, except to units that are already doing it."""
     orders, units, cause = squad.orders, decisions.fight.ours, squad.trace.cause(decisions)
     act, targets = decisions.act, decisions.fight.foes.id[decisions.foe]
     needless = (act == Act.STAY) | ((act == Act.HOLD) & (units.column(ACTIVITY) == IDLE))
@@ -88,7 +88,7 @@ def _carry_out(squad: Squad, decisions: Decisions) -> None:
 
 
 def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
-    """While something that is to be shot first is known, only that and what shoots back."""
+    """The foes to fight. While a target that an order puts first is known, unarmed others are ignored."""
     catalogue, enemies = squad.field.catalogue, squad.field.enemies
     if not first or not len(known := enemies.having(catalogue.of(*first) & ~catalogue.of("air"))):
         return squad.foes
@@ -114,7 +114,7 @@ def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
 
 
 def attack(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
-    """Engage, and tell headquarters how it goes."""
+    """Engage, call for support at poor odds, and record the first attack."""
     if not engage(squad, first):
         return FAILURE
     if squad.odds < squad.config.offensive.call_odds:

@@ -21,7 +21,7 @@ _LEAST_LINE_UNITS = 8  # Fewer units stand together.
 _IN_PLACE_CELLS = 2.0  # Cells. A full cell pushes the next comer this far.
 _AT_RALLY_CELLS = 16.0  # Cells from the rally point within which a squad waits there.
 _NEARBY_CELLS = 4.0
-_SHAKEN_TICKS = 48  # A wound this fresh shows that the fight has begun.
+_RECENT_DAMAGE_TICKS = 48  # A wound this fresh shows that the fight has begun.
 _CONTACT_MARGIN_CELLS, _CHASE_MARGIN_CELLS = 0.5, 2.5
 """Cells beyond the longer of two reaches at which a fight has begun, and is carried."""
 
@@ -71,8 +71,8 @@ def _at_the_line(squad: Squad, slack: float) -> Actors:
     return at_blows(squad, squad.army.notes(_LinePositions).places, slack)
 
 
-credits_at_blows = Gauge[Squad](
-    "credits at blows", lambda squad: squad.field.value(_at_the_line(squad, _CONTACT_MARGIN_CELLS))
+credits_in_range = Gauge[Squad](
+    "credits in range", lambda squad: squad.field.value(_at_the_line(squad, _CONTACT_MARGIN_CELLS))
 )
 odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.army.assessment.threats.odds_at_home)
 
@@ -80,15 +80,17 @@ odds_at_home = Gauge[Squad]("odds at home", lambda squad: squad.army.assessment.
 @gauge
 def foes_near_the_rally_point(squad: Squad) -> float:
     field, rally = squad.field, squad.army.assessment.rally
-    near = field.recent(_SHAKEN_TICKS * 2).within(_AT_RALLY_CELLS, rally).having(field.catalogue.fighter)
+    near = field.recent(_RECENT_DAMAGE_TICKS * 2).within(_AT_RALLY_CELLS, rally).having(field.catalogue.fighter)
     return len(near) * (squad.objective is None or abs(squad.objective - rally) < _AT_RALLY_CELLS)
 
 
 @gauge
 def lately_hurt(squad: Squad) -> float:
-    """Of all ours about it."""
+    """How many of our units and buildings near the squad have just taken damage."""
     field = squad.field
-    return int((field.tick - field.everyone.within(_AT_RALLY_CELLS, squad.centre).column(HURT) < _SHAKEN_TICKS).sum())
+    return int(
+        (field.tick - field.everyone.within(_AT_RALLY_CELLS, squad.centre).column(HURT) < _RECENT_DAMAGE_TICKS).sum()
+    )
 
 
 def _ticks_of_standoff(squad: Squad) -> float:
@@ -103,13 +105,13 @@ def let_them_come(squad: Squad) -> Progress:
 
 
 def hold_the_line(squad: Squad) -> Progress:
-    """Fight those who have come up, and not whoever stands behind them."""
+    """Fight the enemies that have reached the line, and ignore those behind them."""
     intent = Intent(squad.army.assessment.rally, patient=False)
     return RUNNING if fight(squad, _at_the_line(squad, _CHASE_MARGIN_CELLS), intent) else FAILURE
 
 
 def may_give_chase(policy: Policy) -> Behaviour:
-    """More than a few steps only if the enemy is far weaker, or has guns that would shell the line where it stands."""
+    """The line moves more than a few cells only if the enemy is far weaker, or has siege guns that outrange it."""
     guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
     return first_of(
         "may give chase",
@@ -120,7 +122,7 @@ def may_give_chase(policy: Policy) -> Behaviour:
 
 
 def await_the_attack(policy: Policy, sallies: bool) -> Behaviour:
-    """Those who stand shoot first, and have their towers with them. A lone scout does not draw the line away."""
+    """Stay in line while enemies approach: standing units shoot first, and have their towers' support."""
     sure, few = policy.setting("defence.sally_odds"), policy.setting("siege.sortie").times(0.5)
     waiting = Gauge("ticks of standoff", _ticks_of_standoff) < policy.setting("defence.standoff_ticks")
     patient = first_of("patient", waiting, odds_at_home < policy.setting("defence.standoff_odds"))
@@ -131,12 +133,12 @@ def await_the_attack(policy: Policy, sallies: bool) -> Behaviour:
         first_of(
             "stand",
             when(
-                first_of("under attack", credits_at_blows >= few, lately_hurt > 0),
+                first_of("under attack", credits_in_range >= few, lately_hurt > 0),
                 odds_at_home < sure,
                 do(hold_the_line),
             ),
             when(
-                credits_at_blows < few,
+                credits_in_range < few,
                 odds_at_home < sure if sallies else None,
                 patient,
                 lately_hurt < 1,

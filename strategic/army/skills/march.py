@@ -110,7 +110,7 @@ def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
     zone = surface.zone_at(squad.centre)
     danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].astype(float)
     danger = ndimage.maximum_filter(danger, 2 * _CLEARANCE_CELLS + 1).ravel()
-    source = np.array([surface.shore(zone)[surface.index(goal)]])
+    source = np.array([surface.nearest_cells(zone)[surface.index(goal)]])
     way = surface.spread_from(source, 1 + np.minimum(_DANGER_DETOUR_CELLS * danger, _MOST_DETOUR_CELLS))[1]
     direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))
     short = len(surface.follow(way, squad.centre)) <= longest * direct
@@ -164,7 +164,7 @@ def their_nuke_in_flight(squad: Squad) -> float:
 
 
 def leave_the_spot(squad: Squad) -> Progress:
-    """An army is the likeliest mark: from home it walks out, and from anywhere else it walks homeward."""
+    """An army is a likely target, so it moves: outward if it is at the rally point, and otherwise toward home."""
     assessment, cells = squad.army.assessment, squad.config.assault.withdraw_cells
     goal = assessment.enemy if abs(squad.centre - assessment.rally) < cells else squad.rear
     moving = squad.amid(_Evacuation) or _Evacuation(squad.field.tick, squad.surface.ahead(squad.centre, goal, cells))

@@ -35,7 +35,7 @@ class _Siege:
     target: int = 0
     since: int = 0
     given_up: list[int] = default(default_factory=list)
-    """Those that long shelling did not destroy."""
+    """The ids of targets that were shelled for too long without being destroyed."""
     places: dict[int, complex] = default(default_factory=dict)
     drawn: int = NEVER
     facing: tuple[complex, int] = (0j, 0)
@@ -46,7 +46,7 @@ def _guns(squad: Squad) -> Actors:
     return squad.units.having(squad.field.catalogue.indirect)
 
 
-def _marks(squad: Squad) -> Actors:
+def _targets(squad: Squad) -> Actors:
     """The known buildings, towers and bodies of troops that its guns are near to, and can get at."""
     field, catalogue, guns = squad.field, squad.field.catalogue, _guns(squad)
     near = field.recent(_SIGHTING_TICKS).within(catalogue.range[guns.kind].min() + _APPROACH_CELLS, middle(guns.pos))
@@ -58,18 +58,18 @@ def _marks(squad: Squad) -> Actors:
 
 
 guns_at_hand = Gauge[Squad]("siege guns", lambda squad: len(_guns(squad)))
-marks_to_shell = Gauge[Squad]("marks to shell", lambda squad: len(_marks(squad)))
+targets_to_shell = Gauge[Squad]("targets to shell", lambda squad: len(_targets(squad)))
 
 
 @gauge
 def odds_of_storming(squad: Squad) -> float:
-    """Without the guns, against the towers known there and the army presumed."""
+    """The squad's odds without its guns, against the towers nearby and the enemy's estimated army."""
     field, catalogue = squad.field, squad.field.catalogue
     towers = field.enemies.having(catalogue.of("tower")).within(_BASE_CELLS, squad.centre)
     return field.odds(squad.units.having(~catalogue.indirect), towers + squad.army.assessment.estimate.army)
 
 
-def _come_out(squad: Squad, slack: float) -> Actors:
+def _foes_at_the_line(squad: Squad, slack: float) -> Actors:
     """The foes that are within so many cells of shooting at its line, or of being shot from there."""
     siege = squad.notes(_Siege)
     return at_blows(squad, siege.places if squad.field.tick - siege.drawn < 2 * REPLAN_TICKS else {}, slack)
@@ -77,14 +77,14 @@ def _come_out(squad: Squad, slack: float) -> Actors:
 
 @gauge
 def credits_at_the_line(squad: Squad) -> float:
-    return squad.field.value(_come_out(squad, _CONTACT_MARGIN_CELLS))
+    return squad.field.value(_foes_at_the_line(squad, _CONTACT_MARGIN_CELLS))
 
 
 def meet_the_sortie(squad: Squad) -> Progress:
-    """Fight those who have come out, and not the towers or the line behind them."""
+    """Fight the enemies that have come out to the line, and ignore the towers and troops behind them."""
     suspect, probers = probe_of(squad)
     intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
-    return RUNNING if fight(squad, _come_out(squad, 2 * _CONTACT_MARGIN_CELLS), intent) else FAILURE
+    return RUNNING if fight(squad, _foes_at_the_line(squad, 2 * _CONTACT_MARGIN_CELLS), intent) else FAILURE
 
 
 def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
@@ -95,10 +95,10 @@ def _out_of_reach(squad: Squad, places: Places, towers: Actors) -> Places:
         away = places - towers.pos[worst]
         places = places + away / (np.abs(away) + TINY) * (reach[worst] - np.abs(away)).clip(0)
     land = squad.surface
-    return land.places(land.shore(land.zone_at(squad.centre))[land.indices(places)])
+    return land.places(land.nearest_cells(land.zone_at(squad.centre))[land.indices(places)])
 
 
-def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None:
+def _screen_the_guns(squad: Squad, place: complex, towers: Actors) -> None:
     siege, field, guns = squad.notes(_Siege), squad.field, _guns(squad)
     ahead = squad.config.siege.screen_cells
     changed = abs(place - siege.facing[0]) > ahead or len(towers) != siege.facing[1]
@@ -118,7 +118,7 @@ def _stand_before_the_guns(squad: Squad, place: complex, towers: Actors) -> None
 
 def bombard(squad: Squad) -> Progress:
     """Let the scorer aim the guns, and keep the other units in a line in front of them."""
-    siege, field, guns, targets = squad.notes(_Siege), squad.field, _guns(squad), _marks(squad)
+    siege, field, guns, targets = squad.notes(_Siege), squad.field, _guns(squad), _targets(squad)
     towers = field.enemies.having(field.catalogue.of("tower"))
     objective = squad.centre if squad.objective is None else squad.objective
     if not (decisions := fight(squad, targets, Intent(objective, False, quarry=siege.target, siege=True), guns)):
@@ -131,13 +131,13 @@ def bombard(squad: Squad) -> Progress:
     siege.target, squad.objective, squad.route = int(foes.id[row]), complex(foes.pos[row]), Route()
     suspect, _ = probe_of(squad)
     ask_for_eyes(squad, squad.objective if suspect is None else suspect)
-    _stand_before_the_guns(squad, squad.objective, towers)
+    _screen_the_guns(squad, squad.objective, towers)
     note_the_attack(squad, targets)
     return RUNNING
 
 
 def may_besiege(policy: Policy) -> bool:
-    """Not where an order wants something shot first or the base stormed at any odds."""
+    """False if an order names targets to shoot first, or says to attack at any odds."""
     return not policy.first and nerve(policy).value > 0
 
 
@@ -145,6 +145,6 @@ def siege_pays(policy: Policy) -> Behaviour:
     return all_of(
         "a siege pays",
         guns_at_hand >= policy.setting("siege.guns"),
-        marks_to_shell > 0,
+        targets_to_shell > 0,
         odds_of_storming < policy.setting("siege.storm_odds"),
     )
