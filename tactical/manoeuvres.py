@@ -278,5 +278,6 @@ def together(fight: Fight) -> Proposal | None:
                 act[idle], place[idle] = Act.FOLLOW, fight.foes.pos[target]
             elif not fight.catalogue.armed[fight.foes.kind[target]]:
                 act[idle & able] = Act.ATTACK
-    under_a_tower = fight.intent.siege & (fight.margins[:, fight.fixed] <= _TOWER_MARGIN_CELLS).any(axis=1)
+    tower_margin = fight.margins[:, fight.fixed].min(axis=1, initial=FAR_CELLS)
+    under_a_tower = (tower_margin <= _TOWER_MARGIN_CELLS) & fight.intent.siege
     return Proposal(~under_a_tower, act, place, foe)
