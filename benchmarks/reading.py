@@ -1,6 +1,6 @@
 """How well the offline staff reads a file of model-labelled lines.
 
-python -m benchmarks.reading FILE [--parser CHECKOUT] [--show]
+python -m benchmarks.reading FILE [--show]
 
 [[line]]
 text = "make that ten"
@@ -17,26 +17,33 @@ wrong            Anything else. It is also `reversed` if an order asks for the o
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
+from battlefield.field import Battlefield
+from bridge.match import AGENT, MatchSpec, Seat
+from bridge.messages import Hello
 from groundwork.files import read_table, validated
 from groundwork.problems import InputError
+from operational.config import default_config
+from operational.dialogue.questions import sort_line
 from operational.doctrine.orders import Clause, StandingOrder, numbered
 from operational.doctrine.tables import read_orders
+from operational.operations import Operations
+from operational.staff import OfflineStaff
+from stavka.lab.obedience.case_runner import SEED
 from stavka.lab.obedience.cases import Meant, stock_catalogue
-from stavka.lab.obedience.equivalence import OrderComparer, names_in
+from stavka.lab.obedience.equivalence import ENEMY_FACTION, OrderComparer, names_in
+from stavka.lab.obedience.run import open_engine, usual_map
+from stavka.match.skirmish import survey
 
-HERE = Path(__file__).resolve().parent
 TICK_STEP = 25
 """Times are compared to the nearest second."""
 
@@ -83,19 +90,26 @@ def load(path: Path) -> tuple[LabelledLine, ...]:
     return lines
 
 
-def hear(lines: Sequence[LabelledLine], checkout: Path = HERE.parent) -> list[list[Outcome]]:
-    """For each line, what came of the earlier ones, of the line itself, and of a "yes" after it."""
-    if not (checkout / "operational").is_dir():
-        raise InputError(f"{checkout} is no checkout of Stavka.")
-    done = subprocess.run(
-        [sys.executable, "-P", HERE / "dictation.py"],
-        input=json.dumps([(line.faction, (*line.earlier, line.text, "yes")) for line in lines]),
-        env=os.environ | {"PYTHONPATH": str(checkout.resolve())},
-        stdout=subprocess.PIPE,
-        text=True,
-        check=True,
-    )
-    return [[Outcome(**outcome) for outcome in outcomes] for outcomes in json.loads(done.stdout)]
+@cache
+def _hello(faction: str) -> Hello:
+    seats = (Seat(AGENT, faction, 1, 1), Seat("normal", ENEMY_FACTION, 2, 2))
+    with closing(open_engine(None)) as engine:
+        return survey(MatchSpec(usual_map(None), SEED, seats), engine).hello
+
+
+def hear(line: LabelledLine) -> list[Outcome]:
+    """What came of the earlier lines, of the line itself, and of a "yes" after it. All are said at tick 0."""
+    field, outcomes = Battlefield(_hello(line.faction)), []
+    field.tick = 0
+    with closing(Operations(default_config(), OfflineStaff())) as operations:
+        for text in (*line.earlier, line.text, "yes"):
+            said = operations.say(text)
+            operations.update(field)
+            reply = said.reply.result(timeout=0)
+            topics, rest = sort_line(said.text)
+            orders = [order.model_dump(mode="json") for order in operations.doctrine.orders if order.by == "user"]
+            outcomes.append(Outcome(orders=orders, reply=reply.text, admits=bool(reply.unread or topics or not rest)))
+    return outcomes
 
 
 def judge(line: LabelledLine, outcomes: Sequence[Outcome]) -> Judgement:
@@ -123,16 +137,15 @@ def judge(line: LabelledLine, outcomes: Sequence[Outcome]) -> Judgement:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("file", type=Path)
-    parser.add_argument("--parser", type=Path, default=HERE.parent, metavar="CHECKOUT", help="read with this code")
     parser.add_argument("--show", action="store_true", help="print each line that is not right, with the reply")
     options = parser.parse_args()
     try:
         lines = load(options.file)
-        heard = hear(lines, options.parser)
     except InputError as error:
         parser.error(str(error))
     totals = Counter(dict.fromkeys((*get_args(Verdict), "of which reversed", "wrong if yes"), 0))
-    for line, outcomes in zip(lines, heard, strict=True):
+    for line in lines:
+        outcomes = hear(line)
         found = judge(line, outcomes)
         totals.update({found.verdict: 1, "of which reversed": found.reversed, "wrong if yes": found.yes_misleads})
         if options.show and found.verdict != "right":

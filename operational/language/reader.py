@@ -9,6 +9,7 @@ from operational.doctrine.clashes import resolve
 from operational.doctrine.orders import MOST_ORDERS, StandingOrder
 from operational.language.discourse.context import Context
 from operational.language.discourse.draft import Draft
+from operational.language.discourse.traits import sells_what_is_wanted
 from operational.language.parser import NoReading, parse
 from operational.language.phrases.fields import Refused, Unclear, require
 from operational.language.phrases.words import Sentence, sentences
@@ -106,7 +107,8 @@ def _finished(draft: Draft, context: Context) -> Meaning:
     orders, notes = resolve(context.orders, draft.orders.all, context.ended, context.begun, context.map_types)
     require(len(orders) <= MOST_ORDERS, f"A doctrine holds at most {MOST_ORDERS} orders. Withdraw some first.")
     stages = tuple(edits.stages) if any(edits.stages) else ()
-    return Meaning(orders, stages, edits.undone, tuple(notes), tuple(draft.remarks), edits.doubtful)
+    doubtful = edits.doubtful or sells_what_is_wanted(list(filter(draft.orders.is_new, orders)))
+    return Meaning(orders, stages, edits.undone, tuple(notes), tuple(draft.remarks), doubtful)
 
 
 def _repaired(said: Sequence[Sentence]) -> Iterator[list[Sentence]]:

@@ -46,4 +46,4 @@ def test_a_time_may_be_a_few_ticks_out():
 
 def test_lines_are_said_to_the_staff():
     line = LabelledLine(text="attack", earlier=["no aircraft"], meant=[NO_AIR, ATTACK])
-    assert judge(line, hear([line])[0]).verdict == "right"
+    assert judge(line, hear(line)).verdict == "right"

@@ -5,7 +5,7 @@ from dataclasses import replace
 from operational.doctrine.names import covers, fixed, overlap
 from operational.doctrine.orders import BuildOrder, StandingOrder, TaskOrder
 from operational.language.discourse.traits import deed, names_in, sets_targets
-from operational.language.phrases.fields import values, without
+from operational.language.phrases.fields import require, values, without
 from operational.language.phrases.groups import Group
 from operational.language.phrases.places import Place
 from operational.language.phrases.steps import Clause
@@ -36,6 +36,7 @@ def as_amendment(clause: Clause, latest: StandingOrder, corrects: bool, opens: b
                 return Amend(group=replace(aim, owner="their"))
             return Amend(place=aim) if isinstance(aim, Place) else None
         case verb, [(_, Group(pronoun="elided", extra=False, bound="") as group)] if opens and verb in PRODUCING:
+            require(deed(latest) != "sell")  # "Keep two" is not "sell two".
             return Amend(number=group.count) if group.count else None  # "Go to twenty".
         case "send", [("where", Place() as place)] if deed(latest) in ("scout", "expand") and (corrects or not opens):
             return Amend(place=place) if corrects or not getattr(latest, "where", "") else None  # "No, go east".

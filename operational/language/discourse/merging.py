@@ -73,6 +73,15 @@ def _sold_as_unneeded(pair: Pair) -> StandingOrder | None:
     return pair.new if unneeded and deed(pair.new) == "sell" and names_in(pair.last) == names_in(pair.new) else None
 
 
+def _some_are_kept(pair: Pair) -> StandingOrder | None:
+    """ "Sell the coils, but keep two"; "keep two coils, and sell the coils"."""
+    for sale, limit in ((pair.last, pair.new), (pair.new, pair.last)):
+        sells_all = isinstance(sale, TaskOrder) and sale.do == "sell" and not (sale.count or sale.keep)
+        if sells_all and isinstance(limit, LimitOrder) and limit.at_least and names_in(sale) == limit.of:
+            return changed(sale, keep=limit.at_least)
+    return None
+
+
 def _stays_there(pair: Pair) -> StandingOrder | None:
     """ "Six riflemen to the bridge, and keep them there"; "don't attack, just defend until 10:00"."""
     last, new = pair.last, pair.new
@@ -92,4 +101,13 @@ def _one_attack(pair: Pair) -> StandingOrder | None:
     return pair.new if opens and deed(pair.new) in ("attack", "press") and "again" not in pair.new.text else None
 
 
-_RULES = (_said_twice, _given_a_number, _next_step, _another_bound, _sold_as_unneeded, _stays_there, _one_attack)
+_RULES = (
+    _said_twice,
+    _given_a_number,
+    _next_step,
+    _another_bound,
+    _sold_as_unneeded,
+    _some_are_kept,
+    _stays_there,
+    _one_attack,
+)

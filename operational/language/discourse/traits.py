@@ -1,5 +1,6 @@
 """What the other modules here ask about an order."""
 
+from operational.doctrine.names import overlap
 from operational.doctrine.orders import BuildOrder, LimitOrder, PostureOrder, StandingOrder, TaskOrder
 
 
@@ -20,6 +21,15 @@ def names_in(order: StandingOrder) -> tuple[str, ...]:
             return order.first
         case TaskOrder():
             return (*order.who, *order.target)
+
+
+def sells_what_is_wanted(orders: list[StandingOrder]) -> bool:
+    """As in "sell the pillboxes, keep the one at the bridge". A sale cannot be undone, so the speaker is asked."""
+    sold = [name for one in orders if deed(one) == "sell" for name in names_in(one)]
+    wanting = [
+        one for one in orders if deed(one) in ("build", "fortify") or (isinstance(one, LimitOrder) and one.at_least)
+    ]
+    return any(overlap(sold, names_in(one)) for one in wanting)
 
 
 def sets_targets(order: StandingOrder) -> bool:

@@ -202,11 +202,13 @@ def sell(target: Groups = (), where: Places = (), remainder: Group | None = None
     if all(group.owner == "their" for group in target):  # "Get rid of their radar".
         return [Doubt(), *strike(target=target, where=where)]
     require(all(one.fixed and one.owner in ("", "our", "my") and not (one.degree or one.bound) for one in target))
+    sold = {group: besides(group.names, [one.name for one in group.excepted]) for group in target}
+    require(all(sold.values()), "Name the kinds of building to sell.")
     return [
         order(
             "task",
             do="sell",
-            target=besides(group.names, [one.name for one in group.excepted]),
+            target=sold[group],
             count=group.count or int(bool(group.ordinal)),
             share=group.share or 0,
             keep=group.keep,
