@@ -147,7 +147,7 @@ class Refusal(Report):
     """The item, the power or the one actor that the command named."""
 
 
-class Said(Report):
+class ChatLine(Report):
     player: str
     text: str
 
@@ -189,7 +189,7 @@ class GameState(Report):
     dots: Many[tuple[Int32, Int32, str]] = Field(default_factory=list)
     """What a GPS satellite shows under fog: the cell of each enemy, and the name of its symbol."""
     timers: Many[Timer] = Field(default_factory=list)
-    chat: Many[Said] = Field(default_factory=list)
+    chat: Many[ChatLine] = Field(default_factory=list)
     beacons: Many[Beacon] = Field(default_factory=list)
     """These two are what allies have said in team chat, and have placed, since the last state."""
     refusals: Many[Refusal] = Field(default_factory=list)

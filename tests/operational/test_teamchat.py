@@ -7,7 +7,7 @@ import pytest
 
 from bridge.commands import Chat
 from bridge.match import AGENT, MatchSpec, Scenario, Seat
-from bridge.messages import Beacon, Said
+from bridge.messages import Beacon, ChatLine
 from stavka.match.results import MatchInfo
 from stavka.match.setup import PlayerSetup
 from stavka.player import Player
@@ -32,7 +32,7 @@ class Teammate:
     def step(self, state):
         due = [signal for tick, signal in self.signals if tick <= state.tick]
         del self.signals[: len(due)]
-        chat = [Said(player="Ann", text=one) for one in due if isinstance(one, str)]
+        chat = [ChatLine(player="Ann", text=one) for one in due if isinstance(one, str)]
         beacons = [one for one in due if isinstance(one, Beacon)]
         commands = self.player.step(state.model_copy(update={"chat": chat, "beacons": beacons}))
         self.replies += [(state.tick, command.text) for command in commands if isinstance(command, Chat)]
