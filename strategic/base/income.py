@@ -73,9 +73,11 @@ class IncomeFund:
     @property
     def short(self) -> bool:
         """Whether money is lacking, beyond the rounding of the queues' progress."""
+        if not self.plan:
+            return False
         costs = self._field.catalogue.cost
         rounding = sum(min(costs[item.kind] / PERCENT, item.unpaid - 1) for item in self._items() if not item.finished)
-        return bool(self.plan) and self.shortfall > rounding
+        return self.shortfall > rounding
 
     def other_items(self, plan: Plan | None = None) -> list[QueuedItem]:
         """The unfinished items in the queues that are not part of the plan."""
