@@ -57,6 +57,9 @@ def line_units(army: Army, worth: float = Claim.SPARE) -> Actors:
 def assign_new_units(army: Army) -> Progress:
     """Units without a squad go to the reserve or, if dropped or landed far from home, fight where they are."""
     field, roster, assessment = army.field, army.roster, army.assessment
+    without_squad = field.units.kind[[field.row[unit] for unit in field.row.keys() - roster.owner.keys()]]
+    if field.catalogue.of("harvester")[without_squad].all():  # The usual case, which is much quicker to check.
+        return FAILURE
     if not len(loose := line_units(army, Claim.RESERVE)):
         return FAILURE
     ashore = field.land.zones_at(loose.pos) == field.land.zone_at(assessment.home)
