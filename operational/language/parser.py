@@ -113,8 +113,7 @@ class _Builder:
         if node is None:
             return {(): 0}
         if isinstance(node, TokenNode):
-            noun = node.token.type.endswith("_VERB") and node.token.start_pos in self._definite  # "The attack".
-            return {} if noun else {self._token(node.token): 0}
+            return {} if self._is_belied_by_article(node.token) else {self._token(node.token): 0}
         if id(node) not in self._known:
             found: _Readings = {}
             for derivation in node:
@@ -122,6 +121,13 @@ class _Builder:
                     found[fields] = max(score, found.get(fields, score))
             self._known[id(node)] = dict(sorted(found.items(), key=lambda one: -one[1])[:_MOST_READINGS])
         return self._known[id(node)]
+
+    def _is_belied_by_article(self, token: Token) -> bool:
+        """ "The attack" is no verb, and "chrono the tanks" is no name of a unit."""
+        start = token.start_pos or 0
+        if token.type == "NOUN":
+            return any(start < offset < start + len(token) for offset in self._definite)
+        return token.type.endswith("_VERB") and start in self._definite
 
     def _token(self, token: Token) -> Fields:
         meaning = vocabulary().meaning(token.type, token.strip())

@@ -16,7 +16,8 @@ _VERB, _UNKNOWN, _OTHER = 3, 1, 2
 _COMMA, _RESPELLING, _EDIT = 2, 2, 1
 _TURNS_THE_SENSE = frozenset((
     "no", "not", "dont", "never", "stop", "without", "except", "unless", "until", "if", "when", "once", "only", "but",
-    "nothing", "nobody", "fewer", "less", "cancel", "enough", "than", "their", "enemy", "extra", "keep", "leave",
+    "nothing", "nobody", "fewer", "less", "cancel", "enough", "than", "their", "enemy", "extra", "spare",
+    "keep", "leave",
 ))  # fmt: skip
 """Such a word is left out only along with all that it governs."""
 _JOINTS = (",", "and", "then", "but", "so")

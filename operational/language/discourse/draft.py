@@ -12,7 +12,15 @@ from operational.language.discourse.mentions import Mentions
 from operational.language.discourse.merging import Pair, merged
 from operational.language.discourse.orders import Orders
 from operational.language.discourse.schedule import Keys, Schedule
-from operational.language.discourse.traits import deed, goes_out, holds_back, is_rule, names_in, sets_targets
+from operational.language.discourse.traits import (
+    deed,
+    goes_out,
+    holds_back,
+    is_plain_attack,
+    is_rule,
+    names_in,
+    sets_targets,
+)
 from operational.language.phrases.fields import Fields, Unclear, require, values
 from operational.language.phrases.groups import Group
 from operational.language.phrases.steps import Clause, Lead, Prior, Remark, Span
@@ -24,6 +32,7 @@ from operational.language.verbs.verbless import bare, ideas
 
 _EXCEPTION = re.compile(r"\b(?:every\w+|anything|all) but (?!dont|do|not|keep|stay|leave|avoid|never|no)")
 """Here "but" makes an exception, and does not begin a new clause."""
+_THEM = re.compile(r"\b(?:them|em|him)\b", re.IGNORECASE)
 _WITH_A_PARTY = ("raid", "scout", "guard")
 
 
@@ -131,12 +140,18 @@ class Draft:
             self.edits.next_stage(even_if_empty=self._joint == "later")
         for change in changes:
             self.edits.apply(self._placed(change), text)
+        self.edits.doubtful |= any(map(is_plain_attack, orders)) and self._points_at_remark(text)
         if orders:
             restates = any(group.pronoun and not group.extra for group in values(said.fields, "what"))
             self._give(self._in_place_of_latest(orders, clause), clause, timing, text, restates)
         if any(group.army == "rest" for group in values(clause.fields, "who")):
             self._keep_home_guards()
         self.acted, self._step_before = True, clause
+
+    def _points_at_remark(self, text: str) -> bool:
+        """In "their tanks are at the bridge, kill them", an attack on the enemy base may not be what is meant."""
+        their_base = self._mentions.place and self._mentions.place.hostile
+        return isinstance(self._step_before, Remark) and not their_base and bool(_THEM.search(text))
 
     def _keep_home_guards(self) -> None:
         """ "The rest" leaves out units that an earlier line keeps at home, so their order is given again."""

@@ -103,7 +103,7 @@ def _pieces(line: str, also_known: set[str]) -> Iterator[Word]:
 
 
 def _without_articles(words: list[Word]) -> Iterator[Word]:
-    for before, word in zip([None, *words], words, strict=False):
+    for before, word, after in zip([None, *words], words, [*words[1:], None], strict=False):
         stutter = (
             before
             and before.text == word.text
@@ -111,7 +111,8 @@ def _without_articles(words: list[Word]) -> Iterator[Word]:
             and word.text not in vocabulary().phrases["NOUN"]
         )
         if word.text != "the" and not (stutter and word.text not in ("no", "not", "right")):
-            yield replace(word, definite=True) if before and before.text == "the" else word
+            only_the = word.text == "only" and after and after.text == "the"
+            yield replace(word, definite=True) if only_the or (before and before.text == "the") else word
 
 
 def _without_courtesies(sentence: Sentence) -> Sentence:

@@ -209,13 +209,18 @@ def sell(target: Groups = (), where: Places = (), remainder: Group | None = None
             "task",
             do="sell",
             target=sold[group],
-            count=group.count or int(bool(group.ordinal)),
+            count=group.count or int(bool(group.ordinal) or _one_of_many(group)),
             share=group.share or 0,
             keep=group.keep,
             where=where[0].name if where else "",
         )
         for group in target
     ]
+
+
+def _one_of_many(group: Group) -> bool:
+    """ "The power plant" is one of them. A base has only one radar, so "the radar" needs no count."""
+    return not (group.plural or group.keep or covers(("radar", "tech", "depot", "superweapon"), group.names))
 
 
 @verb()

@@ -37,7 +37,7 @@ def cancel(
         recalls = reference == Reference(deed="attack")
         return [Withdraw(reference, optional=recalls, recalls=recalls)]
     require(what.nouns and what.owner != "their" and not (what.degree or what.bound or what.excepted))
-    require(what.definite or not what.measured or verb == "cancel")
+    require(what.definite or not what.measured)  # "Cancel two" is not "cancel them all".
     ban = () if verb == "cancel" or covers(["derrick"], what.names) else (order("limit", of=what.names, at_most=0),)
     return [Withdraw(Reference(deed="build" * (verb == "skip"), names=what.names), otherwise=ban)]
 
