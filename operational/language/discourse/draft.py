@@ -150,7 +150,7 @@ class Draft:
 
     def _points_at_remark(self, text: str) -> bool:
         """In "their tanks are at the bridge, kill them", an attack on the enemy base may not be what is meant."""
-        their_base = self._mentions.place and self._mentions.place.hostile
+        their_base = self._mentions.place and self._mentions.place.name == "enemy_base"
         return isinstance(self._step_before, Remark) and not their_base and bool(_THEM.search(text))
 
     def _keep_home_guards(self) -> None:
