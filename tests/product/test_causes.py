@@ -1,5 +1,6 @@
 """Every command has a cause, that cause is what was sent, and `stavka why` tells it."""
 
+import json
 import os
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 import stavka as api
 from stavka.recording.schema import ARMY
+from stavka.visualiser.viewer import Query, Viewer
 
 SOON = {"strategic": {"assault": {"army_low": 8000, "army_per_opponent": 0}, "estimate": {"stock_pace": 0}}}
 SENT_AS = {
@@ -118,3 +120,24 @@ def test_the_printed_trees_show_the_launch_condition(stavka):
     assert (
         "size >= 8" in launch and "army strength >= army needed (8100" in launch and "assault.odds_to_launch" in launch
     )
+
+
+def test_with_rationed_commands_the_recorded_cause_is_still_what_was_sent(tmp_path):
+    path, settings = tmp_path / "rationed.stavka", {"strategic": {"attention": {"orders_per_minute": 100}}}
+    assert not api.play(api.Match(skirmish=True, seed=3, settings=settings, record=path)).faults
+    scored = []
+    with api.Recording(path) as recording:
+        for tick in recording.ticks[1:]:
+            for commanded in recording.commands(tick):
+                order = commanded.order
+                for unit in (unit for unit in commanded.actors if commanded.cause_for(unit).get("scored")):
+                    fight = next(fight for fight in recording.moment(tick).fights if unit in fight["units"])
+                    row = fight["units"].index(unit)
+                    assert order["type"] == SENT_AS[fight["acts"][row]]
+                    assert "x" not in order or (order["x"], order["y"]) == (fight["x"][row], fight["y"][row])
+                    scored.append((tick, unit))
+        assert len(scored) > 10
+        tick, unit = scored[0]
+        assert "the first won: together" in api.why(recording, tick, unit)
+        shown = Viewer(recording).answer("moment", Query(tick=tick, unit=unit))
+        assert "trouble" not in shown and '"differs": true' not in json.dumps(shown, default=str)
