@@ -253,8 +253,6 @@ class AssaultConfig(Section):
     )
     odds_to_turn_back: float = knob(0, 2, "It goes home under this many times the odds to stay, against the same")
     spent_share: float = knob(0, 0.8, "Under this share of the army that an attack needs, a squad leaves a held base")
-    probes: int = knob(0, 8, "Units that run into the fog to find a gun that kills unseen")
-    probe_ticks: int = knob(24, 200, "How long they run for")
     last_stand_cells: float = knob(0, 40, "This near to home, a squad does not withdraw", tune=False)
     hunt_odds: float = knob(
         1, 10, "Searching groups come together for a building that is held at worse odds than these", tune=False

@@ -31,9 +31,6 @@ class Intent:
     """Whether the front may wait for the rest, and for siege guns."""
     front: complex | None = None
     """Where units with nothing to shoot were last sent."""
-    suspect: complex | None = None
-    probers: tuple[int, ...] = ()
-    """Where an unseen gun may be, and the ids of the units that are to look for it."""
     risk: float = np.inf
     """The share of their health that aircraft may spend on a strike."""
     quarry: int = 0

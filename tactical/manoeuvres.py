@@ -239,13 +239,6 @@ def demolish(fight: Fight) -> Proposal | None:
 
 
 @manoeuvre.on_the_surface
-def probe(fight: Fight) -> Proposal | None:
-    """After a death with no killer in sight, a few cheap units run to where the gun must be."""
-    intent = fight.intent
-    return Proposal(np.isin(fight.ours.id, intent.probers), Act.MOVE, intent.suspect) if intent.probers else None
-
-
-@manoeuvre.on_the_surface
 def breach(fight: Fight) -> Proposal | None:
     """A unit with no enemy in range shoots a wall that blocks the way, if it can damage it."""
     if fight.intent.wall is None:

@@ -12,38 +12,49 @@ _OLD_OPENING = {"refineries_before_barracks": (1, 0, 3), "refineries_before_fact
 """Each with its default and its bounds."""
 _NOW_UNDER_FIRE = ("tower_first", "gun_first", "unit_first")
 """These moved from [siege] in strategic.toml to [fire] in tactical.toml."""
-_OLD_CELL_PRICE = 0.003
-"""The default of assault.cell_price, which is gone."""
+_NO_PROBES = "squads no longer send units into the fog after a death"
+REMOVED = {
+    ("strategic", "assault", "cell_price"): (0.003, "the army no longer picks a side to attack from"),
+    ("strategic", "assault", "probes"): (4, _NO_PROBES),
+    ("strategic", "assault", "probe_ticks"): (66, _NO_PROBES),
+    ("tactical", "manoeuvre", "probe"): (12.0, _NO_PROBES),
+}
+"""Settings that are gone, by layer, section and key: the last default, and the reason to give the user."""
+
+Table = Mapping[str, Any]
 
 
-def migrated(layer: str, table: Mapping[str, Any], source: str) -> list[tuple[str, Mapping[str, Any]]]:
-    """A user's table for a layer in today's keys, as layers with their changes. Some keys now belong to another."""
-    if layer != "strategic":
-        return [(layer, table)]
-    strategic, fire = dict(table), {}
+def migrated(layer: str, table: Table, present: Table, source: str) -> list[tuple[str, Table]]:
+    """A user's table for a layer in today's keys, as layers with their changes: some keys now belong to another.
+
+    `present` is the layer's current table. A removed key is kept if a plugin has added it there.
+    """
+    sections, fire = dict(table), {}
     for name, keys in table.items():
         if not isinstance(keys, Mapping):
             continue
-        if spelling(name) == "construction":
+        section = spelling(name)
+        keys = _without_removed(layer, section, keys, present.get(section, {}), source)
+        if (layer, section) == ("strategic", "construction"):
             keys = _opening(keys, source)
-        elif spelling(name) == "siege":
+        elif (layer, section) == ("strategic", "siege"):
             fire = {key: value for key, value in keys.items() if spelling(key) in _NOW_UNDER_FIRE}
             keys = {key: value for key, value in keys.items() if key not in fire}
-        elif spelling(name) == "assault":
-            keys = _without_cell_price(keys, source)
-        strategic[name] = keys
-    return [(layer, strategic), *([("tactical", {"fire": fire})] if fire else [])]
+        sections[name] = keys
+    return [(layer, sections), *([("tactical", {"fire": fire})] if fire else [])]
 
 
-def _without_cell_price(assault: Mapping[str, Any], source: str) -> Mapping[str, Any]:
-    """A user who had changed it is told that it does nothing."""
-    if any(spelling(key) == "cell_price" and value != _OLD_CELL_PRICE for key, value in assault.items()):
-        log.warning(
-            "%s: assault.cell_price is ignored, because the army no longer picks a side to attack from. "
-            "Use the doctrine's spread, or an order that names the way.",
-            source,
-        )
-    return {key: value for key, value in assault.items() if spelling(key) != "cell_price"}
+def _without_removed(layer: str, section: str, keys: Table, present: Table, source: str) -> Table:
+    """A user who had changed a removed setting is told that it does nothing."""
+    kept = dict(keys)
+    for written, value in keys.items():
+        key = spelling(written)
+        if (layer, section, key) in REMOVED and key not in present:
+            default, reason = REMOVED[layer, section, key]
+            del kept[written]
+            if value != default:
+                log.warning("%s: %s.%s is ignored, because %s.", source, section, key, reason)
+    return kept
 
 
 def _opening(construction: Mapping[str, Any], source: str) -> Mapping[str, Any]:

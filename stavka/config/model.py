@@ -130,7 +130,7 @@ class Config:
                 raise InputError(f"{source}: there is no layer {layer!r}. {suggestion(layer, LAYERS)}")
         config = self
         for written in sorted(changes, key=LAYERS.index):
-            for layer, table in migrated(written, changes[written], source):
+            for layer, table in migrated(written, changes[written], self.table(written), source):
                 config = config._with(layer, table, source)
         return config
 

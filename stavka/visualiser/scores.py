@@ -10,6 +10,7 @@ from battlefield.arrays import centre_of
 from battlefield.field import Battlefield
 from bridge.messages import Hello
 from groundwork.bundled import bundled
+from stavka.config.migrations import REMOVED
 from stavka.config.model import model_of
 from stavka.recording.frames import Moment
 from stavka.recording.schema import FightNote, SquadState, Table, place, workable
@@ -33,7 +34,8 @@ def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
     missing = []
     for section, registry in REGISTRIES.items():
         table[section] = dict.fromkeys(registry, 0.0) | defaults[section]
-        missing += [name for name, weight in recorded.get(section, {}).items() if weight and name not in registry]
+        used = [name for name, weight in recorded.get(section, {}).items() if weight]
+        missing += [name for name in used if name not in registry and ("tactical", section, name) not in REMOVED]
     for section, settings in table.items():
         for key in settings.keys() & recorded.get(section, {}).keys():
             default, settings[key] = settings[key], recorded[section][key]
@@ -46,7 +48,7 @@ def tactics_from(recorded: Table) -> tuple[TacticalConfig, list[str]]:
 
 def _intent(recorded: Table) -> Intent:
     known: Table = {key.name: recorded[key.name] for key in fields(Intent) if key.name in recorded}
-    known |= {key: complex(*known[key]) for key in ("objective", "front", "suspect", "wall", "aim") if known.get(key)}
+    known |= {key: complex(*known[key]) for key in ("objective", "front", "wall", "aim") if known.get(key)}
     known["risk"] = float(known.get("risk", "inf"))
     return Intent(**known)
 

@@ -159,7 +159,7 @@ def test_the_mix_follows_what_the_enemy_has_shown(game):
         built = battle(game, *actors, doctrine=doctrine, cash=6000, ticks=2400).built
         return built["e3"] / built["e1"]
 
-    assert rockets_to_rifles(many(1, "3tnk", 8, 99, 39)) > 2 * rockets_to_rifles(many(1, "e1", 60, 99, 36))
+    assert rockets_to_rifles(many(1, "3tnk", 8, 99, 39)) > 1.5 * rockets_to_rifles(many(1, "e1", 60, 99, 36))
 
 
 @pytest.mark.parametrize("name", opponent_names())

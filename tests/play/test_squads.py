@@ -171,17 +171,6 @@ def test_a_scout_survives_a_tower_on_its_way(game):
     assert any(foe.type == "gun" for state in fight.states for foe in state.enemies)
 
 
-def test_a_pillbox_that_kills_from_the_fog_is_found(game):
-    def seen_at(probes):
-        actors = [*many(0, "e1", 16, 48, 27), theirs("fact", 48, 31), theirs("pbox", 57, 29)]
-        config = {"strategic": {"assault": {"probes": probes}}}
-        fight = battle(game, *actors, doctrine=QUIET, config=config, ticks=300)
-        assert fight.losses
-        return min((s.tick for s in fight.states if any(foe.type == "pbox" for foe in s.enemies)), default=None)
-
-    assert seen_at(4) and not seen_at(0)
-
-
 def test_an_enemy_next_door_loses_its_yard_and_then_the_rest(game):
     fight = battle(game, map="doubles", opponent="normal", cash=5000, ticks=5000)
     assert fight.most_squads("seizure") and len(fight.own("fact")) == 2 and fight.won

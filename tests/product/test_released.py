@@ -10,11 +10,12 @@ from pathlib import Path
 import pytest
 
 import stavka as api
+from stavka.config.migrations import REMOVED
 from stavka.lab.ladder.results_file import read
 from stavka.visualiser.viewer import Query, Viewer
 
 OURS, SHARED = Path(__file__).with_name("released"), Path(__file__).parents[3] / "shared" / "released"
-MOVED = {"refineries_before_barracks", "refineries_before_factory"}
+MOVED = {"refineries_before_barracks", "refineries_before_factory", *(key for *_, key in REMOVED)}
 
 
 @pytest.fixture(params=[OURS, SHARED], ids=["ours", "shared"])
@@ -120,8 +121,9 @@ def test_a_config_of_the_second_release_keeps_its_siege_priorities(tmp_path):
         config.changed({"strategic": {"siege": {"tower_first": 99}}})
 
 
-@pytest.mark.parametrize(("price", "told"), [(0.003, False), (0.01, True)])
-def test_the_price_of_a_detour_is_dropped_and_a_user_who_changed_it_is_told(price, told, caplog):
-    config = api.Config.load().changed({"strategic": {"assault": {"cell_price": price, "hunters": 5}}})
-    assert config.strategic.assault.hunters == 5
-    assert ("assault.cell_price is ignored" in caplog.text) == told
+@pytest.mark.parametrize(("layer", "section", "key"), REMOVED)
+def test_a_removed_setting_is_dropped_and_only_a_user_who_changed_it_is_told(layer, section, key, caplog):
+    config, (default, _) = api.Config.load(), REMOVED[layer, section, key]
+    assert config.changed({layer: {section: {key: default}}}) == config and not caplog.text
+    assert config.changed({layer: {section: {key: default * 2}}}) == config
+    assert f"{section}.{key} is ignored" in caplog.text

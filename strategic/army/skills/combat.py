@@ -12,7 +12,6 @@ from bridge.commands import Attack, AttackMove, CellOrder, Demolish, ForceFire, 
 from strategic.army.command_buffer import COMBAT, ESCAPE, ROUTINE
 from strategic.army.gauges import SMARTING_TICKS
 from strategic.army.skills.breach import wall_to_breach
-from strategic.army.skills.find_hidden_gun import probe_of
 from strategic.army.skills.march import gather
 from strategic.army.squad import Route, Squad, Stint
 from strategic.trees.nodes import FAILURE, RUNNING, Progress
@@ -99,10 +98,10 @@ def _worth_stopping_for(squad: Squad, first: tuple[str, ...]) -> Actors:
 def engage(squad: Squad, first: tuple[str, ...] = ()) -> Progress:
     """Fight whoever is near. It fails if there is nothing to shoot."""
     state, config = squad.notes(_Engagement), squad.config
-    patient, (suspect, probers) = state.waited < config.assault.form_up_ticks, probe_of(squad)
+    patient = state.waited < config.assault.form_up_ticks
     objective = squad.centre if squad.objective is None else squad.objective
     first, wall = first or squad.army.policy.first, wall_to_breach(squad)
-    intent = Intent(objective, patient, state.front, suspect, probers, first=first, wall=wall)
+    intent = Intent(objective, patient, state.front, first=first, wall=wall)
     if not (decisions := fight(squad, _worth_stopping_for(squad, intent.first), intent)):
         return FAILURE
     state.front, elapsed = decisions.fight.front, min(squad.field.tick - squad.ticked, config.attention.quiet_ticks)

@@ -1,7 +1,6 @@
-"""Finds a tower or gun that kills our units from beyond their sight."""
+"""Finds a tower or gun that shoots our base or harvesters from beyond their sight."""
 
 from dataclasses import dataclass
-from itertools import takewhile
 
 import numpy as np
 
@@ -9,19 +8,11 @@ from battlefield.actors import HURT
 from battlefield.arrays import Places, clearance, gaps, middle, square
 from battlefield.field import Battlefield
 from strategic.army.gauges import SMARTING_TICKS
-from strategic.army.squad import Army, Squad
+from strategic.army.squad import Army
 
 _SEARCH_RANGES_CELLS = (7, 13)  # Cells within which to look: for a tower, and failing that for a siege gun.
-_FRESH_TICKS = 24  # An older death has been looked into already.
+_FRESH_TICKS = 48  # Older damage has been looked into already.
 _SEARCH_TICKS = 900  # Long enough to train a soldier, and for him to walk across the base.
-_OUR_DEAD_CELLS = 10  # A death further off was in another squad.
-
-
-@dataclass
-class _Probe:
-    until: int = -1
-    place: complex | None = None
-    units: tuple[int, ...] = ()
 
 
 @dataclass
@@ -43,23 +34,13 @@ def _hiding_place(field: Battlefield, victim: complex, living: Places) -> comple
     return None
 
 
-def _unseen_killer(squad: Squad) -> complex | None:
-    """Its likely place, if one of ours has just fallen near the squad with no killer in sight."""
-    field = squad.field
-    for dead in takewhile(lambda dead: field.tick - dead.tick < _FRESH_TICKS, reversed(field.memory.casualties)):
-        unexplained = dead.ours and dead.killer < 0 and abs(dead.place - squad.centre) < _OUR_DEAD_CELLS
-        if unexplained and (place := _hiding_place(field, dead.place, squad.units.pos)):
-            return place
-    return None
-
-
 def unseen_gun(army: Army) -> complex | None:
     """Where to look for what has hurt a harvester or a building of the base with nothing in sight that could have."""
     field, catalogue, kept = army.field, army.field.catalogue, army.notes(_Suspicion)
     if kept.place is not None and field.tick < kept.until and not field.sees(kept.place):
         return kept.place
     kept.place, ours = None, field.everyone
-    hurt = ours[(ours.column(HURT) > max(0, field.tick - 2 * _FRESH_TICKS))]
+    hurt = ours[(ours.column(HURT) > max(0, field.tick - _FRESH_TICKS))]
     if len(hurt := hurt.having(catalogue.vital | catalogue.of("harvester"))):
         guns = field.recent(SMARTING_TICKS).having(catalogue.armed)
         reach = np.where(
@@ -71,17 +52,3 @@ def unseen_gun(army: Army) -> complex | None:
         if len(hurt) and (place := _hiding_place(field, complex(hurt.pos[0]), ours.pos)):
             kept.place, kept.until = field.land.snap(place, field.land.zone_at(field.home)), field.tick + _SEARCH_TICKS
     return kept.place
-
-
-def probe_of(squad: Squad) -> tuple[complex | None, tuple[int, ...]]:
-    """Where an unseen gun may be, and the near, cheap and far-sighted members who are to look."""
-    field, config, probe = squad.field, squad.config.assault, squad.notes(_Probe)
-    if field.tick > probe.until:
-        probe.place, probe.units = None, ()
-        if squad.surface is field.land and (place := _unseen_killer(squad)):
-            units, catalogue = squad.units, field.catalogue
-            price = (np.abs(units.pos - place) + 2) * np.sqrt(catalogue.cost[units.kind]) / catalogue.sight[units.kind]
-            probe.units = tuple(units.id[np.argsort(price, kind="stable")[: config.probes]].tolist())
-            probe.place = field.land.snap(place, field.land.zone_at(squad.centre))
-            probe.until = field.tick + config.probe_ticks
-    return probe.place, probe.units

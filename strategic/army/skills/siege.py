@@ -12,7 +12,6 @@ from bridge.commands import Move
 from strategic.army.gauges import at_blows, nerve
 from strategic.army.missions.spotter import ask_for_eyes
 from strategic.army.skills.combat import fight, note_the_attack
-from strategic.army.skills.find_hidden_gun import probe_of
 from strategic.army.skills.formation import line_abreast
 from strategic.army.skills.march import REPLAN_TICKS, depth
 from strategic.army.squad import Route, Squad
@@ -82,8 +81,7 @@ def credits_at_the_line(squad: Squad) -> float:
 
 def meet_the_sortie(squad: Squad) -> Progress:
     """Fight the enemies that have come out to the line, and ignore the towers and troops behind them."""
-    suspect, probers = probe_of(squad)
-    intent = Intent(middle(_guns(squad).pos), False, None, suspect, probers)
+    intent = Intent(middle(_guns(squad).pos), patient=False)
     return RUNNING if fight(squad, _foes_at_the_line(squad, 2 * _CONTACT_MARGIN_CELLS), intent) else FAILURE
 
 
@@ -129,8 +127,7 @@ def bombard(squad: Squad) -> Progress:
     elif field.tick - siege.since > squad.config.siege.patience_ticks:
         siege.given_up.append(siege.target)
     siege.target, squad.objective, squad.route = int(foes.id[row]), complex(foes.pos[row]), Route()
-    suspect, _ = probe_of(squad)
-    ask_for_eyes(squad, squad.objective if suspect is None else suspect)
+    ask_for_eyes(squad, squad.objective)
     _screen_the_guns(squad, squad.objective, towers)
     note_the_attack(squad, targets)
     return RUNNING
