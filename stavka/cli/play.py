@@ -25,7 +25,10 @@ def play(
     watch_options: WatchOptions,
     map: Annotated[str | None, option("NAME|PATH", "The map. By default the smallest with room for everyone.")] = None,
     opponent: Annotated[
-        str, option("NAME", "normal, rush, turtle, naval, stavka, doctrine:NAME or socket:PATH. Join a team with +.")
+        str,
+        option(
+            "NAME", "normal, rush, turtle, naval, stavka, level:NAME, doctrine:NAME or socket:PATH. Join a team with +."
+        ),
     ] = "normal",
     seed: Seed = 1,
     record: Record = None,

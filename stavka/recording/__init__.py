@@ -1,4 +1,7 @@
-"""Recordings: written as a match goes, and shown without playing it again. docs/recordings.md gives the format."""
+"""Recordings: written as a match goes, and shown without playing it again.
+
+docs/reference/formats.md gives the format.
+"""
 
 from stavka.recording.reader import Recording
 from stavka.recording.recorder import Recorder

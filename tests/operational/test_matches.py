@@ -71,7 +71,7 @@ def test_a_match_steered_by_a_model_repeats_without_it(server, monkeypatch):
     assert stavka.play(match).digest != steered.digest
 
 
-@pytest.mark.skipif("STAVKA_TEST_MODEL" not in os.environ, reason="needs a real model: see docs/models.md")
+@pytest.mark.skipif("STAVKA_TEST_MODEL" not in os.environ, reason="needs a real model: see docs/staffs.md")
 def test_a_real_model_steers_a_whole_match():
     keeper = Keeper()
     match = stavka.Match(

@@ -68,7 +68,7 @@ def test_the_enemy_stance_follows_what_was_scouted(seen, stance):
 @pytest.mark.parametrize("may_keep", [True, False])
 @pytest.mark.parametrize("with_orders", [True, False])
 def test_the_schema_is_within_every_providers_limits(may_keep, with_orders):
-    """The limits are those in docs/models.md."""
+    """The limits are those in docs/reference/formats.md."""
 
     def walk(node, depth):
         yield node, depth
