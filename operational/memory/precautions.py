@@ -8,7 +8,7 @@ from groundwork.settings import between
 from operational.config import OperationalConfig, PrecautionsConfig
 from operational.doctrine.names import members
 from operational.doctrine.orders import BuildOrder, Comparison, Item, LimitOrder, PostureOrder, StandingOrder, When
-from operational.doctrine.wording import clock
+from operational.doctrine.wording import TICKS_A_SECOND, clock
 from operational.memory.entries import SABOTEURS, Attack, Recollection
 from operational.memory.expectation import share_of
 
@@ -25,7 +25,8 @@ class Precaution:
 
 
 def _when(tick: float, **more: Any) -> When:
-    comparisons = [Comparison(gauge="tick", value=min(_LAST_TICK, max(0, round(tick))))]
+    to_the_second = round(tick / TICKS_A_SECOND) * TICKS_A_SECOND
+    comparisons = [Comparison(gauge="tick", value=min(_LAST_TICK, max(0, to_the_second)))]
     return When(comparisons=(*comparisons, *([Comparison(**more)] if more else [])))
 
 
