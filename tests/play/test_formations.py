@@ -1,10 +1,10 @@
-"""Troops at the rally point let an attack come to them."""
+"""Troops wait for an attack in a line, and advance in one."""
 
 import numpy as np
 
 from bridge.commands import Attack
-from tests.play.battle import QUIET, battle, many
-from tests.support import ours
+from tests.play.battle import BOLD, EAGER, QUIET, battle, many
+from tests.support import ours, theirs
 
 HOME = QUIET | {"aggression": 0}
 
@@ -17,3 +17,11 @@ def test_the_line_does_not_walk_into_a_stronger_force_that_waits_out_of_range(ga
     fight = battle(game, *soldiers, *waiting, doctrine=HOME, ticks=700)
     assert len(fight.states[-1].enemies) == 28 and not fight.given(Attack) and fight.losses == 0
     assert abs(np.mean(fight.places("e1")) - np.mean(line)) < 1.5
+
+
+def test_an_assault_near_the_enemy_advances_in_line_abreast(game):
+    actors = [*many(0, "e1", 32, 48, 48), theirs("fact", 78, 50), ours("camera", 78, 50)]
+    arrived = lambda fight: fight.places("e1").real.mean() > 64  # noqa: E731
+    fight = battle(game, *actors, map="agenda", doctrine=BOLD, config=EAGER, until=arrived, ticks=1200)
+    soldiers = fight.places("e1")
+    assert soldiers.imag.std() > 2 * soldiers.real.std()
