@@ -1,4 +1,4 @@
-"""The tools for writing a squad, or a branch of a built-in tree. docs/plugins.md describes them.
+"""The tools for writing a squad, or a branch of a built-in tree. docs/extending.md describes them.
 
 The built-in missions use nothing else. Most squads need only the plain names. The rest are in five modules:
 `commands` (every order that the game takes), `actors` (the columns of `Actors`), `geometry`, `gauges` and `skills`.

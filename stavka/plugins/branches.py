@@ -15,6 +15,7 @@ _RENAMED_NODES = {
     "sound the water": "check for a shipyard site",
     "prospect": "rate refinery sites",
     "take in": "assign new units",
+    "take over the shifted": "take over the teleported",
 }
 """The names that these nodes had in 0.2.0, by which a plugin may still ask for them."""
 
