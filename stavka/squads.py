@@ -54,7 +54,7 @@ from strategic.trees.nodes import (
     when,
 )
 
-Brief, Post = Policy, Army  # Their names in the manual of 0.2.0.
+Brief, Post, Limit = Policy, Army, Threshold  # Their names in 0.2.0.
 
 __all__ = [  # noqa: RUF022
     # Missions
@@ -63,7 +63,7 @@ __all__ = [  # noqa: RUF022
     "Army", "Squad", "Policy", "Stint", "Route", "Battlefield", "Actors", "Avenue", "ROLES", "NEVER", "Brief", "Post",
     # Trees
     "first_of", "all_of", "when", "side_by_side", "each", "for_each", "do", "done_if", "holds", "unless", "gauge",
-    "Gauge", "Threshold", "Progress", "SUCCESS", "FAILURE", "RUNNING", "branch_name",
+    "Gauge", "Threshold", "Progress", "SUCCESS", "FAILURE", "RUNNING", "branch_name", "Limit",
     # py_trees
     "Behaviour", "Tree", "context_of", "on_new_tree",
     # Gauges of a squad

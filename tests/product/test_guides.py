@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stavka import Recording, why
+from stavka import Recording, squads, why
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -111,3 +111,7 @@ def test_a_branch_can_be_named_as_in_the_second_release(python, branch):
         f"from stavka.squads import *\nreplace_branch({branch!r})(lambda brief: do(lambda _: None, 'my own branch'))"
     )
     assert "my own branch" in python("-m", "stavka", "doctrine", "--tree", "--plugin", "old.py").out
+
+
+def test_the_classes_keep_their_names_of_the_second_release():
+    assert (squads.Brief, squads.Post, squads.Limit) == (squads.Policy, squads.Army, squads.Threshold)
