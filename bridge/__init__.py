@@ -1,1 +1,1 @@
-"""The wire protocol, and the two games that speak it."""
+"""The wire protocol, and the two games that use it: OpenRA and the arena."""

@@ -29,12 +29,12 @@ class Ack(Command):
 
 
 class Configure(Command):
-    """Asks for the extensions."""
+    """Asks the game for Stavka's extensions to the base protocol."""
 
     type = "configure"
     state_interval: int = 6
     tables: bool = False
-    """For units, enemies and allies as rows of numbers."""
+    """Whether to send units, enemies and allies as packed rows of numbers."""
 
 
 class Chat(Command):
@@ -75,7 +75,7 @@ class PlaceBuilding(QueueCommand):
 
 
 class RepairBuilding(Command):
-    """A toggle."""
+    """Turns a building's repair on or off."""
 
     type = "repair_building"
     actor_id: int
@@ -169,7 +169,7 @@ class Sell(Order):
 
 
 class PowerDown(Order):
-    """A toggle."""
+    """Turns a building's power on or off."""
 
     type = "power_down"
 

@@ -1,4 +1,4 @@
-"""One game talking to one agent: bytes in, bytes out."""
+"""One connection between a game and an agent. It turns received bytes into bytes to send."""
 
 import hmac
 import logging
@@ -14,12 +14,15 @@ from bridge.messages import Envelope, GameEnd, GameState, Hello, Message, Result
 log = logging.getLogger(__name__)
 
 MOST_UNKNOWN_TYPES = 10
-"""Named in the log, for each connection."""
+"""The most unknown message types that are logged for each connection."""
 _ACK = frame(payload_of(Ack(status="ok")))
 
 
 class Connection:
-    """The agent is made at the first state: with the base mod, every stock bot also connects and says hello."""
+    """One game's connection.
+
+    The agent is created at the first state, because with the base mod every stock bot also connects and says hello.
+    """
 
     def __init__(self, new_agent: Callable[[], Agent], token: str | None = None) -> None:
         self.agent: Agent | None = None
@@ -56,7 +59,7 @@ class Connection:
             raise ProtocolError("the game hung up in the middle of a frame")
 
     def finish(self, result: Result | None = None) -> None:
-        """Tell the agent that its game is over, unless the game has."""
+        """Tell the agent that its game is over, unless the game has already said so."""
         self._end(GameEnd(result=result, tick=self.tick))
 
     def _admit(self, message: Message | Envelope) -> None:
@@ -87,7 +90,7 @@ class Connection:
             return
         newest = states[-1]
         if len(states) > 1:
-            # These two are told only once.
+            # The game sends these two only once.
             ore = {(x, y): credits for state in states for x, y, credits in state.ore}
             newest.ore = [(x, y, credits) for (x, y), credits in ore.items()]
             newest.refusals = [refusal for state in states for refusal in state.refusals]

@@ -29,7 +29,7 @@ _LATER_ONLY = (c.RepairUnit, c.PlaceMinefield)
 
 
 class BaseCommand(c.Command):
-    """A command in the base protocol's own words."""
+    """A command in the base protocol's format."""
 
     name: str
     data: dict[str, int | str | list[int]]
@@ -39,7 +39,7 @@ class BaseCommand(c.Command):
 
 
 class BaseDialect:
-    """Stands between a base-protocol game and an agent. What the game cannot do comes back as a refusal."""
+    """Translates between a base-protocol game and an agent. Commands that the game lacks come back as refusals."""
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
@@ -65,14 +65,16 @@ class BaseDialect:
         return [*sent, *self._next_waypoints(state), *self._start_held(free)]
 
     def end(self, end: GameEnd) -> None:
-        # Bots of one type share a name, and then the winner's name settles nothing.
+        # Bots of one type share a name, so the winner's name may be ambiguous.
         hello = self._hello
         if end.result is None and end.winner and hello and all(foe.player != hello.player for foe in hello.opponents):
             end.result = "win" if end.winner == hello.player else "loss"
         self.agent.end(end)
 
     def _complete(self, state: GameState) -> None:
-        """Make a state read as ours do: no wrecks or markers, costs, finished items, and what we hold back."""
+        """Convert a state to our form: drop wrecks and markers, and add costs, finished items and the items that we
+        hold back.
+        """
         types = _catalogue()
         real = {name for name, kind in types.items() if "wreck" not in kind.abilities}
         state.buildings = [actor for actor in state.buildings if actor.type in real]
@@ -128,7 +130,7 @@ class BaseDialect:
         return self._refuse(command, _CANNOT)
 
     def _start_held(self, free: set[str]) -> list[c.Command]:
-        """The mod takes work only for an idle queue, but then any amount of it."""
+        """Start the held items. The mod accepts items only for an idle queue, but then accepts any number."""
         return [
             c.Produce(queue=queue, item=item, count=count)
             for queue in sorted(free)
@@ -155,12 +157,12 @@ class BaseDialect:
         return [base for orders in due for base in self._give(orders.popleft(), state)]
 
     def _give(self, order: c.Order, state: GameState) -> list[c.Command]:
-        given = self._in_base_words(order, state)
+        given = self._to_base_commands(order, state)
         if given:
             self._ordered_at |= dict.fromkeys(order.actor_ids, state.tick)
         return given
 
-    def _in_base_words(self, order: c.Order, state: GameState) -> list[c.Command]:
+    def _to_base_commands(self, order: c.Order, state: GameState) -> list[c.Command]:
         later = state.player.earned is not None
         match order:
             case c.AttackMove() | c.ForceFire():
@@ -188,7 +190,7 @@ class BaseDialect:
 
 
 def complete_hello(hello: Hello | None, state: GameState) -> Hello:
-    """What our mod would have said, as far as the bundled catalogue and the first state tell."""
+    """Fill in the parts of `hello` that the base mod lacks, from the bundled catalogue and the first state."""
     hello = hello or Hello(player=state.player.name, faction=_likeliest_faction(state))
     return hello.model_copy(update={"catalogue": list(_catalogue().values()), "map": _map(hello.terrain, state)})
 
@@ -217,7 +219,7 @@ def _map(terrain: CoarseMap | None, state: GameState) -> MapInfo:
 
 
 def _likeliest_faction(state: GameState) -> str:
-    """The one that explains most of what can be built."""
+    """Return the faction that accounts for most of what can be built."""
     types = _catalogue()
     offered = [types[item] for queue in state.production_queues for item in queue.buildable if item in types]
     needs = {need.lstrip("~") for kind in offered for need in kind.prerequisites}

@@ -18,7 +18,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 class ProtocolError(Exception):
-    """The other end broke the protocol. It costs that connection."""
+    """The other end broke the protocol, so its connection is closed."""
 
 
 class _Typed(BaseModel, Generic[M]):

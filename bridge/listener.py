@@ -16,7 +16,7 @@ _PROBE_SECONDS = 1.0
 
 
 class Listener:
-    """Private to its user. It replaces a stale one, and removes nothing else."""
+    """A listening socket that only this user can reach. It replaces a stale socket, but never any other file."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -63,7 +63,7 @@ def _identity(path: Path) -> tuple[int, int]:
 
 
 def _address_in(path: Path) -> str | tuple[str, int] | None:
-    """Where the listener that made this file was to be reached. None if no listener made it."""
+    """Return the address stored in a listener's file, or None if the file is not a listener's."""
     status = path.lstat()
     if UNIX_SOCKETS:
         return str(path) if stat.S_ISSOCK(status.st_mode) else None

@@ -1,4 +1,4 @@
-"""What a lobby offers, on either game, and the check of what was chosen there."""
+"""The options that a lobby offers on either game, and the validation of those chosen."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class LobbyOption:
     locked: bool = False
 
     def value(self, written: str) -> str:
-        """The value that this spells."""
+        """Return the option's value that this text names."""
         spelt = {spelling(value): value for value in (*self.values, self.default)}
         if {*self.values} == {ON, OFF}:
             spelt |= _TICKED
@@ -33,7 +33,10 @@ class LobbyOption:
 
 
 def changed_options(given: Mapping[str, str], offered: Iterable[LobbyOption], where: str) -> dict[str, str]:
-    """Those of `given` that are not the defaults, as the game spells them. `where` is as in "on singles"."""
+    """Return the options in `given` that differ from the defaults, spelt as in the game.
+
+    `where` is for errors, as in "on singles".
+    """
     options = {spelling(option.id): option for option in offered}
     chosen: dict[str, str] = {}
     for name, written in given.items():

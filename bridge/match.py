@@ -37,14 +37,14 @@ class Seat:
     """One of `STOCK_BOTS`, or `AGENT`."""
     faction: str
     spawn: int
-    """From 1."""
+    """The spawn point's number, counting from 1."""
     team: int
     address: str | None = None
     """The socket of an agent that runs elsewhere."""
     handicap: int = 0
-    """Per cent off its firepower and health, and on to its build times."""
+    """The percentage by which firepower and health are reduced, and build times increased."""
     chose_spawn: bool = False
-    """If so, the lobby shows its spawn point to the others."""
+    """Whether it chose its spawn point, in which case the lobby shows that to the others."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Placed:
     """An actor that a scenario adds."""
 
     seat: int
-    """From 0; -1 is neutral."""
+    """The owner's seat, counting from 0; -1 is neutral."""
     type: str
     x: int
     y: int
@@ -91,7 +91,7 @@ class Scenario:
     charged_powers: bool = False
     collapses: tuple[Collapse, ...] = ()
     signals: tuple[Signal, ...] = ()
-    """These two need OpenRA."""
+    """Scripted chat and beacons. Like collapsing bridges, they need OpenRA."""
     until_wiped_out: bool = False
     """OpenRA ends the match, as a timeout, once a seat has lost all the `actors` that have arrived for it."""
 
@@ -121,7 +121,7 @@ class SeatOutcome:
     losses_value: int = 0
     earned: int = 0
     survived: bool = True
-    """A seat that has been knocked out still shares its team's `result`."""
+    """Whether it was still in the game at the end. An eliminated seat still shares its team's `result`."""
 
 
 @dataclass(frozen=True)
@@ -139,13 +139,13 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Venue:
-    """A map that has been found."""
+    """A map, resolved from the name or path that the user gave."""
 
     name: str
     spawns: int
     file: Path | None = None
     digest: str = ""
-    """These two are only for a map that does not come with the game."""
+    """Identifies the map's contents. This and `file` are set only for a map that does not come with the game."""
 
 
 class Engine(Protocol):
@@ -158,7 +158,7 @@ class Engine(Protocol):
         """The number of spawn points of each of its own maps, by name."""
 
     def venue(self, written: str) -> Venue:
-        """The map that a user means by this. Any other is an `InputError`."""
+        """Find the map with this name or path. Raises `InputError` if there is none."""
 
     def lobby(self, map: str) -> Sequence[LobbyOption]:
         """The options that can be set on a map."""

@@ -8,7 +8,7 @@ from bridge.rules import ActorType, Cell, Many, MapInfo, MapSide, Report
 from bridge.tables import Columns, LazyActors, Packed
 
 SUBCELLS = 1024
-"""Steps of `px` and `py` to a cell."""
+"""`px` and `py` count this many steps to a cell."""
 
 PERCENT = 100
 """The game states progress, and damage against each armour, in per cent."""
@@ -159,7 +159,7 @@ class Beacon(Report):
 
 
 class Timer(Report):
-    """Of an enemy's support power that the game shows to all."""
+    """The countdown of an enemy's support power, which the game shows to all players."""
 
     player: str
     key: str
@@ -184,17 +184,17 @@ class GameState(Report):
     ore: Many[tuple[int, int, int]] = Field(default_factory=list)
     """Cells in sight whose credits have changed since they were last told."""
     ground: Many[tuple[Int32, Int32, Literal[".", ":", "b", "~", "#"]]] = Field(default_factory=list)
-    """The same for the letters of `MapInfo.cells`, as when a bridge falls or is mended."""
+    """Cells whose terrain letter (see `MapInfo.cells`) has changed, as when a bridge is destroyed or repaired."""
     crates: Many[tuple[Int32, Int32]] = Field(default_factory=list)
     dots: Many[tuple[Int32, Int32, str]] = Field(default_factory=list)
     """What a GPS satellite shows under fog: the cell of each enemy, and the name of its symbol."""
     timers: Many[Timer] = Field(default_factory=list)
     chat: Many[ChatLine] = Field(default_factory=list)
     beacons: Many[Beacon] = Field(default_factory=list)
-    """These two are what allies have said in team chat, and have placed, since the last state."""
+    """The beacons that allies have placed since the last state, as `chat` is what they have said in team chat."""
     refusals: Many[Refusal] = Field(default_factory=list)
     visible: str = ""
-    """As `MapInfo.explored`; empty if not told."""
+    """The cells in sight, encoded like `MapInfo.explored`. Empty if the game does not report them."""
     unit_table: Packed | None = Field(None, exclude=True, repr=False)
     enemy_table: Packed | None = Field(None, exclude=True, repr=False)
     ally_table: Packed | None = Field(None, exclude=True, repr=False)

@@ -11,7 +11,10 @@ MAX_MAP_SIDE = 512
 
 T = TypeVar("T")
 Many = Annotated[list[T], FailFast()]
-"""A list that is refused at its first bad item: a frame of nothing but faults would take a gigabyte to describe."""
+"""A list whose validation stops at the first bad item.
+
+Describing every error in a large frame could take a gigabyte.
+"""
 Cell = tuple[int, int]
 MapSide = Annotated[int, Field(ge=1, le=MAX_MAP_SIDE)]
 _WHOLE_NUMBERS = TypeAdapter(Many[int])
@@ -75,7 +78,7 @@ class PowerType(Report):
     """A nuke lands after `delay_ticks`, and does this damage at each whole number of cells from there."""
     duration_ticks: int = 0
     footprint: Many[str] = []
-    """For how long a power on units lasts, and the rows of cells round its aim: `x` where it works."""
+    """How long a power on units lasts, and its area as rows of cells around the aim, with `x` where it has effect."""
 
 
 class ActorType(Report):

@@ -22,19 +22,22 @@ MOST_CONNECTIONS = 64
 MOST_UNSENT = 4 * MAX_FRAME
 """Bytes of replies that a game may leave unread."""
 SILENT_SECONDS = 60.0
-"""The time that a client has for its first message. After that it may be quiet, as a paused game is."""
+"""The time that a client has to send its first message. After that it may be silent, as a paused game is."""
 _POLL_SECONDS = 0.2
 
 
 class Server:
-    """With `forgiving`, a fault of a game or its agent is logged and costs that connection. Else it is raised."""
+    """Serves games.
+
+    With `forgiving`, an error in a game or its agent is logged and closes that connection. Otherwise it is raised.
+    """
 
     def __init__(self, *, forgiving: bool = False) -> None:
         self.connections: dict[socket.socket, Connection] = {}
         self.decode_seconds = 0.0
-        """Of the connections that have closed."""
+        """The time spent decoding on connections that have closed."""
         self.tick = 0
-        """Of the latest state."""
+        """The tick of the latest state."""
         self.selector = selectors.DefaultSelector()
         self._forgiving = forgiving
         self._listeners: list[Listener] = []
@@ -58,7 +61,7 @@ class Server:
         return bool(ready)
 
     def finish(self, result: Result | None = None) -> None:
-        """Tell the agents whose games have not ended that there is no more."""
+        """Tell the agents of unfinished games that their games are over."""
         for connection in self.connections.values():
             connection.finish(result)
 
@@ -80,15 +83,15 @@ class Server:
                 log.warning("Refused a connection: %d games are being played", MOST_CONNECTIONS)
                 peer.close()
                 return
-            self._drop(spare, f"it plays no game, and all {MOST_CONNECTIONS} places are taken")
+            self._drop(spare, f"it has not started a game, and all {MOST_CONNECTIONS} places are taken")
         peer.setblocking(False)
         if listener.token:
             peer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.connections[peer] = Connection(new_agent, listener.token)
         self._deadlines[peer] = time.monotonic() + SILENT_SECONDS
-        self.selector.register(peer, selectors.EVENT_READ, partial(self._attend, peer))
+        self.selector.register(peer, selectors.EVENT_READ, partial(self._handle_peer, peer))
 
-    def _attend(self, peer: socket.socket) -> None:
+    def _handle_peer(self, peer: socket.socket) -> None:
         if peer not in self.connections:
             return
         try:
@@ -158,7 +161,7 @@ def serve(
 
 
 def _read(peer: socket.socket) -> bytes | None:
-    """Empty once the game has hung up, and None if nothing has come."""
+    """Read from a socket. Returns empty bytes if the game has disconnected, and None if nothing has arrived."""
     try:
         return peer.recv(MAX_FRAME)
     except BlockingIOError:
@@ -173,4 +176,4 @@ def _write(peer: socket.socket, outbox: bytearray) -> None:
     except BlockingIOError:
         pass
     except ConnectionError:
-        outbox.clear()  # The game has gone, but its last words may still be there to read.
+        outbox.clear()  # The game has disconnected, but its last messages may still be unread.

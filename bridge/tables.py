@@ -41,7 +41,7 @@ class Columns(NamedTuple):
 
     @classmethod
     def unpacked(cls, packed: Packed, model: type[Report]) -> Self:
-        """Raises `ValueError` if the table does not hold together."""
+        """Decode a table. Raises `ValueError` if it is inconsistent."""
         names, worded = layout(model)
         rows = np.frombuffer(base64.b64decode(packed.rows), "<i4").reshape(-1, len(names)).astype(np.int64)
         if len(rows) and rows[:, worded].view(np.uint64).max() >= len(packed.words):
@@ -52,7 +52,7 @@ class Columns(NamedTuple):
 
     @classmethod
     def of(cls, actors: Sequence[A], model: type[A]) -> "Columns":
-        """Of any list that is not empty."""
+        """Build the columns for a non-empty list of actors."""
         if isinstance(actors, LazyActors) and actors.untouched:
             return actors.columns
         names, worded = layout(model)
@@ -66,7 +66,7 @@ class Columns(NamedTuple):
 
 
 class LazyActors(UserList[A], Generic[A]):
-    """A list of actors, which are made only if somebody looks at them."""
+    """A list of actors whose objects are created only when they are accessed."""
 
     columns: Columns
     _model: type[A]

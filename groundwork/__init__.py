@@ -1,1 +1,1 @@
-"""What every layer is built on: the error for bad input, readers of files, and the parts of a config."""
+"""Shared by every layer: the error for bad input, readers of files, the parts of a config and wording."""

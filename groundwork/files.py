@@ -1,4 +1,4 @@
-"""Reads and writes people's files, and says what is wrong with them in their own terms."""
+"""Reads and writes users' files, with errors that say what is wrong and where."""
 
 import errno
 import json
@@ -24,7 +24,10 @@ MOST_NESTING = 16
 _MOST_FAULTS = 8
 _TOO_DEEP = f"is nested more than {MOST_NESTING} levels deep"
 _DEEP_KEY = re.compile(rf"""(?<![\w-])(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MOST_NESTING}}}""")
-"""Looked for before parsing, since the parser's time grows with the square of a dotted key's length."""
+"""Matches a very long dotted key.
+
+It is checked before parsing, since the parser's time grows with the square of its length.
+"""
 _BOUNDS = {"gt": "above", "ge": "at least", "lt": "below", "le": "at most"}
 _OUT_OF_RANGE = ("greater_than", "greater_than_equal", "less_than", "less_than_equal", "finite_number")
 _TRIAL_BYTES = 1 << 14
@@ -46,13 +49,14 @@ def writing(path: Path | str) -> Iterator[None]:
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:
-    """Before the work that would fill it: raise `WriteError` unless this file, or files in this folder, can be written.
+    """Raise `WriteError` unless this file, or files in this folder, can be written.
 
-    Folders on the way need not exist yet. Nothing is made or changed.
+    Call it before long work. Parent folders need not exist, and nothing is created or changed.
     """
     with writing(path):
         if not folder and path.exists() and not path.is_file():
-            if not path.is_fifo():  # To open a pipe would wait for its reader, and to close it would end the reader.
+            # Opening a pipe would block until it has a reader, and closing it would end that reader.
+            if not path.is_fifo():
                 with path.open("ab", buffering=0) as device:
                     device.write(b"")
             return
@@ -71,7 +75,7 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
 
 
 def write_file(path: Path, content: str | bytes) -> None:
-    """Whole or not at all, so that a full disk or a kill leaves what was there. Makes the folders on the way."""
+    """Write a file atomically, so that a full disk or a kill leaves the old contents. Creates parent folders."""
     write_together({path: content})
 
 
@@ -105,7 +109,7 @@ def write_together(contents: Mapping[Path, str | bytes]) -> None:
 
 
 def write_or_rescue(path: Path, text: str) -> None:
-    """`write_file`, for what took long to make. Its error says where the text was kept instead."""
+    """Like `write_file`, but if the write fails, the text is saved elsewhere and the error says where."""
     try:
         write_file(path, text)
     except WriteError as error:
@@ -120,15 +124,18 @@ def scratch_folder(prefix: str = "stavka-") -> tempfile.TemporaryDirectory[str]:
 
 
 def rescue(path: Path, text: str) -> str:
-    """Keep what `path` would not take in the temporary folder. A sentence that says where, or else holds the text."""
+    """Save text that could not be written to `path` in the temporary folder.
+
+    Returns a sentence that says where it is, or that contains the text if that also fails.
+    """
     with suppress(OSError):
         folder = Path(tempfile.mkdtemp(prefix="stavka-"))
         try:
             write_file(folder / path.name, text)
-            return f"What it lacks is in {folder / path.name}."
+            return f"The unwritten text was saved in {folder / path.name}."
         except WriteError:
             folder.rmdir()
-    return f"What it lacks follows.\n{text.rstrip()}"
+    return f"The unwritten text follows.\n{text.rstrip()}"
 
 
 def read_table(path: Path | str) -> dict[str, Any]:
@@ -205,7 +212,10 @@ def _deeper_than(value: Any, levels: int) -> bool:
 
 
 def validated(model: type[Model], data: Any, source: str, context: Any = None) -> Model:
-    """`data` as a `model`. Otherwise an error with a line for each fault: the source, the key and how to mend it."""
+    """Validate `data` as a `model`.
+
+    The error has a line for each problem, with the source, the key and how to fix it.
+    """
     try:
         return model.model_validate(data, context=context)
     except ValidationError as error:

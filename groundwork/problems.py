@@ -1,4 +1,4 @@
-"""The one error for input that a user can mend, and suggestions for misspelt names."""
+"""The error for bad input from the user, and suggestions for misspelt names."""
 
 import difflib
 import re
@@ -10,7 +10,7 @@ class InputError(ValueError):
 
 
 def spelling(name: str) -> str:
-    """A name with its case, and its choice of spaces, hyphens or underscores, taken out."""
+    """Normalise a name to lower case, with underscores for spaces and hyphens."""
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 

@@ -1,4 +1,7 @@
-"""What every layer's config is made of. The models hold descriptions and bounds, and the bundled TOML the defaults."""
+"""The building blocks of each layer's config.
+
+The models hold descriptions and bounds, and `seeds/` holds the defaults.
+"""
 
 from typing import Any
 

@@ -26,7 +26,7 @@ class MatchText:
     plural: Callable[[str], str]
 
     def counts(self, counts: Mapping[str, int], most: int | None = MAX_ROLES) -> str:
-        """As in "3 medium tanks, 1 rifleman, and 5 more". Give the most numerous first."""
+        """List counts, as in "3 medium tanks, 1 rifleman, and 5 more". Pass the most numerous first."""
         shown = dict(islice(counts.items(), most))
         parts = [f"{count} {self.singular(role) if count == 1 else self.plural(role)}" for role, count in shown.items()]
         if rest := sum(counts.values()) - sum(shown.values()):

@@ -1,4 +1,4 @@
-"""Runs the operational layer through one match: when to ask the staff, and what comes of its answer."""
+"""Runs the operational layer through one match: decides when to ask the staff, and applies its answers."""
 
 import logging
 from collections import deque
@@ -34,7 +34,7 @@ from operational.staff.runner import StaffRunner
 _KEPT_PERIODS = 4
 _NO_NEWS = StatusReport()
 _FROZEN = "--doctrine is frozen for this match, so that changes nothing. To give orders, use --opening instead."
-_A_QUESTION = "I took that for a question, so nothing changes."
+_A_QUESTION = "I read that as a question, so nothing changes."
 
 log = logging.getLogger("stavka.operational")
 
@@ -42,13 +42,13 @@ log = logging.getLogger("stavka.operational")
 def doctrine_for(
     directive: str, staff: Staff, config: OperationalConfig, opening: Doctrine | None = None
 ) -> DoctrineChange:
-    """The doctrine that a staff writes for a directive with no battle. With nothing to play on, failure is an error."""
+    """Return the doctrine that a staff writes for a directive, without a match. Raises an error if the staff fails."""
     return Operations(config, staff, directive, opening).rehearse()
 
 
 @dataclass(frozen=True)
 class _Request:
-    """The part of a line that is for the staff, and the answer to the rest."""
+    """The part of a line that goes to the staff, and the answer to any questions in it."""
 
     line: Line
     said: str
@@ -59,10 +59,10 @@ class _Request:
 
 
 class Operations:
-    """All but `say` is for the game's thread.
+    """The operational layer of one match.
 
-    `opening` plays from the first tick in the seed's place. If `frozen`, the staff is never asked.
-    `script` is lines to hear, by tick.
+    Only `say` may be called from outside the game's thread. `opening` replaces the default doctrine from the first
+    tick. If `frozen`, the staff is never asked. `script` holds lines to say at given ticks.
     """
 
     def __init__(
@@ -87,9 +87,9 @@ class Operations:
         self.order_log = OrderLog()
         self.order_log.enter(self.doctrine, 0, 0)
         self.situation: Situation | None = None
-        """As the staff was last told it."""
+        """The situation that the staff was last given."""
         self.recalled: Recollection | None = None
-        """What a memory gives to this match. Set it before `start`."""
+        """What the memory knows about this match's opponent. Set it before `start`."""
         self.map_types = NO_MAP_TYPES
         """The names that the match's rules add to the stock ones."""
         self._source: Source = "file" if opening else "seed"
@@ -102,11 +102,11 @@ class Operations:
         self._lines: list[str] = []
         self._before: Doctrine | None = None
         self.offered: dict[str, str] = {}
-        """By speaker, the line whose nearest order a "yes" would give. The user is the empty name."""
+        """For each speaker, the line whose suggested order a "yes" would accept. The user's key is the empty string."""
         self._unanswered: list[Event] = []
-        self._marks: list[Sample] = []
-        """The score at each change of doctrine."""
-        self._told: set[str] = set()
+        self._period_starts: list[Sample] = []
+        """Credits destroyed and lost so far, noted at each change of doctrine."""
+        self._warned: set[str] = set()
         self._timer = ReviewTimer()
         self._tick = self._next_look = 0
         self._drained_events = self._drained_calls = 0
@@ -121,7 +121,7 @@ class Operations:
 
     @property
     def waited_seconds(self) -> float:
-        """For which a lockstep game has stood still for the staff."""
+        """How long a lockstep game has waited for the staff."""
         return self._runner.waited_seconds
 
     def learn_rules(self, types: Sequence[ActorType], *, strict: bool = True) -> None:
@@ -137,17 +137,17 @@ class Operations:
             except InputError as error:
                 if strict:
                     raise
-                self._tell(str(error))
+                self._warn_once(str(error))
         self.doctrine = self.doctrine.amended(orders=orders)
         self.order_log = OrderLog(self.map_types)
         self.order_log.enter(self.doctrine, 0, 0)
 
     def start(self) -> DoctrineChange:
-        """What plays from tick 0. Only an instant staff has a say in it."""
+        """Set the doctrine for tick 0. Only an instant staff answers in time to change it."""
         if not self.history:
-            briefing = self._open()
+            briefing = self._opening_briefing()
             if self.staff.instant and not self.frozen:
-                self._settle(briefing, self._runner.advise(briefing))
+                self._apply_advice(briefing, self._runner.advise(briefing))
             elif self._requests:
                 self._acknowledge(self._requests[0].line)
             if not self.history:
@@ -155,35 +155,38 @@ class Operations:
         return self.history[0]
 
     def rehearse(self) -> DoctrineChange:
-        """In place of a match: the staff's first answer, waited for. Raises `InputError` if there is none."""
-        briefing = self._open()
+        """Wait for the staff's first answer, without playing a match. Raises `InputError` if the staff fails."""
+        briefing = self._opening_briefing()
         advice = self.staff.advise(briefing)
         if advice.failed:
             raise InputError(advice.warning)
-        self._settle(briefing, advice)
+        self._apply_advice(briefing, advice)
         return self.history[0]
 
     def update(self, field: Battlefield, status: StatusReport = _NO_NEWS) -> DoctrineChange | None:
-        """Call with every state. Returns the last change, if the doctrine changes now."""
+        """Call this with every game state. Returns the latest change of doctrine if there was one at this state."""
         self.start()
         self._field, self._status, self._tick, known = field, status, field.tick, len(self.history)
-        self._note(self._detector.from_status(self._tick, status))
+        self._add_events(self._detector.from_status(self._tick, status))
         for news in self.order_log.follow(status.orders, self._tick):
             self.conversation.remark(self._tick, "report", news)
         if looks := self._tick >= self._next_look:
             self._next_look = self._tick + self.config.timing.watch_ticks
-            self._note(self._detector.look(field))
+            self._add_events(self._detector.look(field))
             self._check_region(field)
         for line in self.conversation.take(self._tick):
-            self._hear(line)
-        self._consult()
+            self._read_line(line)
+        self._run_staff()
         if looks and self._should_ask():
             self._runner.ask(self._briefing())
-            self._consult()
+            self._run_staff()
         return self.history[-1] if len(self.history) > known else None
 
     def say(self, text: str, speaker: str = "") -> Line:
-        """From any thread. The line is heard at the next state. `speaker` names an ally, and is empty for the user."""
+        """Queue a line, from any thread, to be read at the next state.
+
+        `speaker` names an ally, and is empty for the user.
+        """
         return self.conversation.post(text, speaker)
 
     set_directive = say
@@ -196,17 +199,17 @@ class Operations:
         self.config, self._detector.config = config, config.events
 
     def drain_events(self) -> list[Event]:
-        """Those since the last time."""
+        """Return the events since the last call."""
         fresh, self._drained_events = self.events[self._drained_events :], len(self.events)
         return fresh
 
     def drain_calls(self) -> list[ModelCall]:
-        """Those that have ended since the last time."""
+        """Return the model calls that have finished since the last call."""
         fresh, self._drained_calls = self.calls[self._drained_calls :], len(self.calls)
         return fresh
 
     def close(self) -> None:
-        """Asks no more and waits for nothing. A call still in flight is counted, without its tokens."""
+        """Stop asking the staff, without waiting for it. An unfinished call is counted, but its tokens are not."""
         self.frozen = True
         if self.thinking:
             self._charge(self._runner.hang_up("the match ended first").call)
@@ -214,8 +217,8 @@ class Operations:
         self.conversation.close(self._tick)
 
     def debrief(self, report: str) -> tuple[str, ...]:
-        """After `close`: the lessons that the staff draws from the after-action report, if the budget allows a call."""
-        if not (most := self.config.memory.new_lessons) or self._obstacle():
+        """Ask the staff for lessons from the after-action report, if the budget allows. Call this after `close`."""
+        if not (most := self.config.memory.new_lessons) or self._why_unavailable():
             return ()
         hindsight = self._runner.debrief(self._briefing(), report)
         self._charge(hindsight.call)
@@ -223,32 +226,32 @@ class Operations:
             log.warning("The model wrote no lesson: it failed with %s.", hindsight.call.error.rstrip("."))
         return hindsight.lessons[:most]
 
-    def _note(self, events: list[Event]) -> None:
+    def _add_events(self, events: list[Event]) -> None:
         self.events += events
         self._unanswered += events
 
-    def _tell(self, warning: str) -> None:
-        """Warnings that begin alike, up to a colon, are one warning."""
-        if warning and (gist := warning.partition(": ")[0]) not in self._told:
-            self._told.add(gist)
+    def _warn_once(self, warning: str) -> None:
+        """Show a warning once. Warnings with the same text before the first colon count as the same."""
+        if warning and (gist := warning.partition(": ")[0]) not in self._warned:
+            self._warned.add(gist)
             self.events.append(Event(tick=self._tick, kind="notice", text=warning))
             self.conversation.remark(self._tick, "notice", warning)
             log.warning("%s", warning)
 
     def _check_region(self, field: Battlefield) -> None:
-        """A doctrine file is written before the map is known."""
+        """Warn if the offensive's region is not on this map, which a doctrine file cannot know in advance."""
         name = self.doctrine.offensive.region if self.doctrine.offensive else ""
         if name and field.regions.named(name) is None:
             known = ", ".join(region.name for region in field.regions.all)
-            self._tell(f"This map has no region {name!r}, so headquarters picks the offensive's. It has: {known}.")
+            self._warn_once(f"This map has no region {name!r}, so headquarters picks the offensive's. It has: {known}.")
 
-    def _open(self) -> Briefing:
+    def _opening_briefing(self) -> Briefing:
         if not self.directive or self.frozen:
             return self._briefing()
         self._requests.append(_Request(self.conversation.hear(Line(self.directive), 0), self.directive, opens=True))
         return self._briefing(self._requests[0])
 
-    def _hear(self, line: Line) -> None:
+    def _read_line(self, line: Line) -> None:
         self.conversation.hear(line, self._tick)
         offered = self.offered.pop(line.speaker, "")
         confirmed = bool(offered) and is_yes(line.text)
@@ -265,7 +268,7 @@ class Operations:
             return
         self._requests.append(_Request(line, said, answered, confirmed=confirmed))
         if not self.thinking:
-            self._consult()
+            self._run_staff()
         if not line.reply.done():
             self._acknowledge(line)
 
@@ -277,37 +280,39 @@ class Operations:
         return f"{answer if answerable else _A_QUESTION} {offer}"
 
     def _acknowledge(self, line: Line) -> None:
-        text = f"Received. {self._whom.capitalize()} will read it{' in its turn' * (len(self._requests) > 1)}."
+        text = f"Received. {self._staff_name.capitalize()} will read it{' in its turn' * (len(self._requests) > 1)}."
         self.conversation.remark(self._tick, "received", text, line.number)
 
     @property
-    def _whom(self) -> str:
+    def _staff_name(self) -> str:
         return "the model" if self.staff.source == "llm" else "the staff"
 
-    def _consult(self) -> None:
-        """Takes the answer that is due, and puts the lines that wait, one at a time."""
+    def _run_staff(self) -> None:
+        """Apply the staff's answer if it is due, and then give it the waiting lines one at a time."""
         while self.thinking or self._requests:
             if briefing := self._runner.asked:
                 if not (advice := self._runner.hear(self._tick, self.config, pressed=bool(self._requests))):
                     return
-                self._settle(briefing, advice)
+                self._apply_advice(briefing, advice)
             elif self._requests[0].confirmed and not isinstance(self.staff, OfflineStaff):
                 self._read_offline("")
-            elif obstacle := self._obstacle():
+            elif obstacle := self._why_unavailable():
                 self._fall_back(obstacle)
             else:
                 self._runner.ask(self._briefing(self._requests[0]))
 
-    def _obstacle(self) -> str:
+    def _why_unavailable(self) -> str:
         """Why the staff cannot be given a line now."""
         if self._timer.backs_off(self._tick) and not self.staff.instant:
-            return f"{self._whom.capitalize()} has lately failed"
+            return f"{self._staff_name.capitalize()} failed recently"
         if self.staff.source != "llm":
             return ""
         if cap := self._budget.cap_reached(self.config.budget):
             return f"This match has reached budget.{cap} of operational.toml"
         return (
-            "" if self._budget.affords_line(self._tick, self.config.budget) else "The model's tokens are spent for now"
+            ""
+            if self._budget.affords_line(self._tick, self.config.budget)
+            else "The model's token allowance is used up for now"
         )
 
     def _should_ask(self) -> bool:
@@ -317,15 +322,17 @@ class Operations:
         if self.staff.source != "llm":
             return True
         if cap := self._budget.cap_reached(self.config.budget):
-            self._tell(f"The model is asked no more: this match has reached budget.{cap} of operational.toml.")
+            self._warn_once(
+                f"The model will not be called again: this match has reached budget.{cap} of operational.toml."
+            )
             return False
         return self._budget.affords(self._tick, self.config.budget, urgent=urgent)
 
     def _briefing(self, request: _Request | None = None, *, line_only: bool = False) -> Briefing:
-        """An instant staff is given a line by itself. Any other costs time or money, so it gets the events too."""
+        """Build a briefing. An instant staff gets a line alone; others also get the pending events, to save a call."""
         if self._field:
             self.situation = assess(self._field, self._detector, self._status.offensive, self.config)
-        marks = [*self._marks, self._detector.combat_log.now]
+        marks = [*self._period_starts, self._detector.combat_log.now]
         periods = [
             DoctrinePeriod(
                 change.doctrine.name, start.tick, end.tick, end.destroyed - start.destroyed, end.lost - start.lost
@@ -364,14 +371,14 @@ class Operations:
             self.calls.append(call)
             self._budget.charge(call)
 
-    def _settle(self, briefing: Briefing, advice: Advice) -> None:
+    def _apply_advice(self, briefing: Briefing, advice: Advice) -> None:
         self._charge(advice.call)
         if not (briefing.said and advice.warning in advice.notes):
-            self._tell(advice.warning)
+            self._warn_once(advice.warning)
         if advice.failed:
             self._timer.failed(self._tick, self.config.timing)
             if briefing.said:
-                self._fall_back(f"{self._whom.capitalize()} failed")
+                self._fall_back(f"{self._staff_name.capitalize()} failed")
             return
         if briefing.first or not (briefing.said and self.staff.instant):
             self._timer.reviewed(briefing.tick, self.config.timing)
@@ -416,7 +423,7 @@ class Operations:
     def _change(self, doctrine: Doctrine, source: Source, trigger: str, notes: tuple[str, ...], given: int) -> None:
         self.doctrine = doctrine
         self.order_log.enter(doctrine, self._tick, given)
-        self._marks.append(self._detector.combat_log.now if self.history else Sample(0, 0, 0, 0))
+        self._period_starts.append(self._detector.combat_log.now if self.history else Sample(0, 0, 0, 0))
         self.history.append(
             DoctrineChange(tick=self._tick, doctrine=doctrine, source=source, trigger=trigger, notes=notes)
         )

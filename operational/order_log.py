@@ -1,4 +1,4 @@
-"""Keeps the user's orders standing whatever a staff writes, and follows each order from its giving to its end."""
+"""Tracks the status of every order, and stops a staff from changing orders that it has no right to change."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -20,8 +20,8 @@ from operational.doctrine.wording import describe
 from operational.records import OrderRecord
 from operational.reports import OrderReport
 
-_ROOM = 8
-"""For new orders, in the doctrine that a staff is shown."""
+_SPARE_ORDERS = 8
+"""How many places are kept free for new orders in the doctrine that a staff is shown."""
 _ENDED = ("done", "failed", "impossible", "withdrawn")
 WHOSE = {"user": "Order", "ally": "An ally's order", "staff": "The staff's order"}
 _STATES = {
@@ -35,7 +35,7 @@ _STATES = {
 
 
 def state_of(record: OrderRecord) -> str:
-    """An order and how it stands, as a sentence."""
+    """Describe an order and its status in a sentence."""
     why = f": {record.reason.rstrip('.')}" if record.reason else ""
     return f"{WHOSE[record.by]} {record.id} ({record.meaning}) {_STATES[record.status]}{why}."
 
@@ -44,11 +44,11 @@ def meaning_of(order: StandingOrder) -> str:
     return describe(order).rstrip(".")
 
 
-def _gist(order: StandingOrder) -> dict[str, Any]:
+def _content(order: StandingOrder) -> dict[str, Any]:
     return repointed(order, dict.fromkeys(awaited_by(order), 1)).model_dump(exclude={"id", "by", "text"})
 
 
-def _alike(one: StandingOrder, other: StandingOrder) -> bool:
+def _same_kind(one: StandingOrder, other: StandingOrder) -> bool:
     return one.kind == other.kind and getattr(one, "do", "") == getattr(other, "do", "")
 
 
@@ -58,7 +58,7 @@ class OrderLog:
         self.records: dict[int, OrderRecord] = {}
         """Every order of the match, by id."""
         self.changes: list[OrderRecord] = []
-        """Each as it was given, and at each change of its status."""
+        """A record for each order when it was given, and at each change of its status."""
         self._in_force: dict[int, StandingOrder] = {}
         self._reports: tuple[OrderReport, ...] = ()
         self._told: dict[int, set[str]] = {}
@@ -79,26 +79,29 @@ class OrderLog:
         return self.records[id].status in _ENDED
 
     def with_room(self, doctrine: Doctrine, *, for_user: bool) -> Doctrine:
-        """As a staff is shown it: without orders that others have replaced, and without as many finished ones as are in
-        the way, oldest first. The staff's own also yield to the user's."""
+        """Return the doctrine to show a staff, with room for new orders.
+
+        Replaced orders are left out, and finished ones are dropped as needed, oldest first. The staff's own orders also
+        make way for the user's.
+        """
         orders = [order for order in doctrine.orders if self.records[order.id].status != "withdrawn"]
         awaited = {id for order in orders if not self.has_ended(order.id) for id in awaited_by(order)}
         spare = [order.id for order in orders if self.has_ended(order.id)]
         if for_user:
             spare += [order.id for order in orders if order.by == "staff" and order.id not in spare]
-        dropped = [id for id in spare if id not in awaited][: max(0, len(orders) + _ROOM - MOST_ORDERS)]
+        dropped = [id for id in spare if id not in awaited][: max(0, len(orders) + _SPARE_ORDERS - MOST_ORDERS)]
         orders = [order for order in orders if order.id not in dropped]
         return doctrine if len(orders) == len(doctrine.orders) else doctrine.amended(orders=orders)
 
     def guarded(self, shown: Doctrine, written: Doctrine, said: str, speaker: str = "") -> tuple[Doctrine, list[str]]:
-        """What may be adopted of the doctrine that a staff wrote on being shown another, and notes on the rest.
+        """Return the allowed part of the doctrine that a staff wrote, and notes on what was refused.
 
         The staff has the rank of whoever said the line that it answers: the user, or the ally named by `speaker`.
         """
         if not shown.orders and not written.orders:
             return written, []
         giver: Giver = "staff" if not said else "ally" if speaker else "user"
-        orders, notes = self._permitted(shown, list(self._identified(shown, written, said, giver)), giver)
+        orders, notes = self._enforce_ranks(shown, list(self._assign_ids(shown, written, said, giver)), giver)
         ended = [id for id in self.records if self.has_ended(id)]
         begun = [id for id, record in self.records.items() if record.status == "under_way"]
         standing, clashes = resolve(shown.orders, orders, ended, begun, self._map_types)
@@ -109,10 +112,10 @@ class OrderLog:
             notes.append(f"A doctrine holds {MOST_ORDERS} orders, so {len(standing) - len(kept)} are dropped.")
         return written.amended(orders=sorted(kept, key=rank)), [*notes, *clashes]
 
-    def _permitted(
+    def _enforce_ranks(
         self, shown: Doctrine, orders: list[StandingOrder], giver: Giver
     ) -> tuple[list[StandingOrder], list[str]]:
-        """With the orders of the giver's superiors put back as they were, and without an ally's order to sell."""
+        """Restore any changed orders of a higher rank than the giver's, and drop an ally's orders to sell."""
         above = [one for one in shown.orders if one.by not in ("staff", giver) and giver != "user"]
         notes = []
         if touched := ", ".join(str(one.id) for one in above if one not in orders and not self.has_ended(one.id)):
@@ -130,17 +133,17 @@ class OrderLog:
             refused |= {order.id} if prerequisites(order) & refused else set()
         return [*above, *(order for order in own if order.id not in refused)], notes
 
-    def _identified(self, shown: Doctrine, written: Doctrine, said: str, giver: Giver) -> Iterator[StandingOrder]:
-        """Each with its giver and a lasting id. A staff that numbers its orders afresh each time restarts none."""
+    def _assign_ids(self, shown: Doctrine, written: Doctrine, said: str, giver: Giver) -> Iterator[StandingOrder]:
+        """Set each order's giver and permanent id, so that a staff that renumbers its orders does not restart them."""
         unclaimed = {order.id: order for order in shown.orders}
         ids = {order.id: unclaimed.pop(order.id).id for order in written.orders if order in shown.orders}
         fresh = max([self.next_id, *(order.id + 1 for order in written.orders)])
         for order in (order for order in written.orders if order.id not in ids):
-            twins = [one for one in unclaimed.values() if one.by == "staff" and _gist(one) == _gist(order)]
+            twins = [one for one in unclaimed.values() if one.by == "staff" and _content(one) == _content(order)]
             old = unclaimed.get(order.id)
             if twins and not said:
                 ids[order.id] = unclaimed.pop(twins[0].id).id
-            elif old and _alike(old, order) and (said or old.by == "staff" or old.text == order.text):
+            elif old and _same_kind(old, order) and (said or old.by == "staff" or old.text == order.text):
                 ids[order.id] = unclaimed.pop(order.id).id
             elif order.id >= self.next_id:
                 ids[order.id] = order.id
@@ -157,7 +160,7 @@ class OrderLog:
             yield repointed(order, ids).model_copy(update={"id": ids[order.id], "by": by, "text": text})
 
     def enter(self, doctrine: Doctrine, tick: int, given: int) -> None:
-        """The doctrine comes into force now, for words that were said at the tick `given`."""
+        """Record that this doctrine takes effect now, in answer to a line said at the tick `given`."""
         old, self._in_force, self._reports = self._in_force, {order.id: order for order in doctrine.orders}, ()
         for id in old:
             if id not in self._in_force and not self.has_ended(id):
@@ -169,7 +172,10 @@ class OrderLog:
                 self._change(OrderRecord(id=id, tick=given, text=text, meaning=meaning, by=order.by, since=tick))
 
     def follow(self, reports: tuple[OrderReport, ...], tick: int) -> list[str]:
-        """What to tell the user. An order that goes to and fro tells of each status once."""
+        """Update the orders' statuses, and return what to tell the user.
+
+        Each status of an order is reported only once.
+        """
         if reports == self._reports:
             return []
         self._reports, news = reports, []

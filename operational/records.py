@@ -24,7 +24,7 @@ EventKind = Literal[
     "directive_changed",
     "notice",
 ]
-"""A notice is for the user, and asks nothing of the staff."""
+"""A notice is shown to the user, and does not trigger a review by the staff."""
 
 
 class Frozen(BaseModel):
@@ -55,11 +55,14 @@ class Remark(Frozen):
 
     tick: int
     kind: Literal["line", "received", "reply", "report", "notice"]
-    """A `line` is the user's or an ally's, and gets one `reply`; before it comes `received`, if the staff needs time.
-    A `report` tells of an order, and a `notice` is the staff's own."""
+    """A `line` comes from the user or an ally, and gets one `reply`.
+
+    If the staff needs time, `received` comes first. A `report` gives an order's progress, and a `notice` is something
+    that the staff says unasked.
+    """
     text: str
     line: int = 0
-    """The number of the line that it is or answers, from 1."""
+    """The number of this line, or of the line that this answers, counting from 1."""
     unread: tuple[str, ...] = ()
     """In a reply, the parts of the line that were not understood."""
     speaker: str = ""
@@ -67,15 +70,15 @@ class Remark(Frozen):
 
 
 class OrderRecord(Frozen):
-    """How one order stood."""
+    """An order and its status at one time."""
 
     id: int
     tick: int
     """When it was given, or last amended."""
     text: str
-    """The words that gave it."""
+    """The words with which the order was given."""
     meaning: str = ""
-    """What they were taken to mean."""
+    """The order as it was understood, in the order language."""
     by: Giver = "user"
     status: OrderStatus = "waiting"
     reason: str = ""
@@ -85,7 +88,7 @@ class OrderRecord(Frozen):
 
 class ModelCall(Frozen):
     tick: int
-    """When it was asked."""
+    """The tick at which the call was made."""
     model: str = ""
     trigger: str = ""
     prompt: str = ""

@@ -17,7 +17,7 @@ class OffensiveStatus:
 
 @dataclass(frozen=True)
 class Need:
-    """Headquarters needs an arm that the doctrine forbids."""
+    """A report that the strategic layer needs an arm that the doctrine forbids."""
 
     arm: str
     reason: str
@@ -36,10 +36,10 @@ class OrderReport:
 
 @dataclass(frozen=True)
 class Explanation:
-    """What headquarters is doing and why, each in a plain sentence."""
+    """What the strategic layer is doing and why, in plain sentences."""
 
     army: tuple[str, ...] = ()
-    """Why the reserve waits or goes."""
+    """Why the units at home are waiting or attacking."""
     squads: tuple[str, ...] = ()
     production: tuple[str, ...] = ()
 
@@ -51,4 +51,4 @@ class StatusReport:
     orders: tuple[OrderReport, ...] = ()
     """One for each order of the doctrine in force."""
     explanation: Callable[[], Explanation] = Explanation
-    """Worked out only when somebody asks."""
+    """Computed only when the user asks a question."""

@@ -1,4 +1,4 @@
-"""Allies' chat and beacons become lines of the conversation, and a little of the conversation goes back to them."""
+"""Turns allies' chat and beacons into lines for the staff, and sends short replies to team chat."""
 
 import re
 import textwrap
@@ -17,9 +17,10 @@ from operational.operations import Operations
 from operational.order_log import state_of
 
 _ASIDES = re.compile(r" \(order \d+\)| Leaning: .*?\.(?= |$)")
-_WORDS_TICKS = 125  # A beacon with no words so long before or after it speaks for itself.
-_FRIENDLY_CELLS = 20  # Such a beacon this near to a friendly building asks for defence.
-_PAUSE_TICKS, _MOST_WAITING, _LONGEST = 50, 3, 140  # Between our lines; lines that wait to be sent; characters.
+_BEACON_CHAT_TICKS = 125  # A beacon with no chat within this many ticks is an order by itself.
+_FRIENDLY_CELLS = 20  # A wordless beacon this near to a friendly building means "defend".
+# The gap between our lines, the most that may queue, and their length.
+_PAUSE_TICKS, _MOST_WAITING, _LONGEST = 50, 3, 140
 
 
 class TeamChat:
@@ -27,16 +28,16 @@ class TeamChat:
         self._operations = operations
         self._unanswered: list[Line] = []
         self._orders: set[int] = set()
-        """The ids of those that allies gave, until they end."""
+        """The ids of allies' orders that have not ended."""
         self._outbox: deque[str] = deque(maxlen=_MOST_WAITING)
-        self._heard = self._beacon = -_WORDS_TICKS - 1
-        self._marker = ""
+        self._heard = self._beacon = -_BEACON_CHAT_TICKS - 1
+        self._beacon_placer = ""
         """Who placed the last beacon."""
         self._spoke = -_PAUSE_TICKS
         self._known_changes = 0
 
     def listen(self, field: Battlefield) -> None:
-        """Before the operational layer is shown this state."""
+        """Read this state's chat and beacons. Call it before the operational layer is updated."""
         for said in field.state.chat:
             topics, rest = sort_line(said.text, from_ally=True)
             accepts = said.player in self._operations.offered and is_yes(said.text)
@@ -45,13 +46,13 @@ class TeamChat:
                 self._heard = field.tick
                 self._say(said.text, said.player)
         beacon = field.beacon
-        self._marker = field.state.beacons[-1].player if field.state.beacons else self._marker
-        if beacon and beacon.tick != self._beacon and field.tick - beacon.tick >= _WORDS_TICKS:
+        self._beacon_placer = field.state.beacons[-1].player if field.state.beacons else self._beacon_placer
+        if beacon and beacon.tick != self._beacon and field.tick - beacon.tick >= _BEACON_CHAT_TICKS:
             self._beacon = beacon.tick
-            if self._heard < beacon.tick - _WORDS_TICKS and not self._awaited():
+            if self._heard < beacon.tick - _BEACON_CHAT_TICKS and not self._awaited():
                 bases = field.friends.having(field.catalogue.vital)
                 friendly = clearance(np.array([beacon.place]), bases.pos)[0] < _FRIENDLY_CELLS
-                self._say("defend the beacon for 2 minutes" if friendly else "attack the beacon", self._marker)
+                self._say("defend the beacon for 2 minutes" if friendly else "attack the beacon", self._beacon_placer)
 
     def _awaited(self) -> bool:
         """Whether an order has taken the beacon as its place."""
@@ -66,7 +67,10 @@ class TeamChat:
             self._unanswered.append(self._operations.say(text, speaker or "ally"))
 
     def speak(self, tick: int) -> list[str]:
-        """After it. Talk that was not meant for us, and orders that go as they should, get no line."""
+        """Send replies, after the operational layer is updated.
+
+        Chat not meant for us, and routine progress, get none.
+        """
         changes = self._operations.order_log.changes
         fresh, self._known_changes = changes[self._known_changes :], len(changes)
         for line in [line for line in self._unanswered if line.reply.done()]:

@@ -2,9 +2,11 @@
 
 from py_trees.common import Status
 
+from groundwork.wording import with_article
 from operational.reports import Explanation
 from strategic.army.squad import Army
 from strategic.base.production import Production
+from strategic.base.wants import Verdict
 from strategic.policy import branch_name
 from strategic.trees.cause import Reading, spoken
 from strategic.trees.nodes import Condition, Tree
@@ -27,6 +29,11 @@ def _army(army: Army, tree: Tree) -> list[str]:
     return [f"The army waits, as {spoken(*reading.plain())}." for reading in stops[:1]]
 
 
+def _held_sentence(verdict: Verdict) -> str:
+    sentence = f"{with_article(verdict.what)} is {verdict.state}, as {verdict.reason}."
+    return sentence[0].upper() + sentence[1:]
+
+
 def describe_status(army: Army, army_tree: Tree, production: Production) -> Explanation:
     field, regions = army.field, army.field.regions
     squads = []
@@ -35,10 +42,10 @@ def describe_status(army: Army, army_tree: Tree, production: Production) -> Expl
         squads.append(f"{squad.name.capitalize()}, {len(squad.members)} strong, in {region.name}: {doing or 'idle'}.")
     kinds = field.catalogue.kind
     building = [
-        f"Building a {field.catalogue.title(kinds[queue.items[0]])}: {queue.current_progress}%."
+        f"Building {with_article(field.catalogue.title(kinds[queue.items[0]]))}: {queue.current_progress}%."
         for queue in field.queues.values()
         if queue.items and queue.items[0] in kinds
     ]
     held = [verdict for verdict in production.verdicts if verdict.state in ("waiting", "refused")]
-    building += {one.what: f"A {one.what} is {one.state}, as {one.reason}." for one in reversed(held)}.values()
+    building += {one.what: _held_sentence(one) for one in reversed(held)}.values()
     return Explanation(tuple(_army(army, army_tree)), tuple(squads), tuple(building))

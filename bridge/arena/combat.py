@@ -35,7 +35,10 @@ def fight(world: World) -> None:
 
 
 def _pursue(world: World) -> None:
-    """Follow an ordered target while it is in sight, backing off if too near, and then go to where it was last seen."""
+    """Follow an ordered target while it is visible, backing off if too near.
+
+    Once it is hidden, go to where it was last seen.
+    """
     actors, kinds = world.actors, world.kinds
     rows = np.flatnonzero(actors.order == ATTACK)
     if not rows.size:
@@ -126,7 +129,7 @@ def _fire(world: World) -> None:
 
 
 def _land(world: World) -> None:
-    """A shot that does not scatter follows its target. Splash spares nobody."""
+    """Apply a shot's damage. A shot that does not scatter follows its target, and splash also hurts friends."""
     actors, kinds, shots = world.actors, world.kinds, world.shots
     due = shots.due < world.tick + STEP
     if not due.any():
@@ -146,15 +149,15 @@ def _land(world: World) -> None:
     worst, culprit = np.zeros(len(actors.id)), np.zeros(len(actors.id), int)
     worst[row], culprit[row], actors.hurt_by[row] = damage, shooter[shot], owner[shot]
     total = np.bincount(row, damage, len(actors.id))
-    # Infantry take the first hit standing, and half of the rest lying down.
+    # Infantry take the first hit in full, and then lie down and take half damage.
     on_foot = kinds.on_foot[actors.kind]
     actors.hp[:] -= np.where(on_foot, (total + worst * (actors.prone <= world.tick)) / 2, total)
     actors.prone[on_foot & (total > 0)] = world.tick + PRONE_TICKS + STEP
-    _answer(world, np.flatnonzero(world.row[culprit] >= 0), culprit)
+    _retaliate(world, np.flatnonzero(world.row[culprit] >= 0), culprit)
 
 
-def _answer(world: World, rows: Array, culprit: Array) -> None:
-    """An idle unit turns on whoever hit it."""
+def _retaliate(world: World, rows: Array, culprit: Array) -> None:
+    """Make an idle unit attack whoever hit it."""
     actors, kinds = world.actors, world.kinds
     for row, foe in zip(rows.tolist(), world.row[culprit[rows]].tolist(), strict=True):
         kind, team = actors.kind[row], actors.team[row]

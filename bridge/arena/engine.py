@@ -119,15 +119,15 @@ class ArenaMatch:
         self._decisive = (
             kinds.vital if world.rules.ticked("shortgame") else kinds.vital | (kinds.prey & (kinds.cost > 0))
         )
-        """By kind, whether it keeps its owner in the game."""
+        """For each kind, whether owning one keeps a player in the game."""
 
     def play(self) -> Outcome:
         world, started = self.world, time.perf_counter()
         for index, agent in self.agents.items():
             self._wait(agent.hello, self.reports[index].hello())
-        while world.tick < self.spec.max_ticks and len(self._standing()) > 1:
+        while world.tick < self.spec.max_ticks and len(self._surviving_teams()) > 1:
             self._step()
-            self._talk()
+            self._exchange_messages()
             if self.spec.tick_ms:
                 self._wait(time.sleep, max(0, started + world.tick * self.spec.tick_ms / 1000 - time.perf_counter()))
         for index, agent in self.agents.items():
@@ -178,8 +178,8 @@ class ArenaMatch:
         world.tick = min(world.tick + STEP, self.spec.max_ticks)
         world.look()
 
-    def _talk(self) -> None:
-        """Every agent is told the same moment, before any of them is obeyed."""
+    def _exchange_messages(self) -> None:
+        """Send every agent the state before carrying out any agent's commands."""
         playing = [index for index in self.agents if not self.world.sides[index].lost]
         states = [self.reports[index].state(self.orders[index].refusals) for index in playing]
         for index, state in zip(playing, states, strict=True):
@@ -188,15 +188,15 @@ class ArenaMatch:
                 self.orders[index].obey(command)
 
     def _wait(self, call: Callable[[M], R], message: M) -> R:
-        """Call something whose time is not the engine's."""
+        """Call a function without counting its time as the engine's."""
         started = time.perf_counter()
         answer = call(message)
         self._waited += time.perf_counter() - started
         return answer
 
-    def _standing(self) -> set[int]:
+    def _surviving_teams(self) -> set[int]:
         return {side.team for side in self.world.players if not side.lost}
 
     def _result(self, side: Side) -> Result:
-        standing = self._standing()
+        standing = self._surviving_teams()
         return "loss" if side.team not in standing else "win" if len(standing) == 1 else "timeout"

@@ -6,7 +6,7 @@ from bridge.arena.kinds import DATA, LAND, Array, gap
 from bridge.arena.world import ENTER, IDLE, LAY, STEP, UNLOAD, World
 
 REACH = 1.6
-"""From anywhere in a neighbouring cell, to the middle of a transport or of a building's nearest cell."""
+"""The distance in cells from which a unit can enter a transport or a building. It covers any neighbouring cell."""
 CAPTURE_TICKS = 200
 FUSE_TICKS = 45
 MINE_RADIUS = 0.6
@@ -15,7 +15,7 @@ AROUND = np.array([1j, 1, -1, -1j, 1 + 1j, -1 + 1j, 1 - 1j, -1 - 1j, 0])
 
 def run(world: World) -> None:
     if (mines := np.flatnonzero(world.kinds.can["mine"][world.actors.kind])).size:
-        _spring(world, mines)
+        _detonate_mines(world, mines)
     if world.actors.order.max(initial=IDLE) >= ENTER:
         _enter(world)
         _unload(world)
@@ -38,7 +38,7 @@ def _enter(world: World) -> None:
 
 
 def _go_in(world: World, row: int, host: int) -> bool:
-    """True if the unit stays inside."""
+    """Enter the target. Returns True if the unit stays inside."""
     actors, kinds = world.actors, world.kinds
     side, host_id = world.sides[actors.owner[row]], int(actors.id[host])
     if actors.team[host] == side.team:
@@ -69,7 +69,10 @@ def _blow_up(world: World, building: int, culprit: int) -> None:
 
 
 def _unload(world: World) -> None:
-    """One rider steps off at a time, each to another side. With no land beside the transport, they stay aboard."""
+    """Unload one passenger at a time, each on a different side.
+
+    They stay aboard if there is no land next to the transport.
+    """
     actors, ground = world.actors, world.ground
     for row in np.flatnonzero(actors.order == UNLOAD).tolist():
         riders, cells = world.cargo.get(actors.id[row]), ground.cell(actors.place[row] + AROUND)
@@ -109,8 +112,8 @@ def _lay_mines(world: World) -> None:
             actors.order[row] = IDLE
 
 
-def _spring(world: World, mines: Array) -> None:
-    """Any vehicle but a minelayer sets one off, whoever laid it."""
+def _detonate_mines(world: World, mines: Array) -> None:
+    """Detonate mines under any vehicle except a minelayer, whoever laid them."""
     actors, kinds = world.actors, world.kinds
     heavy = ((kinds.domain == LAND) & ~kinds.on_foot & ~kinds.can["lay_mines"])[actors.kind]
     sprung = mines[(abs(actors.place[mines, None] - actors.place[heavy]) < MINE_RADIUS).any(axis=1)]

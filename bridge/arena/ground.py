@@ -40,7 +40,7 @@ class Landscape:
         return np.asarray(np.minimum(np.maximum(place.imag.astype(int), 0), self.height - 1) * self.width + x)
 
     def stamp(self, kind: ActorType, corner: complex, building: int) -> None:
-        """Put a building down, or with id 0 clear it away."""
+        """Mark a building's cells as occupied, or free them if the id is 0."""
         whole, solid = (
             self.cell(np.array([corner + complex(*cell) for cell in cells], complex))
             for cells in (cells_of(kind), cells_of(kind, "xX"))
@@ -61,7 +61,10 @@ class Landscape:
         return csr_array((cost.ravel(), to.ravel().astype(np.int32), starts), shape=(free.size, free.size))
 
     def next_cell(self, domain: int, here: int, goal: int) -> int:
-        """On the shortest way. A short search does for most steps in a fight, and costs far less."""
+        """Return the next cell on the shortest path.
+
+        A short search is enough for most moves in a fight, and is much cheaper.
+        """
         if abs(self.middle[here] - self.middle[goal]) < NEARBY / 2:
             onward = self.ways(domain, goal, NEARBY)[1][here]
             if onward >= 0:

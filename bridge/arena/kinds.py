@@ -14,18 +14,18 @@ from bridge.rules import ActorType, Warhead, Weapon, bundled_catalogue
 Array = NDArray[Any]
 DATA = tomllib.loads(Path(__file__).with_name("arena.toml").read_text(encoding="utf-8"))
 LAND, SEA, SHALLOWS, AIR, FIXED = range(5)
-"""Landing craft have the shallows: the sea and its beaches."""
+"""The movement domains. Landing craft use the shallows, which are the sea and its beaches."""
 DOMAINS = ("land", "sea", "shallows", "air", "fixed")
 MODELLED = {"harvest", "refine", "repair_units", "frontal", "turret", "crushable", "self_repair", "buildable_area"}
 MODELLED |= {"needs_power", "radar", "capture", "demolish", "passenger", "chronoshiftable", "lay_mines"}
 MODELLED |= {"mine", "wall", "wreck"}
 NOTHING = Weapon(range=0)
 CAMERA = ActorType(name="camera", hp=1, sight=10)
-"""An eye that nobody sees. As on OpenRA, it is not in the catalogue."""
+"""An invisible actor that reveals the map. As on OpenRA, it is not in the catalogue."""
 
 
 def _as_modelled(kind: ActorType) -> ActorType:
-    """The type without what the arena leaves out, so that `hello` promises none of it."""
+    """Return the type without the abilities that the arena lacks, so that `hello` does not advertise them."""
     captures = [what for what in kind.captures if what == "building"]
     changes: dict[str, object] = {
         "abilities": [name for name in kind.abilities if name in MODELLED and (name != "capture" or captures)],
@@ -77,19 +77,19 @@ class Kinds:
         self.armed = self.column(lambda t: not all(map(_heals, t.weapons)))
         self.heals, self.crushes = self.column(lambda t: any(map(_heals, t.weapons))), self.column(lambda t: t.crushes)
         self.suicidal = self.column(lambda t: any(not weapon.warheads for weapon in t.weapons))
-        """Its attack is its own death."""
+        """Whether it attacks by blowing itself up."""
         self.seats, self.income = self.column(lambda t: t.seats), self.column(lambda t: t.income)
         self.domain = self.column(lambda t: SHALLOWS if t.domain == "sea" and t.seats else DOMAINS.index(t.domain))
         self.fixed, self.building = self.domain == FIXED, self.column(lambda t: bool(t.footprint))
         self.can = {ability: np.array([ability in t.abilities for t in types]) for ability in MODELLED}
         self.unseen = self.can["wreck"] | self.column(lambda t: t is CAMERA)
-        """Never told to anybody."""
+        """Whether it is left out of every player's states."""
         self.prey = ~self.unseen & ~self.can["mine"] & ~self.can["wall"]
-        """Attacked without an order."""
+        """Whether units attack it without being ordered to."""
         self.capturable = self.column(lambda t: bool(t.capturable_as))
         self.carries = self.column(lambda t: [not set(t.carries).isdisjoint(rider.target_types) for rider in types])
         self.carries &= self.can["passenger"]
-        """By transport and rider."""
+        """Whether each kind of transport can carry each kind of passenger."""
         self.size = self.column(lambda t: complex(len(t.footprint[0]), len(t.footprint)) if t.footprint else 1 + 1j)
         self.door = self.column(lambda t: complex(*t.doors[0]) + 0.5 + 0.5j if t.doors else 0j)
         self.body = self.size - 1j * self.column(lambda t: bool(t.footprint) and set(t.footprint[-1]) == {"="})

@@ -1,4 +1,4 @@
-"""The lobby options that the arena plays by, and those that it can only leave as they are."""
+"""The lobby options that the arena supports, and those that must stay at their defaults."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -10,7 +10,7 @@ from bridge.arena.kinds import Array
 from bridge.rules import Cell, MapInfo
 
 BALE = 25
-"""Credits."""
+"""The value of one bale of ore, in credits."""
 FULL_CELL = 12 * BALE
 BASE_CLEARING = 12
 FIELD_RADIUS = 5.0
@@ -18,7 +18,7 @@ FIELD_RADIUS = 5.0
 
 @dataclass(frozen=True)
 class Layout:
-    """One player's share of a map, and the images of a grid that make the others'."""
+    """One player's part of a map, and the reflections or rotations that make the other players' parts."""
 
     side: int
     images: Callable[[Array], list[Array]]

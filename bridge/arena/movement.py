@@ -35,7 +35,7 @@ def move(world: World) -> None:
 
 
 def _steer(world: World, rows: Array, heading: Array) -> None:
-    """Turn those with no straight way to the next cell of their path. One that can get no nearer has arrived."""
+    """Steer blocked units toward the next cell of their path. A unit that can get no nearer counts as arrived."""
     actors, ground = world.actors, world.ground
     domain, place = world.kinds.domain[actors.kind[rows]], actors.place[rows]
     along = np.linspace(0, 1, int(abs(heading[rows]).max()) + 2)

@@ -17,7 +17,7 @@ from bridge.rules import ActorType
 THINK_TICKS, SQUAD_TICKS, RUSH_TICKS = 30, 90, 600
 LEAST_CASH = 500
 SQUAD_BONUS = 30
-"""A squad waits for up to this many more units than its least size."""
+"""A squad waits for up to this many units more than its minimum size."""
 BASE_RADIUS, STRAGGLE = 20, 8
 
 
@@ -89,7 +89,7 @@ class Opponent:
         return None
 
     def _short_of_refineries(self) -> bool:
-        """While it has a yard, it wants one refinery, and a second once it has a factory."""
+        """Whether it needs a refinery: it wants one while it has a yard, and two once it has a factory."""
         kinds = self.world.kinds
         yards = kinds.column(lambda t: t.base_radius > 0)
         factories = self._count(kinds.column(lambda t: bool(t.produces)) & ~yards)

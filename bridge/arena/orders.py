@@ -25,11 +25,11 @@ MOST_REFUSALS, MOST_QUEUED, SEARCH_RADIUS = 100, 999, 20
 NOT_MODELLED = "the arena does not model that"
 NOT_TAKEN = "it does not take that order"
 UNKNOWN_TARGET = "no such target in sight"
-"""The same words for a hidden, a dead and a made-up target, so that a refusal gives nothing away."""
+"""Hidden, dead and nonexistent targets get the same message, so that a refusal reveals nothing."""
 
 
 class Refused(Exception):
-    """The message goes to the agent."""
+    """A command was refused. The message is sent to the agent."""
 
 
 class Console:
@@ -201,7 +201,7 @@ class Console:
                 raise Refused(NOT_MODELLED)
 
     def _in_sight(self, target: int) -> int:
-        """Its row, or -1."""
+        """Return the row of a visible actor, or -1."""
         world = self.world
         return int(world.row[target]) if 0 < target < world.seen.shape[1] and world.seen[self.side.team, target] else -1
 

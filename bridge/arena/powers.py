@@ -9,7 +9,7 @@ from bridge.arena.kinds import AIR, CAMERA, DATA, LAND, Array
 from bridge.arena.world import IDLE, STEP, Charging, Side, World
 
 FIELD = 1.5
-"""The radius of the Iron Curtain and of the Chronosphere."""
+"""The radius, in cells, of the Iron Curtain and of the Chronosphere."""
 Effect = dict[str, Any]
 """A kind of power's entry in `arena.toml`."""
 
@@ -29,25 +29,25 @@ def charge(world: World, at_once: bool) -> None:
 
 
 def use(world: World, side: Side, charge: Charging, place: complex, source: complex) -> None:
-    """`source` is where a chronoshift takes its units from."""
+    """Use a support power. `source` is where a chronoshift takes its units from."""
     charge.remaining, effect = charge.power.charge_ticks, DATA["powers"][charge.power.kind]
     act = _EFFECTS[charge.power.kind]
     world.after(effect.get("delay", 0), lambda: None if side.lost else act(world, side, effect, place, source))
 
 
 def _bomb(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
-    """In a row, a cell apart."""
+    """Drop bombs in a row, one cell apart."""
     for offset in np.arange(effect["bombs"]) - effect["bombs"] // 2:
         world.explode(world.kinds.index[effect["blast"]], side.index, place + offset)
 
 
-def _look(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
+def _reveal(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
     row = world.create(side, CAMERA.name, place - 0.5 - 0.5j)
     camera = world.actors.id[[row]]
     world.after(effect["lasts"], lambda: world.remove(_living(world, camera)))
 
 
-def _drop(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
+def _paradrop(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
     for offset, name in enumerate(effect["drops"], -(len(effect["drops"]) // 2)):
         world.create(side, name, world.ground.nearest_open(place + offset, LAND) - 0.5 - 0.5j)
 
@@ -57,8 +57,8 @@ def _shield(world: World, side: Side, effect: Effect, place: complex, source: co
     world.actors.shielded[_within(world, place, ~kinds.on_foot & (kinds.domain != AIR))] = world.tick + effect["lasts"]
 
 
-def _shift(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
-    """They come back when it wears off."""
+def _chronoshift(world: World, side: Side, effect: Effect, place: complex, source: complex) -> None:
+    """Teleport units, which return when the effect wears off."""
     actors = world.actors
     rows = _within(world, source, world.kinds.can["chronoshiftable"] & ~world.kinds.fixed)
     ids, origins = actors.id[rows], actors.place[rows]
@@ -85,8 +85,8 @@ def _living(world: World, ids: Array) -> Array:
 _EFFECTS: dict[str, Callable[[World, Side, Effect, complex, complex], None]] = {
     "nuke": _bomb,
     "airstrike": _bomb,
-    "recon": _look,
-    "paratroopers": _drop,
+    "recon": _reveal,
+    "paratroopers": _paradrop,
     "shield": _shield,
-    "chronoshift": _shift,
+    "chronoshift": _chronoshift,
 }

@@ -27,10 +27,10 @@ def take_stock(world: World) -> None:
         side.provided, side.drained, side.storage = total
         side.ore = min(side.ore, side.storage)
         if side.stale:
-            _survey(world, side)
+            _update_buildable(world, side)
 
 
-def _survey(world: World, side: Side) -> None:
+def _update_buildable(world: World, side: Side) -> None:
     owned = [world.kinds.types[kind] for kind in world.holdings(side)]
     provisions = [p for kind in owned for p in kind.provides if not p.factions or side.faction in p.factions]
     met = {p.name for p in provisions if not p.requires} | {*world.rules.granted}
@@ -101,7 +101,10 @@ def _deliver(world: World, side: Side, kind: ActorType) -> None:
 
 
 def room(world: World, side: Side, name: str, deploying: int | None = None) -> Array:
-    """For each cell, whether this building fits with its top left there. One that a unit deploys into needs no base."""
+    """Return for each cell whether this building fits with its top left there.
+
+    A building that a unit deploys into need not be near a base.
+    """
     actors, kinds, ground = world.actors, world.kinds, world.ground
     index, shape = kinds.index[name], (ground.height, ground.width)
     kind = kinds.types[index]

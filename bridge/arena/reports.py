@@ -94,7 +94,7 @@ class Reports:
         return GameEnd(winner=winner, result=result, tick=self.world.tick, player=self._player())
 
     def _actors(self) -> tuple[LazyActors[Unit], dict[str, list[dict[str, Any]]]]:
-        """Our units, and the other lists."""
+        """Return our units, and the lists of other actors."""
         world, side, actors, kinds = self.world, self.side, self.world.actors, self.world.kinds
         seen = world.seen[side.team]
         rows = np.flatnonzero(seen[actors.id])

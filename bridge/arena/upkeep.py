@@ -10,7 +10,7 @@ from bridge.arena.world import HARVEST, IDLE, MOVE, RESUPPLY, STEP, World
 FULL_LOAD = 20 * BALE
 TICKS_PER_BALE = 5
 TURN_TICKS = 12
-"""Lost at each cell that a harvester digs."""
+"""Ticks that a harvester loses turning at each cell that it digs."""
 DOCK_TICKS = 60
 WAIT_TICKS = 24
 SEARCH_RADIUS = 15
@@ -20,7 +20,7 @@ GROWTH_TICKS = 75
 BUILDING_REPAIR, DEPOT_REPAIR = 700 / 24, 1000 / 7
 """Hit points a tick."""
 REPAIR_PRICE = 0.2
-"""Of an actor's cost, for all of its hit points."""
+"""A full repair costs this share of an actor's price."""
 REARM_TICKS = 240
 PAY_TICKS = 375
 """Between two payments of a derrick."""
@@ -84,7 +84,7 @@ def _unload(world: World, row: int, refinery: int) -> None:
 
 
 def grow_ore(world: World) -> None:
-    """Each mine's bale wanders until it comes to a cell with room."""
+    """Add a bale of ore for each mine, at the first cell with room on a random walk from it."""
     if world.tick % GROWTH_TICKS >= STEP:
         return
     ground = world.ground
@@ -134,7 +134,7 @@ def resupply(world: World, rows: Array) -> None:
 def service(world: World) -> None:
     actors, kinds = world.actors, world.kinds
     for row in np.flatnonzero(actors.repairing).tolist():
-        actors.repairing[row] = not _mend(world, row, BUILDING_REPAIR)
+        actors.repairing[row] = not _repair_step(world, row, BUILDING_REPAIR)
     dry = (kinds.ammo[actors.kind] > 0) & (actors.ammo < 1)
     resupply(world, np.flatnonzero(dry & (actors.target > 0) & (actors.order != RESUPPLY) | dry & actors.engaged))
     for row in np.flatnonzero((actors.order == RESUPPLY) & actors.arrived).tolist():
@@ -142,7 +142,7 @@ def service(world: World) -> None:
         done = True
         if host >= 0 and abs(actors.place[host] - actors.place[row]) <= 4:
             if kinds.can["repair_units"][actors.kind[host]]:
-                done = _mend(world, row, DEPOT_REPAIR)
+                done = _repair_step(world, row, DEPOT_REPAIR)
             if kinds.types[actors.kind[host]].name in kinds.types[actors.kind[row]].rearm_at:
                 actors.ammo[row] = min(full, actors.ammo[row] + full * STEP / REARM_TICKS)
                 done &= actors.ammo[row] == full
@@ -150,7 +150,7 @@ def service(world: World) -> None:
             world.send(row, HARVEST if kinds.can["harvest"][actors.kind[row]] else IDLE, actors.place[row])
 
 
-def _mend(world: World, row: int, rate: float) -> bool:
+def _repair_step(world: World, row: int, rate: float) -> bool:
     """Repair for one step, if the owner can pay. True once it is whole."""
     actors, kind = world.actors, world.kinds.types[world.actors.kind[row]]
     gain = min(rate * STEP, kind.hp - actors.hp[row])

@@ -83,14 +83,14 @@ class Side:
     drained: int = 0
     lost: bool = False
     prospects: bool = False
-    """Whether its harvesters go to far ore unasked, as a stock bot sends them."""
+    """Whether its harvesters go to distant ore without orders, as a stock bot's do."""
     alarm: complex | None = None
     """Where the last attacker of a building or an unarmed unit stood."""
     tally: Counter[str] = field(default_factory=Counter)
     """Statistics, under the names that `Accounts` gives them."""
     lines: dict[str, ProductionLine] = field(default_factory=dict)
     buildable: dict[str, list[str]] = field(default_factory=dict)
-    """By queue, for the queues that have a factory."""
+    """What can be built in each queue that has a factory."""
     factories: Counter[str] = field(default_factory=Counter)
     stale: bool = True
     """Whether `buildable` has to be worked out again."""
@@ -112,9 +112,9 @@ class World:
         self.kinds, self.ground, self.rng, self.tick = kinds, Landscape(info), rng, 0
         self.actors = Table(
             **dict.fromkeys(("id", "kind", "owner", "team", "order", "stance", "load", "hurt_by"), int),
-            # Ids: what it was sent to, and what it has its guns on.
+            # The ids of its ordered target and of the actor that it is aiming at.
             **dict.fromkeys(("target", "aim"), int),
-            # Ticks until which these last.
+            # The ticks at which these effects end.
             **dict.fromkeys(("busy", "prone", "primary", "shielded"), int),
             # Ticks spent at the door of what it is to enter.
             worked=int,
@@ -125,13 +125,13 @@ class World:
         )
         self.shots = Table(due=int, weapon=int, owner=int, shooter=int, target=int, place=complex)
         self.row = np.full(1, -1)
-        """Of each id ever given; -1 once the actor is gone, and for id 0."""
+        """The row for each id ever assigned; -1 once the actor is gone, and for id 0."""
         self.cargo: dict[int, list[dict[str, Any]]] = {}
         """By a transport's id, the records of its riders, who have no row while aboard."""
         self.minefields: dict[int, list[complex]] = {}
         """By a minelayer's id, the places that it has yet to mine."""
         self.agenda: list[tuple[int, Callable[[], object]]] = []
-        """What is to happen, and at which tick."""
+        """Scheduled actions, each with its tick."""
         alliances = [seat.team or -1 - i for i, seat in enumerate(spec.seats)]
         self.teams = len(set(alliances))
         self.rules = HouseRules.of(spec.options)
@@ -153,7 +153,7 @@ class World:
             if site.type in kinds.index:
                 self.create(self.sides[NEUTRAL], site.type, complex(site.x, site.y))
         self.vigour = np.array([1 - side.handicap / 100 for side in self.sides])
-        """By owner, what its handicap leaves of its firepower and health."""
+        """For each owner, the share of firepower and health that its handicap leaves."""
         self.explored = np.full((self.teams, self.ground.letters.size), self.rules.ticked("explored"))
         self.look()
 
@@ -218,11 +218,11 @@ class World:
             event()
 
     def hostile(self, team: int) -> Array:
-        """By row, whether it is this team's enemy."""
+        """Return for each row whether that actor is this team's enemy."""
         return np.asarray((self.actors.team != team) & (self.actors.team != NEUTRAL))
 
     def riders(self, transport: int) -> list[dict[str, Any]]:
-        """The records of all who are aboard, with those inside a vehicle that is."""
+        """Return the records of all passengers, including those inside a vehicle that is itself a passenger."""
         return [one for rider in self.cargo.get(transport, ()) for one in (rider, *rider["riders"])]
 
     def holdings(self, side: Side) -> Array:
@@ -261,6 +261,6 @@ class World:
         extent = kinds.extent[actors.kind]
         corners = ground.cell(actors.place + np.array([0 * extent, extent, -extent, extent.conj(), -extent.conj()]))
         self.seen = np.zeros((self.teams, len(self.row)), bool)
-        """By team and id."""
+        """Whether each team sees each actor, by id."""
         buried = kinds.can["mine"][actors.kind] & (actors.team != np.arange(self.teams)[:, None])
         self.seen[:, actors.id] = self.visible[:, corners].any(axis=1) & ~buried & ~kinds.unseen[actors.kind]

@@ -1,4 +1,4 @@
-"""Checks each part that real OpenRA needs, and says how to mend it."""
+"""Checks each part that real OpenRA needs, and says how to fix any that is missing."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -25,7 +25,10 @@ class Check:
 
 
 def checks(folder: Path | None = None, art: Path | None = None) -> list[Check]:
-    """In order. Those that rest on a failed one are left out. The last compiles our C# if need be, and plays."""
+    """Run the checks in order, skipping those that depend on a failed one.
+
+    The last compiles our C# if needed, and plays a short match.
+    """
     try:
         install = Install.find(folder, art)
     except InputError as error:

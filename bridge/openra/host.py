@@ -46,13 +46,16 @@ class OpenRA:
     bots: tuple[str, ...] = (*STOCK_BOTS, AGENT, *GRADED_AGENTS)
 
     def __init__(self, folder: Path | None = None, *, art: bool | Path = True) -> None:
-        """`art` may name the folder that holds it. With `art=False`, blanks stand in even for art that is installed."""
+        """`art` may name the folder of the game's art.
+
+        With `art=False`, blank art is used even if the real art is installed.
+        """
         self.install = Install.find(folder, art if isinstance(art, Path) else None)
         self.version = self.install.edition
         self.art = self.install.art if art else None
         self.hang_seconds = HANG_SECONDS
         self.lean = True
-        """Whether the engine is spared the work that only a screen needs. The match is the same either way."""
+        """Whether the engine skips work that only a display needs. The match is the same either way."""
         self._command = [toolchain.runtime(self.install), str(build(self.install) / ASSEMBLY)]
         self._scratch = scratch_folder()
         self._folder = Path(self._scratch.name)
@@ -64,7 +67,7 @@ class OpenRA:
 
     @property
     def pid(self) -> int | None:
-        """Of the engine's process, while there is one."""
+        """The id of the engine's process, while it is running."""
         return self._process.pid if self._process else None
 
     def maps(self) -> Mapping[str, int]:
@@ -77,7 +80,7 @@ class OpenRA:
         return Venue(file.name, file.spawns, file.path, file.digest())
 
     def lobby(self, map: str) -> Sequence[LobbyOption]:
-        """Asked of the engine, since a map's own rules can add, lock and change options."""
+        """Ask the engine for a map's lobby options, since a map's own rules can add, lock and change them."""
         file = self.install.map_file(map)
         if (digest := file.digest()) not in self._lobbies:
             answer = self.inquire({"lobby_of": file.path})
@@ -91,7 +94,7 @@ class OpenRA:
         """The host's answer to a request about a map."""
         try:
             with closing(Server()) as server:
-                return self._converse(request, server)
+                return self._run_request(request, server)
         except EngineFailure as failure:
             raise InputError(f"The map could not be read. {failure}") from None
 
@@ -123,7 +126,7 @@ class OpenRA:
                     {"play_back": replay.resolve(), "map_path": map and self.install.map_file(map).path}, server
                 )
         finally:
-            self._stop()  # The viewer's code keeps its world, which a later match must not meet.
+            self._stop()  # Replaying leaves state in the engine, which must not affect a later match.
 
     def close(self) -> None:
         self._stop()
@@ -150,7 +153,7 @@ class OpenRA:
 
     @contextmanager
     def _replay_file(self, spec: MatchSpec) -> Iterator[None]:
-        """Claims the name before the match, and leaves no half-written file."""
+        """Reserve the replay's file name before the match, and remove the file if it is not completed."""
         if spec.replay is None:
             yield
             return
@@ -173,7 +176,7 @@ class OpenRA:
     def _ask(self, request: dict[str, Any], server: Server) -> Outcome:
         self._ticks = 0
         try:
-            answer = self._converse(request, server)
+            answer = self._run_request(request, server)
         except (EngineFailure, ProtocolError) as failure:
             server.finish("error")
             return Outcome(max(self._ticks, server.tick), (), error=str(failure))
@@ -183,7 +186,7 @@ class OpenRA:
         answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
         return Outcome(**answer, decode_seconds=server.decode_seconds)
 
-    def _converse(self, request: dict[str, Any], server: Server) -> dict[str, Any]:
+    def _run_request(self, request: dict[str, Any], server: Server) -> dict[str, Any]:
         process = self._running()
         answer: dict[str, Any] = {}
 

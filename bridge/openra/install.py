@@ -21,15 +21,15 @@ _FLATPAK = "net.openra.OpenRA"
 @dataclass(frozen=True)
 class Install:
     root: Path
-    """Holds `mods`."""
+    """The folder that contains `mods`."""
     assemblies: Path
     given_support: Path | None = None
 
     @classmethod
     def find(cls, folder: Path | None = None, art: Path | None = None) -> "Install":
-        """The OpenRA in `folder`, or else in `OPENRA_DIR`, or else in one of the usual places.
+        """Find OpenRA in `folder`, or else in `OPENRA_DIR`, or else in the usual places.
 
-        `art`, or else `OPENRA_ART`, is its support folder or one of those within that lead to the art.
+        `art`, or else `OPENRA_ART`, is its support folder or any folder between that and the art.
         """
         install = cls._located(folder)
         if not (given := art or os.environ.get("OPENRA_ART")):
@@ -64,7 +64,7 @@ class Install:
                 install = cls(root, assemblies)
                 version.check(root, install.version, install.dotnet, install.manifest)
                 if missing := [name for name in version.MOD_ASSEMBLIES if not (assemblies / name).is_file()]:
-                    raise InputError(f"The OpenRA in {root} is not whole: {assemblies} has no {missing[0]}.")
+                    raise InputError(f"The OpenRA in {root} is incomplete: {assemblies} has no {missing[0]}.")
                 return install
         raise InputError(f"{folder} is not an OpenRA with Red Alert: {_what_is_wrong(top)}")
 
@@ -76,13 +76,13 @@ class Install:
 
     @cached_property
     def digest(self) -> str:
-        """Of the engine's code."""
+        """A hash of the engine's code."""
         names = (GAME, *version.MOD_ASSEMBLIES)
         return hashlib.sha256(b"".join((self.assemblies / name).read_bytes() for name in names)).hexdigest()[:16]
 
     @property
     def edition(self) -> str:
-        """Tells it from other OpenRAs, even if it has no version."""
+        """A name that distinguishes this OpenRA from others, even if it has no version."""
         return f"source-{self.digest[:8]}" if self.version == SOURCE_BUILD else self.version
 
     @cached_property
@@ -126,7 +126,9 @@ class Install:
         return maps_in_folder(self.root / "mods" / "ra" / "maps")
 
     def map_file(self, written: str) -> MapFile:
-        """The map at this path, or else the game's or the player's of this name, or the player's of this title."""
+        """Find a map by path, or else by name among the game's and the player's maps, or else by title among the
+        player's.
+        """
         path, name = existing(written), written.removesuffix(ENDING)
         stock = [file for known, file in self.maps.items() if spelling(known) == spelling(name)]
         if stock and not (path and name != written):

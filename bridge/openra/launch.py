@@ -96,7 +96,10 @@ def _close(game: subprocess.Popen[bytes]) -> None:
 
 
 def _write_mod(install: Install) -> Path:
-    """Our assembly goes in alone: Mono would load a second copy of any engine assembly beside it."""
+    """Write our mod.
+
+    Only our own assembly is copied, since Mono would load a second copy of any engine assembly beside it.
+    """
     built = build(install)
     # A comma would split the path in the game's list of assemblies.
     parent = Path(tempfile.mkdtemp(prefix="stavka-")) if "," in str(built) else built / "live"

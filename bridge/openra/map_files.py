@@ -1,4 +1,4 @@
-"""What can be told of a map without the engine."""
+"""Reads a map's basic facts without the engine."""
 
 import hashlib
 import re
@@ -29,7 +29,7 @@ class MapFile:
                 with zipfile.ZipFile(path) as package:
                     yaml = package.read("map.yaml")
         except PermissionError:
-            raise InputError(f"The map {path} may not be read.") from None
+            raise InputError(f"The map {path} cannot be read: permission denied.") from None
         except (OSError, KeyError, zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
             raise InputError(f"{path} is not a map: that is an {ENDING} file, or a folder, with a map.yaml.") from None
         text = yaml.decode(errors="replace")
@@ -46,7 +46,7 @@ class MapFile:
         return self.path.name if self.path.is_dir() else self.path.stem
 
     def digest(self) -> str:
-        """Of all that it holds, so that an edited map is another map."""
+        """A hash of the map's contents, so that an edited map counts as a different one."""
         files = sorted(filter(Path.is_file, self.path.rglob("*"))) if self.path.is_dir() else [self.path]
         return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
 
@@ -60,7 +60,7 @@ def existing(written: str) -> Path | None:
 
 
 def maps_in_folder(folder: Path) -> dict[str, MapFile]:
-    """Those with room for two or more, by name. Whatever else lies there is passed over, as the game does."""
+    """List a folder's maps for two or more players, by name. Other files are ignored, as the game ignores them."""
     found = {}
     for path in sorted(folder.iterdir()) if folder.is_dir() else ():
         try:

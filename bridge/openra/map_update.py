@@ -18,15 +18,16 @@ from groundwork.problems import InputError
 class UpdatedMap:
     path: Path
     since: str
-    """The release that it was taken to be from; empty if it needed no updater."""
+    """The release that the map is assumed to be from; empty if it needed no update."""
     notes: list[str]
     """What was left out, what the updater could not do by itself, and what the engine still ignores."""
 
 
 def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
-    """Write a copy that loads into `folder`.
+    """Write an updated copy of a map into `folder`.
 
-    A map does not name its release. Of those that it may be from, the latest that leaves least ignored is taken.
+    A map does not say which release it is from, so this takes the latest release whose update leaves the fewest rules
+    ignored.
     """
     target = folder / file.path.name
     if target.exists():
@@ -41,14 +42,15 @@ def update_map(engine: OpenRA, file: MapFile, folder: Path) -> UpdatedMap:
         copy, answer = min(sound, key=lambda attempt: len(attempt[1]["ignored"]))
         with writing(target):
             folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix=".stavka-", dir=folder) as draft:  # So no half of a map is left.
+            # This avoids leaving a partly written map.
+            with tempfile.TemporaryDirectory(prefix=".stavka-", dir=folder) as draft:
                 Path(shutil.move(copy, draft)).rename(target)
     notes = [*answer["notes"], *(f"Ignored: {line}" for line in answer["ignored"])]
     return UpdatedMap(target, answer["since"], [note.replace(str(copy), copy.name) for note in notes])
 
 
 def _attempts(engine: OpenRA, file: MapFile, scratch: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """Copies updated from ever earlier releases, each with the host's answer, until one is flawless."""
+    """Yield copies updated from earlier and earlier releases, each with the host's answer, until one loads cleanly."""
     for releases in count():
         copy = scratch / str(releases) / file.path.name
         with writing(copy):

@@ -28,7 +28,7 @@ class EngineFailure(Exception):
 
 
 class HostProcess:
-    """It ends by itself when its standard input closes, so it cannot outlive us."""
+    """The host's process. It exits when its standard input closes, so it cannot outlive us."""
 
     def __init__(self, command: Sequence[str], folder: Path) -> None:
         self._log = folder / "engine.log"
@@ -63,7 +63,7 @@ class HostProcess:
             self._child.stdin.flush()
 
     def read(self) -> list[dict[str, Any]]:
-        """The messages that have come, once `output` is readable."""
+        """Return the messages that have arrived. Call this once `output` is readable."""
         data = self.output.recv(1 << 16)
         if not data:
             raise self.failure()

@@ -75,7 +75,10 @@ def references(install: Install) -> list[Path]:
 
 
 def _dotnet_libraries(install: Install) -> list[Path]:
-    """Of the game's own .NET if they can be had: what is built against a later one does not load in a live game."""
+    """Return the class libraries of the game's own .NET version if possible.
+
+    Code built against a later one does not load in a live game.
+    """
     major = install.dotnet or DOTNET
     runtimes = [
         path for path in _installed(runtime(install), "--list-runtimes", major) if "NETCore" in path.parent.name
@@ -93,12 +96,12 @@ def _dotnet_libraries(install: Install) -> list[Path]:
 
 
 def _managed(paths: Iterable[Path]) -> list[Path]:
-    """Without the native libraries, which on Windows have the same ending."""
+    """Return only the managed assemblies, since on Windows native libraries also end in `.dll`."""
     return [path for path in paths if b"BSJB" in path.read_bytes()]
 
 
 def _dotnet() -> str | None:
-    """On the PATH, or where its installers put it."""
+    """Find `dotnet` on the PATH, or where its installers put it."""
     homes = [os.environ.get("DOTNET_ROOT", ""), str(Path.home() / ".dotnet"), "/usr/local/share/dotnet"]
     return shutil.which("dotnet") or shutil.which("dotnet", path=os.pathsep.join(filter(None, homes)))
 

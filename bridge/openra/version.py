@@ -33,7 +33,7 @@ def check(root: Path, name: str, dotnet: int | None, manifest: str) -> None:
     elif dotnet and dotnet < DOTNET:
         found = f"{name}, built for .NET {dotnet}"
     elif _FILE_SYSTEM not in manifest or "\nAssemblies: " not in manifest:
-        found = f"{name}, with a mods/ra/mod.yaml of another time"
+        found = f"{name}, with a mods/ra/mod.yaml from another version"
     else:
         return
     raise InputError(f"The OpenRA in {root} is {found}, which Stavka does not support. {ADVICE}")

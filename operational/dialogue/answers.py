@@ -83,7 +83,7 @@ class Answers:
         return [_HELP]
 
     def _unknown(self) -> list[str]:
-        return ["I took that for a question, and have no answer to it, so nothing changes", _HELP]
+        return ["I read that as a question and cannot answer it, so nothing changes", _HELP]
 
 
 def _sentence(text: str) -> str:

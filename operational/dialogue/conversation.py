@@ -1,4 +1,4 @@
-"""The lines that wait to be heard, and all that has been said."""
+"""Queues the lines that the user and allies type, and keeps the whole conversation."""
 
 import threading
 from collections import deque
@@ -12,15 +12,15 @@ from operational.records import Remark
 
 MOST_LINE_CHARACTERS = 1000
 MOST_WAITING = 32
-"""Lines that have no reply yet."""
+"""The most lines that may be waiting for a reply."""
 MOST_LINES = 500
-"""In a match, besides the directive and the script. Allies have as many again, apart from the user's."""
+"""The most lines in a match, not counting the directive and the script. Allies have a separate limit of this size."""
 _ALLIES_WAITING = 8
-"""An ally's line is refused while so many wait, which leaves the user room."""
+"""An ally's line is refused while this many lines are waiting, so that allies cannot crowd out the user."""
 
 
 def clean_line(text: str) -> str:
-    """The user's words on one line."""
+    """Return the user's text as one line."""
     text = " ".join(text.encode(errors="replace").decode().split())
     if len(text) > MOST_LINE_CHARACTERS:
         raise InputError(f"That line has {len(text)} characters; the limit is {MOST_LINE_CHARACTERS}.")
@@ -36,13 +36,13 @@ class Line:
     """The ally's name in the game. Empty for the user."""
     number: int = 0
     tick: int = 0
-    """These two are set when it is heard."""
+    """This and `number` are set when the game reads the line."""
     reply: Future[Remark] = field(default_factory=Future)
-    """Settled on the game's thread, so a watcher must not wait for it."""
+    """Completed on the game's thread, so a watcher must not block on it."""
 
 
 class Conversation:
-    """`post` and the properties are for any thread, and the rest for the game's."""
+    """The lines of one match. `post` and the properties are thread-safe; the rest is for the game's thread only."""
 
     def __init__(self, script: Iterable[tuple[int, str]] = ()) -> None:
         self.remarks: list[Remark] = []
@@ -83,7 +83,7 @@ class Conversation:
         return line
 
     def take(self, tick: int) -> list[Line]:
-        """All that is to be heard at this state: the script's lines, then the others."""
+        """Remove and return the lines that are due at this tick, scripted lines first."""
         lines = []
         while self._script and self._script[0][0] <= tick:
             lines.append(Line(self._script.popleft()[1]))
@@ -110,7 +110,7 @@ class Conversation:
         self.remarks.append(Remark(tick=tick, kind=kind, text=text, line=line))
 
     def close(self, tick: int) -> None:
-        """Whatever still waits is told that it came too late."""
+        """Reply to every waiting line that the match has ended."""
         with self._lock:
             self._closed = True
         while self._inbox:

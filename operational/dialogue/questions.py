@@ -1,4 +1,4 @@
-"""Tells the questions in a line from its orders."""
+"""Separates the questions in a line from its orders."""
 
 import re
 from typing import Literal
@@ -31,7 +31,7 @@ _ASKS = re.compile(
     r"|(?:you |we )?(?:winning|losing)$"
 )
 _REQUESTS = re.compile(r"(?:can|could|would|will) (?:you|u|i (?:get|have))\b|any chance\b")
-"""Besides these and suggestions, whatever ends in a question mark is a question."""
+"""Requests are orders. Anything else that ends in a question mark is a question, unless it is a suggestion."""
 _YES = re.compile(
     r"(?:(?:y|ye[sap]h?|yup|ok(?:ay)?|sure|right|correct|exactly|aye|affirmative|confirm(?:ed)?|do (?:it|that)|go ahead"
     r"|that'?s (?:it|right)|(?:the )?first(?: one)?|please|pls|thanks|stavka)\b\W*)+"
@@ -76,7 +76,7 @@ def is_no(line: str) -> bool:
 
 
 def topic_of(sentence: str) -> Topic | None:
-    """What a question is about. None for anything else, such as an order that is put politely."""
+    """Return the topic of a question, or None if the text is not one, such as a politely worded order."""
     words = _PREAMBLE.sub("", " ".join(re.findall(r"[\w']+", sentence.casefold().replace("\u2019", "'"))))
     if sentence.strip() and not sentence.strip("? "):
         return "status"
@@ -90,12 +90,15 @@ def topic_of(sentence: str) -> Topic | None:
 
 
 def _is_order(words: str) -> bool:
-    """Whether what follows a question and a comma is for the staff. One word is only a courtesy."""
+    """Whether the text after a question and a comma is an order. A single word is taken as a courtesy."""
     return not topic_of(words) and bool(_PREAMBLE.sub("", words.casefold().strip()).split()[1:])
 
 
 def sort_line(text: str, from_ally: bool = False) -> tuple[list[Topic], str]:
-    """The topics that a line asks about, and what is left of it for the staff. An ally's "help" is a call for it."""
+    """Return the topics that a line asks about, and the rest of the line for the staff.
+
+    From an ally, "help" is an order.
+    """
     topics: list[Topic] = []
     rest = []
     for sentence in _BREAK.split(text):

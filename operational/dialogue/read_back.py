@@ -11,7 +11,7 @@ _MOST_LEANINGS = 5
 
 
 def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[int] = ()) -> str:
-    """`ended` are the ids of orders that are over, and so are not missed."""
+    """Describe what a line changed. `ended` holds the ids of finished orders, which are not reported as withdrawn."""
     before, after = {order.id: order for order in old.orders}, {order.id for order in new.orders}
     given = [order for order in new.orders if order.id not in before and order.by != "staff"]
     gone = [order for order in old.orders if order.id not in after and order.id not in ended]
@@ -24,7 +24,8 @@ def read_back(old: Doctrine, new: Doctrine, advice: Advice, ended: Collection[in
         "The staff adds": [order for order in new.orders if order.id not in before and order.by == "staff"],
     }
     parts = [f"{title}: {_listed(orders)}." for title, orders in groups.items() if orders]
-    if (leanings := list(_leanings(old, new))) and (advice.call or not advice.notes):  # A model's notes are mends.
+    # A model's notes list the corrections made to its reply.
+    if (leanings := list(_leanings(old, new))) and (advice.call or not advice.notes):
         more = f", and {len(leanings) - _MOST_LEANINGS} more" if len(leanings) > _MOST_LEANINGS else ""
         parts.append(f"The doctrine is now {new.name}: {', '.join(leanings[:_MOST_LEANINGS])}{more}.")
     changed = bool(parts or leanings)
@@ -40,7 +41,7 @@ def _listed(orders: list[StandingOrder]) -> str:
 
 
 def _leanings(old: Doctrine, new: Doctrine) -> Iterator[str]:
-    """The largest moves first."""
+    """Describe the changes to the leanings, the largest first."""
     changes = {key: value for key, value in new.differences(old).items() if key != "orders"}
     moves = {key: value - getattr(old, key) for key, value in changes.items() if isinstance(value, float)}
     for key in sorted(changes, key=lambda key: -abs(moves.get(key, 0))):

@@ -25,7 +25,7 @@ from operational.doctrine.orders import (
 from operational.doctrine.wording import describe
 
 _BOUNDS = {"at_least": "at_most", "least_share": "most_share"}
-"""Each floor of a limit, and its ceiling."""
+"""Maps the key of each minimum in a limit to the key of the matching maximum."""
 _WORKERS = ("harvester", "mcv")
 """An order that names the arm `vehicle` does not mean these."""
 _LEAST_SHARE_LEFT = 0.25
@@ -42,10 +42,11 @@ def resolve(
     begun: Collection[int] = (),
     map_types: MapTypes = NO_MAP_TYPES,
 ) -> tuple[tuple[StandingOrder, ...], list[str]]:
-    """The orders that stand once a staff has changed `before` into `after`, and notes for the user.
+    """Apply the clash rules after a staff has changed `before` into `after`.
 
-    `ended` are the ids of orders that are over, and `begun` of those whose `when` is known to have come. Clashes that
-    depend on an order beginning or ending are left for `in_force`.
+    Returns the orders that stand, and notes for the user. `ended` holds the ids of finished orders, and `begun` those
+    of orders whose `when` has come true. Clashes that depend on an order beginning or ending later are left to
+    `in_force`.
     """
     stood = {order.id: order for order in before}
     given = sorted((order.id for order in after if stood.get(order.id) != order), key=lambda id: id not in stood)
@@ -95,7 +96,9 @@ def resolve(
             if left := without_waiting_for(order, gone):
                 live[order.id] = left
             else:
-                notes.append(f"Order {order.id} waited for order {min(prerequisites(order) & gone)}, so it goes too.")
+                notes.append(
+                    f"Order {order.id} waited for order {min(prerequisites(order) & gone)}, so it is withdrawn too."
+                )
                 gone.add(live.pop(order.id).id)
     return tuple(live.get(order.id, order) for order in after if order.id in live or order.id in ended), notes
 
@@ -105,9 +108,9 @@ class Remainder(NamedTuple):
 
     for_good: StandingOrder | None
     for_now: StandingOrder | None
-    """Less than that, while an order with `until` holds."""
+    """What applies at present, which is less than `for_good` while an order with `until` suspends a part."""
     cut_by: int
-    """The id of an order that takes something from it, or 0."""
+    """The id of an order that overrides part of this one, or 0."""
 
 
 def in_force(
@@ -121,7 +124,10 @@ def in_force(
         return left_of(old, [new], beside, map_types) != old
 
     def prevails(one: StandingOrder, other: StandingOrder) -> bool:
-        """The one that began later, unless the other was given later as an exception to it, or only for a while."""
+        """Whether `one` wins.
+
+        The order that began later wins, unless the other was given later and is an exception or temporary.
+        """
         if rank(one) != rank(other):
             return rank(one) > rank(other)
         first, second = sorted((one, other), key=lambda order: place[order.id])
@@ -136,7 +142,8 @@ def in_force(
         beside = [one.id for one in stronger if began[one.id] == began[order.id]]
         kept = left_of(order, [one for one in stronger if not one.until], beside, map_types)
         now = kept and left_of(kept, stronger, beside, map_types)
-        if now and isinstance(kept, BuildOrder):  # It skips no step for a passing ban: production makes that one wait.
+        # A temporary ban delays a step of a build order, and does not remove it.
+        if now and isinstance(kept, BuildOrder):
             now = kept
         causes = [one for one in stronger if cuts(one, order, beside)] or stronger
         applying[order.id], outcome[order.id] = now, Remainder(kept, now, causes[-1].id if now != order else 0)
@@ -146,7 +153,10 @@ def in_force(
 def left_of(
     old: StandingOrder, newer: Sequence[StandingOrder], beside: Collection[int] = (), map_types: MapTypes = NO_MAP_TYPES
 ) -> StandingOrder | None:
-    """What is left of an order while these hold. `beside` are the ids of those that took effect along with it."""
+    """Return the part of `old` that the `newer` orders leave, or None.
+
+    `beside` holds the ids of orders that began with it.
+    """
     left: StandingOrder | None = old
     for new in newer:
         match left:
@@ -163,7 +173,10 @@ def left_of(
 
 
 def without_waiting_for(order: StandingOrder, gone: Collection[int]) -> StandingOrder | None:
-    """The order, if it can still begin now that these are withdrawn: "when order 1 is done or at 9:00" can."""
+    """Return the order without its waits for the withdrawn orders `gone`, or None if it can then never begin.
+
+    For example, "when order 1 is done or at 9:00" can still begin.
+    """
     if order.after in gone:
         return None
     if not order.when:
@@ -190,7 +203,7 @@ def _outranked(order: StandingOrder, superior: StandingOrder) -> str:
 
 
 def _repeats(new: StandingOrder, old: StandingOrder) -> bool:
-    """Whether it is the same order again, perhaps for another time. Orders for so many more of something add up."""
+    """Whether `new` repeats `old`, perhaps for another time. Orders with a count add up, so they never repeat."""
 
     def content(order: StandingOrder) -> dict[str, Any]:
         return order.model_dump(exclude={"id", "text", "by", "when", "until", "after", "together_with"})
@@ -207,8 +220,11 @@ def _repeats(new: StandingOrder, old: StandingOrder) -> bool:
 
 
 def _cancels_plan(new: StandingOrder, old: StandingOrder) -> bool:
-    """Whether `new` also applies to an order that has yet to begin. A prohibition does. Otherwise plans stand, so that
-    "attack" leaves "fall back if we are outnumbered" alone; but a limit that only waits its turn is no plan."""
+    """Whether `new` also replaces an order that has not begun.
+
+    A prohibition does. Other orders do not, so "attack" leaves "fall back if we are outnumbered" alone. The exception
+    is a limit that waits only for `after`, which any order may replace.
+    """
     if isinstance(new, PostureOrder):
         return new.stance not in ("attack", "press") and _stance(old) not in ("hold", "come_home")
     return _is_ban(new) or (isinstance(old, LimitOrder) and not old.when)
@@ -237,7 +253,7 @@ def _places(order: StandingOrder) -> set[str]:
 
 
 def _posture_left(old: PostureOrder, new: StandingOrder) -> StandingOrder | None:
-    """Its parts are replaced one by one. Odds that were given with a stance go with it."""
+    """Remove the parts of a posture that `new` contradicts. Odds given with a stance are removed with that stance."""
     changes: dict[str, Any] = {"keep_out": tuple(place for place in old.keep_out if place not in _places(new))}
     if old.stance and _whole_army(new) and not (old.stance == "come_home" and _at_home(new)):
         changes |= {"stance": "", "odds": None}
@@ -248,7 +264,10 @@ def _posture_left(old: PostureOrder, new: StandingOrder) -> StandingOrder | None
 
 
 def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool, map_types: MapTypes) -> StandingOrder | None:
-    """Units that are named in the same breath as the whole army are an exception to it."""
+    """Return the part of a task that `new` leaves.
+
+    Units named in the same line as an order for the whole army keep their task.
+    """
     if isinstance(new, PostureOrder):
         held = old.do == "power" and set(old.target or ("nuke",)) <= set(new.hold_powers)
         if held or _places(old) & set(new.keep_out):
@@ -263,11 +282,11 @@ def _task_left(old: TaskOrder, new: StandingOrder, at_once: bool, map_types: Map
             return old if rest == old.who or not takes_all(old) else _with(old, who=rest) if rest else None
     if _whole_army(old):
         return old if _at_home(old) and _stance(new) == "come_home" else None
-    return old if at_once or not _takes_along(new, old, map_types) else None
+    return old if at_once or not _ends_detachment(new, old, map_types) else None
 
 
-def _takes_along(new: StandingOrder, detachment: TaskOrder, map_types: MapTypes) -> bool:
-    """Whether an order for the whole army ends the task of a part of it. Escorts always stay."""
+def _ends_detachment(new: StandingOrder, detachment: TaskOrder, map_types: MapTypes) -> bool:
+    """Whether an order for the whole army ends a detachment's task. It never ends an escort."""
     if detachment.do == "guard":
         return False
     if _stance(new) == "hold":
@@ -278,13 +297,13 @@ def _takes_along(new: StandingOrder, detachment: TaskOrder, map_types: MapTypes)
     return takes_all(detachment) and on_land and _at_home(detachment) != _at_home(new)
 
 
-def _spelt_out(names: Iterable[str]) -> tuple[str, ...]:
+def _expand_vehicles(names: Iterable[str]) -> tuple[str, ...]:
     fighting_vehicles = [role for role in members("vehicle") if role not in _WORKERS]
     return tuple(part for name in names for part in (fighting_vehicles if name == "vehicle" else [name]))
 
 
 def _covers(wide: Iterable[str], narrow: Iterable[str], map_types: MapTypes) -> bool:
-    return covers(_spelt_out(wide), _spelt_out(narrow), map_types)
+    return covers(_expand_vehicles(wide), _expand_vehicles(narrow), map_types)
 
 
 def _is_ban(order: StandingOrder) -> bool:
@@ -292,13 +311,17 @@ def _is_ban(order: StandingOrder) -> bool:
 
 
 def forbids(order: StandingOrder, name: str, map_types: MapTypes) -> bool:
-    """Whether none of these may be built: they are banned, or are fighting units that "only" leaves out."""
+    """Whether this order forbids building `name`, by a ban or by allowing only other fighting units."""
     if not isinstance(order, LimitOrder):
         return False
     if _is_ban(order):
         return _covers(order.of, [name], map_types)
     fights = _covers(ARMY_ARMS, [name], map_types) and not covers(["landing_craft"], [name], map_types)
-    return order.least_share == 1 and fights and not overlap(_spelt_out(order.of), _spelt_out([name]), map_types)
+    return (
+        order.least_share == 1
+        and fights
+        and not overlap(_expand_vehicles(order.of), _expand_vehicles([name]), map_types)
+    )
 
 
 def _exceeds(floors: LimitOrder, ceilings: LimitOrder) -> bool:
@@ -314,7 +337,7 @@ def _without_bounds(old: LimitOrder, keys: Iterable[str]) -> StandingOrder | Non
 
 def _limit_left(old: LimitOrder, new: StandingOrder, map_types: MapTypes) -> StandingOrder | None:
     if isinstance(new, BuildOrder):
-        return _excepting(old, [item.of for item in new.items], map_types) if _is_ban(old) else old
+        return _ceiling_without(old, [item.of for item in new.items], map_types) if _is_ban(old) else old
     if not isinstance(new, LimitOrder):
         return old
     if _covers(old.of, new.of, map_types) and _covers(new.of, old.of, map_types):
@@ -330,7 +353,7 @@ def _limit_left(old: LimitOrder, new: StandingOrder, map_types: MapTypes) -> Sta
     if old.least_share == new.least_share == 1:
         return _without_bounds(old, ["least_share"])
     if _exceeds(new, old) or (_is_ban(old) and not _is_ban(new)):
-        return _excepting(old, new.of, map_types)
+        return _ceiling_without(old, new.of, map_types)
     if not (old.at_least or old.least_share):
         return old
     rest = tuple(
@@ -341,17 +364,19 @@ def _limit_left(old: LimitOrder, new: StandingOrder, map_types: MapTypes) -> Sta
     return _with(old, of=rest) if rest else _without_bounds(old, _BOUNDS)
 
 
-def _excepting(ceiling: LimitOrder, wanted: Iterable[str], map_types: MapTypes) -> StandingOrder | None:
-    """A ceiling, less those of its things that are now wanted. "No Yaks" survives a wish for aircraft in general."""
+def _ceiling_without(ceiling: LimitOrder, wanted: Iterable[str], map_types: MapTypes) -> StandingOrder | None:
+    """Remove the `wanted` things from a maximum or ban. A narrower ban stays: "no Yaks" survives "go air"."""
     freed = [name for name in wanted if _covers(ceiling.of, [name], map_types)]
     if not freed:
         return ceiling
-    rest = besides(_spelt_out(ceiling.of) if overlap(freed, ["vehicle"], map_types) else ceiling.of, freed, map_types)
+    rest = besides(
+        _expand_vehicles(ceiling.of) if overlap(freed, ["vehicle"], map_types) else ceiling.of, freed, map_types
+    )
     return ceiling if len(rest) > MOST_NAMES else _with(ceiling, of=rest) if rest else None
 
 
 def _share_left(old: LimitOrder, newer: Sequence[StandingOrder], map_types: MapTypes) -> StandingOrder | None:
-    """Shares of different things cannot add up to more than the whole."""
+    """Reduce an older share so that the shares of different things add up to at most 1."""
     rivals: list[LimitOrder] = []
     shares = [new for new in newer if isinstance(new, LimitOrder) and new.least_share]
     for new in sorted(shares, key=lambda order: -(order.least_share or 0)):

@@ -17,7 +17,7 @@ _NEEDS_A_NUMBER = ("tick", "money", "odds", "our_value", "enemy_value")
 
 
 def read_condition(text: str) -> dict[str, Any]:
-    """The table of a `When`, not yet validated. Raises `ValueError` if the text has not that form."""
+    """Parse the text into the unvalidated keys of a `When`. Raises `ValueError` if it is malformed."""
     if len(text) > _MOST_CHARACTERS:
         raise ValueError(f"a condition may have {_MOST_CHARACTERS} characters")
     parts = _JOINT.split(" ".join(text.casefold().split()))

@@ -11,7 +11,7 @@ from operational.doctrine.orders import StandingOrder
 from operational.doctrine.tables import read_order, read_orders
 
 VERSION = 2
-"""Of the doctrine file. Version 1 is the same without orders, and a file need not state either."""
+"""The version of the doctrine file format. Version 1 is the same without orders. A file need not state its version."""
 _ALIASES = {"armor": "armour"}
 
 
@@ -20,7 +20,7 @@ def ready_names() -> list[str]:
 
 
 def opponent_names() -> list[str]:
-    """The doctrines, written as orders, that each try what a person would."""
+    """The names of the bundled opponents: doctrines with orders that imitate human strategies."""
     return _names_in("opponents")
 
 
@@ -29,10 +29,10 @@ def _names_in(folder: str) -> list[str]:
 
 
 def load_doctrine(name_or_path: str | Path, map_names: Collection[str] | None = None) -> Doctrine:
-    """A ready doctrine or opponent by its name, or the one in a TOML or JSON file.
+    """Load a ready doctrine or opponent by name, or a TOML or JSON file.
 
-    With `map_names`, even if empty, its orders may name only those and what the stock rules have. Without it, an
-    unknown name is kept, to be checked when the match's rules are known.
+    If `map_names` is given, even empty, orders may use only those names and the stock ones. Otherwise unknown names are
+    kept, to be checked once the match's rules are known.
     """
     path = Path(name_or_path)
     if not path.suffix and len(path.parts) <= 1:
@@ -58,7 +58,10 @@ def load_doctrine(name_or_path: str | Path, map_names: Collection[str] | None = 
 
 
 def check_names(doctrine: Doctrine, map_names: Collection[str] = ()) -> Doctrine:
-    """The doctrine with its names spelt as the rules do. An unknown one is an `InputError`, with the nearest."""
+    """Return the doctrine with its names spelt as in the rules.
+
+    An unknown name raises `InputError` with a suggestion.
+    """
     return doctrine.amended(orders=[check_order_names(order, doctrine.name, map_names) for order in doctrine.orders])
 
 

@@ -94,7 +94,7 @@ class Doctrine(BaseModel):
         return Doctrine.model_validate(dict(self) | changes)
 
     def differences(self, other: "Doctrine") -> dict[str, Any]:
-        """Our value of each field that `other` sets otherwise, the name and rationale aside."""
+        """Return our values for the fields that differ from `other`, ignoring the name and the rationale."""
         return {key: value for key, value in self if key not in ("name", "rationale") and value != getattr(other, key)}
 
     def share(self, arm: str) -> float:

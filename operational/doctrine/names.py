@@ -19,7 +19,7 @@ MAX_NAME_LENGTH = 40
 
 
 class MapType(NamedTuple):
-    """The type of actor that one of a map's own names stands for."""
+    """The actor type behind a name that a map adds."""
 
     code: str
     role: str
@@ -31,9 +31,9 @@ NO_MAP_TYPES: MapTypes = MappingProxyType({})
 
 
 def map_types_of(types: Sequence[ActorType]) -> dict[str, MapType]:
-    """The spelt titles and type codes that these rules have and the stock rules lack. Wrecks are left out.
+    """Return the titles and type codes that these rules add to the stock ones, without wrecks.
 
-    Of several types with one title, it stands for the first that can be built.
+    If several types share a title, it names the first that can be built.
     """
     found: dict[str, MapType] = {}
     for actor, role in sorted(zip(types, roles_of(types), strict=True), key=lambda pair: not pair[0].queue):
@@ -45,7 +45,7 @@ def map_types_of(types: Sequence[ActorType]) -> dict[str, MapType]:
 
 @cache
 def _titles() -> dict[str, list[str]]:
-    """Singular and plural. A type that is the only one in its role goes by the role's title."""
+    """The singular and plural title for each name. A type that is alone in its role takes the role's title."""
     titles: dict[str, list[str]] = bundled("names")["titles"]
     sizes = Counter(_roles().values())
     alone = {name: titles[role] for name, role in _roles().items() if sizes[role] == 1 and role in titles}
@@ -102,9 +102,10 @@ def _stock_name(written: str) -> str | None:
 
 
 def name_for(written: str, also: Collection[str] = ()) -> str:
-    """The stock role, arm, group or type that this spells, or one of `also`; or else a `ValueError` with the nearest.
+    """Resolve text to a stock role, arm, group or type, or to one of `also`.
 
-    `heavy_tank` is the role, which is the Mammoth's; "Heavy Tank", with a space, is the game's name for `3tnk`.
+    Raises `ValueError` with a suggestion if there is none. Note that `heavy_tank` is the Mammoth's role, while "Heavy
+    Tank", with a space, is the game's name for `3tnk`.
     """
     name = spelt_name(written)
     if name in also:
@@ -119,7 +120,7 @@ def name_for(written: str, also: Collection[str] = ()) -> str:
 
 
 def unchecked_name(written: str, also: Collection[str] = ()) -> str:
-    """As `name_for`, before the match's rules are known: an unknown name may be a map's own, so it is kept as spelt."""
+    """Like `name_for`, but keeps an unknown name, which may belong to a map whose rules are not yet known."""
     name = spelt_name(written)
     if name in also:
         return name
@@ -135,12 +136,12 @@ def _roles() -> dict[str, str]:
 
 
 def members(name: str) -> tuple[str, ...]:
-    """The roles of an arm or a group; any other name is its own one member."""
+    """Return the roles in an arm or a group. Any other name is returned alone."""
     return ROLES.get(name) or GROUPS.get(name) or (name,)
 
 
 def covers(wide: Iterable[str], narrow: Iterable[str], map_types: MapTypes = NO_MAP_TYPES) -> bool:
-    """Whether all that `narrow` names is among what `wide` names, by the stock rules and the map's own types."""
+    """Whether `wide` includes everything that `narrow` names, under the stock rules and the map's own types."""
     wide = tuple(wide)
     within = {member for name in wide for member in members(name)}
     codes = {map_types[name].code for name in wide if name in map_types}
@@ -154,13 +155,16 @@ def covers(wide: Iterable[str], narrow: Iterable[str], map_types: MapTypes = NO_
 
 
 def overlap(some: Iterable[str], others: Iterable[str], map_types: MapTypes = NO_MAP_TYPES) -> bool:
-    """Whether anything is named by both."""
+    """Whether the two lists of names have any type in common."""
     pairs = itertools.product(*({one for name in names for one in (name, *members(name))} for names in (some, others)))
     return any(covers([one], [other], map_types) or covers([other], [one], map_types) for one, other in pairs)
 
 
 def besides(names: Iterable[str], left_out: Iterable[str], map_types: MapTypes = NO_MAP_TYPES) -> tuple[str, ...]:
-    """These names, less those. An arm or a group that loses a part is given as its other roles."""
+    """Subtract one list of names from another.
+
+    An arm or a group that loses a part is replaced by its remaining roles.
+    """
     out = tuple(left_out)
     parts = (part for name in names for part in (members(name) if overlap([name], out, map_types) else (name,)))
     return tuple(part for part in parts if not overlap([part], out, map_types))

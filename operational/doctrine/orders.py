@@ -11,20 +11,20 @@ from operational.doctrine.names import name_for, unchecked_name
 
 MOST_ORDERS = 24
 MOST_COMPARISONS = 4
-"""In one condition. Conditions do not nest."""
+"""The most comparisons in one condition. Conditions do not nest."""
 MOST_NAMES = 12
 MOST_COUNT = 500
 
 FEATURES = ("ore", "derrick", "bridge", "choke")
 BASES = ("our_base", "enemy_base", "ally_base")
 AVENUES = ("left", "middle", "right")
-"""As seen from our base, facing the goal."""
+"""Routes to a goal, as seen from our base facing it."""
 TASKS = ("attack", "raid", "defend", "guard", "scout", "capture", "gather", "expand", "fortify", "sell", "power")
 POWERS = ("nuke", "airstrike", "recon", "paratroopers", "shield", "chronoshift")
 
 
 def parts_of(place: str) -> tuple[str, str]:
-    """A place's feature, which may be empty, and its anchor."""
+    """Split a place such as "ore near west" into its feature, which may be empty, and the place that it is near."""
     feature, near, anchor = place.partition(" near ")
     return (feature, anchor) if near else (place, "our_base") if place in FEATURES else ("", place)
 
@@ -32,7 +32,7 @@ def parts_of(place: str) -> tuple[str, str]:
 def _place(written: str) -> str:
     feature, anchor = parts_of(" ".join(written.casefold().split()))
     if feature and feature not in FEATURES:
-        raise ValueError(f"what lies near a place is one of {', '.join(FEATURES)}")
+        raise ValueError(f"the word before 'near' must be one of {', '.join(FEATURES)}")
     if cell := re.fullmatch(r"(\d{1,4}) ?[, ] ?(\d{1,4})", anchor):
         anchor = f"{cell[1]},{cell[2]}"
     elif (anchor := spelling(anchor)) not in BASES:
@@ -41,7 +41,7 @@ def _place(written: str) -> str:
 
 
 def _name(written: str, info: ValidationInfo, also: tuple[str, ...] = ()) -> str:
-    """The validation context, if given, is the map's own names. Without it, an unknown name passes for now."""
+    """Resolve a name. The validation context holds the map's own names; without a context, unknown names are kept."""
     return unchecked_name(written, also) if info.context is None else name_for(written, (*also, *info.context))
 
 
@@ -78,12 +78,15 @@ class Comparison(Clause):
         ],
         _Spelt,
     ]  # fmt: skip
-    """`enemy_seen` counts all ever seen, and `enemy_count` those now known. `odds` are our army's against all known.
-    `intruders` are the enemies at our base. The last two are 1 or 0."""
+    """What is measured.
+
+    `enemy_seen` counts every enemy ever seen, and `enemy_count` those known at present. `odds` compares our army with
+    all known enemies. `intruders` counts the enemies at our base. `order_done` and `order_failed` are 1 or 0.
+    """
     of: Names = ()
     """What is counted or valued; by default the fighting units."""
     where: Place = ""
-    """By default anywhere."""
+    """Where to count; by default anywhere."""
     order: int = Field(default=0, ge=0)
     """The id that `order_done` and `order_failed` ask about."""
     sign: Literal[">=", "<"] = ">="
@@ -93,16 +96,16 @@ class Comparison(Clause):
 class When(Clause):
     comparisons: tuple[Comparison, ...] = Field(min_length=1, max_length=MOST_COMPARISONS)
     any: bool = False
-    """Whether one is enough."""
+    """Whether one true comparison is enough. Otherwise all must be true."""
 
 
 class BaseOrder(Clause):
     """What every order has. It waits for `after` and `when`, and is then under way until it ends or `until` holds."""
 
     id: int = Field(default=0, ge=0, le=1_000_000)
-    """0 takes the next free one when the order joins a doctrine."""
+    """If 0, the next free id is assigned when the order is added to a doctrine."""
     text: str = Field(default="", max_length=300)
-    """The words that gave it."""
+    """The words with which the order was given."""
     by: Giver = "user"
     when: When | None = None
     until: When | None = None
@@ -134,7 +137,7 @@ class Item(Clause):
 
 
 class BuildOrder(BaseOrder):
-    """So many more of each of these, in this order, before all else."""
+    """Build these items in this order, with first call on money. Counts are in addition to what we have."""
 
     kind: Literal["build"] = "build"
     items: tuple[Annotated[Item, BeforeValidator(lambda it: {"of": it} if isinstance(it, str) else it)], ...] = Field(
@@ -147,10 +150,12 @@ class PostureOrder(BaseOrder):
 
     kind: Literal["posture"] = "posture"
     stance: Annotated[Literal["", "attack", "press", "hold", "come_home"], _Spelt] = ""
-    """`attack` sends all that there is, and fails if that is beaten; `press` sends wave after wave. `hold` stops every
-    squad where it is, and `come_home` brings them back; under both, nothing goes out."""
+    """`attack` sends the whole army once, and fails if it is beaten; `press` sends wave after wave.
+
+    `hold` stops every squad where it is, and `come_home` brings them back. Under those two, no attack sets out.
+    """
     odds: float | None = Field(default=None, ge=0, le=20)
-    """The least at which squads fight on; 0 never withdraws."""
+    """Squads retreat below these odds; 0 never retreats."""
     first: Names = ()
     """What to shoot first."""
     keep_out: tuple[Place, ...] = Field(default=(), max_length=MOST_COMPARISONS)
@@ -165,17 +170,17 @@ class PostureOrder(BaseOrder):
 
 
 class TaskOrder(BaseOrder):
-    """Who does what, where, and by which way."""
+    """A task for some units or for the base: who does what, where, and by which route."""
 
     kind: Literal["task"] = "task"
     do: Annotated[_Word, _Spelt]
     """One of `TASKS`, or the name of a plugin's mission."""
     who: Names = ()
-    """By default the ground army; for a raid, scouting or a capture, those who usually do that."""
+    """The units that go. By default the ground army, or the usual units for a raid, scouting or a capture."""
     count: Count = 0
     """How many go, and missing ones are built. For `fortify` and `sell`, how many buildings. 0 is all, or the usual."""
     share: Share = 0
-    """In place of a count, this share of those there are."""
+    """The share of the matching units that go, as an alternative to `count`."""
     where: Place = ""
     via: Place = ""
     """A place, or one of `AVENUES`."""
@@ -193,7 +198,7 @@ StandingOrder = Annotated[LimitOrder | BuildOrder | PostureOrder | TaskOrder, Fi
 
 
 def numbered(orders: tuple[StandingOrder, ...]) -> tuple[StandingOrder, ...]:
-    """With an id for each that has none."""
+    """Give an id to each order that has none."""
     ids = [order.id for order in orders if order.id]
     if len(set(ids)) < len(ids):
         raise ValueError("two orders have the same id")
@@ -212,12 +217,12 @@ def prerequisites(order: StandingOrder) -> set[int]:
 
 
 def awaited_by(order: StandingOrder) -> set[int]:
-    """The ids of the orders that this one asks about, to begin or to end."""
+    """The ids of the orders that this one's `after`, `when` or `until` refers to."""
     return prerequisites(order) | {one.order for one in (order.until.comparisons if order.until else ())} - {0}
 
 
 def repointed(order: StandingOrder, ids: Mapping[int, int]) -> StandingOrder:
-    """Referring to the same orders, which have been given these new ids."""
+    """Return the order with its references to other orders renumbered by `ids`."""
 
     def moved(when: When | None) -> When | None:
         if when is None:

@@ -1,4 +1,4 @@
-"""Orders as tables of keys and values: read as people and models write them, and written back short."""
+"""Converts between orders and tables of keys and values. Reading is lenient, and writing omits defaults."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
@@ -36,14 +36,14 @@ _LISTS = ("items", "keep_out", "comparisons")
 
 
 def table_of(order: StandingOrder) -> dict[str, Any]:
-    """Without its words, its giver, and whatever is as by default."""
+    """Return an order's keys and values, without its text, its giver and any default values."""
     table = order.model_dump(mode="json", exclude_defaults=True, exclude={"text", "by"})
     conditions = {key: condition_text(when) for key in ("when", "until") if (when := getattr(order, key))}
     return {"id": order.id, "kind": order.kind} | table | conditions
 
 
 def read_orders(written: Any, source: str, map_names: Collection[str] | None = None) -> tuple[StandingOrder, ...]:
-    """The orders of a file. An error names each by its place in the file."""
+    """Read the orders of a file. Errors name an order by its position in the file."""
     if not isinstance(written, list):
         raise InputError(f"{source}: orders must be a list. In TOML, begin each with [[orders]], in double brackets.")
     if len(written) > MOST_ORDERS:
@@ -79,9 +79,9 @@ def idle_keys(order: StandingOrder) -> dict[str, str]:
 
 
 def contradictions(order: StandingOrder) -> Iterator[str]:
-    """The ways in which an order defeats itself.
+    """List the ways in which an order contradicts itself.
 
-    The types do not check these, so that what earlier releases recorded can still be read.
+    The models do not check these, so that old recordings still load.
     """
     if isinstance(order, LimitOrder):
         bounds = order.model_dump(exclude_none=True)
@@ -90,7 +90,7 @@ def contradictions(order: StandingOrder) -> Iterator[str]:
             if comparable and ceiling in bounds and bounds.get(floor, 0) > bounds[ceiling]:
                 yield f"{floor} is {bounds[floor]:g}, which is more than {ceiling} = {bounds[ceiling]:g} allows"
         if order.least_share and fixed(order.of):
-            yield "least_share is of what is spent on the army, so for buildings give at_least"
+            yield "least_share is a share of the army's spending; for buildings, use at_least"
     for one in (one for when in (order.when, order.until) if when for one in when.comparisons):
         if one.gauge.startswith("order_") != bool(one.order):
             yield f"{one.gauge} {'asks about no order' if one.order else 'needs the id of an order'}"
@@ -98,7 +98,7 @@ def contradictions(order: StandingOrder) -> Iterator[str]:
         start = max(_ticks(order.when), default=0) if not order.when.any else 0
         end = min(_ticks(order.until), default=inf) if order.until.any or len(order.until.comparisons) == 1 else inf
         if order.when == order.until or end <= start:
-            yield "its until holds as soon as its when does, so it would never begin"
+            yield "its `until` is true as soon as its `when` is, so it would never begin"
 
 
 def _ticks(when: When) -> list[float]:
@@ -116,7 +116,7 @@ def _faults_of_partner(order: StandingOrder, orders: Sequence[StandingOrder]) ->
 
 
 def deadlocked(orders: Sequence[StandingOrder]) -> list[StandingOrder]:
-    """Those that wait for each other, or for others that do."""
+    """Find the orders that wait for each other, directly or through other orders."""
 
     def blocked(order: StandingOrder, by: set[int]) -> bool:
         met_at_first = {one.order for one in (order.when.comparisons if order.when else ()) if one.sign == "<"}
@@ -129,7 +129,7 @@ def deadlocked(orders: Sequence[StandingOrder]) -> list[StandingOrder]:
 
 
 def read_order(written: Any, source: str, map_names: Collection[str] | None = None) -> StandingOrder:
-    """With `map_names`, even if empty, every name must be one of those or of the stock rules."""
+    """Read one order. If `map_names` is given, even empty, every name must be in it or in the stock rules."""
     if not isinstance(written, dict):
         raise InputError(f"{source}: is {repr(written)[:60]}, but must be a table of keys and values.")
     table = tidied(written, source)
@@ -145,14 +145,15 @@ def read_order(written: Any, source: str, map_names: Collection[str] | None = No
         table[key] = _condition(table.get(key), f"{source}: {key}")
     try:
         order: StandingOrder = validated(KINDS[kind], table | {"kind": kind}, source, map_names)
-    except InputError as error:  # A fault of the whole order has no key, and a list whose items fail is also too short.
+    # An error about the whole order has no key. A list with bad items is also reported as too short.
+    except InputError as error:
         faults = str(error).replace(f"{source}: : ", f"{source}: ").splitlines()
         raise InputError("\n".join([one for one in faults if "after validation, not 0" not in one] or faults)) from None
     return order
 
 
 def tidied(written: Mapping[str, Any], source: str) -> dict[str, Any]:
-    """With keys in one spelling and without nulls, at every level. One thing stands for a list of it."""
+    """Normalise the spelling of keys and drop nulls, at every level. A single value is accepted in place of a list."""
     if len({spelling(key) for key in written}) < len(written):
         raise InputError(f"{source}: a key is given twice, in different spellings.")
     table = {spelling(key): value for key, value in written.items() if value is not None}
@@ -169,7 +170,7 @@ def tidied(written: Mapping[str, Any], source: str) -> dict[str, Any]:
 
 
 def _condition(written: Any, source: str) -> Any:
-    """From its text, its table, or the table of its one comparison."""
+    """Read a condition from text, from a table, or from the table of a single comparison."""
     if isinstance(written, str) and written.strip():
         try:
             written = read_condition(written)

@@ -31,7 +31,7 @@ _VERBS = {"gather": "gather at", "expand": "expand to"}
 
 
 def describe(order: StandingOrder) -> str:
-    """In lower case and without a full stop, such as "raid the ore near the enemy base with 4 light tanks"."""
+    """Describe an order in lower case with no full stop, as in "raid the ore near the enemy base with 4 light tanks"."""
     if isinstance(order, LimitOrder):
         words = _limit(order)
     elif isinstance(order, BuildOrder):
@@ -85,7 +85,10 @@ def _joined(parts: Iterable[str], either: bool = False) -> str:
 
 
 def many(names: Iterable[str], either: bool = False) -> str:
-    """With commas, "half the tanks, Yaks or MiGs" could be two groups, so alternatives have none."""
+    """Join names into a list.
+
+    Alternatives get no commas, since "half the tanks, Yaks or MiGs" could be read as two groups.
+    """
     return " or ".join(map(plural, names)) if either else _joined(map(plural, names))
 
 
@@ -140,7 +143,7 @@ def _limit(order: LimitOrder) -> str:
     elif low is not None or high is not None:
         bound = f"at least {_percent(low)}" if low is not None else f"at most {_percent(high or 0)}"
         parts.append(f"spend {bound} of the army's budget on {many(order.of)}")
-    return _as_one(parts)
+    return _join_parts(parts)
 
 
 def _posture(order: PostureOrder) -> str:
@@ -153,11 +156,11 @@ def _posture(order: PostureOrder) -> str:
         parts.append(f"keep out of {_joined(map(place, order.keep_out))}")
     if order.hold_powers:
         parts.append(f"hold back {_joined(map(_power, order.hold_powers))}")
-    return _as_one(parts)
+    return _join_parts(parts)
 
 
-def _as_one(parts: list[str]) -> str:
-    """The parts of one order, as in "hold position, shooting artillery first"."""
+def _join_parts(parts: list[str]) -> str:
+    """Join the parts of one order, as in "hold position, shooting artillery first"."""
     first, *rest = parts
     return ", ".join([first, *(re.sub(r"^((?:never )?\w+)", r"\1ing", part) for part in rest)])
 
@@ -167,7 +170,7 @@ def _power(name: str) -> str:
 
 
 def _task(order: TaskOrder) -> str:
-    words = _deed(order)
+    words = _task_action(order)
     if order.share:
         words += f" with {_percent(order.share)} of the {many(order.who, either=True) or 'army'}"
     elif order.count and order.do not in ("fortify", "sell"):
@@ -183,7 +186,7 @@ def _task(order: TaskOrder) -> str:
     return words
 
 
-def _deed(order: TaskOrder) -> str:
+def _task_action(order: TaskOrder) -> str:
     """What a task does, and where."""
     where, target = place(order.where) if order.where else "", many(order.target)
     at = f" at {where}" if where else ""

@@ -13,11 +13,11 @@ class Advice:
     doctrine: Doctrine | None = None
     """None keeps the doctrine in force."""
     notes: tuple[str, ...] = ()
-    """What was chosen, changed or mended."""
+    """What the staff chose, changed or corrected."""
     warning: str = ""
-    """For the user, who is told once."""
+    """A warning that is shown to the user once."""
     failed: bool = False
-    """The staff could not answer. It is asked the same again after a wait."""
+    """Whether the staff failed to answer. It is asked again after a wait."""
     call: ModelCall | None = None
     unread: tuple[str, ...] = ()
     """The parts of `Briefing.said` that it did not understand, and so did nothing about."""
@@ -37,14 +37,17 @@ class Staff(ABC):
 
     source: Source = "offline"
     instant = False
-    """An instant staff is asked on the game's thread and heard at once. Any other works on a thread of its own."""
+    """An instant staff runs on the game's thread, and its answer applies at once. Any other runs on its own thread."""
 
     @abstractmethod
     def advise(self, briefing: Briefing) -> Advice:
-        """Never called again before it has returned. An exception counts as a failure, and play goes on."""
+        """Answer a briefing. Calls never overlap. An exception counts as a failure, and the match continues."""
 
     def debrief(self, briefing: Briefing, report: str) -> Hindsight:
-        """Once, after a match that has a memory, on another thread. `report` is the after-action report."""
+        """Draw lessons from the after-action `report`.
+
+        Called once, on another thread, after a match that has a memory.
+        """
         return Hindsight()
 
     def check(self) -> None:  # noqa: B027

@@ -15,7 +15,7 @@ from operational.situation.assessment import Situation
 
 @dataclass(frozen=True)
 class DoctrinePeriod:
-    """How one doctrine fared, in credits."""
+    """The credits destroyed and lost under one doctrine."""
 
     name: str
     start: int
@@ -27,36 +27,38 @@ class DoctrinePeriod:
 @dataclass(frozen=True)
 class Briefing:
     directive: str
-    """The user's latest line, questions aside."""
+    """The user's latest line that was not a question."""
     doctrine: Doctrine
-    """The one in force."""
+    """The doctrine in force."""
     config: OperationalConfig
     situation: Situation | None = None
     """None before the battle."""
     events: tuple[Event, ...] = ()
-    """Those that the staff has not yet answered."""
+    """The events that the staff has not yet answered."""
     earlier_events: tuple[Event, ...] = ()
     periods: tuple[DoctrinePeriod, ...] = ()
-    """The last doctrines, the one in force last."""
+    """The results of the most recent doctrines, ending with the one in force."""
     first: bool = False
     """Whether the staff has yet to give its first answer."""
     said: str = ""
-    """The user's line that this question is about, if any: at the start, the directive. Only in answer to one may a
-    staff add or withdraw the user's orders."""
+    """The line to answer, if any; at the start, the directive.
+
+    A staff may add or withdraw the user's orders only in answer to a line.
+    """
     speaker: str = ""
     """The ally who said it, by name. Empty for the user."""
     confirmed: bool = False
-    """Whether the speaker has said "yes" to the nearest order to `said`."""
+    """Whether the speaker has accepted, with "yes", the order that was suggested for `said`."""
     earlier_lines: tuple[str, ...] = ()
     """What the user said before, oldest first, questions aside."""
     before: Doctrine | None = None
-    """As it was before the last line that changed it, so that this can be undone."""
+    """The doctrine before the last line that changed it, so that the line can be undone."""
     reports: tuple[OrderReport, ...] = ()
-    """How each order of the doctrine stands."""
+    """The status of each order in the doctrine."""
     next_id: int = 1
     """The first id that no order of this match has had."""
     recalled: Recollection | None = None
-    """What a memory holds on this opponent. It is data, and binds nobody."""
+    """What the memory holds on this opponent. It is information, and never an order."""
     map_names: Mapping[str, str] = field(default_factory=dict)
     """The names that this match's rules have and the stock rules lack, each with its arm. A type appears under its
     code and under its spelt title, such as `htank` and `hover_tank`."""
@@ -65,7 +67,10 @@ class Briefing:
 
     @property
     def shows_lessons(self) -> bool:
-        """A model's answer to a line can give orders in the user's name, so it is shown none beside a line."""
+        """Whether to show a model its lessons.
+
+        They are left out when it answers a line, as it could then turn them into orders of the user's.
+        """
         return bool(self.recalled and not self.said and lesson_lines(self.recalled))
 
     @property

@@ -1,4 +1,4 @@
-"""Counts what a match spends on a model, and paces it so that it lasts."""
+"""Counts what a match spends on a model, and spreads the allowance over the match."""
 
 from operational.config import BudgetConfig
 from operational.records import ModelCall, Usage
@@ -31,13 +31,13 @@ class Budget:
         return next((key for key, reached in caps.items() if reached), "")
 
     def affords(self, tick: int, config: BudgetConfig, *, urgent: bool) -> bool:
-        """A call of the staff's own, which leaves enough for a line."""
+        """Whether a review can be paid for while leaving enough tokens to answer a line."""
         earned = config.opening_tokens + config.tokens_per_tick * tick
         paced = self._tokens_after_a_call(config) + (0 if urgent else config.event_tokens) <= earned
         return paced and self.affords_line(tick, config, calls=2 if self.usage.calls else 1)
 
     def affords_line(self, tick: int, config: BudgetConfig, calls: int = 1) -> bool:
-        """A line is paid for in advance, and the staff's own calls then wait until that is earned."""
+        """Whether a line can be answered. It may borrow future tokens, and reviews then wait until those are earned."""
         due = -(-max(1, tick) // config.advance_ticks) * config.advance_ticks
         return self._tokens_after_a_call(config, calls) <= config.opening_tokens + config.tokens_per_tick * due
 

@@ -1,4 +1,4 @@
-"""When the staff is next asked of its own accord."""
+"""Decides when the staff next reviews the doctrine without a line to answer."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ class ReviewTimer:
     first: bool = True
     """Whether the staff has yet to give its first answer."""
     failures: int = 0
-    """In a row."""
+    """How many calls in a row have failed."""
     quiet_until: int = 0
     next_review: int = 0
 
@@ -28,6 +28,6 @@ class ReviewTimer:
         self.first, self.failures = False, 0
 
     def reviewed(self, tick: int, timing: TimingConfig) -> None:
-        """The opening, at tick 0, is followed by no quiet."""
+        """Schedule the next review. The quiet period does not apply after the first one, at tick 0."""
         self.quiet_until = tick and tick + timing.quiet_ticks
         self.next_review = tick + timing.review_ticks

@@ -1,4 +1,4 @@
-"""Puts one question at a time to a staff, and brings back its answer, or a failure in its place."""
+"""Asks a staff one question at a time, and returns its answer or a failure."""
 
 import logging
 import threading
@@ -12,7 +12,7 @@ from operational.staff.base import Advice, Hindsight, Staff
 from operational.staff.briefing import Briefing
 
 _GRACE_SECONDS = 10
-"""Beyond the model's own timeout, for a staff that does not keep to it."""
+"""Extra time after the model's own timeout, in case a staff ignores that."""
 
 log = logging.getLogger("stavka.operational")
 
@@ -21,21 +21,22 @@ class StaffRunner:
     def __init__(self, staff: Staff, lockstep: bool) -> None:
         self.staff = staff
         self.asked: Briefing | None = None
-        """The question that is open."""
+        """The briefing that awaits an answer."""
         self.waited_seconds = 0.0
         self._lockstep = lockstep
         self._answer: Future[Advice] = Future()
-        self._straggler: Future[Advice] | None = None
-        """An answer that was given up on. The staff is busy until it comes."""
+        self._abandoned_call: Future[Advice] | None = None
+        """An abandoned call that is still running. The staff counts as busy until it ends."""
         self._raised = False
 
     def advise(self, briefing: Briefing) -> Advice:
-        """On this thread. Whatever goes wrong is a failure, and never an exception."""
+        """Ask the staff on this thread. Any exception is returned as a failure."""
         try:
             advice = self.staff.advise(briefing)
             if not isinstance(advice, Advice):
                 raise TypeError(f"advise() must return an Advice, not {type(advice).__name__}")
-            doctrine = advice.doctrine and advice.doctrine.amended()  # One from model_copy has not been validated.
+            # A doctrine made with model_copy has not been validated.
+            doctrine = advice.doctrine and advice.doctrine.amended()
             advice = replace(advice, doctrine=doctrine, notes=_texts(advice.notes), unread=_texts(advice.unread))
         except Exception as error:
             log.log(logging.DEBUG if self._raised else logging.ERROR, "The staff raised an error", exc_info=True)
@@ -49,13 +50,13 @@ class StaffRunner:
         self.asked, self._answer = briefing, answer
         if self.staff.instant:
             answer.set_result(self.advise(briefing))
-        elif self._straggler and not self._straggler.done():
+        elif self._abandoned_call and not self._abandoned_call.done():
             answer.set_result(self._failure(briefing, "the last question is still open"))
         else:  # A daemon, unlike an executor's thread, does not hold up the program's exit.
             threading.Thread(target=lambda: answer.set_result(self.advise(briefing)), name="staff", daemon=True).start()
 
     def hear(self, tick: int, config: OperationalConfig, *, pressed: bool) -> Advice | None:
-        """The answer, if it is due. While the user waits (`pressed`), a live game gives up on one that is stale."""
+        """Return the answer if it is due. If a line is waiting (`pressed`), a live game abandons an overdue call."""
         assert self.asked
         age, timing = tick - self.asked.tick, config.timing
         if self._lockstep and not self.staff.instant:
@@ -73,16 +74,19 @@ class StaffRunner:
         return advice
 
     def hang_up(self, why: str) -> Advice:
-        """The answer if it has come. Otherwise a failure, kept as a call so that a replay fails there too."""
+        """Stop waiting, and return the answer if it has come.
+
+        Otherwise record a failed call, so that a replay fails there too.
+        """
         assert self.asked
         briefing, self.asked = self.asked, None
         if self._answer.done():
             return self._answer.result()
-        self._straggler = self._answer
+        self._abandoned_call = self._answer
         return self._failure(briefing, why)
 
     def debrief(self, briefing: Briefing, report: str) -> Hindsight:
-        """After the match, and after any question that is still open. It waits, and raises nothing but Ctrl-C."""
+        """Ask for lessons after the match, once any open call has ended. This blocks, and raises only on Ctrl-C."""
         patience = briefing.config.model.timeout_seconds + _GRACE_SECONDS
         answer: Future[Hindsight] = Future()
 
@@ -94,14 +98,14 @@ class StaffRunner:
                 log.exception("The staff raised an error after the match")
                 answer.set_result(Hindsight())
 
-        if not self._straggler or wait([self._straggler], patience).done:
+        if not self._abandoned_call or wait([self._abandoned_call], patience).done:
             threading.Thread(target=ask, name="staff", daemon=True).start()
             wait([answer], patience)
         return answer.result() if answer.done() else Hindsight()
 
     def _failure(self, briefing: Briefing, why: str) -> Advice:
         call = ModelCall(tick=briefing.tick, trigger=briefing.trigger, error=f"no answer: {why}")
-        warning = f"The staff gave {call.error}. Play goes on under the last doctrine."
+        warning = f"The staff gave {call.error}. The match continues with the last doctrine."
         return Advice(warning=warning, failed=True, call=call if self.staff.source == "llm" else None)
 
 

@@ -45,7 +45,8 @@ _PRIVATE_OPTIONS = {
     "record",
     "replay",
 }
-"""They tell of the user's machine, and a recording is made to be passed round."""
+"""These options reveal details of the user's machine, so they are left out of recordings, which are meant to be shared.
+"""
 
 
 def header_of(player: Player) -> bytes:
@@ -108,13 +109,13 @@ class RecordBuilder:
         self._note_changes(0)
 
     def __len__(self) -> int:
-        """The frames that wait to be written."""
+        """The number of frames that have not been written yet."""
         return len(self._frames)
 
     def add(self, state: GameState, commands: Sequence[Command]) -> None:
         if state.tick <= self._tick:
             return
-        if self._player.config is not self._config:  # It came in after the last state, and this one ran under it.
+        if self._player.config is not self._config:  # It arrived after the previous state, and applied to this one.
             self._note_settings(max(0, self._tick))
         tick = self._tick = state.tick
         commander = self._player.commander
@@ -171,7 +172,7 @@ class RecordBuilder:
         self._notes["results"] = [result]
 
     def drain(self) -> bytes:
-        """The records of all that was gathered since the last time."""
+        """Return records for everything gathered since the last call."""
         records = b""
         self._note_changes(max(0, self._tick))
         self._note_talk()
@@ -213,7 +214,7 @@ class RecordBuilder:
             self._logged[key] = len(log)
 
     def _note_talk(self) -> None:
-        """Also between two states, as a line is answered while the game is paused."""
+        """Record new remarks. This also runs between states, since a line can be answered while the game is paused."""
         remarks, changes = self._player.operations.conversation.remarks, self._player.operations.order_log.changes
         for remark in remarks[self._logged["conversation"] :]:
             self._note("conversation", remark)

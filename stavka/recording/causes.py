@@ -48,7 +48,7 @@ def cause_note(cause: Cause) -> CauseNote:
 
 
 def causes_of(sent: Iterable[SentCommand]) -> tuple[list[CauseNote], list[list[int]]]:
-    """The distinct causes; and for each command, the place among those of each of its own."""
+    """Return the distinct causes, and for each command the indices of its causes in that list."""
     numbers: dict[int, int] = {}
     notes: list[CauseNote] = []
     because = []
@@ -80,7 +80,7 @@ def _picked(scored: Scored, units: Ints, rows: Ints, columns: Ints) -> ScoreNote
 
 
 def fight_note(squad: int, decisions: Decisions, ordered: set[int]) -> FightNote:
-    """Every unit's decision, with the terms of the target and the tile for those who were given an order."""
+    """Record every unit's decision, with the target and tile terms for units that were given a command."""
     fight = decisions.fight
     ids, foes = fight.ours.id, np.append(fight.foes.id, 0)
     note: FightNote = {

@@ -12,7 +12,7 @@ SIGNATURE = b"\x89STAVKA\r\n\x1a"
 VERSION = 1
 HEADER, FRAMES, NOTES = b"H", b"F", b"N"
 MOST_RECORD_BYTES = 16 << 20
-"""Packed or unpacked."""
+"""The limit on a record's size, both compressed and uncompressed."""
 
 _VERSION = struct.Struct("<H")
 _LABEL = struct.Struct("<cII")
@@ -21,14 +21,14 @@ START = SIGNATURE + _VERSION.pack(VERSION)
 
 
 class CorruptRecord(ValueError):
-    """A record is not as it was written."""
+    """A record has been damaged since it was written."""
 
 
 class Record(NamedTuple):
     kind: bytes
     packed: bytes
     end: int
-    """Where the next one starts."""
+    """The offset of the next record."""
 
     def unpacked(self) -> bytes:
         try:
@@ -61,7 +61,7 @@ def check_start(file: BinaryIO, name: str) -> None:
 
 
 def read_record(file: BinaryIO, offset: int) -> Record | None:
-    """None where the file ends, even in the middle of a record."""
+    """Read one record. Returns None at the end of the file, even if that is in the middle of a record."""
     file.seek(offset)
     front = file.read(_LABEL.size + _CHECK.size)
     if len(front) < _LABEL.size + _CHECK.size:

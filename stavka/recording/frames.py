@@ -30,7 +30,7 @@ class Moment:
 
     tick: int
     actors: dict[str, Actors]
-    """By `SIDES`. The enemies include those remembered."""
+    """The actors, keyed by `SIDES`. The enemies include those remembered under fog."""
     visible: Mask
     explored: Mask
     ore: NDArray[np.uint16]
@@ -38,7 +38,7 @@ class Moment:
     orders: list[Table]
     readings: dict[int, TreeReading]
     outlook: Table
-    """With the `tick` at which it was taken."""
+    """The latest strategic assessment, with the `tick` at which it was sampled."""
     fights: list[FightNote]
     dockets: list[OrderStateNote]
 
@@ -50,7 +50,7 @@ class SentCommand:
     tick: int
     order: Table
     causes: list[CauseNote]
-    """One for each of its `actor_ids`, or one in all. None in a recording of the first release."""
+    """One cause for each of its `actor_ids`, or one for all. None in a recording of 0.1.0."""
 
     @property
     def actors(self) -> list[int]:

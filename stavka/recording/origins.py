@@ -9,7 +9,7 @@ _ORDER = re.compile(r"order (\d{1,7})(?::|$)")
 
 
 def orders_named(*names: str) -> list[int]:
-    """The ids in those of these names that an order gave: to a branch, a want's asker or a threshold's source."""
+    """Return the order ids mentioned in these names of branches, requesters and threshold sources."""
     return list(dict.fromkeys(int(found[1]) for name in names if (found := _ORDER.match(name))))
 
 
@@ -20,7 +20,7 @@ def orders_behind(cause: CauseNote) -> list[int]:
 
 
 def squad_change_of(recording: Recording, squad: int, tick: int) -> SquadChangeNote | None:
-    """What gave a squad the mission that it had at this tick."""
+    """Return the change that gave a squad the mission that it had at this tick."""
     return next(
         (
             one
@@ -32,13 +32,13 @@ def squad_change_of(recording: Recording, squad: int, tick: int) -> SquadChangeN
 
 
 def doctrine_behind(recording: Recording, tick: int) -> Change | None:
-    """One that comes in at a tick plays from the next state."""
+    """Return the doctrine behind a decision. A doctrine adopted at a tick applies from the next state."""
     change: Change | None = recording.in_force("doctrines", max(0, tick - 1))
     return change
 
 
 def events_behind(recording: Recording, change: Change) -> list[Table]:
-    """Of each kind that its trigger names, the last before the staff was asked."""
+    """Return the events that triggered a change of doctrine: the latest of each kind before the staff was asked."""
     calls = [call.get("tick") for call in recording.notes["calls"] if call.get("trigger") == change["trigger"]]
     earlier = [tick for tick in calls if isinstance(tick, int) and tick <= change["tick"]]
     asked = max(earlier) if earlier and change["source"] == "llm" else change["tick"]

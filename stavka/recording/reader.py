@@ -17,12 +17,12 @@ from stavka.recording.titles import titles_of
 _MOST_SEARCHED_BYTES = 32 << 20
 _FREE_NOTE_BYTES = 4 << 20
 _MOST_NOTE_BYTES = 64 << 20
-_MOST_SWELLING = 50
-"""Beyond the free bytes, the notes may unpack to this many times the file's size. Real ones come to about 1."""
+_MAX_EXPANSION_RATIO = 50
+"""Beyond a fixed allowance, notes may decompress to this many times the file's size. Real notes come to about 1."""
 
 
 class Recording:
-    """For one thread at a time. Raises `InputError` if nothing of the file can be shown."""
+    """An open recording. It is not thread-safe. Raises `InputError` if no part of the file can be shown."""
 
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
@@ -31,7 +31,7 @@ class Recording:
         self.ticks: list[int] = self.notes["ticks"]
         self.shapes: list[list[Node]] = self.notes["shapes"]
         self.runs: dict[int, list[TreeStatuses]] = defaultdict(list)
-        """By owner."""
+        """Each tree's runs, keyed by the tree's owner."""
         self.damage = ""
         """What is wrong with the file, if it could be read only in part."""
         self._starts: list[int] = []
@@ -78,11 +78,11 @@ class Recording:
 
     @cached_property
     def titles(self) -> list[str]:
-        """By kind, the game's name for it."""
+        """The game's name for each kind of actor."""
         return titles_of(self.header["hello"].catalogue)
 
     def refresh(self) -> None:
-        """Take in what has been written since."""
+        """Read whatever has been appended to the file since the last call."""
         try:
             while not self.damage and (record := container.read_record(self._file, self._offset)):
                 if record.kind == container.FRAMES:
@@ -95,21 +95,24 @@ class Recording:
             self.damage = f"{self.path.name} is damaged {where}: {damage}."
 
     def moment(self, tick: int) -> Moment:
-        """The last at or before this tick, or else the first."""
+        """Return the last moment at or before this tick, or the first moment if there is none."""
         if not self.ticks:
             raise InputError(f"{self.path.name} holds no state.")
         frames, index = self.locate(max(0, bisect_right(self.ticks, tick) - 1))
         return frames.moment(index)
 
     def commands(self, tick: int) -> list[SentCommand]:
-        """Those sent at the last state at or before this tick, with their causes."""
+        """Return the commands of the last state at or before this tick, with their causes."""
         if not (at := bisect_right(self.ticks, tick)):
             return []
         frames, index = self.locate(at - 1)
         return frames.commands(index)
 
     def last_command(self, actor: int, tick: int, since: int = 0) -> SentCommand | None:
-        """The last that named this actor. Both ends count. A search ends early rather than unpack too much."""
+        """Return the last command to this actor in an inclusive range of ticks.
+
+        The search stops early if it would decompress too much.
+        """
         searched = 0
         for at in reversed(range(bisect_right(self.ticks, since - 1), bisect_right(self.ticks, tick))):
             frames, index = self.locate(at)
@@ -134,11 +137,11 @@ class Recording:
         return next((node["name"] for node, status in nodes if status == "R" and node["type"] == "action"), "")
 
     def in_force(self, key: str, tick: int) -> Any:
-        """Of the notes under `key`, the last made by this tick; None if there is none."""
+        """Return the last note under `key` that was made by this tick, or None."""
         return next((note for note in reversed(self.notes[key]) if note["tick"] <= tick), None)
 
     def locate(self, at: int) -> tuple[Frames, int]:
-        """The record that holds the state with this place in `ticks`, and its place in that."""
+        """Return the record that holds the state at this index of `ticks`, and the state's index in that record."""
         number = bisect_right(self._starts, at) - 1
         return self._frames(number), at - self._starts[number]
 
@@ -158,8 +161,8 @@ class Recording:
     def _notes_in(self, record: Record) -> Notes:
         content = record.unpacked()
         self._note_bytes += len(content)
-        if self._note_bytes > min(_MOST_NOTE_BYTES, _FREE_NOTE_BYTES + _MOST_SWELLING * record.end):
-            raise CorruptRecord("its notes unpack to more than a match's could")
+        if self._note_bytes > min(_MOST_NOTE_BYTES, _FREE_NOTE_BYTES + _MAX_EXPANSION_RATIO * record.end):
+            raise CorruptRecord("its notes are too large for a real match")
         return decoded(NOTES_TYPE, content)
 
     def _take(self, notes: Notes) -> None:

@@ -23,14 +23,14 @@ log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """A watcher for one match. It writes at least every `seconds`, and if the disk fails, the match goes on."""
+    """Records one match, writing at least every `seconds`. If a write fails, the match continues."""
 
     def __init__(self, path: Path | str, seconds: float = 2.0) -> None:
         self.path = Path(path)
         self._seconds = seconds
         self._file: BinaryIO | None = None
         self._written = 0.0
-        try:  # Found out now, and not when the game has begun; but a game that never begins leaves no file.
+        try:  # Report a bad path before the game starts, but create no file until it does.
             self.path.touch(exist_ok=False)
             self.path.unlink()
         except FileExistsError:
@@ -71,7 +71,7 @@ class Recorder:
                 file.close()
 
     def _create(self) -> BinaryIO:
-        """If another match has taken the name meanwhile, this one takes the next."""
+        """Create the file. If another match has taken the name meanwhile, use the next free one."""
         wanted, numbers = self.path, count(2)
         while True:
             try:

@@ -27,7 +27,7 @@ class Kind(TypedDict):
     role: str
     arm: str
     centre: Place
-    """From its top left cell."""
+    """The offset of its centre from its top left cell."""
 
 
 class RegionNote(TypedDict):
@@ -50,7 +50,7 @@ class Header(TypedDict):
     regions: list[RegionNote]
     region_of_cell: list[int]
     causes: NotRequired[bool]
-    """Whether commands have their causes, and fights their decisions. In the first release they had not."""
+    """Whether the causes of commands and the decisions in fights were recorded. Release 0.1.0 recorded neither."""
 
 
 NodeType = Literal["first_of", "sequence", "parallel", "decorator", "composite", "condition", "action"]
@@ -66,7 +66,7 @@ class Node(TypedDict):
     sign: NotRequired[str]
     source: NotRequired[str]
     threshold: NotRequired[float]
-    """Absent where it is measured too."""
+    """Absent if the threshold is itself measured at each run."""
 
 
 class TreeStatuses(TypedDict):
@@ -139,7 +139,7 @@ class OrderNote(TypedDict):
 
 
 class OrderStateNote(TypedDict):
-    """How an order stands in its branch."""
+    """The state of an order in the tree of orders."""
 
     id: Count
     status: str
@@ -156,7 +156,7 @@ class ChartSample(TypedDict):
     losses: float | None
     spent: dict[str, float]
     milliseconds: dict[str, float]
-    """By layer, the mean for a state since the last sample."""
+    """For each layer, the mean time per state since the last sample."""
     fighting: int
     """The most units under tactical command at once, since the last sample."""
 
@@ -168,7 +168,7 @@ ReadingNote = tuple[str, Any, str, Any, bool, str]
 class WantNote(TypedDict):
     what: str
     count: int | None
-    """None is one more; 0 is only to be able to build it."""
+    """None asks for one more, and 0 asks only for the prerequisites."""
     urgency: float
     asker: str
     state: str
@@ -180,14 +180,14 @@ class WantNote(TypedDict):
 
 class CauseNote(TypedDict):
     tick: int
-    """Of the readings. A want may be older than the command that it brings."""
+    """The tick of the readings. A want may be older than the command that it causes."""
     owner: Count
     node: str
     readings: list[ReadingNote]
     subject: NotRequired[str]
     want: NotRequired[WantNote]
     scored: NotRequired[bool]
-    """Whether the scorer gave it. The owner's fight in that frame then has the scores."""
+    """Whether the tactical scorer gave the command. If so, the scores are in the owner's fight in that frame."""
 
 
 class SquadChangeNote(TypedDict):
@@ -208,21 +208,21 @@ class ScoreNote(TypedDict):
 
 
 class FightNote(TypedDict):
-    """What the scorer decided for a squad. The lists run by unit."""
+    """What the scorer decided for a squad. Each list has one entry for each unit."""
 
     squad: Count
     units: list[int]
     foes: list[int]
-    """The ids of all that it could choose from."""
+    """The ids of all the enemies that it could choose from."""
     manoeuvres: dict[str, list[float]]
     taken: NotRequired[list[int]]
-    """The place in `manoeuvres` of the one that won; -1 for none."""
+    """The index in `manoeuvres` of the one that won, or -1 for none."""
     acts: list[str]
     targets: list[int]
     x: list[int]
     y: list[int]
     striding: list[int]
-    """The ids of those who first finish a move."""
+    """The ids of units that are left to finish an earlier move."""
     target_scores: NotRequired[ScoreNote]
     tile_scores: NotRequired[ScoreNote]
     own_tiles: NotRequired[list[float]]
@@ -257,11 +257,11 @@ class SquadState(TypedDict):
     waypoint: Place | None
     intent: Table | None
     ran: NotRequired[int]
-    """The tick of its tree's last run. What that decided stands until the next."""
+    """The tick of its tree's last run, whose decisions apply until the next run."""
 
 
 class TreeReading(TypedDict):
-    """Of a tree's conditions, in the order of its nodes."""
+    """The readings of a tree's conditions, in the order of its nodes."""
 
     owner: Count
     values: list[Any]
@@ -271,20 +271,20 @@ class TreeReading(TypedDict):
 
 class Frame(TypedDict):
     rows: tuple[Count, Count, Count, Count]
-    """By `SIDES`."""
+    """The actors' rows, keyed by `SIDES`."""
     squads: list[SquadState]
     orders: list[Table]
     ore: list[tuple[int, int, int]]
     readings: list[TreeReading]
-    """In a record's first frame, of every tree; then of those that ran."""
+    """A record's first frame has the readings of every tree, and later frames only those of trees that ran."""
     causes: NotRequired[list[CauseNote]]
     because: NotRequired[list[list[Count]]]
-    """For each order, the place in `causes` of each of its actors' causes, or of its one cause."""
+    """For each command, the index in `causes` of each actor's cause, or of one cause for all."""
     fights: NotRequired[list[FightNote]]
     dockets: NotRequired[list[OrderStateNote]]
-    """In a record's first frame, and when they change."""
+    """The states of the orders. Present in a record's first frame, and whenever they change."""
     outlook: NotRequired[Table]
-    """In a record's first frame, and then from time to time."""
+    """The strategic assessment. Present in a record's first frame, and then at intervals."""
 
 
 HEADER_TYPE, NOTES_TYPE, FRAMES_TYPE = TypeAdapter(Header), TypeAdapter(Notes), TypeAdapter(list[Frame])
@@ -306,11 +306,11 @@ def decoded(adapter: TypeAdapter[Parsed], text: bytes) -> Parsed:
     try:
         return adapter.validate_json(text)
     except ValidationError:
-        raise CorruptRecord("a record does not hold what its kind should") from None
+        raise CorruptRecord("a record's contents do not match its kind") from None
 
 
 def workable(hello: Hello) -> Hello:
-    """Raises `ValueError` if its rules would take too long to work anything out from."""
+    """Check a header's size. Raises `ValueError` if its rules would take too long to process."""
     if sum(1 + len(weapon.warheads) for actor in hello.catalogue for weapon in actor.weapons) > _MOST_ARMS:
         raise ValueError(f"the rules have more than {_MOST_ARMS} weapons and warheads")
     return hello

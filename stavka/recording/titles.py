@@ -10,7 +10,7 @@ def _roles(catalogue: list[ActorType]) -> dict[str, str]:
 
 
 def titles_of(catalogue: list[ActorType]) -> list[str]:
-    """By kind. A stock type has its stock role, since the first release's rules made a ranger a tank."""
+    """Return a title for each kind. Stock types use their stock roles, because 0.1.0 recorded a Ranger as a tank."""
     titles = {name: forms[0] for name, forms in bundled("names")["titles"].items()} | bundled("captions")["types"]
     roles = _roles(catalogue) | _roles(bundled_catalogue())
     stock = {actor.name for actor in bundled_catalogue()}

@@ -47,7 +47,7 @@ class _Followed:
 
 
 class TreeLog:
-    """Adds to `notes`, which whoever writes them out empties."""
+    """Appends the trees' changes to `notes`. The caller empties that after writing it."""
 
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
@@ -67,7 +67,10 @@ class TreeLog:
         self._notes.setdefault("plans", []).append(note)
 
     def look(self, tick: int, trees: Iterable[tuple[int, Tree | None]], *, everything: bool) -> list[TreeReading]:
-        """The readings of the trees that have run since the last look. An old tree stands until its heir has run."""
+        """Return the readings of the trees that have run since the last call.
+
+        A replaced tree counts until its successor has run.
+        """
         before, self._followed = self._followed, {}
         readings = []
         for owner, tree in trees:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from groundwork.problems import InputError
+from groundwork.wording import with_article
 from operational.doctrine.wording import clock
 from stavka.recording.frames import Moment, SentCommand
 from stavka.recording.origins import doctrine_behind, events_behind, squad_change_of
@@ -23,7 +24,7 @@ from stavka.recording.why_force_plan import explain_force_plan
 from strategic.trees.cause import figure, spoken
 
 _LISTED_UNITS = 6
-_NO_CAUSES = "This recording was made before causes were kept, so it has only the command."
+_NO_CAUSES = "This recording was made before causes were recorded, so it has only the command."
 
 
 def why(recording: Recording, tick: int, unit: int | None = None, mission: str | None = None) -> str:
@@ -49,7 +50,7 @@ def _words(name: object) -> str:
 
 
 def _want(want: WantNote) -> str:
-    amounts = {None: f"another {want['what']}", 0: f"to be able to build a {want['what']}"}
+    amounts = {None: f"another {want['what']}", 0: f"to be able to build {with_article(want['what'])}"}
     return f"{want['asker']} wants {amounts.get(want['count'], str(want['count']) + ' of ' + want['what'])}"
 
 

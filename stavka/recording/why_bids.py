@@ -45,10 +45,10 @@ class BidExplainer:
 
     def of_mission(self, mission: str) -> Iterator[str]:
         if not self._recorded.missions:
-            yield "This recording was made before bids were kept."
+            yield "This recording was made before bids were recorded."
             return
         if mission not in self._open:
-            yield "Its gate is shut: the doctrine does not call for it."
+            yield "It is switched off: the doctrine does not call for it."
         bids = sorted((bid for bid in self._recorded.bids if self._bidder(bid) == mission), key=lambda bid: -bid.tick)
         for bid in bids:
             yield f"At tick {bid.tick:,}, at {bid.node.replace('/', ' > ')}, it {_outcome(bid)}."

@@ -1,4 +1,4 @@
-"""One actor's current activity, and the chain of causes from its command up to the doctrine."""
+"""Finds an actor's current activity, and the chain of causes from its command up to the doctrine."""
 
 from battlefield.actors import ACTIVITY, IDLE, TARGET
 from stavka.recording import Recording
@@ -13,7 +13,7 @@ _ON_ITS_WAY_TICKS = 12
 
 
 def aim_of(moment: Moment, unit: int, last: SentCommand | None) -> Table:
-    """Its target and the tile that it is bound for: by its command while that is new, and then by the game's word."""
+    """Return the actor's target and destination: from its command while that is new, and then from the game's report."""
     units, enemies = moment.actors["units"], moment.actors["enemies"].ids
     if unit not in units.ids:
         return {"target": None, "tile": None, "sent": False}
@@ -28,7 +28,7 @@ def aim_of(moment: Moment, unit: int, last: SentCommand | None) -> Table:
 
 
 def worded(cause: CauseNote) -> Table:
-    """With each reading in words, and the orders that it names."""
+    """Return a cause with its readings put into words, and the orders that it names."""
     readings = [{"text": spoken(*one[:-1]), "held": one[4], "source": one[-1]} for one in cause["readings"]]
     readings = [*{(one["text"], one["source"]): one for one in readings}.values()]
     return {**cause, "readings": readings, "orders": orders_behind(cause)}
@@ -77,7 +77,7 @@ def _shoot_first(recording: Recording, doctrine: Table, tick: int) -> list[int]:
 
 
 def _inferred(recording: Recording, owner: int, tick: int) -> Table | None:
-    """With no recorded cause: the one action that the owner's tree was running."""
+    """Guess a cause where none was recorded, from the one action that the owner's tree was running."""
     run = recording.last_run(owner, tick)
     nodes = zip(recording.shapes[run["shape"]], run["statuses"], strict=True) if run else ()
     running = [node["id"] for node, status in nodes if status == "R" and node["type"] == "action"]

@@ -16,13 +16,16 @@ class ConfigWatch:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.config: Config | None = None
-        """The last good one that was saved, if any has been."""
+        """The last valid config that was saved, if any."""
         self.error = ""
         self._loaded = self._seen = self._stamp()
         self._looked = time.monotonic()
 
     def look(self) -> None:
-        """The files are read once they have stood still between two looks: an editor may save in several steps."""
+        """Check for changes.
+
+        Files are read only once they are the same at two checks, since an editor may save in several steps.
+        """
         if time.monotonic() - self._looked < _LOOK_SECONDS:
             return
         self._looked, before, self._seen = time.monotonic(), self._seen, self._stamp()

@@ -1,4 +1,4 @@
-"""What the page may ask of a running match: a line, a pause, a step and a pace."""
+"""The page's controls over a running match: saying a line, pausing, stepping and setting the speed."""
 
 import threading
 import time
@@ -14,10 +14,10 @@ if TYPE_CHECKING:
     from stavka.player import Player
 
 TICK_SECONDS = 0.04
-"""At the game's normal speed."""
+"""The length of a tick at the game's normal speed."""
 PAGE_SECONDS = 5.0
-"""A page that has been silent this long is taken to be closed, and holds the match back no more."""
-_NAP_SECONDS = 0.1
+"""A page that has been silent this long counts as closed, and stops pausing or slowing the match."""
+_POLL_SECONDS = 0.1
 _STILL_SECONDS = 2.0
 """With no state for this long, the game is paused in its own window, or waits for something."""
 _FROZEN = "This match takes no orders, as --doctrine froze its doctrine. To give orders, use --opening instead."
@@ -30,13 +30,13 @@ class ControlRequest(BaseModel):
     paused: bool | None = None
     step: bool = False
     pace: int | None = Field(default=None, ge=0, le=64)
-    """In times the game's normal speed; 0 is as fast as it goes."""
+    """A multiple of the game's normal speed; 0 is as fast as possible."""
 
 
 class Controls:
     def __init__(self, pace: int = 0) -> None:
         self.player: Player | None = None
-        """Of the match on show, while it runs."""
+        """The player of the match being shown, while it runs."""
         self.config_error = ""
         self.paused = False
         self.pace = pace
@@ -44,7 +44,7 @@ class Controls:
         self._heard = -PAGE_SECONDS - 1
         self._steps = 0
         self._released = (0, time.monotonic())
-        """The tick and the time at which the game last went on."""
+        """The tick and the time at which the game last resumed."""
         self._changed = threading.Condition()
 
     @property
@@ -52,7 +52,7 @@ class Controls:
         return self.visited and time.monotonic() - self._heard < PAGE_SECONDS
 
     def heard_from_page(self) -> Table:
-        """The state of the controls, for the page that asked."""
+        """Note that the page is still open, and return the state of the controls."""
         self.visited, self._heard = True, time.monotonic()
         player = self.player
         return {
@@ -79,7 +79,7 @@ class Controls:
         if not (player := self.player):
             raise InputError("No match is running.")
         if (wish.paused or wish.step or wish.pace) and not player.lockstep:
-            raise InputError("This game waits for nobody, so it cannot be paused or slowed from here.")
+            raise InputError("This game runs in real time, so it cannot be paused or slowed from here.")
         if wish.directive is not None:
             player.say(wish.directive)
         with self._changed:
@@ -93,12 +93,12 @@ class Controls:
         return state
 
     def take(self, player: "Player") -> None:
-        """A match begins, and is the one on show."""
+        """Attach the controls to a match that is starting."""
         self.release()
         self.player, self._released = player, (0, time.monotonic())
 
     def release(self) -> None:
-        """The match on show is over, or is shown no more."""
+        """Detach the controls from the match, because it has ended or another is being shown."""
         with self._changed:
             self.player, self.paused, self._steps = None, False, 0
             self._changed.notify_all()
@@ -119,7 +119,7 @@ class Controls:
                 self.paused = False
                 return 0
             if self.paused:
-                return 0 if self._steps else _NAP_SECONDS
+                return 0 if self._steps else _POLL_SECONDS
             then, when = self._released
             due = when + (tick - then) * TICK_SECONDS / self.pace if self.pace else 0
-            return min(_NAP_SECONDS, due - time.monotonic())
+            return min(_POLL_SECONDS, due - time.monotonic())

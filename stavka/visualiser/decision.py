@@ -1,4 +1,4 @@
-"""What the scorer decided for a unit, as it was recorded, beside the options that it passed over."""
+"""Presents the scorer's recorded decision for a unit, beside the options that it rejected."""
 
 import math
 from functools import cache
@@ -11,8 +11,8 @@ from tactical.explain import Explanation, Option
 from tactical.weights import REGISTRIES
 
 _SHOWN_TARGETS = 5
-_AGREES = 1e-3
-"""A score worked out afresh that is within this share of the recorded one is the same."""
+_SCORE_TOLERANCE = 1e-3
+"""A recomputed score agrees with the recorded one if it is within this share of it."""
 _AT_A_TARGET, _AT_A_TILE = ("attack", "shell", "demolish"), ("move", "follow", "shell")
 
 
@@ -22,7 +22,10 @@ def _captions() -> Table:
 
 
 def caption(section: str, name: str, settings: Table) -> Table:
-    """What a term's higher and lower figures mean. For a plugin's, that is read from how its reason begins."""
+    """Say what high and low values of a term mean.
+
+    For a plugin's term, this is inferred from its docstring's first word.
+    """
     reason = REGISTRIES[section][name].reason if name in REGISTRIES[section] else ""
     words = name.replace("_", " ")
     plain = [f"little {words}", f"more {words}"] if reason.startswith(("Shun", "Put off")) else [words, f"less {words}"]
@@ -36,7 +39,7 @@ def caption(section: str, name: str, settings: Table) -> Table:
     }
 
 
-def _kept(scores: ScoreNote | None, unit: int) -> Table | None:
+def _recorded_score(scores: ScoreNote | None, unit: int) -> Table | None:
     if not scores or unit not in scores["units"]:
         return None
     row = scores["units"].index(unit)
@@ -44,11 +47,11 @@ def _kept(scores: ScoreNote | None, unit: int) -> Table | None:
 
 
 def recorded(fight: FightNote, unit: int) -> Table:
-    """Nothing in it is worked out afresh. `footing` is why it goes where it does, or stays."""
+    """Return the decision as recorded, with nothing recomputed. `footing` explains why the unit moves or stays."""
     row = fight["units"].index(unit)
     act, appeals = fight["acts"][row], {name: by_unit[row] for name, by_unit in fight["manoeuvres"].items()}
     winner = dict(enumerate(appeals)).get(fight["taken"][row], "") if "taken" in fight else ""
-    best_tile, own = _kept(fight.get("tile_scores"), unit), None
+    best_tile, own = _recorded_score(fight.get("tile_scores"), unit), None
     if best_tile:
         own = fight["own_tiles"][fight["tile_scores"]["units"].index(unit)]
     if unit in fight["striding"]:
@@ -68,20 +71,20 @@ def recorded(fight: FightNote, unit: int) -> Table:
         "fires": act in _AT_A_TARGET,
         "tile": (fight["x"][row], fight["y"][row]) if act in _AT_A_TILE else None,
         "footing": footing,
-        "target_score": _kept(fight.get("target_scores"), unit),
+        "target_score": _recorded_score(fight.get("target_scores"), unit),
         "tile_score": best_tile,
         "own_score": own,
     }
 
 
-def _afresh(option: Option) -> Table:
+def _recomputed_option(option: Option) -> Table:
     return {"id": option.target_id, "cell": option.cell, "score": option.score, "terms": option.terms, "afresh": True}
 
 
 def _with_chosen(options: list[Table], key: str, chosen: object, kept: Table | None) -> tuple[list[Table], bool]:
-    """With the recorded figures for the chosen one, if there are any; and whether those worked out afresh agree."""
+    """Mark the chosen option, using its recorded figures if any. Also returns whether the recomputed figures agree."""
     twin = next((option for option in options if option[key] == chosen), None)
-    agrees = not kept or (twin is not None and math.isclose(twin["score"], kept["score"], rel_tol=_AGREES))
+    agrees = not kept or (twin is not None and math.isclose(twin["score"], kept["score"], rel_tol=_SCORE_TOLERANCE))
     if not twin and kept and chosen:
         options = [twin := {key: chosen}, *options]
     if twin:
@@ -90,9 +93,12 @@ def _with_chosen(options: list[Table], key: str, chosen: object, kept: Table | N
 
 
 def with_options(decision: Table, again: Explanation | None, then: Moment, unit: int, settings: Table) -> Table:
-    """The decision, with `targets` and `tiles`. What is marked as chosen is the decision's, and never `again`'s."""
+    """Add the `targets` and `tiles` recomputed in `again`. The option marked as chosen is always the recorded one."""
     targets, same_target = _with_chosen(
-        [*map(_afresh, again.targets if again else ())], "id", decision["target"], decision.get("target_score")
+        [*map(_recomputed_option, again.targets if again else ())],
+        "id",
+        decision["target"],
+        decision.get("target_score"),
     )
     targets = [one | {"rank": rank} for rank, one in enumerate(targets, 1) if rank <= _SHOWN_TARGETS or "chosen" in one]
     units = then.actors["units"]
@@ -102,7 +108,7 @@ def with_options(decision: Table, again: Explanation | None, then: Moment, unit:
     if decision.get("tile_score") or not decision["recorded"]:
         taken = {"own_tile": own, "stride": None}.get(decision["footing"], decision["tile"])
         kept = decision["tile_score"] if decision["recorded"] and taken else None
-        tiles, same_tile = _with_chosen([*map(_afresh, again.tiles if again else ())], "cell", taken, kept)
+        tiles, same_tile = _with_chosen([*map(_recomputed_option, again.tiles if again else ())], "cell", taken, kept)
     named = {"manoeuvre": [decision["manoeuvres"]]}
     named |= {section: [one["terms"] for one in options] for section, options in (("target", targets), ("tile", tiles))}
     captions = {

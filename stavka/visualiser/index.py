@@ -15,11 +15,11 @@ from stavka.recording.frames import SentCommand
 from stavka.recording.schema import Place, SquadState, place
 
 _LULL_TICKS, _APART_CELLS = 180, 20
-"""Blows that are further apart than either belong to two fights."""
+"""Hits that are further apart than this in time or in distance belong to different fights."""
 _GUNSHOT_CELLS = 10
 """An actor that vanishes this near to an armed opponent was destroyed. Others have boarded, deployed or been sold."""
-_MOST_BLOWS, _MOST_OPEN = 40, 200
-"""Of one state, and of the latest fights, those that are looked at."""
+_MAX_HITS, _MAX_OPEN_FIGHTS = 40, 200
+"""The most hits examined in one state, and the most recent fights that a hit may be added to."""
 
 
 @dataclass
@@ -29,14 +29,14 @@ class Battle:
     start: int
     end: int
     air: bool
-    """Whether aircraft dealt or took the blows."""
+    """Whether aircraft dealt or took the damage."""
     latest: Place
     credits: float = 0.0
     """The worth of the health that both sides lost."""
     tick: int = 0
     place: Place = (0, 0)
     squad: int = 0
-    """These three are the moment to show: the first blow near a squad that is fighting, or else the first of all."""
+    """With its tick and place, the moment to show: the first hit near a fighting squad, or else the first hit."""
     engaged: bool = False
 
 
@@ -59,8 +59,8 @@ class RecordingIndex:
     def advance(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while not self.whole and time.monotonic() < until:
-            with suppress(InputError):  # A damaged record is reported to whoever seeks into it.
-                self._take(self._read)
+            with suppress(InputError):  # A damaged record is reported when the page seeks into it.
+                self._index_state(self._read)
             self._read += 1
 
     def last_command(self, actor: int, tick: int) -> SentCommand | None:
@@ -71,13 +71,13 @@ class RecordingIndex:
         return recording.last_command(actor, ticks[at - 1], ticks[at - 1]) if at else None
 
     def commands_round(self, actor: int, tick: int) -> tuple[int | None, int | None]:
-        """The ticks of its commands before and after the one at this tick, as far as they have been read."""
+        """Return the ticks of the actor's previous and next commands, among those indexed so far."""
         ticks = self._commanded.get(actor, [])
         before, after = bisect_right(ticks, tick - 1), bisect_right(ticks, tick)
         known = self.whole or self._recording.ticks[self._read] >= tick
         return ticks[before - 1] if before and known else None, ticks[after] if after < len(ticks) else None
 
-    def _take(self, at: int) -> None:
+    def _index_state(self, at: int) -> None:
         frames, index = self._recording.locate(at)
         tick, actors = frames.ticks[index], frames.actors(index)
         for actor in {actor for commanded in frames.commands(index) for actor in commanded.actors}:
@@ -86,15 +86,17 @@ class RecordingIndex:
         before, self._before = self._before, (ours, known[known.column(SEEN) == tick])
         if before:
             squads = frames.frames[index]["squads"]
-            self._blows(tick, before[0], ours, before[1], before[0], squads)
-            self._blows(tick, before[1], known, before[0], before[0], squads)
+            self._record_hits(tick, before[0], ours, before[1], before[0], squads)
+            self._record_hits(tick, before[1], known, before[0], before[0], squads)
 
-    def _blows(self, tick: int, were: Actors, are: Actors, by: Actors, ours: Actors, squads: list[SquadState]) -> None:
+    def _record_hits(
+        self, tick: int, were: Actors, are: Actors, by: Actors, ours: Actors, squads: list[SquadState]
+    ) -> None:
         health = dict(zip(are.ids, are.hp.tolist(), strict=True))
         left = zip(were.ids, were.hp.tolist(), strict=True)
         hurt = [(row, hp - health.get(actor, 0)) for row, (actor, hp) in enumerate(left) if health.get(actor, 0) < hp]
         by = by.having(self._armed) if hurt else by
-        for row, lost in hurt[:_MOST_BLOWS]:
+        for row, lost in hurt[:_MAX_HITS]:
             spot, kind = complex(were.pos[row]), int(were.kind[row])
             shooter = _nearest(by, spot, _GUNSHOT_CELLS)
             survived = int(were.id[row]) in health
@@ -111,7 +113,7 @@ class RecordingIndex:
                     battle.tick, battle.place, battle.squad = tick, place(spot), squad["number"] if squad else 0
 
     def _battle_at(self, tick: int, spot: complex, air: bool) -> Battle:
-        for battle in reversed(self.battles[-_MOST_OPEN:]):
+        for battle in reversed(self.battles[-_MAX_OPEN_FIGHTS:]):
             if (
                 battle.air == air
                 and tick - battle.end <= _LULL_TICKS

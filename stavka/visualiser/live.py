@@ -33,10 +33,10 @@ WAIT_SECONDS = 60.0
 
 
 class Live:
-    """A watcher for any number of matches. The page shows the one that began last.
+    """Shows running matches, always the one that began last.
 
-    A lockstep match is over in seconds. So the first waits for the page for up to `wait` seconds, by default a minute
-    if a browser is opened, and it then runs at a pace that can be watched.
+    A lockstep match would be over in seconds, so the first one waits up to `wait` seconds for the page (by default a
+    minute, if a browser is opened), and then runs at a watchable speed.
     """
 
     def __init__(
@@ -94,11 +94,11 @@ class Live:
             self._controls.release()
 
     def go_on(self) -> None:
-        """From any thread: wait for the page no longer."""
+        """Stop waiting for the page. This may be called from any thread."""
         self._going_on.set()
 
     def linger(self) -> None:
-        """After the last match: go on serving until the page is closed, or Ctrl-C. Then close."""
+        """Keep serving after the last match until the page is closed or Ctrl-C is pressed, and then close."""
         with suppress(KeyboardInterrupt):
             if self._wanted():
                 print("The visualiser stays up until its page is closed, or Ctrl-C.", file=sys.stderr, flush=True)
@@ -134,7 +134,7 @@ class Live:
                 old.recording.path.unlink()
 
     def _follow_config(self, player: "Player") -> bool:
-        """Whether new settings came in."""
+        """Apply any saved changes to the config, and return whether there were any."""
         if watch := self._watch:
             watch.look()
             self._controls.config_error = watch.error

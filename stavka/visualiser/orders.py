@@ -1,4 +1,4 @@
-"""How each order stood at a moment, with its branch, its squads and its places."""
+"""Describes each order at a given moment: its status, branch, squads and places."""
 
 from stavka.recording import Recording
 from stavka.recording.frames import Moment
@@ -27,7 +27,7 @@ def orders_at(recording: Recording, moment: Moment) -> list[Table]:
 
 
 def _served(recording: Recording, moment: Moment) -> list[tuple[int, int]]:
-    """Each order with each squad that it formed, or whose tree is running its branch."""
+    """Pair each order with the squads that it formed, or that are running its branch."""
     pairs = []
     for squad in (squad["number"] for squad in moment.squads if squad["members"]):
         posting, run = squad_change_of(recording, squad, moment.tick), recording.last_run(squad, moment.tick)
@@ -38,7 +38,10 @@ def _served(recording: Recording, moment: Moment) -> list[tuple[int, int]]:
 
 
 def _branch(recording: Recording, order: Table, tick: int) -> Table | None:
-    """Its node in the orders' tree: now, or if it has left the doctrine, when its status last changed."""
+    """Return the order's node in the tree of orders.
+
+    If it has left the doctrine, use the tree at its last change of status.
+    """
     for at in (tick, order["tick"], order["tick"] - 1):
         shapes = (recording.in_force("plans", at) or {"shapes": {}})["shapes"]
         for node in recording.shapes[shapes["orders"]] if "orders" in shapes else ():

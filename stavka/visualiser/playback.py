@@ -22,7 +22,7 @@ def view(path: Path | str, port: int = 0, open_browser: bool = True) -> None:
         elif not recording.result:
             print(f"{path} stops at tick {recording.ticks[-1]:,}, before the match's end.", file=sys.stderr)
         with PageServer(port, Viewer(recording)) as server, suppress(KeyboardInterrupt):
-            gc.freeze()  # Or a full collection of all that is loaded would now and then hold up a seek.
+            gc.freeze()  # Otherwise a full garbage collection would sometimes delay a seek.
             server.announce(open_browser)
             while True:
                 time.sleep(3600)

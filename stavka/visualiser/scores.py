@@ -53,7 +53,7 @@ def _intent(recorded: Table) -> Intent:
     return Intent(**known)
 
 
-def _strides(fight: FightNote | None) -> dict[int, MoveInProgress]:
+def _moves_in_progress(fight: FightNote | None) -> dict[int, MoveInProgress]:
     rows = [fight["units"].index(unit) for unit in fight["striding"]] if fight else []
     return {row: MoveInProgress(centre_of(fight["x"][row], fight["y"][row]), 0) for row in rows if fight}
 
@@ -63,7 +63,7 @@ class Scorer:
         self._field = Battlefield(workable(hello))
 
     def unit(self, moment: Moment, squad: SquadState, unit: int, config: TacticalConfig) -> Explanation | None:
-        """None if no enemy is near enough for there to be anything to score."""
+        """Score a unit's options. Returns None if no enemy is near enough."""
         field = self._restored(moment)
         fight = next((fight for fight in moment.fights if unit in fight["units"]), None)
         members = dict.fromkeys(fight["units"] if fight else squad["members"])
@@ -72,13 +72,15 @@ class Scorer:
         if not len(foes):
             return None
         intent = _intent(squad["intent"] or {"objective": squad["objective"] or place(ours.pos.mean())})
-        decisions = Decisions(Fight(field, ours, foes, intent, config), _strides(fight))
+        decisions = Decisions(Fight(field, ours, foes, intent, config), _moves_in_progress(fight))
         if decisions.faults:
             raise ValueError(decisions.faults[0].strip().splitlines()[-1])
         return explain(decisions, unit, most_targets=len(foes))
 
     def threat(self, moment: Moment, unit: int) -> list[Any]:
-        """Cells and the damage a tick that could be dealt there: to this unit, or else to the worst off on land."""
+        """Return the damage a tick that each cell could receive: for this unit, or else for the most vulnerable land
+        unit.
+        """
         field = self._restored(moment)
         kinds = field.units.kind[field.units.id == unit]
         layers = field.threats.layer[kinds if len(kinds) else field.catalogue.of("infantry", "vehicle")]

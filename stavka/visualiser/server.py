@@ -1,4 +1,4 @@
-"""Serves the page on loopback, to that page alone."""
+"""Serves the page on the loopback address, and refuses requests from any other page."""
 
 import logging
 import sys
@@ -29,13 +29,13 @@ _GUARDS = {
 }
 _MOST_BODY_BYTES = 16_384
 _NEWS_SECONDS, _RECORDING_SECONDS = 0.15, 0.5
-"""The wait is here and not in the page: a hidden tab's timers are throttled, and its requests are not."""
+"""The server does the waiting, because browsers throttle a hidden tab's timers but not its requests."""
 
 log = logging.getLogger(__name__)
 
 
 class PageServer(ThreadingHTTPServer):
-    """Runs on threads of its own from the start. `viewer` may be replaced at any time."""
+    """The HTTP server, which starts its own threads when created. `viewer` may be replaced at any time."""
 
     request_queue_size = 64
 
@@ -69,7 +69,7 @@ class PageServer(ThreadingHTTPServer):
 
 
 class _Replaced(Exception):
-    """The page has been showing another match than the one that is served now."""
+    """The page was showing a different match from the one now being served."""
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -79,7 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def parse_request(self) -> bool:
-        """A connection that is kept alive ends with the server, so that its page finds whatever has the port next."""
+        """Close kept-alive connections when the server stops, so that the page can reach the next server on this port."""
         self.close_connection = True
         return not self.server.closed and super().parse_request()
 
@@ -106,13 +106,13 @@ class _Handler(BaseHTTPRequestHandler):
         elif not (length.isdecimal() and len(length) < 10 and int(length) <= _MOST_BODY_BYTES):
             self._refuse(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, "That is too long.")
         else:
-            self._answer(lambda: self._steer(controls, self.rfile.read(int(length))))
+            self._answer(lambda: self._apply_control(controls, self.rfile.read(int(length))))
 
     def log_message(self, format: str, *args: Any) -> None:
         pass
 
     def _addressed_to_us(self) -> bool:
-        """A site that has pointed its own name at loopback still sends that name. The port may be a tunnel's."""
+        """Check the Host header, to stop DNS rebinding. The port is not checked, since it may be a tunnel's."""
         return self.headers.get("Host", "").partition(":")[0] in ("127.0.0.1", "localhost")
 
     def _from_our_page(self) -> bool:
@@ -129,7 +129,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise _Replaced
         return viewer
 
-    def _steer(self, controls: Controls, body: bytes) -> Table:
+    def _apply_control(self, controls: Controls, body: bytes) -> Table:
         self._viewer_for(self._query())
         return controls.grant(ControlRequest.model_validate_json(body))
 
@@ -147,7 +147,7 @@ class _Handler(BaseHTTPRequestHandler):
         try:
             self._send(HTTPStatus.OK, "application/json", encoded(work()))
         except _Replaced:
-            self._refuse(HTTPStatus.CONFLICT, "Another match is on show here now.")
+            self._refuse(HTTPStatus.CONFLICT, "The visualiser is now showing another match.")
         except InputError as error:
             self._refuse(HTTPStatus.UNPROCESSABLE_ENTITY, str(error))
         except ValidationError as error:

@@ -10,11 +10,14 @@ from stavka.recording.schema import Node, PlanNote, Table, TreeStatuses
 
 _NOT_LEANINGS = ("name", "rationale", "orders")
 _MOST_MEASURED = 40
-"""Each costs two seeks."""
+"""The most measured thresholds that are compared, since each costs two seeks."""
 
 
 def first_tick_under(recording: Recording, tick: int) -> int:
-    """Of the trees compiled at this tick. An order that begins or ends does so before its state's commands."""
+    """Return the first tick run by the trees compiled at this tick.
+
+    Orders begin and end before that state's commands.
+    """
     keys = ("doctrines", "settings") if recording.has_causes else ("doctrines",)
     return tick + any(note["tick"] == tick for key in keys for note in recording.notes[key])
 
@@ -107,7 +110,7 @@ def _reads(node: Node, inputs: Iterable[Table]) -> bool:
 
 
 def _measured(recording: Recording, tick: int, plan: PlanNote, inputs: list[Table]) -> Iterator[Table]:
-    """Thresholds that depend on the battle and on something that changed, as last read before and first read after."""
+    """Compare the measured thresholds that depend on a changed value: the last reading before, and the first after."""
     touched = [
         (name, node)
         for name in plan["shapes"]
@@ -127,7 +130,7 @@ def _measured(recording: Recording, tick: int, plan: PlanNote, inputs: list[Tabl
 
 
 def _threshold(recording: Recording, node: str, runs: Iterable[TreeStatuses], latest: int) -> Any:
-    """In the first of these runs that reached the node, as late as it stood up to `latest`. None if none did."""
+    """Return the threshold from the first of these runs that reached the node, as it last stood by `latest`, or None."""
     rows: dict[int, int] = {}
     for run in runs:
         shape, owner = recording.shapes[run["shape"]], run["owner"]

@@ -15,7 +15,10 @@ _RUNNING, _SUCCESS, _UNVISITED = b"RSI"
 
 
 def tree_at(recording: Recording, moment: Moment, owner: int, *, as_run: bool = False) -> Table | None:
-    """The tree in force, which just after a swap has yet to run; or with `as_run`, the last that did run."""
+    """Return the tree in force, which may not have run yet after a swap.
+
+    With `as_run`, return the last tree that did run.
+    """
     names = _STANDING | {squad["number"]: squad["mission"] for squad in moment.squads}
     if owner not in names:
         return None
@@ -46,7 +49,7 @@ def tree_at(recording: Recording, moment: Moment, owner: int, *, as_run: bool = 
 
 
 def history(recording: Recording, runs: list[TreeStatuses], tick: int) -> Table:
-    """For each node of the last run's tree, over all the trees that have had it: its ticks running, and its flips.
+    """Return how long each node has been running and when it flipped, across all versions of the tree.
 
     A condition flips when its answer changes, and any other node when it starts or stops running.
     """

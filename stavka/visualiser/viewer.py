@@ -32,14 +32,14 @@ _NEWS = (
     *("events", "calls", "postings", "samples", "results"),
 )
 _READING_SECONDS = 0.02
-"""At a time, so that a seek never waits long behind it."""
+"""The most time spent indexing at once, so that a seek is never kept waiting long."""
 
 log = logging.getLogger(__name__)
 
 
 class Query(BaseModel):
     identity: str = ""
-    """Of the viewer that the page has been showing."""
+    """Identifies the viewer that the page has been showing."""
     tick: int = 0
     owner: int | None = Field(default=None, ge=0, lt=2**32)
     """Whose tree to show. By default that of the unit's squad, or the base's."""
@@ -51,7 +51,7 @@ class Query(BaseModel):
     threat: bool = False
     avenues: bool = False
     have: Json[dict[str, NonNegativeInt]] = Field(default_factory=dict)
-    """By key, how many notes the page has already."""
+    """How many notes of each key the page already has."""
     wait: bool = False
 
 
@@ -100,7 +100,7 @@ class Viewer:
         return {"identity": self.identity, "notes": notes, "damage": recording.damage}
 
     def _fights(self, query: Query) -> Table:
-        """Those found so far. The page asks again until they are `whole`."""
+        """Return the fights found so far. The page asks again until the answer is marked `whole`."""
         self._recording_index.advance(_READING_SECONDS)
         return {
             "fights": [dict(vars(battle)) for battle in self._recording_index.battles],
@@ -129,9 +129,9 @@ class Viewer:
         if query.unit:
             answer |= self._actor(moment, squad, query)
         if query.threat:
-            answer["threat"] = self._afresh("threat", lambda: self._scorer.threat(moment, query.unit), answer)
+            answer["threat"] = self._recompute("threat", lambda: self._scorer.threat(moment, query.unit), answer)
         if query.avenues:
-            answer["avenues"] = self._afresh("avenues", lambda: self._scorer.avenues(moment), answer)
+            answer["avenues"] = self._recompute("avenues", lambda: self._scorer.avenues(moment), answer)
         return answer
 
     def _actor(self, moment: Moment, squad: SquadState | None, query: Query) -> Table:
@@ -146,7 +146,7 @@ class Viewer:
         return answer
 
     def _add_decision(self, answer: Table, moment: Moment, squad: SquadState, unit: int) -> None:
-        """That of its squad's last run, which stands until the next. The first release recorded none."""
+        """Add the unit's decision from its squad's last run. Recordings of 0.1.0 have none."""
         recording, aim = self.recording, answer["aim"]
         ran = squad.get("ran", moment.tick)
         then = recording.moment(ran) if 0 <= ran < moment.tick else moment
@@ -165,7 +165,7 @@ class Viewer:
             config, decision["missing"] = tactics_from(settings)
             return self._scorer.unit(then, squad, unit, config)
 
-        explanation = self._afresh("other options' scores", again, answer)
+        explanation = self._recompute("other options' scores", again, answer)
         answer["decision"] = with_options(decision, explanation, then, unit, settings)
 
     def _shape(self, query: Query) -> Table:
@@ -180,8 +180,11 @@ class Viewer:
     def _scorer(self) -> Scorer:
         return Scorer(self.recording.header["hello"])
 
-    def _afresh(self, what: str, work: Callable[[], Any], answer: Table) -> Any:
-        """A plugin's term may raise anything, as may this release's code on another's data. The rest still shows."""
+    def _recompute(self, what: str, work: Callable[[], Any], answer: Table) -> Any:
+        """Recompute a value, catching any error so that the rest of the page still shows.
+
+        A plugin's term, or data from another release, may raise anything.
+        """
         try:
             with np.errstate(all="ignore"):
                 return work()

@@ -7,6 +7,7 @@ import numpy as np
 
 from battlefield.field import Battlefield
 from battlefield.roles import ARMS
+from groundwork.wording import with_article
 from operational.doctrine.model import ARMY_ARMS
 from operational.doctrine.orders import LimitOrder, StandingOrder
 from operational.reports import Need
@@ -180,7 +181,7 @@ class Production:
             raise _Refusal("met", "")
         if stopped := self.against(kind, policy, want.order):
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and policy.forbids(arm):
-                self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs a {catalogue.title(kind)}"))
+                self.needs.append(Need(arm, f"{want.asker or 'a squad'} needs {with_article(catalogue.title(kind))}"))
             raise _Refusal(*stopped)
         geography, arms = self._assessment.geography, self._force_plan.arms
         if not want.order and (useless := why_useless(kind, self._field, geography, arms, policy.config.economy)):
@@ -193,7 +194,7 @@ class Production:
             self._check_army(arm, policy, bool(want.order))
         step = None if self.queues.offered(kind) else self._missing_for(kind)
         if step is not None and not want.unlocks:
-            raise _Refusal("waiting", f"it needs a {catalogue.title(step)}")
+            raise _Refusal("waiting", f"it needs {with_article(catalogue.title(step))}")
         if step is None and want.count == 0:
             raise _Refusal("met", "")
         item = self._first_step(want, kind if step is None else step, policy, step is None)
@@ -201,7 +202,7 @@ class Production:
         in_bulk = on_its_arm and policy.config.attention.rationed and not want.order and not policy.limits
         count = max(1, int(_CREDITS_PER_COMMAND // catalogue.cost[item])) if in_bulk and not self.income.plan else 1
         purchase = Purchase(item, arm if on_its_arm else want.account, want.pressing, count, self._ahead_of(want))
-        return purchase, "" if item == kind else f"a {catalogue.title(item)} comes first"
+        return purchase, "" if item == kind else f"{with_article(catalogue.title(item))} comes first"
 
     def _ahead_of(self, want: Want) -> tuple[str, ...]:
         """The accounts that wait for this want. A build order is paid first, unless the base is outmatched.
@@ -243,26 +244,30 @@ class Production:
         title = field.catalogue.title(kind)
         self._queue_of[want] = actor.queue
         if not itself and (stopped := self.against(kind, policy)):
-            raise _Refusal(stopped[0], f"it needs a {title}, and {stopped[1]}")
+            raise _Refusal(stopped[0], f"it needs {with_article(title)}, and {stopped[1]}")
         if actor.queue not in field.queues or queues.barred(kind):
-            raise _Refusal("waiting", f"there is no {'room' if queues.barred(kind) else 'factory'} for a {title}")
+            raise _Refusal(
+                "waiting", f"there is no {'room' if queues.barred(kind) else 'factory'} for {with_article(title)}"
+            )
         if actor.queue in self._first_in_line:
-            raise _Refusal("waiting", f"a {self._first_in_line[actor.queue]} is before it in the queue")
+            raise _Refusal("waiting", f"{with_article(self._first_in_line[actor.queue])} is before it in the queue")
         if not queues.free(actor.queue):
             raise _Refusal("waiting", f"the {actor.queue.lower()} queue is busy")
         if not queues.offered(kind):
             if actor.domain == "fixed" and field.tick - self._awaited.setdefault(kind, field.tick) < _UNLOCK_TICKS:
                 self._first_in_line[actor.queue] = title
-            raise _Refusal("waiting", f"the game does not offer a {title} now")
+            raise _Refusal("waiting", f"the game does not offer {with_article(title)} now")
         self._awaited.pop(kind, None)
         if self.income.holds_back(kind):
-            raise _Refusal("waiting", f"the money is kept for a {field.catalogue.title(self.income.plan[-1])}")
+            raise _Refusal(
+                "waiting", f"the money is kept for {with_article(field.catalogue.title(self.income.plan[-1]))}"
+            )
         spare = field.spare_power + actor.power - queues.power_promised
         needs_power = actor.power < 0 and spare < policy.config.construction.spare_power
         if not needs_power and actor.on_water and not self._placer.spot(kind):
             queues.bar(kind)
             if not (needs_power := self._placer.berth_to_reach() is not None):
-                raise _Refusal("waiting", f"there is no room for a {title}")
+                raise _Refusal("waiting", f"there is no room for {with_article(title)}")
         if needs_power and (plant := self.kind_for("power")) is not None and not self.against(plant, policy):
             cannot_afford_both = kind in self.income.plan and self.income.holds_back(plant)
             if not cannot_afford_both:

@@ -159,7 +159,10 @@ def test_what_waits_for_a_withdrawn_order_is_withdrawn_unless_it_can_begin_witho
     before = Doctrine(orders=[TANKS, but(ATTACK, when=done(1)), but(RAID, after=2), but(PICKET, when=either)]).orders
     (picket,), notes = resolve(before, before[1:])
     assert picket.when.comparisons == at(900).comparisons
-    assert notes == ["Order 2 waited for order 1, so it goes too.", "Order 3 waited for order 2, so it goes too."]
+    assert notes == [
+        "Order 2 waited for order 1, so it is withdrawn too.",
+        "Order 3 waited for order 2, so it is withdrawn too.",
+    ]
     assert resolve(before, before[1:], ended=[1]) == (before[1:], [])
 
 

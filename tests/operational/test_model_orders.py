@@ -77,7 +77,7 @@ def test_a_review_is_not_taught_orders_and_cannot_end_the_users(server):
     [
         ([reply(), {"status": 500, "text": "broken"}], {}, "The model failed"),
         ([reply()], {"most_calls": 1}, "budget.most_calls"),
-        ([reply()], {"opening_tokens": 4500, "advance_ticks": 1, "tokens_per_tick": 0}, "tokens are spent"),
+        ([reply()], {"opening_tokens": 4500, "advance_ticks": 1, "tokens_per_tick": 0}, "allowance is used up"),
     ],
 )
 def test_when_the_model_cannot_answer_the_offline_staff_does_and_a_replay_agrees(server, answers, budget, why):
@@ -130,7 +130,7 @@ def test_an_order_that_cannot_be_mended_is_admitted_and_takes_its_followers_with
 def test_an_order_in_words_that_the_user_never_said_does_not_bind(quoted):
     said, junk = "attack their base now", NO_AIR | {"text": quoted}
     alone = read(junk, said=said)
-    assert alone.doctrine is None and alone.unread == (said,) and "not those of your line" in alone.notes[0]
+    assert alone.doctrine is None and alone.unread == (said,) and "did not quote your line" in alone.notes[0]
     beside = read({"stance": "attack", "text": "Attack their base"}, junk, said=said)
     assert [order.kind for order in beside.doctrine.orders] == ["posture"] and not beside.unread
     assert read(junk | {"id": 1, "at_most": 5}, standing=[NO_AIR], said=said).doctrine is None
@@ -213,7 +213,7 @@ def test_the_prompts_example_has_every_key_and_is_read_without_a_mend():
 def test_any_order_can_be_written_back_as_it_is_shown(orders):
     orders = SEED_DOCTRINE.amended(orders=orders).orders
     advice = read(*(table_of(order) for order in orders), standing=orders)
-    assert not advice.unread and (advice.doctrine is None or advice.notes[0].startswith("Mended"))
+    assert not advice.unread and (advice.doctrine is None or advice.notes[0].startswith("Corrected"))
 
 
 _KEYS = st.sampled_from(sorted({key for model in KINDS.values() for key in model.model_fields}))

@@ -63,7 +63,7 @@ def recording(tmp_path_factory):
         ("sailors", "we have no such unit"),
         ("crowd", "only 2 could be had, and it takes no fewer than 3"),
         ("weak", "1 went to strong, which outbid its hold of DETAIL (2) with ARMY (5)"),
-        ("shut", "Its gate is shut"),
+        ("shut", "It is switched off"),
         ("patient", "It has made no bid"),
     ],
 )
@@ -83,4 +83,4 @@ def test_an_unknown_mission_is_refused_and_an_old_recording_admits_that_it_has_n
     assert run.status == 2 and "Did you mean sailors" in run.err
     assert stavka("why", recording, "--tick", 280, "--mission", "late", "--unit", 1).status == 2
     old = Path(__file__).parents[1] / "visualiser" / "version-1.stavka"
-    assert "before bids were kept" in stavka("why", old, "--tick", 100, "--mission", "assault").out
+    assert "before bids were recorded" in stavka("why", old, "--tick", 100, "--mission", "assault").out

@@ -111,7 +111,7 @@ def test_why_admits_that_an_old_recording_has_no_causes(stavka):
     path = Path(__file__).parents[1] / "visualiser" / "version-1.stavka"
     with api.Recording(path) as old:
         tick, unit = next((tick, one.actors[0]) for tick in old.ticks[20:] for one in old.commands(tick) if one.actors)
-    assert "made before causes were kept" in stavka("why", path, "--tick", tick, "--unit", unit).out
+    assert "made before causes were recorded" in stavka("why", path, "--tick", tick, "--unit", unit).out
 
 
 def test_the_printed_trees_show_the_launch_condition(stavka):

@@ -79,7 +79,7 @@ def test_a_pause_ends_when_its_page_is_gone(running, monkeypatch):
 def test_a_game_that_waits_for_nobody_cannot_be_paused():
     panel = Controls()
     panel.player = SimpleNamespace(lockstep=False)
-    with pytest.raises(InputError, match="waits for nobody"):
+    with pytest.raises(InputError, match="runs in real time"):
         panel.grant(ControlRequest(paused=True))
 
 

@@ -134,7 +134,10 @@ class Client:
     def _send(
         self, messages: list[dict[str, str]], config: ModelConfig, seconds: float, tokens: int, form: Any = None
     ) -> Any:
-        """Asks again under the model's other name, or with no limit on thinking, if the server refuses either."""
+        """Send the request.
+
+        If it is refused, retry with the model's alternative name, or without the limit on thinking.
+        """
         route, limit, deadline = self._route, self._may_limit_thinking, time.monotonic() + seconds
         options = {"messages": messages, "response_format": form, "max_tokens": tokens}
         if route.provider == OLLAMA:

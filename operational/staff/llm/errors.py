@@ -66,7 +66,7 @@ def unknown_model(error: Exception) -> bool:
 
 
 def bad_request(error: Exception) -> bool:
-    """Whether asking in another way might help."""
+    """Whether the server rejected the request's form, so that another form might work."""
     return status(error) in _REFUSED and not no_credit(error) and not rate_limited(error)
 
 

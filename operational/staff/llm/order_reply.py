@@ -30,7 +30,7 @@ class OrderEdits:
             if not self.orders.pop(_id(given), None):
                 self.notes.append(f"There is no order {repr(given)[:20]} to withdraw.")
         ids: dict[int, int] = {}
-        """From the id that the model wrote to the one that the order gets, which is 0 if it was dropped."""
+        """Maps each id that the model wrote to the order's real id, or to 0 if the order was dropped."""
         fresh = max([self.briefing.next_id, *(order.id + 1 for order in self.briefing.doctrine.orders)])
         if len(tables := _listed(written)) > 2 * MOST_ORDERS:
             self.notes.append(f"Only the first {2 * MOST_ORDERS} of the model's orders were read.")
@@ -56,7 +56,7 @@ class OrderEdits:
             ids.setdefault(asked, drafts[-1].id)
             fresh += not old
         if invented:
-            self.notes.append(f"Dropped {invented} of the model's orders, whose words are not those of your line.")
+            self.notes.append(f"Dropped {invented} of the model's orders, which did not quote your line.")
             self.unread += [] if drafts else [self.briefing.said]
         self._add(drafts, {asked: id for asked, id in ids.items() if asked})
         return tuple(self.orders.values())
@@ -70,7 +70,10 @@ class OrderEdits:
         return _quotes(quoted, self.briefing.said, *self.briefing.earlier_lines, old.text if old else "")
 
     def _amended(self, id: int, table: dict[str, Any]) -> StandingOrder | None:
-        """An order of another kind under a standing id is a new one that was misnumbered."""
+        """Return the order that this one amends.
+
+        If the kinds differ, it is a new order that reused an id by mistake.
+        """
         old = self.orders.get(id)
         return old if old and spelling(str(table.get("kind") or old.kind)) == old.kind else None
 
@@ -103,7 +106,7 @@ class OrderEdits:
             mended |= {key: None for key in ("at_most", "most_share") if numbers.get(key) == 0 and _wants(numbers, key)}
         for key, to in mended.items():
             self.notes.append(
-                f"Mended an order's {key} from {numbers[key]:g} to {'none' if to is None else f'{to:g}'}."
+                f"Corrected an order's {key} from {numbers[key]:g} to {'none' if to is None else f'{to:g}'}."
             )
         table |= mended
 
@@ -140,7 +143,7 @@ def _quotes(text: str, *lines: str) -> bool:
 
 
 def _wants(numbers: dict[str, float], key: str) -> bool:
-    """Whether a ceiling of 0 is a blank filled in: the same order asks for some, or allows a number of them."""
+    """Whether the order also asks for or allows some units, so that its maximum of 0 is only a placeholder."""
     return bool(
         numbers.get("at_least") or numbers.get("least_share") or (key == "most_share" and numbers.get("at_most"))
     )

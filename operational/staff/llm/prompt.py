@@ -84,7 +84,10 @@ def question(briefing: Briefing) -> str:
 
 
 def _map_units(briefing: Briefing) -> str:
-    """Each type's names, arm and role. Those that the line mentions come first, as a long list is cut."""
+    """List each of the map's own types with its arm and role.
+
+    Those in the line come first, since a long list is cut.
+    """
     names: dict[MapType, list[str]] = {}
     said = spelt_name(briefing.said)
     for name in sorted(briefing.map_types, key=lambda name: name not in said):

@@ -40,7 +40,7 @@ def advice_from(call: ModelCall, briefing: Briefing) -> Advice:
             call = call.model_copy(update={"error": f"an unusable reply: {fault}"})
         else:
             return replace(advice, call=call)
-    keeping = " Play goes on under the last doctrine." if briefing.situation else ""
+    keeping = " The match continues with the last doctrine." if briefing.situation else ""
     return Advice(warning=f"The model failed with {call.error.rstrip('.')}.{keeping}", failed=True, call=call)
 
 
@@ -96,7 +96,7 @@ def _leanings(written: Any, reply: dict[str, Any], briefing: Briefing, notes: li
     if not understood - {"name", "rationale"}:
         raise Unusable("it sets no field of a doctrine")
     if missing := [key for key in Doctrine.model_fields if key not in given and key not in changes]:
-        notes.append(f"Left as they were, since the reply lacks them: {', '.join(missing)}.")
+        notes.append(f"Unchanged, since the reply leaves them out: {', '.join(missing)}.")
     if all(changes.get(key) == 0 for key in _ARMS):
         raise Unusable("it would build no army at all")
     return briefing.doctrine.amended(**changes)
@@ -154,7 +154,7 @@ def _number(key: str, value: Any, field: FieldInfo, notes: list[str]) -> float:
     limits = bounds(field)
     mended = min(max(round(number) if field.annotation is int else number, limits.get("ge", 0)), limits["le"])
     if mended != number:
-        notes.append(f"Mended {key} from {number:g} to {mended:g}.")
+        notes.append(f"Corrected {key} from {number:g} to {mended:g}.")
     return mended
 
 

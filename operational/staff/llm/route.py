@@ -36,7 +36,10 @@ _LIST_SECONDS = 5
 
 @cache
 def load_litellm() -> Any:
-    """Imported late, as it takes seconds, and set to fetch no price list, read no `.env` and print nothing."""
+    """Import litellm on first use, as that takes seconds.
+
+    It is set to fetch no price list, read no `.env` and print nothing.
+    """
     os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
     os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "true")
     os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
@@ -62,7 +65,7 @@ class Route:
     key: str | None = None
     """None leaves litellm to find the provider's own."""
     other_name: str = ""
-    """In `openai/NAME`, the prefix may be the protocol or a part of the name. This is the reading not yet tried."""
+    """The alternative name to try. In `openai/NAME`, the prefix may be the protocol or part of the model's name."""
 
     def renamed(self) -> "Route":
         return replace(self, name=self.other_name, other_name="")
@@ -127,7 +130,7 @@ def route_to(model: str, api_base: str | None) -> Route:
     if missing and not api_base:
         raise InputError(f"The model {model} needs {' and '.join(missing)} in the environment.")
     if not key and home and provider in litellm.openai_compatible_providers and provider != "azure_ai":
-        key = given if api_base else _NO_KEY  # litellm would fall back on OpenAI's.
+        key = given if api_base else _NO_KEY  # Without a key, litellm would send the OpenAI key.
     elif not key and given != _NO_KEY and any(one.endswith("KEY") and one not in os.environ for one in missing):
         key = given
     return Route(provider, name, api_base, key)

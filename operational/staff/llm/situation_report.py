@@ -59,7 +59,7 @@ def _lines(briefing: Briefing, most: int) -> Iterator[str]:
         yield "The battle has not begun."
         return
     yield f"Tick {now.tick}, {now.phase} phase. We are {now.faction}. Opponents: {now.opponents}."
-    if not briefing.said:  # With a line, the question gives them in full.
+    if not briefing.said:  # When there is a line to answer, the question lists the orders in full.
         yield listed("Standing orders", _orders(briefing), "; ")
     yield listed("New events", (event.text for event in reversed(briefing.events)), "; ")
     yield (

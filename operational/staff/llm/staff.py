@@ -72,10 +72,12 @@ class ReplayStaff(Staff):
 
     def advise(self, briefing: Briefing) -> Advice:
         if not self._calls:
-            return Advice(warning="The kept replies have run out, so the last doctrine stays.")
+            return Advice(warning="The recorded replies have run out, so the last doctrine stays.")
         call = self._calls.popleft()
         advice = advice_from(call, briefing)
         if call.tick != briefing.tick:
-            warning = f"This is not the match that was kept: a reply from tick {call.tick} came at {briefing.tick}."
+            warning = (
+                f"This match differs from the recorded one: a reply from tick {call.tick} came at {briefing.tick}."
+            )
             return replace(advice, warning=warning)
         return advice

@@ -12,10 +12,10 @@ from operational.doctrine.model import SEED_DOCTRINE, Doctrine
 from operational.language.phrases.vocabulary import vocabulary
 from operational.language.phrases.words import respelt
 
-_DENIAL_WORDS = 4
-"""A refusal reaches over fewer words than this."""
+_NEGATION_WORDS = 4
+"""A negation applies to keywords fewer than this many words away."""
 _COGNATE_LETTERS = 9
-"""Beside a foreign word, one so long as "Infanterie" is taken for another, and not for a slip."""
+"""Next to a foreign word, a word this long (such as "Infanterie") is taken as foreign, and not as a typo."""
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,10 @@ class Stage:
     name: str
     rationale: str
     changes: dict[str, Any]
-    """To the seed doctrine."""
+    """The changes to make to the default doctrine."""
 
     def applied_to(self, doctrine: Doctrine) -> Doctrine:
-        """One that names no ready doctrine keeps the name and the reasons of the one in force."""
+        """Apply this stage to a doctrine. Unless the stage names a ready doctrine, the name and rationale are kept."""
         if self.rationale:
             return doctrine.amended(name=self.name[:80], rationale=self.rationale, **self.changes)
         return doctrine.amended(name=f"{doctrine.name.partition(' + ')[0]} + {self.name}"[:80], **self.changes)
@@ -56,13 +56,13 @@ class _Lexicon:
 
     @staticmethod
     def _matcher(word: str) -> str:
-        """Punctuation, and scripts that put no spaces between words, match anywhere."""
+        """Build a keyword's pattern. Punctuation, and scripts without spaces between words, match anywhere."""
         if not word[0].isalpha() or unicodedata.east_asian_width(word[0]) == "W":
             return re.escape(word)
         return rf"\b{re.escape(word[:-1])}\w*" if word.endswith("*") else rf"\b{re.escape(word)}s?\b"
 
     def unmatched(self, line: str) -> list[str]:
-        """The runs of words that are no keywords."""
+        """Return the runs of words that are not keywords."""
         return [run.strip() for run in re.sub(self._pattern, "\n", _plain(line)).split("\n") if re.search(r"\w", run)]
 
     def stages(self, directive: str) -> list[dict[str, bool]]:
@@ -73,7 +73,7 @@ class _Lexicon:
         for found in re.finditer(self._pattern, text):
             meaning = self._meanings[(found.lastindex or 1) - 1]
             if meaning in self.ideas:
-                denied = denied_at is not None and len(text[denied_at : found.start()].split()) < _DENIAL_WORDS
+                denied = denied_at is not None and len(text[denied_at : found.start()].split()) < _NEGATION_WORDS
                 stages[-1].setdefault(meaning, not denied)
                 denied_at = found.end() if denied else None
                 continue
@@ -87,7 +87,7 @@ _lexicon = cache(_Lexicon)
 
 
 def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
-    """The ideas of each stage, and the words passed over. None for a line that is mostly English."""
+    """Return the ideas of each stage and the ignored words, or None for a line that is mostly English."""
     words = re.findall(r"[^\W\d_]+", _plain(line).replace("'", ""))
     unknown = [word for word in words if word not in vocabulary().words]
     strange = [word for word in unknown if respelt(word) == word]
@@ -99,7 +99,10 @@ def read_foreign(line: str) -> tuple[list[dict[str, bool]], list[str]] | None:
 
 
 def stage_of(ideas: dict[str, bool]) -> Stage:
-    """Where doctrines differ on a number, the one further from the seed has its way. Refusals have the last word."""
+    """Combine ideas into a stage.
+
+    If they disagree, the value furthest from the default wins, and refusals override all.
+    """
     lexicon = _lexicon()
     ready = [load_doctrine(name) for name, wanted in ideas.items() if wanted and name in lexicon.doctrines]
     changes: dict[str, Any] = {}

@@ -61,7 +61,7 @@ def _refusal(reading: Reading, briefing: Briefing) -> Advice:
 
 
 def _in_words(meaning: Meaning, standing: tuple[StandingOrder, ...]) -> str:
-    """What would change, in the order language."""
+    """Describe what would change, in the order language."""
     old, kept = {order.id: order for order in standing}, {order.id for order in meaning.orders}
     given = [order for order in meaning.orders if old.get(order.id) != order]
     cancelled = [] if given else [f"cancel order {id}" for id in old if id not in kept]
@@ -116,17 +116,17 @@ def next_stage(briefing: Briefing) -> Advice:
 
 
 def refused(briefing: Briefing) -> set[str]:
-    """The weights that the user's own words have set to nothing."""
+    """The weights that the user's words have set to zero."""
     return {key for _, plan in _plans(briefing) for stage in plan for key, value in stage.changes.items() if value == 0}
 
 
 def leanings_named(briefing: Briefing) -> set[str]:
-    """Those that the user's own words set, now or at a later stage."""
+    """The leanings that the user's words set, in this stage or a later one."""
     return {key for _, plan in _plans(briefing) for stage in plan for key in stage.changes}
 
 
 def _plans(briefing: Briefing) -> list[tuple[str, list[Stage]]]:
-    """The lines that spoke of leanings, the latest first."""
+    """The lines that changed the leanings, the latest first."""
     lines = dict.fromkeys((briefing.directive, *reversed(briefing.earlier_lines)))
     return [(line, plan) for line in lines if line and (plan := _plan(line))]
 

@@ -1,4 +1,4 @@
-"""When the offline staff thinks that an order of the user's is losing the match. It says so, and obeys."""
+"""Warns when one of the user's orders seems to be losing the match. The order is still obeyed."""
 
 from collections.abc import Iterator
 
@@ -9,22 +9,22 @@ from operational.staff.offline.remedies import Evidence
 
 
 def order_warning(case: Evidence) -> str:
-    """Warnings that begin alike are told once, so each order is doubted once."""
-    for order, reason in _doubts(case):
+    """Return a warning about an order, if any. Its opening words name the order, so each order is warned about once."""
+    for order, reason in _harmful_orders(case):
         stands = f"It stands until you withdraw it ({describe(order)})."
         return f"The staff advises against order {order.id}: {reason}. {stands}"
     return ""
 
 
-def _doubts(case: Evidence) -> Iterator[tuple[StandingOrder, str]]:
+def _harmful_orders(case: Evidence) -> Iterator[tuple[StandingOrder, str]]:
     briefing, situation = case.briefing, case.situation
     for event in briefing.happened("countered") if case.losing else ():
         for order in case.limits:
             if (order.least_share or 0) >= 0.5 and overlap(order.of, [event.subject], briefing.map_types):
-                yield order, f"the enemy has the answer to our {event.subject} arm"
+                yield order, f"the enemy is countering our {event.subject} arm"
     for event in briefing.happened("need"):
         for limit in case.ruling_out(event.subject) if event.subject in ("air", "naval") else ():
-            yield limit, f"only the {event.subject} arm can get at the enemy"
+            yield limit, f"only the {event.subject} arm can reach the enemy"
     under_way = {report.id for report in briefing.reports if report.status == "under_way"}
     postures = [
         one

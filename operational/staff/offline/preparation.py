@@ -1,4 +1,4 @@
-"""The offline staff's use of its memory: at the start it prepares, and at each line of the user's it makes way."""
+"""Applies the memory's opening and precautions at the start, and withdraws them where the user's lines conflict."""
 
 from dataclasses import replace
 
@@ -12,11 +12,11 @@ from operational.staff.briefing import Briefing
 from operational.staff.offline.lines import leanings_named
 
 _FROM_MEMORY = "From memory: "
-"""Begins the words of each order that is given here."""
+"""The text of every order given from memory begins with this."""
 
 
 def with_memory(advice: Advice, briefing: Briefing) -> Advice:
-    """`advice` is the staff's answer without it."""
+    """Add what the memory suggests to `advice`, the staff's answer without it."""
     if not briefing.recalled or not (briefing.first or briefing.said):
         return advice
     doctrine = advice.doctrine or briefing.doctrine
@@ -26,15 +26,15 @@ def with_memory(advice: Advice, briefing: Briefing) -> Advice:
         prepared, notes = _prepared(doctrine, briefing, subjects(users, leanings))
         return replace(advice, doctrine=prepared, notes=(*advice.notes, *notes)) if prepared != doctrine else advice
     taken = subjects(users, leanings_named(replace(briefing, earlier_lines=())))
-    kept = [one for one in doctrine.orders if not (_is_ours(one) and subjects([one]) & taken)]
+    kept = [one for one in doctrine.orders if not (_is_from_memory(one) and subjects([one]) & taken)]
     return replace(advice, doctrine=doctrine.amended(orders=kept)) if len(kept) < len(doctrine.orders) else advice
 
 
-def _is_ours(order: StandingOrder) -> bool:
+def _is_from_memory(order: StandingOrder) -> bool:
     return order.by == "staff" and order.text.startswith(_FROM_MEMORY)
 
 
-def _signed(order: StandingOrder, reason: str) -> StandingOrder:
+def _as_memory_order(order: StandingOrder, reason: str) -> StandingOrder:
     return order.model_copy(update={"by": "staff", "text": f"{_FROM_MEMORY}{reason}"[:300]})
 
 
@@ -45,7 +45,9 @@ def _prepared(doctrine: Doctrine, briefing: Briefing, taken: set[str]) -> tuple[
     if (gambit := repertoire().openings.get(course.opening)) and not taken:
         opening = gambit.doctrine(course.opening)
         if opening.differences(doctrine):
-            orders = [_signed(order, order.text or f"the {course.opening} opening") for order in opening.orders]
+            orders = [
+                _as_memory_order(order, order.text or f"the {course.opening} opening") for order in opening.orders
+            ]
             doctrine = opening.amended(orders=orders)
             record = f"won {known.results.count('win')} of {len(known.results)} against this opponent"
             notes.append(f"{_FROM_MEMORY}we have {record if known.results else 'not met this opponent'}")
@@ -53,12 +55,12 @@ def _prepared(doctrine: Doctrine, briefing: Briefing, taken: set[str]) -> tuple[
     for name, precaution in called_for(known, briefing.config).items():
         room = len(doctrine.orders) + len(precaution.orders) <= MOST_ORDERS
         if name in course.precautions and room and not subjects(precaution.orders, precaution.at_least) & taken:
-            doctrine = _taking(precaution, doctrine)
+            doctrine = _with_precaution(precaution, doctrine)
             notes.append(f"{_FROM_MEMORY}{precaution.reason} ({name.replace('_', ' ')}).")
     return doctrine, notes
 
 
-def _taking(precaution: Precaution, doctrine: Doctrine) -> Doctrine:
+def _with_precaution(precaution: Precaution, doctrine: Doctrine) -> Doctrine:
     raised = {key: max(value, getattr(doctrine, key)) for key, value in precaution.at_least.items()}
-    orders = [*doctrine.orders, *(_signed(order, precaution.reason) for order in precaution.orders)]
+    orders = [*doctrine.orders, *(_as_memory_order(order, precaution.reason) for order in precaution.orders)]
     return doctrine.amended(orders=orders, **raised)

@@ -1,6 +1,7 @@
-"""The offline staff's rules. Each answers one kind of evidence, changes what failed and leaves the rest.
+"""The offline staff's rules for adapting a doctrine.
 
-The seed doctrine is known to work, so most remedies move the failed weights to its values.
+Each rule responds to one kind of evidence, and changes only the weights that failed. The default doctrine is known to
+work, so most rules move those weights toward its values.
 """
 
 from collections.abc import Callable, Iterator
@@ -19,10 +20,10 @@ from operational.staff.offline.lines import refused
 
 Changes = dict[str, Any]
 Remedies = Iterator[tuple[str, Changes]]
-"""Each is a reason, and the changes that it calls for."""
+"""Pairs of a reason and the changes that it calls for."""
 
 ADAPTED = " (adapted)"
-"""Ends the name of a doctrine that these rules have changed."""
+"""Appended to the name of a doctrine that these rules have changed."""
 _PREFERENCE = {"infantry": "preferred_infantry", "vehicle": "preferred_vehicle"}
 
 
@@ -41,7 +42,7 @@ class Evidence:
 
     @property
     def limits(self) -> list[LimitOrder]:
-        """The user's and allies', but for those that have yet to begin or have ended."""
+        """The limits from the user and allies that are in force at present."""
         idle = {report.id for report in self.briefing.reports if report.status in ("done", "failed", "impossible")}
         idle |= {report.id for report in self.briefing.reports if report.status == "waiting"} & {
             order.id for order in self.doctrine.orders if order.when or order.after
@@ -67,7 +68,7 @@ class Evidence:
         return self.at_least_seed("infantry_weight", "vehicle_weight")
 
     def given_up(self, arm: str) -> Changes:
-        """Most of this arm's budget goes to the ground army."""
+        """Return changes that move most of this arm's budget to the ground army."""
         return {
             f"{arm}_weight": round(getattr(self.doctrine, f"{arm}_weight") * self.config.cut, 2)
         } | self.ground_army()
@@ -83,7 +84,7 @@ def countered_arm(case: Evidence) -> Remedies:
         if arm not in _PREFERENCE:
             bigger = case.raised(f"{arm}_attack_group_size", config.group_step)
             yield event.text, (case.given_up(arm) | bigger) if case.situation.land_route else bigger
-        elif case.losing:  # In an army that wins, the arm that dies is the screen of the one that kills.
+        elif case.losing:  # In a winning army, heavy losses in one arm only mean that it is shielding the others.
             other = "vehicle" if arm == "infantry" else "infantry"
             changes = case.steadied() | case.at_most_seed(f"{arm}_weight") | {_PREFERENCE[arm]: ()}
             changes |= case.raised(f"{other}_weight", config.step) | case.at_least_seed("economy_priority")
@@ -124,7 +125,10 @@ def no_ground_army(case: Evidence) -> Remedies:
 
 
 def idle_arm(case: Evidence) -> Remedies:
-    """An arm gets time to be built and time to fight, counted from when the plan that wants it was taken up."""
+    """Cut aircraft or ships that achieve nothing.
+
+    They get time to be built and to fight, counted from when the doctrine first wanted them.
+    """
     situation, config = case.situation, case.config
     if not situation.land_route or (situation.enemy_buildings_destroyed and not case.losing):
         return
@@ -160,7 +164,7 @@ def finished_offensive(case: Evidence) -> Remedies:
 
 
 def needed_arm(case: Evidence) -> Remedies:
-    """Aircraft or ships, where nothing else gets at the enemy, unless the user has ruled them out."""
+    """Allow aircraft or ships when nothing else can reach the enemy, unless the user has forbidden them."""
     for event in case.briefing.happened("need"):
         arm, key = event.subject, f"{event.subject}_weight"
         closed = arm in ("air", "naval") and not getattr(case.doctrine, key)

@@ -14,9 +14,9 @@ class OfflineStaff(Staff):
     instant = True
 
     def advise(self, briefing: Briefing) -> Advice:
-        return with_memory(self._unaided(briefing), briefing)
+        return with_memory(self._advise_without_memory(briefing), briefing)
 
-    def _unaided(self, briefing: Briefing) -> Advice:
+    def _advise_without_memory(self, briefing: Briefing) -> Advice:
         if line := briefing.said or (briefing.directive if briefing.first else ""):
             return answer(line, briefing)
         advice = next_stage(briefing)

@@ -33,17 +33,17 @@ Mode = Literal["whole", "read_only", "meant", "control"]
 SEED = 1
 _MOST_CAP = 200_000
 _JUDGE_TICKS = 120
-"""How often the checks are asked whether they are settled."""
+"""Ticks between two tests of whether the checks have a final result."""
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    """How a run tries its cases."""
+    """The options that apply to every case of a run."""
 
     side: PlayerSetup
     map: str
     mode: Mode = "whole"
-    """`control` is `meant` without each case's last line: a check that then passes measures nothing."""
+    """`control` is `meant` without each case's last line. A check that still passes then is not testing the order."""
     units: int = USUAL_ARMY
 
 
@@ -56,11 +56,11 @@ class _SetupWithStaff(PlayerSetup):
 
 
 class _Settled(Exception):
-    """Ends a match in the arena. It would cost OpenRA a restart, so there the match runs out with nobody in command."""
+    """Raised to end an arena match early. OpenRA would need a restart, so there the match runs on with no commands."""
 
 
-class _Subject:
-    """Our seat's agent."""
+class _TestedAgent:
+    """The agent under test."""
 
     def __init__(self, player: Player, case: Case, seen: Evidence, may_raise: bool) -> None:
         self._player, self._case, self._seen, self._may_raise = player, case, seen, may_raise
@@ -79,7 +79,7 @@ class _Subject:
         commands = self._player.step(state)
         self._seen.note_ours(state, commands)
         if state.tick >= self._next_look:
-            self.orders = _users(self._player.operations) if self.orders is None else self.orders
+            self.orders = _user_orders(self._player.operations) if self.orders is None else self.orders
             self._next_look = state.tick + _JUDGE_TICKS
             self.open = [check for check in self.open if not check.settled(self._seen)]
         return commands
@@ -90,27 +90,27 @@ class _Subject:
 
 @dataclass(frozen=True)
 class _PassiveOpponent:
-    """The opponent, who gives no orders and tells what befalls it."""
+    """An opponent that gives no commands, and reports its states as evidence."""
 
     seen: Evidence
 
     def hello(self, hello: Hello) -> None:
-        """The evidence has the map already."""
+        """Do nothing: the evidence already has the map."""
 
     def step(self, state: GameState) -> Sequence[Command]:
         self.seen.note_theirs(state)
         return ()
 
     def end(self, end: GameEnd) -> None:
-        """Who won is no part of a case."""
+        """Do nothing: a case does not depend on who won."""
 
 
-def _users(operations: Operations) -> tuple[StandingOrder, ...]:
+def _user_orders(operations: Operations) -> tuple[StandingOrder, ...]:
     return tuple(order for order in operations.doctrine.orders if order.by != "staff")
 
 
-def _with_room(side: _SetupWithStaff, case: Case, units: int) -> _SetupWithStaff:
-    """A large army starts above the cap on the army's value. Nothing would be built, so no limit would be tested."""
+def _with_raised_cap(side: _SetupWithStaff, case: Case, units: int) -> _SetupWithStaff:
+    """Raise the army cap for a large starting army. Otherwise nothing would be built, and limits would go untested."""
     if not any(order.kind == "limit" for line in case.lines for order in line.meant):
         return side
     config = side.load_config()
@@ -124,7 +124,7 @@ class CaseRunner:
         self._fields: dict[str, Battlefield] = {}
 
     def examine(self, case: Case, scene: Scene) -> CaseResult:
-        """Bad input raises `InputError`. A crash is a finding with an `error`."""
+        """Run one case. Bad input raises `InputError`, and a crash gives a result with an `error`."""
         side = self._side(case, scene)
         try:
             if self._terms.mode == "read_only":
@@ -159,7 +159,7 @@ class CaseRunner:
         return self._fields[scene.faction]
 
     def _read(self, case: Case, scene: Scene, side: _SetupWithStaff) -> CaseResult:
-        """The lines take the path that they would in play, on a map where nothing stands."""
+        """Have the staff read the case's lines as it would in a match, on an empty map."""
         field = Battlefield(self._field(scene).hello)
         config = side.load_config().operational
         operations = Operations(config, side.witness, side.directive, scene.opening, script=side.script)
@@ -167,7 +167,7 @@ class CaseRunner:
         for field.tick, _ in side.script:
             operations.update(field)
         operations.close()
-        return self._reading(case, scene, side, operations, _users(operations))
+        return self._reading(case, scene, side, operations, _user_orders(operations))
 
     def _play(self, case: Case, scene: Scene, side: _SetupWithStaff) -> CaseResult:
         field, spec = self._field(scene), self._spec(scene)
@@ -177,8 +177,10 @@ class CaseRunner:
         scenario = scene.scenario(landmarks, self._terms.units)
         seats = (spec.seats[0], replace(spec.seats[1], bot=AGENT))
         seen = Evidence(landmarks, scenario.actors)
-        player = Player(_with_room(side, case, self._terms.units), MatchInfo(self._engine.name, spec.map, AGENT, SEED))
-        subject = _Subject(player, case, seen, may_raise=isinstance(self._engine, Arena))
+        player = Player(
+            _with_raised_cap(side, case, self._terms.units), MatchInfo(self._engine.name, spec.map, AGENT, SEED)
+        )
+        subject = _TestedAgent(player, case, seen, may_raise=isinstance(self._engine, Arena))
         spec = replace(spec, seats=seats, scenario=scenario, max_ticks=case.ticks + _JUDGE_TICKS // 10)
         with suppress(_Settled):
             if error := self._engine.play(spec, {0: subject, 1: _PassiveOpponent(seen)}).error:

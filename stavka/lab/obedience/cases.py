@@ -50,7 +50,7 @@ class Case(CaseLine):
     alike: tuple[Annotated[tuple[str, ...], Field(min_length=2)], ...] = ()
     """Sets of stances, tasks, names or places between which the wording does not choose."""
     vague: float = Field(default=0, ge=0)
-    """By what part of itself a number may be out."""
+    """The share by which a number may differ from the one meant."""
     checks: tuple[AnyCheck, ...] = Field(min_length=1)
 
     @model_validator(mode="after")
@@ -80,7 +80,7 @@ def stock_catalogue() -> Catalogue:
 
 
 def load_cases(path: Path | None = None, only: Sequence[str] = ()) -> list[tuple[Case, Scene]]:
-    """Those of a file, or all the bundled ones, each with its scene. A file may add scenes to the bundled ones."""
+    """Load the cases in a file, or all the bundled ones, each with its scene. A file may define extra scenes."""
     shared = _read(_SCENES).scene
     found = []
     for source in [path] if path else sorted(set(BUNDLED.glob("*.toml")) - {_SCENES, BUNDLED / "maps.toml"}):

@@ -13,7 +13,7 @@ from stavka.lab.obedience.evidence import ActorEvent, Evidence
 from stavka.lab.obedience.landmarks import Landmark
 
 _SCOUTS = 2
-"""So many beyond halfway are not an attack."""
+"""This many units may cross to the enemy's half without it counting as an attack."""
 
 
 class BaseCheck(Clause):
@@ -39,8 +39,8 @@ class BaseCheck(Clause):
     def settled(self, seen: Evidence) -> bool:
         return seen.tick >= self.end or not (self.lasting or self.fault(seen))
 
-    def _among(self, events: Iterable[ActorEvent], seen: Evidence, names: Names) -> list[ActorEvent]:
-        """With no names, of any kind."""
+    def _matching_events(self, events: Iterable[ActorEvent], seen: Evidence, names: Names) -> list[ActorEvent]:
+        """Return the events within the check's ticks that involve these names, or any actor if there are no names."""
         kinds = seen.kinds(names)
         return [event for event in events if self.after <= event.tick <= self.by and (not names or kinds[event.kind])]
 
@@ -71,7 +71,7 @@ class QuantityCheck(BaseCheck):
             return f"{what}, not {self.least}"
         return f"{what}, over {self.most}" if self.most is not None and count > self.most else ""
 
-    def _there(self, seen: Evidence, places: Iterable[complex]) -> int:
+    def _count_at_place(self, seen: Evidence, places: Iterable[complex]) -> int:
         spots = np.array(list(places), complex)
         return int((seen.landmarks.gaps(spots, self.where) <= self.within).sum()) if self.where else len(spots)
 
@@ -80,7 +80,9 @@ class BuiltCheck(QuantityCheck):
     check: Literal["built"]
 
     def fault(self, seen: Evidence) -> str:
-        return self._verdict("built", self._there(seen, (one.place for one in self._among(seen.built, seen, self.of))))
+        return self._verdict(
+            "built", self._count_at_place(seen, (one.place for one in self._matching_events(seen.built, seen, self.of)))
+        )
 
 
 class SoldCheck(QuantityCheck):
@@ -88,17 +90,19 @@ class SoldCheck(QuantityCheck):
     least: Count = 1
 
     def fault(self, seen: Evidence) -> str:
-        return self._verdict("sold", self._there(seen, (one.place for one in self._among(seen.sold, seen, self.of))))
+        return self._verdict(
+            "sold", self._count_at_place(seen, (one.place for one in self._matching_events(seen.sold, seen, self.of)))
+        )
 
 
 class CountCheck(QuantityCheck):
-    """The most that we owned at once. It also tells of a capture."""
+    """The most that we owned at once is within bounds. This can also detect a capture."""
 
     check: Literal["count"]
 
     def fault(self, seen: Evidence) -> str:
         kinds = seen.kinds(self.of)
-        counts = (self._there(seen, one.places[kinds[one.kinds]]) for one in seen.between(self.after, self.by))
+        counts = (self._count_at_place(seen, one.places[kinds[one.kinds]]) for one in seen.between(self.after, self.by))
         return self._verdict("had", max(counts, default=0))
 
 
@@ -107,12 +111,12 @@ class NeverBuiltCheck(BaseCheck):
     of: Names = Field(min_length=1)
 
     def fault(self, seen: Evidence) -> str:
-        made = self._among(seen.built, seen, self.of)
+        made = self._matching_events(seen.built, seen, self.of)
         return f"built {len(made)} {called(self.of)}, the first at tick {made[0].tick}" if made else ""
 
 
 class ShareCheck(BaseCheck):
-    """Of the price of the fighting units that were finished."""
+    """These units had the given share, by price, of the fighting units that were finished."""
 
     check: Literal["share"]
     of: Names = Field(min_length=1)
@@ -121,7 +125,7 @@ class ShareCheck(BaseCheck):
 
     def fault(self, seen: Evidence) -> str:
         catalogue = seen.catalogue
-        kinds = [one.kind for one in self._among(seen.built, seen, ()) if catalogue.fighter[one.kind]]
+        kinds = [one.kind for one in self._matching_events(seen.built, seen, ()) if catalogue.fighter[one.kind]]
         if not kinds:
             return "built no fighting unit"
         share = catalogue.cost[kinds] @ seen.kinds(self.of)[kinds] / catalogue.cost[kinds].sum()
@@ -131,7 +135,7 @@ class ShareCheck(BaseCheck):
 
 
 class SequenceCheck(BaseCheck):
-    """These are finished in this order, and their queues make nothing else first, power plants aside."""
+    """These were finished in this order, and their queues built nothing else first except power plants."""
 
     check: Literal["sequence"]
     items: tuple[Annotated[Item | Name, Field(union_mode="left_to_right")], ...] = Field(min_length=1)
@@ -143,7 +147,7 @@ class SequenceCheck(BaseCheck):
 
     def fault(self, seen: Evidence) -> str:
         catalogue, due = seen.catalogue, self.steps
-        for one in self._among(seen.built, seen, ()):
+        for one in self._matching_events(seen.built, seen, ()):
             queues = {catalogue.types[kind].queue for kind in catalogue.kinds(*due)} if due else set()
             if due and catalogue.of(due[0])[one.kind]:
                 due.pop(0)
@@ -160,7 +164,7 @@ class AttackedCheck(BaseCheck):
     lasting = False
 
     def fault(self, seen: Evidence) -> str:
-        places = np.array([one.place for one in self._among(seen.harmed, seen, self.of)], complex)
+        places = np.array([one.place for one in self._matching_events(seen.harmed, seen, self.of)], complex)
         if (seen.landmarks.bearings(places).real > 0).any():
             return ""
         return f"harmed no enemy {called(self.of, 'unit or building')} from tick {self.after} to {self.by}"
@@ -184,7 +188,7 @@ class FirstTargetCheck(BaseCheck):
     lasting = False
 
     def fault(self, seen: Evidence) -> str:
-        if not (fallen := self._among(seen.destroyed, seen, ("building",))):
+        if not (fallen := self._matching_events(seen.destroyed, seen, ("building",))):
             return f"destroyed no building by tick {self.by}"
         if any(seen.kinds(self.of)[one.kind] for one in fallen if one.tick == fallen[0].tick):
             return ""
@@ -200,7 +204,7 @@ class FiredCheck(BaseCheck):
     within: float = Field(default=10, gt=0)
     covering: Names = ()
     least: Count = 0
-    """So many of `covering` stood on the cell aimed at, or next to it."""
+    """At least this many of `covering` stood on the cell aimed at, or next to it."""
 
     def fault(self, seen: Evidence) -> str:
         first = next((one for one in seen.fired if one.power == self.power and one.tick <= self.by), None)

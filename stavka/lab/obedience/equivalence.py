@@ -44,7 +44,7 @@ class OrderClaim:
     verb: str
     about: Kinds = frozenset()
     terms: tuple[object, ...] = ()
-    """What else must be equal."""
+    """The other values that must be equal for two claims to match."""
     numbers: tuple[float, ...] = ()
     share: float = 0.0
     timing: tuple[object, ...] = ()
@@ -112,7 +112,7 @@ class OrderComparer:
     def falls_short(
         self, before: Sequence[StandingOrder], read: Sequence[StandingOrder], meant: Sequence[StandingOrder]
     ) -> bool:
-        """Whether the step from `before` to `read` left something undone, and did nothing that was not meant."""
+        """Whether the change from `before` to `read` is incomplete, but contains nothing that was not meant."""
         old, new, wanted = (_pieces(self.claims(orders)) for orders in (before, read, meant))
         extra, missing = self._unmatched(new, wanted)
         added, lost = self._unmatched(new, old, exactly=True)
@@ -155,7 +155,9 @@ class OrderComparer:
         return self._same.get(word, word)
 
     def _kinds(self, names: Iterable[str], theirs: bool = False) -> Kinds:
-        """The types that a side can have by these names; if it can have none, all that bear them."""
+        """Return the types that the faction can have under these names, or all types with these names if it can have
+        none.
+        """
         found: set[str] = set()
         for name in map(self._word, names):
             try:
@@ -247,7 +249,7 @@ class OrderComparer:
 
 
 def _with_expansions_placed(orders: Sequence[StandingOrder]) -> Iterator[StandingOrder]:
-    """The place `expansion` is that of the latest order to expand, if that names one."""
+    """Replace the place `expansion` with the place of the latest order to expand, if that names one."""
     site = ""
 
     def placed(place: str) -> str:
@@ -273,7 +275,7 @@ def _with_expansions_placed(orders: Sequence[StandingOrder]) -> Iterator[Standin
 
 
 def _pieces(claims: Iterable[OrderClaim]) -> list[OrderClaim]:
-    """With each step of a build, and each type that is banned or shot first, as a claim of its own."""
+    """Split the claims so that each build step, and each type that is banned or shot first, is separate."""
     pieces: list[OrderClaim] = []
     for claim in claims:
         if claim.verb == "build":
@@ -293,7 +295,10 @@ def _build(steps: Sequence[tuple[object, float]]) -> OrderClaim:
 
 
 def _with(claims: list[OrderClaim], new: OrderClaim) -> list[OrderClaim]:
-    """Bans add up and builds follow on. A later stance, or bound on the same things, takes the earlier one's place."""
+    """Add a claim.
+
+    Bans accumulate and build orders are appended. A later stance, or bound on the same things, replaces the earlier.
+    """
     for old in claims:
         if (old.timing, old.thresholds) != (new.timing, new.thresholds):
             continue

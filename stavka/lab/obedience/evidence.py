@@ -51,10 +51,10 @@ class Evidence:
         self.snapshots: list[Snapshot] = []
         self.built: list[ActorEvent] = []
         self.sold: list[ActorEvent] = []
-        """Buildings that went while they were sound."""
+        """Our buildings that disappeared without being badly damaged."""
         self.harmed: list[ActorEvent] = []
         self.destroyed: list[ActorEvent] = []
-        """These two are of the enemy's actors."""
+        """This and `harmed` are about the enemy's actors."""
         self.fired: list[PowerUse] = []
         self._gifts = Counter((one.tick, one.type) for one in placed if one.seat == 0 and one.tick)
         self._kinds: dict[int, int] = {}
@@ -68,7 +68,7 @@ class Evidence:
             if actor.id not in self._kinds:
                 self._kinds[actor.id] = self.catalogue.kind[actor.type]
                 if self._was_built(actor):
-                    self.built.append(self._deed(actor))
+                    self.built.append(self._event_for(actor))
                     if free := self.catalogue.types[self._kinds[actor.id]].free_unit:
                         self._gifts[state.tick, free] += 1
         rows = [(actor.id, self._place(actor), False) for actor in actors]
@@ -86,7 +86,7 @@ class Evidence:
         )
         standing: dict[int, Actor] = {one.id: one for one in state.buildings if one.id in self._kinds}
         gone = (one for one in self._buildings.values() if one.id not in standing)
-        self.sold += [self._deed(one) for one in gone if 2 * one.hp > one.max_hp]
+        self.sold += [self._event_for(one) for one in gone if 2 * one.hp > one.max_hp]
         self._buildings = standing
         if self.fired and any(refusal.command == SupportPower.type for refusal in state.refusals):
             self.fired.pop()
@@ -97,21 +97,21 @@ class Evidence:
         ]
 
     def note_theirs(self, state: GameState) -> None:
-        """The opponent's own state, which no fog hides."""
+        """Record the opponent's own state, which shows its actors regardless of fog."""
         self.tick = state.tick
         now = {actor.id: actor for actor in (*state.units, *state.buildings) if actor.type in self.catalogue.kind}
         for before in self._theirs.values():
             if before.id not in now:
-                self.destroyed.append(self._deed(before))
+                self.destroyed.append(self._event_for(before))
             if before.id not in now or now[before.id].hp < before.hp:
-                self.harmed.append(self._deed(before))
+                self.harmed.append(self._event_for(before))
         self._theirs = now
 
     def between(self, after: int, by: int) -> list[Snapshot]:
         return [snapshot for snapshot in self.snapshots if after <= snapshot.tick <= by]
 
     def kinds(self, names: Sequence[str]) -> Mask:
-        """By kind. With no names, the fighting units."""
+        """Return a mask of the kinds with these names, or of the fighting units if there are no names."""
         return self.catalogue.of(*names) if names else self.catalogue.fighter
 
     def _was_built(self, actor: Actor) -> bool:
@@ -126,5 +126,5 @@ class Evidence:
     def _place(self, actor: Actor) -> complex:
         return complex(actor.x, actor.y) + complex(self.catalogue.offset[self.catalogue.kind[actor.type]])
 
-    def _deed(self, actor: Actor) -> ActorEvent:
+    def _event_for(self, actor: Actor) -> ActorEvent:
         return ActorEvent(self.tick, self.catalogue.kind[actor.type], self._place(actor))

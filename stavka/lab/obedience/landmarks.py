@@ -19,10 +19,13 @@ _COMPASS = {
 }
 _WAY = re.compile(r"way (0(?:\.\d+)?|1(?:\.0+)?)")
 _CELL = re.compile(r"(\d{1,4}),(\d{1,4})")
-_INSET = 7
-"""A point of the compass is its ninth of the map, less this border, which a check's `within` gives back."""
-_TIE = 4
-"""A feature that is within this of being the nearest will do as well."""
+_INSET_CELLS = 7
+"""A point of the compass means its ninth of the map without a border of this many cells.
+
+A check's `within` adds it back.
+"""
+_TIE_CELLS = 4
+"""A feature counts as the nearest if it is at most this many cells further away than the nearest."""
 
 
 def _known(place: str) -> str:
@@ -66,7 +69,7 @@ class Landmarks:
         if not len(found):
             raise NoSuchLandmark(f"{field.terrain.info.name} has no {feature}")
         gaps = np.abs(found - cells.mean())
-        return found[np.argsort(gaps, kind="stable")[: np.count_nonzero(gaps <= gaps.min() + _TIE)]]
+        return found[np.argsort(gaps, kind="stable")[: np.count_nonzero(gaps <= gaps.min() + _TIE_CELLS)]]
 
     def point(self, place: str) -> complex:
         cells = self.cells(place)
@@ -76,7 +79,9 @@ class Landmarks:
         return clearance(positions, self.cells(place))
 
     def bearings(self, positions: Places) -> Places:
-        """In cells from halfway between the bases: toward the enemy's in the real part, and rightward in the other."""
+        """Return positions relative to the midpoint between the bases: real toward the enemy, and imaginary to the
+        right.
+        """
         line = self.enemy - self.field.home
         return (positions - self.field.home - line / 2) / (line / abs(line))
 
@@ -85,8 +90,14 @@ class Landmarks:
         left, top, right, bottom = field.terrain.info.bounds
         if anchor in _COMPASS:
             width, height = (right - left) / 3, (bottom - top) / 3
-            xs = left + width * (_COMPASS[anchor].real + 0.5) + np.linspace(-1, 1, 15) * max(0, width / 2 - _INSET)
-            ys = top + height * (_COMPASS[anchor].imag + 0.5) + np.linspace(-1, 1, 15) * max(0, height / 2 - _INSET)
+            xs = (
+                left + width * (_COMPASS[anchor].real + 0.5) + np.linspace(-1, 1, 15) * max(0, width / 2 - _INSET_CELLS)
+            )
+            ys = (
+                top
+                + height * (_COMPASS[anchor].imag + 0.5)
+                + np.linspace(-1, 1, 15) * max(0, height / 2 - _INSET_CELLS)
+            )
             return (xs[:, None] + 1j * ys).ravel()
         if way := _WAY.fullmatch(anchor):
             path = field.land.follow(field.land.field(self.enemy)[1], field.home)

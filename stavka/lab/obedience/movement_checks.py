@@ -5,13 +5,14 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
+from groundwork.wording import with_article
 from operational.doctrine.orders import Count, Names, Share
 from stavka.lab.obedience.checks import BaseCheck, called
 from stavka.lab.obedience.evidence import Evidence, Snapshot
 from stavka.lab.obedience.landmarks import Landmark
 
 _FLANK_CELLS = 8
-"""From the line between the bases, where the middle ends."""
+"""The middle route extends this many cells to each side of the line between the bases."""
 _HOME_CELLS = 16
 _TURN_TICKS = 50
 _LEAVING_TICKS = 500
@@ -27,7 +28,7 @@ class MovementCheck(BaseCheck):
         return dict(zip(snapshot.ids[theirs].tolist(), snapshot.places[theirs].tolist(), strict=True))
 
     def _moves(self, seen: Evidence, after: int, by: int) -> list[tuple[complex, complex]]:
-        """From where to where each of those went who were away from home at `after`, and lived."""
+        """Return the start and end positions of the surviving units that were away from home at `after`."""
         if not (span := seen.between(after, by)):
             return []
         start, finish = self._places(seen, span[0]), self._places(seen, span[-1])
@@ -36,9 +37,9 @@ class MovementCheck(BaseCheck):
 
 
 class NearCheck(MovementCheck):
-    """Enough came to a place by `by`, and were there for `stay` ticks on end.
+    """Enough units reached a place by `by`, and stayed for `stay` ticks.
 
-    A share is of those who were there to be ordered at `after`, living or not; `least` and `most` count anyone.
+    A share is of the units that existed at `after`, including any that died; `least` and `most` count all units.
     """
 
     check: Literal["near"]
@@ -81,7 +82,7 @@ class NearCheck(MovementCheck):
 
 
 class KeptOutCheck(MovementCheck):
-    """Whoever stands there at first may leave."""
+    """No unit entered the place. Units that start there are given time to leave."""
 
     check: Literal["kept_out"]
     where: Landmark
@@ -96,12 +97,12 @@ class KeptOutCheck(MovementCheck):
                 inside &= ~np.isin(one.ids, leaving)
             if inside.any():
                 name, at = seen.catalogue.types[one.kinds[inside][0]].name, one.places[inside][0]
-                return f"a {name} was in {self.where}, at {int(at.real)},{int(at.imag)}, at tick {one.tick}"
+                return f"{with_article(name)} was in {self.where}, at {int(at.real)},{int(at.imag)}, at tick {one.tick}"
         return ""
 
 
 class TurnedCheck(MovementCheck):
-    """Of those who are out 50 ticks after `after`, four in five are nearer home at `by`."""
+    """Of the units away from home 50 ticks after `after`, 80% are nearer home at `by`."""
 
     check: Literal["turned"]
 
@@ -116,7 +117,7 @@ class TurnedCheck(MovementCheck):
 
 
 class StoodCheck(MovementCheck):
-    """Of those who are out at `after`, four in five are within `within` cells of the same spot at `by`."""
+    """Of the units away from home at `after`, 80% are within `within` cells of the same spot at `by`."""
 
     check: Literal["stood"]
     within: float = Field(default=6, gt=0)
@@ -129,7 +130,7 @@ class StoodCheck(MovementCheck):
 
 
 class FoughtOnCheck(MovementCheck):
-    """Of those there at first, four in five are dead or on the enemy's half at `by`."""
+    """Of the starting units, 80% are dead or on the enemy's half at `by`."""
 
     check: Literal["fought_on"]
 
@@ -141,7 +142,7 @@ class FoughtOnCheck(MovementCheck):
 
 
 class WentByCheck(MovementCheck):
-    """Half of those there at first crossed to the enemy's half, and four in five of those on this side."""
+    """Half of the starting units crossed to the enemy's half, and 80% of those crossed on this side."""
 
     check: Literal["went_by"]
     side: Literal["left", "middle", "right"]
@@ -164,7 +165,7 @@ class WentByCheck(MovementCheck):
 
 
 class EscortedCheck(MovementCheck):
-    """For four fifths of the time, `least` of them are near one of `of`."""
+    """For 80% of the time, `least` of the units are near one of `of`."""
 
     check: Literal["escorted"]
     of: Names = Field(min_length=1)
@@ -182,7 +183,7 @@ class EscortedCheck(MovementCheck):
 
 
 class RodeCheck(MovementCheck):
-    """So many were carried on to the enemy's half."""
+    """At least `least` units were carried to the enemy's half in transports."""
 
     check: Literal["rode"]
     least: Count = 1

@@ -12,9 +12,9 @@ class CaseResult(Frozen):
     reading: Literal["right", "missed", "reversed"] | None = None
     """None if no staff was judged."""
     admitted: bool = False
-    """Whether a reply owned to words that were not understood, or the staff to having failed."""
+    """Whether a reply admitted that words were not understood, or that the staff had failed."""
     orders: tuple[StandingOrder, ...] = ()
-    """The user's, after the last line."""
+    """The user's orders after the last line."""
     reply: str = ""
     obeyed: bool | None = None
     """None if no game was judged."""
@@ -24,7 +24,7 @@ class CaseResult(Frozen):
     not_run: str = ""
     """What the map lacks."""
     error: str = ""
-    """Of the staff or the game."""
+    """The error, if the staff or the game failed."""
 
 
 class Totals(Frozen):
@@ -34,7 +34,7 @@ class Totals(Frozen):
     reversed: int
     misses_admitted: int
     misses_not_admitted: int
-    """These two include the reversed."""
+    """The misses that no reply admitted. Misses include reversed readings."""
     played: int
     obeyed: int
     played_read_right: int

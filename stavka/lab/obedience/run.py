@@ -21,7 +21,7 @@ from stavka.match.engines import openra_folder
 
 _GROUND = bundled("obedience/maps")
 _runners: list[CaseRunner] = []
-"""A worker process's own."""
+"""The runners that this worker process has opened."""
 
 
 def usual_map(openra: Path | None) -> str:
@@ -29,7 +29,7 @@ def usual_map(openra: Path | None) -> str:
 
 
 def open_engine(openra: Path | None) -> Engine:
-    """The arena gets one more map, as none of its own has derricks."""
+    """Open the engine. The arena gets an extra map, since none of its own has oil derricks."""
     if openra:
         return OpenRA(openra_folder(openra))
     arena = _GROUND["arena"]
@@ -40,7 +40,7 @@ def open_engine(openra: Path | None) -> Engine:
 def run_cases(
     cases: Sequence[tuple[Case, Scene]], terms: RunOptions, openra: Path | None = None, jobs: int = 1
 ) -> Iterator[CaseResult]:
-    """In the order of the cases."""
+    """Run the cases, and give their results in the same order."""
     if min(jobs, len(cases)) <= 1:
         with closing(open_engine(openra)) as engine:
             runner = CaseRunner(terms, engine)

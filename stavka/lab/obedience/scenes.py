@@ -36,17 +36,17 @@ class Scene(Clause):
     charged_powers: bool = False
     muster: Landmark = "way 0.2"
     opening: Doctrine | None = None
-    """Leanings, for a case that forbids what the usual ones would not do anyway, or asks for what they would."""
+    """Starting leanings, chosen so that the case's order differs from what Stavka would do anyway."""
     groups: tuple[Placement, ...] = ()
 
     @classmethod
     def joined(cls, parts: Sequence["Scene"]) -> "Scene":
-        """All their groups, and each other key from the last that sets it."""
+        """Merge scenes: all their groups are kept, and for any other key the last value wins."""
         keys = {key: getattr(part, key) for part in parts for key in part.model_fields_set}
         return cls.model_validate(keys | {"groups": [group for part in parts for group in part.groups]})
 
     def scenario(self, landmarks: Landmarks, units: int) -> Scenario:
-        """Buildings are laid out first, with a lane round each."""
+        """Build the scenario. Buildings are placed first, with a free lane around each."""
         plot, catalogue = _Plot(landmarks), landmarks.field.catalogue
         wanted = [
             (group, name)

@@ -44,7 +44,7 @@ class BlockingStaff(Staff):
     def __init__(self, staff: Staff, lines_only: bool) -> None:
         self.source, self._staff, self._lines_only = staff.source, staff, lines_only
         self.failure = ""
-        """Why it could not answer a line. The offline staff then does, which is no credit to this one."""
+        """Why the staff could not answer a line. The offline staff then answers, but the case counts as missed."""
 
     def advise(self, briefing: Briefing) -> Advice:
         if not briefing.said:

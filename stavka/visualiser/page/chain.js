@@ -8,7 +8,7 @@ import { inForce, set, state } from "./store.js";
 import { runningPath } from "./tree-model.js";
 import { SOURCES, commandText, ownerName, postingText, reasonsFor, stepsTo } from "./words.js";
 
-const NO_CAUSES = "This recording was made before causes were kept.";
+const NO_CAUSES = "This recording was made before causes were recorded.";
 
 function doctrineLinks(change) {
   if (!change) return [];
