@@ -8,7 +8,7 @@ earlier = ["build 5 tanks"]
 meant = [{ kind = "build", items = [{ of = "tank", count = 10 }] }]
 
 `meant` is all the orders that stand afterwards, as in a doctrine file. A line may also have a `faction`, and `also`,
-`alike` and `vague` as in docs/obedience.md.
+`alike` and `vague` as in docs/tuning.md.
 
 right            The orders are those meant.
 right after yes  They are once "yes" is said next.

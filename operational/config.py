@@ -19,7 +19,7 @@ class TimingConfig(Section):
         0, 3000, "The fewest ticks between two reviews. Events that happen in between are reviewed together"
     )
     reply_ticks: int = knob(
-        0, 3000, "In a headless match, a model's reply takes effect this many ticks after it was asked for", tune=False
+        0, 3000, "In a lockstep match, a model's reply takes effect this many ticks after it was asked for", tune=False
     )
     stale_ticks: int = knob(
         25, 30_000, "In a live game, a reply that takes more than this many ticks is discarded", tune=False

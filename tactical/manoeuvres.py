@@ -28,14 +28,14 @@ def _graded_appeal(applies: Mask, need: Floats) -> Floats:
 
 @manoeuvre
 def close_up(fight: Fight) -> Proposal:
-    """A unit with nothing to shoot keeps up with the front."""
+    """A unit with nothing to shoot at moves up to the front."""
     behind = np.abs(fight.ours.pos - fight.front) > AT_FRONT_CELLS
     return Proposal(np.ones(len(behind)), np.where(behind, Act.FOLLOW, Act.STAY), fight.front)
 
 
 @manoeuvre.on_the_surface
 def fire(fight: Fight) -> Proposal:
-    """Shoot the best target, walking into range if need be."""
+    """A unit shoots its best target, and walks into range first if it has to."""
     return Proposal(fight.quarry >= 0, Act.ATTACK)
 
 
@@ -150,7 +150,7 @@ def crush(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def wait(fight: Fight) -> Proposal | None:
-    """The front stays outside the enemy's reach until enough have come up, and while siege guns clear the towers."""
+    """The front stays out of enemy range until enough units have arrived, and while artillery clears the towers."""
     contact, catalogue, ours = fight.config.contact, fight.catalogue, fight.ours
     if not fight.intent.patient or not fight.threatened:
         return None
@@ -170,7 +170,7 @@ def wait(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def spread_out(fight: Fight) -> Proposal | None:
-    """Under shellfire, leave a crowded cell between shots."""
+    """Under shellfire, a unit leaves a crowded cell between shots."""
     shells, crowd = fight.catalogue.splash[fight.foes.kind] > _SHELL_SPLASH_CELLS, fight.config.footwork.spread_crowd
     if not shells.any():
         return None
@@ -182,7 +182,7 @@ def spread_out(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def dodge(fight: Fight) -> Proposal | None:
-    """Soldiers step away from something that crushes, between shots."""
+    """Between shots, soldiers step away from a vehicle that could crush them."""
     tanks, cells = fight.catalogue.crushes[fight.foes.kind], fight.config.footwork.dodge_cells
     if not cells or not tanks.any():
         return None
@@ -193,7 +193,7 @@ def dodge(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def kite(fight: Fight) -> Proposal | None:
-    """Back away from the nearest threat, if the unit outranges it and is as fast, or is a siege gun."""
+    """A unit backs away from the nearest threat if it outranges it and is as fast, or if it is artillery."""
     catalogue, footwork, kinds = fight.catalogue, fight.config.footwork, fight.ours.kind
     near = fight.margin < footwork.kite_margin
     if not near.any():
@@ -249,7 +249,7 @@ def breach(fight: Fight) -> Proposal | None:
 
 @manoeuvre
 def together(fight: Fight) -> Proposal | None:
-    """When commands are rationed, siege guns and aircraft take one target, and the rest attack-move as a group."""
+    """Under a low APM limit, artillery and aircraft share one target, and the rest attack-move as a group."""
     if not fight.intent.together or (fight.quarry < 0).all():
         return None
     act, foe = np.full(len(fight.rows), Act.STAY), fight.quarry.copy()

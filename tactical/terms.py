@@ -43,7 +43,7 @@ def damage(fight: Fight) -> Scores:
 
 @on_the_surface
 def right_weapon(fight: Fight) -> Scores:
-    """Leave a target to the units whose weapons suit its armour."""
+    """Favour targets whose armour suits the unit's weapon, and leave the others to better-suited units."""
     return fight.dps / np.maximum(fight.catalogue.best_dps[fight.ours.kind, None], 1)
 
 
@@ -55,7 +55,7 @@ def finishing_blow(fight: Fight) -> Scores:
 
 @on_the_surface
 def threat(fight: Fight) -> Scores:
-    """Favour the target that would cost us most while it lives. A tower that reaches nobody can be left alone."""
+    """Favour the target that is doing us most damage. A tower with none of our units in range can be left alone."""
     fire = fight.config.fire
     ignorable = fight.fixed & (fight.margins.min(axis=0) > 0) & (fight.ticks_to_kill > fire.storm_ticks)
     return np.where(ignorable, fire.harmless * _IGNORED_TOWER_SHARE, fight.threat + fire.harmless)
@@ -77,13 +77,13 @@ def near_objective(fight: Fight) -> Scores:
 
 @on_the_surface
 def cannot_shoot_back(fight: Fight) -> Scores:
-    """Put off targets that cannot hurt any of us."""
+    """Avoid targets that cannot hurt any of our units."""
     return np.where(fight.threat > 0, 1.0, 0.5)
 
 
 @on_the_surface
 def indirect_fire(fight: Fight) -> Scores:
-    """Favour, for siege guns, the towers that they can shell from safety."""
+    """For artillery, favour towers that it can shell from outside their range."""
     if not (fight.guns.any() and fight.fixed.any()):
         return np.ones(1)
     outranged = fight.fixed & (fight.their_dps > 0) & (fight.reach > fight.their_reach)
@@ -92,7 +92,7 @@ def indirect_fire(fight: Fight) -> Scores:
 
 @on_the_surface
 def siege_target(fight: Fight) -> Scores:
-    """Favour, in a siege, the nearest target, so that guns work inward. Towers and units in range count as nearer."""
+    """In a siege, favour the nearest target, so that artillery works inward. Towers and units count as nearer."""
     if not fight.intent.siege:
         return np.ones(1)
     catalogue, config, foes = fight.catalogue, fight.config.fire, fight.foes
@@ -105,33 +105,33 @@ def siege_target(fight: Fight) -> Scores:
 
 @on_the_surface
 def walk(fight: Fight) -> Scores:
-    """Put off targets by the time it takes to get in range, which is never less than a whole step."""
+    """Avoid targets that it would take long to get in range of."""
     speed = fight.catalogue.speed[fight.ours.kind, None] + TINY
     return 1 / (1 + (fight.walk + (fight.walk > 0)) / (speed * fight.config.fire.walk_ticks))
 
 
 @on_the_surface
 def exposure(fight: Fight) -> Scores:
-    """Put off targets that would draw the unit past other enemies."""
+    """Avoid targets that would draw the unit past other enemies."""
     return 1 / (1 + np.maximum(fight.walk - np.maximum(fight.margin, 0)[:, None], 0) / _EXPOSURE_CELLS)
 
 
 @target_term
 def loyalty(fight: Fight) -> Scores:
-    """Favour the target that the unit already has: a new order takes time to arrive."""
+    """Favour the unit's present target, since changing targets takes time."""
     had = np.full(1, fight.intent.quarry) if fight.flying else fight.ours.column(TARGET)
     return 1.0 + (had[:, None] == fight.foes.id)
 
 
 @target_term
 def ordered(fight: Fight) -> Scores:
-    """Favour, above all else, what an order says to shoot first."""
+    """Favour whatever an order says to shoot first, above everything else."""
     return np.where(fight.catalogue.of(*fight.intent.first)[fight.foes.kind], _OVERRIDING_FACTOR, 1.0)
 
 
 @in_the_air
 def harm(fight: Fight) -> Scores:
-    """Favour, for aircraft, the credits that one sortie destroys, and targets that are vital or shoot back."""
+    """For aircraft, favour targets where one sortie destroys most value, and those that are vital or shoot back."""
     catalogue, foes = fight.catalogue, fight.foes
     credits = np.minimum(1, _PASS_TICKS / fight.ticks_to_kill.clip(TINY)) * catalogue.cost[foes.kind]
     return credits / _USUAL_PRICE * (1 + catalogue.vital[foes.kind] / 2) * (1 + (fight.threat > 0))
@@ -139,13 +139,13 @@ def harm(fight: Fight) -> Scores:
 
 @in_the_air
 def flak(fight: Fight) -> Scores:
-    """Put off targets by the anti-air over them and on the way."""
+    """For aircraft, avoid targets with anti-air over them or on the way."""
     return 1 / (1 + fight.risk / _SAFE_RISK)
 
 
 @in_the_air
 def flight(fight: Fight) -> Scores:
-    """Put off targets by the length of the flight."""
+    """For aircraft, avoid targets that are far away."""
     return 1 / (1 + np.abs(fight.foes.pos - fight.centre) / _SHORT_FLIGHT_CELLS)
 
 
@@ -158,7 +158,7 @@ def progress(tiles: Tiles) -> Scores:
 
 @tile_term
 def cover(tiles: Tiles) -> Scores:
-    """Favour tiles outside all enemy reach."""
+    """Favour tiles that are out of range of every enemy."""
     return np.where(tiles.danger == 0, _MAJOR_FACTOR, 1)
 
 
@@ -188,7 +188,7 @@ def objective(tiles: Tiles) -> Scores:
 
 @tile_term
 def danger(tiles: Tiles) -> Scores:
-    """Shun tiles by the share of the unit's health that they could cost, and by how near the enemy they are."""
+    """Avoid tiles that are near the enemy, or where enemy fire could take much of the unit's health."""
     closer = np.abs(tiles.places[:, :1] - tiles.enemy_centre) - np.abs(tiles.places - tiles.enemy_centre)
     cost = _STAY_TICKS * tiles.danger / tiles.units.hp.clip(1)[:, None]
     return np.exp(-_LOSS_PER_CELL_EXPOSED * closer * (tiles.danger[:, :1] > 0)) / (1 + cost)
@@ -196,13 +196,13 @@ def danger(tiles: Tiles) -> Scores:
 
 @tile_term
 def survival(tiles: Tiles) -> Scores:
-    """Shun tiles by the share of the unit's health that the learned model expects it to lose there."""
+    """Avoid tiles where the learned model expects the unit to lose much of its health."""
     return 1 + TINY - expected_damage(tiles.fight, tiles.rows, tiles.places)
 
 
 @tile_term
 def crowding(tiles: Tiles) -> Scores:
-    """Shun tiles where friends already stand."""
+    """Avoid tiles where our units already stand."""
     fight = tiles.fight
     room = np.where(fight.soldiers, _SOLDIER_CROWDING, _VEHICLE_CROWDING)
     taken = np.bincount(fight.surface.indices(fight.ours.pos), room, fight.surface.passable.size)[tiles.cells]
@@ -212,11 +212,11 @@ def crowding(tiles: Tiles) -> Scores:
 
 @tile_term
 def doorway(tiles: Tiles) -> Scores:
-    """Shun factory exits and refinery docks."""
+    """Avoid factory exits and refinery docks."""
     return np.where(tiles.buildings.doors[tiles.cells], 0.5, 1.0)
 
 
 @tile_term
 def standing(tiles: Tiles) -> Scores:
-    """Favour the unit's own tile by footwork.worth_moving: a step costs shots."""
+    """Favour the unit's own tile, by the factor footwork.worth_moving, since moving costs shots."""
     return np.where(STEPS == 0, tiles.fight.config.footwork.worth_moving, 1)

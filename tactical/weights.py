@@ -11,11 +11,18 @@ from tactical.registry import Registry, RegistryEntry, manoeuvre, target_term, t
 
 REGISTRIES: dict[str, Registry[Any, Any]] = {"manoeuvre": manoeuvre, "target": target_term, "tile": tile_term}
 """By the section that holds their weights."""
-_POWER = "The power to which each term of a {}'s score is raised; 0 switches it off."
+_POWER = (
+    "How a unit chooses {}. Each option's score is the product of these terms, and each weight is the exponent of its "
+    "term. Raise a weight to make that term matter more, or set it to 0 to switch the term off."
+)
+_PRIORITY = (
+    "The priority of each thing that a unit can do in a fight. Of the manoeuvres that apply, a unit takes the one that "
+    "scores highest, and this is the most that each can score. 0 switches a manoeuvre off."
+)
 _SECTIONS = {
-    "manoeuvre": ("What each manoeuvre scores at its full appeal. A unit takes the highest; 0 switches one off.", 16),
-    "target": (_POWER.format("target"), 4),
-    "tile": (_POWER.format("tile"), 4),
+    "manoeuvre": (_PRIORITY, 16),
+    "target": (_POWER.format("what to shoot"), 4),
+    "tile": (_POWER.format("which cell to step to"), 4),
 }
 """The description of each, and its greatest weight."""
 
@@ -36,5 +43,5 @@ def _model(registered: tuple[tuple[RegistryEntry[Any, Any], ...], ...]) -> type[
             for one in entries
         }
         sections[name] = (create_model(name.title(), __base__=Section, __doc__=summary, **fields), ...)
-    summary = "Whom each unit shoots, and where it stands."
+    summary = "What each unit shoots at, and where it stands."
     return create_model("TacticalConfig", __base__=TacticalConfig, __doc__=summary, **sections)

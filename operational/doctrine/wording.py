@@ -31,7 +31,7 @@ _VERBS = {"gather": "gather at", "expand": "expand to"}
 
 
 def describe(order: StandingOrder) -> str:
-    """Describe an order in lower case with no full stop, as in "raid the ore near the enemy base with 4 light tanks"."""
+    """Describe an order, in lower case with no stop, as in "raid the ore near the enemy base with 4 light tanks"."""
     if isinstance(order, LimitOrder):
         words = _limit(order)
     elif isinstance(order, BuildOrder):

@@ -13,7 +13,7 @@ _ON_ITS_WAY_TICKS = 12
 
 
 def aim_of(moment: Moment, unit: int, last: SentCommand | None) -> Table:
-    """Return the actor's target and destination: from its command while that is new, and then from the game's report."""
+    """Return the actor's target and destination: from its command while that is new, then from the game's report."""
     units, enemies = moment.actors["units"], moment.actors["enemies"].ids
     if unit not in units.ids:
         return {"target": None, "tile": None, "sent": False}

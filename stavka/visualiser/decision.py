@@ -13,6 +13,7 @@ from tactical.weights import REGISTRIES
 _SHOWN_TARGETS = 5
 _SCORE_TOLERANCE = 1e-3
 """A recomputed score agrees with the recorded one if it is within this share of it."""
+_PENALTY_VERBS = ("Avoid", "Shun", "Put off")
 _AT_A_TARGET, _AT_A_TILE = ("attack", "shell", "demolish"), ("move", "follow", "shell")
 
 
@@ -28,7 +29,7 @@ def caption(section: str, name: str, settings: Table) -> Table:
     """
     reason = REGISTRIES[section][name].reason if name in REGISTRIES[section] else ""
     words = name.replace("_", " ")
-    plain = [f"little {words}", f"more {words}"] if reason.startswith(("Shun", "Put off")) else [words, f"less {words}"]
+    plain = [f"little {words}", f"more {words}"] if reason.startswith(_PENALTY_VERBS) else [words, f"less {words}"]
     high, low = _captions().get(section, {}).get(name, plain)
     weights = settings.get(section)
     return {

@@ -79,7 +79,7 @@ class _Handler(BaseHTTPRequestHandler):
     timeout = 30
 
     def parse_request(self) -> bool:
-        """Close kept-alive connections when the server stops, so that the page can reach the next server on this port."""
+        """Close kept-alive connections when the server stops, so that the page finds the next server on this port."""
         self.close_connection = True
         return not self.server.closed and super().parse_request()
 

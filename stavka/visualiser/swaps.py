@@ -130,7 +130,7 @@ def _measured(recording: Recording, tick: int, plan: PlanNote, inputs: list[Tabl
 
 
 def _threshold(recording: Recording, node: str, runs: Iterable[TreeStatuses], latest: int) -> Any:
-    """Return the threshold from the first of these runs that reached the node, as it last stood by `latest`, or None."""
+    """Return the threshold from the first of these runs that reached the node, as it stood at `latest`, or None."""
     rows: dict[int, int] = {}
     for run in runs:
         shape, owner = recording.shapes[run["shape"]], run["owner"]

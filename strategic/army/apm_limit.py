@@ -2,7 +2,7 @@
 
 from collections import deque
 
-from strategic.config import RateConfig
+from strategic.config.general import RateConfig
 
 TICKS_PER_MINUTE = 1500
 _BURST_SHARE = 0.1  # The share of a minute's orders that may be saved up and given at once.

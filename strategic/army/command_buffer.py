@@ -8,7 +8,7 @@ from battlefield.arrays import cell_of
 from battlefield.field import Battlefield
 from bridge.commands import CellOrder, Command, Order, Stop
 from strategic.army.apm_limit import ApmLimit
-from strategic.config import RateConfig
+from strategic.config.general import RateConfig
 from strategic.trees.cause import NEVER, Cause, Trace
 
 ROUTINE, COMBAT, ESCAPE = range(3)

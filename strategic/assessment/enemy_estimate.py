@@ -7,7 +7,7 @@ from battlefield.arrays import Floats
 from battlefield.field import Battlefield
 from bridge.match import STOCK_BOTS
 from bridge.messages import SUBCELLS
-from strategic.config import EnemyEstimateConfig
+from strategic.config.general import EnemyEstimateConfig
 
 _USUAL = ("rifleman", "rocket_soldier", "medium_tank")
 _LEAST_PRICE = 50  # Anything cheaper is a civilian.

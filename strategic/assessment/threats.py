@@ -8,7 +8,8 @@ from battlefield.actors import NOBODY, Actors
 from battlefield.arrays import clearance, middle
 from battlefield.field import Battlefield
 from strategic.assessment.enemy_estimate import EnemyEstimate
-from strategic.config import DefenceConfig, EconomyConfig
+from strategic.config.army import DefenceConfig
+from strategic.config.base import EconomyConfig
 
 _INTRUDER_MEMORY_TICKS = 150  # A raider that left our sight is taken to be there for this long.
 _BUILDING_RADIUS_CELLS = 3  # From the middle of a building or an ore field to its edge.

@@ -8,7 +8,7 @@ from battlefield.field import Battlefield
 from strategic.assessment.geography import Geography
 from strategic.base.income import derrick_income
 from strategic.base.queues import FACTORIES, QUEUES
-from strategic.config import EconomyConfig
+from strategic.config.base import EconomyConfig
 
 
 def _makes_no_fighters(kind: int, field: Battlefield) -> bool:

@@ -93,5 +93,5 @@ def test_any_values_within_the_bounds_survive_being_written(layer, draw):
 
 
 def test_the_manual_is_current(python, examples):
-    page = (examples.parent / "docs" / "config.md").read_text(encoding="utf-8")
-    assert python("-m", "stavka", "config", "manual").out == page, "Run: stavka config manual > docs/config.md"
+    page = (examples.parent / "docs" / "reference" / "config.md").read_text(encoding="utf-8")
+    assert python("-m", "stavka", "config", "manual").out == page, "Write `stavka config manual` to that page"
