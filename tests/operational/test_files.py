@@ -70,7 +70,7 @@ def test_untidy_files_give_the_clean_doctrine(tmp_path, name, text):
         ("d.toml", LIMIT + "at_least = 9\nat_most = 2", "order 1: at_least is 9, which is more than at_most = 2"),
         ("d.toml", LIMIT + "least_share = 0.6\nmost_share = 0.5", "least_share is 0.6, which is more than most_share"),
         ("d.toml", LIMIT + "least_share = 0.6\nat_most = 0", "least_share is 0.6, which is more than at_most = 0"),
-        ("d.toml", LIMIT.replace("tank", "tower") + "least_share = 1", "for buildings give at_least"),
+        ("d.toml", LIMIT.replace("tank", "tower") + "least_share = 1", "for buildings, use at_least"),
         ("d.toml", RAID + "keep = 1", "order 1: keep is only for sell"),
         ("d.toml", RAID + "count = 2\nshare = 0.5", "both a count and a share"),
         ("d.toml", RAID.replace("raid", "expand") + "via = 'left'", "expand sends no squad"),

@@ -95,7 +95,7 @@ def test_a_fault_keeps_the_doctrine_backs_off_and_is_told_once(server, caplog, a
         (reply(stance="dance"), "stance", SEED_DOCTRINE.stance, "dance"),
         (reply(offensive={"region": "", "share": 0.5, "deadline": 3}), "offensive", None, "has passed"),
         (reply(morale=1), "aggression", 0.83, "no such field"),
-        ('{"aggression": "0.9"}', "aggression", 0.9, "lacks them"),
+        ('{"aggression": "0.9"}', "aggression", 0.9, "leaves them out"),
     ],
     ids=lambda value: str(value)[-16:],
 )

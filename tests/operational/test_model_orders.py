@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from operational.doctrine.model import SEED_DOCTRINE, Doctrine
-from operational.doctrine.tables import KINDS, table_of
+from operational.doctrine.tables import KINDS, contradictions, table_of
 from operational.reports import OrderReport
 from operational.staff import ReplayStaff
 from operational.staff.briefing import Briefing
@@ -213,7 +213,10 @@ def test_the_prompts_example_has_every_key_and_is_read_without_a_mend():
 def test_any_order_can_be_written_back_as_it_is_shown(orders):
     orders = SEED_DOCTRINE.amended(orders=orders).orders
     advice = read(*(table_of(order) for order in orders), standing=orders)
-    assert not advice.unread and (advice.doctrine is None or advice.notes[0].startswith("Corrected"))
+    corrected = bool(advice.notes) and advice.notes[0].startswith("Corrected")
+    assert advice.doctrine is None or corrected
+    # A corrected order is checked as a new one, and is then dropped if it still contradicts itself.
+    assert not advice.unread or (corrected and any(list(contradictions(order)) for order in orders))
 
 
 _KEYS = st.sampled_from(sorted({key for model in KINDS.values() for key in model.model_fields}))
