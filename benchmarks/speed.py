@@ -2,7 +2,7 @@
 
 python benchmarks/speed.py --openra auto                # all parts
 python benchmarks/speed.py --parts share,crowd,help     # some, in the arena
-python benchmarks/speed.py --openra auto --against OTHER/bin/python   # the pace, beside another installed Stavka's
+python benchmarks/speed.py --openra auto --against CHECKOUT   # the pace, beside that of another version
 """
 
 import argparse
@@ -213,12 +213,12 @@ PACES = {"matches": whole_matches, "stock": stock_match, "decisions": decisions}
 
 
 def compare(given: argparse.Namespace) -> None:
-    """Each measure in a process of its own, by turns under this Python and the other."""
-    theirs = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    """Each measure in a process of its own, by turns in this checkout and the other. Each runs its own copy of this."""
     for name in (given.parts or ",".join(PACES)).split(","):
         paces = []
-        for who, python, variables in (("this", sys.executable, os.environ), ("other", given.against, theirs)):
-            command = [python, __file__, *sys.argv[1:], "--pace", name]
+        for who, checkout in (("this", Path(__file__).resolve().parents[1]), ("other", given.against.resolve())):
+            command = [sys.executable, checkout / "benchmarks" / "speed.py", *sys.argv[1:], "--pace", name]
+            variables = os.environ | {"PYTHONPATH": str(checkout)}
             paces.append(pace := Pace(**json.loads(subprocess.check_output(command, env=variables))))
             cpu, clock = (1000 * seconds / pace.count for seconds in (pace.cpu, pace.clock))
             print(f"{name}, {who}: {cpu:.3f} ms of CPU each, {clock:.3f} ms by the clock ({pace.note})")
@@ -238,7 +238,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--openra", type=Path, help="a folder or `auto`; by default the arena")
     parser.add_argument("--parts", help=f"of {','.join(PARTS)}; with --against, of {','.join(PACES)}")
-    parser.add_argument("--against", metavar="PYTHON", help="one that has another Stavka, and psutil, installed")
+    parser.add_argument("--against", type=Path, metavar="CHECKOUT", help="a clone of Stavka 0.2.0 or later")
     parser.add_argument("--pace", choices=PACES, help="print this one measure, as JSON")
     parser.add_argument("--map")
     parser.add_argument("--largest", help="the map for the crowd; by default it is searched for")
