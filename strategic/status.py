@@ -2,7 +2,7 @@
 
 from py_trees.common import Status
 
-from groundwork.wording import with_article
+from groundwork.wording import with_article, with_count
 from operational.reports import Explanation
 from strategic.army.squad import Army
 from strategic.base.production import Production
@@ -18,7 +18,8 @@ def _army(army: Army, tree: Tree) -> list[str]:
     if army.assessment.geography.cut_off:
         return ["No land leads to the enemy, so the army waits to be shipped."]
     if out := army.roster.of("assault", "hunt"):
-        return [f"The attack is under way, with {sum(len(squad.members) for squad in out)} units."]
+        size = sum(len(squad.members) for squad in out)
+        return [f"The attack is under way, with {with_count(size, 'units')}."]
     if not army.roster.of("reserve"):
         return ["There are no troops in reserve to attack with."]
     stops = [

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from groundwork.wording import with_count
 from stavka.cli.output import progress, say, show_result
 from stavka.lab.ladder.entrants import Entrant
 from stavka.lab.ladder.handicap import TRIAL_STAFF, find_handicap, trial_matches
@@ -61,7 +62,7 @@ class LadderProgress:
         totals = {}
         for entrant in entrants:
             if scorer.cases and not entrant.template.doctrine:
-                say(f"Testing how {entrant.staff} reads {len(scorer.cases)} orders.")
+                say(f"Testing how {entrant.staff} reads {with_count(len(scorer.cases), 'orders')}.")
                 read = self._bar.track(scorer.score(entrant), len(scorer.cases), description="obedience")
                 totals[entrant.staff] = Totals.of(list(read))
         return totals

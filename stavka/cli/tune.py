@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from groundwork.problems import InputError, choose
+from groundwork.wording import with_count
 from stavka.cli.ladder import maps_in
 from stavka.cli.options import MOST_SEED, BatchOptions, GameOptions, StaffOptions, listed, option, seeds_in
 
@@ -75,7 +76,7 @@ def tune(
     matches[0].new_staff().check()
     settings = tunable(matches[0].load_config(), layer, listed(only, "--only") if only else ())
     kind = "skirmishes" if template.skirmish else "matches"
-    say(f"Tuning {len(settings)} settings on {len(matches)} {kind} a trial.")
+    say(f"Tuning {with_count(len(settings), 'settings')} on {with_count(len(matches), kind)} a trial.")
 
     study = study or out / f"{layer}-study"
     with keeping_study(study), Workers(batch.jobs, batch.cluster) as workers, progress() as bar:
@@ -86,7 +87,7 @@ def tune(
         while tuner.done < trials:
             if (trial := tuner.run_trial()).number:
                 early = ", stopped early" if trial.stopped_early else ""
-                say(f"Trial {trial.number}: margin {trial.gain:+.3f} over {trial.matches} {kind}{early}.")
+                say(f"Trial {trial.number}: margin {trial.gain:+.3f} over {with_count(trial.matches, kind)}{early}.")
             bar.update(task, completed=trial.number, description=f"best {tuner.study.best_value:+.3f}")
         if tuner.study.best_value <= 0:
             print("No trial beat the present settings, so nothing was written.")
@@ -101,5 +102,6 @@ def tune(
     if gain.low <= 0:
         print(f"{finding} That is not clearly better, so nothing was written.")
         return
-    write_or_rescue(file, as_toml(tuner.best, layer, f"The best of {tuner.done} trials of `stavka tune`. {finding}"))
+    heading = f"The best of {with_count(tuner.done, 'trials')} of `stavka tune`. {finding}"
+    write_or_rescue(file, as_toml(tuner.best, layer, heading))
     print(f"{finding} Wrote {file}.")

@@ -1,8 +1,8 @@
-"""Messages choose "a" or "an" by the name that follows."""
+"""Messages choose "a" or "an" by the name that follows, and the singular for a count of one."""
 
 import pytest
 
-from groundwork.wording import with_article
+from groundwork.wording import with_article, with_count
 
 
 @pytest.mark.parametrize(
@@ -25,3 +25,8 @@ from groundwork.wording import with_article
 )
 def test_the_article_suits_the_name(phrase):
     assert with_article(phrase.partition(" ")[2]) == phrase
+
+
+def test_a_count_of_one_takes_the_singular():
+    assert [with_count(1, noun) for noun in ("matches", "skirmishes", "units")] == ["1 match", "1 skirmish", "1 unit"]
+    assert [with_count(count, "matches") for count in (0, 2)] == ["0 matches", "2 matches"]
