@@ -98,6 +98,6 @@ def test_a_skirmish_is_a_fight_with_nothing_bought():
 
 def test_the_tactical_layer_is_tuned_on_real_skirmishes(stavka):
     run = stavka("tune", "--layer", "Tactical", "--trials", 1, "--seeds", 1, "--max-ticks", 400, "--jobs", 1)
-    assert run.status == 0 and "Trial 1: margin" in run.err and "skirmishes" in run.err
+    assert run.status == 0 and "Trial 1: margin" in run.err and "on 1 skirmish a trial" in run.err
     assert "was written" in run.out or tomllib.loads(Path("tuned/tactical.toml").read_text())
     assert len(Path("tuned/tactical-study/matches.jsonl").read_text().splitlines()) >= 2
