@@ -67,6 +67,10 @@ class TechTree:
         """The faction's kind for a role, or for the nearest role that it has."""
         return next((kinds[0] for name in (role, *EQUIVALENTS.get(role, ())) if (kinds := self.kinds(name))), None)
 
+    def substitute(self, role: str) -> str | None:
+        """The role that the faction builds in place of one that it lacks, if any."""
+        return None if self.kinds(role) else next(filter(self.kinds, EQUIVALENTS.get(role, ())), None)
+
     def next_step(self, kind: int, owned: Collection[int]) -> int | None:
         """The building to start now on the way to `kind`; None if it needs no more, or cannot be had."""
         return self._first_step(kind, frozenset(self._provides.keys() & owned))

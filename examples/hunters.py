@@ -4,7 +4,7 @@ stavka play --plugin examples/hunters.py
 """
 
 from stavka import squads
-from stavka.squads import FAILURE, Progress, do, engage, first_of, flee, holds, in_contact, odds, slip, when
+from stavka.squads import FAILURE, do, engage, first_of, flee, holds, in_contact, odds, slip, still_fleeing, when
 
 
 def recruit(army: squads.Army) -> None:
@@ -13,18 +13,24 @@ def recruit(army: squads.Army) -> None:
     army.roster.join("hunters", army.roster.free("light_tank").ids, squads.Claim.SPARE, most=short)
 
 
-def stalk(squad: squads.Squad) -> Progress:
+def stalk(squad: squads.Squad) -> squads.Progress:
     prey = squad.field.enemies.having(squad.field.catalogue.of("harvester"))
     return slip(squad, complex(prey.pos[0])) if len(prey) else FAILURE
 
 
-def look_at_their_ore(squad: squads.Squad) -> Progress:
+def look_at_their_ore(squad: squads.Squad) -> squads.Progress:
     return slip(squad, squad.army.assessment.resolver.find("ore near enemy_base"))
 
 
 def tree(policy: squads.Policy) -> squads.Behaviour:
     fight = first_of("fight", when(odds < 1, do(flee)), do(lambda squad: engage(squad, ("harvester",)), "engage"))
-    return first_of("hunters", when(holds(in_contact), fight), do(stalk), do(look_at_their_ore))
+    return first_of(
+        "hunters",
+        when(holds(still_fleeing), do(flee)),
+        when(holds(in_contact), fight),
+        do(stalk),
+        do(look_at_their_ore),
+    )
 
 
 squads.register(squads.Mission("hunters", tree, recruit, reach="attack"))

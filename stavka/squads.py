@@ -25,7 +25,7 @@ from strategic.army.missions.registry import opened_by
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage
 from strategic.army.skills.flight import ammo, fly, needs_rearming, rearm, strike
-from strategic.army.skills.march import flee, gather, march, slip
+from strategic.army.skills.march import flee, gather, march, slip, still_fleeing
 from strategic.army.squad import Army, Route, Squad, Stint
 from strategic.army.tree import army_strength, line_units, ready_to_launch
 from strategic.base.context import Base, want
@@ -67,7 +67,7 @@ __all__ = [  # noqa: RUF022
     # py_trees
     "Behaviour", "Tree", "context_of", "on_new_tree",
     # Gauges of a squad
-    "in_contact", "odds", "size", "health", "danger", "age", "cells_to_go", "ammo", "needs_rearming",
+    "in_contact", "odds", "size", "health", "danger", "age", "cells_to_go", "still_fleeing", "ammo", "needs_rearming",
     # Actions of a squad
     "engage", "gather", "march", "slip", "flee", "fly", "strike", "rearm",
     # Commands, and their urgencies

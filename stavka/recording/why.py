@@ -13,6 +13,7 @@ from stavka.recording.schema import (
     BASE,
     ORDERS,
     CauseNote,
+    Change,
     FightNote,
     ReadingNote,
     ScoreNote,
@@ -21,9 +22,10 @@ from stavka.recording.schema import (
 )
 from stavka.recording.why_bids import BidExplainer
 from stavka.recording.why_force_plan import explain_force_plan
-from strategic.trees.cause import figure, spoken
+from strategic.trees.cause import figure, spoken, spoken_path
 
 _LISTED_UNITS = 6
+_SOURCES = {"seed": "the default", "file": "which the match was given", "llm": "set by a language model"}
 _NO_CAUSES = "This recording was made before causes were recorded, so it has only the command."
 
 
@@ -47,6 +49,13 @@ def _when(tick: int) -> str:
 
 def _words(name: object) -> str:
     return str(name).replace("_", " ")
+
+
+def _since(change: Change) -> str:
+    if change["trigger"] == "start":
+        return "It has stood since the start."
+    reason = "a regular review" if change["trigger"] == "timer" else _words(change["trigger"]).replace(",", ", ")
+    return f"It last changed at {_when(change['tick'])}. The reason: {reason}."
 
 
 def _want(want: WantNote) -> str:
@@ -78,8 +87,8 @@ class _Explainer:
         if (directive := self.recording.in_force("directives", tick)) and directive["text"]:
             yield f'The directive is "{directive["text"]}".'
         if change := doctrine_behind(self.recording, tick):
-            since = f"since {_when(change['tick'])}, on {_words(change['trigger'])}"
-            yield f'The doctrine is "{change["doctrine"].get("name")}" ({change["source"]}), {since}.'
+            source = _SOURCES.get(change["source"], "set by the staff")
+            yield f'The doctrine is "{change["doctrine"].get("name")}", {source}. {_since(change)}'
             for event in events_behind(self.recording, change):
                 said = f': "{event.get("subject")}"' if event["kind"] == "directive_changed" else ""
                 yield f"  At {_when(event['tick'])}: {event['text']}{said}."
@@ -99,7 +108,7 @@ class _Explainer:
         yield from explain_force_plan(self.recording, self.moment)
         if waits := [reading for node, reading in self._conditions(ARMY) if "/send forward/" in node]:
             yield "When the army's tree last looked at sending the reserve forward:"
-            yield from (f"  - {spoken(*reading)}" for reading in waits)
+            yield from dict.fromkeys(f"  - {spoken(*reading)}" for reading in waits)
         yield from map(self._squad, self.moment.squads)
         yield from BidExplainer(self.recording, self.moment).overview()
         yield from (_production(want) for want in self.moment.outlook.get("wants", []) if want["state"] != "met")
@@ -111,8 +120,13 @@ class _Explainer:
     def of_mission(self, name: str) -> Iterator[str]:
         bids = BidExplainer(self.recording, self.moment)
         mission = bids.mission_named(name)
-        squads = [self._squad(squad) for squad in self.moment.squads if squad["mission"] == mission]
-        yield from squads or [f"The mission {mission} has no squad."]
+        squads = [squad for squad in self.moment.squads if squad["mission"] == mission]
+        if not squads:
+            yield f"The mission {mission} has no squad."
+        for squad in squads:
+            yield self._squad(squad)
+            if squad["members"]:
+                yield f"  Its units, for --unit: {', '.join(map(str, squad['members']))}."
         yield from bids.of_mission(mission)
         for want in self.moment.outlook.get("wants", []):
             if mission in (want["asker"], *want.get("node", "").split("/")[1:]):
@@ -196,8 +210,7 @@ class _Explainer:
             cause["owner"], f"squad {cause['owner']}'s"
         )
         subject = f", for {cause['subject']}" if "subject" in cause else ""
-        steps = dict.fromkeys(name.partition("#")[0] for name in cause["node"].split("/"))
-        yield f"  by {whose} tree, at {' > '.join(steps)}{subject}"
+        yield f"  by {whose} tree, at {spoken_path(cause['node'])}{subject}"
         yield from dict.fromkeys(f"  - {spoken(*reading)}" for reading in cause["readings"])
         if want := cause.get("want"):
             yield f"  - {_want(want)}{want['reason'] and ', and '}{want['reason']}"

@@ -10,6 +10,7 @@ from stavka.recording.frames import Moment
 from stavka.recording.reader import Recording
 from strategic.army.bid_log import Bid, Takeover
 from strategic.army.roster import Claim
+from strategic.trees.cause import spoken_path
 
 _RECENT_TICKS = 300
 """An older bid is left out of the overview, because its mission has stopped asking."""
@@ -51,7 +52,7 @@ class BidExplainer:
             yield "It is switched off: the doctrine does not call for it."
         bids = sorted((bid for bid in self._recorded.bids if self._bidder(bid) == mission), key=lambda bid: -bid.tick)
         for bid in bids:
-            yield f"At tick {bid.tick:,}, at {bid.node.replace('/', ' > ')}, it {_outcome(bid)}."
+            yield f"At tick {bid.tick:,}, at {spoken_path(bid.node)}, it {_outcome(bid)}."
             yield from (f"  - {reason}" for reason in (_reasons(bid) if bid.fell_short else ()))
         if not bids and mission in self._open and mission not in self._in_play:
             yield "It has made no bid. Its conditions in the army's tree have not held, or an order has stopped it."

@@ -26,7 +26,10 @@ class Claim(IntEnum):
     """The default bid. It gets only units that are in the reserve or in no squad."""
     DETAIL = 2
     """The hold of a squad that is near home and easily formed again."""
+    URGENT = 3
+    """The bid of home defence, and of an order to attack."""
     DEFENCE = 3
+    """The name of `URGENT` in the manual of 0.2.0."""
     LINE = 4
     """The hold of a squad in the field. Only the army's own needs break one up."""
     ARMY = 5
@@ -123,8 +126,13 @@ class Roster(Generic[AnySquad]):
     def of(self, *missions: str) -> list[AnySquad]:
         return [squad for squad in self.squads if squad.mission in missions and squad.members]
 
-    def free(self, *roles: str, worth: float = Claim.SPARE) -> Actors:
-        """The units of these roles, arms or types that a bid of this worth would get."""
+    def free(self, *roles: str, worth: float = Claim.SPARE, exact: bool = False) -> Actors:
+        """The units of these roles, arms or types that a bid of this worth would get.
+
+        A role that our faction lacks also matches what production builds in its place, unless `exact` is set.
+        """
+        if not exact:
+            roles = tuple(dict.fromkeys((*roles, *filter(None, map(self._field.tech.substitute, roles)))))
         return self.free_among(self._field.units.having(self._field.catalogue.of(*roles)), worth, roles)
 
     def free_among(self, units: Actors, worth: float, roles: tuple[str, ...] = ()) -> Actors:

@@ -65,7 +65,7 @@ class Army(HasNotes):
     def request(self, what: str, count: int, urgency: float = 0.5, asker: str = "", account: str = "special") -> None:
         """Ask production to bring a role or type up to a count.
 
-        From an urgency of 1, its prerequisites are built too.
+        From an urgency of 1, its prerequisites are built too. For a role that our faction lacks, the nearest is built.
         """
         building = bool(self.field.catalogue.fixed[self.field.catalogue.of(what)].all())
         if count > 0:
@@ -77,6 +77,7 @@ class Stint:
     """The state of a short activity, such as a retreat. Subclass it, and use `Squad.carry_on` and `Squad.amid`.
 
     A squad has at most one. It is dropped after any run of the squad's tree that does not call `carry_on` with it.
+    Built-in actions such as `flee` replace it with their own, so keep state that must outlast them in `notes`.
     """
 
     since: int

@@ -1,4 +1,8 @@
-"""The buildings that the base wants, the most urgent first."""
+"""The buildings that the base wants, the most urgent first.
+
+A want has two separate priorities. Its urgency, such as `ESSENTIAL`, decides which want gets a free queue. `pressing`
+decides about money: a pressing want starts even if its account cannot afford it, and any other waits until it can.
+"""
 
 import math
 from collections import Counter
@@ -162,7 +166,10 @@ def _chosen(policy: Policy) -> list[str]:
 
 
 def _opening(policy: Policy, key: str) -> Behaviour:
-    """Wants each building of an opening that we lack. Once every role has come up, refineries are optional."""
+    """Wants each building of an opening that we lack.
+
+    The steps are pressing until every role has come up. Later ones wait for money, and their refineries are optional.
+    """
     steps: tuple[str, ...] = getattr(policy.config.construction, key)
     accounts = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
     accounts |= {factory: arm for arm, factory in FACTORIES.items()}

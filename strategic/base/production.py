@@ -127,6 +127,8 @@ class Production:
         for want, cause in wants:
             kind = self.kind_for(want.what)
             title = str(want.what) if kind is None else catalogue.title(kind)
+            if isinstance(want.what, str) and self._field.tech.substitute(want.what):
+                title += f" in place of {want.what.replace('_', ' ')}"
             try:
                 purchase, reason = self._judge(want, kind, policy)
                 picks[purchase] = verdicts[want] = Verdict(want, title, "waiting", reason, cause)
@@ -175,9 +177,11 @@ class Production:
             raise _Refusal("refused", "our faction has no such thing")
         catalogue = self._field.catalogue
         arm = ARMS[catalogue.arm[kind]]
-        if (want.count and self.queues.coming(kind) >= want.count) or (
-            want.batch and want.batch.started >= want.batch.size
-        ):
+        if want.count and self.queues.coming(kind) >= want.count:
+            have = self._field.counts[kind]
+            queued = f"we have {have}, with {self.queues.queued(kind)} in the queue" if have < want.count else ""
+            raise _Refusal("met", queued)
+        if want.batch and want.batch.started >= want.batch.size:
             raise _Refusal("met", "")
         if stopped := self.against(kind, policy, want.order):
             if want.unlocks and want.count and not want.order and arm in ARMY_ARMS and policy.forbids(arm):

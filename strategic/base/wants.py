@@ -50,7 +50,7 @@ class Want:
     unlocks: bool = True
     """Whether to put up the buildings that it needs."""
     pressing: bool = False
-    """Whether it starts even if the money is not in sight."""
+    """Whether it starts even if its account cannot afford it. `urgency` only decides which want gets a free queue."""
     order: StandingOrder | None = None
     """The order that asks for it. No doctrine weight and no earlier limit then stops it."""
     batch: "Batch | None" = None

@@ -47,11 +47,11 @@ def carry_out_the_posture(order_state: OrderState) -> Progress:
     if push.sent and not out and order.stance == "attack":
         return order_state.report("failed", "the attack was beaten")
     units, least = (
-        line_units(army, Claim.DEFENCE if fresh else Claim.SPARE),
+        line_units(army, Claim.URGENT if fresh else Claim.SPARE),
         army.policy.doctrine.ground_attack_group_size,
     )
     if fresh or not out:
-        out += filter(None, [army.roster.bid("assault", units.ids, Claim.DEFENCE, least=1 if fresh else least)])
+        out += filter(None, [army.roster.bid("assault", units.ids, Claim.URGENT, least=1 if fresh else least)])
     push.sent |= bool(out)
     return (
         order_state.report("under_way")

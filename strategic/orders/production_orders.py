@@ -104,7 +104,9 @@ def ask_for_a_factory(order_state: OrderState, kind: int, short: float) -> None:
 def production_delay(order_state: OrderState) -> str:
     """Why production is not building what the order wants, or an empty string."""
     said = (
-        one for one in order_state.tracker.production.verdicts if one.want.order == order_state.order and one.reason
+        one
+        for one in order_state.tracker.production.verdicts
+        if one.want.order == order_state.order and one.reason and one.state != "met"
     )
     return next((f"{one.what}: {one.reason}" for one in said), "")
 

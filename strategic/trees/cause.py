@@ -62,6 +62,11 @@ def spoken(label: str, value: object, sign: str, threshold: object, held: bool, 
     return said + (f" (set by {source})" if source else "")
 
 
+def spoken_path(node: str) -> str:
+    """A node's id in words. A branch that is named after its child shows that name once."""
+    return " > ".join(dict.fromkeys(name.partition("#")[0] for name in node.split("/")))
+
+
 class Cause(NamedTuple):
     tick: int
     owner: int

@@ -229,6 +229,6 @@ def test_a_bid_breaks_up_only_a_squad_that_it_outbids():
     escort = roster.bid("escort", [1, 2, 3], most=2)
     assert list(escort.members) == [1, 2] and roster.bid("scout", [1, 2]) is None
     assert roster.bid("raid", [1, 2, 3], least=3) is None and roster.owner[3].mission == "reserve"
-    assert list(roster.bid("guard", [1, 3], Claim.DEFENCE).members) == [1, 3] and list(escort.members) == [2]
+    assert list(roster.bid("guard", [1, 3], Claim.URGENT).members) == [1, 3] and list(escort.members) == [2]
     with pytest.raises(stavka.InputError, match="Did you mean scout"):
         roster.bid("scuot", [4])

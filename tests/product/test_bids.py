@@ -84,3 +84,20 @@ def test_an_unknown_mission_is_refused_and_an_old_recording_admits_that_it_has_n
     assert stavka("why", recording, "--tick", 280, "--mission", "late", "--unit", 1).status == 2
     old = Path(__file__).parents[1] / "visualiser" / "version-1.stavka"
     assert "before bids were recorded" in stavka("why", old, "--tick", 100, "--mission", "assault").out
+
+
+def test_a_missions_units_are_listed_by_the_ids_that_explain_them(stavka, recording):
+    said = stavka("why", recording, "--tick", 280, "--mission", "early").out
+    units = said.partition("for --unit: ")[2].partition(".")[0].split(", ")
+    assert len(units) == 3
+    assert all("is in squad early" in stavka("why", recording, "--tick", 280, "--unit", unit).out for unit in units)
+
+
+def test_an_order_to_attack_is_explained_plainly_and_without_repeats(stavka, tmp_path):
+    path = tmp_path / "attack.stavka"
+    stavka("play", "--seed", 3, "--max-ticks", 3100, "--say", "3000:attack", "--record", path)
+    before = stavka("why", path, "--tick", 2900).out
+    assert 'The doctrine is "balanced", the default. It has stood since the start.' in before
+    assert before.count("assault and hunt squads is 0, under 1") == 1
+    after = stavka("why", path, "--tick", 3012, "--mission", "assault").out
+    assert "at orders > order 1: attack > next step > carry out the posture, it bid URGENT (3)" in after

@@ -62,6 +62,17 @@ def test_the_squad_gets_units_and_runs_its_tree(python, mission):
         assert "look at their ore" in {match.doing(number, tick) for number in numbers for tick in match.ticks}
 
 
+def test_the_hunters_form_from_what_russia_builds_in_place_of_light_tanks(python):
+    Path("hunters.py").write_text(program('Mission("hunters"'))
+    options = ("--plugin", "hunters.py", "--faction", "russia", "--max-ticks", "7500", "--record", "russia.stavka")
+    python("-m", "stavka", "play", *options)
+    with Recording("russia.stavka") as match:
+        formed = next(one["cause"]["tick"] for one in match.notes["postings"] if one["mission"] == "hunters")
+        said = "\n".join(why(match, tick, mission="hunters") for tick in range(formed - 600, formed + 600, 60))
+    assert "Squad hunters" in said and "light_tank or apc" in said
+    assert "wants 2 of apc (apc) in place of light tank: met, as we have 1, with 1 in the queue." in said
+
+
 @pytest.mark.parametrize(
     ("containing", "printed"),
     [("swarm them early", "timeout 3060 {"), ("LimitOrder", "attack with everything at 6:00"), ("env.step", "timeout")],

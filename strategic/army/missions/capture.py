@@ -102,7 +102,7 @@ def send_engineers(army: Army) -> Progress:
         squad = roster.form("capture", [engineer])
         squad.objective = site
         if rides and abs(site - squad.centre) > config.ride_cells:
-            roster.bid(squad, roster.free("apc", "ranger").ids, most=1)
+            roster.bid(squad, roster.free("apc", "ranger", exact=True).ids, most=1)
     _track_engineers(army)
     if sites and army.policy.opens("capture_priority", "capture") and not army.assessment.alarm:
         army.request("engineer", min(len(sites), config.engineers), _ENGINEER_URGENCY, "capture")

@@ -142,7 +142,7 @@ def _draftable(raid: Intrusion) -> Actors:
         standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.army.assessment.home))[0]
         suited = catalogue.dps[:, kinds] > _SUITED_DAMAGE_SHARE * catalogue.best_dps[:, None]
         able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
-    return raid.army.roster.free("infantry", "vehicle", worth=Claim.DEFENCE).having(able)
+    return raid.army.roster.free("infantry", "vehicle", worth=Claim.URGENT).having(able)
 
 
 on_our_base = Gauge[Intrusion]("it is on our base", lambda raid: raid.cause == "ours")
@@ -176,7 +176,7 @@ def draft(raid: Intrusion) -> Progress:
     pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
     while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.army.config.defence.odds:
         taken += 1 + taken // 2
-    return raid.call_up(pool.ids[:taken], Claim.DEFENCE)
+    return raid.call_up(pool.ids[:taken], Claim.URGENT)
 
 
 def ask_for_soldiers(raid: Intrusion) -> Progress:

@@ -45,7 +45,7 @@ def note_that_all_are_out(army: Army) -> Progress:
 
 def send_a_scout(army: Army) -> Progress:
     """Send the fastest free cheap unit, or else order a rifleman."""
-    field, spare = army.field, army.roster.free("rifleman", "ranger", "dog")
+    field, spare = army.field, army.roster.free("rifleman", "ranger", "dog", exact=True)
     if army.roster.bid(
         "scout", spare.id[np.argsort(-field.catalogue.speed[spare.kind], kind="stable")].tolist(), most=1
     ):

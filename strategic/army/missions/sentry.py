@@ -76,7 +76,7 @@ register(
         gate=_posted,
         muster=muster,
         rank=28,
-        hold=Claim.DEFENCE,
+        hold=Claim.URGENT,
         reach="home",
     )
 )
