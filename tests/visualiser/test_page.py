@@ -77,6 +77,8 @@ def test_a_fights_marker_leads_to_the_fight_and_an_air_raid_has_one(page, served
     while not (found := viewer.answer("fights", Query()))["whole"]:
         pass
     page.goto(served(battle.path))
+    for fight in found["fights"]:  # Markers are redrawn in place until the page's own index is whole.
+        expect(page.locator("#marks")).to_contain_text(f"costing both sides {fight['credits']:,.0f} credits")
     for words, air in (("An air raid", True), ("A fight", False)):
         fight = max((one for one in found["fights"] if one["air"] == air), key=lambda one: one["end"] - one["start"])
         page.click("#map-fit")
