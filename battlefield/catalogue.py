@@ -90,6 +90,7 @@ class Catalogue:
         self.crushes = np.array([actor.crushes for actor in types])
         self.indirect = np.array([actor.indirect for actor in types])
         self.turret = np.array(["turret" in actor.abilities for actor in types])
+        self.cloaks = np.array(["cloak" in actor.abilities for actor in types])
         self.ammo = np.array([actor.ammo for actor in types])
         self.offset = np.array([self._centre(actor) for actor in types])
         """From an actor's cell to its centre."""

@@ -26,7 +26,7 @@ _HARVESTER_INCOME = 0.6
 """Credits a tick, assumed where the game does not say what was earned."""
 _HEAT_HALF_LIFE_TICKS = 1000  # Ticks in which a sighting loses half its weight.
 _HEAT_INTERVAL_TICKS = 48  # Heat and income change too slowly to be worth updating more often.
-_BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
+BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
 _ALLY_RADIUS_CELLS = 8  # An allied building this near to one shows that no enemy started there.
 _TOWER_CLEARANCE_CELLS = 3  # Cells beyond the reach of a tower into which our units would still stray.
 
@@ -92,6 +92,7 @@ class Battlefield:
 
     def update(self, state: GameState) -> None:
         previous, before = self.tick, (self.units, self.buildings)
+        destroyed = (state.player.kills_cost or 0) - (self.state.player.kills_cost or 0)
         self.state = state
         units, passengers = self._reader.units(state.units, state.tick)
         buildings = self._reader.others(state.buildings, state.tick)
@@ -110,7 +111,7 @@ class Battlefield:
         self.memory.look(state.tick, state.visible, (self.units, self.buildings))
         self.memory.note_crates(state.tick, state.crates)
         in_sight = self._reader.others(state.enemies, state.tick, self._owners)
-        self.memory.update(state.tick, previous, in_sight, before[0])
+        self.memory.update(state.tick, previous, in_sight, before[0], destroyed)
         self.enemies = self.memory.enemies
         self.enemy_kinds_seen.update(zip(in_sight.ids, in_sight.kind.tolist(), strict=True))
         kinds = np.concatenate((self.units.kind, self.buildings.kind, np.fromiter(self.aboard.values(), np.int64)))
@@ -244,6 +245,12 @@ class Battlefield:
             return bases
         return theirs.having(self._must_be_destroyed)
 
+    @property
+    def enemy_base_found(self) -> bool:
+        """Whether an enemy building is known beside a spawn point."""
+        bases = self.enemy_bases
+        return len(bases) > 0 and bool(clearance(bases.pos, self.other_spawns).min() < BASE_RADIUS_CELLS)
+
     def under_towers(self, places: Places) -> Mask:
         """Whether each place is within a few steps of the reach of a known enemy tower."""
         towers = self.enemies.having(self.catalogue.of("tower"))
@@ -271,7 +278,7 @@ class Battlefield:
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):
             apart = np.abs(bases.pos[:, None] - spawns)
-            held[apart.argmin(axis=1)[apart.min(axis=1) < _BASE_RADIUS_CELLS]] = True
+            held[apart.argmin(axis=1)[apart.min(axis=1) < BASE_RADIUS_CELLS]] = True
         return spawns[held | (~self.explored(spawns) & (held.sum() < self.opponents))]
 
     def avenues(self, goal: complex) -> list[Avenue]:

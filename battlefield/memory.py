@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battlefield.actors import NOBODY, SEEN, Actors
-from battlefield.arrays import Mask, Places, centre_of
+from battlefield.arrays import Mask, Places, centre_of, gaps
 from battlefield.catalogue import Catalogue
 from battlefield.terrain import Surface
 from bridge.messages import Accounts
@@ -18,6 +18,7 @@ _CRATE_MEMORY_TICKS = 2000  # About half the life of a stock crate.
 _AROUND = np.array([0, 1, -1, 1j, -1j])
 _KEPT_CASUALTIES = 2000  # More than die between two of the staff's reviews.
 _INSCRIBED_SQUARE_SHARE = 0.7  # Half the side of the square within a circle of radius 1.
+_SILENT_TICKS = 48  # A cloaked tower that does not fire for this long, at a target well in range, is not there.
 _STRAY_CELLS = 2  # A killer may have been this much nearer when it fired.
 
 
@@ -47,6 +48,10 @@ class Memory:
         self.enemies = NOBODY
         """Those in sight first, then the rest as last seen."""
         self.casualties: deque[Casualty] = deque(maxlen=_KEPT_CASUALTIES)
+        self.enemy_dead: dict[int, int] = {}
+        """By id, the kind of each enemy that seemed to die, and has not been seen since."""
+        self._provoked: dict[int, int] = {}
+        """By id of a cloaked tower, the tick since which it has had one of ours in range."""
         self.crates: Places = np.zeros(0, complex)
         self._crates: dict[complex, int] = {}
         self._credits_lost = {True: 0, False: 0}
@@ -65,8 +70,13 @@ class Memory:
                 seen[max(0, y - half) : y + half + 1, max(0, x - half) : x + half + 1] = True
         return seen.ravel()
 
-    def update(self, tick: int, previous_tick: int, in_sight: Actors, ours: Actors) -> None:
-        """Forget enemies whose last place is seen to be empty, and units that have not been seen for a long time."""
+    def update(self, tick: int, previous_tick: int, in_sight: Actors, ours: Actors, destroyed: int) -> None:
+        """Forget enemies whose last place is seen to be empty, and units that have not been seen for a long time.
+
+        `destroyed` is the credits that the game says we have destroyed since `previous_tick`.
+        """
+        for returned in self.enemy_dead.keys() & in_sight.ids:
+            del self.enemy_dead[returned]
         if not len(old := self.enemies.without(in_sight)):
             self.enemies = in_sight
             return
@@ -74,11 +84,27 @@ class Memory:
         strayed = np.minimum(self._catalogue.speed[old.kind] * (tick - seen), 1.0)
         sight = self.visible[self._surface.indices(old.pos[:, None] + strayed[:, None] * _AROUND)]
         gone = np.where(fixed, sight[:, 0], sight.all(axis=1))
+        gone &= ~self._cloaked(tick, old, ours, (seen == previous_tick) & (self._catalogue.cost[old.kind] <= destroyed))
         if gone.any():
             hurt = old.hp < self._catalogue.hp[old.kind]
             frail = self._catalogue.of("infantry")[old.kind]
-            self.record(tick, old[gone & (fixed | ((seen == previous_tick) & (hurt | frail)))], ours, is_ours=False)
+            dead = old[gone & (fixed | ((seen == previous_tick) & (hurt | frail)))]
+            self.enemy_dead.update(zip(dead.ids, dead.kind.tolist(), strict=True))
+            self.record(tick, dead, ours, is_ours=False)
         self.enemies = in_sight + old[~gone & (fixed | (tick - seen < _UNIT_MEMORY_TICKS))]
+
+    def _cloaked(self, tick: int, unseen: Actors, ours: Actors, just_destroyed: Mask) -> Mask:
+        """Which of these are towers that hide between shots, and so may be there although their place looks empty."""
+        catalogue = self._catalogue
+        cloaked: Mask = (catalogue.cloaks & catalogue.fixed & catalogue.armed)[unseen.kind] & ~just_destroyed
+        if not cloaked.any():
+            self._provoked = {}
+            return cloaked
+        towers = unseen[cloaked]
+        in_range = (gaps(towers.pos, ours.pos) < catalogue.reach[towers.kind][:, ours.kind] - 1).any(axis=1)
+        self._provoked = {tower: self._provoked.get(tower, tick) for tower in towers.id[in_range].tolist()}
+        cloaked[cloaked] = [tick - self._provoked.get(tower, tick) < _SILENT_TICKS for tower in towers.ids]
+        return cloaked
 
     def note_crates(self, tick: int, in_sight: list[tuple[int, int]]) -> None:
         if in_sight or self._crates:

@@ -19,6 +19,8 @@ GRADED_AGENTS = {f"{AGENT}-{level}": level for level in DIFFICULTIES}
 PERSON = "person"
 """On OpenRA, for tests: the host's own seat. It gives no orders but a scenario's `signals`."""
 MAX_TICKS = 54_000
+CENSUS_TICKS = 750
+"""A match takes a census of every seat this often."""
 
 
 class Agent(Protocol):
@@ -113,6 +115,19 @@ class MatchSpec:
 
 
 @dataclass(frozen=True)
+class Census:
+    """What a seat truly had at one tick. No agent is told this during the match."""
+
+    tick: int
+    money: int
+    earned: int
+    kills_value: int
+    losses_value: int
+    actors: Mapping[str, int]
+    """How many it had on the map, by type."""
+
+
+@dataclass(frozen=True)
 class SeatOutcome:
     result: Result
     faction: str
@@ -122,6 +137,7 @@ class SeatOutcome:
     earned: int = 0
     survived: bool = True
     """Whether it was still in the game at the end. An eliminated seat still shares its team's `result`."""
+    censuses: Sequence[Census] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

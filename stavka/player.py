@@ -21,6 +21,7 @@ from operational.records import DoctrineChange, OrderRecord, Remark
 from operational.team_chat import TeamChat
 from stavka.commander import Commander
 from stavka.config.model import Config
+from stavka.match.beliefs import Beliefs
 from stavka.match.difficulty import ADAPTIVE, AdaptiveHistory, handicapped, level_of
 from stavka.match.results import DoctrineUse, MatchInfo, MatchResult
 from stavka.match.setup import PlayerSetup
@@ -99,6 +100,7 @@ class Player:
         self._memory = memory
         self._seconds = array("f")
         self._digest = sha256()
+        self._beliefs = Beliefs()
         self._tick = 0
         self._accounts = Accounts()
 
@@ -130,6 +132,7 @@ class Player:
         change = self.operations.update(self.commander.field, self.commander.status)
         if change:
             self.commander.adopt(change.doctrine)
+        self._beliefs.note(self.commander)
         for command in commands:
             self._digest.update(b"%d%b" % (state.tick, payload_of(command)))
         ended = time.perf_counter() - (self.operations.waited_seconds - waited)
@@ -254,6 +257,8 @@ class Player:
                 "spent": {account: round(credits) for account, credits in sorted(tally.spent.items())},
                 "powers_used": dict(tally.powers_used),
                 "first_attack_tick": tally.first_attack_tick,
+                "base_found_tick": self._beliefs.base_found_tick,
+                "timeline": self._beliefs.timeline(ours, theirs, self.commander.field.catalogue),
                 "orders_per_minute": self.commander.headquarters.orders.apm_limit.busiest,
                 "faults": self.commander.faults.total,
             }

@@ -2,6 +2,7 @@
 
 import time
 import zlib
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, closing
 from typing import TypeVar
@@ -18,7 +19,18 @@ from bridge.arena.remote import RemoteAgent, RemoteFailure
 from bridge.arena.reports import Reports
 from bridge.arena.world import NEUTRAL, STEP, Side, World
 from bridge.lobby import LobbyOption, check_handicap
-from bridge.match import AGENT, FACTIONS, STOCK_BOTS, Agent, MatchSpec, Outcome, SeatOutcome, Venue
+from bridge.match import (
+    AGENT,
+    CENSUS_TICKS,
+    FACTIONS,
+    STOCK_BOTS,
+    Agent,
+    Census,
+    MatchSpec,
+    Outcome,
+    SeatOutcome,
+    Venue,
+)
 from bridge.messages import Result
 from bridge.rules import ActorType, MapInfo, bundled_catalogue
 from groundwork.problems import InputError, choose, suggestion
@@ -115,6 +127,7 @@ class ArenaMatch:
         self.bots = [Opponent(seat.bot, self.orders[i]) for i, seat in enumerate(spec.seats) if seat.bot != AGENT]
         self._arrivals = sorted(spec.scenario.actors, key=lambda placed: placed.tick)
         self._waited = 0.0
+        self._censuses: list[list[Census]] = [[] for _ in world.players]
         kinds = world.kinds
         self._decisive = (
             kinds.vital if world.rules.ticked("shortgame") else kinds.vital | (kinds.prey & (kinds.cost > 0))
@@ -127,6 +140,8 @@ class ArenaMatch:
             self._wait(agent.hello, self.reports[index].hello())
         while world.tick < self.spec.max_ticks and len(self._surviving_teams()) > 1:
             self._step()
+            if world.tick % CENSUS_TICKS == 0:
+                self._take_census()
             self._exchange_messages()
             if self.spec.tick_ms:
                 self._wait(time.sleep, max(0, started + world.tick * self.spec.tick_ms / 1000 - time.perf_counter()))
@@ -141,6 +156,7 @@ class ArenaMatch:
                 side.tally["deaths_cost"],
                 side.tally["earned"],
                 survived=not side.lost,
+                censuses=tuple(self._censuses[side.index]),
             )
             for side, seat in zip(world.players, self.spec.seats, strict=True)
         )
@@ -177,6 +193,13 @@ class ArenaMatch:
                 world.remove(world.own(side))
         world.tick = min(world.tick + STEP, self.spec.max_ticks)
         world.look()
+
+    def _take_census(self) -> None:
+        world = self.world
+        for side in world.players:
+            earned, kills, losses = (side.tally[key] for key in ("earned", "kills_cost", "deaths_cost"))
+            actors = Counter(world.kinds.types[kind].name for kind in world.actors.kind[world.own(side)].tolist())
+            self._censuses[side.index].append(Census(world.tick, side.cash + side.ore, earned, kills, losses, actors))
 
     def _exchange_messages(self) -> None:
         """Send every agent the state before carrying out any agent's commands."""

@@ -14,11 +14,13 @@ from bridge.framing import ProtocolError
 from bridge.lobby import LobbyOption, changed_options, check_handicap
 from bridge.match import (
     AGENT,
+    CENSUS_TICKS,
     FACTIONS,
     GRADED_AGENTS,
     PERSON,
     STOCK_BOTS,
     Agent,
+    Census,
     MatchSpec,
     Outcome,
     Scenario,
@@ -140,6 +142,7 @@ class OpenRA:
         options = changed_options(spec.options, self.lobby(spec.map), f"on {name}") if spec.options else {}
         request = dataclasses.asdict(dataclasses.replace(spec, options={}))
         request["options"] = [{"id": option, "value": value} for option, value in options.items()]
+        request["census_ticks"] = CENSUS_TICKS
         request.update(map_path=file.path, replay=spec.replay and spec.replay.resolve(), lean=self.lean)
         for index, seat in enumerate(request["seats"]):
             check_handicap(seat["handicap"])
@@ -183,6 +186,8 @@ class OpenRA:
         if cause := answer.pop("replay_fault", ""):
             Path(request["replay"]).unlink(missing_ok=True)
             log.warning("%s: cannot be written, so the match has no replay: %s", request["replay"], cause)
+        for seat in answer["seats"]:
+            seat["censuses"] = tuple(Census(**census) for census in seat["censuses"])
         answer["seats"] = tuple(SeatOutcome(**seat) for seat in answer["seats"])
         return Outcome(**answer, decode_seconds=server.decode_seconds)
 

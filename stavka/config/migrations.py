@@ -17,6 +17,8 @@ REMOVED = {
     ("strategic", "assault", "cell_price"): (0.003, "the army no longer picks a side to attack from"),
     ("strategic", "assault", "probes"): (4, _NO_PROBES),
     ("strategic", "assault", "probe_ticks"): (66, _NO_PROBES),
+    ("strategic", "estimate", "hidden_ticks"): (6000, "the unseen army now shrinks by what scouting fails to find"),
+    ("strategic", "estimate", "in_sight"): (0.85, "units that were seen are now counted until they are destroyed"),
     ("tactical", "manoeuvre", "probe"): (12.0, _NO_PROBES),
 }
 """Settings that are gone, by layer, section and key: the last default, and the reason to give the user."""

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from bridge.messages import Hello, Result
 from operational.records import OrderRecord, Remark, Usage
+from stavka.match.timeline import Moment
 
 ENGINE_TITLES = {"openra": "OpenRA", "arena": "the arena"}
 MAX_MARGIN = 4
@@ -68,6 +69,8 @@ class MatchResult(BaseModel):
     spent: dict[str, int] = {}
     powers_used: dict[str, int] = {}
     first_attack_tick: int | None = None
+    base_found_tick: int | None = None
+    timeline: list[Moment] = Field(default=[], repr=False)
     doctrines: list[DoctrineUse] = []
     orders: list[OrderRecord] = []
     conversation: list[Remark] = []

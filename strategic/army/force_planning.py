@@ -61,7 +61,7 @@ def adjust(figure: str, operation: Operation, amount: Threshold | Gauge[Army], r
 
 
 def _handicap_factor(army: Army) -> float:
-    return float(army.field.handicaps.worst**0.5)
+    return army.field.handicaps.worst
 
 
 def _opponents_factor(army: Army) -> float:

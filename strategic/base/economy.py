@@ -11,12 +11,13 @@ from battlefield.regions import OreField
 from strategic.base.context import Base, money, tick
 from strategic.policy import Policy
 from strategic.trees.cause import NEVER
-from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
+from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge, holds, when
 
 _LEAST_HARVESTERS = 4  # Little ore or spare money does not stop the economy before it has this many.
 _FAR_ORE_FACTOR = 1.5
 """Ore counts up to this many times `economy.worked_cells` away, and each harvester needs that much less of it."""
 _HARVESTERS_PER_STEP = 2  # Harvesters added in each `economy.growth_ticks`, at an economy_priority of 1.
+_EARLY_TICKS = 7000  # By then, an early attack has set out.
 _RATING_TICKS = 250  # The best site for a refinery is worked out this often, or when something is built.
 _SIGHTING_TICKS = 600  # Ore is not safe if an enemy was seen near it within this time.
 _SHORT_DRIVE_CELLS = 15  # Within this many cells, one field is about as near as another.
@@ -66,14 +67,21 @@ def _ore_within(base: Base, stretch: float) -> float:
     return float(field.ore_by_field[field.refinery_gaps <= stretch * base.config.economy.worked_cells].sum())
 
 
+long_game_ahead = Gauge[Base](
+    "too weak to attack soon",
+    lambda base: base.assessment.threats.odds_at_home_soon < base.config.assault.odds_to_launch,
+    "assault.odds_to_launch",
+)
+
+
 @gauge
 def ore_per_harvester(base: Base) -> float:
     """Credits of ore in reach for each harvester.
 
-    Early in a duel it counts double, since the match may end before the ore does. Slow building lowers it.
+    It counts double while an early attack may end a duel before the ore does. Slow building lowers it.
     """
     field = base.field
-    early = field.opponents == 1 and field.tick < base.config.economy.growth_from
+    early = field.opponents == 1 and field.tick < _EARLY_TICKS and not long_game_ahead.read(base)
     ore = (1 + early) * _ore_within(base, 1) / field.handicaps.delay
     return ore / max(1, field.count("harvester")) if field.ore_fields and base.assessment.geography.has_ore else np.inf
 
@@ -85,10 +93,18 @@ def odds_while_it_pays(base: Base) -> float:
 
 
 def time_to_expand(policy: Policy) -> Behaviour:
-    """The condition for a new yard: ore is running low, and the army can spare the money or it is late."""
+    """The condition for a new yard: ore will run low before the match ends, and the army can spare the money."""
+    early = policy.scaled_by("economy_priority", "economy.ore_to_invest")
     return all_of(
         "time to expand",
-        ore_per_harvester < policy.setting("economy.ore_to_expand"),
+        first_of(
+            "ore is running low",
+            ore_per_harvester < policy.setting("economy.ore_to_expand"),
+            when(
+                holds(long_game_ahead),
+                ore_per_harvester < early,
+            ),
+        ),
         first_of(
             "the army can wait",
             odds_while_it_pays >= policy.setting("economy.odds_to_expand"),

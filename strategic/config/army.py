@@ -94,6 +94,9 @@ class AssaultConfig(Section):
         "An attack sets out at this many times the odds at which it retreats, against the enemy's estimated army and "
         "known towers. Lower it for bolder attacks",
     )
+    unseen_losses: int = knob(
+        1, 100, "An assault goes looking for the shooter when this many units die in a moment with no enemy in sight"
+    )
     odds_to_turn_back: float = knob(
         0,
         2,

@@ -86,6 +86,13 @@ class EconomyConfig(Section):
         "The base expands when fewer than this many credits of ore are left for each harvester. Raise it to expand "
         "sooner",
     )
+    ore_to_invest_low: int = knob(
+        0,
+        40000,
+        "While our army is too weak to attack, the match will last long enough for a new yard to pay back. The base "
+        "then expands with this much ore left for each harvester, when economy_priority is 0",
+    )
+    ore_to_invest_high: int = knob(0, 40000, "The same when economy_priority is 1")
     odds_to_expand: float = knob(
         0, 3, "An expansion waits for these odds against the army that the enemy is expected to have soon"
     )

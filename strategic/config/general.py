@@ -84,9 +84,13 @@ class EnemyEstimateConfig(Section):
         5,
         "An opponent is assumed to spend at most this share of our own income, which lowers the estimate on poor maps",
     )
-    hidden_ticks: int = knob(0, 30000, "The unseen army is at most what the enemy could build in this many ticks")
+    search_ticks: int = knob(
+        100,
+        10000,
+        "After this many ticks with the enemy's whole base in sight, about two thirds of the army that was presumed "
+        "but has not appeared is written off",
+    )
     per_opponent: float = knob(0, 1, "The share of each extra opponent's unseen army that we expect to fight as well")
-    in_sight: float = knob(0.3, 1, "We assume that we have seen at most this share of what the enemy has built")
     usual: int = knob(
         100,
         20000,

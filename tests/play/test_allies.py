@@ -30,7 +30,8 @@ def test_a_handful_is_not_thrown_away_on_an_ally_who_is_lost(game):
 @pytest.mark.parametrize("pushing", [True, False])
 def test_an_army_too_small_alone_joins_an_allys_push(game, pushing):
     theirs = many(2, "3tnk", 8, *((66, 32) if pushing else (22, 29)))
-    fight = battle(game, *many(0, "3tnk", 9, 22, 14), *theirs, doctrine=SHY, ticks=600, **TEAM)
+    config = {"strategic": {"assault": {"army_low": 15000}}}
+    fight = battle(game, *many(0, "3tnk", 9, 22, 14), *theirs, doctrine=SHY, config=config, ticks=600, **TEAM)
     assert (fight.places("3tnk").real.mean() > 38) == pushing
 
 

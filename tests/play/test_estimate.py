@@ -23,27 +23,45 @@ def field_with(*actors, **options):
     return field
 
 
-def presumed(field, tick, earned=100_000, killed=0):
+def estimated(field, tick, estimate=None, earned=100_000, killed=0):
     accounts = Accounts(earned=earned, kills_cost=killed, deaths_cost=0)
-    field.tick, field.state = tick, field.state.model_copy(update={"player": accounts})
-    estimate = EnemyEstimate(field)
+    field.update(field.state.model_copy(update={"tick": tick, "player": accounts}))
+    estimate = estimate or EnemyEstimate(field)
     estimate.update(CONFIG, 1, field.other_spawns[0])
-    return field.value(estimate.army)
+    return estimate
 
 
-def test_the_hidden_army_grows_with_time_up_to_a_limit_and_shrinks_by_what_is_destroyed():
+def lose_sight(field):
+    field.state = field.state.model_copy(update={"enemies": [], "visible": ""})
+
+
+def test_the_unseen_army_grows_for_as_long_as_the_match_lasts():
     field = field_with()
-    sizes = [presumed(field, tick) for tick in (2000, 5000, 7000, 20_000, 40_000)]
-    assert sizes[0] == 0 and sizes[1] < sizes[2] < sizes[3] == sizes[4]
-    assert sizes[2] == pytest.approx(CONFIG.pace * (7000 - CONFIG.from_tick), rel=0.15)
-    assert presumed(field, 7000, killed=5000) == pytest.approx(sizes[2] - 5000, abs=1200)
-    assert presumed(field, 7000, earned=3000) < sizes[2] / 3, "poor ground feeds no army"
+    assert estimated(field, 2000).credits == 0
+    for tick in (7000, 14_000, 21_000):
+        estimate = estimated(field, tick)
+        assert estimate.credits == pytest.approx(CONFIG.pace * (tick - CONFIG.from_tick))
+        assert field.value(estimate.army) == pytest.approx(estimate.credits, rel=0.15) and estimate.confirmed == 0
+    assert estimated(field, 21_000, earned=3000).credits <= 3000, "poor ground feeds no army"
 
 
-def test_what_is_in_sight_is_not_counted_twice():
+def test_what_is_seen_is_counted_once_and_until_it_is_destroyed():
     field = field_with(*many(1, "e1", 40, 99, 36), ours("camera", 100, 40))
-    assert presumed(field, 7000) == pytest.approx(presumed(field_with(), 7000), rel=0.15)
-    assert presumed(field, 100) >= 4000
+    estimate = estimated(field, 7000)
+    assert estimate.confirmed == 4000 and estimate.credits == pytest.approx(estimated(field_with(), 7000).credits)
+    lose_sight(field)
+    assert estimated(field, 9000, estimate).confirmed == 4000 and not len(field.enemies)
+    assert estimated(field, 9006, estimate, killed=2500).confirmed == 1500
+
+
+@pytest.mark.parametrize(("buildings", "least", "most"), [(1, 0.8, 1), (6, 0, 0.3)])
+def test_an_army_that_is_not_at_its_base_is_written_off_but_not_for_a_look_at_one_corner(buildings, least, most):
+    base = [theirs("weap", 94 + 4 * (n % 3), 35 + 5 * (n // 3)) for n in range(buildings)]
+    field, blind = field_with(*base, ours("camera", 99, 39)), field_with()
+    estimate = EnemyEstimate(field)
+    for tick in range(3600, 5000, 120):
+        estimated(field, tick, estimate)
+    assert least <= estimate.credits / estimated(blind, field.tick).credits <= most
 
 
 @pytest.mark.parametrize(("witness", "mined"), [((), True), ((theirs("e1", 58, 30), ours("camera", 58, 30)), False)])

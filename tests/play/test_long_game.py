@@ -84,7 +84,7 @@ def test_anti_air_towers_follow_the_aircraft_seen(game, seen, towers):
     assert battle(game, *actors, doctrine=doctrine, cash=15000, ticks=2000).built["sam"] == towers
 
 
-@pytest.mark.parametrize(("enemy", "vehicles"), [([], 1), (many(1, "3tnk", 8, 99, 39), 0)])
+@pytest.mark.parametrize(("enemy", "vehicles"), [([], 1), (many(1, "3tnk", 16, 99, 38), 0)])
 def test_a_second_yard_waits_while_the_army_could_not_hold(game, enemy, vehicles):
     actors = [*base("fix"), *[ours("harv", 14 + 2 * n, 26) for n in range(5)], *enemy, ours("camera", 100, 40)]
     config = {"strategic": {"economy": {"ore_to_expand": 12000, "settling_ticks": 500}, "treasury": {"hoard": 10000}}}
@@ -172,3 +172,15 @@ def test_each_opponent_is_written_as_orders_that_the_game_allows(name):
 def test_the_yard_outlasts_the_opponent_who_opens_with_engineers():
     result = stavka.play(stavka.Match(opponent="doctrine:engineers", max_ticks=3000))
     assert result.kills_value >= 800 and result.losses_value < 1000
+
+
+@pytest.mark.parametrize(("army", "vehicles"), [(4, 1), (14, 0)])
+def test_the_base_expands_early_unless_its_army_could_soon_attack(game, army, vehicles):
+    actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", army, 30, 24)]
+    enemy = [*many(1, "3tnk", 7, 99, 39), ours("camera", 100, 40)]
+    economy = {"settling_ticks": 500, "ore_to_invest_high": 40000, "ore_to_expand": 500}
+    doctrine = HOME | {"economy_priority": 1, "ground_attack_group_size": 15}
+    fight = battle(
+        game, *actors, *enemy, doctrine=doctrine, config={"strategic": {"economy": economy}}, cash=2900, ticks=900
+    )
+    assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles

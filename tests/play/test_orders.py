@@ -40,7 +40,8 @@ def at(tick):
 
 
 def army_spending(fight):
-    return fight.spent("Vehicle") + fight.spent("Infantry") - fight.built["harv"] * fight.types["harv"].cost
+    economy = sum(fight.built[name] * fight.types[name].cost for name in ("harv", "mcv"))
+    return fight.spent("Vehicle") + fight.spent("Infantry") - economy
 
 
 def later(tick, doctrine):

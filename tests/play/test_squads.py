@@ -186,7 +186,7 @@ def test_a_handful_of_soldiers_evict_an_enemy_next_door(game):
 def test_a_spent_assault_leaves_a_base_that_is_still_held(game):
     def distance(share):
         actors = [*many(0, "3tnk", 2, 50, 29), theirs("tent", 53, 26), theirs("pbox", 55, 29)]
-        config = {"strategic": {"assault": {"spent_share": share}}}
+        config = {"strategic": {"assault": {"spent_share": share, "army_low": 15000}}}
         return np.abs(battle(game, *actors, doctrine=QUIET, config=config, ticks=200).places("3tnk") - (55 + 29j)).min()
 
     assert distance(0.4) > 10 > distance(0)

@@ -68,7 +68,8 @@ def test_the_hunters_form_from_what_russia_builds_in_place_of_light_tanks(python
     python("-m", "stavka", "play", *options)
     with Recording("russia.stavka") as match:
         formed = next(one["cause"]["tick"] for one in match.notes["postings"] if one["mission"] == "hunters")
-        said = "\n".join(why(match, tick, mission="hunters") for tick in range(formed - 600, formed + 600, 60))
+        ticks = range(formed - 600, min(formed + 600, match.ticks[-1]), 60)
+        said = "\n".join(why(match, tick, mission="hunters") for tick in ticks)
     assert "Squad hunters" in said and "light_tank or apc" in said
     assert "wants 2 of apc (apc) in place of light tank: met, as we have 1, with 1 in the queue." in said
 

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from groundwork.files import check_writable
 from groundwork.problems import InputError
+from stavka.lab.ladder.charts import charts
 from stavka.lab.ladder.summary import Summary
 from stavka.match.results import MatchResult
 
@@ -37,6 +38,7 @@ def html_report(summary: Summary, recordings: Sequence[tuple[MatchResult, Path]]
     )
     return environment.get_template("report.html").render(
         summary=summary,
+        charts=charts,
         longest=_AXIS_STEP_TICKS * (1 + max(result.ticks for result in summary.results) // _AXIS_STEP_TICKS),
         kept=[(result, path.name, view_command(path)) for result, path in recordings],
     )

@@ -9,10 +9,11 @@ from battlefield.actors import NOBODY
 from battlefield.arrays import TINY
 from bridge.commands import Move
 from strategic.army.command_buffer import ESCAPE
-from strategic.army.gauges import cells_to_go, danger, in_contact, nerve, odds
+from strategic.army.gauges import armed_foes, cells_to_go, danger, in_contact, nerve, odds
 from strategic.army.missions.spotter import ask_for_eyes
 from strategic.army.skills.breach import breach, walls_in_the_way
 from strategic.army.skills.combat import attack
+from strategic.army.skills.find_hidden_gun import killed_from_the_dark, search_for_the_gun, searching_for_a_gun
 from strategic.army.skills.march import (
     NEAR_CELLS,
     REPLAN_TICKS,
@@ -263,6 +264,12 @@ def fight_or_withdraw(policy: Policy) -> Behaviour:
     )
 
 
+def silence_the_gun(policy: Policy) -> Behaviour:
+    """Artillery outranges a soldier's sight, and would shell a squad that stood still until none was left."""
+    shelled = killed_from_the_dark >= policy.setting("assault.unseen_losses")
+    return when(first_of("shelled", holds(searching_for_a_gun), shelled), armed_foes < 1, do(search_for_the_gun))
+
+
 def besiege(policy: Policy) -> Behaviour | None:
     if not may_besiege(policy):
         return None
@@ -288,6 +295,7 @@ def assault(policy: Policy, name: str = "assault") -> Behaviour:
     return first_of(
         name,
         when(holds(withdrawing), do(withdraw)),
+        silence_the_gun(policy),
         besiege(policy),
         when(holds(in_contact), fight_or_withdraw(policy)),
         when(unless(overseas), unless(nothing_to_wait_for), odds_against_all_known < hopeless, do(go_home)),

@@ -1,11 +1,13 @@
 """Scouts find the enemy's bases, then keep an eye on wherever it has been active."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.arrays import clearance
+from battlefield.arrays import Places, clearance
+from battlefield.field import BASE_RADIUS_CELLS
 from strategic.army.gauges import armed_foes, danger, outmatched, squads
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.skills.march import flee, slip, still_fleeing
@@ -21,6 +23,7 @@ _TAKEN_CELLS, _GUARDED_CELLS = 6, 14  # A place this near to another scout's, or
 _AVOIDED_DIVISOR, _SHORT_WALK_CELLS = 100, 20
 """The divisor of such a place's score; and a distance added to every walk, so that short ones count as equal."""
 _SCOUT_URGENCY = 0.3
+_AMBUSHES_AVOIDED = 8
 
 
 @dataclass
@@ -33,9 +36,15 @@ class _Look(Stint):
     pass
 
 
-spawns_in_doubt = Gauge[Army](
-    "spawn points in doubt", lambda army: len(army.assessment.geography.enemy_spawns) > army.field.opponents
-)
+def _spawns_to_check(army: Army) -> Places:
+    """The unexplored spawn points on our land at which an enemy may be, but none has been seen."""
+    field, spawns = army.field, army.objectives.unexplored_spawns()
+    ours = field.land.zones_at(spawns) == field.land.zone_at(army.assessment.home)
+    return spawns[ours & (clearance(spawns, field.enemy_bases.pos) > BASE_RADIUS_CELLS)]
+
+
+base_to_find = Gauge[Army]("a base is still to be found", lambda army: len(_spawns_to_check(army)) > 0)
+seeking_a_base = Gauge[Squad]("seeking a base", lambda squad: squad.objective in _spawns_to_check(squad.army).tolist())
 
 
 def note_that_all_are_out(army: Army) -> Progress:
@@ -55,18 +64,18 @@ def send_a_scout(army: Army) -> Progress:
 
 
 def muster(policy: Policy) -> Behaviour:
-    """While the enemy's spawn point is in doubt, one more scout goes out, and a lost one is replaced at once."""
+    """Until the enemy's base is found, one more scout goes out, and a lost one is replaced at once."""
     priority, config = policy.doctrine.scout_priority, policy.config.detachments
     usual = max(1, round(priority * config.scouts))
     wanted = Gauge[Army](
-        "scouts wanted", lambda army: usual + spawns_in_doubt.read(army), "scout_priority, detachments.scouts"
+        "scouts wanted", lambda army: usual + base_to_find.read(army), "scout_priority, detachments.scouts"
     )
     short = Gauge[Army]("ticks short of a scout", lambda army: army.field.tick - army.notes(_Scouting).full)
     due = short >= Threshold(config.scout_ticks / priority, "scout_priority, detachments.scout_ticks")
     return first_of(
         "scouts",
         when(squads("scout") >= wanted, do(note_that_all_are_out)),
-        when(unless(outmatched), first_of("time for a scout", holds(spawns_in_doubt), due), do(send_a_scout)),
+        when(unless(outmatched), first_of("time for a scout", holds(base_to_find), due), do(send_a_scout)),
     )
 
 
@@ -91,16 +100,28 @@ def _next_look(squad: Squad) -> complex:
     return complex(places[(scores / (1 + _AVOIDED_DIVISOR * avoided)).argmax()])
 
 
+def _ambushes(squad: Squad) -> Places:
+    """Where our last few units died. A scout that seeks a base does not flee, so it must not follow them there."""
+    deaths = (one.place for one in reversed(squad.field.memory.casualties) if one.ours)
+    return np.array([*islice(deaths, _AMBUSHES_AVOIDED if seeking_a_base.read(squad) else 0)], complex)
+
+
 def look(squad: Squad) -> Progress:
     stint = squad.amid(_Look, _LOOK_TICKS)
     if not stint or squad.objective is None or squad.field.sees(squad.objective):
         stint, squad.objective = _Look(squad.field.tick), _next_look(squad)
     squad.carry_on(stint)
-    return slip(squad, squad.objective)
+    return slip(squad, squad.objective, ambushes=_ambushes(squad))
 
 
 def scout_tree(policy: Policy) -> Behaviour:
-    return first_of("scout", when(holds(still_fleeing), do(flee)), when(armed_foes > 0, danger > 0, do(flee)), do(look))
+    """A scout runs from danger, unless it is on its way to find a base: that is worth more than the scout."""
+    return first_of(
+        "scout",
+        when(holds(still_fleeing), do(flee)),
+        when(armed_foes > 0, danger > 0, unless(seeking_a_base), do(flee)),
+        do(look),
+    )
 
 
 register(Mission("scout", scout_tree, gate=opened_by("scout_priority", "scout"), rank=40, muster=muster))

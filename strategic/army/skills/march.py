@@ -7,7 +7,7 @@ from py_trees.behaviour import Behaviour
 from scipy import ndimage
 
 from battlefield.actors import Actors
-from battlefield.arrays import clearance
+from battlefield.arrays import Places, clearance
 from bridge.commands import AttackMove, CellOrder, Move
 from strategic.army.command_buffer import ESCAPE, ROUTINE
 from strategic.army.skills.formation import line_abreast
@@ -24,6 +24,9 @@ _CLEARANCE_CELLS = 2  # Cells that a way round keeps clear of danger, since the 
 _CHECK_SPACING_CELLS = 3  # Cells of a way between the points at which it is checked: no gun reaches less far.
 _AT_GOAL_CELLS = 10  # What stands this near to the goal is the goal, and cannot be gone round.
 _STEALTH_DETOUR_FACTOR = 3.0  # One who slips past takes a way up to this many times as long.
+_AMBUSH_CELLS, _AMBUSH_TOLL_CELLS = 8, 5.0
+"""An unseen gun may cover this far round a place where it killed; and the detour that each such cell is worth."""
+_NOWHERE: Places = np.zeros(0, complex)
 _STRAGGLER_CELLS = 12  # Cells from the rest beyond which a member may be stuck.
 
 
@@ -104,26 +107,29 @@ def blockers(squad: Squad, goal: complex) -> Actors:
     return field.enemies[(reach > 0) & (clearance(field.enemies.pos, way) < reach + 1)]
 
 
-def find_detour(squad: Squad, goal: complex, longest: float) -> bool:
-    """Take a way round what is known of the enemy, if it is at most so many times as long as the direct one."""
+def find_detour(squad: Squad, goal: complex, longest: float, ambushes: Places = _NOWHERE) -> bool:
+    """Take a way round known enemies and `ambushes`, if it is at most so many times as long as the direct one."""
     field, surface, route = squad.field, squad.surface, squad.route
     zone = surface.zone_at(squad.centre)
     danger = field.danger[:, :, field.threats.layer[squad.units.kind[0]]].astype(float)
     danger = ndimage.maximum_filter(danger, 2 * _CLEARANCE_CELLS + 1).ravel()
     source = np.array([surface.nearest_cells(zone)[surface.index(goal)]])
-    way = surface.spread_from(source, 1 + np.minimum(_DANGER_DETOUR_CELLS * danger, _MOST_DETOUR_CELLS))[1]
+    toll = 1 + np.minimum(_DANGER_DETOUR_CELLS * danger, _MOST_DETOUR_CELLS)
+    for ambush in ambushes:
+        toll += _AMBUSH_TOLL_CELLS * (np.abs(surface.places(np.arange(len(toll))) - ambush) < _AMBUSH_CELLS)
+    way = surface.spread_from(source, toll)[1]
     direct = len(surface.follow(surface.field(goal, zone)[1], squad.centre))
     short = len(surface.follow(way, squad.centre)) <= longest * direct
     route.detour, route.goal, route.waypoint = way if short else None, goal, None
     return short
 
 
-def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move) -> Progress:
-    """March, keeping out of harm's way where the ground allows."""
-    route = squad.route
-    if (_turned(route, goal) or squad.field.tick - route.scouted > REPLAN_TICKS) and len(squad.field.enemies):
-        route.scouted = squad.field.tick
-        if not (len(blockers(squad, goal)) and find_detour(squad, goal, _STEALTH_DETOUR_FACTOR)):
+def slip(squad: Squad, goal: complex, order: type[CellOrder] = Move, ambushes: Places = _NOWHERE) -> Progress:
+    """March, keeping clear of known enemies, and of the places in `ambushes`, where the ground allows."""
+    route, field = squad.route, squad.field
+    if (_turned(route, goal) or field.tick - route.scouted > REPLAN_TICKS) and (len(field.enemies) or len(ambushes)):
+        route.scouted, blocked = field.tick, len(ambushes) or len(blockers(squad, goal))
+        if not (blocked and find_detour(squad, goal, _STEALTH_DETOUR_FACTOR, ambushes)):
             route.detour = None
     return march(squad, goal, order)
 

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Diagnostics;
 using System.Linq;
 using System.Threading;
@@ -32,6 +33,7 @@ namespace Stavka.Host
 
 		readonly JsonObject request;
 		readonly JsonObject[] seats;
+		readonly List<(Player Player, Census Census)> censuses = new();
 
 		public Match(JsonObject request)
 		{
@@ -63,13 +65,15 @@ namespace Stavka.Host
 			using var company = new Company(request.Object("scenario"), players);
 			var lean = request.Flag("lean") ? new LeanTicks(world) : null;
 			var clock = Stopwatch.StartNew();
-			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0);
+			int maxTicks = request.Int("max_ticks"), pace = request.Int("tick_ms", 0), censusTicks = request.Int("census_ticks");
 			while (world.WorldTick < maxTicks && !Decided(players) && !scenario.Over)
 			{
 				scenario.Tick(world);
 				company.Tick(manager);
 				lean?.Tidy();
 				Headless.Step(manager);
+				if (world.WorldTick > 0 && world.WorldTick % censusTicks == 0)
+					censuses.AddRange(players.Select(player => (player, new Census(player))));
 				if (world.Paused && !Decided(players))
 					throw new InvalidOperationException("the map stopped the game before it was decided");
 				if (pace > 0)
@@ -93,7 +97,7 @@ namespace Stavka.Host
 			players.Where(p => p.AlliedPlayersMask.Overlaps(player.PlayerMask)).All(p => p.WinState == WinState.Lost) ? "loss"
 				: Decided(players) ? "win" : "timeout";
 
-		static JsonWriter Finish(World world, Player[] players, TimeSpan elapsed, Company company, string replayFault)
+		JsonWriter Finish(World world, Player[] players, TimeSpan elapsed, Company company, string replayFault)
 		{
 			var json = JsonWriter.Message("outcome").Put("ticks", world.WorldTick).Put("sync_hash", Replay.StockSyncHash(world));
 			json.Each("seats", players, player =>
@@ -104,7 +108,8 @@ namespace Stavka.Host
 				elapsed -= bridge.Waited;
 				json.Object().Put("result", Result(player, players)).Put("faction", player.Faction.InternalName).Put("spawn", player.SpawnPoint)
 					.Put("kills_value", stats.KillsCost).Put("losses_value", stats.DeathsCost)
-					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).Put("survived", player.WinState != WinState.Lost).EndObject();
+					.Put("earned", player.PlayerActor.Trait<PlayerResources>().Earned).Put("survived", player.WinState != WinState.Lost)
+					.Each("censuses", censuses.Where(one => one.Player == player), one => one.Census.Write(json)).EndObject();
 			});
 			return json.Put("replay_fault", replayFault).Put("chat", company.Screen).Put("engine_seconds", elapsed.TotalSeconds).EndMessage();
 		}
