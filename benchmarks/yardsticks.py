@@ -9,7 +9,9 @@ You can stop at any time, and the same command resumes. The rows take turns, so 
 """
 
 import argparse
+import math
 import re
+import statistics
 from collections.abc import Iterator, Sequence
 from itertools import count, cycle, islice, pairwise
 from pathlib import Path
@@ -41,6 +43,9 @@ ISLANDS = (
     *(("bombardment-islands", (2, 6)), ("shuriken-island", (1, 4)), ("countercross", (1, 7))),
     *(("bombardment-islands", (4, 3)), ("shuriken-island", (5, 2))),
 )
+FOUND_BY_TICK, ESTIMATE_FROM_TICK = 4500, 6000
+LEAD_FACTOR, LEAST_LEAD_CREDITS = 4, 4000
+"""We lead once our army is this many times the enemy's, and worth at least this much."""
 
 
 class Row(NamedTuple):
@@ -103,12 +108,44 @@ def chosen_rows(rows: dict[str, Row], names: Sequence[str]) -> dict[str, Row]:
 def table(results: dict[str, list[MatchResult]], max_ticks: int) -> str:
     """As Markdown."""
     columns = ("Row", "Wins", "Tick limit", "Losses", "Timeouts", "Interval", "Median win, ticks", "Exchange")
-    lines = [(*columns, "Errors and faults"), ("---",) * (len(columns) + 1)]
+    lines = [(*columns, "Errors and faults")]
     for name, played in results.items():
         wins, _, interval, losses, timeouts, _, median, exchange = Standing.of(played).cells
         faults = sum(bool(one.error) + one.faults for one in played)
         lines.append((name, wins, f"{max_ticks:,}", losses, timeouts, interval, median, exchange, str(faults)))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return _markdown(lines)
+
+
+def _markdown(lines: Sequence[Sequence[str]]) -> str:
+    heading, *rows = lines
+    return "\n".join(f"| {' | '.join(line)} |" for line in (heading, ["---"] * len(heading), *rows))
+
+
+def _ticks_from_lead_to_win(result: MatchResult) -> float | None:
+    """None if we never led, and infinite if we led but did not win."""
+    for moment in result.timeline:
+        if moment.ours.army >= max(LEAD_FACTOR * moment.theirs.army, LEAST_LEAD_CREDITS):
+            return result.ticks - moment.tick if result.result == "win" else math.inf
+    return None
+
+
+def conduct_table(results: dict[str, list[MatchResult]]) -> str:
+    """How well it scouted, estimated and finished, as Markdown. The last three columns are medians."""
+    lines = [
+        ("Row", f"Base found by tick {FOUND_BY_TICK:,}", "Estimate's error", "Lead to win, ticks", "Share of time")
+    ]
+    for name, played in results.items():
+        found = sum((one.base_found_tick or math.inf) <= FOUND_BY_TICK for one in played)
+        moments = (moment for one in played for moment in one.timeline if moment.tick >= ESTIMATE_FROM_TICK)
+        errors = [abs(moment.estimate / moment.theirs.army - 1) for moment in moments if moment.theirs.army]
+        finishes = [ticks for one in played if (ticks := _ticks_from_lead_to_win(one)) is not None]
+        shares = [one.commander_seconds / (one.commander_seconds + one.engine_seconds) for one in played if one.ticks]
+        medians = (
+            format(statistics.median(values), form) if values else "-"
+            for values, form in ((errors, ".0%"), (finishes, ",.0f"), (shares, ".0%"))
+        )
+        lines.append((name, f"{found} of {len(played)}", *medians))
+    return _markdown(lines)
 
 
 def play(base: Match, rows: dict[str, Row], share: float, jobs: int, out: Path) -> dict[str, list[MatchResult]]:
@@ -143,7 +180,8 @@ def main() -> None:
     base = Match(openra=given.openra, seed=given.first_seed, max_ticks=given.max_ticks)
     try:
         rows = chosen_rows(rows_of(base, given.release), given.rows)
-        print(table(play(base, rows, given.share, given.jobs, given.out), given.max_ticks))
+        results = play(base, rows, given.share, given.jobs, given.out)
+        print(table(results, given.max_ticks), conduct_table(results), sep="\n\n")
     except InputError as error:
         parser.error(str(error))
 
