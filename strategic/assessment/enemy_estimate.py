@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from battlefield.actors import AMMO, COLUMNS, HP, KIND, NOBODY, OWNER, PX, PY, Actors
-from battlefield.arrays import Floats
+from battlefield.arrays import Floats, Ints
 from battlefield.field import Battlefield
 from bridge.match import STOCK_BOTS
 from bridge.messages import SUBCELLS
@@ -43,7 +43,7 @@ class EnemyEstimate:
 
     @property
     def credits(self) -> float:
-        """The value of all our opponents' armies. It is surely at least `confirmed`."""
+        """The value of all our opponents' armies."""
         return self.confirmed + self.presumed
 
     def update(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
@@ -61,9 +61,8 @@ class EnemyEstimate:
         pace *= standing / base_built
 
         self._update_presumed(config, pace * max(0, field.tick - max(start, self._tick)), float(seen.sum()), standing)
-        destroyed = field.memory.score(field.state.player)[0] - dead @ (cost * ~self._combat_units)
         in_memory = field.value(field.enemies.having(self._combat_units))
-        self.confirmed, self._tick = max(in_memory, self._seen - float(destroyed)), field.tick
+        self.confirmed, self._tick = max(in_memory, self._seen - self._destroyed(dead)), field.tick
 
         ground_share = float(self.shown @ self._ground / self.shown.sum()) if self.shown.any() else 1
         unseen = (self.credits - in_memory) * ground_share / field.opponents
@@ -73,6 +72,13 @@ class EnemyEstimate:
         self.army, self.coming = (
             known + self._presumed_units(sides * credits, base) for credits in (unseen, unseen + more)
         )
+
+    def _destroyed(self, dead: Ints) -> float:
+        """Credits of the enemy's fighters that are dead. The game counts only our kills, so others' must be seen."""
+        field, cost = self._field, self._field.catalogue.cost
+        by_us = field.memory.score(field.state.player)[0] - dead @ (cost * ~self._combat_units)
+        duel = field.opponents == 1 and not field.hello.allies
+        return float(by_us if duel else max(by_us, dead @ (cost * self._combat_units)))
 
     def _update_presumed(self, config: EnemyEstimateConfig, spent: float, seen: float, standing: float) -> None:
         """Add what each opponent has `spent` since the last update, and take away what has come into sight.

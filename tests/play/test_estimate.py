@@ -11,6 +11,7 @@ from strategic.assessment.enemy_estimate import EnemyEstimate
 from strategic.assessment.hazards import Hazards
 from tests.play.battle import QUIET, battle, many
 from tests.play.conftest import arena
+from tests.play.test_allies import TEAM
 from tests.support import ours, theirs
 
 CONFIG = Config.load().strategic.estimate
@@ -52,6 +53,16 @@ def test_what_is_seen_is_counted_once_and_until_it_is_destroyed():
     lose_sight(field)
     assert estimated(field, 9000, estimate).confirmed == 4000 and not len(field.enemies)
     assert estimated(field, 9006, estimate, killed=2500).confirmed == 1500
+
+
+def test_what_an_ally_destroys_is_taken_off_too():
+    actors = [*many(1, "e1", 8, 60, 30), *many(2, "e1", 24, 56, 28), ours("camera", 60, 30)]
+    fight = battle(arena(), *actors, doctrine=QUIET, ticks=600, **TEAM)
+    field = Battlefield(fight.greeting)
+    for state in fight.states:
+        field.update(state)
+    assert not fight.kills and field.ever_seen(field.catalogue.of("rifleman")) == 8 and not len(field.enemies)
+    assert estimated(field, 606).confirmed == 0
 
 
 @pytest.mark.parametrize(("buildings", "least", "most"), [(1, 0.8, 1), (6, 0, 0.3)])
