@@ -15,6 +15,8 @@ PURCHASE_CREDITS = 1000.0  # `gains` tells the effect of spending this much.
 _LEAST_PURCHASE_SHARE = 0.15  # For a large army, `gains` tries a purchase of this share of its cost, and scales it.
 _FITTED = Constants()
 _MOST_FREE_FIRE = 2.0  # Outranging a target adds at most this many times a unit's usual damage.
+_SCREENED_GAIN, _FULL_SCREEN_CREDITS = 1.5, 8000
+"""Siege guns fire for longer behind other units. They gain this share of their damage behind so many credits."""
 _STRAY_FIRE_SHARE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
 
 
@@ -34,6 +36,8 @@ class Forecast:
         """By [shooter, target], with the shots that the shooter gets in while the target closes to its own range."""
         self._least_share = np.where(catalogue.of("air"), 1, _STRAY_FIRE_SHARE)
         """Aircraft hold no ground, so being out of reach does not make their side last longer."""
+        ground = catalogue.of("infantry", "vehicle")
+        self._siege, self._screen_credits = ground & catalogue.indirect, catalogue.cost * (ground & ~catalogue.indirect)
 
     def odds(self, ours: Actors, theirs: Actors) -> float:
         """How many times their force we could meet on even terms, wherever the sides stand.
@@ -64,6 +68,7 @@ class Forecast:
     def _odds(self, our_guns: Floats, our_health: Floats, their_guns: Floats, their_health: Floats) -> float:
         if not our_guns.any():
             return 0.0
+        our_guns, their_guns = self._screened(our_guns), self._screened(their_guns)
         us, them = np.flatnonzero(our_health), np.flatnonzero(their_health)
         harm = their_guns[them, None] * self._fire[them][:, us]
         if not harm.any():
@@ -75,6 +80,10 @@ class Forecast:
         they_need = (our_health[us] / np.maximum(harm.sum(axis=0), np.maximum(least, 1))).sum()
         we_need = (their_health[them][fire > 0] / fire[fire > 0]).sum()
         return min(BEST_ODDS, float(np.sqrt(they_need / we_need)))
+
+    def _screened(self, guns: Floats) -> Floats:
+        screen = min(1.0, guns @ self._screen_credits / _FULL_SCREEN_CREDITS)
+        return guns * (1 + _SCREENED_GAIN * screen * self._siege)
 
     def _strength(self, side: Actors, edge: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """By kind, how many can shoot and their total health."""

@@ -6,7 +6,7 @@ The constants set each term's scale. How much it matters beside the others is it
 import numpy as np
 
 from battlefield.actors import TARGET
-from battlefield.arrays import TINY
+from battlefield.arrays import TINY, gaps
 from tactical.expected_damage import expected_damage
 from tactical.fight import STEPS, Fight, Tiles
 from tactical.registry import Scores, target_term, tile_term
@@ -18,6 +18,8 @@ _PRIZE_FACTOR = 4.0
 """How many times an ordinary target a factory is worth, or to a siege gun, a tower that it outranges."""
 _OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
 _EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
+_BLAST_CELLS, _CROWD_CREDITS = 2.0, 200
+"""A shell's scatter and blast reach this far, and so many credits of units under it double its worth."""
 _SIEGE_HALVING_CELLS = 0.5  # In a siege, a target scores half for each so many cells beyond the nearest.
 _SWITCH_TARGET_CELLS = 2  # The guns' current target counts as this much nearer.
 _OVERRIDING_FACTOR = 1e6  # More than all the other terms together can make of a target.
@@ -91,6 +93,17 @@ def indirect_fire(fight: Fight) -> Scores:
 
 
 @on_the_surface
+def splash(fight: Fight) -> Scores:
+    """For artillery, favour a target that has other units close round it, since the blast hits them too."""
+    if not fight.guns.any():
+        return np.ones(1)
+    catalogue = fight.catalogue
+    soft = fight.field.in_sight.having(catalogue.of("infantry") | catalogue.indirect)
+    caught = np.clip(1 - gaps(fight.foes.pos, soft.pos) / _BLAST_CELLS, 0, 1) @ catalogue.cost[soft.kind]
+    return np.where(fight.guns[:, None], 1 + caught / _CROWD_CREDITS, 1)
+
+
+@on_the_surface
 def siege_target(fight: Fight) -> Scores:
     """In a siege, favour the nearest target, so that artillery works inward. Towers and units count as nearer."""
     if not fight.intent.siege:
@@ -98,6 +111,8 @@ def siege_target(fight: Fight) -> Scores:
     catalogue, config, foes = fight.catalogue, fight.config.fire, fight.foes
     in_range = fight.in_sight & (fight.walk == 0).any(axis=0)
     cells = np.abs(foes.pos - fight.centre) - _SWITCH_TARGET_CELLS * (foes.id == fight.intent.quarry)
+    if (troops := in_range & ~fight.fixed).any():
+        cells[troops] = cells[troops].min()
     cells -= in_range * (config.gun_first * catalogue.indirect[foes.kind] + config.unit_first * ~fight.fixed)
     cells -= config.tower_first * catalogue.of("tower")[foes.kind]
     return np.maximum(0.5 ** ((cells - cells.min()) / _SIEGE_HALVING_CELLS), TINY)

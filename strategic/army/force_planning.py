@@ -5,6 +5,7 @@ Each figure starts from the doctrine or the config. Every step that changes it i
 
 from typing import cast, get_args
 
+import numpy as np
 from py_trees.behaviour import Behaviour
 
 from groundwork.problems import choose
@@ -12,6 +13,7 @@ from operational.doctrine.model import ARMY_ARMS
 from operational.reports import Need
 from strategic.army.gauges import count, cut_off, outmatched
 from strategic.army.squad import Army
+from strategic.base.mix import MOST_TILT_FACTOR, usual_kinds
 from strategic.force_plan import ARMY_CAP, ATTACK_SIZE, WEIGHT_OF, Operation
 from strategic.policy import Policy
 from strategic.trees.nodes import (
@@ -32,6 +34,7 @@ from strategic.trees.nodes import (
 _MARCH_TICKS = 1500  # A usual march to the enemy.
 _MOST_SHARE_OF_CAP = 0.7  # An attack that waited for more of the largest army that we can have might never set out.
 _MOST_WAITING_CROSSINGS = 2  # With troops for more crossings than this at the quay, more would only queue.
+_CLEAR_PREFERENCE_FACTOR = 1.75  # A doctrine clearly prefers an arm that has this many times the weight of another.
 _NOTHING = Threshold(0)
 
 tick = Gauge[Army]("tick", lambda army: army.field.tick)
@@ -206,6 +209,39 @@ def _overseas(policy: Policy) -> Behaviour:
     )
 
 
+def _payoff(army: Army, arm: str) -> float:
+    """The mean payoff of the part of an arm's mix that is unlocked."""
+    field = army.field
+    owned = np.flatnonzero(field.counts).tolist()
+    parts = usual_kinds(field, army.policy, arm).items()
+    return army.assessment.payoffs.of({kind: part for kind, part in parts if field.tech.next_step(kind, owned) is None})
+
+
+def _vehicle_factor(army: Army) -> float:
+    infantry, vehicles = _payoff(army, "infantry"), _payoff(army, "vehicle")
+    factor = (vehicles / infantry) ** army.config.mix.arm_tilt if infantry and vehicles else 1
+    return float(np.clip(factor, 1 / MOST_TILT_FACTOR, MOST_TILT_FACTOR))
+
+
+def _favour_what_pays(policy: Policy) -> Behaviour | None:
+    """Moves weight between infantry and vehicles, unless the doctrine clearly prefers one of them."""
+    lesser, greater = sorted((policy.doctrine.infantry_weight, policy.doctrine.vehicle_weight))
+    if not policy.config.mix.arm_tilt or lesser * _CLEAR_PREFERENCE_FACTOR <= greater:
+        return None
+    together = lesser + greater
+    rescaled = Gauge[Army](
+        "factor",
+        lambda army: together / (sum(army.force_plan.arms.get(arm, 0) for arm in ("infantry", "vehicle")) or 1),
+    )
+    rest = Gauge[Army]("the rest", lambda army: together - army.force_plan.arms.get("infantry", 0))
+    return steps(
+        "favour what pays",
+        adjust(WEIGHT_OF["vehicle"], "times", Gauge("factor", _vehicle_factor, "mix.arm_tilt"), "vehicles' payoff"),
+        adjust(WEIGHT_OF["infantry"], "times", rescaled, "infantry's part of the ground army"),
+        adjust(WEIGHT_OF["vehicle"], "set to", rest, "vehicles' part of the ground army"),
+    )
+
+
 def _arm_weights(policy: Policy) -> Behaviour:
     fallback = [
         adjust(WEIGHT_OF[arm], "set to", policy.weight(f"{arm}_weight"), f"fall back on the {arm} arm")
@@ -215,6 +251,7 @@ def _arm_weights(policy: Policy) -> Behaviour:
     return steps(
         "arm weights",
         *(_doctrine_weight(policy, arm) for arm in ARMY_ARMS),
+        when(unless(cut_off), arms_in_use > 1, tilt) if (tilt := _favour_what_pays(policy)) else None,
         when(unless(has_sea_route), adjust(WEIGHT_OF["naval"], "set to", _NOTHING, "ships cannot reach the enemy")),
         when(holds(cut_off), _overseas(policy)),
         when(arms_in_use < 1, steps("no arm is left", *fallback)) if fallback else None,

@@ -10,6 +10,7 @@ from strategic.assessment.allies import Allies
 from strategic.assessment.enemy_estimate import EnemyEstimate
 from strategic.assessment.geography import Geography
 from strategic.assessment.hazards import Hazards
+from strategic.assessment.payoffs import PAYOFF_TICKS, Payoffs
 from strategic.assessment.places import OrderedSites, PlaceResolver
 from strategic.assessment.rally_point import choose_rally_point
 from strategic.assessment.threats import Threats, recent_attackers
@@ -36,7 +37,7 @@ class Assessment:
     def __init__(self, field: Battlefield, ordered_sites: OrderedSites) -> None:
         self._field, self._ordered_sites = field, ordered_sites
         self._geography, self._threats, self._deployment = Geography.at_start(field), Threats(), Deployment()
-        self._rally = field.home
+        self._rally, self._payoffs = field.home, Payoffs()
         self._last_survey: tuple[int, Policy | None, int] = (NEVER, None, 0)
         self.estimate: Final = EnemyEstimate(field)
         self.hazards: Final = Hazards(field)
@@ -64,6 +65,8 @@ class Assessment:
         self.estimate.update(config.estimate, geography.rivals, geography.enemy)
         threats = self._threats.with_towers(field, config.economy)
         self._threats = threats.with_odds(field, self.estimate, geography.cut_off)
+        if field.tick - self._payoffs.tick >= PAYOFF_TICKS:
+            self._payoffs = Payoffs.forecast(field, self.estimate)
 
     @property
     def geography(self) -> Geography:
@@ -72,6 +75,10 @@ class Assessment:
     @property
     def threats(self) -> Threats:
         return self._threats
+
+    @property
+    def payoffs(self) -> Payoffs:
+        return self._payoffs
 
     @property
     def deployment(self) -> Deployment:

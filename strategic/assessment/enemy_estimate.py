@@ -46,6 +46,11 @@ class EnemyEstimate:
         """The value of all our opponents' armies."""
         return self.confirmed + self.presumed
 
+    def part(self, share: float, coming: bool = False) -> Actors:
+        """An evenly spread share of `army`, or of `coming`."""
+        whole = self.coming if coming else self.army
+        return whole[np.diff((np.arange(len(whole) + 1) * share).astype(np.int64)) > 0]
+
     def update(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
         field, cost = self._field, self._field.catalogue.cost
         ever = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(cost))

@@ -29,13 +29,14 @@ from strategic.base.context import (
 from strategic.base.economy import (
     best_refinery_yield,
     landlocked,
+    long_game_ahead,
     ore_per_harvester,
     rate_refinery_sites,
     time_to_expand,
     wanted_harvesters,
 )
-from strategic.base.mix import preferred, usual_mix
-from strategic.base.queues import FACTORIES
+from strategic.base.mix import preferred, usual_kinds, usual_mix
+from strategic.base.queues import FACTORIES, QUEUES
 from strategic.base.recovery import want_the_next_building
 from strategic.base.wants import ESSENTIAL, Want
 from strategic.policy import Policy
@@ -127,6 +128,31 @@ def want_another_factory(base: Base) -> Progress:
             base.wants.state(Want(FACTORIES[arm], None, 0, "the base", arm))
             return SUCCESS
     return FAILURE
+
+
+def _shortfall(arm: str) -> Gauge[Base]:
+    """What an arm has failed to spend of its share, if its queue is busy with its main units."""
+
+    def read(base: Base) -> float:
+        queues, parts = base.production.queues, usual_kinds(base.field, base.policy, arm)
+        unlocked = sum(part for kind, part in parts.items() if queues.offered(kind)) > sum(parts.values()) / 2
+        return -base.production.treasury.lead(arm) if unlocked and not queues.free(QUEUES[arm]) else 0
+
+    return Gauge(f"{arm} credits left unspent", read)
+
+
+def _relieve_the_queues(policy: Policy) -> list[Behaviour]:
+    """Another factory for an arm that cannot spend its share. Money need not lie idle, since other arms spend it."""
+    behind = policy.setting("treasury.lead")
+    return [
+        when(
+            uses(arm),
+            _shortfall(arm) > behind,
+            count(FACTORIES[arm]) < policy.setting(f"construction.{most}"),
+            want(FACTORIES[arm], arm),
+        )
+        for arm, most in (("vehicle", "most_factories"), ("infantry", "most_barracks"))
+    ]
 
 
 def make_way_for_power(base: Base) -> Progress:
@@ -225,7 +251,7 @@ def _factories(policy: Policy) -> list[Behaviour | None]:
     idle = policy.setting("construction.idle_cash")
     accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
-    sooner = _unlock_main_units(policy, 1) if policy.doctrine.tech_priority else None
+    techs = policy.doctrine.tech_priority > 0 and _unlock_main_units(policy) is not None
     warships = None if policy.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
     return [
         *(
@@ -237,11 +263,12 @@ def _factories(policy: Policy) -> list[Behaviour | None]:
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(policy)[:1], "tech"),
+        when(holds(long_game_ahead), _unlock_main_units(policy, 1)) if techs else None,
         when(
             money > idle.times(_IDLE_CASH_FACTOR),
             side_by_side(
                 "spend more",
-                sooner,
+                _unlock_main_units(policy, 1) if techs else None,
                 when(count("barracks") > policy.setting("construction.hasty_barracks"), _room_to_grow(policy)),
                 do(want_another_factory),
             ),
@@ -300,6 +327,7 @@ def construction(policy: Policy) -> Behaviour:
             do(want_the_next_building, "want what harvesting needs"),
             side_by_side("factories", *_factories(policy)),
             side_by_side("growth", *_growth(policy)),
+            side_by_side("busy queues", *_relieve_the_queues(policy)),
             unlock("the preferred units", _chosen(policy), "tech"),
             _technology(policy),
             when(money > policy.setting("construction.idle_cash"), do(want_another_factory)),

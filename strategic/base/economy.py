@@ -22,6 +22,7 @@ _RATING_TICKS = 250  # The best site for a refinery is worked out this often, or
 _SIGHTING_TICKS = 600  # Ore is not safe if an enemy was seen near it within this time.
 _SHORT_DRIVE_CELLS = 15  # Within this many cells, one field is about as near as another.
 _UNSAFE_CELLS, _SAFE_CELLS = 20, 45  # Cells from the enemy at which a field cannot be held, and at which it is safe.
+_EVEN_FIGHT_ODDS = 1.0  # Better odds than these let us hold ore that is nearer to the enemy than to us.
 _BESIDE_ORE_CELLS = 7  # A new yard stands this many cells from the field's middle, on our side.
 
 
@@ -161,7 +162,9 @@ def expansion_site(base: Base) -> complex | None:
         away = float(ore.distance[field.land.nearest_cells()[field.land.index(assessment.home)]])
         theirs, left = np.abs(rivals - ore.centre).min(initial=np.inf), field.ore_left(ore)
         worth = left / (_SHORT_DRIVE_CELLS + away) * min(1, theirs / _SAFE_CELLS) ** 2
-        open_ = theirs > _UNSAFE_CELLS and not len(yards.within(economy.worked_cells, ore.centre))
+        their_walk = ore.distance[field.land.nearest_cells()[field.land.indices(rivals)]].min(initial=np.inf)
+        ours = away < their_walk * max(1.0, assessment.threats.odds_at_home / _EVEN_FIGHT_ODDS)
+        open_ = ours and theirs > _UNSAFE_CELLS and not len(yards.within(economy.worked_cells, ore.centre))
         if worth > best and open_ and left > economy.least_field:
             best, site = worth, toward(ore.centre, assessment.home, _BESIDE_ORE_CELLS)
     return site

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from battlefield.arrays import TINY
+from battlefield.field import Battlefield
 from strategic.base.context import Base
 from strategic.base.queues import QUEUES
 from strategic.policy import Policy
-from strategic.trees.cause import NEVER
 
-_TILT_TICKS, _MOST_TILT_FACTOR = 750, 3.0  # How long a forecast is used; and the cap on a gain, over the mean.
+MOST_TILT_FACTOR = 3.0  # The most that one payoff counts, as a multiple of another.
 _STOPGAP_SHARE = 0.2  # If less of an arm's mix than this can be built, its money is saved.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 """The largest share of an arm that a preference can give to a role that cannot fight on its own."""
@@ -51,6 +50,15 @@ def usual_mix(policy: Policy, arm: str) -> dict[str, float]:
     return {"gunboat": mix.gunboat, "destroyer": mix.destroyer, "cruiser": mix.cruiser}
 
 
+def usual_kinds(field: Battlefield, policy: Policy, arm: str) -> dict[int, float]:
+    """The usual mix, by the kinds that our faction builds for its roles."""
+    parts: dict[int, float] = {}
+    for role, part in usual_mix(policy, arm).items():
+        if part and (kind := field.tech.nearest(role)) is not None:
+            parts[kind] = max(parts.get(kind, 0), part)
+    return parts
+
+
 def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
     """The kinds to choose from.
 
@@ -64,26 +72,17 @@ def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
     return offered
 
 
-class _Tilts(dict[str, tuple[int, dict[int, float]]]):
-    """By arm, the tick of the last forecast, and the factor that it gave to each kind's usual part."""
-
-
-def _tilted(base: Base, arm: str, parts: dict[int, float]) -> dict[int, float]:
-    """Shift the mix toward the kinds that the forecast rates best against the enemy's known units and towers."""
-    field, catalogue, estimate, tilts = base.field, base.field.catalogue, base.assessment.estimate, base.notes(_Tilts)
-    kinds = [kind for kind in parts if catalogue.armed[kind]]
-    if len(kinds) < 2 or arm == "naval" or not estimate.informed or not base.config.mix.tilt:
+def _tilted(base: Base, parts: dict[int, float]) -> dict[int, float]:
+    """Shift the mix toward the kinds that pay best against the enemy's known units and towers."""
+    payoffs, indirect = base.assessment.payoffs, base.field.catalogue.indirect
+    if not base.assessment.estimate.informed or not (mean := payoffs.of(parts)):
         return parts
-    if field.tick - tilts.get(arm, (NEVER,))[0] >= _TILT_TICKS:
-        towers = np.bincount(field.enemies.having(catalogue.of("defence")).kind, minlength=len(catalogue.cost))
-        theirs = estimate.shown * ~catalogue.of("naval") / catalogue.cost.clip(1) + towers
-        gains = field.forecast.gains(field.counts * catalogue.fighter, theirs, kinds).clip(TINY)
-        ratios = (gains / np.average(gains, weights=[parts[kind] for kind in kinds])).clip(
-            1 / _MOST_TILT_FACTOR, _MOST_TILT_FACTOR
-        )
-        ratios = np.where(catalogue.indirect[kinds], ratios.clip(1), ratios)  # The forecast ignores sieges.
-        tilts[arm] = field.tick, dict(zip(kinds, (ratios**base.config.mix.tilt).tolist(), strict=True))
-    return {kind: part * tilts[arm][1].get(kind, 1) for kind, part in parts.items()}
+
+    def factor(kind: int) -> float:
+        least = 1 if indirect[kind] else 1 / MOST_TILT_FACTOR  # The forecast ignores sieges.
+        return float(np.clip(payoffs.by_kind.get(kind, mean) / mean, least, MOST_TILT_FACTOR) ** base.config.mix.tilt)
+
+    return {kind: part * factor(kind) for kind, part in parts.items()}
 
 
 def _substitutes(base: Base, arm: str) -> dict[int, float]:
@@ -101,14 +100,11 @@ def next_unit(base: Base, arm: str) -> int | None:
     Submarines are built only if there are ships to hunt, and unarmed units such as medics only along with armed ones.
     """
     field, production, coming = base.field, base.production, base.production.queues.coming
-    parts: dict[int, float] = {}
-    for role, part in usual_mix(base.policy, arm).items():
-        if part and (kind := field.tech.nearest(role)) is not None:
-            parts[kind] = max(parts.get(kind, 0), part)
+    parts = usual_kinds(field, base.policy, arm)
     offered = [kind for kind in parts if field.catalogue.armed[kind] and production.queues.offered(kind)]
     parts = {kind: part for kind, part in parts.items() if not production.against(kind, base.policy)}
     blocked = bool(offered) and parts.keys().isdisjoint(offered)
-    parts = _tilted(base, arm, _on_offer(base, parts))
+    parts = _tilted(base, _on_offer(base, parts))
     for submarine in field.tech.kinds("submarine") if arm == "naval" else ():
         prey = field.ever_seen(field.catalogue.of("naval"))
         if coming(submarine) >= base.policy.doctrine.naval_attack_group_size + prey:

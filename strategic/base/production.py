@@ -26,7 +26,7 @@ from strategic.trees.nodes import Progress, done_if
 
 _CREDITS_PER_COMMAND = 600  # Credits of soldiers who are queued at once, while orders are rationed.
 _IDLE_CASH_FACTOR = 2  # Times `construction.idle_cash`.
-_MAIN_ARM_SHARE = 0.7  # An arm with this share of the greatest weight is a main arm.
+_MAIN_ARM_SHARE = 0.7  # An arm with this share of the greatest weight, in the doctrine or the plan, is a main arm.
 _BLOCKED_TICKS = 300  # An arm counts as blocked for this long after the limits last left it nothing to build.
 _UNLOCK_TICKS = 90  # Long enough for a new building to unlock what it offers.
 
@@ -225,7 +225,8 @@ class Production:
         """
         config, assessment = policy.config.construction, self._assessment
         idle = self._field.money > _IDLE_CASH_FACTOR * config.idle_cash
-        if self.arms.get(arm, 0) >= _MAIN_ARM_SHARE * max(self.arms.values(), default=0):
+        intended = {one: policy.doctrine.share(one) for one in self.arms}
+        if any(arms.get(arm, 0) >= _MAIN_ARM_SHARE * max(arms.values(), default=0) for arms in (self.arms, intended)):
             return idle or assessment.threats.odds_at_home < policy.config.treasury.wary_odds
         return idle and assessment.threats.odds_at_home_soon < config.dire_odds
 

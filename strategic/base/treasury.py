@@ -11,6 +11,7 @@ from strategic.policy import Policy
 
 ACCOUNTS = ("economy", *ARMY_ARMS, "defence", "tech", "special")
 _LEAST_SHARE = 0.02  # Even an account that the doctrine ignores is paid in the end.
+_NEW_PLAN_SHARE = 0.15  # An arm whose share moves by more than this is not held to its earlier spending.
 _MOST_SAVED_CREDITS = 1500  # The most that an account saves up while it wants nothing, in credits at a share of 1.
 
 
@@ -49,8 +50,9 @@ class Treasury:
         self._field = field
         self.spent: Counter[str] = Counter()
         """By account, the credits spent in this match."""
-        self._army: Counter[str] = Counter()
-        self._arms: dict[str, float] = {}
+        self._leads = dict.fromkeys(ARMY_ARMS, 0.0)
+        self._shares = self._first_shares = dict.fromkeys(ARMY_ARMS, 0.0)
+        """Each arm's share of the army's money: now, and when the leads were last at zero."""
         self._debt = dict.fromkeys(ACCOUNTS, 0.0)
         self._clock = 0.0
         """The highest debt at which anything has been granted."""
@@ -98,16 +100,20 @@ class Treasury:
         self._debt[account] += cost / share
         self.spent["factories" if account in ARMY_ARMS and catalogue.fixed[kind] else account] += cost
         if catalogue.fighter[kind] or (account in ARMY_ARMS and not catalogue.fixed[kind]):
-            self._army[ARMS[catalogue.arm[kind]]] += cost
+            for arm in ARMY_ARMS:
+                self._leads[arm] += cost * ((arm == ARMS[catalogue.arm[kind]]) - self._shares[arm])
+        elif account in ARMY_ARMS:
+            self._leads[account] = max(0.0, self._leads[account])
 
     def weigh(self, arms: dict[str, float]) -> None:
-        """Set the arms' weights. If they have changed, each arm's lead starts again from zero."""
-        if arms != self._arms:
-            self._arms, self._army = arms, Counter()
+        """Set the arms' weights. If they have changed much, each arm's lead starts again from zero."""
+        self._shares = {arm: arms.get(arm, 0) / (sum(arms.values()) or 1) for arm in ARMY_ARMS}
+        if any(abs(self._shares[arm] - self._first_shares[arm]) > _NEW_PLAN_SHARE for arm in ARMY_ARMS):
+            self._first_shares, self._leads = self._shares, dict.fromkeys(ARMY_ARMS, 0.0)
 
     def lead(self, arm: str) -> float:
-        """The credits by which an arm is ahead of its share."""
-        return self._army[arm] - self._army.total() * self._arms.get(arm, 0) / (sum(self._arms.values()) or 1)
+        """The credits by which an arm is ahead of its share. A new factory settles what the arm was behind."""
+        return self._leads[arm]
 
     def _outlay(self, kind: int, left: float, horizon: int) -> float:
         """The credits that an item will cost within the horizon."""

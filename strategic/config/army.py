@@ -81,6 +81,14 @@ class AssaultConfig(Section):
     )
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
     first_attack_tick: int = knob(0, 100000, "Before this tick, the army attacks only if it is ordered to", tune=False)
+    odds_to_hurry: float = knob(
+        1, 20, "With these odds against the enemy's estimated army and towers, an attack no longer advances in a line"
+    )
+    outpost_party: int = knob(
+        500, 10_000, "The least value of a party that is sent against an outlying base, in credits"
+    )
+    outpost_odds: float = knob(1, 5, "The odds that such a party needs against the defenders that it expects")
+    outpost_army_share: float = knob(0, 0.5, "The largest share of the army in one such party. 0 sends none")
     outpost_share: float = knob(
         0, 1, "The share of the enemy's estimated army that is expected to defend an outlying base"
     )
@@ -119,10 +127,15 @@ class SiegeConfig(Section):
     """How an attack shells a base with artillery, and uses a spotter to see ahead."""
 
     guns: int = knob(1, 30, "The fewest artillery units with which an attack lays siege")
+    most_losses: int = knob(
+        200,
+        50_000,
+        "A siege is broken off if it has lately lost this many credits more than it has destroyed, as under artillery",
+    )
     storm_odds: float = knob(
         0,
         20,
-        "The attack charges in instead if it has these odds without its artillery. Raise it to lay siege more often",
+        "The attack charges in instead if it has these odds. Raise it to lay siege more often",
     )
     patience_ticks: int = knob(200, 10000, "The most ticks for which one target is shelled", tune=False)
     troops: int = knob(100, 20000, "Enemy troops with no building near are shelled if they are worth this many credits")

@@ -267,6 +267,12 @@ class MixConfig(Section):
         2,
         "How strongly the mix shifts toward the units that do well against the enemies seen. 0 keeps the mix fixed",
     )
+    arm_tilt: float = knob(
+        0,
+        3,
+        "How strongly money shifts between infantry and vehicles, toward the arm that does better against the enemy. "
+        "It applies only if the doctrine weighs the two about equally. 0 keeps the doctrine's weights",
+    )
     counter: float = knob(
         0,
         1.5,

@@ -16,6 +16,7 @@ from strategic.army.missions import (
     landing,
     mines,
     navy,
+    outposts,
     raid,
     repair,
     scout,
@@ -27,6 +28,6 @@ from strategic.army.missions.registry import MISSIONS, Mission, register
 
 __all__ = [
     "MISSIONS", "Mission", "air", "battery", "blitz", "capture", "chrono_strike", "close_spawn", "commando", "crates",
-    "defence", "demolition", "escort", "ground_army", "landing", "mines", "navy", "raid", "register", "repair", "scout",
-    "sentry", "spotter", "transport",
+    "defence", "demolition", "escort", "ground_army", "landing", "mines", "navy", "outposts", "raid", "register",
+    "repair", "scout", "sentry", "spotter", "transport",
 ]  # fmt: skip

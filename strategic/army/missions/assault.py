@@ -102,10 +102,10 @@ def odds_against_all_known(squad: Squad) -> float:
     ours = squad.units + army.assessment.allies.push + field.units.having(field.catalogue.of("air"))
     for other in army.roster.of("battery", "assault", "reinforcement"):
         ours += other.units if other is not squad else NOBODY
-    theirs = army.assessment.estimate.coming if squad.mission == "reserve" else army.assessment.estimate.army
-    if np.abs(army.assessment.geography.enemy_spawns - goal).min(initial=np.inf) > _A_BASE_CELLS:
-        shares = np.arange(len(theirs) + 1) * army.config.assault.outpost_share
-        theirs = theirs[np.diff(shares.astype(np.int64)) > 0]
+    outlying = np.abs(army.assessment.geography.enemy_spawns - goal).min(initial=np.inf) > _A_BASE_CELLS
+    theirs = army.assessment.estimate.part(
+        army.config.assault.outpost_share if outlying else 1, squad.mission == "reserve"
+    )
     return field.odds(ours, theirs + field.enemies.having(field.catalogue.of("tower")).within(_A_BASE_CELLS, goal))
 
 
@@ -224,18 +224,23 @@ def go_round(squad: Squad) -> Progress:
     return march(squad, squad.objective)
 
 
-def advance(squad: Squad) -> Progress:
+def advance(squad: Squad, in_line: bool = True) -> Progress:
     assert squad.objective is not None
     field, route, goal, here = squad.field, squad.route, squad.objective, squad.centre
     if route.via is not None and (abs(route.via - here) < _VIA_CELLS or abs(goal - here) < abs(goal - route.via)):
         route.via = None
     rivals = np.append(field.enemies.having(field.catalogue.armed).pos, goal)
     near = np.abs(rivals - here).min() < squad.config.assault.line_cells
-    march(squad, route.via or goal, abreast=near)
+    march(squad, route.via or goal, abreast=in_line and near)
     if not squad.orders.scarce:
         ask_for_eyes(squad, squad.surface.ahead(here, route.via or goal, squad.config.siege.vanguard_cells))
     drop_the_stuck(squad)
     return RUNNING
+
+
+def hurry(squad: Squad) -> Progress:
+    """Advance without forming a line, which would only give a beaten enemy time to recover."""
+    return advance(squad, in_line=False)
 
 
 def hunt(squad: Squad) -> Progress:
@@ -280,11 +285,13 @@ def besiege(policy: Policy) -> Behaviour | None:
 
 def march_on(policy: Policy) -> Behaviour:
     near, strung_out = policy.setting("assault.regroup_cells"), policy.setting("assault.max_spread")
+    easy = policy.setting("assault.odds_to_hurry")
     return first_of(
         "march",
         when(walls_in_the_way > 0, do(breach)),
-        when(cells_to_go <= near, spread > strung_out, holds(rested), do(regroup)),
+        when(cells_to_go <= near, spread > strung_out, holds(rested), odds_against_all_known < easy, do(regroup)),
         when(do(look_ahead), odds_on_the_way < nerve(policy), do(go_round)),
+        when(odds_against_all_known >= easy, do(hurry)),
         do(advance),
     )
 

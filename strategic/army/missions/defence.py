@@ -15,7 +15,7 @@ from strategic.army.skills.combat import engage, flush_out
 from strategic.army.skills.defensive_line import await_the_attack
 from strategic.army.skills.find_hidden_gun import unseen_gun
 from strategic.army.skills.march import NEAR_CELLS, gather
-from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, siege_pays
+from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
 from strategic.army.squad import Army, Squad
 from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
@@ -263,12 +263,11 @@ def defend(squad: Squad) -> Progress:
 
 def guard_tree(policy: Policy) -> Behaviour:
     outmatched = odds < policy.setting("defence.cover_odds")
+    sortie = when(credits_at_the_line >= policy.setting("siege.sortie"), do(meet_the_sortie))
     return first_of(
         "guard",
         await_the_attack(policy, sallies=True),
-        when(siege_pays(policy), credits_at_the_line < policy.setting("siege.sortie"), do(bombard))
-        if may_besiege(policy)
-        else None,
+        when(siege_pays(policy), first_of("besiege", sortie, do(bombard))) if may_besiege(policy) else None,
         when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from dataclasses import field as default
+from itertools import takewhile
 
 import numpy as np
 from py_trees.behaviour import Behaviour
@@ -25,6 +26,7 @@ _SIGHTING_TICKS = 150  # Troops seen this lately are taken to stand there still.
 _REDRAW_TICKS = 60  # The least time between two changes of the line.
 _BASE_CELLS = 25  # Towers this near to the guns would meet a storming party.
 _IN_PLACE_CELLS = 1.5  # A unit this near to its place in the line has arrived.
+_RECKONING_TICKS = 500  # A siege is judged by the losses of this many ticks.
 _MOST_PUSHES = 5  # A place is moved out of the reach of at most so many towers in turn.
 _CONTACT_MARGIN_CELLS = 1.5  # Cells beyond the longer of two reaches at which an enemy has come out to fight.
 
@@ -62,10 +64,19 @@ targets_to_shell = Gauge[Squad]("targets to shell", lambda squad: len(_targets(s
 
 @gauge
 def odds_of_storming(squad: Squad) -> float:
-    """The squad's odds without its guns, against the towers nearby and the enemy's estimated army."""
+    """The squad's odds against the towers nearby and the enemy's estimated army."""
     field, catalogue = squad.field, squad.field.catalogue
     towers = field.enemies.having(catalogue.of("tower")).within(_BASE_CELLS, squad.centre)
-    return field.odds(squad.units.having(~catalogue.indirect), towers + squad.army.assessment.estimate.army)
+    return field.odds(squad.units, towers + squad.army.assessment.estimate.army)
+
+
+@gauge
+def credits_behind(squad: Squad) -> float:
+    """The credits lost round the squad lately, less those destroyed."""
+    field, since = squad.field, squad.field.tick - _RECKONING_TICKS
+    recent = takewhile(lambda one: one.tick > since, reversed(field.memory.casualties))
+    near = (one for one in recent if abs(one.place - squad.centre) < _BASE_CELLS)
+    return sum(field.catalogue.cost[one.kind] * (1 if one.ours else -1) for one in near)
 
 
 def _foes_at_the_line(squad: Squad, slack: float) -> Actors:
@@ -144,4 +155,5 @@ def siege_pays(policy: Policy) -> Behaviour:
         guns_at_hand >= policy.setting("siege.guns"),
         targets_to_shell > 0,
         odds_of_storming < policy.setting("siege.storm_odds"),
+        credits_behind < policy.setting("siege.most_losses"),
     )
