@@ -26,7 +26,7 @@ _HARVESTER_INCOME = 0.6
 """Credits a tick, assumed where the game does not say what was earned."""
 _HEAT_HALF_LIFE_TICKS = 1000  # Ticks in which a sighting loses half its weight.
 _HEAT_INTERVAL_TICKS = 48  # Heat and income change too slowly to be worth updating more often.
-BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
+_BASE_RADIUS_CELLS = 22  # A building this near to a spawn point shows that it is held.
 _ALLY_RADIUS_CELLS = 8  # An allied building this near to one shows that no enemy started there.
 _TOWER_CLEARANCE_CELLS = 3  # Cells beyond the reach of a tower into which our units would still stray.
 
@@ -245,11 +245,13 @@ class Battlefield:
             return bases
         return theirs.having(self._must_be_destroyed)
 
+    def enemy_base_near(self, places: Places) -> Mask:
+        """Whether an enemy building is known beside each place."""
+        return clearance(places, self.enemy_bases.pos) < _BASE_RADIUS_CELLS
+
     @property
     def enemy_base_found(self) -> bool:
-        """Whether an enemy building is known beside a spawn point."""
-        bases = self.enemy_bases
-        return len(bases) > 0 and bool(clearance(bases.pos, self.other_spawns).min() < BASE_RADIUS_CELLS)
+        return bool(self.enemy_base_near(self.other_spawns).any())
 
     def under_towers(self, places: Places) -> Mask:
         """Whether each place is within a few steps of the reach of a known enemy tower."""
@@ -278,7 +280,7 @@ class Battlefield:
         held = np.zeros(len(spawns), bool)
         if len(bases) and len(spawns):
             apart = np.abs(bases.pos[:, None] - spawns)
-            held[apart.argmin(axis=1)[apart.min(axis=1) < BASE_RADIUS_CELLS]] = True
+            held[apart.argmin(axis=1)[apart.min(axis=1) < _BASE_RADIUS_CELLS]] = True
         return spawns[held | (~self.explored(spawns) & (held.sum() < self.opponents))]
 
     def avenues(self, goal: complex) -> list[Avenue]:

@@ -56,6 +56,8 @@ class Memory:
         self._crates: dict[complex, int] = {}
         self._credits_lost = {True: 0, False: 0}
         """The credits of all casualties, by whether they were ours."""
+        self.destroyed_by, self.lost_of = np.zeros((2, len(catalogue.cost)))
+        """By kind of ours, the credits of enemies that it seems to have destroyed, and the credits of it lost."""
 
     def look(self, tick: int, bitmap: str, ours: tuple[Actors, ...]) -> None:
         self.visible = unpack(bitmap, len(self.visible)) if bitmap else self._sight_of(ours)
@@ -120,6 +122,10 @@ class Memory:
             killer = int(np.bincount(suspects.kind, likelihood).argmax()) if likelihood.any() else -1
             self.casualties.append(Casualty(tick, is_ours, kind, place, killer))
             self._credits_lost[is_ours] += int(self._catalogue.cost[kind])
+            if is_ours:
+                self.lost_of[kind] += self._catalogue.cost[kind]
+            elif killer >= 0:
+                self.destroyed_by[killer] += self._catalogue.cost[kind]
 
     def score(self, player: Accounts) -> tuple[int, int]:
         """Credits destroyed and lost: by the game's count, or by ours if it keeps none."""

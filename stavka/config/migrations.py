@@ -13,10 +13,16 @@ _OLD_OPENING = {"refineries_before_barracks": (1, 0, 3), "refineries_before_fact
 _NOW_UNDER_FIRE = ("tower_first", "gun_first", "unit_first")
 """These moved from [siege] in strategic.toml to [fire] in tactical.toml."""
 _NO_PROBES = "squads no longer send units into the fog after a death"
+_BY_PAYBACK = "harvesters, refineries and yards are now bought by how soon they pay back (economy.payback_high)"
 REMOVED = {
     ("strategic", "assault", "cell_price"): (0.003, "the army no longer picks a side to attack from"),
     ("strategic", "assault", "probes"): (4, _NO_PROBES),
     ("strategic", "assault", "probe_ticks"): (66, _NO_PROBES),
+    ("strategic", "economy", "fair_yield"): (0.45, _BY_PAYBACK),
+    ("strategic", "economy", "growth_from"): (7000, _BY_PAYBACK),
+    ("strategic", "economy", "growth_ticks"): (2200, _BY_PAYBACK),
+    ("strategic", "economy", "ore_per_harvester"): (3300, _BY_PAYBACK),
+    ("strategic", "economy", "ore_to_expand"): (6000, _BY_PAYBACK),
     ("strategic", "estimate", "hidden_ticks"): (6000, "the unseen army now shrinks by what scouting fails to find"),
     ("strategic", "estimate", "in_sight"): (0.85, "units that were seen are now counted until they are destroyed"),
     ("tactical", "manoeuvre", "probe"): (12.0, _NO_PROBES),

@@ -13,7 +13,6 @@ from strategic.trees.patches import PATCHES, Patch, branches
 _RENAMED_NODES = {
     "greet newcomers": "register new actors",
     "sound the water": "check for a shipyard site",
-    "prospect": "rate refinery sites",
     "take in": "assign new units",
     "take over the shifted": "take over the teleported",
 }

@@ -11,7 +11,7 @@ from py_trees.behaviour import Behaviour
 from groundwork.problems import choose
 from operational.doctrine.model import ARMY_ARMS
 from operational.reports import Need
-from strategic.army.gauges import count, cut_off, outmatched
+from strategic.army.gauges import count, cut_off, outmatched, units_in_reserve
 from strategic.army.squad import Army
 from strategic.base.mix import MOST_TILT_FACTOR, usual_kinds
 from strategic.force_plan import ARMY_CAP, ATTACK_SIZE, WEIGHT_OF, Operation
@@ -46,7 +46,6 @@ has_ore = Gauge[Army]("ore within reach", lambda army: army.assessment.geography
 has_sea_route = Gauge[Army]("linked by sea", lambda army: bool(army.assessment.geography.sea_zone))
 ticks_to_their_nuke = Gauge[Army]("ticks to their nuke", lambda army: army.field.ticks_to_their_nuke)
 opponents = Gauge[Army]("opponents", lambda army: army.assessment.geography.rivals)
-units_in_reserve = Gauge[Army]("units in reserve", lambda army: army.assessment.deployment.reserve)
 arms_in_use = Gauge[Army]("arms in use", lambda army: len(army.force_plan.arms))
 
 

@@ -63,6 +63,7 @@ offensive_under_way = Gauge[Squad](
 )
 cut_off = Gauge[Army]("no land route", lambda army: army.assessment.geography.cut_off)
 outmatched = Gauge[Army]("base outmatched", lambda army: army.assessment.alarm, "defence.alarm_odds")
+units_in_reserve = Gauge[Army]("units in reserve", lambda army: army.assessment.deployment.reserve)
 
 
 def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:

@@ -66,7 +66,7 @@ class Assessment:
         threats = self._threats.with_towers(field, config.economy)
         self._threats = threats.with_odds(field, self.estimate, geography.cut_off)
         if field.tick - self._payoffs.tick >= PAYOFF_TICKS:
-            self._payoffs = Payoffs.forecast(field, self.estimate)
+            self._payoffs = Payoffs.forecast(field, self.estimate, config.mix.experience)
 
     @property
     def geography(self) -> Geography:

@@ -1,4 +1,4 @@
-"""What each kind of unit would add to our army for its price, against what the enemy has shown."""
+"""What each kind of unit would add to our army for its price: by the forecast, and by how it has done so far."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,22 +13,25 @@ from strategic.assessment.enemy_estimate import EnemyEstimate
 from strategic.trees.cause import NEVER
 
 PAYOFF_TICKS = 750  # The armies' mixes change too slowly to be worth a forecast more often.
+_PRIOR_CREDITS = 3000  # Each kind starts as if it had destroyed and lost this much, so that one fight proves little.
 
 
 @dataclass(frozen=True, eq=False)
 class Payoffs:
     by_kind: Mapping[int, float] = default(default_factory=dict)
-    """For each land or air fighter that our faction has, the forecast's gain from spending on it."""
+    """For each land or air fighter that our faction has, the gain from spending on it."""
     tick: int = NEVER
 
     @classmethod
-    def forecast(cls, field: Battlefield, estimate: EnemyEstimate) -> Self:
+    def forecast(cls, field: Battlefield, estimate: EnemyEstimate, experience: float) -> Self:
+        """`experience` is the exponent of each kind's exchange in this match."""
         catalogue = field.catalogue
         kinds = [kind for kind in field.tech.possible if catalogue.fighter[kind] and not catalogue.of("naval")[kind]]
         towers = np.bincount(field.enemies.having(catalogue.of("defence")).kind, minlength=len(catalogue.cost))
         theirs = estimate.shown * ~catalogue.of("naval") / catalogue.cost.clip(1) + towers
         gains = field.forecast.gains(field.counts * catalogue.fighter, theirs, kinds).clip(TINY)
-        return cls(dict(zip(kinds, gains.tolist(), strict=True)), field.tick)
+        exchange = (field.memory.destroyed_by + _PRIOR_CREDITS) / (field.memory.lost_of + _PRIOR_CREDITS)
+        return cls(dict(zip(kinds, (gains * exchange[kinds] ** experience).tolist(), strict=True)), field.tick)
 
     def of(self, parts: Mapping[int, float]) -> float:
         """The mean payoff of a mix, which gives each kind's part. It is 0 if none of them has a payoff."""

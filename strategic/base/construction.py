@@ -27,15 +27,15 @@ from strategic.base.context import (
     want,
 )
 from strategic.base.economy import (
-    best_refinery_yield,
     landlocked,
     long_game_ahead,
-    ore_per_harvester,
-    rate_refinery_sites,
+    longest_payback,
+    most_harvesters,
     time_to_expand,
     wanted_harvesters,
 )
 from strategic.base.mix import preferred, usual_kinds, usual_mix
+from strategic.base.payback import payback
 from strategic.base.queues import FACTORIES, QUEUES
 from strategic.base.recovery import want_the_next_building
 from strategic.base.wants import ESSENTIAL, Want
@@ -277,20 +277,16 @@ def _factories(policy: Policy) -> list[Behaviour | None]:
 
 
 def _growth(policy: Policy) -> list[Behaviour]:
-    fair, scarce = policy.setting("economy.fair_yield"), policy.setting("economy.ore_per_harvester")
-    plenty = policy.setting("economy.plenty")
     return [
         when(
-            count("refinery") < refineries_wanted,
-            do(rate_refinery_sites),
-            best_refinery_yield > fair.times(0.5),
-            want("refinery", "economy"),
-        ),
-        when(
-            ore_per_harvester < scarce,
-            money < plenty,
-            do(rate_refinery_sites),
-            best_refinery_yield > fair,
+            money < policy.setting("economy.plenty"),
+            count("harvester") < Gauge("the most harvesters", most_harvesters, "economy.most_harvesters"),
+            payback("refinery") < longest_payback,
+            first_of(
+                "a better buy than a harvester",
+                count("refinery") < refineries_wanted,
+                payback("refinery") < payback("harvester"),
+            ),
             want("refinery", "economy"),
         ),
         _room_to_grow(policy),

@@ -11,10 +11,10 @@ from battlefield.regions import OreField
 from bridge.commands import Harvest, Move
 from strategic.army.command_buffer import ESCAPE
 from strategic.base.context import Base
-from strategic.base.economy import safe_fields
+from strategic.base.mining import LOAD_CREDITS
+from strategic.base.ore_sites import safe_fields
 from strategic.trees.nodes import FAILURE, SUCCESS, Progress, done_if
 
-_LOAD_CREDITS = 500  # Credits in a stock harvester's load, which the game does not report.
 _MOVING_TICKS = 1500  # A harvester that was sent to another field counts as working there for this long.
 _IDLE_TICKS = 36  # A harvester pauses for less than this between two jobs.
 _RAIDER_CELLS, _HELP_CELLS = 6, 10  # Enemies this near can shoot it, and friends this near can stop them.
@@ -110,8 +110,8 @@ def move_on(base: Base) -> Progress:
     cells = field.land.nearest_cells()[field.land.indices(np.array(bound))]
     worked = np.argmin([ore.distance[cells] for ore in fields], axis=0)
     crowd, left = np.bincount(worked, minlength=len(fields)), np.array([field.ore_left(ore) for ore in fields])
-    spare = left / (crowd + 1) > economy.loads_to_move * _LOAD_CREDITS
-    starved = ((crowd > 1) & (left < crowd * _LOAD_CREDITS))[worked] & ~np.isin(harvesters.id, [*kept.sent, *kept.fled])
+    spare = left / (crowd + 1) > economy.loads_to_move * LOAD_CREDITS
+    starved = ((crowd > 1) & (left < crowd * LOAD_CREDITS))[worked] & ~np.isin(harvesters.id, [*kept.sent, *kept.fled])
     if not spare.any() or not starved.any():
         return FAILURE
     row = int(starved.argmax())
@@ -124,7 +124,7 @@ def move_on(base: Base) -> Progress:
 
 
 def _fields_with_ore(base: Base) -> list[OreField]:
-    return [ore for ore in safe_fields(base) if base.field.ore_left(ore) > _LOAD_CREDITS]
+    return [ore for ore in safe_fields(base) if base.field.ore_left(ore) > LOAD_CREDITS]
 
 
 def _fresh_ore(base: Base, place: complex) -> complex:

@@ -74,7 +74,14 @@ class Placer:
                     return cell_of(corner)
         return None
 
-    def refinery_yield(self, kind: int) -> float:
+    def best_refinery_place(self, kind: int) -> complex | None:
+        """The middle of a refinery on the best spot that is free now."""
+        corners = self._legal(kind, roomy=True)
+        if not len(corners):
+            return None
+        return complex(corners[self._yields(kind, corners).argmax()] - _HALF + self._field.catalogue.offset[kind])
+
+    def _refinery_yield(self, kind: int) -> float:
         """From 0 to 1, how well the best spot for another refinery would pay."""
         corners = self._legal(kind, roomy=True)
         return float(self._yields(kind, corners).max(initial=0)) if self._field.ore_fields else 0.5
@@ -216,7 +223,7 @@ class Placer:
         if kind is None or not len(corners := self._legal(kind, roomy=True, anywhere=True)):
             return None
         yields = self._yields(kind, corners)
-        if yields.max() < _CREEP_GAIN_FACTOR * self.refinery_yield(kind):
+        if yields.max() < _CREEP_GAIN_FACTOR * self._refinery_yield(kind):
             return None
         return complex(corners[yields.argmax()] + self._field.catalogue.offset[kind])
 

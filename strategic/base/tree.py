@@ -16,6 +16,7 @@ from strategic.base.economy import (
 )
 from strategic.base.fortification import fortification
 from strategic.base.mix import next_unit
+from strategic.base.payback import work_out_paybacks
 from strategic.base.queues import QUEUES
 from strategic.base.recovery import recovery
 from strategic.base.wants import ESSENTIAL
@@ -95,6 +96,7 @@ def base_tree(policy: Policy) -> Behaviour:
         do(upkeep.register_new_actors),
         do(lambda base: base.production.queues.place(base.orders.cause()), "place finished buildings"),
         do(check_for_a_shipyard_site),
+        do(work_out_paybacks),
         recovery(policy),
         brownout(policy),
         construction(policy),

@@ -9,7 +9,8 @@ from battlefield.arrays import cell_of, nearest, square, toward
 from battlefield.footprints import cells_of
 from bridge.commands import Deploy, Move
 from strategic.base.context import Base
-from strategic.base.economy import expansion_site, landlocked
+from strategic.base.economy import landlocked
+from strategic.base.ore_sites import expansion_site
 from strategic.trees.cause import NEVER
 from strategic.trees.nodes import RUNNING, Progress, gauge
 

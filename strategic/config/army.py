@@ -82,7 +82,10 @@ class AssaultConfig(Section):
     most_files: int = knob(3, 25, "The most places across a line", tune=False)
     first_attack_tick: int = knob(0, 100000, "Before this tick, the army attacks only if it is ordered to", tune=False)
     odds_to_hurry: float = knob(
-        1, 20, "With these odds against the enemy's estimated army and towers, an attack no longer advances in a line"
+        1,
+        25,
+        "With these odds against the enemy's estimated army and towers, an attack no longer advances in a line. Above "
+        "20, it always does",
     )
     outpost_party: int = knob(
         500, 10_000, "The least value of a party that is sent against an outlying base, in credits"
@@ -205,6 +208,14 @@ class DefenceConfig(Section):
     sentries_high: int = knob(
         0, 20, "Riflemen who stay by each construction yard when ground_defense_priority is 1", tune=False
     )
+    main_attack: int = knob(
+        200,
+        100_000,
+        "An attack of this many credits is taken for the enemy's main army, and is met by all our troops together",
+    )
+    wait_ticks: int = knob(
+        0, 5000, "The most ticks for which the troops wait in line for such an attack, while it damages no building"
+    )
     sally_odds: float = knob(
         0,
         20,
@@ -278,6 +289,11 @@ class DetachmentsConfig(Section):
     scout_ticks: int = knob(
         300, 8000, "Ticks before a lost scout is replaced when scout_priority is 1. Lower priorities wait longer"
     )
+    lookout_odds: float = knob(
+        0, 20, "A lookout is posted on each avenue while our odds at home are below this. 0 posts none"
+    )
+    derrick_guards: int = knob(0, 10, "Riflemen who stay by each of our oil derricks that is outside the base")
+    post_retry_ticks: int = knob(0, 10000, "Ticks before a lost lookout or derrick guard is replaced", tune=False)
     capture_reach_low: float = knob(
         0.3, 0.7, "The share of the way to the enemy base that engineers will go when capture_priority is 0"
     )

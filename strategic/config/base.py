@@ -63,36 +63,31 @@ class SharesConfig(Section):
 class EconomyConfig(Section):
     """Harvesters, refineries and expansion."""
 
-    harvesters_low: float = knob(1, 6, "Harvesters wanted early in the match when economy_priority is 0")
-    harvesters_high: float = knob(4, 16, "Harvesters wanted early in the match when economy_priority is 1")
-    harvesters_per_opponent: float = knob(0, 5, "Extra harvesters for each opponent after the first")
-    growth_ticks: int = knob(
-        500,
-        6000,
-        "The number of harvesters wanted grows by one step in this many ticks. Lower it for a greedier economy",
+    harvesters_low: float = knob(
+        1,
+        6,
+        "The first harvesters, which go before other vehicles, when economy_priority is 0. From the fifth on, each "
+        "must also pay back in time",
     )
-    growth_from: int = knob(2000, 15000, "The tick at which the number of harvesters wanted starts to grow")
+    harvesters_high: float = knob(4, 16, "The same when economy_priority is 1")
+    harvesters_per_opponent: float = knob(0, 5, "Extra harvesters allowed for each opponent after the first")
     most_harvesters: int = knob(1, 30, "The most harvesters, not counting those for extra opponents")
     per_refinery: float = knob(1, 3.5, "Harvesters for each refinery. Lower it to build more refineries")
-    ore_per_harvester: int = knob(
-        500,
-        8000,
-        "Credits of ore that must lie near our refineries for each harvester. Raise it to build fewer harvesters on "
-        "poor ground",
-    )
-    ore_to_expand: int = knob(
-        500,
-        12000,
-        "The base expands when fewer than this many credits of ore are left for each harvester. Raise it to expand "
-        "sooner",
-    )
-    ore_to_invest_low: int = knob(
+    payback_low: int = knob(
         0,
-        40000,
-        "While our army is too weak to attack, the match will last long enough for a new yard to pay back. The base "
-        "then expands with this much ore left for each harvester, when economy_priority is 0",
+        20000,
+        "A harvester, refinery or yard is bought if it would earn its price within this many ticks, counting the time "
+        "to build it, when economy_priority is 0",
     )
-    ore_to_invest_high: int = knob(0, 40000, "The same when economy_priority is 1")
+    payback_high: int = knob(0, 20000, "The same when economy_priority is 1")
+    early_payback_share: float = knob(
+        0, 1, "Only this share of that time is allowed while an early attack may end a duel. 1 invests regardless"
+    )
+    horizon_ticks: int = knob(
+        1000,
+        20000,
+        "An investment's extra income is its mean over this many ticks. Raise it to care more that ore runs out",
+    )
     odds_to_expand: float = knob(
         0, 3, "An expansion waits for these odds against the army that the enemy is expected to have soon"
     )
@@ -104,13 +99,6 @@ class EconomyConfig(Section):
     flee_ticks: int = knob(50, 1000, "Ticks for which a harvester that fled stays in the base", tune=False)
     plenty: int = knob(2000, 30000, "The economy stops growing while this many credits are unspent", tune=False)
     safe_cells: float = knob(6, 30, "Ore within this many cells of a known enemy is left alone", tune=False)
-    fair_yield: float = knob(
-        0.2,
-        0.8,
-        "The rating, from 0 to 1, that a site needs for another refinery once ore runs low. Until then, half of it "
-        "is enough",
-        tune=False,
-    )
     settling_ticks: int = knob(500, 8000, "The fewest ticks between two expansions", tune=False)
     loads_to_move: float = knob(
         1, 20, "Harvesters leave an exhausted field for one that holds this many loads of ore for each harvester"
@@ -272,6 +260,11 @@ class MixConfig(Section):
         3,
         "How strongly money shifts between infantry and vehicles, toward the arm that does better against the enemy. "
         "It applies only if the doctrine weighs the two about equally. 0 keeps the doctrine's weights",
+    )
+    experience: float = knob(
+        0,
+        2,
+        "How strongly a kind's payoff follows what it has destroyed and lost in this match. 0 trusts only the forecast",
     )
     counter: float = knob(
         0,

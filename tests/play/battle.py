@@ -23,6 +23,8 @@ QUIET = {"scout_priority": 0, "capture_priority": 0, "ground_defense_priority": 
 BOLD = QUIET | {"aggression": 1, "ground_attack_group_size": 3}
 EAGER = {"strategic": {"assault": {"army_low": 6000, "army_high": 500}}}
 """With an aggression of 1, any group of the doctrine's size attacks."""
+CAREFUL = {"strategic": {"assault": EAGER["strategic"]["assault"] | {"odds_to_hurry": 25}}}
+"""The same, but the attack keeps its formation however weak the enemy is."""
 
 
 class Insight:

@@ -18,7 +18,7 @@ from stavka.match.run import play_settled
 from strategic.army.missions import MISSIONS, Mission
 from strategic.army.roster import Claim
 from strategic.trees.nodes import Condition, Gauge, do
-from tests.play.battle import BOLD, EAGER, QUIET, Battle, base, battle, settles
+from tests.play.battle import BOLD, CAREFUL, EAGER, QUIET, Battle, base, battle, settles
 from tests.play.conftest import arena
 from tests.play.maps import TYPES, field_with, hello, row, state
 from tests.support import ours, theirs
@@ -167,7 +167,7 @@ def test_aircraft_and_the_avenues_serve_the_region_that_an_offensive_names(game)
 
 
 def test_regrouping_ends_with_its_cause_and_can_begin_again():
-    agent = Battle(BOLD, EAGER)
+    agent = Battle(BOLD, CAREFUL)
     agent.hello(hello(spawns=[(54, 34)]))
 
     def doing(tick, gap):

@@ -9,7 +9,7 @@ from stavka.commander import Commander
 from stavka.config.model import Config
 from strategic.trees.patches import PATCHES
 from tests.play.battle import QUIET
-from tests.play.maps import hello, state
+from tests.play.maps import hello, row, state
 
 BASE = [(1, "fact", 5, 5), (2, "barr", 10, 5)]
 ORE = [(15, 5, 5000)]
@@ -108,3 +108,19 @@ def test_the_names_in_the_manual_of_0_2_0_still_work():
     post = army.roster.form("assault", []).post
     assert isinstance(post, squads.Post) and isinstance(post.brief, squads.Brief)
     assert post.situation.atlas.find("our_base") == post.situation.home == army.assessment.geography.home
+
+
+def ground_weights(**doctrine):
+    buildings = [*BASE, (3, "weap", 10, 10), (4, "proc", 5, 10), (5, "dome", 15, 10), (6, "fix", 15, 15)]
+    config = Config.load()
+    commander = Commander(hello(ore=ORE), config.strategic, config.tactical, Doctrine(**QUIET | doctrine), 1)
+    for tick in (600, 1400):
+        commander.step(state(tick, [*buildings, *row(10, "e1", 20, 5, 20)], row(100, "e1", 30, 25, 30)))
+    arms = commander.army.force_plan.arms
+    return arms["infantry"], arms["vehicle"]
+
+
+def test_weight_moves_to_the_arm_that_pays_unless_the_doctrine_clearly_prefers_one():
+    infantry, vehicles = ground_weights(infantry_weight=0.5, vehicle_weight=0.5)
+    assert infantry + vehicles == pytest.approx(1) and vehicles > 0.55
+    assert ground_weights(infantry_weight=0.8, vehicle_weight=0.2) == (0.8, 0.2)

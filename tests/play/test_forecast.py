@@ -91,3 +91,9 @@ def test_any_fight_has_a_sound_outcome(us, them):
 def test_a_tower_that_cannot_hit_them_is_worth_nothing():
     worth = gains(army(0, e1=15, _2tnk=3), army(0, _3tnk=6), ["sam", "e3"])
     assert abs(worth["sam"]) < worth["e3"] / 10
+
+
+def test_siege_guns_are_worth_more_behind_a_large_army_than_alone():
+    enemy = army(40, e1=40, _2tnk=6)
+    alone, screened = (gains(ours, enemy) for ours in (army(10, arty=3), army(10, arty=3, e1=40, _2tnk=6)))
+    assert screened["arty"] / screened["e1"] > 2 * alone["arty"] / alone["e1"]

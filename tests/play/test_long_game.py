@@ -12,6 +12,7 @@ from tests.play.test_squads import charge
 from tests.support import ours, theirs
 
 WARY = {"strategic": {"estimate": {"from_tick": 0, "pace": 5, "foresight_ticks": 6000, "income_share": 5}}}
+PATIENT = {"payback_low": 20000, "payback_high": 20000, "horizon_ticks": 20000}
 HOME = QUIET | {"aggression": 0}
 
 
@@ -87,7 +88,7 @@ def test_anti_air_towers_follow_the_aircraft_seen(game, seen, towers):
 @pytest.mark.parametrize(("enemy", "vehicles"), [([], 1), (many(1, "3tnk", 16, 99, 38), 0)])
 def test_a_second_yard_waits_while_the_army_could_not_hold(game, enemy, vehicles):
     actors = [*base("fix"), *[ours("harv", 14 + 2 * n, 26) for n in range(5)], *enemy, ours("camera", 100, 40)]
-    config = {"strategic": {"economy": {"ore_to_expand": 12000, "settling_ticks": 500}, "treasury": {"hoard": 10000}}}
+    config = {"strategic": {"economy": {"settling_ticks": 500} | PATIENT, "treasury": {"hoard": 10000}}}
     fight = battle(game, *actors, doctrine=HOME, config=config, cash=3500, ticks=1300)
     assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles
 
@@ -174,11 +175,11 @@ def test_the_yard_outlasts_the_opponent_who_opens_with_engineers():
     assert result.kills_value >= 800 and result.losses_value < 1000
 
 
-@pytest.mark.parametrize(("army", "vehicles"), [(4, 1), (14, 0)])
+@pytest.mark.parametrize(("army", "vehicles"), [(1, 1), (14, 0)])
 def test_the_base_expands_early_unless_its_army_could_soon_attack(game, army, vehicles):
     actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", army, 30, 24)]
     enemy = [*many(1, "3tnk", 7, 99, 39), ours("camera", 100, 40)]
-    economy = {"settling_ticks": 500, "ore_to_invest_high": 40000, "ore_to_expand": 500}
+    economy = {"settling_ticks": 500, "early_payback_share": 0.1, "odds_to_expand": 0} | PATIENT
     doctrine = HOME | {"economy_priority": 1, "ground_attack_group_size": 15}
     fight = battle(
         game, *actors, *enemy, doctrine=doctrine, config={"strategic": {"economy": economy}}, cash=2900, ticks=900

@@ -305,3 +305,10 @@ def test_with_rationed_commands_a_besieging_gun_still_leaves_a_towers_range():
     battle = under(replace(SIEGE, together=True), [(1, "arty", 15, 10), (2, "arty", 10, 10)], [(9, "gun", 20, 10)])
     decisions = Decisions(reloading(battle))
     assert reasons(decisions) == ["kite", "together"] and decisions.place[0].real < 15
+
+
+@pytest.mark.parametrize(("weight", "crowd_is_shelled"), [(1, True), (0, False)])
+def test_artillery_shells_a_crowd_before_a_wounded_soldier(weight, crowd_is_shelled):
+    crowd = [(9 + n, "e1", 15, 13) for n in range(5)]
+    battle = fight([(1, "arty", 10, 10)], [(8, "e1", 15, 8, 0.7), *crowd], target={"splash": weight})
+    assert (targets(battle) != [8]) == crowd_is_shelled

@@ -113,7 +113,6 @@ def test_a_trained_policy_plays_as_a_staff(python):
     [
         "base/greet newcomers",
         "base/sound the water",
-        "base/growth/want refinery/prospect",
         "army/take in",
         "army/take over the shifted",
     ],

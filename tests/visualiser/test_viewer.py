@@ -210,7 +210,7 @@ def test_a_swap_gives_a_measured_threshold_as_it_was_read_on_each_side(tmp_path,
     swap = Viewer(opened(tmp_path / "greedy.stavka")).answer("swap", Query(tick=120))
     assert any(one["name"] == "economy_priority" and one["now"] > one["was"] for one in swap["inputs"])
     measured = [one for one in swap["differences"] if one["change"] == "measured"]
-    read = [one for one in measured if "economy_priority" in one["source"] and one["was"] and one["now"]]
+    read = [one for one in measured if "economy.payback" in one["source"] and one["was"] and one["now"]]
     assert read and all(one["now"] > one["was"] for one in read)
 
 

@@ -1,31 +1,49 @@
 """Base defence: drafts a guard squad for each attack, large enough to beat it."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import HURT, NOBODY, Actors
-from battlefield.arrays import clearance, nearest, toward
-from strategic.army.gauges import SMARTING_TICKS, each, in_contact, join, odds, shot_from_the_dark
+from battlefield.arrays import toward
+from strategic.army.gauges import each, in_contact, join, odds, shot_from_the_dark, size
+from strategic.army.missions.intrusions import (
+    COVER_CELLS,
+    Intrusion,
+    Watch,
+    a_tower,
+    buildings_under_fire,
+    cells_from_home,
+    cells_from_the_line,
+    credits_behind_it,
+    draftable,
+    from_off_the_land,
+    guard_size,
+    odds_against_the_raid,
+    odds_at_home,
+    odds_with_all_at_hand,
+    on_our_base,
+    raids_to_answer,
+    unseen,
+    watch,
+)
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage, flush_out
 from strategic.army.skills.defensive_line import await_the_attack
-from strategic.army.skills.find_hidden_gun import unseen_gun
-from strategic.army.skills.march import NEAR_CELLS, gather
+from strategic.army.skills.march import NEAR_CELLS, gather, march
 from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
-from strategic.army.squad import Army, Squad
+from strategic.army.squad import Squad
 from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
+from strategic.trees.cause import NEVER
 from strategic.trees.nodes import (
     FAILURE,
     RUNNING,
+    SUCCESS,
     Gauge,
     Progress,
     do,
-    done_if,
     first_of,
     for_each,
     gauge,
@@ -34,145 +52,41 @@ from strategic.trees.nodes import (
     when,
 )
 
-_DANGEROUS_ALONE = ("engineer", "demo_truck", "minelayer", "tanya", "siege")  # Even one counts as a raid.
-_MAX_RAIDS = 3  # More guards than this would each be too weak.
-_COVER_CELLS = 7  # Towers and buildings this near to a place take part in what happens there.
-_RAID_MEMORY_TICKS, _RAID_FRINGE_CELLS = 300, 4
-"""A raid includes those seen this lately, and this much beyond its own spread."""
-_SUITED_DAMAGE_SHARE = 0.15  # A weapon suits a target to which it does this share of its best damage.
+_AT_THE_LINE_CELLS = 9  # An attack this near to the rally point has reached our line.
+_LEAST_LINE_UNITS = 30  # A guard this large advances in a line.
+_DRIFT_CELLS = 7  # A line keeps its goal until the raid has moved this far.
 _BUSY_GUARD_FACTOR = 4  # A guard that is still fighting waits this many times as long before it disbands.
 
 
-RaidKind = Literal["ours", "ally", "tower", "unseen", "air", "naval"]
-"""An attack on our base or an ally's, a tower built on our ground, an unseen gun, or a strike by air or sea."""
-_AIR_AND_SEA: tuple[RaidKind, ...] = ("air", "naval")
-_ARMS = {"tower": ("infantry", "vehicle", "tower"), "air": ("air",), "naval": ("naval",)}
-
-
 @dataclass
-class Intrusion:
-    """One group of attackers, and the guard squad that is nearest to it."""
-
-    army: Army
-    place: complex
-    cause: RaidKind
-    guard: Squad | None = None
-    name = "a raid"
-
-    @property
-    def force(self) -> Actors:
-        field, cells = self.army.field, self.army.config.defence.raid_cells + _RAID_FRINGE_CELLS
-        kinds = _ARMS.get(self.cause, ("infantry", "vehicle"))
-        return field.recent(_RAID_MEMORY_TICKS).within(cells, self.place).having(field.catalogue.of(*kinds))
-
-    @property
-    def defenders(self) -> Actors:
-        field = self.army.field
-        near = (field.buildings + field.allies).within(_COVER_CELLS, self.place)
-        return near + (self.guard.units if self.guard else NOBODY)
-
-    def call_up(self, units: list[int], worth: float) -> Progress:
-        guard = self.army.roster.bid(self.guard or "guard", units, worth)
-        self.guard = guard or self.guard
-        return watch(self) if guard else FAILURE
+class _Wait:
+    since: int = NEVER
+    last: int = NEVER
+    """The first and the last tick at which the army waited for an attack that was in sight."""
 
 
-@dataclass
-class _Watch:
-    tick: int = 0
-    """The last tick at which the guard had a raid to answer.
-
-    After aircraft or ships it is set later, as they return.
-    """
+def _ticks_waited(raid: Intrusion) -> float:
+    wait, tick = raid.army.notes(_Wait), raid.army.field.tick
+    return tick - wait.since if tick - wait.last < raid.army.config.defence.wait_ticks else 0
 
 
-def _strikes(army: Army) -> list[Intrusion]:
-    """The raids by aircraft and by ships that have just damaged a building or a harvester."""
-    field, catalogue, raids = army.field, army.field.catalogue, []
-    assets = field.everyone.having(catalogue.vital | catalogue.of("harvester"))
-    hurt = assets[assets.column(HURT) > max(0, field.tick - SMARTING_TICKS)]
-    for arm in _AIR_AND_SEA if len(hurt) else ():
-        strikers = army.assessment.intruders.having(catalogue.of(arm) & catalogue.buildable)
-        strikers = strikers[clearance(strikers.pos, hurt.pos) < catalogue.range[strikers.kind] + _RAID_FRINGE_CELLS]
-        if len(strikers):
-            raids.append(Intrusion(army, complex(strikers.pos[nearest(strikers.pos, army.assessment.home)]), arm))
-    return raids
-
-
-def _raids(army: Army) -> list[Intrusion]:
-    """The raids on our base and then on our allies', nearest first. A few intruders count only once they do damage."""
-    field, assessment, config = army.field, army.assessment, army.config.defence
-    least = round(army.policy.scaled_by("ground_defense_priority", "defence.intruders").value)
-    raids: list[Intrusion] = []
-    parties: dict[RaidKind, Actors] = {
-        "ours": assessment.intruders,
-        "tower": assessment.threats.towers,
-        "ally": assessment.allies.intruders,
-    }
-    for cause, left in parties.items():
-        if not len(left):
-            continue
-        left = left.having(~field.catalogue.of(*_AIR_AND_SEA))
-        left = left[field.land.zones_at(left.pos) == field.land.zone_at(assessment.home)]
-        left = left[clearance(left.pos, np.array([raid.place for raid in raids], complex)) >= config.raid_cells]
-        hurt = field.friends[field.friends.hp < field.catalogue.hp[field.friends.kind]].having(~field.catalogue.armed)
-        while len(left):
-            place = complex(left.pos[nearest(left.pos, assessment.home)])
-            together = np.abs(left.pos - place) < config.raid_cells
-            dangerous = field.catalogue.of(*_DANGEROUS_ALONE)[left.kind[together]].any()
-            if together.sum() >= least or dangerous or cause == "tower" or len(hurt.within(_COVER_CELLS, place)):
-                raids.append(Intrusion(army, place, cause))
-            left = left[~together]
-    raids += _strikes(army) if len(assessment.intruders) else []
-    if (gun := unseen_gun(army)) is not None and all(abs(raid.place - gun) > _COVER_CELLS for raid in raids):
-        raids.append(Intrusion(army, gun, "unseen"))
-    guards = army.roster.of("guard")
-    for raid in raids[: min(_MAX_RAIDS, len(guards))]:
-        raid.guard = min(guards, key=lambda squad: abs(squad.centre - raid.place))
-        guards.remove(raid.guard)
-    return raids[:_MAX_RAIDS]
-
-
-def _draftable(raid: Intrusion) -> Actors:
-    """The units that could be drafted. Against aircraft or ships, only those that can reach and hurt them."""
-    field, catalogue = raid.army.field, raid.army.field.catalogue
-    able = catalogue.armed
-    if from_off_the_land.read(raid):
-        kinds = np.unique(raid.force.kind)
-        standoff = field.land.standoff(np.array([raid.place]), field.land.zone_at(raid.army.assessment.home))[0]
-        suited = catalogue.dps[:, kinds] > _SUITED_DAMAGE_SHARE * catalogue.best_dps[:, None]
-        able = (suited & (catalogue.reach[:, kinds] > standoff)).any(axis=1)
-    return raid.army.roster.free("infantry", "vehicle", worth=Claim.URGENT).having(able)
-
-
-on_our_base = Gauge[Intrusion]("it is on our base", lambda raid: raid.cause == "ours")
-cells_from_home = Gauge[Intrusion](
-    "cells from home",
-    lambda raid: min(abs(raid.place - one) for one in (raid.army.assessment.home, raid.army.assessment.rally)),
-)
-from_off_the_land = Gauge[Intrusion]("it is by air or by sea", lambda raid: raid.cause in _AIR_AND_SEA)
-a_tower = Gauge[Intrusion]("it is a tower", lambda raid: raid.cause == "tower")
-unseen = Gauge[Intrusion]("the shooter is unseen", lambda raid: raid.cause == "unseen")
-guard_size = Gauge[Intrusion]("guard size", lambda raid: len(raid.guard.units) if raid.guard else 0)
-odds_with_all_at_hand = Gauge[Intrusion](
-    "odds with all at hand", lambda raid: raid.army.field.odds(raid.defenders + _draftable(raid), raid.force)
-)
-odds_against_the_raid = Gauge[Intrusion](
-    "odds against the raid", lambda raid: raid.army.field.odds(raid.defenders, raid.force)
-)
-
-
-def watch(raid: Intrusion) -> Progress:
+def wait_in_line(raid: Intrusion) -> Progress:
+    """Call back any guard that set out before the size of the attack was known."""
+    wait, tick = raid.army.notes(_Wait), raid.army.field.tick
+    wait.since, wait.last = tick - int(_ticks_waited(raid)), tick
     if raid.guard:
-        stay = raid.army.config.defence.picket_ticks * int(from_off_the_land.read(raid))
-        raid.guard.objective, raid.guard.notes(_Watch).tick = raid.place, raid.army.field.tick + stay
-    return done_if(raid.guard)
+        raid.guard.join("reserve")
+    return SUCCESS
+
+
+def draft_everyone(raid: Intrusion) -> Progress:
+    return raid.call_up(draftable(raid).ids, Claim.URGENT)
 
 
 def draft(raid: Intrusion) -> Progress:
     """Add the nearest free units to the guard, until the odds are good."""
     field, defenders, force = raid.army.field, raid.defenders, raid.force
-    pool = _draftable(raid)
+    pool = draftable(raid)
     pool, taken = pool[np.argsort(np.abs(pool.pos - raid.place), kind="stable")], 2
     while taken < len(pool) and field.odds(defenders + pool[np.arange(taken)], force) < raid.army.config.defence.odds:
         taken += 1 + taken // 2
@@ -209,7 +123,7 @@ def recall(raid: Intrusion) -> Progress:
 
 @gauge
 def ticks_without_a_raid(guard: Squad) -> float:
-    return (guard.field.tick - guard.notes(_Watch).tick) / (_BUSY_GUARD_FACTOR if guard.fight else 1)
+    return (guard.field.tick - guard.notes(Watch).tick) / (_BUSY_GUARD_FACTOR if guard.fight else 1)
 
 
 def _meet(policy: Policy, name: str, *more: Behaviour) -> Behaviour:
@@ -217,9 +131,26 @@ def _meet(policy: Policy, name: str, *more: Behaviour) -> Behaviour:
     return side_by_side(name, do(watch, "point its guard at it"), when(short, do(draft)), *more)
 
 
-def muster_guards(policy: Policy) -> Behaviour:
+def _call_back(policy: Policy) -> Behaviour:
     at_hand = Gauge[Intrusion]("squads within recall", lambda raid: len(_within_recall(raid)), "defence.recall_cells")
-    call_back = when(odds_against_the_raid < policy.setting("defence.recall_odds"), at_hand > 0, do(recall))
+    return when(odds_against_the_raid < policy.setting("defence.recall_odds"), at_hand > 0, do(recall))
+
+
+def _meet_as_one(policy: Policy) -> Behaviour:
+    """Against the enemy's main army, units that were drafted as it came into sight would meet it a few at a time."""
+    patient = Gauge("ticks waited", _ticks_waited) < policy.setting("defence.wait_ticks")
+    return when(
+        credits_behind_it >= policy.setting("defence.main_attack"),
+        odds_at_home < policy.setting("defence.sally_odds"),
+        first_of(
+            "meet its main army",
+            when(cells_from_the_line > _AT_THE_LINE_CELLS, buildings_under_fire < 1, patient, do(wait_in_line)),
+            side_by_side("meet it as one", do(watch, "point its guard at it"), do(draft_everyone), _call_back(policy)),
+        ),
+    )
+
+
+def muster_guards(policy: Policy) -> Behaviour:
     winnable = odds_with_all_at_hand >= policy.setting("allies.odds")
     vital = policy.setting("defence.our_ground")
     quiet = ticks_without_a_raid > policy.setting("defence.stand_down_ticks")
@@ -227,14 +158,15 @@ def muster_guards(policy: Policy) -> Behaviour:
         "home defence",
         for_each(
             "each raid",
-            _raids,
+            raids_to_answer,
             first_of(
                 "answer it",
                 when(holds(unseen), first_of("look", when(guard_size > 1, do(watch)), do(draft), do(ask_for_soldiers))),
                 when(holds(from_off_the_land), _meet(policy, "drive it off")),
+                _meet_as_one(policy),
                 when(
                     first_of("worth answering", when(holds(on_our_base), cells_from_home < vital), winnable),
-                    _meet(policy, "meet it", call_back),
+                    _meet(policy, "meet it", _call_back(policy)),
                 ),
                 when(holds(a_tower), do(ask_for_soldiers)),
             ),
@@ -253,6 +185,13 @@ def fall_back_on_the_base(squad: Squad) -> Progress:
     return gather(squad, squad.field.land.snap(toward(squad.army.assessment.home, squad.centre, NEAR_CELLS)))
 
 
+def advance_in_line(squad: Squad) -> Progress:
+    assert squad.objective is not None
+    goal = squad.route.goal
+    steady = goal is not None and abs(goal - squad.objective) < _DRIFT_CELLS
+    return march(squad, goal if steady and goal else squad.objective, abreast=True)
+
+
 def defend(squad: Squad) -> Progress:
     assert squad.objective is not None
     route, land = squad.route, squad.field.land
@@ -268,9 +207,10 @@ def guard_tree(policy: Policy) -> Behaviour:
         "guard",
         await_the_attack(policy, sallies=True),
         when(siege_pays(policy), first_of("besiege", sortie, do(bombard))) if may_besiege(policy) else None,
-        when(holds(in_contact), outmatched, cells_from_cover > _COVER_CELLS, do(fall_back_on_the_base)),
+        when(holds(in_contact), outmatched, cells_from_cover > COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),
+        when(size >= _LEAST_LINE_UNITS, do(advance_in_line)),
         do(defend),
     )
 

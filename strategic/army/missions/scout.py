@@ -7,7 +7,6 @@ import numpy as np
 from py_trees.behaviour import Behaviour
 
 from battlefield.arrays import Places, clearance
-from battlefield.field import BASE_RADIUS_CELLS
 from strategic.army.gauges import armed_foes, danger, outmatched, squads
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.skills.march import flee, slip, still_fleeing
@@ -40,7 +39,7 @@ def _spawns_to_check(army: Army) -> Places:
     """The unexplored spawn points on our land at which an enemy may be, but none has been seen."""
     field, spawns = army.field, army.objectives.unexplored_spawns()
     ours = field.land.zones_at(spawns) == field.land.zone_at(army.assessment.home)
-    return spawns[ours & (clearance(spawns, field.enemy_bases.pos) > BASE_RADIUS_CELLS)]
+    return spawns[ours & ~field.enemy_base_near(spawns)]
 
 
 base_to_find = Gauge[Army]("a base is still to be found", lambda army: len(_spawns_to_check(army)) > 0)

@@ -3,17 +3,16 @@
 import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.arrays import Places, clearance, toward
-from strategic.army.gauges import cells_to_go, count, disband, each, in_contact
+from battlefield.arrays import Places, toward
+from strategic.army.gauges import count, disband, each
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
-from strategic.army.skills.combat import engage
-from strategic.army.skills.march import gather
+from strategic.army.skills.posts import LEASH_CELLS, cells_to_a_post, fill_post, keep_the_post
 from strategic.army.squad import Army, Squad
 from strategic.policy import Policy
-from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, holds, side_by_side, when
+from strategic.trees.nodes import Progress, do, done_if, first_of, gauge, side_by_side, when
 
-_POST_CELLS, _LEASH_CELLS = 2, 7  # Cells from the yard at which they stand, and beyond which they do not follow a foe.
+_POST_CELLS = 2  # Cells from the yard at which they stand.
 _FIRST_SENTRY_URGENCY = 0.95
 """Above that of engineers and scouts, but too low to have a barracks built for them."""
 
@@ -26,36 +25,24 @@ def _posts(army: Army) -> Places:
 
 def post_sentries(army: Army) -> Progress:
     """Fill each yard's squad with the nearest free riflemen."""
-    roster, field = army.roster, army.field
-    wanted, short = round(army.policy.scaled_by("ground_defense_priority", "defence.sentries").value), 0
-    for place in _posts(army).tolist():
-        squad = next((one for one in roster.of("sentry") if abs((one.objective or 0) - place) < _LEASH_CELLS), None)
-        if (lacking := wanted - (len(squad.members) if squad else 0)) > 0:
-            spare, short = roster.free("rifleman"), short + lacking
-            spare = spare[field.land.zones_at(spare.pos) == field.land.zone_at(place)]
-            nearest_first = spare.id[np.argsort(np.abs(spare.pos - place), kind="stable")].tolist()
-            if squad := roster.bid(squad or "sentry", nearest_first, most=lacking):
-                squad.objective = place
+    wanted = round(army.policy.scaled_by("ground_defense_priority", "defence.sentries").value)
+    short = [fill_post(army, "sentry", post, wanted) for post in _posts(army).tolist()]
     if "infantry" in army.force_plan.arms:
         army.request("rifleman", wanted, _FIRST_SENTRY_URGENCY, "sentry")
-    return done_if(short)
+    return done_if(any(short))
 
 
 @gauge
 def cells_to_a_yard(squad: Squad) -> float:
-    return float(clearance(np.array([squad.objective or squad.centre]), _posts(squad.army))[0])
+    return cells_to_a_post(squad, _posts(squad.army))
 
 
 def muster(policy: Policy) -> Behaviour:
     return side_by_side(
         "sentries",
-        each("sentry")(when(cells_to_a_yard >= _LEASH_CELLS, disband())),
+        each("sentry")(when(cells_to_a_yard >= LEASH_CELLS, disband())),
         when(count("yard") > 0, count("barracks") > 0, do(post_sentries)),
     )
-
-
-def stand_guard(squad: Squad) -> Progress:
-    return gather(squad, squad.objective or squad.centre)
 
 
 def _posted(policy: Policy) -> bool:
@@ -65,8 +52,7 @@ def _posted(policy: Policy) -> bool:
 
 
 def sentry_tree(policy: Policy) -> Behaviour:
-    watch = when(holds(in_contact), cells_to_go < _LEASH_CELLS, do(engage))
-    return first_of("sentry", watch, do(stand_guard)) if _posted(policy) else first_of("sentry", disband())
+    return keep_the_post("sentry") if _posted(policy) else first_of("sentry", disband())
 
 
 register(

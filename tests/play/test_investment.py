@@ -1,0 +1,48 @@
+"""What the base buys, by payback and by payoff."""
+
+import numpy as np
+import pytest
+
+from operational.doctrine.model import Doctrine
+from stavka.commander import Commander
+from stavka.config.model import Config
+from strategic.assessment.payoffs import Payoffs
+from strategic.base.payback import payback
+from tests.play.battle import QUIET
+from tests.play.maps import hello, row, state
+
+BASE = [(1, "fact", 5, 5), (2, "barr", 10, 5), (3, "weap", 5, 12), (4, "proc", 14, 8), (5, "apwr", 5, 18)]
+
+
+def commander_after(*states, ore=(), **doctrine):
+    config = Config.load()
+    commander = Commander(hello(ore=ore), config.strategic, config.tactical, Doctrine(**QUIET | doctrine), 1)
+    for one in states:
+        commander.step(one)
+    assert not commander.faults, commander.faults[0]
+    return commander
+
+
+def harvester_payback(harvesters, x, credits):
+    seen = state(600, [*BASE, *row(20, "harv", harvesters, 16, 14)])
+    return payback("harvester").read(commander_after(seen, ore=[(x, 10, credits)]).headquarters.base)
+
+
+def test_a_harvester_pays_back_sooner_with_near_ore_and_few_others_and_never_on_bare_ground():
+    best = harvester_payback(1, 20, 60_000)
+    assert 1100 < best < harvester_payback(1, 34, 60_000) < np.inf
+    assert best < harvester_payback(5, 20, 60_000)
+    assert harvester_payback(3, 20, 2000) == np.inf
+
+
+@pytest.mark.parametrize("experience", [0, 0.5])
+def test_a_kind_that_dies_for_nothing_loses_payoff_and_the_others_keep_theirs(experience):
+    enemy = row(100, "e1", 12, 33, 25)
+    alive, dead = (state(tick, [*BASE, *row(20, "e3", count, 30, 25)], enemy) for tick, count in ((600, 12), (606, 2)))
+    commander = commander_after(alive, dead)
+    field, estimate = commander.field, commander.army.assessment.estimate
+    forecast, judged = (Payoffs.forecast(field, estimate, exponent).by_kind for exponent in (0, experience))
+    rockets, rifles = field.catalogue.kind["e3"], field.catalogue.kind["e1"]
+    assert field.memory.lost_of[rockets] == 3000
+    assert judged[rockets] / forecast[rockets] == pytest.approx(0.5**experience)
+    assert judged[rifles] == forecast[rifles]
