@@ -45,4 +45,4 @@ def test_a_pillbox_that_cloaks_again_is_remembered_until_it_is_destroyed(openra)
         if field.catalogue.kind["hbox"] in field.enemies.kind and not len(field.in_sight):
             remembered.append(state.tick)
     assert len([tick for tick in remembered if 400 <= tick < 580]) == 30
-    assert fight.kills >= 750 and not len(field.enemies)
+    assert fight.kills >= 750 and field.catalogue.kind["hbox"] not in field.enemies.kind

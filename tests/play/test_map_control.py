@@ -8,15 +8,24 @@ from tests.support import ours, theirs
 HOME = QUIET | {"aggression": 0}
 
 
-@pytest.mark.parametrize(("tanks", "parties"), [(16, 1), (5, 0)])
-def test_an_attack_sends_a_party_to_an_outpost_only_if_it_can_spare_one(game, tanks, parties):
-    main = [theirs("fact", 100, 38), theirs("powr", 60, 28), ours("camera", 100, 40), ours("camera", 60, 28)]
-    outpost = [theirs("powr", 30, 46), ours("camera", 30, 46)]
-    army = many(0, "3tnk", tanks, 44, 24)
-    fight = battle(game, *main, *outpost, *army, doctrine=BOLD, config=EAGER, ticks=600)
-    assert fight.most_squads("outpost_raid") == parties
-    assert all(3 <= size < 0.4 * tanks for size in fight.sizes("outpost_raid"))
-    assert fight.squads("assault")
+def attack_with_an_outpost_at(game, x, y, tanks=16, **options):
+    main = [theirs("fact", 95, 11), ours("camera", 95, 11), theirs("weap", 60, 28), ours("camera", 60, 28)]
+    actors = [*main, theirs("powr", x, y), ours("camera", x, y), *many(0, "3tnk", tanks, 50, 26)]
+    return battle(game, *actors, doctrine=BOLD, config=EAGER, **options)
+
+
+def test_a_small_party_leaves_the_attack_to_destroy_an_outpost(game):
+    def razed(fight):
+        return fight.tick > 60 and "powr" not in {enemy.type for enemy in fight.states[-1].enemies}
+
+    fight = attack_with_an_outpost_at(game, 30, 12, until=razed, ticks=1500)
+    assert set(fight.sizes("outpost_raid")) == {3} and fight.squads("assault", -10)
+
+
+@pytest.mark.parametrize(("x", "y", "tanks"), [(30, 12, 5), (30, 46, 16)], ids=["too few to spare", "out at sea"])
+def test_the_attack_stays_whole(game, x, y, tanks):
+    fight = attack_with_an_outpost_at(game, x, y, tanks, ticks=300)
+    assert fight.squads("assault") and not fight.sizes("outpost_raid") and not fight.sizes("reinforcement")
 
 
 @pytest.mark.parametrize(("guards", "riflemen", "posted"), [(2, 14, 2), (0, 14, 0), (2, 6, 0)])

@@ -101,7 +101,7 @@ def chronoshift(game, *actors, until=over, ticks=1500, **keys):
 
 
 def arrived(fight):
-    return sorted(unit.type for unit in fight.states[-1].units if abs(complex(unit.x, unit.y) - TARGET) < 10)
+    return sorted(unit.type for unit in fight.states[-1].units if abs(complex(unit.x, unit.y) - TARGET) < 5)
 
 
 @pytest.mark.parametrize("count", [2, 5])

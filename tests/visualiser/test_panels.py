@@ -198,8 +198,6 @@ def test_a_click_on_a_squad_shows_its_tree(page, served, skirmish):
         "async number => (await import('./map.js')).flags.find(flag => flag.squad.number === number).box", number
     )
     page.locator("#map").click(position={"x": flag["x"] + 9, "y": flag["y"] + 9})
-    expect(page.locator("#tree [data-id=base]")).not_to_be_attached()
-    page.get_by_role("button", name="Expand").click()
     expect(page.locator("#tree [data-id]")).to_have_count(len(statuses))
     expect(page.locator("#tree [data-status=R]")).to_have_count(statuses.count("R"))
     expect(page.locator("#node")).to_contain_text(re.compile(rf"{doing}.*ran for \d.*flips \d"))

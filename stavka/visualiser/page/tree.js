@@ -11,7 +11,7 @@ import { STATUSES, nodesOf, runningLeaves } from "./tree-model.js";
 import { TONES, asDot, asSvg, layOut, picture } from "./tree-picture.js";
 import { ownerName, swapText } from "./words.js";
 
-const [LARGE_TREE, LARGE_WIDTH] = [60, 880];
+const [LARGE_TREE, LARGE_WIDTH] = [100, 880];
 const [LEAST_READABLE, MOST_FITTED] = [0.75, 1.15];
 
 const camera = new Camera($("tree"), [0.1, 3], repaint);

@@ -16,6 +16,7 @@ from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, SUCCESS, Progress, do, first_of, holds, when
 
 _OUTPOST_CELLS = 22  # Buildings within this distance belong to the same base.
+_ON_OUR_LAND_CELLS = 2  # Any unit can hit a building that is this near to our land.
 _RECRUIT_TICKS = 240  # It bids only this often, because buildings are found slowly.
 _GROWTH_FACTOR = 1.3  # Each party that is tried has this many times the units of the one before.
 
@@ -27,7 +28,7 @@ def _unattended(army: Army) -> Places:
     attackers = army.roster.of("assault", "hunt", "outpost_raid")
     taken = np.array([one.objective or one.centre for one in attackers], complex)
     fit = clearance(places, np.append(taken, assessment.geography.enemy_spawns)) > _OUTPOST_CELLS
-    fit &= field.land.zones_at(places) == field.land.zone_at(assessment.home)
+    fit &= field.land.standoff(places, field.land.zone_at(assessment.home)) < _ON_OUR_LAND_CELLS
     return places[fit & assessment.hazards.open_to_us(places)]
 
 
