@@ -11,6 +11,7 @@ Places = NDArray[np.complex128]
 
 TINY = 1e-6  # Keeps a divisor from being zero.
 _CLUSTER_CELLS = 3  # Cells within which all count about equally toward a group's middle.
+_CROWD_PAIRS = 10_000  # With fewer pairs, it is quicker to measure them all.
 
 
 def centre_of(x: int, y: int) -> complex:
@@ -29,6 +30,21 @@ def gaps(these: Places, those: Places) -> Floats:
 def clearance(these: Places, those: Places) -> Floats:
     """The distance from each of these to the nearest of those; infinite if there are none."""
     return gaps(these, those).min(axis=1, initial=np.inf)
+
+
+def clearance_up_to(cells: float, these: Places, those: Places) -> Floats:
+    """As `clearance`, but infinite beyond so many cells. It is quicker for crowds, as it skips those out of reach."""
+    found = np.full(len(these), np.inf)
+    rows = np.flatnonzero(_in_box(these, those, cells)) if len(these) * len(those) > _CROWD_PAIRS else slice(None)
+    found[rows] = clearance(these[rows], those)
+    return np.where(found <= cells, found, np.inf)
+
+
+def _in_box(places: Places, others: Places, margin: float) -> Mask:
+    """Which places are within a margin of the others' bounding box."""
+    x, y = places.real, places.imag
+    across = (x >= others.real.min() - margin) & (x <= others.real.max() + margin)
+    return across & (y >= others.imag.min() - margin) & (y <= others.imag.max() + margin)
 
 
 def square(centre: complex, cells: int) -> Places:

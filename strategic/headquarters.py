@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from battlefield.arrays import clearance
+from battlefield.arrays import clearance_up_to
 from battlefield.field import Battlefield
 from bridge.commands import Configure
 from groundwork.problems import choose
@@ -172,7 +172,8 @@ class Headquarters:
         live = field.in_sight.having(field.catalogue.armed)
         if not len(live):
             return set()
-        near = clearance(field.units.pos, live.pos) < self.army.tactics.contact.radius
+        radius = self.army.tactics.contact.radius
+        near = clearance_up_to(radius, field.units.pos, live.pos) < radius
         squads = {owner[unit] for unit in field.units.id[np.flatnonzero(near)].tolist() if unit in owner}
         skipped = sum(len(squad.members) for squad in squads) // self.army.tactics.contact.crowd
         return {squad for squad in squads if field.tick - squad.ticked > skipped * _STATE_TICKS}
