@@ -1,6 +1,6 @@
 """What a part of the army's play is worth: paired skirmishes on real OpenRA, with the part on and off.
 
-python -m benchmarks.ablation OPENRA_DIR [--parts siege peril] [--seeds 18]
+python -m benchmarks.ablation OPENRA_DIR [--parts line peril] [--seeds 18]
 
 The measure is credits destroyed less credits lost. The gain is its mean difference over the seeds, on less off.
 """
@@ -189,10 +189,7 @@ class Part(NamedTuple):
 
 FIGHTS = list((TUNED | FRESH).values())
 PARTS = {
-    "siege": Part(attack_on_towers, {"missions.assault.besiege": None}, {}),
-    "await": Part(
-        defence, {"missions.ground_army.await_the_attack": None, "missions.defence.await_the_attack": None}, {}
-    ),
+    "splash": Part(attack_on_towers, {}, {"tactical": {"target": {"splash": 0}}}),
     "line": Part(partial(one_of, list(FRESH.values())), {"skills.march.line_abreast": {}}, {}),
     "peril": Part(
         partial(one_of, [armies for armies in FIGHTS if TURRETED & armies[0].keys()]),

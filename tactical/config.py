@@ -79,17 +79,6 @@ class FireConfig(Section):
     harmless: float = knob(
         0.01, 1, "The threat, in credits a tick, that is added to every target, so that unarmed ones are attacked too"
     )
-    tower_first: float = knob(
-        0,
-        20,
-        "In a siege, artillery treats a tower as this many cells nearer than it is. Raise it to shell towers first",
-    )
-    unit_first: float = knob(
-        0, 20, "In a siege, artillery treats a visible unit in range as this many cells nearer than it is"
-    )
-    gun_first: float = knob(
-        0, 20, "In a siege, enemy artillery in range counts as this many cells nearer, on top of unit_first"
-    )
 
 
 class MovementConfig(Section):

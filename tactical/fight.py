@@ -34,13 +34,11 @@ class Intent:
     risk: float = np.inf
     """The share of their health that aircraft may spend on a strike."""
     quarry: int = 0
-    """The id of the current target of aircraft, or of the guns in a siege."""
+    """The id of the current target of aircraft."""
     first: tuple[str, ...] = ()
     """The roles, arms or types that an order says to shoot first."""
     wall: complex | None = None
     """The place of a wall that blocks the way."""
-    siege: bool = False
-    """Whether the units are siege guns that shell a base from its edge."""
     together: bool = False
     """Whether commands are rationed, so that the squad must act as one group."""
     aim: complex | None = None
@@ -130,7 +128,7 @@ class Fight:
         direct = (np.abs(here[:, None] - from_home[footing]) < self.gap + _MOST_DETOUR_CELLS) | self.fixed
         approachable = (standoff <= self.reach) & direct & ~catalogue.of("air")[self.foes.kind]
         clear = (self.gap >= catalogue.min_reach[self.ours.kind, None]) | ~self.guns[:, None]
-        return able & (self.fixed | self.in_sight | self.intent.siege) & clear & ((self.walk == 0) | approachable)
+        return able & (self.fixed | self.in_sight) & clear & ((self.walk == 0) | approachable)
 
     @cached_property
     def centre(self) -> complex:

@@ -259,7 +259,7 @@ def together(fight: Fight) -> Proposal | None:
             continue
         able = group & fight.allowed[:, target]
         foe[able] = target
-        if fight.flying or (are_guns and fight.intent.siege):
+        if fight.flying:
             act[able] = Act.ATTACK
         elif are_guns and fight.fixed[target]:
             act[group], place[group] = Act.SHELL, fight.foes.pos[target]
@@ -271,6 +271,4 @@ def together(fight: Fight) -> Proposal | None:
                 act[idle], place[idle] = Act.FOLLOW, fight.foes.pos[target]
             elif not fight.catalogue.armed[fight.foes.kind[target]]:
                 act[idle & able] = Act.ATTACK
-    tower_margin = fight.margins[:, fight.fixed].min(axis=1, initial=FAR_CELLS)
-    under_a_tower = (tower_margin <= _TOWER_MARGIN_CELLS) & fight.intent.siege
-    return Proposal(~under_a_tower, act, place, foe)
+    return Proposal(np.ones(len(act)), act, place, foe)

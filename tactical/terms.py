@@ -20,8 +20,6 @@ _OBJECTIVE_CELLS = 20  # A target this far from the objective scores half.
 _EXPOSURE_CELLS = 3  # So does one that draws the unit this far into others' reach.
 _BLAST_CELLS, _CROWD_CREDITS = 2.0, 200
 """A shell's scatter and blast reach this far, and so many credits of units under it double its worth."""
-_SIEGE_HALVING_CELLS = 0.5  # In a siege, a target scores half for each so many cells beyond the nearest.
-_SWITCH_TARGET_CELLS = 2  # The guns' current target counts as this much nearer.
 _OVERRIDING_FACTOR = 1e6  # More than all the other terms together can make of a target.
 _PASS_TICKS = 150  # The fire that aircraft bring to a target in one sortie.
 _SAFE_RISK = 0.1  # Under this risk, one flight is about as safe as another.
@@ -101,21 +99,6 @@ def splash(fight: Fight) -> Scores:
     soft = fight.field.in_sight.having(catalogue.of("infantry") | catalogue.indirect)
     caught = np.clip(1 - gaps(fight.foes.pos, soft.pos) / _BLAST_CELLS, 0, 1) @ catalogue.cost[soft.kind]
     return np.where(fight.guns[:, None], 1 + caught / _CROWD_CREDITS, 1)
-
-
-@on_the_surface
-def siege_target(fight: Fight) -> Scores:
-    """In a siege, favour the nearest target, so that artillery works inward. Towers and units count as nearer."""
-    if not fight.intent.siege:
-        return np.ones(1)
-    catalogue, config, foes = fight.catalogue, fight.config.fire, fight.foes
-    in_range = fight.in_sight & (fight.walk == 0).any(axis=0)
-    cells = np.abs(foes.pos - fight.centre) - _SWITCH_TARGET_CELLS * (foes.id == fight.intent.quarry)
-    if (troops := in_range & ~fight.fixed).any():
-        cells[troops] = cells[troops].min()
-    cells -= in_range * (config.gun_first * catalogue.indirect[foes.kind] + config.unit_first * ~fight.fixed)
-    cells -= config.tower_first * catalogue.of("tower")[foes.kind]
-    return np.maximum(0.5 ** ((cells - cells.min()) / _SIEGE_HALVING_CELLS), TINY)
 
 
 @on_the_surface

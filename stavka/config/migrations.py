@@ -10,14 +10,17 @@ log = logging.getLogger(__name__)
 
 _OLD_OPENING = {"refineries_before_barracks": (1, 0, 3), "refineries_before_factory": (3, 1, 6)}
 """Each with its default and its bounds."""
-_NOW_UNDER_FIRE = ("tower_first", "gun_first", "unit_first")
-"""These moved from [siege] in strategic.toml to [fire] in tactical.toml."""
+_NO_SIEGE = "artillery is now aimed by the same scores as every other unit"
+_NO_LINE = "the reserve no longer waits in a line"
 _NO_PROBES = "squads no longer send units into the fog after a death"
 _BY_PAYBACK = "harvesters, refineries and yards are now bought by how soon they pay back (economy.payback_high)"
 REMOVED = {
     ("strategic", "assault", "cell_price"): (0.003, "the army no longer picks a side to attack from"),
     ("strategic", "assault", "probes"): (4, _NO_PROBES),
     ("strategic", "assault", "probe_ticks"): (66, _NO_PROBES),
+    ("strategic", "defence", "line_files"): (0.7, _NO_LINE),
+    ("strategic", "defence", "standoff_odds"): (1.6, _NO_LINE),
+    ("strategic", "defence", "standoff_ticks"): (400, _NO_LINE),
     ("strategic", "economy", "fair_yield"): (0.45, _BY_PAYBACK),
     ("strategic", "economy", "growth_from"): (7000, _BY_PAYBACK),
     ("strategic", "economy", "growth_ticks"): (2200, _BY_PAYBACK),
@@ -25,6 +28,16 @@ REMOVED = {
     ("strategic", "economy", "ore_to_expand"): (6000, _BY_PAYBACK),
     ("strategic", "estimate", "hidden_ticks"): (6000, "the unseen army now shrinks by what scouting fails to find"),
     ("strategic", "estimate", "in_sight"): (0.85, "units that were seen are now counted until they are destroyed"),
+    ("strategic", "siege", "gun_first"): (9.0, _NO_SIEGE),
+    ("strategic", "siege", "guns"): (3, _NO_SIEGE),
+    ("strategic", "siege", "patience_ticks"): (1500, _NO_SIEGE),
+    ("strategic", "siege", "screen_cells"): (3.5, _NO_SIEGE),
+    ("strategic", "siege", "sortie"): (900, _NO_SIEGE),
+    ("strategic", "siege", "storm_odds"): (4.0, _NO_SIEGE),
+    ("strategic", "siege", "tower_first"): (5.0, _NO_SIEGE),
+    ("strategic", "siege", "tower_margin"): (2.0, _NO_SIEGE),
+    ("strategic", "siege", "troops"): (1000, _NO_SIEGE),
+    ("strategic", "siege", "unit_first"): (3.0, _NO_SIEGE),
     ("tactical", "manoeuvre", "probe"): (12.0, _NO_PROBES),
 }
 """Settings that are gone, by layer, section and key: the last default, and the reason to give the user."""
@@ -32,12 +45,12 @@ REMOVED = {
 Table = Mapping[str, Any]
 
 
-def migrated(layer: str, table: Table, present: Table, source: str) -> list[tuple[str, Table]]:
-    """A user's table for a layer in today's keys, as layers with their changes: some keys now belong to another.
+def migrated(layer: str, table: Table, present: Table, source: str) -> Table:
+    """A user's table for a layer in today's keys.
 
     `present` is the layer's current table. A removed key is kept if a plugin has added it there.
     """
-    sections, fire = dict(table), {}
+    sections = dict(table)
     for name, keys in table.items():
         if not isinstance(keys, Mapping):
             continue
@@ -45,11 +58,8 @@ def migrated(layer: str, table: Table, present: Table, source: str) -> list[tupl
         keys = _without_removed(layer, section, keys, present.get(section, {}), source)
         if (layer, section) == ("strategic", "construction"):
             keys = _opening(keys, source)
-        elif (layer, section) == ("strategic", "siege"):
-            fire = {key: value for key, value in keys.items() if spelling(key) in _NOW_UNDER_FIRE}
-            keys = {key: value for key, value in keys.items() if key not in fire}
         sections[name] = keys
-    return [(layer, sections), *([("tactical", {"fire": fire})] if fire else [])]
+    return sections
 
 
 def _without_removed(layer: str, section: str, keys: Table, present: Table, source: str) -> Table:

@@ -129,9 +129,8 @@ class Config:
             if layer not in LAYERS:
                 raise InputError(f"{source}: there is no layer {layer!r}. {suggestion(layer, LAYERS)}")
         config = self
-        for written in sorted(changes, key=LAYERS.index):
-            for layer, table in migrated(written, changes[written], self.table(written), source):
-                config = config._with(layer, table, source)
+        for layer, table in changes.items():
+            config = config._with(layer, migrated(layer, table, self.table(layer), source), source)
         return config
 
     def _with(self, layer: str, table: Mapping[str, Any], source: str) -> Self:

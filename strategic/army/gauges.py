@@ -1,12 +1,11 @@
 """The gauges and leaves that many missions share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from py_trees.behaviour import Behaviour
 
-from battlefield.actors import HURT, Actors
+from battlefield.actors import HURT
 from battlefield.arrays import gaps
 from strategic.army.squad import Army, Squad
 from strategic.policy import Policy
@@ -64,19 +63,6 @@ offensive_under_way = Gauge[Squad](
 cut_off = Gauge[Army]("no land route", lambda army: army.assessment.geography.cut_off)
 outmatched = Gauge[Army]("base outmatched", lambda army: army.assessment.alarm, "defence.alarm_odds")
 units_in_reserve = Gauge[Army]("units in reserve", lambda army: army.assessment.deployment.reserve)
-
-
-def at_blows(squad: Squad, posts: Mapping[int, complex], slack: float) -> Actors:
-    """The foes that are within `slack` cells of exchanging fire with members at these positions.
-
-    Siege guns do not count.
-    """
-    catalogue, units, kinds = squad.field.catalogue, squad.units, squad.units.kind
-    places = np.array([posts.get(unit, at) for unit, at in zip(units.ids, units.pos.tolist(), strict=True)])
-    foes = squad.foes.having(catalogue.fighter & ~catalogue.indirect)
-    ours = np.where(catalogue.indirect[kinds, None], 0, catalogue.reach[kinds][:, foes.kind])
-    near = gaps(places, foes.pos) < np.maximum(ours, catalogue.reach[foes.kind][:, kinds].T) + slack
-    return foes[np.flatnonzero(near.any(axis=0))]
 
 
 @gauge

@@ -1,4 +1,4 @@
-"""Settings for the army: attacks, sieges, defence, objectives and small squads."""
+"""Settings for the army: attacks, defence, objectives and small squads."""
 
 from groundwork.settings import Section, knob, switch
 
@@ -127,26 +127,8 @@ class AssaultConfig(Section):
 
 
 class SiegeConfig(Section):
-    """How an attack shells a base with artillery, and uses a spotter to see ahead."""
+    """How an attack uses a spotter to see ahead, and to see for its artillery."""
 
-    guns: int = knob(1, 30, "The fewest artillery units with which an attack lays siege")
-    most_losses: int = knob(
-        200,
-        50_000,
-        "A siege is broken off if it has lately lost this many credits more than it has destroyed, as under artillery",
-    )
-    storm_odds: float = knob(
-        0,
-        20,
-        "The attack charges in instead if it has these odds. Raise it to lay siege more often",
-    )
-    patience_ticks: int = knob(200, 10000, "The most ticks for which one target is shelled", tune=False)
-    troops: int = knob(100, 20000, "Enemy troops with no building near are shelled if they are worth this many credits")
-    screen_cells: float = knob(1, 8, "The other units stand this many cells in front of the artillery")
-    tower_margin: float = knob(0.5, 5, "The other units stay this many cells outside the range of enemy towers")
-    sortie: int = knob(
-        100, 10000, "The squad breaks off the siege and fights when enemies worth this many credits reach its line"
-    )
     vanguard_cells: int = knob(0, 40, "The spotter looks this many cells ahead of a marching attack")
     spotter_from: int = knob(2, 500, "The fewest units that an attack needs before it sends out a spotter", tune=False)
     spotter_ticks: int = knob(0, 1000, "Ticks before a dead spotter is replaced")
@@ -214,19 +196,13 @@ class DefenceConfig(Section):
         "An attack of this many credits is taken for the enemy's main army, and is met by all our troops together",
     )
     wait_ticks: int = knob(
-        0, 5000, "The most ticks for which the troops wait in line for such an attack, while it damages no building"
+        0, 5000, "The most ticks for which the troops wait for such an attack, while it damages no building"
     )
     sally_odds: float = knob(
         0,
         20,
-        "Below these odds against the enemy's estimated army, units at the rally point hold a defensive line instead "
+        "Below these odds against the enemy's estimated army, units at the rally point hold their ground instead "
         "of charging",
-    )
-    line_files: float = knob(
-        0.3,
-        10,
-        "The defensive line has this many places across, times the square root of its number of units. Raise it for "
-        "a wider, thinner line",
     )
     tower_pull: float = knob(
         0,
@@ -234,10 +210,6 @@ class DefenceConfig(Section):
         "How strongly the rally point is drawn to our towers, in cells of open room given up to be one cell nearer",
     )
     behind_towers: int = knob(0, 6, "The rally point would ideally lie this many cells behind our towers")
-    standoff_ticks: int = knob(
-        0, 3000, "The defensive line goes out to attack an enemy that has kept its distance for this many ticks"
-    )
-    standoff_odds: float = knob(0, 20, "The odds that the defensive line needs to end such a standoff")
     ordered_towers: int = knob(
         1, 20, "How many towers are built for an order to fortify that gives no number", tune=False
     )

@@ -36,7 +36,7 @@ def scored_commands(game, *actors, **options):
 
 
 @pytest.mark.parametrize(("config", "manoeuvre"), [(EAGER, "fire"), (RATIONED, "together")], ids=["free", "rationed"])
-def test_the_guns_of_a_siege_are_aimed_by_the_scorer(game, config, manoeuvre):
+def test_guns_that_shell_towers_are_aimed_by_the_scorer(game, config, manoeuvre):
     towers = [theirs("pbox", 62, 28 + 2 * n) for n in range(4)]
     actors = [
         *many(0, "arty", 4, 46, 30, tick=12),
@@ -45,9 +45,11 @@ def test_the_guns_of_a_siege_are_aimed_by_the_scorer(game, config, manoeuvre):
         ours("camera", 63, 31),
     ]
     commands = scored_commands(game, *actors, config=config, until=killed(1200), ticks=1500)
-    shots = [why for node, command, why in commands if node.endswith("bombard") and isinstance(command, Attack)]
+    shots = [
+        why for node, command, why in commands if node.endswith("engage") and isinstance(command, Attack | ForceFire)
+    ]
     assert len(shots) >= 4 and {why.reason for why in shots} == {manoeuvre}
-    assert all("siege_target" in target.terms for why in shots for target in why.targets)
+    assert all("indirect_fire" in target.terms for why in shots for target in why.targets)
 
 
 def test_a_rationed_squad_fights_by_a_few_commands_whose_cause_is_the_manoeuvre(game):

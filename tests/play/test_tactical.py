@@ -262,26 +262,7 @@ def under(intent, ours, theirs, **changes):
     return Fight(battle.field, battle.ours, battle.foes, intent, battle.config)
 
 
-SIEGE, RATIONED = Intent(40 + 10j, False, siege=True), Intent(40 + 10j, together=True)
-
-
-def test_guns_in_a_siege_take_a_tower_before_a_nearer_building_and_an_enemy_gun_before_both():
-    guns, base = row(1, "arty", 3, 10, 10), [(8, "weap", 16, 10), (9, "pbox", 20, 10)]
-    assert targets(under(SIEGE, guns, base)) == [9, 9, 9]
-    assert targets(under(SIEGE, guns, base, fire={"tower_first": 0})) == [8, 8, 8]
-    assert targets(under(SIEGE, guns, [*base, (7, "v2rl", 20, 12)]))[0] == 7
-    first, second = explain(Decisions(under(SIEGE, guns, base)), 1).targets
-    assert first.chosen and first.terms["siege_target"] == 1 > second.terms["siege_target"]
-
-
-def test_guns_in_a_siege_keep_their_target_and_shell_troops_that_have_just_left_sight():
-    guns, towers = [(1, "arty", 10, 10)], [(8, "pbox", 19, 10), (9, "pbox", 20, 11)]
-    assert targets(under(SIEGE, guns, towers)) == [8]
-    assert targets(under(replace(SIEGE, quarry=9), guns, towers)) == [9]
-    for intent, act in ((SIEGE, Act.SHELL), (Intent(40 + 10j), Act.STAY)):
-        battle = under(intent, guns, [(8, "e1", 19, 10)])
-        battle.in_sight[:] = False
-        assert Decisions(battle).act.tolist() == [act]
+RATIONED = Intent(40 + 10j, together=True)
 
 
 def test_with_rationed_commands_a_squad_attack_moves_at_one_place_and_those_in_range_are_left_alone():
@@ -299,12 +280,6 @@ def test_with_rationed_commands_guns_and_aircraft_share_one_target():
     assert set(guns.act) == {Act.SHELL} and len(set(guns.place)) == 1
     wing = Decisions(under(RATIONED, row(1, "yak", 8, 10, 10), [(8, "v2rl", 20, 10, 0.1), (9, "v2rl", 20, 12, 0.1)]))
     assert set(wing.act) == {Act.ATTACK} and len(set(wing.foe)) == 1
-
-
-def test_with_rationed_commands_a_besieging_gun_still_leaves_a_towers_range():
-    battle = under(replace(SIEGE, together=True), [(1, "arty", 15, 10), (2, "arty", 10, 10)], [(9, "gun", 20, 10)])
-    decisions = Decisions(reloading(battle))
-    assert reasons(decisions) == ["kite", "together"] and decisions.place[0].real < 15
 
 
 @pytest.mark.parametrize(("weight", "crowd_is_shelled"), [(1, True), (0, False)])

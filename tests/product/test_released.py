@@ -109,18 +109,6 @@ def test_a_recording_opens_whole(name):
         assert api.Match(**recording.header["options"]).load_config()
 
 
-def test_a_config_of_the_second_release_keeps_its_siege_priorities(tmp_path):
-    (tmp_path / "strategic.toml").write_text("[siege]\nguns = 4\ntower_first = 7\nGun_First = 1.5\n")
-    (tmp_path / "tactical.toml").write_text("[fire]\noverkill = 3\n")
-    config = api.Config.load(tmp_path)
-    fire = config.tactical.fire
-    assert (config.strategic.siege.guns, fire.tower_first, fire.gun_first, fire.overkill) == (4, 7, 1.5, 3)
-    both = {"tactical": {"fire": {"tower_first": 2}}, "strategic": {"siege": {"tower_first": 9}}}
-    assert config.changed(both).tactical.fire.tower_first == 2
-    with pytest.raises(api.InputError, match="tower_first"):
-        config.changed({"strategic": {"siege": {"tower_first": 99}}})
-
-
 @pytest.mark.parametrize(("layer", "section", "key"), REMOVED)
 def test_a_removed_setting_is_dropped_and_only_a_user_who_changed_it_is_told(layer, section, key, caplog):
     config, (default, _) = api.Config.load(), REMOVED[layer, section, key]

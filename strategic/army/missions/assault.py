@@ -23,7 +23,6 @@ from strategic.army.skills.march import (
     gather,
     march,
 )
-from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
 from strategic.army.squad import Route, Squad, Stint
 from strategic.policy import Policy
 from strategic.trees.cause import NEVER
@@ -275,14 +274,6 @@ def silence_the_gun(policy: Policy) -> Behaviour:
     return when(first_of("shelled", holds(searching_for_a_gun), shelled), armed_foes < 1, do(search_for_the_gun))
 
 
-def besiege(policy: Policy) -> Behaviour | None:
-    if not may_besiege(policy):
-        return None
-    losing = when(odds < nerve(policy), room_to_withdraw > policy.setting("assault.last_stand_cells"), do(withdraw))
-    sortie = when(credits_at_the_line >= policy.setting("siege.sortie"), first_of("fight", losing, do(meet_the_sortie)))
-    return when(credits_short <= 0, siege_pays(policy), first_of("besiege", sortie, do(bombard)))
-
-
 def march_on(policy: Policy) -> Behaviour:
     near, strung_out = policy.setting("assault.regroup_cells"), policy.setting("assault.max_spread")
     easy = policy.setting("assault.odds_to_hurry")
@@ -303,7 +294,6 @@ def assault(policy: Policy, name: str = "assault") -> Behaviour:
         name,
         when(holds(withdrawing), do(withdraw)),
         silence_the_gun(policy),
-        besiege(policy),
         when(holds(in_contact), fight_or_withdraw(policy)),
         when(unless(overseas), unless(nothing_to_wait_for), odds_against_all_known < hopeless, do(go_home)),
         when(credits_short > 0, do(mass)),

@@ -30,9 +30,7 @@ from strategic.army.missions.intrusions import (
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage, flush_out
-from strategic.army.skills.defensive_line import await_the_attack
 from strategic.army.skills.march import NEAR_CELLS, gather, march
-from strategic.army.skills.siege import bombard, credits_at_the_line, may_besiege, meet_the_sortie, siege_pays
 from strategic.army.squad import Squad
 from strategic.base.wants import UNLOCKING
 from strategic.policy import Policy
@@ -52,7 +50,7 @@ from strategic.trees.nodes import (
     when,
 )
 
-_AT_THE_LINE_CELLS = 9  # An attack this near to the rally point has reached our line.
+_AT_THE_LINE_CELLS = 9  # An attack this near to the rally point has reached our troops.
 _LEAST_LINE_UNITS = 30  # A guard this large advances in a line.
 _DRIFT_CELLS = 7  # A line keeps its goal until the raid has moved this far.
 _BUSY_GUARD_FACTOR = 4  # A guard that is still fighting waits this many times as long before it disbands.
@@ -70,7 +68,7 @@ def _ticks_waited(raid: Intrusion) -> float:
     return tick - wait.since if tick - wait.last < raid.army.config.defence.wait_ticks else 0
 
 
-def wait_in_line(raid: Intrusion) -> Progress:
+def wait_for_it(raid: Intrusion) -> Progress:
     """Call back any guard that set out before the size of the attack was known."""
     wait, tick = raid.army.notes(_Wait), raid.army.field.tick
     wait.since, wait.last = tick - int(_ticks_waited(raid)), tick
@@ -144,7 +142,7 @@ def _meet_as_one(policy: Policy) -> Behaviour:
         odds_at_home < policy.setting("defence.sally_odds"),
         first_of(
             "meet its main army",
-            when(cells_from_the_line > _AT_THE_LINE_CELLS, buildings_under_fire < 1, patient, do(wait_in_line)),
+            when(cells_from_the_line > _AT_THE_LINE_CELLS, buildings_under_fire < 1, patient, do(wait_for_it)),
             side_by_side("meet it as one", do(watch, "point its guard at it"), do(draft_everyone), _call_back(policy)),
         ),
     )
@@ -202,11 +200,8 @@ def defend(squad: Squad) -> Progress:
 
 def guard_tree(policy: Policy) -> Behaviour:
     outmatched = odds < policy.setting("defence.cover_odds")
-    sortie = when(credits_at_the_line >= policy.setting("siege.sortie"), do(meet_the_sortie))
     return first_of(
         "guard",
-        await_the_attack(policy, sallies=True),
-        when(siege_pays(policy), first_of("besiege", sortie, do(bombard))) if may_besiege(policy) else None,
         when(holds(in_contact), outmatched, cells_from_cover > COVER_CELLS, do(fall_back_on_the_base)),
         when(holds(in_contact), do(engage)),
         when(holds(shot_from_the_dark), do(flush_out)),

@@ -7,20 +7,32 @@ from strategic.army.missions.assault import assault, credits_short
 from strategic.army.missions.registry import Mission, register
 from strategic.army.roster import Claim
 from strategic.army.skills.combat import engage, flush_out
-from strategic.army.skills.defensive_line import await_the_attack, may_give_chase, take_post
-from strategic.army.skills.march import dodge_their_nuke, flee, march
+from strategic.army.skills.march import dodge_their_nuke, flee, gather, march
 from strategic.army.squad import Squad
 from strategic.army.tree import AT_HOME_CELLS, ground_army
 from strategic.policy import Policy
-from strategic.trees.nodes import FAILURE, Progress, do, first_of, holds, when
+from strategic.trees.nodes import FAILURE, Gauge, Progress, do, first_of, holds, when
 
 _SMALL_RESERVE_UNITS = 4  # A reserve of no more than this does not go after an unseen gun.
+_NEARBY_CELLS = 4  # The reserve may always move this far from the rally point.
 _DRIFT_CELLS = 7  # A reinforcement turns only when its assault has moved this far.
 
 
 def mass_at_the_rally_point(squad: Squad) -> Progress:
     squad.objective = squad.army.assessment.rally
-    return take_post(squad)
+    return gather(squad, squad.objective)
+
+
+def may_give_chase(policy: Policy) -> Behaviour:
+    """The reserve moves more than a few cells only if the enemy is far weaker, or has siege guns that outrange it."""
+    odds_at_home = Gauge[Squad]("odds at home", lambda one: one.army.assessment.threats.odds_at_home)
+    guns = Gauge[Squad]("enemy siege guns seen", lambda one: one.field.ever_seen(one.field.catalogue.indirect))
+    return first_of(
+        "may give chase",
+        cells_from_the_rally_point < _NEARBY_CELLS,
+        odds_at_home >= policy.setting("defence.sally_odds"),
+        guns > 0,
+    )
 
 
 def reserve_tree(policy: Policy) -> Behaviour:
@@ -28,7 +40,6 @@ def reserve_tree(policy: Policy) -> Behaviour:
     return first_of(
         "reserve",
         dodge_their_nuke(),
-        await_the_attack(policy, sallies=False),
         when(
             holds(in_contact),
             cells_from_the_rally_point < AT_HOME_CELLS / 2,

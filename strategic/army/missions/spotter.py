@@ -1,4 +1,4 @@
-"""A large squad sends one unit ahead as a spotter, to see along its route or to see its artillery's target."""
+"""A large squad sends one unit ahead as a spotter, to see along its route."""
 
 from dataclasses import dataclass
 
@@ -87,7 +87,7 @@ def muster(policy: Policy) -> Behaviour:
     due = ticks_without_a_spotter > policy.setting("siege.spotter_ticks")
     return side_by_side(
         "spotters",
-        each("assault", "guard")(
+        each("assault")(
             when(holds(eyes_wanted), size >= policy.setting("siege.spotter_from"), due, do(detach_a_spotter))
         ),
     )

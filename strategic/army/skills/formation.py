@@ -11,7 +11,7 @@ _LOOK_AHEAD_CELLS = 14  # Cells of the way by which a line takes its direction: 
 _GUN_OFFSET_CELLS = -4.0
 
 
-def line_abreast(squad: Squad, centre: complex, goal: complex, most_files: float = np.inf) -> dict[int, complex]:
+def line_abreast(squad: Squad, centre: complex, goal: complex) -> dict[int, complex]:
     """By member, its place in a line across `centre`. It faces the way to `goal`, and closes in where that narrows."""
     field, units, surface = squad.field, squad.units, squad.surface
     catalogue, config = field.catalogue, squad.config.assault
@@ -34,7 +34,7 @@ def line_abreast(squad: Squad, centre: complex, goal: complex, most_files: float
     for depth in np.unique(depths).tolist():
         rank = np.flatnonzero(depths == depth)
         rank = rank[np.argsort(across[rank], kind="stable")]
-        files = int(min(config.most_files, most_files, np.ceil(np.where(foot[rank], 1 / file_size, 1).sum())))
+        files = int(min(config.most_files, np.ceil(np.where(foot[rank], 1 / file_size, 1).sum())))
         gap = config.file_gap if foot[rank].any() else config.vehicle_gap
         for file, rows in enumerate(np.array_split(rank, files)):
             aside = (file - (files - 1) / 2) * gap
