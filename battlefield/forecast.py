@@ -15,9 +15,15 @@ PURCHASE_CREDITS = 1000.0  # `gains` tells the effect of spending this much.
 _LEAST_PURCHASE_SHARE = 0.15  # For a large army, `gains` tries a purchase of this share of its cost, and scales it.
 _FITTED = Constants()
 _MOST_FREE_FIRE = 2.0  # Outranging a target adds at most this many times a unit's usual damage.
-_SCREENED_GAIN, _FULL_SCREEN_CREDITS = 1.5, 8000
+_SCREENED_GAIN, _FULL_SCREEN_CREDITS = 1.3, 8000
 """Siege guns fire for longer behind other units. They gain this share of their damage behind so many credits."""
+_CROWD_UNITS = 55  # In a crowd of this many of one kind, only half can bring their fire to bear at once.
 _STRAY_FIRE_SHARE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
+
+
+def _firing_share(counts: Floats | Ints) -> Floats:
+    """By kind, the share that can fire at once. Units with the same range get in each other's way."""
+    return 1 / (1 + counts / _CROWD_UNITS)
 
 
 class Forecast:
@@ -61,7 +67,8 @@ class Forecast:
         spent = max(PURCHASE_CREDITS, _LEAST_PURCHASE_SHARE * worth)
         armies = np.tile(us, (len(kinds) + 1, 1))
         armies[np.arange(len(kinds)), list(kinds)] += (spent / cost * catalogue.armed)[list(kinds)]
-        odds = np.array([self._odds(army, army * catalogue.hp, them, them * catalogue.hp) for army in armies])
+        enemy = (them * _firing_share(them), them * catalogue.hp)
+        odds = np.array([self._odds(army * _firing_share(army), army * catalogue.hp, *enemy) for army in armies])
         gains: Floats = (odds[:-1] - odds[-1]) * worth * PURCHASE_CREDITS / spent
         return gains
 
@@ -88,5 +95,7 @@ class Forecast:
     def _strength(self, side: Actors, edge: Floats | float = 1.0) -> tuple[Floats, Floats]:
         """By kind, how many can shoot and their total health."""
         armed = self._catalogue.armed
-        guns = np.bincount(side.kind, edge * (side.column(AMMO) != 0), len(armed)) * armed
-        return guns.astype(float), (np.bincount(side.kind, edge * side.hp.clip(1), len(armed)) * armed).astype(float)
+        loaded = side.column(AMMO) != 0
+        guns = np.bincount(side.kind, edge * loaded, len(armed)) * armed
+        guns = guns * _firing_share(np.bincount(side.kind, loaded, len(armed)))
+        return guns, (np.bincount(side.kind, edge * side.hp.clip(1), len(armed)) * armed).astype(float)

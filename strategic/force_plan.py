@@ -45,6 +45,8 @@ class ForcePlan:
         self._figures |= {ATTACK_SIZE: 0.0, ARMY_CAP: 0.0}
         self.steps: list[Step] = []
         """How the figures were last worked out."""
+        self.early_attack = False
+        """Whether the enemy is expected to be so weak that an early attack may end the match."""
         self.awaiting_nuke = False
         """Whether the army stays at home until our first nuke has fallen."""
         self.needs: list[Need] = []
@@ -66,7 +68,7 @@ class ForcePlan:
         return {arm: weight for arm, figure in WEIGHT_OF.items() if (weight := self._figures[figure]) > 0}
 
     def start_afresh(self) -> None:
-        self.steps, self.awaiting_nuke, self.needs = [], False, []
+        self.steps, self.early_attack, self.awaiting_nuke, self.needs = [], False, False, []
 
     def apply(self, figure: str, operation: Operation, amount: float, reason: str, source: str = "") -> None:
         self._figures[figure] = result = _OPERATIONS[operation](self._figures[figure], amount)

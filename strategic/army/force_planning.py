@@ -13,7 +13,7 @@ from operational.doctrine.model import ARMY_ARMS
 from operational.reports import Need
 from strategic.army.gauges import count, cut_off, outmatched, units_in_reserve
 from strategic.army.squad import Army
-from strategic.base.mix import MOST_TILT_FACTOR, usual_kinds
+from strategic.base.mix import usual_kinds
 from strategic.force_plan import ARMY_CAP, ATTACK_SIZE, WEIGHT_OF, Operation
 from strategic.policy import Policy
 from strategic.trees.nodes import (
@@ -35,6 +35,7 @@ _MARCH_TICKS = 1500  # A usual march to the enemy.
 _MOST_SHARE_OF_CAP = 0.7  # An attack that waited for more of the largest army that we can have might never set out.
 _MOST_WAITING_CROSSINGS = 2  # With troops for more crossings than this at the quay, more would only queue.
 _CLEAR_PREFERENCE_FACTOR = 1.75  # A doctrine clearly prefers an arm that has this many times the weight of another.
+_MOST_ARM_FACTOR = 5.0  # The most that payoffs multiply or divide an arm's weight by.
 _NOTHING = Threshold(0)
 
 tick = Gauge[Army]("tick", lambda army: army.field.tick)
@@ -60,6 +61,29 @@ def adjust(figure: str, operation: Operation, amount: Threshold | Gauge[Army], r
         return SUCCESS
 
     return do(apply, reason)
+
+
+def _their_early_army(army: Army) -> float:
+    config = army.config
+    return army.assessment.estimate.built_by(config.assault.early_tick, config.estimate) * army.field.handicaps.worst
+
+
+their_early_army = Gauge("their early army", _their_early_army, "estimate.pace, estimate.stock_pace")
+
+
+def plan_an_early_attack(army: Army) -> Progress:
+    army.force_plan.early_attack = True
+    return SUCCESS
+
+
+def _early_attack(policy: Policy) -> Behaviour:
+    usual_size = policy.scaled_by("aggression", "assault.army")
+    return when(
+        tick < policy.setting("assault.early_tick"),
+        unless(cut_off),
+        their_early_army < usual_size,
+        do(plan_an_early_attack),
+    )
 
 
 def _handicap_factor(army: Army) -> float:
@@ -154,11 +178,13 @@ def _doctrine_weight(policy: Policy, arm: str) -> Behaviour:
     )
 
 
-def _at_least(policy: Policy, arm: str, weight: Threshold | Gauge[Army], reason: str) -> Behaviour:
-    """Raises an arm's weight. If the doctrine forbids the arm, the need for it is reported to the staff instead."""
+def _at_least(
+    policy: Policy, arm: str, weight: Threshold | Gauge[Army], reason: str, cause: str = "no land leads to the enemy"
+) -> Behaviour:
+    """Raises an arm's weight. If the doctrine forbids the arm, the need and its cause are reported to the staff."""
 
     def report(army: Army) -> Progress:
-        if (need := Need(arm, "no land leads to the enemy")) not in army.force_plan.needs:
+        if (need := Need(arm, cause)) not in army.force_plan.needs:
             army.force_plan.needs.append(need)
         return SUCCESS
 
@@ -209,21 +235,22 @@ def _overseas(policy: Policy) -> Behaviour:
 
 
 def _payoff(army: Army, arm: str) -> float:
-    """The mean payoff of the part of an arm's mix that is unlocked."""
-    field = army.field
-    owned = np.flatnonzero(field.counts).tolist()
-    parts = usual_kinds(field, army.policy, arm).items()
-    return army.assessment.payoffs.of({kind: part for kind, part in parts if field.tech.next_step(kind, owned) is None})
+    """The mean payoff of an arm's mix. For an early attack, only the part that is unlocked counts."""
+    field, parts = army.field, usual_kinds(army.field, army.policy, arm)
+    if army.force_plan.early_attack:
+        owned = np.flatnonzero(field.counts).tolist()
+        parts = {kind: part for kind, part in parts.items() if field.tech.next_step(kind, owned) is None}
+    return army.assessment.payoffs.of(parts)
 
 
 def _vehicle_factor(army: Army) -> float:
     infantry, vehicles = _payoff(army, "infantry"), _payoff(army, "vehicle")
     factor = (vehicles / infantry) ** army.config.mix.arm_tilt if infantry and vehicles else 1
-    return float(np.clip(factor, 1 / MOST_TILT_FACTOR, MOST_TILT_FACTOR))
+    return float(np.clip(factor, 1 / _MOST_ARM_FACTOR, _MOST_ARM_FACTOR))
 
 
 def _favour_what_pays(policy: Policy) -> Behaviour | None:
-    """Moves weight between infantry and vehicles, unless the doctrine clearly prefers one of them."""
+    """Moves weight between infantry and vehicles, and adds aircraft, unless the doctrine clearly prefers an arm."""
     lesser, greater = sorted((policy.doctrine.infantry_weight, policy.doctrine.vehicle_weight))
     if not policy.config.mix.arm_tilt or lesser * _CLEAR_PREFERENCE_FACTOR <= greater:
         return None
@@ -233,11 +260,15 @@ def _favour_what_pays(policy: Policy) -> Behaviour | None:
         lambda army: together / (sum(army.force_plan.arms.get(arm, 0) for arm in ("infantry", "vehicle")) or 1),
     )
     rest = Gauge[Army]("the rest", lambda army: together - army.force_plan.arms.get("infantry", 0))
+    air = policy.setting("mix.large_battle_air")
+    aircraft = _at_least(policy, "air", air, "aircraft for large battles", "large battles are ahead")
+    large_battles = their_early_army >= policy.setting("mix.large_battle")
     return steps(
         "favour what pays",
         adjust(WEIGHT_OF["vehicle"], "times", Gauge("factor", _vehicle_factor, "mix.arm_tilt"), "vehicles' payoff"),
         adjust(WEIGHT_OF["infantry"], "times", rescaled, "infantry's part of the ground army"),
         adjust(WEIGHT_OF["vehicle"], "set to", rest, "vehicles' part of the ground army"),
+        None if policy.opens("air_weight", "arm") else when(large_battles, aircraft),
     )
 
 
@@ -263,4 +294,11 @@ def start_afresh(army: Army) -> Progress:
 
 
 def force_planning(policy: Policy) -> Behaviour:
-    return steps("force plan", do(start_afresh), _attack_size(policy), _army_cap(policy), _arm_weights(policy))
+    return steps(
+        "force plan",
+        do(start_afresh),
+        _early_attack(policy),
+        _attack_size(policy),
+        _army_cap(policy),
+        _arm_weights(policy),
+    )

@@ -17,6 +17,7 @@ from strategic.assessment.threats import Threats, recent_attackers
 from strategic.policy import Policy
 from strategic.trees.cause import NEVER
 
+_FIRST_BATTLE_TICK = 10_000  # Units are chosen for a battle at least as large as one at this tick would be.
 _SURVEY_TICKS = 120  # Bases and coasts change too slowly to be worth reading more often.
 
 
@@ -66,7 +67,8 @@ class Assessment:
         threats = self._threats.with_towers(field, config.economy)
         self._threats = threats.with_odds(field, self.estimate, geography.cut_off)
         if field.tick - self._payoffs.tick >= PAYOFF_TICKS:
-            self._payoffs = Payoffs.forecast(field, self.estimate, config.mix.experience)
+            battle = self.estimate.built_by(_FIRST_BATTLE_TICK, config.estimate) * field.handicaps.worst
+            self._payoffs = Payoffs.forecast(field, self.estimate, config.mix.experience, battle)
 
     @property
     def geography(self) -> Geography:

@@ -24,10 +24,11 @@ class EnemyEstimate:
         self._combat_units = catalogue.fighter & (catalogue.cost > _LEAST_PRICE)
         self._ground = catalogue.of("infantry", "vehicle") & self._combat_units
         self._base = catalogue.vital | catalogue.of("harvester")
-        self._usual: Floats = np.zeros(len(catalogue.cost))
+        self.usual_mix: Floats = np.zeros(len(catalogue.cost))
+        """By kind, its share of an ordinary army's value."""
         for role in _USUAL:
             kinds = [kind for kind in catalogue.kinds(role) if catalogue.buildable[kind]]
-            self._usual[kinds] += 1 / max(1, len(kinds)) / len(_USUAL)
+            self.usual_mix[kinds] += 1 / max(1, len(kinds)) / len(_USUAL)
         self.shown: Floats = np.zeros(len(catalogue.cost))
         """By kind, the enemy's expected mix in credits: every fighter ever seen, plus some of the usual kinds."""
         self.informed = False
@@ -51,14 +52,23 @@ class EnemyEstimate:
         whole = self.coming if coming else self.army
         return whole[np.diff((np.arange(len(whole) + 1) * share).astype(np.int64)) > 0]
 
+    def built_by(self, tick: int, config: EnemyEstimateConfig) -> float:
+        """The credits of army that our opponents are assumed to have built by a tick, whatever we have seen."""
+        pace, start = self._pace(config)
+        return self._field.opponents * pace * max(0, tick - start)
+
+    def _pace(self, config: EnemyEstimateConfig) -> tuple[float, int]:
+        """The credits a tick that an opponent is assumed to spend on its army, and from which tick."""
+        stock = all(party.bot in STOCK_BOTS for party in self._field.hello.opponents)
+        return (config.stock_pace, config.stock_from_tick) if stock else (config.pace, config.from_tick)
+
     def update(self, config: EnemyEstimateConfig, rivals: int, base: complex) -> None:
         field, cost = self._field, self._field.catalogue.cost
         ever = np.bincount(np.fromiter(field.enemy_kinds_seen.values(), np.int64), minlength=len(cost))
         dead = np.bincount(np.fromiter(field.memory.enemy_dead.values(), np.int64), minlength=len(cost))
         seen = ever * cost * self._combat_units
-        self.shown, self.informed = seen + config.usual * self._usual, bool(seen.sum() > config.usual)
-        stock = all(party.bot in STOCK_BOTS for party in field.hello.opponents)
-        pace, start = (config.stock_pace, config.stock_from_tick) if stock else (config.pace, config.from_tick)
+        self.shown, self.informed = seen + config.usual * self.usual_mix, bool(seen.sum() > config.usual)
+        pace, start = self._pace(config)
         base_built = max(
             float(ever @ (cost * self._base)), field.opponents * (_LEAST_BASE_CREDITS + _BASE_SHARE * self._spent)
         )

@@ -23,13 +23,17 @@ class Payoffs:
     tick: int = NEVER
 
     @classmethod
-    def forecast(cls, field: Battlefield, estimate: EnemyEstimate, experience: float) -> Self:
-        """`experience` is the exponent of each kind's exchange in this match."""
+    def forecast(cls, field: Battlefield, estimate: EnemyEstimate, experience: float, battle: float) -> Self:
+        """`experience` is the exponent of each kind's exchange in this match.
+
+        What pays depends on the size of the fight, so a smaller army of ours is filled up to `battle` credits.
+        """
         catalogue = field.catalogue
         kinds = [kind for kind in field.tech.possible if catalogue.fighter[kind] and not catalogue.of("naval")[kind]]
         towers = np.bincount(field.enemies.having(catalogue.of("defence")).kind, minlength=len(catalogue.cost))
         theirs = estimate.shown * ~catalogue.of("naval") / catalogue.cost.clip(1) + towers
-        gains = field.forecast.gains(field.counts * catalogue.fighter, theirs, kinds).clip(TINY)
+        filling = max(0, battle - field.army_value) * estimate.usual_mix / catalogue.cost.clip(1)
+        gains = field.forecast.gains(field.counts * catalogue.fighter + filling, theirs, kinds).clip(TINY)
         exchange = (field.memory.destroyed_by + _PRIOR_CREDITS) / (field.memory.lost_of + _PRIOR_CREDITS)
         return cls(dict(zip(kinds, (gains * exchange[kinds] ** experience).tolist(), strict=True)), field.tick)
 

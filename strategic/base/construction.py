@@ -4,9 +4,6 @@ A want has two separate priorities. Its urgency, such as `ESSENTIAL`, decides wh
 decides about money: a pressing want starts even if its account cannot afford it, and any other waits until it can.
 """
 
-import math
-from collections import Counter
-
 import numpy as np
 from py_trees.behaviour import Behaviour
 
@@ -27,14 +24,15 @@ from strategic.base.context import (
     want,
 )
 from strategic.base.economy import (
+    early_attack,
     landlocked,
-    long_game_ahead,
     longest_payback,
     most_harvesters,
+    refineries_wanted,
     time_to_expand,
-    wanted_harvesters,
 )
 from strategic.base.mix import preferred, usual_kinds, usual_mix
+from strategic.base.opening import follow_the_simulated_opening, listed_opening
 from strategic.base.payback import payback
 from strategic.base.queues import FACTORIES, QUEUES
 from strategic.base.recovery import want_the_next_building
@@ -46,11 +44,13 @@ from strategic.trees.nodes import (
     Gauge,
     Progress,
     Threshold,
+    all_of,
     do,
     first_of,
     gauge,
     holds,
     side_by_side,
+    unless,
     when,
 )
 
@@ -98,17 +98,6 @@ def derricks_on_our_side(base: Base) -> float:
 @gauge
 def spare_power(base: Base) -> float:
     return base.field.spare_power
-
-
-def _refineries_wanted(base: Base) -> float:
-    """Without a factory, a refinery is the only way to get a harvester."""
-    field, wanted = base.field, wanted_harvesters(base)
-    if field.count("factory"):
-        return math.ceil(wanted / base.config.economy.per_refinery)
-    return field.count("refinery") + wanted - field.count("harvester")
-
-
-refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_priority, economy.per_refinery")
 
 
 def _may_grow(base: Base, arm: str) -> bool:
@@ -191,24 +180,6 @@ def _chosen(policy: Policy) -> list[str]:
     return [role for arm in _funded(policy) for role in preferred(policy, arm)[:2]]
 
 
-def _opening(policy: Policy, key: str) -> Behaviour:
-    """Wants each building of an opening that we lack.
-
-    The steps are pressing until every role has come up. Later ones wait for money, and their refineries are optional.
-    """
-    steps: tuple[str, ...] = getattr(policy.config.construction, key)
-    accounts = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
-    accounts |= {factory: arm for arm, factory in FACTORIES.items()}
-    branches, so_far = [], Counter[str]()
-    for role in steps:
-        pressing = len(so_far) < len(set(steps))
-        so_far[role] += 1
-        short = count(role) < Threshold(so_far[role], f"construction.{key}")
-        needed = count(role) < refineries_wanted if role == "refinery" and not pressing else None
-        branches.append(when(short, needed, want(role, accounts.get(role, "tech"), ESSENTIAL, pressing=pressing)))
-    return side_by_side(key.replace("_", " "), *branches)
-
-
 def _soldiers_first(policy: Policy) -> Behaviour:
     derricks = derricks_on_our_side >= policy.setting("construction.near_derricks")
     return first_of(
@@ -220,11 +191,12 @@ def _soldiers_first(policy: Policy) -> Behaviour:
 
 
 def _essentials(policy: Policy) -> Behaviour:
+    slow = all_of("slow queues", slowness >= policy.setting("construction.slow"), uses("vehicle"))
     return first_of(
         "essentials",
         when(spare_power < 0, want("power", "economy", ESSENTIAL, pressing=True)),
-        when(_soldiers_first(policy), _opening(policy, "opening_next_door")),
-        when(money > policy.setting("construction.rich"), _opening(policy, "opening_rich")),
+        listed_opening(policy, "opening_next_door", _soldiers_first(policy)),
+        listed_opening(policy, "opening_rich", money > policy.setting("construction.rich")),
         when(
             idle_money_in_danger(policy),
             odds_at_home < policy.setting("construction.dire_odds"),
@@ -232,8 +204,9 @@ def _essentials(policy: Policy) -> Behaviour:
             uses("infantry"),
             want("barracks", "infantry", ESSENTIAL),
         ),
-        when(slowness >= policy.setting("construction.slow"), uses("vehicle"), _opening(policy, "opening_slow")),
-        _opening(policy, "opening"),
+        listed_opening(policy, "opening_slow", slow),
+        listed_opening(policy, "opening"),
+        do(follow_the_simulated_opening),
     )
 
 
@@ -263,7 +236,7 @@ def _factories(policy: Policy) -> list[Behaviour | None]:
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),
         when(uses("air"), count("airfield") < pads_wanted, want("airfield", "air")),
         unlock("the leading unit", _chosen(policy)[:1], "tech"),
-        when(holds(long_game_ahead), _unlock_main_units(policy, 1)) if techs else None,
+        when(unless(early_attack), _unlock_main_units(policy, 1)) if techs else None,
         when(
             money > idle.times(_IDLE_CASH_FACTOR),
             side_by_side(

@@ -1,5 +1,6 @@
 """When to invest in harvesters, refineries and yards."""
 
+import math
 from dataclasses import dataclass
 
 from py_trees.behaviour import Behaviour
@@ -10,7 +11,6 @@ from strategic.policy import Policy
 from strategic.trees.nodes import FAILURE, SUCCESS, Gauge, Progress, all_of, first_of, gauge
 
 _LEAST_HARVESTERS = 4  # Little ore or spare money does not stop the economy before it has this many.
-_EARLY_TICKS = 7000  # By then, an early attack has set out.
 
 
 @dataclass
@@ -18,22 +18,19 @@ class _Harbour:
     landlocked: bool = False
 
 
-long_game_ahead = Gauge[Base](
-    "too weak to attack soon",
-    lambda base: base.assessment.threats.odds_at_home_soon < base.config.assault.odds_to_launch,
-    "assault.odds_to_launch",
+early_attack = Gauge[Base](
+    "an early attack is planned", lambda base: base.force_plan.early_attack, "assault.early_tick"
 )
 
 
-def _ticks_to_pay_back_in(base: Base) -> float:
-    """The time is short while an early attack may end a duel."""
-    field, usual = base.field, base.policy.scaled_by("economy_priority", "economy.payback").value
-    early = field.opponents == 1 and field.tick < _EARLY_TICKS and not long_game_ahead.read(base)
-    return usual * (base.config.economy.early_payback_share if early else 1)
+def ticks_to_pay_back_in(base: Base) -> float:
+    """The time is short while an early attack may end the match."""
+    usual = base.policy.scaled_by("economy_priority", "economy.payback").value
+    return usual * (base.config.economy.early_payback_share if base.force_plan.early_attack else 1)
 
 
 longest_payback = Gauge(
-    "the longest payback", _ticks_to_pay_back_in, "economy_priority, economy.payback_low, economy.payback_high"
+    "the longest payback", ticks_to_pay_back_in, "economy_priority, economy.payback_low, economy.payback_high"
 )
 
 
@@ -56,6 +53,17 @@ def wanted_harvesters(base: Base) -> float:
     have, first = field.count("harvester"), first_harvesters(base) + most_harvesters(base) - economy.most_harvesters
     pays = field.money < economy.plenty and payback("harvester").read(base) < longest_payback.read(base)
     return int(min(max(min(first, _LEAST_HARVESTERS), have + pays), most_harvesters(base)))
+
+
+def _refineries_wanted(base: Base) -> float:
+    """Without a factory, a refinery is the only way to get a harvester."""
+    field, wanted = base.field, wanted_harvesters(base)
+    if field.count("factory"):
+        return math.ceil(wanted / base.config.economy.per_refinery)
+    return field.count("refinery") + wanted - field.count("harvester")
+
+
+refineries_wanted = Gauge("refineries wanted", _refineries_wanted, "economy_priority, economy.per_refinery")
 
 
 @gauge

@@ -10,7 +10,7 @@ from strategic.base.queues import QUEUES
 from strategic.policy import Policy
 
 MOST_TILT_FACTOR = 3.0  # The most that one payoff counts, as a multiple of another.
-_STOPGAP_SHARE = 0.2  # If less of an arm's mix than this can be built, its money is saved.
+STOPGAP_SHARE = 0.2  # If less of an arm's mix than this can be built, its money is saved.
 _MOST_OF = {"medic": 0.25, "engineer": 0.05, "demo_truck": 0.3, "tanya": 0.3}
 """The largest share of an arm that a preference can give to a role that cannot fight on its own."""
 _SPECIALISTS = (*_MOST_OF, "spy", "dog")
@@ -66,7 +66,7 @@ def _on_offer(base: Base, parts: dict[int, float]) -> dict[int, float]:
     """
     queues = base.production.queues
     offered = {kind: part for kind, part in parts.items() if queues.offered(kind)}
-    stopgaps = sum(offered.values()) < _STOPGAP_SHARE * sum(parts.values())
+    stopgaps = sum(offered.values()) < STOPGAP_SHARE * sum(parts.values())
     if stopgaps and base.field.money < base.config.treasury.hoard and not base.assessment.alarm:
         return {kind: part for kind, part in offered.items() if not queues.coming(kind)}
     return offered

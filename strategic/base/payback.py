@@ -14,7 +14,7 @@ from strategic.trees.cause import NEVER
 from strategic.trees.nodes import SUCCESS, Gauge, Progress
 
 _RENEW_TICKS = 250  # Paybacks are worked out this often, or when something is built.
-_FURTHEST_FACTOR = 2  # Harvesters are not sent to ore beyond this many times `economy.worked_cells`.
+FURTHEST_FACTOR = 2  # Harvesters are not sent to ore beyond this many times `economy.worked_cells`.
 _DOCK_OFFSET = 1j  # From a refinery's middle to where harvesters unload.
 
 
@@ -31,7 +31,7 @@ def _drives(base: Base, refineries: Places, speed: float) -> Floats:
     field, safe = base.field, safe_fields(base)
     docks = field.land.nearest_cells()[field.land.indices(refineries + _DOCK_OFFSET)]
     cells = np.array([ore.distance[docks].min(initial=np.inf) if ore in safe else np.inf for ore in field.ore_fields])
-    return np.where(cells <= _FURTHEST_FACTOR * base.config.economy.worked_cells, cells / speed, np.inf)
+    return np.where(cells <= FURTHEST_FACTOR * base.config.economy.worked_cells, cells / speed, np.inf)
 
 
 def _steps(base: Base, kind: int) -> list[int]:

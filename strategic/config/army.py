@@ -8,6 +8,12 @@ class AssaultConfig(Section):
 
     army_low: int = knob(6000, 40000, "Credits of army that the first attack waits for when aggression is 0")
     army_high: int = knob(500, 8000, "Credits of army that the first attack waits for when aggression is 1")
+    early_tick: int = knob(
+        0,
+        20000,
+        "An early attack is planned if the enemy's army is expected to be smaller at this tick than our first attack. "
+        "Until then, the base puts troops before tech and a larger economy",
+    )
     await_superweapon: float = knob(
         0.3,
         1.1,

@@ -136,6 +136,14 @@ class ConstructionConfig(Section):
         "The first buildings, by role, which come before each arm's factory. Any that is destroyed is rebuilt. Once "
         "every role in the list has come up, a refinery is skipped if no more harvesters are wanted"
     )
+    opening_ticks_low: int = knob(
+        0,
+        20000,
+        "After `opening`, a simulation chooses the buildings that make us strongest at this tick, when aggression is "
+        "0. With 0 here and in opening_ticks_high, nothing is simulated",
+    )
+    opening_ticks_high: int = knob(0, 20000, "The same when aggression is 1")
+    early_opening_share: float = knob(0.1, 1, "That tick is multiplied by this if an early attack is planned")
     opening_next_door: Opening = steps(
         "Buildings that come before `opening` when an enemy or oil derricks are near (see near_cells and near_derricks)"
     )
@@ -261,6 +269,13 @@ class MixConfig(Section):
         "How strongly money shifts between infantry and vehicles, toward the arm that does better against the enemy. "
         "It applies only if the doctrine weighs the two about equally. 0 keeps the doctrine's weights",
     )
+    large_battle: int = knob(
+        0,
+        200_000,
+        "Such a doctrine also gets aircraft if the enemy's army is expected to be worth this many credits at "
+        "assault.early_tick. If its air_weight is 0, the staff is asked to allow them",
+    )
+    large_battle_air: float = knob(0, 1, "The weight that aircraft then get")
     experience: float = knob(
         0,
         2,
