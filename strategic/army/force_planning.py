@@ -249,6 +249,12 @@ def _vehicle_factor(army: Army) -> float:
     return float(np.clip(factor, 1 / _MOST_ARM_FACTOR, _MOST_ARM_FACTOR))
 
 
+def _army_to_come(army: Army) -> float:
+    """The enemy's army or, while it is still being built up, the one that we expect."""
+    building_up = army.field.tick < army.config.assault.massing_ticks
+    return max(army.assessment.estimate.credits * army.field.handicaps.worst, building_up * _their_early_army(army))
+
+
 def _favour_what_pays(policy: Policy) -> Behaviour | None:
     """Moves weight between infantry and vehicles, and adds aircraft, unless the doctrine clearly prefers an arm."""
     lesser, greater = sorted((policy.doctrine.infantry_weight, policy.doctrine.vehicle_weight))
@@ -262,7 +268,9 @@ def _favour_what_pays(policy: Policy) -> Behaviour | None:
     rest = Gauge[Army]("the rest", lambda army: together - army.force_plan.arms.get("infantry", 0))
     air = policy.setting("mix.large_battle_air")
     aircraft = _at_least(policy, "air", air, "aircraft for large battles", "large battles are ahead")
-    large_battles = their_early_army >= policy.setting("mix.large_battle")
+    large_battles = Gauge("the enemy army to come", _army_to_come, "estimate.pace") >= policy.setting(
+        "mix.large_battle"
+    )
     return steps(
         "favour what pays",
         adjust(WEIGHT_OF["vehicle"], "times", Gauge("factor", _vehicle_factor, "mix.arm_tilt"), "vehicles' payoff"),

@@ -21,7 +21,7 @@ from strategic.trees.nodes import FAILURE, Progress, Threshold, done_if, side_by
 
 _ACCOUNTS = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
 _ACCOUNTS |= {factory: arm for arm, factory in FACTORIES.items()}
-_MOST = {"refinery": 5, "barracks": 2, "factory": 2}  # The most that an opening has. It has one of any other building.
+_MOST = {"refinery": 5, "barracks": 4, "factory": 2}  # The most that an opening has. It has one of any other building.
 _SPEED_UPS = {"infantry": 1 / 6, "vehicle": 1 / 3, "air": 1 / 6}
 """The share by which each further factory speeds up its queue, which the game does not report."""
 _LEAST_DRIVE_CELLS = 3  # No refinery stands nearer than this to its ore.

@@ -272,8 +272,8 @@ class MixConfig(Section):
     large_battle: int = knob(
         0,
         200_000,
-        "Such a doctrine also gets aircraft if the enemy's army is expected to be worth this many credits at "
-        "assault.early_tick. If its air_weight is 0, the staff is asked to allow them",
+        "Such a doctrine also gets aircraft while the enemy's army is worth this many credits, or is expected to be. "
+        "If its air_weight is 0, the staff is asked to allow them",
     )
     large_battle_air: float = knob(0, 1, "The weight that aircraft then get")
     experience: float = knob(

@@ -3,12 +3,12 @@
 from py_trees.behaviour import Behaviour
 
 from battlefield.actors import ACTIVITY, AMMO, RESUPPLY, Actors
-from battlefield.arrays import nearest
+from battlefield.arrays import nearest, toward
 from bridge.commands import Move
 from strategic.army.gauges import become, count, danger, each, offensive_under_way, size, squads
 from strategic.army.missions.registry import Mission, opened_by, register
 from strategic.army.roster import Claim
-from strategic.army.skills.flight import Sortie, rearm, send_home, short_of_ammo, strike
+from strategic.army.skills.flight import Sortie, fly, rearm, send_home, short_of_ammo, strike
 from strategic.army.squad import Army, Squad, Stint
 from strategic.policy import Policy
 from strategic.trees.nodes import (
@@ -30,6 +30,7 @@ _SIGHTING_TICKS, _CALL_SIGHTING_TICKS = 100, 50  # A unit seen this lately is st
 _CALL_CELLS = 12  # A call for support is answered by attacking enemies this near to it.
 _DEFEND_RISK_FACTOR, _HELP_RISK_FACTOR, _FINISH_RISK_FACTOR = 1.5, 2.0, 3.0
 """How many times the usual risk is accepted to defend the base, to answer a call, and to finish the enemy."""
+_DRIFT_CELLS = 5  # Aircraft that cover an attack move on once it has gone this far.
 _LAST_BUILDINGS = 2  # With no more enemy buildings known than this, the match is nearly won.
 
 
@@ -69,8 +70,30 @@ def _targets(squad: Squad) -> Actors:
     return squad.field.recent(_SIGHTING_TICKS).having(~squad.field.catalogue.of("wall", "mine"))
 
 
+def _main_assault(squad: Squad) -> Squad | None:
+    return max(squad.army.roster.of("assault"), key=lambda one: one.value, default=None)
+
+
+def cover_the_attack(squad: Squad) -> Progress:
+    """Wait just behind the attack. From there, the enemies that it meets are a short and safe flight away."""
+    if not (assault := _main_assault(squad)) or short_of_ammo(squad.field, squad.units).any():
+        return FAILURE
+    post = toward(assault.centre, squad.army.assessment.home, squad.config.offensive.behind_cells)
+    steady = squad.objective is not None and abs(squad.objective - post) < _DRIFT_CELLS
+    flying = fly(squad, squad.objective if steady and squad.objective else post)
+    _merge_waiting_wings(squad)
+    return flying
+
+
+def _merge_waiting_wings(squad: Squad) -> None:
+    for other in squad.army.roster.of(squad.mission):
+        if other.number < squad.number and not other.amid(Stint):
+            squad.join(other)
+
+
 def strike_anything(squad: Squad) -> Progress:
-    nearly_won = len(squad.field.enemy_bases) <= _LAST_BUILDINGS
+    far_ahead = squad.army.assessment.threats.odds_at_home >= squad.config.assault.odds_to_hurry
+    nearly_won = len(squad.field.enemy_bases) <= _LAST_BUILDINGS or (far_ahead and _main_assault(squad))
     return strike(squad, _targets(squad), _FINISH_RISK_FACTOR if nearly_won else 1)
 
 
@@ -120,9 +143,7 @@ def go_home(squad: Squad) -> Progress:
     spent = short_of_ammo(field, units) & bool(field.count("airfield"))
     send_home(squad, units[~spent])
     roster.join("rearm", units.id[spent].tolist())
-    for other in roster.of(squad.mission):
-        if other.number < squad.number and not other.amid(Stint):
-            squad.join(other)
+    _merge_waiting_wings(squad)
     return RUNNING
 
 
@@ -151,12 +172,13 @@ def air_tree(policy: Policy) -> Behaviour:
             first_of("attack", serve, do(strike_anything, "strike")),
         ),
         when(known < 1, do(search)),
+        do(cover_the_attack),
         do(go_home),
     )
 
 
 def support_tree(policy: Policy) -> Behaviour:
-    return first_of("air support", do(answer_a_call), _scramble(policy), do(go_home))
+    return first_of("air support", do(answer_a_call), _scramble(policy), do(cover_the_attack), do(go_home))
 
 
 _flies = opened_by("air_weight", "arm")
