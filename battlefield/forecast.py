@@ -17,13 +17,14 @@ _FITTED = Constants()
 _MOST_FREE_FIRE = 2.0  # Outranging a target adds at most this many times a unit's usual damage.
 _SCREENED_GAIN, _FULL_SCREEN_CREDITS = 1.3, 8000
 """Siege guns fire for longer behind other units. They gain this share of their damage behind so many credits."""
-_CROWD_UNITS = 55  # In a crowd of this many of one kind, only half can bring their fire to bear at once.
+_FRONT_UNITS, _CROWD_UNITS = 20, 45
+"""So many units of one kind can all fire at once. With so many more behind them, only half of the whole can."""
 _STRAY_FIRE_SHARE = 0.05  # Our units that nothing can hit count as if this share of the enemy's fire could.
 
 
 def _firing_share(counts: Floats | Ints) -> Floats:
     """By kind, the share that can fire at once. Units with the same range get in each other's way."""
-    return 1 / (1 + counts / _CROWD_UNITS)
+    return 1 / (1 + np.maximum(counts - _FRONT_UNITS, 0) / _CROWD_UNITS)
 
 
 class Forecast:

@@ -12,6 +12,7 @@ from strategic.base.mix import STOPGAP_SHARE
 _STRIDE_TICKS = 1000  # Once nothing more is built, time is simulated in steps of this length.
 _FIRST_LOAD_TICKS = 400  # A new harvester earns nothing for this long.
 _TROOPS_SHARE = 0.3  # While buildings are waiting for money, troops still take this share of the income.
+_SAVINGS_CREDITS = 3000  # Troops do not use this much of our cash, so that the next buildings need not wait.
 _EXCESS_WORTH = 0.4  # What a credit is worth in an arm that already has its share of the army.
 _IDLE_WORTH = 0.2  # What a credit is worth if the queues could not spend it.
 
@@ -152,7 +153,7 @@ class _Run:
             speed * (ticks - bought * harvester.ticks * (arm.factory == harvester.factory))
             for arm, speed in zip(arms, speeds, strict=True)
         ]
-        budget = max(0, min(money, sum(limits), income * ticks))
+        budget = max(0, min(money, sum(limits), max(income * ticks, money - _SAVINGS_CREDITS)))
         fair = [min(limit, arm.share * budget) for arm, limit in zip(arms, limits, strict=True)]
         fill = (budget - sum(fair)) / max(sum(limits) - sum(fair), 1)
         army = tuple(

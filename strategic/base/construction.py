@@ -190,6 +190,17 @@ def _soldiers_first(policy: Policy) -> Behaviour:
     )
 
 
+def _first_factories(policy: Policy) -> Behaviour:
+    accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
+    return side_by_side(
+        "first factories",
+        *(
+            when(uses(arm), count(FACTORIES[arm]) < 1, want(FACTORIES[arm], accounts[arm], ESSENTIAL))
+            for arm in _by_weight(policy)
+        ),
+    )
+
+
 def _essentials(policy: Policy) -> Behaviour:
     slow = all_of("slow queues", slowness >= policy.setting("construction.slow"), uses("vehicle"))
     return first_of(
@@ -207,6 +218,7 @@ def _essentials(policy: Policy) -> Behaviour:
         listed_opening(policy, "opening_slow", slow),
         listed_opening(policy, "opening"),
         do(follow_the_simulated_opening),
+        _first_factories(policy),
     )
 
 
@@ -222,15 +234,10 @@ def _room_to_grow(policy: Policy) -> Behaviour:
 
 def _factories(policy: Policy) -> list[Behaviour | None]:
     idle = policy.setting("construction.idle_cash")
-    accounts = {"infantry": "infantry", "vehicle": "economy", "naval": "naval", "air": "air"}
     infantry_may_grow = Gauge[Base]("infantry may grow", lambda base: _may_grow(base, "infantry"), "treasury.lead")
     techs = policy.doctrine.tech_priority > 0 and _unlock_main_units(policy) is not None
     warships = None if policy.opens("naval_weight", "arm") else money > idle.times(_IDLE_CASH_FACTOR)
     return [
-        *(
-            when(uses(arm), count(FACTORIES[arm]) < 1, want(FACTORIES[arm], accounts[arm], ESSENTIAL))
-            for arm in _by_weight(policy)
-        ),
         when(holds(landlocked), unlock("a yard by the sea", ["mcv"], "economy", ESSENTIAL)),
         when(money > idle, count("barracks") < _EARLY_BARRACKS, holds(infantry_may_grow), want("barracks", "infantry")),
         when(count("shipyard") > 0, warships, unlock("warships", _WARSHIPS, "naval")),

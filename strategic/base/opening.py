@@ -17,13 +17,15 @@ from strategic.base.payback import FURTHEST_FACTOR
 from strategic.base.queues import FACTORIES
 from strategic.base.wants import ESSENTIAL, Want
 from strategic.policy import Policy
-from strategic.trees.nodes import FAILURE, Progress, Threshold, done_if, side_by_side, when
+from strategic.trees.nodes import FAILURE, SUCCESS, Progress, Threshold, side_by_side, when
 
 _ACCOUNTS = {"power": "economy", "refinery": "economy", "tower": "defence", "anti_air_tower": "defence"}
 _ACCOUNTS |= {factory: arm for arm, factory in FACTORIES.items()}
 _MOST = {"refinery": 5, "barracks": 4, "factory": 2}  # The most that an opening has. It has one of any other building.
 _SPEED_UPS = {"infantry": 1 / 6, "vehicle": 1 / 3, "air": 1 / 6}
 """The share by which each further factory speeds up its queue, which the game does not report."""
+_URGENCY = 0.4  # The opening comes after what orders and squads ask for, and before the base's other wants.
+_ESSENTIAL_REFINERIES = 3  # These come first even so, since everything else needs their income.
 _LEAST_DRIVE_CELLS = 3  # No refinery stands nearer than this to its ore.
 
 
@@ -104,7 +106,10 @@ def _simulate(base: Base, end_tick: float) -> list[tuple[str, int]]:
         return []
     arms = list(_arms(base))
     roles = {"refinery", "factory", *(arm.factory for arm in arms)}
-    roles.update(*(unit.needs for arm in arms for unit in arm.units))
+    if base.policy.doctrine.tech_priority > 0:
+        roles.update(*(unit.needs for arm in arms for unit in arm.units))
+    if not base.policy.opens("tech_priority", "tech"):
+        roles.discard("tech")
     ticks, each = types[truck].build_ticks * field.handicaps.delay, base.config.economy.per_refinery
     harvester = Harvester(types[truck].cost, ticks, "factory", each, bool(types[refinery].free_unit))
     simulation = BuildSimulation(
@@ -124,12 +129,13 @@ def _end_tick(base: Base) -> float:
 def follow_the_simulated_opening(base: Base) -> Progress:
     """Want the next building of the opening that is best for this map, these rules and this doctrine."""
     field, opening, end_tick = base.field, base.notes(_Opening), _end_tick(base)
-    if field.tick >= end_tick or not field.count("yard"):
+    if field.tick >= end_tick or not field.count("yard") or base.assessment.alarm:
         return FAILURE
     if (made_for := (base.policy, end_tick)) != opening.made_for:
         opening.made_for, opening.wants = made_for, _simulate(base, end_tick)
-    lacking = [role for role, wanted in opening.wants if field.count(role) < wanted]
-    for role in lacking:
-        account, pressing = _ACCOUNTS.get(role, "tech"), not base.assessment.alarm
-        base.wants.state(Want(role, None, ESSENTIAL, "the base", account, pressing=pressing))
-    return done_if(lacking)
+    for role, wanted in opening.wants:
+        if field.count(role) < wanted and not any(map(base.production.queues.barred, field.tech.kinds(role))):
+            urgency = ESSENTIAL if role == "refinery" and wanted <= _ESSENTIAL_REFINERIES else _URGENCY
+            base.wants.state(Want(role, None, urgency, "the base", "economy"))
+            return SUCCESS
+    return FAILURE

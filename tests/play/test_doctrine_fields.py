@@ -61,7 +61,7 @@ TANKS = many(0, "3tnk", 6, 24, 20)
 OUTPOST = theirs("weap", 38, 18)
 CASES = {
     "economy_priority": case(0.0, 1.0, built("harv", "proc"), [*base(), ours("harv", 7, 27)]),
-    "aggression": case(0.1, 0.9, tanks_out, TANKS, {"ground_attack_group_size": 3}, cash=0, ticks=300),
+    "aggression": case(0.1, 0.9, tanks_out, TANKS[:4], {"ground_attack_group_size": 3}, cash=0, ticks=300),
     "ground_defense_priority": case(0.2, 1.0, built("ftur", "tsla"), ticks=1800),
     "air_defense_priority": case(0.2, 1.0, built("sam"), base("dome"), ticks=2700, cash=20000),
     "tech_priority": case(

@@ -41,7 +41,7 @@ def test_a_kind_that_dies_for_nothing_loses_payoff_and_the_others_keep_theirs(ex
     alive, dead = (state(tick, [*BASE, *row(20, "e3", count, 30, 25)], enemy) for tick, count in ((600, 12), (606, 2)))
     commander = commander_after(alive, dead)
     field, estimate = commander.field, commander.army.assessment.estimate
-    forecast, judged = (Payoffs.forecast(field, estimate, exponent).by_kind for exponent in (0, experience))
+    forecast, judged = (Payoffs.forecast(field, estimate, exponent, 0).by_kind for exponent in (0, experience))
     rockets, rifles = field.catalogue.kind["e3"], field.catalogue.kind["e1"]
     assert field.memory.lost_of[rockets] == 3000
     assert judged[rockets] / forecast[rockets] == pytest.approx(0.5**experience)

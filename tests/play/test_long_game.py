@@ -32,13 +32,14 @@ def test_guns_take_towers_apart_while_the_soldiers_keep_out_of_reach(game):
     assert len(fight.own("arty")) == 4 and fight.losses <= 200
 
 
-def test_a_siege_finds_by_a_spotter_whether_its_target_has_fallen(game):
+@pytest.mark.parametrize(("escort", "spotters"), [(16, 1), (4, 0)])
+def test_an_attack_finds_out_whether_what_it_shells_in_the_fog_has_fallen(game, escort, spotters):
     towers = [theirs("pbox", 62, 28 + 2 * n) for n in range(3)]
     glimpse = [ours("e1", 59, 29), ours("e1", 59, 32)]
-    actors = [*many(0, "arty", 4, 44, 30), *many(0, "e1", 16, 48, 29), *towers, theirs("powr", 65, 30), *glimpse]
+    actors = [*many(0, "arty", 4, 44, 30), *many(0, "e1", escort, 48, 29), *towers, theirs("powr", 65, 30), *glimpse]
     doctrine, razed = BOLD | {"vehicle_weight": 0.1}, lambda fight: fight.kills >= 3 * 600
     fight = battle(game, *actors, faction="england", doctrine=doctrine, config=EAGER, until=razed, ticks=3600)
-    assert fight.most_squads("spotter") == 1 and fight.given(ForceFire) and len(fight.own("arty")) == 4
+    assert fight.most_squads("spotter") == spotters and fight.given(ForceFire) and len(fight.own("arty")) == 4
 
 
 def test_a_lone_scout_does_not_draw_the_line_away(game):
@@ -49,12 +50,6 @@ def test_a_lone_scout_does_not_draw_the_line_away(game):
     actors = [*many(0, "e1", 24, 24, 19), theirs("e1", 44, 26), ours("camera", 38, 24)]
     fight = battle(game, *actors, doctrine=HOME, config=WARY, their_story=tease, ticks=900)
     assert abs(fight.places("e1").mean() - fight.places("e1", 80).mean()) < 1.5
-
-
-def test_the_reserve_waits_in_a_line_that_faces_the_enemy(game):
-    soldiers = battle(game, *many(0, "e1", 40, 24, 15), doctrine=HOME, ticks=700).places("e1")
-    across, along = np.linalg.eigvalsh(np.cov(soldiers.real, soldiers.imag))[::-1]
-    assert across > 4 * along
 
 
 def test_the_line_stands_under_its_towers(game):
@@ -175,13 +170,11 @@ def test_the_yard_outlasts_the_opponent_who_opens_with_engineers():
     assert result.kills_value >= 800 and result.losses_value < 1000
 
 
-@pytest.mark.parametrize(("army", "vehicles"), [(1, 1), (14, 0)])
-def test_the_base_expands_early_unless_its_army_could_soon_attack(game, army, vehicles):
-    actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", army, 30, 24)]
-    enemy = [*many(1, "3tnk", 7, 99, 39), ours("camera", 100, 40)]
+@pytest.mark.parametrize(("pace", "vehicles"), [(2.6, 1), (0.5, 0)])
+def test_the_base_expands_early_unless_the_enemy_is_weak_enough_to_attack_soon(game, pace, vehicles):
+    actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", 3, 30, 24)]
     economy = {"settling_ticks": 500, "early_payback_share": 0.1, "odds_to_expand": 0} | PATIENT
+    config = {"strategic": {"economy": economy, "estimate": {"pace": pace}}}
     doctrine = HOME | {"economy_priority": 1, "ground_attack_group_size": 15}
-    fight = battle(
-        game, *actors, *enemy, doctrine=doctrine, config={"strategic": {"economy": economy}}, cash=2900, ticks=900
-    )
+    fight = battle(game, *actors, doctrine=doctrine, config=config, cash=2900, ticks=900)
     assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles

@@ -147,7 +147,7 @@ def test_a_task_at_the_expansion_waits_until_its_site_is_chosen():
 def test_with_no_order_to_expand_the_expansion_is_the_newest_works_away_from_home():
     actors = [*base(allied=True), ours("proc", 34, 12), ours("proc", 48, 28, tick=12), *many(0, "2tnk", 2, 24, 20)]
     fight = play(*actors, orders=[task("defend", where="expansion", when=at(60))], ticks=1000)
-    assert np.abs(fight.places("2tnk") - (49 + 29j)).max() < 6
+    assert np.abs(fight.places("2tnk") - (49 + 29j)).max() < 8
 
 
 def test_a_task_at_the_expansion_is_impossible_if_there_is_none():

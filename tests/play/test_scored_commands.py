@@ -1,4 +1,4 @@
-"""In a siege, and when commands are rationed, each command in a fight is the one that the scorer chose."""
+"""Against towers, and when commands are rationed, each command in a fight is the one that the scorer chose."""
 
 import pytest
 

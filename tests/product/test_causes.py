@@ -118,7 +118,7 @@ def test_the_printed_trees_show_the_launch_condition(stavka):
     out = stavka("doctrine", "--doctrine", "balanced", "--tree").out
     launch = out[out.index("ready to launch") :]
     assert (
-        "size >= 8" in launch and "army strength >= army needed (5100" in launch and "assault.odds_to_launch" in launch
+        "size >= 8" in launch and "army strength >= army needed (4020" in launch and "assault.odds_to_launch" in launch
     )
 
 

@@ -254,6 +254,14 @@ def hunt(squad: Squad) -> Progress:
     return RUNNING
 
 
+def attack_with_a_spotter(squad: Squad) -> Progress:
+    """Artillery shoots further than it sees. Somebody must look, or it would go on shelling what it has destroyed."""
+    progress = attack(squad)
+    if squad.fight and (target := (fight := squad.fight.fight).common_target(fight.guns)) >= 0:
+        ask_for_eyes(squad, complex(fight.foes.pos[target]))
+    return progress
+
+
 def fight_or_withdraw(policy: Policy) -> Behaviour:
     last_stand, spent = (
         policy.setting("assault.last_stand_cells"),
@@ -264,7 +272,7 @@ def fight_or_withdraw(policy: Policy) -> Behaviour:
         when(odds < nerve(policy), holds(slipping_past), do(go_round)),
         when(odds < nerve(policy), room_to_withdraw > last_stand, do(withdraw)),
         None if policy.ordered_odds else when(spent, room_to_withdraw > last_stand, do(withdraw)),
-        do(attack, "engage"),
+        do(attack_with_a_spotter, "engage"),
     )
 
 

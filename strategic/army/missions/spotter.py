@@ -1,4 +1,4 @@
-"""A large squad sends one unit ahead as a spotter, to see along its route."""
+"""A large squad sends one unit ahead as a spotter, to see along its route or to see its artillery's target."""
 
 from dataclasses import dataclass
 
