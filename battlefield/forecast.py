@@ -97,6 +97,6 @@ class Forecast:
         """By kind, how many can shoot and their total health."""
         armed = self._catalogue.armed
         loaded = side.column(AMMO) != 0
-        guns = np.bincount(side.kind, edge * loaded, len(armed)) * armed
-        guns = guns * _firing_share(np.bincount(side.kind, loaded, len(armed)))
+        firing = _firing_share(np.bincount(side.kind, loaded, len(armed)))
+        guns = firing * armed * np.bincount(side.kind, edge * loaded, len(armed))
         return guns, (np.bincount(side.kind, edge * side.hp.clip(1), len(armed)) * armed).astype(float)

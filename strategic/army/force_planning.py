@@ -255,6 +255,12 @@ def _army_to_come(army: Army) -> float:
     return max(army.assessment.estimate.credits * army.field.handicaps.worst, building_up * _their_early_army(army))
 
 
+@gauge
+def credits_of_aircraft(army: Army) -> float:
+    field = army.field
+    return field.value(field.units.having(field.catalogue.of("air") & field.catalogue.buildable))
+
+
 def _favour_what_pays(policy: Policy) -> Behaviour | None:
     """Moves weight between infantry and vehicles, and adds aircraft, unless the doctrine clearly prefers an arm."""
     lesser, greater = sorted((policy.doctrine.infantry_weight, policy.doctrine.vehicle_weight))
@@ -267,6 +273,7 @@ def _favour_what_pays(policy: Policy) -> Behaviour | None:
     )
     rest = Gauge[Army]("the rest", lambda army: together - army.force_plan.arms.get("infantry", 0))
     air = policy.setting("mix.large_battle_air")
+    room_in_the_wing = credits_of_aircraft < policy.setting("mix.large_battle_wing")
     aircraft = _at_least(policy, "air", air, "aircraft for large battles", "large battles are ahead")
     large_battles = Gauge("the enemy army to come", _army_to_come, "estimate.pace") >= policy.setting(
         "mix.large_battle"
@@ -276,7 +283,7 @@ def _favour_what_pays(policy: Policy) -> Behaviour | None:
         adjust(WEIGHT_OF["vehicle"], "times", Gauge("factor", _vehicle_factor, "mix.arm_tilt"), "vehicles' payoff"),
         adjust(WEIGHT_OF["infantry"], "times", rescaled, "infantry's part of the ground army"),
         adjust(WEIGHT_OF["vehicle"], "set to", rest, "vehicles' part of the ground army"),
-        None if policy.opens("air_weight", "arm") else when(large_battles, aircraft),
+        None if policy.opens("air_weight", "arm") else when(large_battles, room_in_the_wing, aircraft),
     )
 
 

@@ -77,13 +77,16 @@ def _arms(base: Base) -> Iterator[Arm]:
 
 def _buildings(base: Base, roles: set[str]) -> Iterator[Building]:
     field, types = base.field, base.field.catalogue.types
+    config = base.config.construction
+    allowed = {"barracks": config.most_barracks, "factory": config.most_factories}
     plant = None if (kind := field.tech.nearest("power")) is None else types[kind]
     for role in sorted(roles):
         if (kind := field.tech.nearest(role)) is not None and not base.production.against(kind, base.policy):
             plants = max(0, -types[kind].power) / plant.power if plant else 0
             cost = types[kind].cost + plants * (plant.cost if plant else 0)
             ticks = types[kind].build_ticks + plants * (plant.build_ticks if plant else 0)
-            yield Building(role, cost, ticks * field.handicaps.delay, _needs(field, kind), _MOST.get(role, 1))
+            most = min(usual := _MOST.get(role, 1), allowed.get(role, usual))
+            yield Building(role, cost, ticks * field.handicaps.delay, _needs(field, kind), most)
 
 
 def _mining(base: Base, harvester: int) -> Mining:

@@ -276,6 +276,7 @@ class MixConfig(Section):
         "If its air_weight is 0, the staff is asked to allow them",
     )
     large_battle_air: float = knob(0, 1, "The weight that aircraft then get")
+    large_battle_wing: int = knob(1000, 30000, "No more are built for that once they are worth this many credits")
     experience: float = knob(
         0,
         2,

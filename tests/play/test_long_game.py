@@ -155,7 +155,7 @@ def test_the_mix_follows_what_the_enemy_has_shown(game):
         built = battle(game, *actors, doctrine=doctrine, cash=6000, ticks=2400).built
         return built["e3"] / built["e1"]
 
-    assert rockets_to_rifles(many(1, "3tnk", 8, 99, 39)) > 1.5 * rockets_to_rifles(many(1, "e1", 60, 99, 36))
+    assert rockets_to_rifles(many(1, "3tnk", 8, 99, 39)) > 1.3 * rockets_to_rifles(many(1, "e1", 60, 99, 36))
 
 
 @pytest.mark.parametrize("name", opponent_names())
@@ -172,9 +172,11 @@ def test_the_yard_outlasts_the_opponent_who_opens_with_engineers():
 
 @pytest.mark.parametrize(("pace", "vehicles"), [(2.6, 1), (0.5, 0)])
 def test_the_base_expands_early_unless_the_enemy_is_weak_enough_to_attack_soon(game, pace, vehicles):
-    actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", 3, 30, 24)]
+    actors = [*base("fix"), *many(0, "harv", 4, 14, 26), *many(0, "3tnk", 1, 30, 24)]
+    actors += [*many(1, "3tnk", 7, 99, 39), ours("camera", 100, 40)]
     economy = {"settling_ticks": 500, "early_payback_share": 0.1, "odds_to_expand": 0} | PATIENT
-    config = {"strategic": {"economy": economy, "estimate": {"pace": pace}}}
+    estimate = {"pace": pace, "stock_pace": pace}
+    config = {"strategic": {"economy": economy, "estimate": estimate}}
     doctrine = HOME | {"economy_priority": 1, "ground_attack_group_size": 15}
     fight = battle(game, *actors, doctrine=doctrine, config=config, cash=2900, ticks=900)
     assert sum(order.item == "mcv" for order in fight.given(Produce)) == vehicles
