@@ -17,7 +17,7 @@ AT_FRONT_CELLS = 3.0
 _MOST_DETOUR_CELLS = 8.0  # Cells by which the walk to a foe may exceed the straight line.
 _SIEGE_SLACK_CELLS = 3.0  # A siege gun this near to having a tower in range counts as shelling it.
 _SAME_AIM_CELLS = 4  # A target that has moved no further than this is not worth a new command.
-_BLIND_FIRE_TICKS = 750  # A tower that has been out of sight for this long may have fallen, so the rest go and look.
+_BLIND_FIRE_TICKS = 750  # A few guns destroy a tower in this time.
 _OVER_TARGET_TICKS = 70  # How long a pass keeps aircraft under the target's guns.
 _UNSEEN_CELLS = 3.0  # A unit that is out of sight is ranked as if it were this much further away.
 _ALONG = np.linspace(0, 1, 12)  # The points of a flight at which its danger is read.
@@ -160,10 +160,14 @@ class Fight:
         return self.foes.hp * self.edge / np.maximum(self.dps.sum(axis=0), 1)
 
     @cached_property
+    def long_unseen(self) -> Mask:
+        """By foe, whether it has been out of sight for so long that it may have fallen."""
+        return self.field.tick - self.foes.column(SEEN) >= _BLIND_FIRE_TICKS
+
+    @cached_property
     def towers_besieged(self) -> bool:
         """Whether enough of our siege guns are shelling the towers for the rest to stay out of their reach."""
-        standing = self.field.tick - self.foes.column(SEEN) < _BLIND_FIRE_TICKS
-        at_work = self.walk[self.guns][:, self.fixed & standing & (self.threat > 0)] < _SIEGE_SLACK_CELLS
+        at_work = self.walk[self.guns][:, self.fixed & ~self.long_unseen & (self.threat > 0)] < _SIEGE_SLACK_CELLS
         return int(at_work.any(axis=1).sum()) >= self.config.contact.siege_guns
 
     @cached_property

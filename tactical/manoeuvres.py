@@ -104,8 +104,13 @@ def duck(fight: Fight) -> Proposal | None:
 
 @manoeuvre.on_the_surface
 def spot(fight: Fight) -> Proposal | None:
-    """When units shoot at a building that is out of sight, the nearest of them moves up to reveal it."""
-    blind = (fight.quarry >= 0) & ~fight.in_sight[fight.quarry] & ~fight.guns
+    """When units shoot at a building that is out of sight, the nearest of them moves up to reveal it.
+
+    Artillery goes only if the building has long been out of sight, and we have no other unit near.
+    """
+    blind = (fight.quarry >= 0) & ~fight.in_sight[fight.quarry]
+    nearby = fight.field.units.within(fight.config.contact.radius, fight.centre) if fight.guns.all() else fight.ours
+    blind &= ~fight.guns | (fight.long_unseen[fight.quarry] & fight.catalogue.indirect[nearby.kind].all())
     if not blind.any():
         return None
     going = np.zeros(len(blind), bool)

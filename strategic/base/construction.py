@@ -57,6 +57,7 @@ from strategic.trees.nodes import (
 _BASICS = ("medium_tank", "artillery")
 _ELITE = ("shock_trooper", "flamethrower", "tanya")
 _WARSHIPS = ("destroyer", "cruiser")
+_BEFORE_THE_OPENING = 0.45  # The urgency of tech that the doctrine stresses: just above the simulated opening's.
 _LEAD_USED_SHARE = 0.8  # An arm that has used this share of its lead gets no further factory.
 _EARLY_BARRACKS = 2  # This many are built before the economy grows, as they are cheap and speed up training.
 _LOW_POWER_FACTOR = 3  # Without power, building takes this many times as long. The game does not report it.
@@ -222,10 +223,10 @@ def _essentials(policy: Policy) -> Behaviour:
     )
 
 
-def _unlock_main_units(policy: Policy, most: int | None = None) -> Behaviour | None:
+def _unlock_main_units(policy: Policy, most: int | None = None, urgency: float = 0) -> Behaviour | None:
     """Unlocks the tanks and siege guns of the mix, starting with the one that has the larger part."""
     mix = {role: part for arm in _funded(policy) for role, part in usual_mix(policy, arm).items() if role in _BASICS}
-    return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle")
+    return unlock("tanks and artillery", sorted(mix, key=lambda role: -mix[role])[:most], "vehicle", urgency)
 
 
 def _room_to_grow(policy: Policy) -> Behaviour:
@@ -281,15 +282,16 @@ def _technology(policy: Policy) -> Behaviour:
     late = Threshold(start.value + step.value, f"{start.source}, {step.source}")
     mix = [role for arm in _funded(policy) for role in usual_mix(policy, arm)]
     superweapons, centre = policy.opens("superweapon_priority", "superweapon"), policy.opens("tech_priority", "tech")
+    urgency = _BEFORE_THE_OPENING if centre or superweapons else 0
     return when(
         tick >= start,
         side_by_side(
             "technology",
-            when(count("tech") < 1, want("tech", "tech")) if superweapons else None,
-            _unlock_main_units(policy, 1),
-            when(tick >= late, _unlock_main_units(policy)) if _unlock_main_units(policy) else None,
+            when(count("tech") < 1, want("tech", "tech", urgency)) if superweapons else None,
+            _unlock_main_units(policy, 1, urgency),
+            when(tick >= late, _unlock_main_units(policy, None, urgency)) if _unlock_main_units(policy) else None,
             unlock("elite infantry", [role for role in mix if role in _ELITE], "tech"),
-            when(tick >= late, count("tech") < 1, want("tech", "tech")) if centre else None,
+            when(tick >= late, count("tech") < 1, want("tech", "tech", urgency)) if centre else None,
         ),
     )
 

@@ -97,3 +97,8 @@ def test_siege_guns_are_worth_more_behind_a_large_army_than_alone():
     enemy = army(40, e1=40, _2tnk=6)
     alone, screened = (gains(ours, enemy) for ours in (army(10, arty=3), army(10, arty=3, e1=40, _2tnk=6)))
     assert screened["arty"] / screened["e1"] > 2 * alone["arty"] / alone["e1"]
+
+
+def test_a_crowd_of_one_kind_counts_for_less_than_its_numbers():
+    small, large = (gains(army(10, e1=count), army(30, e1=count))["e1"] for count in (8, 80))
+    assert large < 0.8 * small

@@ -201,3 +201,11 @@ def test_a_fleet_sails_out_to_sink_a_shipyard(game):
     actors = [*many(0, "dd", 3, 16, 46), theirs("spen", 70, 45), ours("camera", 70, 45)]
     fight = battle(game, *actors, doctrine=NAVAL, faction="england", until=killed(800), ticks=2000)
     assert fight.places("dd").real.min() > 55 and not fight.losses
+
+
+def test_aircraft_with_nothing_to_strike_wait_behind_the_attack(game):
+    actors = [*many(0, "3tnk", 8, 24, 20), *many(0, "mh60", 2, 14, 18), theirs("fact", 99, 36, tick=6)]
+    doctrine = BOLD | {"air_weight": 0.5, "air_attack_group_size": 8}
+    fight = battle(game, *actors, ours("camera", 99, 36), doctrine=doctrine, config=EAGER, ticks=700)
+    tanks, aircraft = fight.places("3tnk").mean(), fight.places("mh60").mean()
+    assert tanks.real > 45 and aircraft.real < tanks.real and abs(aircraft - tanks) < 16
