@@ -121,7 +121,7 @@ class _Run:
     def build(self, position: Position, building: Building) -> Position | None:
         """The position once the building stands, or None if it cannot be built in time."""
         counts, harvester = position.counts, self._rules.harvester
-        if counts[building.role] >= building.most or not all(counts[role] for role in building.needs):
+        if counts[building.role] >= building.most or not all(counts.get(role) for role in building.needs):
             return None
         income, speeds = self._income(position), self._queue_speeds(position)
         saving, short = income - min(_TROOPS_SHARE * income, sum(speeds)), building.cost - position.money

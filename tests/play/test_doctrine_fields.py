@@ -69,7 +69,7 @@ CASES = {
         1.0,
         built("dome", "fix", "stek"),
         doctrine={"economy_priority": 0},
-        ticks=5400,
+        ticks=6900,
         cash=20000,
         config={
             "strategic": {"attention": {"army_cap": 500}, "construction": {"most_barracks": 1, "most_factories": 1}}

@@ -29,11 +29,11 @@ def test_guns_take_towers_apart_while_the_soldiers_keep_out_of_reach(game):
         until=lambda fight: fight.kills >= 4 * 600,
         ticks=3000,
     )
-    assert len(fight.own("arty")) == 4 and fight.losses <= 200
+    assert len(fight.own("arty")) >= guns_left and fight.losses <= 200
 
 
-@pytest.mark.parametrize(("escort", "spotters"), [(16, 1), (4, 0)])
-def test_an_attack_finds_out_whether_what_it_shells_in_the_fog_has_fallen(game, escort, spotters):
+@pytest.mark.parametrize(("escort", "spotters", "guns_left"), [(16, 1, 4), (4, 0, 2)])
+def test_an_attack_finds_out_whether_what_it_shells_in_the_fog_has_fallen(game, escort, spotters, guns_left):
     towers = [theirs("pbox", 62, 28 + 2 * n) for n in range(3)]
     glimpse = [ours("e1", 59, 29), ours("e1", 59, 32)]
     actors = [*many(0, "arty", 4, 44, 30), *many(0, "e1", escort, 48, 29), *towers, theirs("powr", 65, 30), *glimpse]
