@@ -5,7 +5,6 @@ import pytest
 from operational.staff import OfflineStaff
 from operational.staff.base import Advice
 from stavka import Match
-from stavka.config.model import Config
 from stavka.match import run, skirmish
 from stavka.plugins.loader import STAFFS
 from tests.visualiser.matches import Witness
@@ -31,7 +30,7 @@ class Staged(Witness):
         super().observe(player, state, commands, change)
         if state.tick == SETTINGS:
             changes = {"strategic": {"economy": {"per_refinery": 1}}, "tactical": {"fire": {"overkill": 2.5}}}
-            player.reconfigure(Config.load().changed(changes))
+            player.reconfigure(player.config.changed(changes))
 
     def an_attack(self):
         """A tick, a unit of a large squad that was then told to attack one of several foes, and that one."""
@@ -53,6 +52,7 @@ def fought(engine, path):
         seed=2,
         map="singles" if engine.name == "openra" else None,
         staff="jumpy",
+        settings={"strategic": {"mix": {"large_battle": 200_000}}},  # Or a request for aircraft would come first.
         say=[(GREED, "be greedy"), (TASKS, ORDERS)],
         record=path,
     )
