@@ -163,17 +163,6 @@ def attack_on_towers(engine: Engine, seed: int, config: Config) -> Trade:
     return stage.play(engine, Player(config, attacks=True), defender, 2400)
 
 
-def defence(engine: Engine, seed: int, config: Config) -> Trade:
-    """Against a larger army that Stavka leads."""
-    stage = Stage(engine, seed)
-    stage.base(0, stage.draw.randint(1, 4))
-    stage.put(0, stage.army(6500), stage.from_home(9))
-    stage.put(
-        1, stage.army(stage.draw.uniform(8000, 10000), stage.draw.choice((0, 0, 1))), stage.from_home(38), tick=200
-    )
-    return stage.play(engine, Player(config, attacks=False), Player(Config.load(), attacks=True), 1600)
-
-
 def one_of(fights: Sequence[tuple[Army, Army]], engine: Engine, seed: int, config: Config) -> Trade:
     """These fights of `benchmarks.fights` in turn."""
     start = seed + seed // len(fights)

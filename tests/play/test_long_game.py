@@ -29,7 +29,7 @@ def test_guns_take_towers_apart_while_the_soldiers_keep_out_of_reach(game):
         until=lambda fight: fight.kills >= 4 * 600,
         ticks=3000,
     )
-    assert len(fight.own("arty")) >= guns_left and fight.losses <= 200
+    assert len(fight.own("arty")) == 4 and fight.losses <= 200
 
 
 @pytest.mark.parametrize(("escort", "spotters", "guns_left"), [(16, 1, 4), (4, 0, 2)])
@@ -39,7 +39,7 @@ def test_an_attack_finds_out_whether_what_it_shells_in_the_fog_has_fallen(game, 
     actors = [*many(0, "arty", 4, 44, 30), *many(0, "e1", escort, 48, 29), *towers, theirs("powr", 65, 30), *glimpse]
     doctrine, razed = BOLD | {"vehicle_weight": 0.1}, lambda fight: fight.kills >= 3 * 600
     fight = battle(game, *actors, faction="england", doctrine=doctrine, config=EAGER, until=razed, ticks=3600)
-    assert fight.most_squads("spotter") == spotters and fight.given(ForceFire) and len(fight.own("arty")) == 4
+    assert fight.most_squads("spotter") == spotters and fight.given(ForceFire) and len(fight.own("arty")) >= guns_left
 
 
 def test_a_lone_scout_does_not_draw_the_line_away(game):
