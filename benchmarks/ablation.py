@@ -163,6 +163,14 @@ def attack_on_towers(engine: Engine, seed: int, config: Config) -> Trade:
     return stage.play(engine, Player(config, attacks=True), defender, 2400)
 
 
+def against_a_crowd(engine: Engine, seed: int, config: Config) -> Trade:
+    """A mixed army with six siege guns meets Stavka with 80 riflemen, 16 rocket soldiers and five guns."""
+    stage = Stage(engine, seed)
+    stage.put(0, stage.army(13_000, 6), stage.from_home(9))
+    stage.put(1, ["e1"] * 80 + ["e3"] * 16 + ["arty"] * 5, stage.from_enemy(8))
+    return stage.play(engine, Player(config, attacks=True), Player(Config.load(), attacks=True), 2200)
+
+
 def one_of(fights: Sequence[tuple[Army, Army]], engine: Engine, seed: int, config: Config) -> Trade:
     """These fights of `benchmarks.fights` in turn."""
     start = seed + seed // len(fights)
@@ -177,8 +185,10 @@ class Part(NamedTuple):
 
 
 FIGHTS = list((TUNED | FRESH).values())
+NO_SPLASH = {"tactical": {"target": {"splash": 0}}}
 PARTS = {
-    "splash": Part(attack_on_towers, {}, {"tactical": {"target": {"splash": 0}}}),
+    "splash": Part(against_a_crowd, {}, NO_SPLASH),
+    "splash-towers": Part(attack_on_towers, {}, NO_SPLASH),
     "line": Part(partial(one_of, list(FRESH.values())), {"skills.march.line_abreast": {}}, {}),
     "peril": Part(
         partial(one_of, [armies for armies in FIGHTS if TURRETED & armies[0].keys()]),
